@@ -1,0 +1,1 @@
+"""Words and values: languages, lemmas, label likeness, names and typed literals."""

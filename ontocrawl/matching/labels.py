@@ -1,0 +1,158 @@
+"""How well a text on a page names each of a set of terms."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.text import edit_cost, fold, words
+from ontocrawl.ontology.model import Label
+
+MAX_WORDS = 14
+"""A longer text is a sentence or a title, and no label."""
+MAX_EDIT_COST = 0.2
+MIN_FUZZY_LENGTH = 6
+ALTERNATIVE_LABEL = 0.95
+OTHER_LANGUAGE = 0.8
+WITH_MODIFIERS = 0.85
+"""The label is the phrase's noun: "invited speakers"."""
+WITH_COMPLEMENT = 0.9
+"""Words follow a preposition: "speakers at the summit"."""
+AS_MODIFIER = 0.35
+"""The label only qualifies another noun: "speaker guidelines", "guidelines for speakers"."""
+
+_BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
+_JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))|(?<=\b[Ee])-(?=[Mm]ail)")
+_CACHE_SIZE = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Phrasing:
+    term: str
+    lemmas: tuple[str, ...]
+    preposition: str
+    """The one it ends with, which tells "author of" from "author"."""
+    weight: float
+
+
+@dataclass(slots=True)
+class _Word:
+    forms: dict[str, float]
+    phrase: int
+    is_filler: bool
+    is_complement: bool
+    followed_by: str = ""
+
+
+class LabelMatcher:
+    """Matches texts in one language against terms' labels, by lemma and Levenshtein cost."""
+
+    def __init__(self, terms: Mapping[str, Iterable[Label]], code: str) -> None:
+        self._code = code
+        self._language, self._english = language(code), language("en")
+        self._prepositions = self._language.prepositions | self._english.prepositions
+        self._conjunctions = self._language.conjunctions | self._english.conjunctions
+        self._articles = self._language.articles | {"the"}
+        self._fillers = self._language.fillers | self._english.fillers
+        self._by_lemma: dict[str, list[_Phrasing]] = defaultdict(list)
+        for term, labels in terms.items():
+            for phrasing in {p for label in labels for p in self._phrasings(term, label)}:
+                for word in set(phrasing.lemmas):
+                    self._by_lemma[word].append(phrasing)
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for word in self._by_lemma:
+            self._by_start[word[:2]].append(word)
+        self._forms_of: dict[str, dict[str, float]] = {}
+        self._matches: dict[str, dict[str, float]] = {}
+
+    def match(self, text: str) -> dict[str, float]:
+        """Each term that `text` names, with how well, from 0 to 1."""
+        if (found := self._matches.get(text)) is None:
+            if len(self._matches) > _CACHE_SIZE:
+                self._matches.clear()
+            found = self._matches[text] = self._match(text) if text.count(" ") < MAX_WORDS else {}
+        return found
+
+    def best(self, text: str) -> float:
+        return max(self.match(text).values(), default=0.0)
+
+    def _phrasings(self, term: str, label: Label) -> Iterable[_Phrasing]:
+        code = label.language or "en"
+        spoken = code in (self._code, "en")
+        rules = language(code)
+        parts = words(_JOINED.sub("", label.text))
+        content = [word for word in parts if fold(word) not in rules.function_words] or parts
+        last = fold(parts[-1]) if content and parts[-1] != content[-1] else ""
+        weight = (1 if label.preferred else ALTERNATIVE_LABEL) * (1 if spoken else OTHER_LANGUAGE)
+        # A label without a language tag may be in the site's language just as well.
+        for each in {code if spoken else "", label.language or self._code} & {"", "en", self._code}:
+            if lemmas := tuple(lemma(word, each) for word in content):
+                yield _Phrasing(term, lemmas, last, weight)
+                if len(lemmas) == 2:  # "data set" is also written "dataset"
+                    yield _Phrasing(term, (fold(content[0]) + lemmas[1],), last, weight)
+
+    def _forms(self, word: str) -> dict[str, float]:
+        """The label words that a word may stand for."""
+        if (forms := self._forms_of.get(word)) is None:
+            own = lemma(word, self._code)
+            forms = {f: 1.0 for f in (fold(word), own, lemma(word, "en")) if f in self._by_lemma}
+            if not forms and len(own) >= MIN_FUZZY_LENGTH:
+                costs = {near: edit_cost(own, near) for near in self._by_start.get(own[:2], ())}
+                forms = {near: 1 - cost for near, cost in costs.items() if cost <= MAX_EDIT_COST}
+            self._forms_of[word] = forms
+        return forms
+
+    def _read(self, text: str) -> list[_Word]:
+        """The content words of a text, each with its place in a noun phrase."""
+        found: list[_Word] = []
+        phrase = 0
+        for part in _BREAK.split(_JOINED.sub("", text)):
+            phrase, complement, has_noun = phrase + 1, False, False
+            for word in words(part):
+                folded = fold(word)
+                if folded in self._conjunctions:
+                    phrase += 1
+                elif folded in self._prepositions and folded not in self._by_lemma:
+                    phrase, complement = phrase + 1, has_noun
+                    if found:
+                        found[-1].followed_by = folded
+                elif folded not in self._articles and not word[0].isdigit():
+                    filler = folded in self._fillers or folded.rstrip("s") in self._fillers
+                    has_noun |= not filler
+                    found.append(_Word(self._forms(word), phrase, filler, complement))
+        return found
+
+    def _match(self, text: str) -> dict[str, float]:
+        read = self._read(text)
+        phrasings = {p for word in read for form in word.forms for p in self._by_lemma[form]}
+        fits = [(p, *fit) for p in phrasings if (fit := self._fit(p, read))]
+        scores: dict[str, float] = {}
+        for phrasing, score, covered in fits:
+            # In "graduate programs", the longer label leaves less to the label "program".
+            if any(covered < wider and better > score for _, better, wider in fits):
+                score *= AS_MODIFIER
+            scores[phrasing.term] = max(score, scores.get(phrasing.term, 0.0))
+        return dict(sorted(scores.items()))
+
+    def _fit(self, phrasing: _Phrasing, read: list[_Word]) -> tuple[float, set[int]] | None:
+        covered, likeness = set(), 1.0
+        for wanted in phrasing.lemmas:
+            places = [i for i, word in enumerate(read) if wanted in word.forms]
+            if not places:
+                return None
+            covered.add(places[0])
+            likeness = min(likeness, read[places[0]].forms[wanted])
+        rest = [i for i, word in enumerate(read) if i not in covered and not word.is_filler]
+        first, last = min(covered), max(covered)
+        beside = [i for i in rest if read[i].phrase == read[first].phrase]
+        score = phrasing.weight * likeness
+        if phrasing.preposition != read[last].followed_by and phrasing.preposition:
+            score *= WITH_COMPLEMENT
+        outranked = any(i > last if self._language.head_last else i < first for i in beside)
+        scattered = sum(first < i < last for i in rest) > 1
+        if read[first].is_complement or outranked or scattered:
+            return score * AS_MODIFIER, covered
+        if beside:
+            return score * WITH_MODIFIERS * 0.95 ** (len(rest) - 1), covered
+        return score * WITH_COMPLEMENT * 0.98 ** len(rest) if rest else score, covered

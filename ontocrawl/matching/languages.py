@@ -1,0 +1,108 @@
+"""What is known about each language, from the word lists in `data/`."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from ontocrawl.matching.text import fold, plain, words
+
+Words = frozenset[str]
+_MIN_FUNCTION_WORDS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    head_last: bool
+    """Whether a noun phrase ends with its noun ("course calendar") or starts with it."""
+    decimal_mark: str
+    articles: Words
+    prepositions: Words
+    conjunctions: Words
+    fillers: Words
+    """Words that do not change what a heading is about: "all our", "list"."""
+    name_labels: Words
+    person_words: Words
+    document_words: Words
+    honorifics: Words
+    degrees: Words
+    particles: Words
+    """Lower-case parts of people's names."""
+    nothing: Words
+    """Ways to say that there is no value."""
+    yes: Words
+    no: Words
+    controls: Words
+    """Texts that operate a site and name nothing."""
+    acts: Words
+    """Texts of links that change something when followed."""
+    missing_page: Words
+    next: Words
+    stand_ins: dict[str, list[str]]
+    """For each shape of value, the labels that a property for it would have."""
+
+    @property
+    def function_words(self) -> Words:
+        return self.articles | self.prepositions | self.conjunctions
+
+
+@cache
+def languages() -> dict[str, Language]:
+    found = {}
+    for file in sorted((files("ontocrawl.matching") / "data").iterdir(), key=lambda f: f.name):
+        code, _, suffix = file.name.partition(".")
+        if suffix == "toml" and len(code) == 2:
+            data = tomllib.loads(file.read_text(encoding="utf-8"))
+            found[code] = Language(
+                code=code,
+                head_last=data.pop("head_last"),
+                decimal_mark=data.pop("decimal_mark"),
+                stand_ins={key: text.split(", ") for key, text in data.pop("stand_ins").items()},
+                **{key: frozenset(map(plain, text.split(","))) - {""} for key, text in data.items()},
+            )
+    return found
+
+
+def language(code: str) -> Language:
+    """The rules of a language; English ones stand in for languages without a word list."""
+    return languages().get(code) or languages()["en"]
+
+
+@cache
+def in_any_language(kind: str) -> Words:
+    return frozenset(word for each in languages().values() for word in getattr(each, kind))
+
+
+def detect(texts: Iterable[str], declared: str) -> str:
+    """The language of a page by its function words; templates often declare the wrong one."""
+    if declared and declared not in languages():
+        return declared
+    seen = Counter(words(fold(" ".join(texts))))
+    votes = {
+        code: sum(seen[word] for word in each.function_words if len(word) > 1)
+        for code, each in languages().items()
+    }
+    best = max(votes, key=lambda code: (votes[code], code == "en"))
+    if not declared:
+        return best if votes[best] >= 2 else "en"
+    return best if votes[best] >= max(_MIN_FUNCTION_WORDS, 2 * votes[declared]) else declared
+
+
+@lru_cache(maxsize=100_000)
+def lemma(word: str, code: str) -> str:
+    """The folded dictionary form of a word."""
+    if len(word) < 4 or not word.isalpha() or code not in _lemmatised():
+        return fold(word)
+    import simplemma
+
+    return fold(simplemma.lemmatize(word.lower(), code, low_memory=True))
+
+
+@cache
+def _lemmatised() -> frozenset[str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return frozenset(SUPPORTED_LANGUAGES)

@@ -1,0 +1,62 @@
+"""Names of things, and of people in particular."""
+
+import re
+from functools import lru_cache
+
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import fold, plain
+
+_NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
+_SIGNS = re.compile(r"(?<=\w)[+#]+")
+_MAX_NAME_PARTS = 7
+
+
+def name_key(name: str) -> str:
+    """What two spellings of one name share. "C", "C++" and "C#" stay different."""
+    return plain(name.replace("&", " and ")).replace(" ", "") + "".join(_SIGNS.findall(name))
+
+
+def without_titles(name: str) -> str:
+    """A person's name without "Prof. Dr." before it or ", PhD" after it."""
+    parts = name.split()
+    honorifics, degrees = in_any_language("honorifics"), in_any_language("degrees")
+    while len(parts) > 2 and set(plain(parts[0]).split() or "?") <= honorifics | {"a"}:
+        if plain(parts[0]) == "a":
+            break
+        del parts[0]
+    while len(parts) > 2 and plain(parts[-1]).replace(" ", "") in degrees:
+        del parts[-1]
+    return " ".join(parts).rstrip(",")
+
+
+@lru_cache(maxsize=50_000)
+def looks_personal(name: str) -> bool:
+    """Whether a text is written the way a person's name is."""
+    parts = without_titles(name).replace(",", " ").split()
+    if not 2 <= len(parts) <= _MAX_NAME_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
+        return False
+    particles = in_any_language("particles") - {"of"}
+    return all(part[0].isupper() or fold(part) in particles or part[1:2] in "'’" for part in parts)
+
+
+def name_parts(name: str) -> list[str]:
+    """A person's names and initials, given names first."""
+    family, comma, given = without_titles(name).partition(",")
+    parts = plain(f"{given} {family}" if comma else family).split()
+    particles = in_any_language("particles")
+    return [part for n, part in enumerate(parts) if n == 0 or part not in particles]
+
+
+def may_be_same_person(one: list[str], other: list[str]) -> bool:
+    """Whether the shorter name is the longer with parts left out or cut to initials."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < 2 or not _abbreviates(short[0], long[0]) or short[-1] not in long[1:]:
+        return False
+    if len(short[-1]) == 1 or (len(short[0]) == 1 and short[-1] != long[-1]):
+        return False
+    remaining = iter(long)
+    return all(any(_abbreviates(part, each) for each in remaining) for part in short)
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    return one == other or (one[0] == other[0] and 1 in (len(one), len(other)))

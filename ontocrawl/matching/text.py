@@ -1,0 +1,43 @@
+"""Text as it is compared: without case, accents or punctuation."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Levenshtein
+
+_WORD = re.compile(r"[^\W_]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Control characters, marks that reorder or hide text, and what XML cannot hold.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def tidy(text: str) -> str:
+    """What a reader sees: single spaces, composed accents and no control characters."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(_UNSEEN.sub("", text).split())
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+@lru_cache(maxsize=50_000)
+def plain(text: str) -> str:
+    """The folded words of `text`, with single spaces between them."""
+    return " ".join(_WORD.findall(fold(text)))
+
+
+def edit_cost(one: str, other: str) -> float:
+    """NECOW's measure: the Levenshtein distance over the longer length."""
+    return Levenshtein.distance(one, other) / (max(len(one), len(other)) or 1)

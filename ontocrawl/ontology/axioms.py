@@ -1,0 +1,258 @@
+"""Build the model from RDFS, OWL, SKOS and schema.org statements."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontocrawl.errors import InputError
+from ontocrawl.ontology.census import BUILT_IN, Census
+from ontocrawl.ontology.documents import Document
+from ontocrawl.ontology.labels import individual_labels, term_labels
+from ontocrawl.ontology.model import Class, Individual, Ontology, Property, Union, reachable
+
+_SCHEMA = ("https://schema.org/", "http://schema.org/")
+
+
+def _schema(name: str) -> tuple[URIRef, ...]:
+    return tuple(URIRef(namespace + name) for namespace in _SCHEMA)
+
+
+DOMAIN_INCLUDES = (*_schema("domainIncludes"), URIRef("http://purl.org/dc/dcam/domainIncludes"))
+RANGE_INCLUDES = (*_schema("rangeIncludes"), URIRef("http://purl.org/dc/dcam/rangeIncludes"))
+INVERSE_OF = (OWL.inverseOf, *_schema("inverseOf"))
+EVERYTHING = {str(iri) for iri in (OWL.Thing, RDFS.Resource, *_schema("Thing"))}
+_SCHEMA_DATATYPES = {
+    str(iri): str(datatype)
+    for name, datatype in {
+        "Text": XSD.string,
+        "URL": XSD.anyURI,
+        "Number": XSD.decimal,
+        "Float": XSD.decimal,
+        "Integer": XSD.integer,
+        "Boolean": XSD.boolean,
+        "Date": XSD.date,
+        "DateTime": XSD.dateTime,
+        "Time": XSD.time,
+        "Duration": XSD.duration,
+    }.items()
+    for iri in _schema(name)
+}
+_MAXIMUM = (OWL.maxCardinality, OWL.cardinality)
+
+
+def build(document: Document) -> Ontology:
+    census = Census(document.graph)
+    reader = _Reader(document.graph, census)
+    if not reader.classes:
+        raise InputError(f"{document.name} declares no classes and no SKOS concepts")
+    return Ontology(
+        document.name,
+        document.graph,
+        census.counts,
+        reader.classes,
+        reader.properties,
+        read_individuals(document.graph, census.individuals, reader.classes),
+        document.warnings,
+    )
+
+
+def read_individuals(
+    graph: Graph, nodes: set[URIRef], classes: dict[str, Class]
+) -> dict[str, Individual]:
+    """The instances among `nodes`. Those that are `owl:sameAs` each other become one."""
+    same: dict[str, set[str]] = defaultdict(set)
+    for one, other in graph.subject_objects(OWL.sameAs):
+        same[str(one)].add(str(other))
+        same[str(other)].add(str(one))
+    found, seen = {}, set(classes)
+    for iri in sorted(map(str, nodes)):
+        if iri in seen:
+            continue
+        seen |= (aliases := reachable(iri, same))
+        individual = Individual(iri=iri, labels=[], types=set())
+        for alias in map(URIRef, sorted(aliases, key=lambda alias: (alias != iri, alias))):
+            if (alias, None, None) in graph:
+                individual.labels += individual_labels(graph, alias)
+            for predicate, value in graph.predicate_objects(alias):
+                if predicate == RDF.type and str(value) in classes:
+                    individual.types.add(str(value))
+                elif not isinstance(value, BNode):
+                    individual.values.setdefault(str(predicate), []).append(str(value))
+        found[iri] = individual
+    return found
+
+
+class _Reader:
+    def __init__(self, graph: Graph, census: Census) -> None:
+        self.graph, self.census = graph, census
+        self.datatypes = self._datatypes()
+        self.classes: dict[str, Class] = {}
+        self.properties = {str(iri): self._property(iri) for iri in sorted(census.properties)}
+        self._read_classes()
+        self._share_constraints()
+
+    def _datatypes(self) -> dict[str, str]:
+        """Named kinds of literal, each with the XSD type that it is written as."""
+        datatypes = dict(_SCHEMA_DATATYPES)
+        for iri in _SCHEMA_DATATYPES:
+            for below in self.graph.transitive_subjects(RDFS.subClassOf, URIRef(iri)):
+                datatypes.setdefault(str(below), datatypes[iri])
+        for custom in self.graph.subjects(RDF.type, RDFS.Datatype):
+            definition = self.graph.value(custom, OWL.equivalentClass) or custom
+            base = self.graph.value(definition, OWL.onDatatype) or XSD.string
+            if not str(custom).startswith(BUILT_IN):
+                datatypes[str(custom)] = str(base)
+        for iri in (RDFS.Literal, RDF.langString, RDF.PlainLiteral, RDF.HTML, RDF.XMLLiteral):
+            datatypes[str(iri)] = str(XSD.string)
+        return datatypes
+
+    def _members(self, expression: Node, operator: URIRef) -> Iterator[Node]:
+        """The operands of nested unions or intersections; anything else is its own operand."""
+        waiting, seen = [expression], {expression}
+        while waiting:
+            node = waiting.pop()
+            operands = self.graph.value(node, operator) if isinstance(node, BNode) else None
+            if operands is None:
+                yield node
+            else:
+                waiting += (new := set(self.graph.items(operands)) - seen)
+                seen |= new
+
+    def _union(self, *expressions: Node) -> Union:
+        members = (m for e in expressions for m in self._members(e, OWL.unionOf))
+        return frozenset(
+            str(m) for m in members if isinstance(m, URIRef) or str(m) in self.datatypes
+        )
+
+    def _unions(self, term: Node, strict: URIRef, loose: tuple[URIRef, ...]) -> set[Union]:
+        stated = self.graph.objects(term, strict)
+        unions = {self._union(m) for e in stated for m in self._members(e, OWL.intersectionOf)}
+        unions.add(self._union(*(o for p in loose for o in self.graph.objects(term, p))))
+        return {union for union in unions if union}
+
+    def _property(self, iri: URIRef) -> Property:
+        graph, types = self.graph, set(self.graph.objects(iri, RDF.type))
+        prop = Property(iri=str(iri), labels=term_labels(graph, iri))
+        prop.domain = {u for u in self._unions(iri, RDFS.domain, DOMAIN_INCLUDES) if _narrows(u)}
+        ranges = self._unions(iri, RDFS.range, RANGE_INCLUDES)
+        for union in ranges:
+            literal = {m for m in union if m in self.datatypes or m.startswith(str(XSD))}
+            prop.datatypes |= {self.datatypes.get(member, member) for member in literal}
+            prop.takes_things |= bool(things := union - literal)
+            prop.range |= {things} if things and _narrows(things) else set()
+        if not ranges:
+            prop.takes_things = OWL.DatatypeProperty not in types
+            prop.datatypes = set() if iri in self.census.object_properties else {str(XSD.string)}
+        prop.functional = OWL.FunctionalProperty in types
+        prop.inverse_functional = OWL.InverseFunctionalProperty in types
+        prop.inverses = {str(o) for p in INVERSE_OF for o in self._both_ways(iri, p)}
+        prop.inverses |= {prop.iri} if OWL.SymmetricProperty in types else set()
+        return prop
+
+    def _both_ways(self, term: Node, predicate: URIRef) -> set[Node]:
+        return {*self.graph.objects(term, predicate), *self.graph.subjects(predicate, term)}
+
+    def _class(self, iri: str) -> Class:
+        if iri not in self.classes:
+            self.classes[iri] = Class(iri=iri, labels=term_labels(self.graph, URIRef(iri)))
+        return self.classes[iri]
+
+    def _is_class(self, node: Node) -> bool:
+        iri = str(node)
+        special = iri.startswith(BUILT_IN) or iri in self.datatypes or iri in EVERYTHING
+        return isinstance(node, URIRef) and not special
+
+    def _read_classes(self) -> None:
+        graph = self.graph
+        named = {*self.census.classes, *graph.subjects(RDFS.subClassOf)}
+        if self.census.concepts and not any(map(self._is_class, named - {SKOS.Concept})):
+            self._read_concept_scheme()
+            return
+        for node in sorted(filter(self._is_class, named), key=str):
+            cls = self._class(str(node))
+            equivalents = self._both_ways(node, OWL.equivalentClass)
+            for above in (*graph.objects(node, RDFS.subClassOf), *equivalents):
+                for part in self._members(above, OWL.intersectionOf):
+                    self._subclass(cls, part)
+            for parts in graph.objects(node, OWL.intersectionOf):
+                for part in graph.items(parts):
+                    self._subclass(cls, part)
+            for other in filter(self._is_class, equivalents):
+                self._class(str(other)).parents.add(cls.iri)
+            for whole in (node, *equivalents):
+                for parts in (*graph[whole : OWL.unionOf], *graph[whole : OWL.disjointUnionOf]):
+                    for part in filter(self._is_class, graph.items(parts)):
+                        self._class(str(part)).parents.add(cls.iri)
+        for prop in self.properties.values():
+            for member in sorted(m for union in (*prop.domain, *prop.range) for m in union):
+                if self._is_class(URIRef(member)):
+                    self._class(member)
+        self._read_disjointness()
+
+    def _read_concept_scheme(self) -> None:
+        """A SKOS scheme with no classes is itself the hierarchy that things are sorted into."""
+        for concept in sorted(self.census.concepts):
+            broader = {*self.graph[concept : SKOS.broader], *self.graph[: SKOS.narrower : concept]}
+            self._class(str(concept)).parents = set(map(str, broader & self.census.concepts))
+
+    def _subclass(self, cls: Class, above: Node) -> None:
+        if self._is_class(above):
+            cls.parents.add(self._class(str(above)).iri)
+        elif prop := self.properties.get(str(self.graph.value(above, OWL.onProperty))):
+            graph = self.graph
+            maxima = {str(value) for p in _MAXIMUM for value in graph.objects(above, p)}
+            if "0" in maxima:
+                prop.only[cls.iri] = frozenset()
+                return
+            only = self._union(*graph.objects(above, OWL.allValuesFrom))
+            some = self._union(*graph[above : OWL.someValuesFrom], *graph[above : OWL.onClass])
+            prop.expected_on[cls.iri] = prop.expected_on.get(cls.iri, frozenset()) | only | some
+            if only and _narrows(only):
+                prop.only[cls.iri] = only
+            qualified = (OWL.maxQualifiedCardinality, OWL.qualifiedCardinality)
+            if "1" in maxima or any(_is_one(graph.value(above, p)) for p in qualified):
+                prop.single_on.add(cls.iri)
+
+    def _read_disjointness(self) -> None:
+        graph = self.graph
+        groups: list[list[Node]] = [list(pair) for pair in graph.subject_objects(OWL.disjointWith)]
+        for axiom in graph.subjects(RDF.type, OWL.AllDisjointClasses):
+            groups += [list(graph.items(members)) for members in graph[axiom : OWL.members]]
+        groups += [list(graph.items(parts)) for parts in graph.objects(None, OWL.disjointUnionOf)]
+        for group in groups:
+            members = {str(member) for member in group} & self.classes.keys()
+            for member in members:
+                self.classes[member].disjoint |= members - {member}
+
+    def _share_constraints(self) -> None:
+        """A property is bound by its superproperties, and by its inverses the other way round."""
+        properties = self.properties
+        parents = {
+            iri: [str(o) for o in self.graph[URIRef(iri) : RDFS.subPropertyOf]]
+            for iri in properties
+        }
+        for prop in properties.values():
+            prop.inverses &= properties.keys()
+            for above in (properties[p] for p in reachable(prop.iri, parents) if p in properties):
+                # schema.org's subproperties list domains of their own, which may be wider.
+                if not prop.domain or (URIRef(above.iri), RDFS.domain, None) in self.graph:
+                    prop.domain |= above.domain
+                if prop.takes_things and not prop.range:
+                    prop.range |= above.range
+                prop.functional |= above.functional
+        for prop in properties.values():
+            for inverse in (properties[iri] for iri in prop.inverses):
+                prop.domain = prop.domain or set(inverse.range)
+                prop.range = prop.range or set(inverse.domain)
+                prop.functional |= inverse.inverse_functional
+                prop.inverse_functional |= inverse.functional
+
+
+def _narrows(union: Union) -> bool:
+    return union.isdisjoint(EVERYTHING)
+
+
+def _is_one(value: Node | None) -> bool:
+    return isinstance(value, Literal) and str(value) == "1"

@@ -1,0 +1,147 @@
+"""The part of the ontology that a crawl looks for (NECOW, step i)."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import Levenshtein
+from rdflib import OWL, RDF, Literal, URIRef
+
+from ontocrawl.errors import InputError
+from ontocrawl.ontology.model import Class, Label, Ontology, Property
+
+
+class Crop:
+    """The classes asked for with their subclasses, their properties, and what those point to.
+
+    Of several equivalent classes one stands for all, and answers to the labels of all.
+    """
+
+    def __init__(self, ontology: Ontology, names: Sequence[str] = ()) -> None:
+        self.ontology = ontology
+        self.asked = [_find_class(ontology, name) for name in names]
+        self._stand_in = self._stand_ins()
+        above = ontology.above
+        if self.asked:
+            wanted = {iri for iri in above if not above[iri].isdisjoint(self.asked)}
+        else:
+            wanted = {iri for iri in above if self._is_own(iri)}
+        wanted = {iri for iri in wanted if iri in self.asked or not self._is_retired(iri)}
+        self.classes = self._merged(wanted)
+        self._properties: dict[str, list[Property]] = {}
+        self._usable = [p for p in ontology.properties.values() if not self._is_retired(p.iri)]
+        self.properties = {p.iri: p for cls in self.classes for p in self.properties_of(cls)}
+        pointed_to = {
+            member
+            for prop in self.properties.values()
+            for union in (*prop.range, *(v for c, v in prop.expected_on.items() if c in wanted))
+            for member in union
+            if member in ontology.classes and member not in wanted
+        }
+        self.value_classes = self._merged(pointed_to)
+        """Classes whose instances count only as values of the crop's properties."""
+
+    def properties_of(self, cls: str) -> list[Property]:
+        if cls not in self._properties:
+            self._properties[cls] = [p for p in self._usable if self.ontology.in_domain(p, cls)]
+        return self._properties[cls]
+
+    def lineage(self, cls: str) -> list[str]:
+        """`cls` and its superclasses within the crop, most specific first."""
+        above = self.ontology.above
+        return sorted(
+            (iri for iri in above[cls] if iri in self.classes or iri == cls),
+            key=lambda iri: (-len(above[iri]), iri),
+        )
+
+    def stand_in(self, cls: str) -> str:
+        """The class that stands for `cls` and its equivalents."""
+        return self._stand_in[cls]
+
+    @cached_property
+    def children(self) -> dict[str | None, list[str]]:
+        """The crop as a forest; its roots are the children of None."""
+        children: dict[str | None, list[str]] = {}
+        for iri in self.classes:
+            children.setdefault(next(iter(self.lineage(iri)[1:]), None), []).append(iri)
+        return children
+
+    def _is_own(self, iri: str) -> bool:
+        """False for a class that the ontology only aligns itself to, as with schema.org."""
+        described = any(predicate != RDF.type for predicate, _ in self._about(iri))
+        return described or iri in self._constrained or iri not in self._aligned_to
+
+    def _about(self, iri: str) -> Iterable[tuple[object, object]]:
+        return self.ontology.graph.predicate_objects(URIRef(iri))
+
+    @cached_property
+    def _constrained(self) -> Counter[str]:
+        properties = self.ontology.properties.values()
+        return Counter(m for p in properties for union in (*p.domain, *p.range) for m in union)
+
+    @cached_property
+    def _aligned_to(self) -> set[str]:
+        """Classes that stand above a class of another namespace."""
+        return {
+            parent
+            for cls in self.ontology.classes.values()
+            for parent in cls.parents
+            if not parent.startswith(cls.iri[: max(map(cls.iri.rfind, "#/:"))])
+        }
+
+    def _is_retired(self, iri: str) -> bool:
+        return any(
+            (p == OWL.deprecated and isinstance(o, Literal) and str(o) == "true")
+            or str(p).endswith("schema.org/supersededBy")
+            for p, o in self._about(iri)
+        )
+
+    def _stand_ins(self) -> dict[str, str]:
+        above = self.ontology.above
+
+        def rank(iri: str) -> tuple[bool, int, int, str]:
+            said = sum(1 for _ in self._about(iri))
+            return iri not in self.asked, -self._constrained[iri], -said, iri
+
+        groups = {iri: [a for a in above[iri] if iri in above[a]] for iri in above}
+        return {iri: min(same, key=rank) if same[1:] else iri for iri, same in groups.items()}
+
+    def _merged(self, iris: set[str]) -> dict[str, Class]:
+        labels: dict[str, list[Label]] = {self._stand_in[iri]: [] for iri in sorted(iris)}
+        for iri, stand_in in sorted(self._stand_in.items(), key=lambda x: (x[0] != x[1], x[0])):
+            if stand_in in labels:
+                labels[stand_in] += self.ontology.classes[iri].labels
+        return {iri: Class(iri=iri, labels=list(dict.fromkeys(x))) for iri, x in labels.items()}
+
+
+def _find_class(ontology: Ontology, name: str) -> str:
+    """The class that an IRI, a prefixed name, a local name or a label stands for."""
+    classes, graph = ontology.classes, ontology.graph
+    name = name.strip().removeprefix("<").removesuffix(">")
+    prefix, colon, local = name.partition(":")
+    namespace = dict(graph.namespaces()).get(prefix) if colon else None
+    folded = name.casefold()
+    for found in (
+        [iri for iri in (name, f"{namespace}{local}") if iri in classes],
+        [iri for iri, cls in classes.items() if cls.name == name],
+        [iri for iri, cls in classes.items() if cls.name.casefold() == folded],
+        [i for i, c in classes.items() if any(x.text.casefold() == folded for x in c.labels)],
+    ):
+        # The class that the ontology describes wins over a namesake that it only mentions.
+        said = {iri: sum(1 for _ in graph.predicate_objects(URIRef(iri))) for iri in found}
+        found = [iri for iri in found if said[iri] > 1] or found
+        if found and all(ontology.above[iri] == ontology.above[found[0]] for iri in found):
+            return max(sorted(found), key=said.__getitem__)
+        if found:
+            choices = ", ".join(sorted(found))
+            raise InputError(f"{ontology.name} has several classes {name!r}; choose from {choices}")
+    wanted = (local if colon else name).rpartition("/")[2].rpartition("#")[2].casefold()
+
+    def likeness(cls: Class) -> float:
+        texts = (cls.name, *(label.text for label in cls.labels))
+        return max(Levenshtein.ratio(wanted, text.casefold()) for text in texts)
+
+    nearest = dict.fromkeys(c.name for c in sorted(classes.values(), key=likeness, reverse=True))
+    raise InputError(
+        f"{ontology.name} has no class {name!r}; the nearest are {', '.join(list(nearest)[:3])}"
+    )

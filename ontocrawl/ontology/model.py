@@ -1,0 +1,128 @@
+"""An ontology as the crawler sees it: named terms, their labels and what they allow."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import unquote
+
+from rdflib import Graph
+
+
+def local_name(iri: str) -> str:
+    return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    text: str
+    language: str = ""
+    preferred: bool = True
+
+
+@dataclass(kw_only=True, eq=False)
+class Term:
+    iri: str
+    labels: list[Label]
+
+    @property
+    def name(self) -> str:
+        return local_name(self.iri)
+
+
+@dataclass(kw_only=True, eq=False)
+class Class(Term):
+    parents: set[str] = field(default_factory=set)
+    """Direct superclasses. Equivalent classes are each other's."""
+    disjoint: set[str] = field(default_factory=set)
+
+
+Union = frozenset[str]
+
+
+@dataclass(kw_only=True, eq=False)
+class Property(Term):
+    domain: set[Union] = field(default_factory=set)
+    """A subject must belong to a class of every one of these unions."""
+    range: set[Union] = field(default_factory=set)
+    datatypes: set[str] = field(default_factory=set)
+    """The kinds of literal that it takes; empty if it takes none."""
+    takes_things: bool = False
+    inverses: set[str] = field(default_factory=set)
+    functional: bool = False
+    inverse_functional: bool = False
+    expected_on: dict[str, Union] = field(default_factory=dict)
+    """Classes that have a restriction on it, with the classes of value that those name."""
+    only: dict[str, Union] = field(default_factory=dict)
+    """Classes on which its values must come from a union (`owl:allValuesFrom`)."""
+    single_on: set[str] = field(default_factory=set)
+    """Classes on which it has at most one value."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Individual(Term):
+    types: set[str]
+    values: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Distinct IRIs as the documents type them, without any reasoning."""
+
+    classes: int
+    object_properties: int
+    datatype_properties: int
+    plain_properties: int
+    individuals: int
+    skos_concepts: int
+
+
+@dataclass(eq=False)
+class Ontology:
+    name: str
+    graph: Graph
+    counts: Counts
+    classes: dict[str, Class]
+    properties: dict[str, Property]
+    individuals: dict[str, Individual]
+    warnings: list[str]
+
+    @cached_property
+    def above(self) -> Mapping[str, frozenset[str]]:
+        """Each class with all its superclasses."""
+        parents = {iri: cls.parents for iri, cls in self.classes.items()}
+        return {iri: reachable(iri, parents) for iri in parents}
+
+    def is_a(self, cls: str, other: str) -> bool:
+        return other in self.above[cls]
+
+    def are_disjoint(self, one: str, other: str) -> bool:
+        return any(self.classes[a].disjoint & self.above[other] for a in self.above[one])
+
+    def in_domain(self, prop: Property, cls: str) -> bool:
+        above = self.above[cls]
+        if not prop.domain and prop.expected_on:
+            return not above.isdisjoint(prop.expected_on)
+        return all(above & union for union in prop.domain)
+
+    def allows(self, prop: Property, subject: str, value: str) -> bool:
+        """Whether `prop` may lead from an instance of class `subject` to one of class `value`."""
+        local = (union for cls, union in prop.only.items() if cls in self.above[subject])
+        return (
+            prop.takes_things
+            and self.in_domain(prop, subject)
+            and all(self.above[value] & union for union in (*prop.range, *local))
+        )
+
+    def is_single(self, prop: Property, cls: str) -> bool:
+        return prop.functional or not self.above[cls].isdisjoint(prop.single_on)
+
+
+def reachable(start: str, edges: Mapping[str, Iterable[str]]) -> frozenset[str]:
+    """`start` and everything that `edges` lead to from it; cycles are fine."""
+    found, waiting = {start}, [start]
+    while waiting:
+        new = set(edges.get(waiting.pop(), ())) - found
+        found |= new
+        waiting += new
+    return frozenset(found)

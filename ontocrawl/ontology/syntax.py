@@ -1,0 +1,80 @@
+"""Turn an ontology document into triples, whatever its syntax and whatever its file is called."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyoxigraph as ox
+from lxml import etree
+from rdflib import XSD, BNode, Graph, Literal, URIRef
+from rdflib.term import Node
+
+from ontocrawl.errors import InputError
+
+MAX_BYTES = 200 * 2**20
+_OWL_XML_ROOT = "{http://www.w3.org/2002/07/owl#}Ontology"
+# N-Triples starts with "<" too, but no IRI holds a space.
+_XML = re.compile(r"\s*<(\?xml|!|[\w:.-]+\s|html>)", re.IGNORECASE)
+_HTML = re.compile(r"<(!doctype\s+)?html[\s>]", re.IGNORECASE)
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_FUNCTIONAL = re.compile(r"(\s*#.*\n)*\s*(Prefix|Ontology)\s*\(")
+
+
+def parse(content: bytes, name: str, base: str) -> Graph:
+    """The document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB")
+    graph = Graph(bind_namespaces="none")
+    try:
+        text, syntax, prefixes = _as_rdf(content)
+        parser = ox.parse(text, syntax, base_iri=base, rename_blank_nodes=True, lenient=True)
+        graph.addN((*_terms(quad), graph) for quad in parser)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"cannot read {name}: line {line} is not UTF-8; save it so") from None
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"cannot read {name}: {error}") from None
+    for prefix, namespace in (prefixes | parser.prefixes).items():
+        graph.bind(prefix, namespace)
+    return graph
+
+
+def _as_rdf(content: bytes) -> tuple[str, ox.RdfFormat, dict[str, str]]:
+    encoding = json.detect_encoding(content)
+    start = content[:65536].decode(encoding, "ignore")
+    if not _XML.match(start):
+        text = content.decode(encoding)
+        if _FUNCTIONAL.match(start):
+            return _from_owl(text, "ofn"), ox.RdfFormat.RDF_XML, {}
+        # TriG includes Turtle and N-Triples.
+        return text, ox.RdfFormat.JSON_LD if _JSON.match(start) else ox.RdfFormat.TRIG, {}
+    if _HTML.search(start, 0, 200):
+        raise ValueError("it is a web page, not an ontology")
+    root = etree.fromstring(content.lstrip(), etree.XMLParser(remove_comments=True))
+    text = etree.tostring(root, encoding="unicode")
+    prefixes = {prefix or "": namespace for prefix, namespace in root.nsmap.items()}
+    if root.tag == _OWL_XML_ROOT and not any("about" in str(key) for key in root.attrib):
+        prefixes = {p.get("name", ""): p.get("IRI", "") for p in root.iterfind("{*}Prefix")}
+        text = _from_owl(text, "owx")
+    return text, ox.RdfFormat.RDF_XML, prefixes
+
+
+def _from_owl(text: str, syntax: Any) -> str:
+    import pyhornedowl
+
+    return str(pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf"))
+
+
+def _terms(quad: ox.Quad) -> Iterator[Node]:
+    for term in (quad.subject, quad.predicate, quad.object):
+        if isinstance(term, ox.NamedNode):
+            yield URIRef(term.value)
+        elif isinstance(term, ox.Literal):
+            plain = term.language or term.datatype.value == str(XSD.string)
+            datatype = None if plain else term.datatype.value
+            yield Literal(term.value, term.language, datatype, normalize=False)
+        elif isinstance(term, ox.BlankNode):
+            yield BNode(term.value)
+        else:
+            raise ValueError("RDF 1.2 triple terms are not supported")

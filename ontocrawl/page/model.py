@@ -1,0 +1,103 @@
+"""What is observed on a page. This is what the workspace stores, and all that later steps see."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
+
+# A span's style is a sum of these. Plain integers keep millions of spans cheap.
+HEADING = 7
+"""The low bits hold the heading's level, or 0."""
+STRONG = 8
+TERM = 16
+"""In markup that labels something: th, dt, label, caption, legend, summary."""
+CHROME = 32
+"""In the site's navigation, banner or footer."""
+ASIDE = 64
+UNSEEN = 128
+"""The text only describes an image or an icon."""
+HIDDEN = 256
+STRUCK = 512
+BREADCRUMB = 1024
+
+
+class Span(NamedTuple):
+    """A run of text with one style and one link."""
+
+    text: str
+    slot: int
+    """Spans that fill the same place in a template have the same slot."""
+    line: int
+    style: int = 0
+    link: str = ""
+    spaced: bool = True
+    """Whether white space parts it from the span before."""
+    image: str = ""
+
+
+class Link(NamedTuple):
+    url: str
+    text: str
+    role: str = "link"
+    """Or "frame", "refresh", "translation", "act" (it changes something) or "next" (page)."""
+    span: int = -1
+    """The index of its first span."""
+    menu: str = ""
+    """The entry that it hangs from in a nested list."""
+
+
+class Record(NamedTuple):
+    start: int
+    end: int
+    """Its range among the page's spans."""
+    fields: list[Span]
+    """Its content; each field's slot is an index into the region's columns."""
+    headings: Sequence[str] = ()
+    """The headings above it, nearest first."""
+
+    @property
+    def text(self) -> str:
+        return text_of(self.fields)
+
+
+class Column(NamedTuple):
+    path: str
+    header: str = ""
+
+
+@dataclass(slots=True)
+class Region:
+    """A list of like records."""
+
+    xpath: str
+    template: int
+    """The same for lists that different pages build in the same way."""
+    columns: list[Column]
+    records: list[Record]
+
+
+@dataclass(slots=True)
+class Observation:
+    url: str
+    title: str
+    locale: str
+    spans: list[Span]
+    links: list[Link]
+    regions: list[Region] = field(default_factory=list)
+    """The main one first."""
+    embedded: list[dict[str, Any]] = field(default_factory=list)
+    """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
+    meta: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def language(self) -> str:
+        return self.locale.partition("-")[0]
+
+
+def text_of(spans: Iterable[Span]) -> str:
+    parts = [" " + s.text if s.spaced else s.text for s in spans if not s.style & UNSEEN]
+    return "".join(parts).strip()
+
+
+def lines_of(spans: Iterable[Span]) -> Iterator[list[Span]]:
+    return (list(line) for _, line in groupby(spans, key=lambda span: span.line))

@@ -1,0 +1,101 @@
+"""Web addresses: resolving them as a browser does, and telling when two are the same page."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+
+from w3lib.url import safe_url_string
+
+MAX_URL_LENGTH = 2000
+_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
+_NOISE_PARAMETER = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=.*"
+    r"|(?:sid|s|sessionid|session_id|sessid)=[0-9a-z]{24,}",
+    re.IGNORECASE,
+)
+_INDEX_FILE = re.compile(r"/index\.html?$")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_NOT_IN_IRI = re.compile(r"[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})", re.ASCII)
+
+
+class Resolver:
+    """Resolves one page's references. Menus repeat on every page, so results are shared."""
+
+    def __init__(self, base: str) -> None:
+        self._base = base.partition("#")[0]
+        parts = urlsplit(base)
+        self._origin = f"{parts.scheme}://{parts.netloc}/" if parts.netloc else base
+        self._folder = urljoin(base, ".") if base else ""
+
+    def __call__(self, reference: str) -> str:
+        """The absolute URL, or "" if there is none."""
+        reference = reference.strip()
+        if not reference or reference[0] in "?#":
+            return _resolve(self._base, reference)
+        rooted = reference.startswith(("/", "http://", "https://"))
+        return _resolve(self._origin if rooted else self._folder, reference)
+
+
+@lru_cache(maxsize=20_000)
+def _resolve(base: str, reference: str) -> str:
+    if len(reference) > MAX_URL_LENGTH:
+        return ""
+    path, question, query = reference.partition("?")
+    try:
+        url = urljoin(base, path.replace("\\", "/") + question + query)
+        scheme = urlsplit(url).scheme
+        if scheme in _DEFAULT_PORTS:
+            return clean_url(url)
+    except ValueError:
+        return ""
+    return url if scheme in ("", "mailto", "tel", "ftp") and url.isprintable() else ""
+
+
+def clean_url(url: str) -> str:
+    """An http(s) URL as a valid IRI, without credentials, session ids or tracking parameters.
+
+    Raises ValueError if it is no such URL.
+    """
+    parts = urlsplit(safe_url_string(url))
+    if parts.scheme not in _DEFAULT_PORTS or not re.fullmatch(r"[\w.:-]+", parts.hostname or ""):
+        raise ValueError(url)
+    host = f"[{parts.hostname}]" if ":" in str(parts.hostname) else str(parts.hostname)
+    port = "" if parts.port in (None, _DEFAULT_PORTS[parts.scheme]) else f":{parts.port}"
+    path = _SESSION_IN_PATH.sub("", parts.path) or "/"
+    query = "&".join(p for p in parts.query.split("&") if not _NOISE_PARAMETER.fullmatch(p))
+    return urlunsplit((parts.scheme, host + port, *map(_escape, (path, query, parts.fragment))))
+
+
+def _escape(part: str) -> str:
+    return _NOT_IN_IRI.sub(lambda match: f"%{ord(match[0]):02X}", part)
+
+
+@lru_cache(maxsize=50_000)
+def page_key(url: str) -> str:
+    """The same for all the usual spellings of one page's address."""
+    parts = urlsplit(url)
+    path = _INDEX_FILE.sub("", re.sub("//+", "/", unquote(parts.path))).rstrip("/")
+    query = "&".join(sorted(unquote(pair) for pair in parts.query.split("&") if pair))
+    return parts.netloc.removeprefix("www.") + path + (f"?{query}" if query else "")
+
+
+def is_web(url: str) -> bool:
+    return url.startswith(("http://", "https://"))
+
+
+@lru_cache(maxsize=50_000)
+def segments(url: str) -> tuple[str, ...]:
+    """The words of each folder and of the file name, then of the query if there is one."""
+    path, _, query = page_key(url).partition("?")
+    parts = [re.sub(r"\.\w{2,5}$", "", part) for part in path.split("/")[1:]]
+    parts += [re.sub("[&=]", ", ", query)] if query else []
+    return tuple(re.sub(r"[-_+.]|(?<=[a-z])(?=[A-Z])", " ", part) for part in parts)
+
+
+def folder_of(url: str) -> str:
+    """What a page's address shares with its siblings': its folder, or the keys of its query."""
+    path, _, query = page_key(url).partition("?")
+    if query:
+        keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
+        return f"{path}?{'&'.join(keys)}"
+    return re.sub(r"(?<=/)\d+(?=/|$)", "0", path.rpartition("/")[0] or path)

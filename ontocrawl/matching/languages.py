@@ -61,7 +61,9 @@ def languages() -> dict[str, Language]:
                 head_last=data.pop("head_last"),
                 decimal_mark=data.pop("decimal_mark"),
                 stand_ins={key: text.split(", ") for key, text in data.pop("stand_ins").items()},
-                **{key: frozenset(map(plain, text.split(","))) - {""} for key, text in data.items()},
+                **{
+                    key: frozenset(map(plain, text.split(","))) - {""} for key, text in data.items()
+                },
             )
     return found
 

@@ -20,9 +20,7 @@ def without_titles(name: str) -> str:
     """A person's name without "Prof. Dr." before it or ", PhD" after it."""
     parts = name.split()
     honorifics, degrees = in_any_language("honorifics"), in_any_language("degrees")
-    while len(parts) > 2 and set(plain(parts[0]).split() or "?") <= honorifics | {"a"}:
-        if plain(parts[0]) == "a":
-            break
+    while len(parts) > 2 and plain(parts[0]).partition(" ")[0] in honorifics:
         del parts[0]
     while len(parts) > 2 and plain(parts[-1]).replace(" ", "") in degrees:
         del parts[-1]

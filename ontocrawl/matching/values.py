@@ -14,7 +14,9 @@ CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|BRL|CHF|JPY|
 _NUMBER = re.compile(r"(?<![\w.,])[-−]?\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*")
 _GROUPED = re.compile(r"\d{1,3}([.,])(?:\d{2,3}\1)*\d{3}")
 _SCALED = re.compile(r"\d\s?(?:[kKMB]|bn|mil\w*|bil\w*)\b")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
+_ISO_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
+)
 _NUMERIC_DATE = re.compile(r"\b(\d\d?)([/.-])(\d\d?)\2\d{4}\b")
 _TIME = re.compile(r"\b([01]?\d|2[0-3])[:h]([0-5]\d)(?::([0-5]\d))?\s*([ap])?", re.IGNORECASE)
 _ISO_DURATION = re.compile(r"P(?=.*\d)(\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?")
@@ -119,7 +121,7 @@ def _moment(text: str, locale: str, *, needs_day: bool) -> datetime | None:
         "REQUIRE_PARTS": ["year", "month", "day"][: 2 + needs_day],
     } | ({"DATE_ORDER": order} if order else {})
     known = [code] if code in languages() and code != "en" else []
-    moment: datetime | None = dateparser.parse(text, languages=[*known, "en"], settings=settings)  # type: ignore[arg-type]
+    moment: datetime | None = dateparser.parse(text, languages=[*known, "en"], settings=settings)
     return moment
 
 

@@ -91,6 +91,7 @@ class _Reader:
         self.classes: dict[str, Class] = {}
         self.properties = {str(iri): self._property(iri) for iri in sorted(census.properties)}
         self._read_classes()
+        self._read_keys()
         self._share_constraints()
 
     def _datatypes(self) -> dict[str, str]:
@@ -225,6 +226,13 @@ class _Reader:
             members = {str(member) for member in group} & self.classes.keys()
             for member in members:
                 self.classes[member].disjoint |= members - {member}
+
+    def _read_keys(self) -> None:
+        """OWL 2 DL has no inverse-functional datatype property; it says `owl:hasKey` instead."""
+        for key in self.graph.objects(None, OWL.hasKey):
+            parts = [str(part) for part in self.graph.items(key)]
+            if len(parts) == 1 and parts[0] in self.properties:
+                self.properties[parts[0]].inverse_functional = True
 
     def _share_constraints(self) -> None:
         """A property is bound by its superproperties, and by its inverses the other way round."""

@@ -129,7 +129,7 @@ def _find_class(ontology: Ontology, name: str) -> str:
     ):
         # The class that the ontology describes wins over a namesake that it only mentions.
         said = {iri: sum(1 for _ in graph.predicate_objects(URIRef(iri))) for iri in found}
-        found = [iri for iri in found if said[iri] > 1] or found
+        found = [iri for iri in found if 2 * said[iri] >= max(said.values())]
         if found and all(ontology.above[iri] == ontology.above[found[0]] for iri in found):
             return max(sorted(found), key=said.__getitem__)
         if found:

@@ -34,7 +34,9 @@ def spell_out(name: str) -> str:
 def term_labels(graph: Graph, term: Node) -> list[Label]:
     """A class's or property's labels. Its local name is one too, unless that is a code."""
     labels = [
-        label if " " in label.text else Label(spell_out(label.text), label.language, label.preferred)
+        label
+        if " " in label.text
+        else Label(spell_out(label.text), label.language, label.preferred)
         for label in _stated(graph, term, _PREFERRED)
     ]
     name = local_name(str(term))

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 import pyoxigraph as ox
@@ -29,7 +28,7 @@ def parse(content: bytes, name: str, base: str) -> Graph:
     try:
         text, syntax, prefixes = _as_rdf(content)
         parser = ox.parse(text, syntax, base_iri=base, rename_blank_nodes=True, lenient=True)
-        graph.addN((*_terms(quad), graph) for quad in parser)
+        graph.addN((_term(q.subject), _term(q.predicate), _term(q.object), graph) for q in parser)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"cannot read {name}: line {line} is not UTF-8; save it so") from None
@@ -66,15 +65,13 @@ def _from_owl(text: str, syntax: Any) -> str:
     return str(pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf"))
 
 
-def _terms(quad: ox.Quad) -> Iterator[Node]:
-    for term in (quad.subject, quad.predicate, quad.object):
-        if isinstance(term, ox.NamedNode):
-            yield URIRef(term.value)
-        elif isinstance(term, ox.Literal):
-            plain = term.language or term.datatype.value == str(XSD.string)
-            datatype = None if plain else term.datatype.value
-            yield Literal(term.value, term.language, datatype, normalize=False)
-        elif isinstance(term, ox.BlankNode):
-            yield BNode(term.value)
-        else:
-            raise ValueError("RDF 1.2 triple terms are not supported")
+def _term(term: object) -> Node:
+    if isinstance(term, ox.NamedNode):
+        return URIRef(term.value)
+    if isinstance(term, ox.Literal):
+        plain = term.language or term.datatype.value == str(XSD.string)
+        datatype = None if plain else term.datatype.value
+        return Literal(term.value, term.language, datatype, normalize=False)
+    if isinstance(term, ox.BlankNode):
+        return BNode(term.value)
+    raise ValueError("RDF 1.2 triple terms are not supported")

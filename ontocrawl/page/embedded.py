@@ -36,7 +36,9 @@ def meta_tags(root: etree._Element) -> dict[str, str]:
     tags: dict[str, str] = {}
     for meta in root.iter("meta"):
         name = (meta.get("property") or meta.get("name") or "").lower()
-        if name.startswith(("og:", "product:", "article:", "book:", "citation_", "dc.", "dcterms.")):
+        if name.startswith(
+            ("og:", "product:", "article:", "book:", "citation_", "dc.", "dcterms.")
+        ):
             tags.setdefault(tidy(name), tidy(meta.get("content", "")))
     return tags
 

@@ -88,14 +88,18 @@ def _column_paths(records: list[list[_Placed]]) -> dict[Path, Path]:
     for steps in {steps for layout in layouts for steps in layout}:
         path, tags_ = steps, _tags(steps)
         while path and tags_[-1] in INLINE and tags_[-1] != "img" and path[-1] == tags_[-1]:
-            if 2 * frequency[tags_] >= len(records) or (tags_[-1] == "a" and not frequency[tags_[:-1]]):
+            if 2 * frequency[tags_] >= len(records) or (
+                tags_[-1] == "a" and not frequency[tags_[:-1]]
+            ):
                 break
             path, tags_ = path[:-1], tags_[:-1]
         names[steps] = path if tags_ in ambiguous else tags_
     return names
 
 
-def _fields(record: list[_Placed], names: dict[Path, Path], columns: dict[Column, int]) -> list[Span]:
+def _fields(
+    record: list[_Placed], names: dict[Path, Path], columns: dict[Column, int]
+) -> list[Span]:
     fields: list[Span] = []
     lines: dict[Path, list[int]] = defaultdict(list)
     last: Path | None = None

@@ -1,6 +1,7 @@
 """Which headings stand above a place on a page."""
 
-from bisect import bisect_left
+import math
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ _MAX_CAPTION_LENGTH = 70
 _CAPTION_REACH = 12
 """A caption speaks only for what starts within this many spans of it."""
 CAPTION = 7
-"""The level of a line that only acts as a heading: bold, a table's caption, or ending in a colon."""
+"""The level of a line that only acts as a heading: bold, a caption, or ending in a colon."""
 
 
 class Heading(NamedTuple):
@@ -30,6 +31,8 @@ class Heading(NamedTuple):
     end: int
     level: int
     text: str
+    until: int
+    """The end of what it speaks for."""
 
 
 def find_headings(spans: Sequence[Span]) -> list[Heading]:
@@ -44,25 +47,41 @@ def find_headings(spans: Sequence[Span]) -> list[Heading]:
             if level or marked or shown[-1].text.endswith(":"):
                 text = text_of(shown)
                 if len(text) <= (_MAX_LENGTH if level else _MAX_CAPTION_LENGTH):
-                    found.append(Heading(start, end, level or CAPTION, text))
+                    found.append(Heading(start, end, level or CAPTION, text, len(spans)))
         start = end
     return found
+
+
+def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list[Heading]:
+    """A heading in one of these ascending ranges speaks for nothing past that range."""
+    confined = []
+    for heading in headings:
+        index = bisect_right(records, (heading.start, math.inf)) - 1
+        if index >= 0 and heading.start < records[index][1] < heading.until:
+            heading = heading._replace(until=records[index][1])
+        confined.append(heading)
+    return confined
 
 
 def headings_above(
     spans: Sequence[Span], headings: Iterable[Heading], starts: Sequence[int]
 ) -> list[tuple[str, ...]]:
     """For each of the ascending span indexes `starts`, the headings over it, nearest first."""
-    result: list[tuple[str, ...]] = []
+    aside = spans[min(starts[0], len(spans) - 1)].style & ASIDE
+    waiting = [h for h in headings if spans[h.start].style & ASIDE == aside][::-1]
     stack: list[Heading] = []
-    aside = spans[starts[0]].style & ASIDE
-    same_part = (h for h in headings if spans[h.start].style & ASIDE == aside)
-    for heading in (*same_part, Heading(len(spans), len(spans) + 1, 0, "")):
-        if count := bisect_left(starts, heading.end) - len(result):
-            gap = starts[len(result)] - stack[-1].end if stack else 0
-            stale = gap > _CAPTION_REACH and stack[-1].level == CAPTION
-            result += [tuple(each.text for each in reversed(stack))[stale:]] * count
-        while stack and stack[-1].level >= heading.level:
-            stack.pop()
-        stack.append(heading)
+    result: list[tuple[str, ...]] = []
+    texts: tuple[str, ...] = ()
+    for start in starts:
+        before = stack[-1:]
+        while waiting and waiting[-1].end <= start:
+            heading = waiting.pop()
+            if heading.until > start:
+                stack = [h for h in stack if h.level < heading.level or h.until > heading.until]
+                near = heading.level < CAPTION or start - heading.end <= _CAPTION_REACH
+                stack += [heading] if near else []
+        stack = [heading for heading in stack if heading.until > start]
+        if stack[-1:] != before:
+            texts = tuple(heading.text for heading in reversed(stack))
+        result.append(texts)
     return result

@@ -26,7 +26,9 @@ def head_links(root: etree._Element, resolve: Resolver) -> list[Link]:
             role = "link"
         elif "alternate" in relations and get("hreflang"):
             role = "translation"
-        elif get("http-equiv", "").lower() == "refresh" and not list(element.iterancestors("noscript")):
+        elif get("http-equiv", "").lower() == "refresh" and not list(
+            element.iterancestors("noscript")
+        ):
             refresh = _REFRESH.match(get("content", ""))
             if refresh and int(refresh[1].partition(".")[0][:9] or 0) <= _MAX_REFRESH_SECONDS:
                 role, target = "refresh", refresh[2]

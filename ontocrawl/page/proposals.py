@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ontocrawl.page.model import CHROME, HEADING
@@ -88,7 +88,7 @@ def _kinds(page: Page, children: list[Node]) -> list[list[Node]]:
 def _runs(kind: list[Node]) -> list[Cut]:
     """Records that each start at one of these nodes and run on to the next."""
     cuts = []
-    for node, following in pairwise([*kind, None]):
+    for node, following in zip_longest(kind, kind[1:]):
         if parent := node.parent:
             end = following.start if following and following.parent is parent else parent.end
             if level := node.style & HEADING:

@@ -6,7 +6,7 @@ from collections import Counter
 from statistics import fmean, median
 
 from ontocrawl.page.fields import align
-from ontocrawl.page.headings import Heading, find_headings, headings_above
+from ontocrawl.page.headings import Heading, confine, find_headings, headings_above
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HIDDEN, Record, Region
 from ontocrawl.page.proposals import Cut, Proposal, likeness, propose
 from ontocrawl.page.tables import Grids
@@ -21,10 +21,18 @@ def find_regions(page: Page) -> list[Region]:
     scored = [(_score(page, p), p) for p in propose(page) if _trim(page, grids, p)]
     chosen: list[list[Cut]] = []
     for score, proposal in sorted(scored, key=lambda pair: -pair[0]):
-        if score and len(chosen) < MAX_REGIONS and not any(_rivals(proposal.cuts, c) for c in chosen):
+        if (
+            score
+            and len(chosen) < MAX_REGIONS
+            and not any(_rivals(proposal.cuts, c) for c in chosen)
+        ):
             chosen.append(proposal.cuts)
     headings = find_headings(page.observation.spans)
-    return [_region(page, grids, cuts, _outside(headings, cuts, grids)) for cuts in chosen]
+    rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
+    for ranges in (rows, *([(cut.start, cut.end) for cut in cuts] for cuts in chosen)):
+        if ranges is rows or len(ranges) > 2:
+            headings = confine(headings, ranges)
+    return [_region(page, grids, cuts, headings) for cuts in chosen]
 
 
 def _trim(page: Page, grids: Grids, proposal: Proposal) -> bool:
@@ -46,9 +54,13 @@ def _score(page: Page, proposal: Proposal) -> float:
     spans = page.observation.spans
     linked = fmean(any(s.link for s in spans[cut.start : cut.end][:20]) for cut in cuts)
     plain = len(usual) == 1 and not linked > 0.8
-    if first.style & BREADCRUMB or (plain and first.tag not in ("li", "tr", "h2", "h3", "h4", "br")):
+    if first.style & BREADCRUMB or (
+        plain and first.tag not in ("li", "tr", "h2", "h3", "h4", "br")
+    ):
         return 0.0
-    if len(usual) == 1 and (first.tag in ("td", "th", "dd") or first.tag in INLINE and not _alone(page, cuts)):
+    if len(usual) == 1 and (
+        first.tag in ("td", "th", "dd") or (first.tag in INLINE and not _alone(page, cuts))
+    ):
         return 0.0
     text = sum(min(size, 2 * typical, 400) for size in sizes)
     score = text * regularity**2 * math.log2(1 + len(cuts)) * min(len(usual), 4) ** 0.7
@@ -73,21 +85,12 @@ def _rivals(one: list[Cut], other: list[Cut]) -> bool:
     return len(inside) > 0.5 * len(few) and inside.total() < 1.5 * len(inside)
 
 
-def _outside(headings: list[Heading], cuts: list[Cut], grids: Grids) -> list[Heading]:
-    starts = [cut.start for cut in cuts]
-    headers = {text for c in cuts if c.first.tag == "tr" for text in grids.row(c.first).headers.values()}
-    return [
-        heading
-        for heading in headings
-        if (index := bisect_right(starts, heading.start) - 1) < 0 or cuts[index].end <= heading.start
-        if heading.text not in headers
-    ]
-
-
 def _region(page: Page, grids: Grids, cuts: list[Cut], headings: list[Heading]) -> Region:
     columns, fields = align(page, grids, cuts)
     above = headings_above(page.observation.spans, headings, [cut.start for cut in cuts])
-    records = [Record(c.start, c.end, *rest) for c, *rest in zip(cuts, fields, above, strict=True)]
+    records = [Record(c.start, c.end, f, h) for c, f, h in zip(cuts, fields, above, strict=True)]
     parent = cuts[0].parent
     xpath = parent.element.getroottree().getpath(parent.element)
-    return Region(f"{xpath}/{cuts[0].first.tag}", parent.path ^ len(cuts[0].first.tag), columns, records)
+    return Region(
+        f"{xpath}/{cuts[0].first.tag}", parent.path ^ len(cuts[0].first.tag), columns, records
+    )

@@ -77,8 +77,10 @@ class Grids:
         marked = TERM | STRONG if is_first else TERM
         return len(filled) > 1 and all(
             span.style & UNSEEN
-            or (span.style & marked and len(span.text) < _MAX_HEADER_LENGTH)
-            and (span.style & TERM or not span.text[0].isdigit())
+            or (
+                (span.style & marked and len(span.text) < _MAX_HEADER_LENGTH)
+                and (span.style & TERM or not span.text[0].isdigit())
+            )
             for span in spans
         )
 

@@ -4,6 +4,7 @@ import re
 import zlib
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import cast
 
 from lxml import etree
 from parsel import Selector
@@ -20,8 +21,46 @@ Element = etree._Element
 MAX_DEPTH = 2000
 """The HTML parser drops what lies deeper than about this."""
 INLINE = frozenset(
-    "a abbr acronym b bdi bdo big cite code data del dfn em font i img ins kbd label mark nobr q s "
-    "samp small span strike strong sub sup time tt u var wbr picture button input".split()
+    [
+        "a",
+        "abbr",
+        "acronym",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "cite",
+        "code",
+        "data",
+        "del",
+        "dfn",
+        "em",
+        "font",
+        "i",
+        "img",
+        "ins",
+        "kbd",
+        "label",
+        "mark",
+        "nobr",
+        "q",
+        "s",
+        "samp",
+        "small",
+        "span",
+        "strike",
+        "strong",
+        "sub",
+        "sup",
+        "time",
+        "tt",
+        "u",
+        "var",
+        "wbr",
+        "picture",
+        "button",
+        "input",
+    ]
 )
 _SILENT = ("script", "style", "template", "svg", "select", "textarea", "datalist", "rt", "rp")
 _STYLES = {
@@ -90,7 +129,7 @@ def parse_page(html: str, url: str = "") -> Page:
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
     observation.embedded, observation.meta = embedded_things(root, resolve), meta_tags(root)
-    etree.strip_elements(root, etree.Comment, etree.PI, "title", *_SILENT, with_tail=False)  # type: ignore[arg-type]
+    etree.strip_elements(root, etree.Comment, etree.PI, "title", *_SILENT, with_tail=False)
     page = Page(observation, [], [], [0])
     _Walk(page, resolve).over(root)
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
@@ -126,7 +165,7 @@ class _Walk:
                     self._text(element.tail, node)
 
     def _open(self, element: Element, parent: Node | None) -> Node:
-        tag, attributes = str(element.tag), dict(element.items())
+        tag, attributes = str(element.tag), cast("dict[str, str]", dict(element.items()))
         step = _step(tag, attributes.get("class", ""))
         path = zlib.crc32(step.encode(), parent.path if parent else 0)
         node = Node(element, tag, step, parent, path, 0, len(self._spans))
@@ -192,7 +231,9 @@ class _Walk:
         role = "translation" if get("hreflang") else "next" if "next" in relations else "link"
         if (get("data-method") or "get").lower() != "get" or get("data-confirm"):
             role = "act"
-        self._page.observation.links.append(Link(node.link, text[:300], role, node.start, node.menu))
+        self._page.observation.links.append(
+            Link(node.link, text[:300], role, node.start, node.menu)
+        )
 
     def _text(self, raw: str, node: Node) -> None:
         self._spaced |= raw[0].isspace()

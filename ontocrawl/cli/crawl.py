@@ -1,0 +1,50 @@
+"""`ontocrawl crawl`: a progress display, then each portal's summary."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from ontocrawl import api
+from ontocrawl.cli.terminal import complain, say
+from ontocrawl.errors import InputError
+from ontocrawl.portals import Portal
+from ontocrawl.run import PortalRun
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, equals, settings[name] = pair.partition("=")
+        if not equals:
+            raise InputError(f"write a setting as NAME=VALUE, not {pair!r}")
+    return settings
+
+
+def crawl_and_report(
+    portals: Sequence[Portal], output: Path, settings: Mapping[str, object]
+) -> int:
+    """Returns the exit code."""
+    console = Console(stderr=True)
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as display:
+        tasks = {portal: display.add_task(portal.url) for portal in portals}
+
+        def show(run: PortalRun) -> None:
+            pages, waiting = run.summary.pages, len(run.navigator.frontier)
+            text = f"{run.portal.url}  {pages} pages read, {waiting} links waiting"
+            display.update(tasks[run.portal], description=text)
+
+        quiet = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(levelname)s: %(message)s"}
+        runs = api.crawl(portals, output, quiet | dict(settings), show)
+    for run in runs:
+        if run.summary.pages:
+            say(*run.summary.lines(), "")
+    if not all(run.error for run in runs):
+        say(f"Wrote {output}")
+    for error in filter(None, (run.error for run in runs)):
+        complain(error)
+    return max(run.exit_code for run in runs)

@@ -1,0 +1,38 @@
+"""`ontocrawl demo`."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from ontocrawl.cli.terminal import say
+from ontocrawl.demo.server import serve
+from ontocrawl.portals import Portal
+
+
+def run_demo(folder: Path) -> int:
+    from ontocrawl.cli.crawl import crawl_and_report
+
+    output = folder / "university.ttl"
+    # It is our own server, so there is nobody to be polite to.
+    settings = {"AUTOTHROTTLE_ENABLED": False, "DOWNLOAD_DELAY": 0, "HTTPPROXY_ENABLED": False}
+    with serve() as url:
+        say(f"Crawling a sample university at {url} with the education ontology.", "")
+        portal = Portal(url, "education", fresh=True, name="demo")
+        workspace = {"ONTOCRAWL_WORKSPACE": str(folder / "workspace")}
+        exit_code = crawl_and_report([portal], output, settings | workspace)
+    if not exit_code:
+        say(
+            "",
+            "Try next:",
+            "  ontocrawl ontology education    what it was looking for",
+            "  ontocrawl demo --serve          the sample portal, for your browser",
+            "  ontocrawl crawl https://your.university --ontology education -o out.ttl",
+        )
+    return exit_code
+
+
+def serve_demo() -> int:
+    with serve() as url, suppress(KeyboardInterrupt):
+        print(f"The sample university is at {url} until you press Ctrl-C.", flush=True)
+        threading.Event().wait()
+    return 0

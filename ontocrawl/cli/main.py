@@ -1,0 +1,108 @@
+"""The commands and their options."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontocrawl.errors import InputError, OntocrawlError
+
+app = typer.Typer(
+    help="Give it an ontology and a web portal's address; get the portal's contents as RDF.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+Classes = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
+]
+
+
+@app.command()
+def demo(
+    folder: Annotated[Path, typer.Option(help="Where the graph goes.")] = Path("ontocrawl-demo"),
+    serve: Annotated[bool, typer.Option("--serve", help="Only serve it, until Ctrl-C.")] = False,
+) -> None:
+    """Serve a sample university on this machine, crawl it, and show what was found."""
+    from ontocrawl.cli.demo import run_demo, serve_demo
+
+    raise typer.Exit(serve_demo() if serve else run_demo(folder))
+
+
+@app.command()
+def crawl(
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", help=".ttl .nt .nq .trig .jsonld .rdf .owl .jsonl or .csv"),
+    ],
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="URL...", help="Start pages; with --config, portals' names."),
+    ] = None,
+    ontology: Annotated[
+        str | None, typer.Option(help="A file, a URL, or education, books or products.")
+    ] = None,
+    classes: Classes = None,
+    config: Annotated[Path | None, typer.Option(help="A portals.toml to crawl.")] = None,
+    known: Annotated[str | None, typer.Option(help="An RDF file of known instances.")] = None,
+    allow: Annotated[str | None, typer.Option(help="Further hosts, as in *.example.org.")] = None,
+    deny: Annotated[str | None, typer.Option(help="Hosts or paths to leave, as in /news/.")] = None,
+    max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
+    max_minutes: Annotated[float | None, typer.Option(help="Budget of time.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Accept a much smaller graph.")] = False,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
+    ] = None,
+) -> None:
+    """Crawl portals into one graph.
+
+    Example: ontocrawl crawl https://example.edu --ontology education -o out.ttl
+    """
+    from ontocrawl.cli.crawl import crawl_and_report, parse_settings
+    from ontocrawl.portals import portal_from, read_portals
+
+    options = {
+        "ontology": ontology,
+        "classes": classes,
+        "known": known,
+        "allow": allow,
+        "deny": deny,
+        "max_pages": max_pages,
+        "max_minutes": max_minutes,
+        "fresh": fresh or None,
+        "force": force or None,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    targets = list(dict.fromkeys(targets or ()))
+    if config:
+        portals = read_portals(config, targets, given)
+    elif targets:
+        portals = [portal_from(given | {"url": url}) for url in targets]
+    else:
+        raise InputError("give a portal's address, or --config portals.toml")
+    raise typer.Exit(crawl_and_report(portals, output, parse_settings(settings or [])))
+
+
+@app.command("ontology")
+def show_ontology(
+    source: Annotated[str, typer.Argument(metavar="FILE", help="Or a URL, or a bundled name.")],
+    classes: Classes = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+) -> None:
+    """Show an ontology's crop, the labels that will be matched, and what would match poorly."""
+    from ontocrawl.cli.ontology import show
+
+    show(source, [name for name in (classes or "").split(",") if name.strip()], as_json=as_json)
+
+
+def main() -> None:
+    try:
+        app()
+    except OntocrawlError as error:
+        from ontocrawl.cli.terminal import complain
+
+        complain(error)
+        sys.exit(error.exit_code)

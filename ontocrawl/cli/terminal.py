@@ -1,0 +1,20 @@
+"""Printing that keeps crawled and typed text as text."""
+
+import re
+import sys
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    return _CONTROL.sub("", str(text))
+
+
+def say(*lines: object) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def complain(problem: object, kind: str = "error") -> None:
+    sys.stdout.flush()
+    print(f"{kind}: {printable(problem)}", file=sys.stderr)

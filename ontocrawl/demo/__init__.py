@@ -1,0 +1,1 @@
+"""An invented university's portal, to try the crawler on."""

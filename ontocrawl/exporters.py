@@ -1,0 +1,82 @@
+"""Scrapy item exporters for OB´."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, ClassVar, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exporters import BaseItemExporter
+
+from ontocrawl.errors import OntocrawlError, StorageError
+from ontocrawl.graph.writers import Writer, writer_for
+from ontocrawl.run import PortalRun
+from ontocrawl.spiders.portal import spider_of
+
+
+class EntityExporter(BaseItemExporter):
+    extension: ClassVar[str]
+    _writer: Writer
+
+    def __init__(self, file: IO[bytes], run: PortalRun, **options: Any) -> None:
+        super().__init__(dont_fail=True, **options)
+        self._file, self._run = file, run
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
+        return cls(file, spider_of(crawler).run, **options)
+
+    def start_exporting(self) -> None:
+        with self._failing_the_run():
+            self._writer = writer_for(self._file, self.extension, [self._run.crop])
+
+    def export_item(self, item: Any) -> None:
+        if not self._run.error:
+            with self._failing_the_run():
+                self._writer.add(item)
+
+    def finish_exporting(self) -> None:
+        if not self._run.error:
+            with self._failing_the_run():
+                self._writer.finish()
+
+    @contextmanager
+    def _failing_the_run(self) -> Iterator[None]:
+        """Scrapy would log an exporter's error and keep the broken file."""
+        try:
+            yield
+        except OntocrawlError as error:
+            self._run.fail(error)
+        except Exception as error:
+            self._run.fail(StorageError(f"cannot write the .{self.extension} output: {error}"))
+
+
+class TurtleExporter(EntityExporter):
+    extension = "ttl"
+
+
+class NTriplesExporter(EntityExporter):
+    extension = "nt"
+
+
+class NQuadsExporter(EntityExporter):
+    extension = "nq"
+
+
+class TrigExporter(EntityExporter):
+    extension = "trig"
+
+
+class JsonLdExporter(EntityExporter):
+    extension = "jsonld"
+
+
+class RdfXmlExporter(EntityExporter):
+    extension = "rdf"
+
+
+class JsonLinesExporter(EntityExporter):
+    extension = "jsonl"
+
+
+class CsvExporter(EntityExporter):
+    extension = "csv"

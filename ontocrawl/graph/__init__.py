@@ -1,0 +1,1 @@
+"""OB´: entities as RDF, or as readable rows (NECOW, step v)."""

@@ -1,0 +1,124 @@
+"""Write OB´ in any RDF syntax without holding it in memory."""
+
+import re
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import IO
+from urllib.parse import quote
+
+import pyoxigraph as ox
+from rdflib import OWL, PROV, RDF, RDFS, SKOS, XSD, BNode, Literal
+from rdflib.term import Node
+
+from ontocrawl.errors import StorageError
+from ontocrawl.items import IRI, Entity
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.ontology.declarations import declarations
+
+FORMATS = {
+    "ttl": ox.RdfFormat.TURTLE,
+    "nt": ox.RdfFormat.N_TRIPLES,
+    "nq": ox.RdfFormat.N_QUADS,
+    "trig": ox.RdfFormat.TRIG,
+    "jsonld": ox.RdfFormat.JSON_LD,
+    "rdf": ox.RdfFormat.RDF_XML,
+    "owl": ox.RdfFormat.RDF_XML,
+}
+_PREFIXES = {"owl": OWL, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "xsd": XSD}
+_TYPE, _LABEL, _ALT_LABEL, _SOURCE = (
+    ox.NamedNode(iri) for iri in (RDF.type, RDFS.label, SKOS.altLabel, PROV.wasDerivedFrom)
+)
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_IN_IRI = re.compile(r"[^\w\-.~:/?#@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})")
+_XML_NAME_AT_END = re.compile(r"[^\W\d][\w.-]*$")
+_PREFIX_NAME = re.compile(r"([A-Za-z][\w-]*)?")
+
+
+class RdfWriter:
+    """Entities are pushed and pyoxigraph's writers pull; a temporary file joins the two."""
+
+    def __init__(self, file: IO[bytes], extension: str, crops: Iterable[Crop]) -> None:
+        self._file, self._format = file, FORMATS[extension]
+        self._spool = TemporaryFile()  # noqa: SIM115 - closed by finish
+        self._prefixes = {prefix: str(namespace) for prefix, namespace in _PREFIXES.items()}
+        triples: dict[tuple[Node, Node, Node], None] = {}
+        for crop in crops:
+            triples |= dict.fromkeys(declarations(crop))
+            self._add_prefixes(crop)
+        header = ox.Quad(ox.BlankNode("graph"), _TYPE, ox.NamedNode(OWL.Ontology))
+        self._write([header, *(ox.Quad(*map(_term, triple)) for triple in triples)])  # type: ignore[arg-type]
+
+    def add(self, entity: Entity) -> None:
+        self._write(list(dict.fromkeys(self._quads(entity))))
+
+    def finish(self) -> None:
+        with self._spool:
+            self._spool.seek(0)
+            quads = ox.parse(self._spool, ox.RdfFormat.N_QUADS, lenient=True)
+            ox.serialize(quads, self._file, self._format, prefixes=self._prefixes)
+        self._file.write(b"\n" if self._format in (FORMATS["rdf"], FORMATS["jsonld"]) else b"")
+
+    def _add_prefixes(self, crop: Crop) -> None:
+        terms = (*crop.classes, *crop.properties)
+        for prefix, namespace in sorted(crop.ontology.graph.namespaces()):
+            is_new = str(namespace) not in self._prefixes.values() and _PREFIX_NAME.fullmatch(
+                prefix
+            )
+            if is_new and any(iri.startswith(namespace) for iri in terms):
+                self._prefixes.setdefault(prefix, _iri(namespace).value)
+
+    def _write(self, quads: list[ox.Quad]) -> None:
+        if self._format == ox.RdfFormat.RDF_XML:
+            for iri in {quad.predicate.value for quad in quads}:
+                if not _XML_NAME_AT_END.search(iri):
+                    raise StorageError(f"RDF/XML cannot name the property {iri}; use .ttl instead")
+        self._spool.write(ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b"")
+
+    def _quads(self, entity: Entity) -> Iterator[ox.Quad]:
+        subject, first = _iri(entity.iri), next(iter(entity.sources), "")
+
+        def quad(predicate: ox.NamedNode, value: ox.NamedNode | ox.Literal, page: str) -> ox.Quad:
+            named = self._format.supports_datasets and self._format != ox.RdfFormat.JSON_LD
+            graph = _iri(page or first) if named and (page or first) else None
+            return ox.Quad(subject, predicate, value, graph)
+
+        yield quad(_TYPE, _iri(entity.type), first)
+        yield quad(_LABEL, _text(entity.label), first)
+        for name in entity.alt_labels:
+            yield quad(_ALT_LABEL, _text(name), first)
+        for each in entity.attributes:
+            value = _iri(each.value) if each.datatype == IRI else _text(each.value, each.datatype)
+            yield quad(_iri(each.property), value, each.source)
+        for relation in entity.relations:
+            yield quad(_iri(relation.property), _iri(relation.target), relation.source)
+        for page in entity.sources:
+            yield quad(_SOURCE, _iri(page), page)
+
+
+def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:
+    if isinstance(node, Literal) and node.language:
+        return ox.Literal(_text(node).value, language=node.language)
+    if isinstance(node, Literal):
+        return _text(node, node.datatype)
+    return ox.BlankNode(str(node)) if isinstance(node, BNode) else _iri(str(node))
+
+
+def _iri(text: str) -> ox.NamedNode:
+    try:
+        return ox.NamedNode(text)
+    except ValueError:
+        address, mark, fragment = _NOT_IN_IRI.sub(_escaped, text).partition("#")
+    try:
+        return ox.NamedNode(address + mark + fragment.replace("#", "%23"))
+    except ValueError as error:
+        raise StorageError(f"{text!r} cannot be written as an IRI: {error}") from None
+
+
+def _escaped(match: re.Match[str]) -> str:
+    return quote(match[0], safe="", errors="replace")
+
+
+def _text(value: object, datatype: str | None = None) -> ox.Literal:
+    """Every syntax must give the same graph, so text keeps to what XML can hold."""
+    text = _NOT_IN_XML.sub("", re.sub("\r\n?", "\n", str(value)))
+    return ox.Literal(text, datatype=_iri(datatype) if datatype else None)

@@ -1,0 +1,96 @@
+"""Which column of a list holds its records' names."""
+
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass
+from statistics import fmean
+
+from ontocrawl.knowledge.naming import is_name, is_sentence
+from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.knowledge.weights import MIN_NAMING
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.names import looks_personal, name_key
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import HEADING, HIDDEN, STRONG, UNSEEN, Column, Record, Region, Span
+
+SAMPLE = 60
+MIN_SECOND_CHOICE = 0.4
+"""Of the best column's merit."""
+
+
+@dataclass(slots=True)
+class Row:
+    """A record in its place."""
+
+    page: SitePage
+    region: Region
+    record: Record
+    cues: dict[str, tuple[str, ...]]
+
+    def field(self, column: Column) -> Span | None:
+        columns = self.region.columns
+        return next((f for f in self.record.fields if f.text and columns[f.slot] == column), None)
+
+    def slot_of(self, column: Column) -> int:
+        """A number for a column that is the same on every page."""
+        return zlib.crc32(column.path.encode())
+
+
+def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Column]:
+    """The best column, and a second if only one of the two holds people's names."""
+    sample = rows[:: len(rows) // SAMPLE + 1]
+    values: dict[Column, list[tuple[Span, int]]] = defaultdict(list)
+    for row in sample:
+        firsts: dict[int, Span] = {}
+        for span in row.record.fields:
+            if is_name(span.text):
+                firsts.setdefault(span.slot, span)
+        shown = 0
+        for slot, span in firsts.items():
+            values[row.region.columns[slot]].append((span, shown))
+            shown += not span.style & UNSEEN
+    distinct_rows = len({row.record.text for row in sample})
+    merits = {
+        column: _merit(found, site)
+        * len(found)
+        / len(sample)
+        * (0.2 + 0.8 * min(1, len({span.text for span, _ in found}) / distinct_rows))
+        * _header_factor(column.header, vocabulary, rows[0].page.language)
+        for column, found in values.items()
+        if 2 * len(found) >= len(sample)
+    }
+    ranked = sorted(merits, key=lambda column: -merits[column])
+    personal = {c: fmean(looks_personal(span.text) for span, _ in values[c]) > 0.7 for c in ranked}
+    others = (
+        column
+        for column in ranked[1:]
+        if personal[column] != personal[ranked[0]]
+        and merits[column] >= MIN_SECOND_CHOICE * merits[ranked[0]]
+    )
+    return ranked[:1] + list(others)[:1]
+
+
+def _merit(found: list[tuple[Span, int]], site: Site) -> float:
+    def merit(span: Span, fields_before: int) -> float:
+        page = site.page_at(span.link)
+        points = 1 + 1.2 * bool(span.style & HEADING) + 0.4 * bool(span.style & STRONG)
+        points += 0.8 * bool(span.link) + 0.8 / (1 + fields_before)
+        points += 1.0 * bool(page and name_key(page.name) == name_key(span.text))
+        letters = sum(map(str.isalpha, span.text)) / len(span.text)
+        points *= min(1.0, letters / 0.6) * (0.3 if "@" in span.text or "://" in span.text else 1)
+        points *= 0.4 if is_sentence(span.text) and not span.link else 1
+        points *= 0.6 if len(span.text) < 6 and span.text.isupper() else 1
+        return points * (0.35 if span.style & UNSEEN else 0.7 if span.style & HIDDEN else 1)
+
+    return fmean(merit(*each) for each in found)
+
+
+def _header_factor(header: str, vocabulary: Vocabulary, language: str) -> float:
+    if plain(header) in in_any_language("name_labels"):
+        return 2.5
+    names_class = vocabulary.classes(language).best(header)
+    names_property = vocabulary.properties(language).best(header)
+    if names_class >= MIN_NAMING:
+        return 1.5 if names_property >= names_class else 2.0
+    return 0.4 if names_property >= MIN_NAMING else 1.0

@@ -1,0 +1,78 @@
+"""Readable IRIs that stay the same from crawl to crawl."""
+
+import hashlib
+from collections import Counter
+from collections.abc import MutableMapping
+from urllib.parse import quote
+
+from ontocrawl.knowledge.model import Thing
+from ontocrawl.matching.names import name_key
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+
+_MAX_SLUG = 80
+
+
+def assign_iris(
+    things: list[Thing], vocabulary: Vocabulary, base: str, minted: MutableMapping[str, str]
+) -> None:
+    """Give each thing OB's IRI for it, the one that it had before, or a new one.
+
+    `minted` maps what identifies a thing to the end of its IRI, and is brought up to date.
+    """
+    used: set[str] = set()
+    for thing in things:
+        if (known := _known_iri(thing, vocabulary)) and known not in used:
+            used.add(known)
+            thing.iri = known
+    keys = {thing: _keys(thing, vocabulary) for thing in things if not thing.iri}
+    for rank in (0, -1):  # every claim by page comes before any claim by name
+        for thing, own in keys.items():
+            if not thing.iri and (slug := minted.get(own[rank])) and base + slug not in used:
+                thing.iri = base + slug
+                used.add(thing.iri)
+    reserved = set(minted.values())
+    namesakes = Counter(_slug(thing.name) for thing in keys)
+    for thing, own in keys.items():
+        slug, salt = _slug(thing.name), own[0]
+        clashes = namesakes[slug] > 1 or not slug
+        while not thing.iri:
+            if clashes or slug in reserved:
+                salt = hashlib.sha256(salt.encode()).hexdigest()
+                slug, clashes = f"{_slug(thing.name)}-{salt[:6]}".lstrip("-"), False
+            else:
+                thing.iri = base + slug
+                reserved.add(slug)
+        minted.update(dict.fromkeys(own, thing.iri.removeprefix(base)))
+
+
+def _known_iri(thing: Thing, vocabulary: Vocabulary) -> str | None:
+    crop = vocabulary.crop
+    family = set(crop.lineage(thing.broad_class))
+    for name in (thing.name, *thing.other_names):
+        fitting = [
+            known
+            for known in vocabulary.known.get(name_key(name), ())
+            if any(family & crop.ontology.above[cls] for cls in known.types)
+            if not any(crop.ontology.are_disjoint(a, b) for a in known.types for b in thing.classes)
+        ]
+        if len(fitting) == 1:
+            for cls in map(crop.stand_in, fitting[0].types):
+                thing.classes |= {cls: 1.0} if cls in crop.classes else {}
+            return fitting[0].iri
+    return None
+
+
+def _keys(thing: Thing, vocabulary: Vocabulary) -> list[str]:
+    name = name_key(thing.name)
+    pages = sorted(member.page.key.partition("/")[2] for member in thing.members if member.page)
+    top = vocabulary.crop.lineage(thing.broad_class)[-1]
+    # With the name in it, an address that is reused for something else does not pass its IRI on.
+    return [*(f"{name} at /{page}" for page in pages[:1]), f"{name} a {top}"]
+
+
+def _slug(name: str) -> str:
+    slug = plain(name)
+    if len(slug) > _MAX_SLUG:
+        slug = slug[:_MAX_SLUG].rpartition(" ")[0] or slug[:_MAX_SLUG]
+    return quote(slug.replace(" ", "-"))

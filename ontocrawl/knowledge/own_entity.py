@@ -1,0 +1,48 @@
+"""Pre-categorisation (NECOW, step ii): the thing whose portal this is."""
+
+from collections.abc import Iterator
+
+from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.model import Collection, Member
+from ontocrawl.knowledge.site import Site, split_title
+from ontocrawl.matching.languages import lemma
+from ontocrawl.matching.names import name_key
+from ontocrawl.matching.text import edit_cost, fold, words
+from ontocrawl.matching.vocabulary import Vocabulary
+
+MAX_EDIT_COST = 0.1
+
+
+def own_entity(site: Site, vocabulary: Vocabulary) -> Iterator[Collection]:
+    """A collection of one, if OB knows the site's name or the name says its class."""
+    if not (start := site.start):
+        return
+    for name in filter(None, (site.name, *split_title(start.observation.title))):
+        if known := _known_as(name, vocabulary):
+            name, cls = known
+        elif name != site.name or not (cls := _class_in(name, start.language, vocabulary)):
+            continue
+        evidence = {cls: {"the site's name": weights.ACCEPT + 2}}
+        members = [Member(name, start)]
+        yield Collection("portal", name, None, members, evidence=evidence, cls=cls)
+        return
+
+
+def _known_as(name: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
+    key, crop = name_key(name), vocabulary.crop
+    nearest = min(vocabulary.known, key=lambda known: edit_cost(key, known), default="")
+    for known in (
+        vocabulary.known[nearest] if nearest and edit_cost(key, nearest) <= MAX_EDIT_COST else ()
+    ):
+        for cls in sorted(map(crop.stand_in, known.types)):
+            if cls in crop.classes:
+                return next(x.text for x in known.labels if name_key(x.text) == nearest), cls
+    return None
+
+
+def _class_in(name: str, code: str, vocabulary: Vocabulary) -> str:
+    """ "Larkmere University" is a university, but "Best Recipes" is no recipe."""
+    matcher = vocabulary.classes(code)
+    plural = any(matcher.match(word) and lemma(word, code) != fold(word) for word in words(name))
+    matches = {cls: m for cls, m in matcher.match(name).items() if weights.MIN_NAMING <= m < 0.93}
+    return "" if plural else max(matches, key=matches.__getitem__, default="")

@@ -1,0 +1,164 @@
+"""A site's pages seen together: what is template, what links where, what each page is called."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
+from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
+from ontocrawl.page.urls import is_web, page_key
+
+COMMON_SHARE = 0.4
+"""Text on this share of the pages belongs to the template."""
+_TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
+
+
+@dataclass(slots=True)
+class Line:
+    start: int
+    spans: list[Span]
+    text: str
+
+    @property
+    def style(self) -> int:
+        return self.spans[-1].style
+
+
+@dataclass(eq=False)
+class SitePage:
+    key: str
+    observation: Observation
+    lines: list[Line]
+    """Outside navigation and footers."""
+    anchors: Counter[str] = field(default_factory=Counter)
+    """The texts of links to it."""
+    menus: Counter[str] = field(default_factory=Counter)
+    """The menu entries that links to it hang from."""
+    title: str = ""
+    """Without the parts that the site puts in every title."""
+    name: str = ""
+    name_line: Line | None = None
+    beside_name: list[str] = field(default_factory=list)
+    """What its main heading says besides the name."""
+
+    @property
+    def url(self) -> str:
+        return self.observation.url
+
+    @property
+    def language(self) -> str:
+        return self.observation.language
+
+
+class Site:
+    """`pages` is ordered by address, so that nothing depends on the order of the responses."""
+
+    def __init__(
+        self, observations: Iterable[Observation], start: str, redirects: Mapping[str, str]
+    ) -> None:
+        self.pages: dict[str, SitePage] = {}
+        self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
+        self._add(observations)
+        self.start = self.page_at(start)
+        self.frequency = Counter(
+            text for page in self.pages.values() for text in {line.text for line in page.lines}
+        )
+        self._common = max(3, COMMON_SHARE * len(self.pages))
+        self._read_links()
+        self._trim_titles()
+
+    def key_of(self, url: str) -> str:
+        key = page_key(url)
+        for _ in range(3):  # a redirect, perhaps to a copy of another page
+            if key in self.pages or key not in self._aliases:
+                break
+            key = self._aliases[key]
+        return key
+
+    def page_at(self, url: str) -> SitePage | None:
+        return self.pages.get(self.key_of(url)) if is_web(url) else None
+
+    def is_common(self, text: str) -> bool:
+        return self.frequency[text] >= self._common
+
+    def is_outside(self, url: str) -> bool:
+        return is_web(url) and page_key(url).partition("/")[0] not in self._hosts
+
+    @cached_property
+    def _hosts(self) -> set[str]:
+        return {key.partition("/")[0] for key in self.pages}
+
+    @cached_property
+    def name(self) -> str:
+        """What the site calls itself in most of its titles."""
+        for part, count in self._title_parts.most_common(1):
+            if count >= self._common:
+                return part.strip("()")
+        return self.start.observation.meta.get("og:site_name", "") if self.start else ""
+
+    def _add(self, observations: Iterable[Observation]) -> None:
+        by_content: dict[int, str] = {}
+        for observation in sorted(observations, key=lambda o: (len(o.url), o.url)):
+            page = SitePage(page_key(observation.url), observation, _content_lines(observation))
+            content = hash((observation.title, *(line.text for line in page.lines)))
+            if (first := by_content.setdefault(content, page.key)) != page.key:
+                self._aliases[page.key] = first
+            elif not _is_missing_page(page):
+                self.pages.setdefault(page.key, page)
+        self.pages = dict(sorted(self.pages.items()))
+
+    def _read_links(self) -> None:
+        seen: dict[tuple[str, str, str], int] = defaultdict(int)
+        for page in self.pages.values():
+            for link in page.observation.links:
+                if link.role == "link" and "#" not in link.url:
+                    seen[link.url, link.text, link.menu] += 1
+        controls = in_any_language("controls")
+        for (url, text, menu), count in seen.items():
+            if target := self.page_at(url):
+                if plain(text) and plain(text) not in controls:
+                    target.anchors[text] += count
+                if menu:
+                    target.menus[menu] += count
+
+    @cached_property
+    def _title_parts(self) -> Counter[str]:
+        titles = (page.observation.title for page in self.pages.values())
+        return Counter(part for title in titles for part in dict.fromkeys(split_title(title)))
+
+    def _trim_titles(self) -> None:
+        often = max(3, min(self._common, 0.1 * len(self.pages)))
+        for page in self.pages.values():
+            title = page.observation.title
+            own = [part for part in split_title(title) if self._title_parts[part] < often]
+            if own:
+                page.title = title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])]
+
+
+def split_title(title: str) -> list[str]:
+    return [part for part in _TITLE_BREAK.split(title) if part]
+
+
+def _content_lines(observation: Observation) -> list[Line]:
+    lines, start = [], 0
+    for spans in lines_of(observation.spans):
+        if not spans[0].style & CHROME:
+            lines.append(Line(start, spans, text_of(spans)))
+        start += len(spans)
+    return lines
+
+
+def _is_missing_page(page: SitePage) -> bool:
+    """Whether it is an error page that was served as if it were the real one."""
+    first_heading = next((line.text for line in page.lines if line.style & HEADING == 1), "")
+    texts = (plain(text) for text in (first_heading, *split_title(page.observation.title)))
+    return any(
+        text.endswith(phrase) and text.count(" ") <= phrase.count(" ") + 3
+        if phrase != "404"
+        else text.removeprefix("error ") == phrase
+        for text in texts
+        for phrase in in_any_language("missing_page")
+    )

@@ -1,0 +1,64 @@
+"""Every weight and threshold of the class decision.
+
+A collection's score for a class is a sum of features between 0 and 1, each times its weight.
+The weights are set by hand: a free fit discards evidence that only unseen sites need.
+"""
+
+ACCEPT = 6.5
+"""The score from which a collection is given a class."""
+SURE = 13.0
+"""The score that counts as full confidence."""
+
+# Texts that may name the class of a collection's members.
+CUES = {
+    "column header": 5.0,
+    "heading": 4.0,
+    "outer heading": 2.0,
+    "page title": 1.5,
+    "page address": 2.0,
+    "link to the page": 1.5,
+    "folder": 4.0,
+    "outer folder": 2.0,
+    "menu entry": 4.5,
+    "breadcrumb": 2.5,
+    "title": 2.0,
+    "type word": 5.0,
+    "markup type": 5.0,
+    "word in the name": 2.5,
+}
+NEAR_CUES = ("column header", "heading", "type word", "markup type")
+"""Where one of these names a class, farther cues for unrelated classes count for less."""
+SHADOWED = 0.3
+PER_LEVEL = 0.93
+"""What evidence for a class is worth to its superclass."""
+FIELD_LABELS = 3.0
+KNOWN_NAMES = 6.0
+PERSONAL_NAMES = 1.5
+IMPERSONAL_NAMES = -3.5
+
+# Whether it is a set of things at all.
+TRAITS = {
+    "prominent names": 1.0,
+    "several fields": 1.0,
+    "many members": 1.0,
+    "names agree with links": 1.0,
+    "few members": -2.0,
+    "names are sentences": -5.0,
+    "names are labels": -6.0,
+    "names repeat": -3.0,
+    "on every page": -2.0,
+    "inside a thing's page": -1.5,
+    "members hold lists": -4.0,
+    "second choice of name": -1.5,
+    "mere mentions": -3.0,
+}
+
+# Round two: what other collections say, by their first scores.
+SAME_MEMBERS = 5.0
+SAME_TEMPLATE = 4.0
+LISTS_THE_CLASS = -8.0
+"""For members that are themselves pages listing the class."""
+
+MIN_NAMING = 0.6
+"""The least label match that names a class outright."""
+MIN_PROPERTY_MATCH = 0.7

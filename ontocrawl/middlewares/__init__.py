@@ -1,0 +1,1 @@
+"""Downloader middlewares that keep the crawl polite and on the portal."""

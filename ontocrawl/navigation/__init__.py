@@ -1,0 +1,1 @@
+"""Which page to fetch next, and when to stop (NECOW, step iii-A)."""

@@ -1,0 +1,97 @@
+"""The links that wait to be fetched, best first, re-scored by what links like them yielded."""
+
+import heapq
+from dataclasses import dataclass, field
+from itertools import count
+
+MIN_PRIORITY = 0.05
+"""A link whose score times its pattern's yield is lower is not worth a request."""
+_PRIOR = 2
+
+
+@dataclass(slots=True)
+class Lead:
+    """A link worth following, and its place in the link tree."""
+
+    url: str
+    key: str
+    score: float
+    pattern: object = None
+    """Equal for links that are likely to yield alike."""
+    parent: str = ""
+    text: str = ""
+    reason: str = "start"
+
+    @property
+    def is_start(self) -> bool:
+        return not self.parent
+
+
+@dataclass(slots=True)
+class _Pattern:
+    waiting: list[tuple[float, int, Lead]] = field(default_factory=list)
+    productive: int = 0
+    spent: int = 0
+    ticket: int = 0
+    """Which of its entries in the ranking is the current one."""
+
+
+class Frontier:
+    def __init__(self) -> None:
+        self._waiting: dict[str, Lead] = {}
+        self._taken: set[str] = set()
+        self._patterns: dict[object, _Pattern] = {}
+        self._ranking: list[tuple[float, int, _Pattern]] = []
+        self._tickets = count(1)
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def is_taken(self, key: str) -> bool:
+        return key in self._taken
+
+    def score_of(self, key: str) -> float:
+        return lead.score if (lead := self._waiting.get(key)) else 0.0
+
+    def offer(self, lead: Lead) -> None:
+        """Add a link, or raise the score of one that waits. No page is served twice."""
+        if lead.key not in self._taken and lead.score > self.score_of(lead.key):
+            self._waiting[lead.key] = lead
+            pattern = self._patterns.setdefault(lead.pattern, _Pattern())
+            heapq.heappush(pattern.waiting, (-lead.score, next(self._tickets), lead))
+            if pattern.waiting[0][2] is lead:
+                self._rank(pattern)
+
+    def take(self, key: str) -> Lead | None:
+        """Mark a page as fetched, and return its lead if it was waiting."""
+        self._taken.add(key)
+        return self._waiting.pop(key, None)
+
+    def report(self, lead: Lead, *, productive: bool, cost: int = 1) -> None:
+        """Re-score every waiting link of the lead's pattern by what its page gave."""
+        pattern = self._patterns.setdefault(lead.pattern, _Pattern())
+        pattern.productive += productive
+        pattern.spent += cost
+        self._rank(pattern)
+
+    def peek(self) -> Lead | None:
+        """The best link, or None if nothing promising is left."""
+        while self._ranking:
+            priority, ticket, pattern = self._ranking[0]
+            if ticket == pattern.ticket and self._is_current(lead := pattern.waiting[0][2]):
+                return lead if -priority >= MIN_PRIORITY else None
+            heapq.heappop(self._ranking)
+            if ticket == pattern.ticket:
+                self._rank(pattern)
+        return None
+
+    def _is_current(self, lead: Lead) -> bool:
+        return self._waiting.get(lead.key) is lead
+
+    def _rank(self, pattern: _Pattern) -> None:
+        while pattern.waiting and not self._is_current(pattern.waiting[0][2]):
+            heapq.heappop(pattern.waiting)
+        pattern.ticket = next(self._tickets)
+        if pattern.waiting:
+            rate = (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
+            heapq.heappush(self._ranking, (pattern.waiting[0][0] * rate, pattern.ticket, pattern))

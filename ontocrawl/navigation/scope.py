@@ -1,0 +1,111 @@
+"""The portal's boundary, and the links that are never followed inside it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from ontocrawl.errors import InputError
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
+from ontocrawl.page.urls import is_web
+
+_FILE = re.compile(
+    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|ps|epub|txt|csv|tsv|json|xml|rss|atom|bib|ris|ics|vcf"
+    r"|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|exe|msi|dmg|deb|rpm|apk|iso|bin|css|woff2?|ttf"
+    r"|jpe?g|png|gif|svg|webp|avif|bmp|ico|tiff?|mp[34]|m4[av]|ogg|wav|avi|mov|webm|mkv|wmv)$",
+    re.IGNORECASE,
+)
+# Sites add these to a link only to guard what the link does.
+_GUARD = re.compile(r"(?:^|&)\w*(?:nonce|csrf\w*|sesskey)=", re.IGNORECASE)
+_MAX_REPEATS = 3
+_RULE = re.compile(r"(?:https?://)?(\*\.)?([\w.-]*)(?::(\d+))?(/.*)?")
+
+
+class _Rule(NamedTuple):
+    host: str
+    """Empty for any host."""
+    subdomains: bool
+    port: int | None
+    path: str
+
+    def covers(self, host: str, port: int | None, path: str) -> bool:
+        named = host == self.host or (self.subdomains and host.endswith("." + self.host))
+        return (not self.host or (named and port == self.port)) and path.startswith(self.path)
+
+
+def _rule(text: str, argument: str) -> _Rule:
+    match = _RULE.fullmatch(text)
+    if not match or not (match[2] or (match[4] and argument == "deny")):
+        examples = "docs.example.org, *.example.org" + ", /news/" * (argument == "deny")
+        raise InputError(f"cannot read {text!r} in {argument}; write it like {examples}")
+    port = int(match[3]) if match[3] and match[3] not in ("80", "443") else None
+    host = match[2].lower().removeprefix("www.")
+    return _Rule(host, bool(match[1]), port, unquote(match[4] or "").removesuffix("*"))
+
+
+def _place(url: str) -> tuple[str, int | None, str]:
+    parts = urlsplit(url)
+    port = None if parts.port in (80, 443) else parts.port
+    path = unquote(parts.path + "?" * bool(parts.query) + parts.query)
+    return (parts.hostname or "").removeprefix("www."), port, path
+
+
+class Scope:
+    """One host, with or without `www.`, on one port, over http or https."""
+
+    def __init__(self, start: str, allow: Sequence[str] = (), deny: Sequence[str] = ()) -> None:
+        self._allowed = [_rule(text, "allow") for text in allow]
+        self._denied = [_rule(text, "deny") for text in deny]
+        self.move_to(start)
+
+    def move_to(self, start: str) -> None:
+        host, port, _ = _place(start)
+        self.start, self._home = start, _Rule(host, False, port, "")
+
+    def is_denied(self, url: str) -> bool:
+        return any(rule.covers(*_place(url)) for rule in self._denied)
+
+    def __contains__(self, url: str) -> bool:
+        if not is_web(url):
+            return False
+        place = _place(url)
+        inside = any(rule.covers(*place) for rule in (self._home, *self._allowed))
+        return inside and not self.is_denied(url)
+
+    def includes_host_of(self, url: str) -> bool:
+        host, port, _ = _place(url)
+        return any(rule.covers(host, port, rule.path) for rule in (self._home, *self._allowed))
+
+    def sister_host(self, url: str) -> str | None:
+        """The URL's host, if it lies outside the portal but shares its domain."""
+        (host, port, _), home = _place(url), self._home.host
+        parent = home.partition(".")[2]
+        # "ac.uk" and "com.br" are nobody's domain.
+        is_domain = "." in parent and len(parent) > len("com.br") and not home[-1].isdigit()
+        if self.is_denied(url) or not f".{host}".endswith(f".{parent if is_domain else home}"):
+            return None
+        return f"{host}:{port}" if port else host
+
+
+def is_page(url: str) -> bool:
+    """False for downloads, and for paths that relative links have sent round in circles."""
+    path = urlsplit(url).path
+    repeats = Counter(filter(None, path.split("/")))
+    return not _FILE.search(path) and max(repeats.values(), default=0) <= _MAX_REPEATS
+
+
+def acts(url: str, text: str = "") -> bool:
+    """Whether following a link would change something: log out, delete, add to a basket."""
+    parts, verbs = urlsplit(url), in_any_language("acts")
+    path = re.sub(r"\.\w{2,5}$", "", parts.path).split("/")
+    pieces = [*path, " ".join(path[-2:]), " ".join(path[-3:-1]), *re.split("[&=]", parts.query)]
+    phrases = [plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", unquote(piece))) for piece in pieces]
+    phrases.append(plain(text))
+    if not verbs.isdisjoint(phrases) or _GUARD.search(parts.query):
+        return True
+    # "Delete this photo" acts; an article called "Remove stains" is not told what to act on.
+    has_object = bool(parts.query) or any(part.isdecimal() for part in path[-2:])
+    short = (phrase.split() for phrase in phrases if phrase.count(" ") < 4)
+    return has_object and any(" ".join(w[:n]) in verbs for w in short for n in (1, 2, 3))

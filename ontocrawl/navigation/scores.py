@@ -1,0 +1,87 @@
+"""How promising a page and its links are, by the words of the ontology."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.names import name_key
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.ontology.labels import spell_out
+from ontocrawl.ontology.model import local_name
+from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
+from ontocrawl.page.urls import segments
+
+IN_ADDRESS = 0.8
+UNDER_HEADING = 0.7
+KNOWN_NAME = 0.7
+RECORD_OF_RELEVANT_PAGE = 0.5
+EXPLORE = 0.25
+"""A link that names nothing, on the start page or on a relevant one."""
+EXPLORE_FURTHER = 0.15
+"""The same one step on. Links that are two steps from anything relevant are left."""
+MIN_RELEVANCE = 0.3
+
+
+class PageScores:
+    def __init__(self, page: Observation, lead: Lead, vocabulary: Vocabulary) -> None:
+        self._page, self._lead, self._vocabulary = page, lead, vocabulary
+        self._classes = vocabulary.classes(page.language)
+        self.record_links: dict[str, float] = {}
+        """For each link in a record, how well the list's heading or columns name a class."""
+        for region in page.regions:
+            headers = self._best(column.header for column in region.columns)
+            for record in region.records:
+                named = max(headers, self._best(record.headings[:2]))
+                for url in {field.link for field in record.fields} - {""}:
+                    self.record_links[url] = max(named, self.record_links.get(url, 0.0))
+
+    @cached_property
+    def is_relevant(self) -> bool:
+        """Whether the page shows any sign of the ontology's classes or properties."""
+        page = self._page
+        if self._lead.score > MIN_RELEVANCE and self._lead.reason != "start":
+            return True
+        own = [span for span in page.spans if not span.style & CHROME]
+        texts = [s.text for s in own if s.style & (HEADING | TERM | BREADCRUMB)]
+        texts += [spell_out(local_name(str(t))) for e in page.embedded for t in e.get("@type", ())]
+        if self._best((page.title, *segments(page.url), *texts)) >= MIN_RELEVANCE:
+            return True
+        properties = self._vocabulary.properties(page.language)
+        labels = {s.text.partition(":")[0] for s in own if s.style & TERM or ":" in s.text[:30]}
+        return sum(properties.best(label) >= 0.9 for label in labels) >= 2
+
+    def score(self, link: Link) -> tuple[float, str]:
+        """A link's score from 0 to 1, and the reason for it."""
+        lead, relevant = self._lead, self.is_relevant
+        if link.role in ("frame", "refresh"):
+            return lead.score, lead.reason
+        if relevant or lead.reason == "start":
+            unnamed = EXPLORE
+        else:
+            unnamed = EXPLORE_FURTHER if lead.score >= EXPLORE else 0.0
+        scores = [
+            (self._classes.best(link.text), "its text names a class"),
+            (IN_ADDRESS * self._best(segments(link.url)), "its address names a class"),
+            (UNDER_HEADING * self._classes.best(link.menu), "its menu names a class"),
+            (unnamed, "exploring"),
+        ]
+        if name_key(link.text) in self._vocabulary.known:
+            scores.append((KNOWN_NAME, "its text is a known name"))
+        if (named := self.record_links.get(link.url)) is not None:
+            scores.append((UNDER_HEADING * named, "its list names a class"))
+            scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
+        if link.role == "next" or _is_pager(link.text):
+            further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
+            scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), "more of a list"))
+        return max(scores)
+
+    def _best(self, texts: Iterable[str]) -> float:
+        return max(map(self._classes.best, texts), default=0.0)
+
+
+def _is_pager(text: str) -> bool:
+    """A page number, a year, a letter of an index or a word for "next"."""
+    words = plain(text)
+    return words.isdecimal() or (len(text) == 1 and bool(words)) or words in in_any_language("next")

@@ -1,0 +1,141 @@
+"""What to crawl: a spider's arguments, or an entry of `portals.toml`."""
+
+import difflib
+import json
+import math
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from ontocrawl.errors import InputError
+from ontocrawl.page.urls import clean_url, page_key
+
+DEFAULT_CONFIG = "portals.toml"
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+@dataclass(frozen=True)
+class Portal:
+    url: str
+    ontology: str
+    classes: tuple[str, ...] = ()
+    known: str = ""
+    allow: tuple[str, ...] = ()
+    deny: tuple[str, ...] = ()
+    max_pages: int = 50_000
+    max_minutes: float = 600
+    fresh: bool = False
+    force: bool = False
+    name: str = ""
+    """Its name in `portals.toml`."""
+
+    @property
+    def key(self) -> str:
+        """What its state is filed under in the workspace."""
+        return self.name or page_key(self.url)
+
+    @property
+    def input_files(self) -> list[Path]:
+        paths = (Path(source).expanduser() for source in (self.ontology, self.known) if source)
+        return [path for path in paths if path.is_file()]
+
+
+ARGUMENTS = tuple(field.name for field in fields(Portal) if field.name != "name")
+
+
+def portal_from(arguments: Mapping[str, object]) -> Portal:
+    """The portal that `-a` arguments describe. They override the entry that `portal` names."""
+    given = dict(arguments)
+    name, config = given.pop("portal", None), given.pop("config", None)
+    _check_names(given, (*ARGUMENTS, "portal", "config"), "argument")
+    if name is not None:
+        return read_portals(Path(str(config or DEFAULT_CONFIG)), [str(name)], given)[0]
+    if config is not None:
+        raise InputError(f"say which entry of {config} to crawl, with -a portal=NAME")
+    return _portal(given)
+
+
+def read_portals(
+    path: Path, names: Iterable[str] = (), overrides: Mapping[str, object] | None = None
+) -> list[Portal]:
+    """The named entries of a portals file, or all of them."""
+    try:
+        content = path.read_bytes()
+        data = tomllib.loads(content.decode(json.detect_encoding(content)))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise InputError(f"cannot read {path}: {error}") from None
+    _check_names(data, ("defaults", "portals"), f"table in {path}")
+    defaults, entries = data.get("defaults", {}), data.get("portals")
+    if not entries or not isinstance(entries, dict):
+        raise InputError(f"{path} has no [portals.NAME] table")
+    _check_names(names, entries, f"portal in {path}")
+    portals = []
+    for name in list(names) or entries:
+        if not isinstance(entries[name], dict) or not isinstance(defaults, dict):
+            raise InputError(f"{path}: [defaults] and [portals.{name}] must be tables")
+        entry = defaults | entries[name]
+        for key in {"ontology", "known"} & entry.keys():
+            if (beside := path.parent / str(entry[key]).replace("\\", "/")).is_file():
+                entry[key] = str(beside)
+        try:
+            _check_names(entry, ARGUMENTS, "key")
+            portals.append(_portal(entry | dict(overrides or {}), name))
+        except InputError as error:
+            raise InputError(f"{path}, portal {name}: {error}") from None
+    return portals
+
+
+def _check_names(names: Iterable[str], allowed: Iterable[str], what: str) -> None:
+    for name in names:
+        if name not in allowed:
+            near = difflib.get_close_matches(name.lower(), list(allowed), 1)
+            hint = f"did you mean {near[0]}?" if near else f"there are: {', '.join(allowed)}"
+            raise InputError(f"unknown {what}: {name!r}; {hint}")
+
+
+def _portal(given: Mapping[str, object], name: str = "") -> Portal:
+    for required in ("url", "ontology"):
+        if not given.get(required):
+            raise InputError(f"{required} is missing")
+    values: dict[str, Any] = {}
+    for key, value in given.items():
+        if key in ("classes", "allow", "deny"):
+            parts = value if isinstance(value, list | tuple) else [value]
+            values[key] = tuple(x.strip() for p in parts for x in str(p).split(",") if x.strip())
+        elif key in ("fresh", "force"):
+            values[key] = _BOOLEANS.get(str(value).strip().lower())
+            if values[key] is None:
+                raise InputError(f"{key} must be true or false, not {value!r}")
+        elif key in ("max_pages", "max_minutes"):
+            values[key] = _positive(key, value, int if key == "max_pages" else float)
+        elif isinstance(value, str | Path):
+            values[key] = _start_url(str(value).strip()) if key == "url" else str(value).strip()
+        else:
+            raise InputError(f"{key} must be one text, not {value!r}")
+    return Portal(**values, name=name)
+
+
+def _positive(key: str, value: object, kind: type[int] | type[float]) -> float:
+    try:
+        number = kind(str(value))
+    except ValueError:
+        number = 0
+    if not 0 < number < math.inf:
+        raise InputError(f"{key} must be a {'whole ' * (kind is int)}number above 0, not {value!r}")
+    return number
+
+
+def _start_url(text: str) -> str:
+    url = text if re.match(r"[\w+.-]+:(?!\d)", text) else f"https://{text}"
+    try:
+        if urlsplit(url).password is not None:
+            raise InputError("url must not hold a password")
+        return clean_url(url).partition("#")[0]
+    except ValueError:
+        raise InputError(f"url must be an http or https address, not {text!r}") from None

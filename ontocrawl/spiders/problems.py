@@ -1,0 +1,28 @@
+"""Why a page was not read, in a user's words."""
+
+from scrapy import exceptions
+from scrapy.spidermiddlewares.httperror import HttpError
+
+_CAUSES: dict[type[Exception], str] = {
+    exceptions.CannotResolveHostError: "no such host",
+    exceptions.DownloadConnectionRefusedError: "connection refused",
+    exceptions.DownloadTimeoutError: "timed out",
+    exceptions.DownloadCancelledError: "larger than DOWNLOAD_MAXSIZE",
+    exceptions.ResponseDataLossError: "cut off",
+}
+
+
+def describe(error: BaseException | None) -> tuple[str, bool]:
+    """The problem, and whether it lost a page that exists and that we may read."""
+    if isinstance(error, HttpError):
+        return f"HTTP {error.response.status}", error.response.status not in (404, 410)
+    for kind, cause in _CAUSES.items():
+        if isinstance(error, kind):
+            return cause, True
+    text = str(error)
+    if isinstance(error, exceptions.IgnoreRequest):
+        too_large = "DOWNLOAD_MAXSIZE" in text
+        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), too_large
+    if "certificate" in text.lower() or "VerificationError" in text:
+        return "its TLS certificate is not valid", True
+    return "TLS failed" if "SSL" in text else "connection failed", True

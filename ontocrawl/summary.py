@@ -1,0 +1,101 @@
+"""What a crawl found and what it could not place, in words."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from ontocrawl.items import Entity
+from ontocrawl.knowledge.interpret import Findings
+from ontocrawl.knowledge.model import Collection
+from ontocrawl.knowledge.weights import ACCEPT
+from ontocrawl.ontology.model import local_name
+
+MAX_UNPLACED = 8
+_MIN_UNPLACED_SIZE = 3
+
+
+@dataclass
+class Unplaced:
+    """A list or a set of pages that looks like things, but got no class."""
+
+    title: str
+    url: str
+    size: int
+    samples: list[str]
+    nearest: str
+
+
+@dataclass
+class Summary:
+    url: str
+    pages: int = 0
+    resumed: int = 0
+    problems: Counter[str] = field(default_factory=Counter)
+    stopped_by: str = ""
+    sister_hosts: list[str] = field(default_factory=list)
+    instances: Counter[str] = field(default_factory=Counter)
+    values: int = 0
+    relations: Counter[str] = field(default_factory=Counter)
+    unplaced: list[Unplaced] = field(default_factory=list)
+
+    def count(self, entities: list[Entity]) -> None:
+        self.instances = Counter(local_name(entity.type) for entity in entities)
+        self.values = sum(len(entity.attributes) for entity in entities)
+        self.relations = Counter(local_name(r.property) for e in entities for r in e.relations)
+
+    def lines(self) -> Iterator[str]:
+        resumed = f" ({self.resumed} of them before resuming)" if self.resumed else ""
+        yield f"{self.url}: {self.pages} pages read{resumed}"
+        if self.problems:
+            yield f"Not read: {_listed(self.problems)}"
+        if self.stopped_by:
+            yield f"Stopped early: {self.stopped_by}"
+        if self.instances:
+            yield f"{self.instances.total()} instances, with {self.values} values"
+            yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
+            yield f"{self.relations.total()} relations"
+            yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
+        if self.unplaced:
+            yield "Seen but not placed (to place one, give a class its title as a skos:altLabel):"
+        for each in self.unplaced:
+            nearest = f"; nearest: {each.nearest}" if each.nearest else ""
+            yield f'{each.size:>8}  "{each.title}" at {each.url}{nearest}'
+            yield f"{'':10}{'; '.join(each.samples)}"
+        if self.sister_hosts:
+            hosts = ",".join(self.sister_hosts)
+            yield f"Promising links led to sister hosts; to include them, add allow={hosts}"
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.most_common())
+
+
+def unplaced_collections(findings: Findings) -> list[Unplaced]:
+    def is_worth_showing(collection: Collection) -> bool:
+        members, things = collection.members, findings.things
+        if (
+            collection.cls
+            or len(members) < _MIN_UNPLACED_SIZE
+            or sum(collection.traits.values()) < 1
+        ):
+            return False
+        return fmean(bool(things.at(m.link) or things.named(m.name)) for m in members[:50]) < 0.5
+
+    found: list[Unplaced] = []
+    shown: set[str] = set()
+    for collection in sorted(filter(is_worth_showing, findings.collections), key=_promise):
+        names = list(dict.fromkeys(member.name for member in collection.members))
+        if 2 * len(shown.intersection(names)) < len(names):
+            shown.update(names)
+            best = collection.best
+            nearest = local_name(best) if best and collection.score(best) > 0.6 * ACCEPT else ""
+            samples = [name if len(name) <= 50 else name[:49] + "…" for name in names[:3]]
+            url = collection.members[0].host.url
+            found.append(Unplaced(collection.title[:60], url, len(names), samples, nearest))
+    return found[:MAX_UNPLACED]
+
+
+def _promise(collection: Collection) -> float:
+    return -sum(collection.traits.values()) * math.sqrt(len(collection.members))

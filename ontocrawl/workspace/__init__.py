@@ -1,0 +1,1 @@
+"""The folder that holds all state: one SQLite file for each portal."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontocrawl.items import IRI, Attribute
 from ontocrawl.knowledge.model import Fact, Member
-from ontocrawl.knowledge.shapes import shapes_in
+from ontocrawl.knowledge.shapes import is_prose, shapes_in
 from ontocrawl.knowledge.site import Site
 from ontocrawl.knowledge.weights import MIN_PROPERTY_MATCH
 from ontocrawl.matching.text import plain
@@ -112,10 +112,10 @@ class _Reader:
                 and "." in anchor
             ):
                 yield "website", url
-        if fact.how != "label" and not fact.links and fact is self._first_text(member):
+        if fact.how == "plain" and not fact.links and fact is self._first_text(member):
             if len(fact.text) <= 120 and not fact.text.endswith(".") and "@" not in fact.text:
                 yield "role", fact.text
-        if fact.how == "plain" and len(fact.text) >= _MIN_PARAGRAPH:
+        if fact.how == "plain" and len(fact.text) >= _MIN_PARAGRAPH and is_prose(fact.text):
             yield "description", fact.text
 
     def _first_text(self, member: Member) -> Fact | None:

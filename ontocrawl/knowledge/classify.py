@@ -27,6 +27,7 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
         for collection in collections:
             weigh_evidence(collection, vocabulary)
         _exchange_support(collections, site, vocabulary)
+        _discount_claimed(collections, vocabulary)
         _decide(collections)
         listings = _listings(collections, vocabulary)
         for collection in collections:
@@ -47,7 +48,32 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
                 if not is_label(member, vocabulary)
                 and not _lists(member, cls, listings, vocabulary)
             ]
-    return sorted(collections, key=lambda c: -c.score(c.best) if c.best else 0)
+    _drop_sections(collections, vocabulary)
+    return sorted(collections, key=_rank)
+
+
+def _drop_sections(collections: list[Collection], vocabulary: Vocabulary) -> None:
+    """A record that is named by a heading or a record of the list it holds is only a section."""
+    placed = [collection for collection in collections if collection.cls]
+    inner: dict[tuple[SitePage, str, str], set[tuple[int, int]]] = defaultdict(set)
+    for collection in placed:
+        for member in collection.members:
+            if record := member.record:
+                family = vocabulary.crop.lineage(str(collection.cls))[-1]
+                for name in (member.name, *record.headings[:1]):
+                    inner[member.host, name, family].add((record.start, record.end))
+
+    def is_section(member: Member, family: str) -> bool:
+        if not (record := member.record):
+            return False
+        return any(
+            record.start <= start and end <= record.end and (start, end) != record[:2]
+            for start, end in inner[member.host, member.name, family]
+        )
+
+    for collection in placed:
+        family = vocabulary.crop.lineage(str(collection.cls))[-1]
+        collection.members = [m for m in collection.members if not is_section(m, family)]
 
 
 def _decide(collections: list[Collection]) -> None:
@@ -104,7 +130,31 @@ def _exchange_support(collections: list[Collection], site: Site, vocabulary: Voc
                 if share > 0.05:
                     if cls not in collection.evidence:
                         add_class_fit(collection, cls, vocabulary)
-                    collection.evidence[cls][kind] = weight * share
+                    points = collection.evidence[cls]
+                    # Sites use one template for many things, so it only adds to other signs.
+                    if support is alike:
+                        share *= min(1.0, max(0.0, sum(points.values())) / weights.TEMPLATE_NEEDS)
+                    points[kind] = weight * share
+
+
+def _discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> None:
+    """Names that a better collection has placed under an unrelated class count against one."""
+    claims: dict[object, set[str]] = {}
+    for collection in sorted(collections, key=_rank):
+        members = sample_of(collection)
+        held = [next((claims[i] for i in _identities(m) if i in claims), None) for m in members]
+        for cls, points in collection.evidence.items():
+            lineage = vocabulary.crop.lineage(cls)
+            if share := fmean(bool(claim and claim.isdisjoint(lineage)) for claim in held):
+                points["members are something else"] = weights.CLAIMED * share
+        if (best := collection.best) and collection.score(best) >= weights.ACCEPT:
+            family = set(vocabulary.crop.lineage(best))
+            for identity in (i for member in collection.members for i in _identities(member)):
+                claims.setdefault(identity, family)
+
+
+def _rank(collection: Collection) -> float:
+    return -collection.score(collection.best) if collection.best else 0
 
 
 def _is_echo(collection: Collection, other: Collection) -> bool:

@@ -1,7 +1,7 @@
 """Which column of a list holds its records' names."""
 
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from ontocrawl.knowledge.naming import is_name, is_sentence
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
 from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.names import looks_personal, name_key
+from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HEADING, HIDDEN, STRONG, UNSEEN, Column, Record, Region, Span
@@ -41,19 +41,22 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
     """The best column, and a second if only one of the two holds people's names."""
     sample = rows[:: len(rows) // SAMPLE + 1]
     values: dict[Column, list[tuple[Span, int]]] = defaultdict(list)
+    repeated: Counter[Column] = Counter()
     for row in sample:
         firsts: dict[int, Span] = {}
         for span in row.record.fields:
             if is_name(span.text):
                 firsts.setdefault(span.slot, span)
         shown = 0
+        counts = Counter(span.slot for span in row.record.fields)
+        repeated.update(row.region.columns[slot] for slot in firsts if counts[slot] > 1)
         for slot, span in firsts.items():
             values[row.region.columns[slot]].append((span, shown))
             shown += not span.style & UNSEEN
     distinct_rows = len({row.record.text for row in sample})
     merits = {
         column: _merit(found, site)
-        * len(found)
+        * (len(found) - 0.5 * repeated[column])
         / len(sample)
         * (0.2 + 0.8 * min(1, len({span.text for span, _ in found}) / distinct_rows))
         * _header_factor(column.header, vocabulary, rows[0].page.language)
@@ -61,11 +64,12 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
         if 2 * len(found) >= len(sample)
     }
     ranked = sorted(merits, key=lambda column: -merits[column])
-    personal = {c: fmean(looks_personal(span.text) for span, _ in values[c]) > 0.7 for c in ranked}
+    code = rows[0].page.language
+    people = {c: fmean(personal(span.text, code) for span, _ in values[c]) > 0.7 for c in ranked}
     others = (
         column
         for column in ranked[1:]
-        if personal[column] != personal[ranked[0]]
+        if people[column] != people[ranked[0]]
         and merits[column] >= MIN_SECOND_CHOICE * merits[ranked[0]]
     )
     return ranked[:1] + list(others)[:1]
@@ -74,9 +78,9 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
 def _merit(found: list[tuple[Span, int]], site: Site) -> float:
     def merit(span: Span, fields_before: int) -> float:
         page = site.page_at(span.link)
-        points = 1 + 1.2 * bool(span.style & HEADING) + 0.4 * bool(span.style & STRONG)
+        points = 1 + 1.6 * bool(span.style & HEADING) + 0.7 * bool(span.style & STRONG)
         points += 0.8 * bool(span.link) + 0.8 / (1 + fields_before)
-        points += 1.0 * bool(page and name_key(page.name) == name_key(span.text))
+        points += 0.6 * bool(page and name_key(page.name) == name_key(span.text))
         letters = sum(map(str.isalpha, span.text)) / len(span.text)
         points *= min(1.0, letters / 0.6) * (0.3 if "@" in span.text or "://" in span.text else 1)
         points *= 0.4 if is_sentence(span.text) and not span.link else 1

@@ -6,7 +6,7 @@ from statistics import fmean
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.traits import sample_of
-from ontocrawl.matching.names import looks_personal, name_key
+from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.vocabulary import Vocabulary
 
 _ABOUT_THE_PAGE = ("page title", "page address", "link to the page", "outer heading")
@@ -42,10 +42,13 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
         )
         points["field labels"] = weights.FIELD_LABELS * (1 - 0.5**fitting)
     if cls in vocabulary.person_classes:
-        personal = fmean(looks_personal(member.name) for member in members)
+        share = fmean(personal(member.name, member.host.language) for member in members)
         points["personal names"] = (
-            weights.PERSONAL_NAMES * personal + weights.IMPERSONAL_NAMES * (1 - personal) ** 2
+            weights.PERSONAL_NAMES * share + weights.IMPERSONAL_NAMES * (1 - share) ** 2
         )
+    elif collection.has_other_name_column:
+        share = fmean(personal(member.name, member.host.language) for member in members)
+        points["personal names"] = weights.IMPERSONAL_NAMES * share**2
 
 
 def _labelled_properties(collection: Collection, vocabulary: Vocabulary) -> dict[str, float]:
@@ -72,6 +75,7 @@ def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, 
             for cls, match in matcher.match(text).items():
                 if kind == "word in the name" and match < weights.MIN_NAMING:
                     continue
+                match *= 1 if match >= weights.MIN_NAMING else weights.HINT
                 classes = found.setdefault(kind, {})
                 for level, above in enumerate(crop.lineage(cls)):
                     classes[above] = max(classes.get(above, 0.0), match * weights.PER_LEVEL**level)

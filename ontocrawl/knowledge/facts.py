@@ -11,7 +11,7 @@ MAX_LABEL_WORDS = 5
 MAX_FIELD_LINE = 200
 """A longer line is prose, whose words label nothing."""
 _INLINE_LABEL = re.compile(
-    r"(?:^|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*((?:[^\W\d_][\w'’/().#-]*\s?){1,4}):(?![/:])\s*"
+    r"(?:^|(?<=\n)|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*((?:[^\W\d_][\w'’/().#-]* ?){1,4})\n?:(?![/:])\s*"
 )
 _UNIT = re.compile(r"(?<![\w.,/-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
 # The last plain words before a link; commas, "and" and unlinked names in a series change nothing.
@@ -31,7 +31,7 @@ def read_facts(lines: Iterable[Line], is_label: Callable[[Line], bool]) -> Itera
             label, position, value_slot = line.text.rstrip(": "), line.start, None
             how = "heading" if line.style & HEADING else "label"
             if how == "heading":
-                yield Fact("", line.text, _links(line.spans), slot, "plain", line.start)
+                yield Fact("", line.text, _links(line.spans), slot, "plain", line.start, line.start)
                 yield from side_facts(line)
             continue
         inline = list(_inline_facts(line))
@@ -42,7 +42,7 @@ def read_facts(lines: Iterable[Line], is_label: Callable[[Line], bool]) -> Itera
         if not inline or (awaited and how == "label"):
             text = text_of(s for s in line.spans if not s.style & STRUCK)
             where = position if label else line.start
-            yield Fact(label, text, _links(line.spans), slot, how, where)
+            yield Fact(label, text, _links(line.spans), slot, how, where, line.start)
         if value_slot is None and line.text:
             value_slot = slot
         yield from side_facts(line)
@@ -74,13 +74,13 @@ def _links(spans: Sequence[Span]) -> tuple[tuple[str, str], ...]:
 def _inline_facts(line: Line) -> Iterator[Fact]:
     """The parts of "Ada Lovelace. Advisor: C. Babbage. Year: 1843", or "<b>Year</b> 1843"."""
     first, slot, links = line.spans[0], line.spans[0].slot, _links(line.spans)
-    labels = list(_INLINE_LABEL.finditer(line.text)) if ":" in line.text else []
+    labels = list(_INLINE_LABEL.finditer(_with_breaks(line))) if ":" in line.text else []
     if len(line.text) > 2 * MAX_FIELD_LINE:
         labels = [label for label in labels if label.start() == 0]
     if not labels and first.style & (STRONG | TERM) and not first.link and line.spans[1:]:
         rest = text_of(line.spans[1:]).lstrip(_TRAILING)
         if rest and first.text.count(" ") < MAX_LABEL_WORDS and first.text[:1].isalpha():
-            yield Fact(first.text, rest, links, slot, "label", line.start)
+            yield Fact(first.text, rest, links, slot, "label", line.start, line.start)
     parts = [("", 0, labels[0].start())] if labels and labels[0].start() else []
     ends = [label.start() for label in labels[1:]] + [len(line.text)]
     parts += [
@@ -91,7 +91,18 @@ def _inline_facts(line: Line) -> Iterator[Fact]:
         text = text.rstrip(_TRAILING) if end < len(line.text) else text
         inside = tuple(link for link in links if link[0] in text or not link[0])
         if text or inside:
-            yield Fact(label, text, inside, slot, "label" if label else "plain", line.start)
+            yield Fact(
+                label, text, inside, slot, "label" if label else "plain", line.start, line.start
+            )
+
+
+def _with_breaks(line: Line) -> str:
+    """The line's text, with a line break before each span that may start with a label."""
+    return "".join(
+        ("\n" if ":" in span.text and not span.link else " ") * span.spaced + span.text
+        for span in line.spans
+        if not span.style & UNSEEN
+    ).lstrip()
 
 
 def side_facts(line: Line) -> Iterator[Fact]:
@@ -101,13 +112,13 @@ def side_facts(line: Line) -> Iterator[Fact]:
     slot = line.spans[0].slot
     if len(line.text) <= MAX_FIELD_LINE:
         for number, unit in _UNIT.findall(line.text):
-            yield Fact(unit, number.rstrip(".,"), (), slot, "unit", line.start)
+            yield Fact(unit, number.rstrip(".,"), (), slot, "unit", line.start, line.start)
     lead = ""
     for span in line.spans:
         if span.link:
             link = ((span.text, span.link),)
-            yield Fact(span.text, span.link, link, span.slot, "anchor", line.start)
+            yield Fact(span.text, span.link, link, span.slot, "anchor", line.start, line.start)
             if lead:
-                yield Fact(lead, span.text, link, span.slot, "words before", line.start)
+                yield Fact(lead, span.text, link, span.slot, "words before", line.start, line.start)
         elif leading := len(span.text) <= MAX_FIELD_LINE and _LEAD.search(span.text):
             lead = leading[0]

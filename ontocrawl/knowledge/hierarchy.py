@@ -33,6 +33,10 @@ def classes_of(member: Member, collection: Collection, vocabulary: Vocabulary) -
     assert broad
     matcher, is_a = vocabulary.classes(member.host.language), vocabulary.ontology.is_a
     fields = [f.text for f in member.facts if f.how in ("plain", "label", "heading")][:8]
+    if member.record:
+        fields += [
+            f.text for f in member.record.fields[:12] if not f.link and member.name not in f.text
+        ]
     cues = member.cues | {"type field": tuple(t for t in fields if len(t) <= _MAX_TYPE_FIELD)}
     found = {broad: 0.3}
     for kind, weight in _SPECIFICITY.items():

@@ -15,7 +15,7 @@ from ontocrawl.knowledge.model import Collection, Member, Thing
 from ontocrawl.knowledge.naming import name_pages
 from ontocrawl.knowledge.own_entity import own_entity
 from ontocrawl.knowledge.relations import find_relations
-from ontocrawl.knowledge.site import Site
+from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import Observation
 
@@ -74,9 +74,22 @@ def interpret(
         collections += own_entity(site, vocabulary)
     things = Things(site, vocabulary)
     placed = list(things.gather(collections))
+    _cede_records(placed)
     assign_iris(things.all, vocabulary, base_iri, minted)
     _add_attributes(placed, site, vocabulary)
     return Findings(site, vocabulary, collections, things)
+
+
+def _cede_records(placed: list[tuple[Collection, Member, Thing]]) -> None:
+    """What a page says in another thing's record is about that thing, not the page's own."""
+    taken: dict[SitePage, set[int]] = defaultdict(set)
+    own = {member.page: thing for _, member, thing in placed if not member.record}
+    for _, member, thing in placed:
+        if member.record and own.get(member.host, thing) is not thing:
+            taken[member.host].update(range(member.record.start, member.record.end))
+    for _, member, _ in placed:
+        if not member.record:
+            member.facts = [fact for fact in member.facts if fact.at not in taken[member.host]]
 
 
 def _add_attributes(

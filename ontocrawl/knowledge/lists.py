@@ -17,9 +17,10 @@ from ontocrawl.knowledge.weights import MIN_NAMING
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import HEADING, STRONG, UNSEEN, Span, lines_of, text_of
+from ontocrawl.page.model import HEADING, STRONG, TERM, UNSEEN, Span, lines_of, text_of
 from ontocrawl.page.urls import is_web, segments
 
+_COUNTED = re.compile(r"\(\s*\d{1,3}\s*\)$")
 _SPLITS = (re.compile(r"\s+[-–—|]\s+|:\s+"), re.compile(r"\s+(?=\()"), re.compile(r",\s+"))
 
 
@@ -45,22 +46,24 @@ def _pool_records(
     page: SitePage, site: Site, vocabulary: Vocabulary, is_about: bool, pools: dict[object, _Pool]
 ) -> None:
     classes = vocabulary.classes(page.language)
-    content = sum(len(line.text) for line in page.lines if not site.is_common(line.text)) or 1
-    page_cues = {} if is_about else _page_cues(page)
+    content = sum(len(line.text) for line in page.lines if not site.is_frequent(line.text)) or 1
+    page_cues = {} if is_about or page.name == site.name else _page_cues(page)
     regions = page.observation.regions
     inner_starts = sorted(
         r.start for region in regions if region.records[2:] for r in region.records
     )
     for region in regions:
-        share = min(1.0, sum(len(f.text) for r in region.records for f in r.fields) / content)
+        lines = page.lines_between(region.records[0].start, region.records[-1].end)
+        share = sum(len(ln.text) for ln in lines if not site.is_frequent(ln.text)) / content
         contexts: dict[object, tuple[object, dict[str, tuple[str, ...]]]] = {}
         for record in region.records:
-            shown = [f for f in record.fields if f.text]
-            common = all(site.is_common(text_of(line)) for line in lines_of(shown))
+            lines = page.lines_between(record.start, record.end)
+            common = all(site.is_frequent(line.text) for line in lines if line.text)
             headers = tuple(dict.fromkeys(region.columns[f.slot].header for f in record.fields))
             context = tuple(record.headings), headers[:1], common
             if context not in contexts:
                 headings = [h for h in record.headings if not (is_about and _is_own(h, page))]
+                headings = [h for h in headings if h != site.name]
                 cues = {} if common else dict(page_cues)
                 cues |= {"heading": tuple(headings[:1]), "outer heading": tuple(headings[1:3])}
                 texts = (*headings[:3], *(text for each in cues.values() for text in each))
@@ -68,7 +71,7 @@ def _pool_records(
                 section = headings[0] if headings and not _is_own(headings[0], page) else ""
                 section = re.sub(r"\d+|\b\w\b", "", plain(section).replace(plain(page.name), ""))
                 key: object = (
-                    region.template,
+                    region.place,
                     headers[:1],
                     _best(named),
                     section.strip(),
@@ -114,7 +117,12 @@ def _readings(
     pool: _Pool, site: Site, vocabulary: Vocabulary, about: set[SitePage]
 ) -> Iterator[Collection]:
     """One collection for each column that could hold the records' names."""
-    for rank, column in enumerate(name_columns(pool.rows, site, vocabulary)):
+    columns = (
+        []
+        if _is_fact_sheet(pool.rows, site, vocabulary)
+        else name_columns(pool.rows, site, vocabulary)
+    )
+    for rank, column in enumerate(columns):
         named = [(row, span) for row in pool.rows if (span := row.field(column))]
         split = _usual_split([span for _, span in named])
         members = [
@@ -127,6 +135,7 @@ def _readings(
         is_rich = fmean(len(row.record.fields) for row in pool.rows) >= 1.8
         collection = Collection("list", title, pool.template if is_rich else None, members)
         collection.prominence = fmean(pool.shares)
+        collection.has_other_name_column = len(columns) > 1
         count = len(pool.rows)
         marked = HEADING | STRONG
         weigh_traits(
@@ -139,12 +148,32 @@ def _readings(
                 "on every page": pool.common / count,
                 "inside a thing's page": first.host in about and not column.header,
                 "members hold lists": pool.holders / count,
+                "facets": fmean(bool(_COUNTED.search(row.record.text)) for row in pool.rows),
                 "second choice of name": rank > 0,
                 "mere mentions": fmean(_is_mid_sentence(row, span) for row, span in named),
                 "names are sentences": fmean(_ends_sentence(span, split) for _, span in named),
             },
         )
         yield collection
+
+
+def _is_fact_sheet(rows: list[Row], site: Site, vocabulary: Vocabulary) -> bool:
+    """Whether the records are one thing's "label: value" pairs."""
+
+    def starts_with_label(row: Row) -> bool:
+        first = next((span for span in row.record.fields if span.text), None)
+        if not first or first.link:
+            return False
+        label, colon, _ = first.text.partition(":")
+        is_term = first.style & (TERM | STRONG | HEADING) and site.frequency[label] > 2
+        named = vocabulary.properties(row.page.language).best(label) >= 0.9
+        return (
+            named
+            or first.text == label + ":"
+            or bool(is_term and not colon and len(label) < 30 and not first.style & HEADING)
+        )
+
+    return fmean(map(starts_with_label, rows[:60])) >= 0.5
 
 
 def _ends_sentence(span: Span, split: re.Pattern[str] | None) -> bool:

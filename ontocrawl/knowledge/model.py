@@ -21,6 +21,8 @@ class Fact(NamedTuple):
     "words before" its link, or from "markup". "plain" has none."""
     position: int = 0
     """Where on the page its label is; values under one label share it."""
+    at: int = -1
+    """Where on the page it is."""
 
 
 @dataclass(eq=False, slots=True)
@@ -50,6 +52,7 @@ class Collection:
     traits: dict[str, float] = field(default_factory=dict)
     prominence: float = 1.0
     """How much of their pages the records fill."""
+    has_other_name_column: bool = False
     evidence: dict[str, dict[str, float]] = field(default_factory=dict)
     """For each class, the points that each kind of evidence gives it."""
     cls: str | None = None

@@ -61,7 +61,7 @@ def _collection(pages: list[SitePage], site: Site, vocabulary: Vocabulary) -> Co
             page.url,
             page,
             None,
-            _cues(page),
+            _cues(page, site),
             _facts(page, within, len(pages), site, vocabulary),
         )
         for page in pages
@@ -76,14 +76,16 @@ def _collection(pages: list[SitePage], site: Site, vocabulary: Vocabulary) -> Co
     return collection
 
 
-def _cues(page: SitePage) -> dict[str, tuple[str, ...]]:
+def _cues(page: SitePage, site: Site) -> dict[str, tuple[str, ...]]:
     folders = segments(page.url)[:-1]
     crumbs = [s.text for s in page.observation.spans if s.style & BREADCRUMB and s.link]
     return {
         "folder": folders[-1:],
         "outer folder": folders[:-1],
         "breadcrumb": tuple(crumb for crumb in crumbs if crumb != page.name),
-        "title": tuple(p for p in split_title(page.observation.title) if p not in page.name),
+        "title": tuple(
+            p for p in split_title(page.observation.title) if p not in page.name + site.name
+        ),
         "type word": tuple(page.beside_name),
         "markup type": tuple(_markup_types(page)),
         "word in the name": (page.name,),

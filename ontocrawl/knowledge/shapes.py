@@ -48,3 +48,9 @@ def shapes_in(fact: Fact) -> Iterator[tuple[str, str]]:
             yield "code", text
     if years := YEAR.findall(text):
         yield "year", years[-1]
+
+
+def is_prose(text: str) -> bool:
+    """Running text, as opposed to a citation or an address, where most words have capitals."""
+    words = text.split()
+    return sum(word[0].islower() for word in words) >= 0.6 * len(words)

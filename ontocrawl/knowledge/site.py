@@ -1,10 +1,12 @@
 """A site's pages seen together: what is template, what links where, what each page is called."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
@@ -13,6 +15,7 @@ from ontocrawl.page.urls import is_web, page_key
 
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
+_START = attrgetter("start")
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 
 
@@ -47,6 +50,11 @@ class SitePage:
     @property
     def url(self) -> str:
         return self.observation.url
+
+    def lines_between(self, start: int, end: int) -> list[Line]:
+        """The lines that hold the spans of this range."""
+        first = max(0, bisect_right(self.lines, start, key=_START) - 1)
+        return self.lines[first : bisect_left(self.lines, end, key=_START)]
 
     @property
     def language(self) -> str:
@@ -84,6 +92,10 @@ class Site:
     def is_common(self, text: str) -> bool:
         return self.frequency[text] >= self._common
 
+    def is_frequent(self, text: str) -> bool:
+        """Whether a text is in the template of at least a large section."""
+        return self.frequency[text] >= max(4, min(self._common, 0.15 * len(self.pages)))
+
     def is_outside(self, url: str) -> bool:
         return is_web(url) and page_key(url).partition("/")[0] not in self._hosts
 
@@ -103,10 +115,12 @@ class Site:
         by_content: dict[int, str] = {}
         for observation in sorted(observations, key=lambda o: (len(o.url), o.url)):
             page = SitePage(page_key(observation.url), observation, _content_lines(observation))
+            if _is_missing_page(page):
+                continue
             content = hash((observation.title, *(line.text for line in page.lines)))
             if (first := by_content.setdefault(content, page.key)) != page.key:
                 self._aliases[page.key] = first
-            elif not _is_missing_page(page):
+            else:
                 self.pages.setdefault(page.key, page)
         self.pages = dict(sorted(self.pages.items()))
 

@@ -29,6 +29,8 @@ CUES = {
 NEAR_CUES = ("column header", "heading", "type word", "markup type")
 """Where one of these names a class, farther cues for unrelated classes count for less."""
 SHADOWED = 0.3
+HINT = 0.5
+"""For a match that is too weak to name the class: title, address and heading all repeat it."""
 PER_LEVEL = 0.93
 """What evidence for a class is worth to its superclass."""
 FIELD_LABELS = 3.0
@@ -50,12 +52,15 @@ TRAITS = {
     "inside a thing's page": -1.5,
     "members hold lists": -4.0,
     "second choice of name": -1.5,
+    "facets": -3.5,
     "mere mentions": -3.0,
 }
 
 # Round two: what other collections say, by their first scores.
 SAME_MEMBERS = 5.0
 SAME_TEMPLATE = 4.0
+CLAIMED = -8.0
+TEMPLATE_NEEDS = 2.0
 LISTS_THE_CLASS = -8.0
 """For members that are themselves pages listing the class."""
 

@@ -103,6 +103,17 @@ def lemma(word: str, code: str) -> str:
     return fold(simplemma.lemmatize(word.lower(), code, low_memory=True))
 
 
+@lru_cache(maxsize=100_000)
+def is_common_word(word: str, code: str) -> bool:
+    """Whether the dictionary has it in lower case, as it has "baker" but not "maria"."""
+    if code not in _lemmatised():
+        return False
+    import simplemma
+
+    known = simplemma.is_known(word.lower(), code, low_memory=True)
+    return known and simplemma.lemmatize(word.lower(), code, low_memory=True).islower()
+
+
 @cache
 def _lemmatised() -> frozenset[str]:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.languages import in_any_language, is_common_word
 from ontocrawl.matching.text import fold, plain
 
 _NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
@@ -28,13 +28,21 @@ def without_titles(name: str) -> str:
 
 
 @lru_cache(maxsize=50_000)
-def looks_personal(name: str) -> bool:
-    """Whether a text is written the way a person's name is."""
-    parts = without_titles(name).replace(",", " ").split()
-    if not 2 <= len(parts) <= _MAX_NAME_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
-        return False
+def personal(name: str, code: str) -> float:
+    """How much a text in a language looks like a person's name, from 0 to 1."""
     particles = in_any_language("particles") - {"of"}
-    return all(part[0].isupper() or fold(part) in particles or part[1:2] in "'’" for part in parts)
+    parts = without_titles(name).replace(",", " ").split()
+    parts = [part for part in parts if not part.islower() or fold(part) not in particles]
+    if not 2 <= len(parts) <= _MAX_NAME_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
+        return 0.0
+    if not all(part[0].isupper() or part[1:2] in ("'", "’") for part in parts):
+        return 0.0
+    ordinary = [
+        len(part) > 2 and (is_common_word(part, code) or is_common_word(part, "en"))
+        for part in parts
+    ]
+    # "Grace Wood" may be someone, but a whole list of such names is more likely one of titles.
+    return 0.25 if all(ordinary) else 0.6 if ordinary[0] and sum(ordinary) > 1 else 1.0
 
 
 def name_parts(name: str) -> list[str]:

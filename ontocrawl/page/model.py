@@ -70,8 +70,10 @@ class Region:
     """A list of like records."""
 
     xpath: str
+    place: int
+    """The same for the lists at one place of a page template."""
     template: int
-    """The same for lists that different pages build in the same way."""
+    """The same for lists whose records are built in the same way, wherever they are."""
     columns: list[Column]
     records: list[Record]
 

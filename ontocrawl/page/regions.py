@@ -1,6 +1,7 @@
 """Object separation: find a page's lists and cut them into records."""
 
 import math
+import zlib
 from bisect import bisect_right
 from collections import Counter
 from statistics import fmean, median
@@ -90,7 +91,13 @@ def _region(page: Page, grids: Grids, cuts: list[Cut], headings: list[Heading]) 
     above = headings_above(page.observation.spans, headings, [cut.start for cut in cuts])
     records = [Record(c.start, c.end, f, h) for c, f, h in zip(cuts, fields, above, strict=True)]
     parent = cuts[0].parent
-    xpath = parent.element.getroottree().getpath(parent.element)
-    return Region(
-        f"{xpath}/{cuts[0].first.tag}", parent.path ^ len(cuts[0].first.tag), columns, records
-    )
+    xpath = f"{parent.element.getroottree().getpath(parent.element)}/{cuts[0].first.tag}"
+    place = zlib.crc32(cuts[0].first.tag.encode(), parent.path)
+    return Region(xpath, place, _template(page, cuts), columns, records)
+
+
+def _template(page: Page, cuts: list[Cut]) -> int:
+    sample = cuts[:20]
+    steps = Counter(s for c in sample for s in {o.step for o in page.owners[c.start : c.end][:30]})
+    usual = sorted(step for step, count in steps.items() if count >= 0.7 * len(sample))
+    return zlib.crc32(" ".join((cuts[0].parent.step, *usual)).encode())

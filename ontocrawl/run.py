@@ -179,7 +179,7 @@ class PortalRun:
     def _diagnosis(self) -> str:
         if self.summary.stopped_by:
             return f"it stopped after {len(self._pages)} pages ({self.summary.stopped_by})"
-        if self.summary.problems.total() > len(self._pages):
+        if self.summary.problems.total() > len(self._pages) and not self.summary.unplaced:
             return f"most pages were not read ({self.summary.problems.most_common(1)[0][0]})"
         if len(self._pages) == 1 and len(self._pages[0].spans) < 10:
             return "the start page is nearly empty; it may need JavaScript, which is not run"

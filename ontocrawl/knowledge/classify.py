@@ -1,6 +1,6 @@
 """Give collections their classes: their own evidence first, then each other's."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import fmean
 
@@ -177,8 +177,9 @@ def _listings(collections: list[Collection], vocabulary: Vocabulary) -> dict[Sit
     listings: dict[SitePage, set[str]] = defaultdict(set)
     for collection in collections:
         if collection.cls and collection.kind == "list" and collection.prominence >= 0.4:
-            for member in collection.members:
-                listings[member.host].add(collection.cls)
+            for host, count in Counter(member.host for member in collection.members).items():
+                if count >= 3:
+                    listings[host].add(collection.cls)
     return listings
 
 

@@ -11,7 +11,8 @@ MAX_LABEL_WORDS = 5
 MAX_FIELD_LINE = 200
 """A longer line is prose, whose words label nothing."""
 _INLINE_LABEL = re.compile(
-    r"(?:^|(?<=\n)|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*((?:[^\W\d_][\w'’/().#-]* ?){1,4})\n?:(?![/:])\s*"
+    r"(?:^|(?<=\n)|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*((?:[^\W\d_][\w'’/().#-]* ?){1,4})"
+    r"\n?:(?![/:])\s*"
 )
 _UNIT = re.compile(r"(?<![\w.,/-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
 # The last plain words before a link; commas, "and" and unlinked names in a series change nothing.

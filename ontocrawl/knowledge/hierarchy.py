@@ -38,13 +38,19 @@ def classes_of(member: Member, collection: Collection, vocabulary: Vocabulary) -
             f.text for f in member.record.fields[:12] if not f.link and member.name not in f.text
         ]
     cues = member.cues | {"type field": tuple(t for t in fields if len(t) <= _MAX_TYPE_FIELD)}
+    distinguishing = vocabulary.kinds_of(broad, member.host.language)
     found = {broad: 0.3}
     for kind, weight in _SPECIFICITY.items():
         for text in cues.get(kind, ()):
-            for cls, match in matcher.match(text).items():
-                if match >= MIN_NAMING and is_a(cls, broad):
+            kinds = {cls: 0.9 * m for cls, m in distinguishing.match(text).items() if m >= 0.9}
+            for cls, match in (kinds | _naming(matcher.match(text))).items():
+                if is_a(cls, broad):
                     found[cls] = max(found.get(cls, 0.0), weight * match)
     return found
+
+
+def _naming(matches: dict[str, float]) -> dict[str, float]:
+    return {cls: match for cls, match in matches.items() if match >= MIN_NAMING}
 
 
 def most_specific(classes: Mapping[str, float], crop: Crop) -> str:

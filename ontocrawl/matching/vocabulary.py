@@ -1,6 +1,7 @@
 """The crop's terms, ready to be matched against pages in any language."""
 
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 from ontocrawl.matching.labels import LabelMatcher
@@ -31,6 +32,24 @@ class Vocabulary:
             labels = {iri: term.labels for iri, term in terms.items()}
             self._matchers[kind, code] = LabelMatcher(labels, code)
         return self._matchers[kind, code]
+
+    def kinds_of(self, broad: str, code: str) -> LabelMatcher:
+        """Matches subclasses by their distinguishing words: "Journal" for "journal article"."""
+        if (broad, code) not in self._matchers:
+            below = [c for c in self.crop.classes.values() if self.ontology.is_a(c.iri, broad)]
+            users: dict[str, set[str]] = defaultdict(set)
+            for cls in below:
+                for word in (word for label in cls.labels for word in plain(label.text).split()):
+                    users[word].add(cls.iri)
+            is_a, labels = self.ontology.is_a, defaultdict(list)
+            for cls in (cls for cls in below if cls.iri != broad):
+                for label in cls.labels:
+                    words = plain(label.text).split()
+                    own = [w for w in words if all(is_a(user, cls.iri) for user in users[w])]
+                    if own and own != words:
+                        labels[cls.iri].append(replace(label, text=" ".join(own)))
+            self._matchers[broad, code] = LabelMatcher(labels, code)
+        return self._matchers[broad, code]
 
     def properties_for(self, shape: str, code: str) -> dict[str, float]:
         """The properties that an unlabelled value of some shape, such as a price, may belong to."""

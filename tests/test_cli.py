@@ -1,0 +1,64 @@
+"""The `ontocrawl` command, run from a folder with no Scrapy project."""
+
+import json
+
+import pytest
+from mockportal import COURSES, SCHOOL, UNTHROTTLED, S, facts, labels, school_pages
+from rdflib import Graph, Namespace
+
+from ontocrawl.demo.facts import load
+
+EDU = Namespace("urn:ontocrawl:ontology:education#")
+
+
+@pytest.fixture(autouse=True)
+def _no_project(run):
+    del run.env["SCRAPY_SETTINGS_MODULE"]
+
+
+def test_the_demo_finds_what_is_true_of_its_university(run, tmp_path):
+    done = run.ontocrawl("demo")
+    assert done.returncode == 0, done.output
+    graph, truth = Graph().parse(tmp_path / "ontocrawl-demo" / "university.ttl"), load()
+    assert labels(graph, EDU.University) == [truth.name]
+    assert labels(graph, EDU.Department) == sorted(each.name for each in truth.departments)
+    assert labels(graph, EDU.Course) == sorted(each.name for each in truth.courses)
+    assert labels(graph, EDU.Professor) == sorted(
+        p.name for p in truth.people if p.role == "professor"
+    )
+    assert facts(graph, EDU.taught_By) == {(c.name, c.teacher) for c in truth.courses}
+    assert facts(graph, EDU.provided_By_Program) == {
+        (p.name, p.department) for p in truth.programmes
+    }
+    assert facts(graph, EDU.publication_Year) == {(p.name, str(p.year)) for p in truth.publications}
+    assert truth.clubs[0].name in done.output.partition("not placed")[2]
+
+
+def test_many_portals_into_one_graph_where_a_failing_one_keeps_its_part(
+    run, portal, elsewhere, tmp_path
+):
+    others = {f"{name} II": details for name, details in COURSES.items()}
+    elsewhere.pages = school_pages(others)
+    (tmp_path / "portals.toml").write_text(
+        f"[defaults]\nontology = '{SCHOOL}'\n"
+        f"[portals.one]\nurl = '{portal.url}'\n[portals.two]\nurl = '{elsewhere.url}'\n"
+    )
+    for expected in (0, 3):
+        done = run.ontocrawl("crawl", "--config", "portals.toml", "-o", "all.ttl", *UNTHROTTLED)
+        assert done.returncode == expected, done.output
+        assert labels(Graph().parse(tmp_path / "all.ttl"), S.Course) == sorted(COURSES | others)
+        elsewhere.pages = {}
+
+
+def test_bad_input_is_one_line(run, portal):
+    done = run.ontocrawl("crawl", portal.url, "--ontology", "educaton", "-o", "out.ttl")
+    assert (done.returncode, done.output.count("\n")) == (2, 1)
+    assert "one of: books, education, products" in done.output
+
+
+def test_ontology_shows_the_crop(run, tmp_path):
+    lines = run.ontocrawl("ontology", SCHOOL, "--classes", "Person").output.splitlines()
+    assert '├─ Apprentice  "apprentice"' in lines
+    assert "Only as values: Course" in lines
+    assert json.loads(run.ontocrawl("ontology", SCHOOL, "--json").output)["counts"]["classes"] == 4
+    assert list(tmp_path.iterdir()) == []

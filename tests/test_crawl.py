@@ -1,0 +1,134 @@
+"""`scrapy crawl portal`, end to end."""
+
+import signal
+import sqlite3
+import threading
+
+import pytest
+from mockportal import COURSES, TEACHERS, S, bullets, facts, labels, link, page, school_pages
+from rdflib import OWL, PROV, RDF, RDFS, XSD, Graph, Literal, URIRef
+
+ROPES = URIRef("urn:ontocrawl:127.0.0.1:rope-making")
+
+
+def test_a_portal_becomes_a_graph(run, portal):
+    graph = run.graph()
+    assert labels(graph, S.Course) == sorted(COURSES)
+    assert labels(graph, S.Teacher) == TEACHERS
+    assert labels(graph, S.Person) == []
+    assert facts(graph, S.taughtBy) == {(name, by) for name, (_, by) in COURSES.items()}
+    assert facts(graph, S.teaches) == {(by, name) for name, (_, by) in COURSES.items()}
+    assert graph.value(ROPES, S.credits) == Literal("3", datatype=XSD.integer)
+    assert set(map(str, graph[ROPES : PROV.wasDerivedFrom])) == {
+        portal.url + "/courses/",
+        portal.url + "/courses/rope-making",
+    }
+    assert (S.Course, RDF.type, OWL.Class) in graph
+    assert len(portal.log) == len(set(portal.log))
+
+
+def test_classes_crop_the_graph(run):
+    graph = run.graph(classes="Person")
+    assert labels(graph, S.Teacher) == TEACHERS
+    assert labels(graph, S.Course) == []
+
+
+def test_known_things_keep_their_iris(run, tmp_path):
+    oona = URIRef("http://staff.example/17")
+    (tmp_path / "known.ttl").write_text(
+        f'<{oona}> a <{S.Teacher}> ; <{RDFS.label}> "Oona Trevisick" .'
+    )
+    assert run.graph(known="known.ttl").value(ROPES, S.taughtBy) == oona
+
+
+def test_the_same_portal_gives_the_same_file(run, tmp_path):
+    run.graph("-s", "ONTOCRAWL_BASE_IRI=https://data.example/id/")
+    first = (tmp_path / "out.nt").read_text()
+    run.graph("-s", "ONTOCRAWL_BASE_IRI=https://data.example/id/", fresh="true")
+    assert (tmp_path / "out.nt").read_text() == first
+    assert "<https://data.example/id/rope-making>" in first
+
+
+def test_links_that_name_a_class_come_first_and_the_tree_is_recorded(run, portal, tmp_path):
+    run.graph("-s", "CONCURRENT_REQUESTS=1")
+    assert portal.log[:4] == ["/robots.txt", "/", "/courses/", "/teachers/"]
+    assert portal.log[-1] == "/about"
+    with sqlite3.connect(next(tmp_path.glob(".ontocrawl/*.sqlite"))) as db:
+        query = "SELECT parent, link_text FROM visits WHERE url LIKE '%/rope-making'"
+        assert db.execute(query).fetchall() == [(portal.url + "/courses/", "Rope Making")]
+
+
+def test_a_barren_section_is_left(run, portal):
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
+    portal.pages["/diary/"] = page(
+        "Diary", bullets(link(f"Day {n}", f"/diary/{n}") for n in range(99))
+    )
+    portal.fallback = lambda path: page(f"Weather on {path}", "<p>Fog.</p>")
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+    assert 0 < sum(path.startswith("/diary/") for path in portal.log) < 15
+
+
+def test_frames_refreshes_and_link_elements_are_followed(run, portal):
+    portal.pages["/"] = '<meta content="0; URL=frames.html" http-equiv="Refresh">'
+    portal.pages["/frames.html"] = '<frameset><frame src="inner.html"></frameset>'
+    portal.pages["/inner.html"] = '<link rel="contents" href="/about"><p>Hello</p>'
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+
+
+def test_pagination_is_followed_to_its_end(run, portal):
+    trades = [
+        f"{kind} {trade}"
+        for kind in ("Basic", "Further")
+        for trade in ("Caulking", "Tarring", "Rigging", "Sculling", "Splicing", "Mooring")
+    ]
+    for n in range(4):
+        rows = "".join(f"<tr><td>{name}<td>4" for name in trades[3 * n : 3 * n + 3])
+        more = link("›", f"/list?p={n + 1}").replace("<a", '<a rel="next"') * (n < 3)
+        path = f"/list?p={n}" if n else "/courses/"
+        portal.pages[path] = page(
+            "Courses", f"<table><tr><th>Course<th>Credits{rows}</table>{more}"
+        )
+    assert labels(run.graph(), S.Course) == sorted(trades)
+
+
+def test_max_pages_is_a_budget(run, portal):
+    done = run.crawl(max_pages=6)
+    assert done.returncode == 0
+    assert len(portal.log) == 1 + 6
+    assert "max_pages=6 was reached" in done.output
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_the_same_command_resumes(run, portal, tmp_path, how):
+    reached, signalled = threading.Event(), threading.Event()
+    path = "/teachers/yusuf-pendarves"
+    html = portal.pages[path]
+    portal.pages[path] = lambda: (reached.set(), signalled.wait(30), html)[-1]
+    process = run.start_crawl("-s", "CONCURRENT_REQUESTS=1")
+    assert reached.wait(60)
+    process.send_signal(how)
+    while how == signal.SIGINT and "Closing spider" not in process.stdout.readline():
+        assert process.poll() is None
+    signalled.set()
+    if run.finish(process).returncode == 130:
+        assert labels(Graph().parse(tmp_path / "out.nt"), S.Course) == sorted(COURSES)
+    else:
+        assert how == signal.SIGKILL
+    portal.log.clear()
+    assert len(facts(run.graph(), S.email)) == len(TEACHERS)
+    assert "/courses/" not in portal.log
+    run.graph()
+    assert "/courses/" in portal.log
+
+
+def test_a_collapse_keeps_the_earlier_graph_unless_forced(run, portal, tmp_path):
+    many = COURSES | {f"Knots {c}{c}": (1, TEACHERS[0]) for c in "ABCDEFGHIJKLMNOPQRST"}
+    portal.pages = school_pages(many)
+    run.graph()
+    earlier = (tmp_path / "out.nt").read_bytes()
+    portal.pages = school_pages()
+    done = run.crawl()
+    assert done.returncode == 4
+    assert "gave 9 entities, after 29 last time" in done.output
+    assert (tmp_path / "out.nt").read_bytes() == earlier
+    assert labels(run.graph(force="true"), S.Course) == sorted(COURSES)

@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -98,7 +99,26 @@ def show_ontology(
     show(source, [name for name in (classes or "").split(",") if name.strip()], as_json=as_json)
 
 
+@app.command()
+def records(
+    sources: Annotated[list[str], typer.Argument(metavar="FILE|URL...")],
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a page.")] = False,
+    minor: Annotated[bool, typer.Option("--all", help="Minor lists too, as a crawl does.")] = False,
+    url_map: Annotated[
+        Path | None, typer.Option(help="A JSON object from files to the URLs they came from.")
+    ] = None,
+) -> None:
+    """Show the record lists of pages, the main one first, and their next-page links."""
+    from ontocrawl.cli.pages import read_url_map
+    from ontocrawl.cli.records import show
+
+    addresses = read_url_map(url_map) if url_map else {}
+    raise typer.Exit(show(sources, addresses, as_json=as_json, minor=minor))
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app()
     except OntocrawlError as error:

@@ -22,8 +22,6 @@ from ontocrawl.page.model import (
     STRONG,
     TERM,
     UNSEEN,
-    Record,
-    Region,
     Span,
     lines_of,
     text_of,
@@ -62,9 +60,7 @@ def _pool_records(
     inner_starts = sorted(
         r.start for region in regions if region.records[2:] for r in region.records
     )
-    for rank, region in enumerate(regions):
-        if _is_field(region, regions[:rank]):
-            continue
+    for region in regions:
         lines = page.lines_between(region.records[0].start, region.records[-1].end)
         share = sum(len(ln.text) for ln in lines if not site.is_frequent(ln.text)) / content
         contexts: dict[object, tuple[object, dict[str, tuple[str, ...]]]] = {}
@@ -100,24 +96,6 @@ def _pool_records(
             pool.shares.append(share)
             pool.common += common
             pool.holders += _holds_list(record.start, record.end, inner_starts)
-
-
-def _is_field(region: Region, better: list[Region]) -> bool:
-    """Whether a list is only a repeated field of a better list's records, as authors are."""
-    middle = region.records[len(region.records) // 2]
-    for outer in better:
-        index = bisect_right(outer.records, middle.start, key=lambda record: record.start) - 1
-        holder = outer.records[index]
-        if outer.records[2:] and holder.start <= middle.start and middle.end <= holder.end:
-            # A list under a heading of its own is what the outer record, a section, is there for.
-            if tuple(middle.headings) == tuple(holder.headings) or _is_titled(holder, middle):
-                return True
-    return False
-
-
-def _is_titled(holder: Record, inner: Record) -> bool:
-    """Whether the heading over an inner list is a link, and so names the record that holds it."""
-    return any(f.link and f.style & HEADING and f.text in inner.headings for f in holder.fields[:5])
 
 
 def _holds_list(start: int, end: int, inner_starts: list[int]) -> bool:

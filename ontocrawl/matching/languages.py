@@ -40,7 +40,6 @@ class Language:
     acts: Words
     """Texts of links that change something when followed."""
     missing_page: Words
-    next: Words
     stand_ins: dict[str, list[str]]
     """For each shape of value, the labels that a property for it would have."""
 

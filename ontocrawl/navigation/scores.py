@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -72,16 +71,10 @@ class PageScores:
         if (named := self.record_links.get(link.url)) is not None:
             scores.append((UNDER_HEADING * named, "its list names a class"))
             scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
-        if link.role == "next" or _is_pager(link.text):
+        if link.role in ("next", "page") or plain(link.text).isdecimal():
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
             scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), "more of a list"))
         return max(scores)
 
     def _best(self, texts: Iterable[str]) -> float:
         return max(map(self._classes.best, texts), default=0.0)
-
-
-def _is_pager(text: str) -> bool:
-    """A page number, a year, a letter of an index or a word for "next"."""
-    words = plain(text)
-    return words.isdecimal() or (len(text) == 1 and bool(words)) or words in in_any_language("next")

@@ -19,6 +19,7 @@ UNSEEN = 128
 HIDDEN = 256
 STRUCK = 512
 BREADCRUMB = 1024
+PREFORMATTED = 2048
 
 
 class Span(NamedTuple):
@@ -33,13 +34,16 @@ class Span(NamedTuple):
     spaced: bool = True
     """Whether white space parts it from the span before."""
     image: str = ""
+    item: int = 0
+    """In a record, the number of the repeated part that it is in, such as the second author."""
 
 
 class Link(NamedTuple):
     url: str
     text: str
     role: str = "link"
-    """Or "frame", "refresh", "translation", "act" (it changes something) or "next" (page)."""
+    """Or "frame", "refresh", "translation", "act" (it changes something), "page" (of a pager)
+    or "next" (the next page)."""
     span: int = -1
     """The index of its first span."""
     menu: str = ""
@@ -54,15 +58,19 @@ class Record(NamedTuple):
     """Its content; each field's slot is an index into the region's columns."""
     headings: Sequence[str] = ()
     """The headings above it, nearest first."""
+    parent: int = -1
+    """The index of the record that it is nested or indented under."""
 
     @property
     def text(self) -> str:
-        return text_of(self.fields)
+        return text_of(visible(self.fields))
 
 
 class Column(NamedTuple):
     path: str
     header: str = ""
+    group: str = ""
+    """For a child slot, the path of the element that repeats."""
 
 
 @dataclass(slots=True)
@@ -70,6 +78,8 @@ class Region:
     """A list of like records."""
 
     xpath: str
+    score: float
+    """From 0 up, it could be the page's main content."""
     place: int
     """The same for the lists at one place of a page template."""
     template: int
@@ -103,3 +113,8 @@ def text_of(spans: Iterable[Span]) -> str:
 
 def lines_of(spans: Iterable[Span]) -> Iterator[list[Span]]:
     return (list(line) for _, line in groupby(spans, key=lambda span: span.line))
+
+
+def visible(spans: Sequence[Span]) -> Sequence[Span]:
+    """Without the hidden parts, unless all is hidden, as on a tab that is not open."""
+    return [span for span in spans if not span.style & (HIDDEN | UNSEEN)] or spans

@@ -7,7 +7,7 @@ from scrapy.exceptions import DropItem
 
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.hierarchy import most_specific
-from ontocrawl.page.regions import find_regions
+from ontocrawl.page.records.regions import find_regions
 from ontocrawl.spiders.portal import PageItem, spider_of
 from ontocrawl.workspace.store import Visit
 

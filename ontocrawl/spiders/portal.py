@@ -16,7 +16,8 @@ from twisted.python.failure import Failure
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.feeds import check_feeds
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.page.tree import Page, parse_page
+from ontocrawl.page.parser import parse_page
+from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import clean_url
 from ontocrawl.portals import Portal, portal_from
 from ontocrawl.run import PortalRun

@@ -10,7 +10,7 @@ from ontocrawl.page.model import Column, Link, Observation, Record, Region, Span
 
 
 def pack_observation(page: Observation) -> bytes:
-    regions = [(r.xpath, r.place, r.template, r.columns, r.records) for r in page.regions]
+    regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
     parts = page.url, page.title, page.locale, page.spans, page.links
     data = json.dumps([*parts, regions, page.embedded, page.meta], separators=(",", ":"))
     return zlib.compress(data.encode(), 1)
@@ -31,16 +31,17 @@ def unpack_observation(data: bytes) -> Observation:
 
 
 def _region(
-    xpath: str, place: int, template: int, columns: list[Any], records: list[Any]
+    xpath: str, score: float, place: int, template: int, columns: list[Any], records: list[Any]
 ) -> Region:
     return Region(
         xpath,
+        score,
         place,
         template,
         list(map(Column._make, columns)),
         [
-            Record(start, end, list(map(Span._make, fields)), tuple(headings))
-            for start, end, fields, headings in records
+            Record(start, end, list(map(Span._make, fields)), tuple(headings), parent)
+            for start, end, fields, headings, parent in records
         ],
     )
 

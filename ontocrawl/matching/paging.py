@@ -1,0 +1,38 @@
+"""The words and signs of pagers."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from ontocrawl.matching.text import plain
+
+_ARROW = re.compile(r"[-=]*[>›→▶►▸❯〉＞⟩➔➜⇒]")
+_DOUBLE_ARROW = re.compile(r"»|>>|≫|››")
+_BACK_ARROW = re.compile(r"[<‹«←◀◄❮〈＜⟨≪]")
+
+
+@cache
+def _words() -> dict[str, str]:
+    lists = tomllib.loads((files("ontocrawl.matching") / "data" / "paging.toml").read_text("utf-8"))
+    return {
+        plain(word): kind
+        for kind, by_language in lists.items()
+        for words in by_language.values()
+        for word in words.split(",")
+    }
+
+
+@lru_cache(maxsize=20_000)
+def direction(text: str) -> str:
+    """Where a link's text leads: "next", "more", "back", "arrow", "double arrow", or ""."""
+    text, known = text.strip("[]() "), _words()
+    words = [word for word in plain(text).split() if not word.isdecimal()]
+    if not words:
+        if _DOUBLE_ARROW.fullmatch(text):
+            return "double arrow"
+        return "arrow" if _ARROW.fullmatch(text) else "back" * bool(_BACK_ARROW.search(text))
+    # "Next 20 results" is about pages; "Next steps" is not.
+    telling = [word for word in words if known.get(word) != "unit"]
+    said = known.get(" ".join(words)) or known.get(" ".join(telling), "")
+    return said if said != "unit" else ""

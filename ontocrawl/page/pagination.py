@@ -1,0 +1,157 @@
+"""Find a list's pager, and the link to its next page."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ontocrawl.matching.paging import direction
+from ontocrawl.page.model import BREADCRUMB, Link
+from ontocrawl.page.tree import Node, Page
+from ontocrawl.page.urls import page_key
+
+MIN_SCORE = 2.0
+_ENTRY = re.compile(r"[\[(|\s]*(?:[^\W\d]{1,6}\.? )?(\d{1,5}|[A-Z])(?:\s?[-–]\s?\d+)?[\])|.,\s]*")
+_MAX_GAP = 4
+"""How many spans may lie between two entries of a pager."""
+_NEAR = 8
+_CURRENT = re.compile(r"current|active|selected|\bon\b|\bcur\b|\bact\b", re.IGNORECASE)
+_NEXT_IN_MARKUP = re.compile(
+    r"(?<![a-z])next(?![a-z])|[a-z]Next|nextpage|pagenext|load-?_?more", re.IGNORECASE
+)
+_NOT_PAGING = re.compile(r"carousel|slide|gallery|calendar|disabled|month", re.IGNORECASE)
+_PAGE_IN_ADDRESS = re.compile(
+    r"(?:pag(?:e|ina|ed)|seite|strona|offset|start|skip|cursor|after|from|[?&/_-]p[gn]?)[=/_-]?\d|page",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class _Entry:
+    """A number or a letter that may be part of a pager."""
+
+    span: int
+    value: int
+    is_letter: bool
+    url: str
+
+
+def mark_pagination(page: Page) -> None:
+    """Give the next page's link the role "next", and the pager's other links "page"."""
+    links = page.observation.links
+    pagers = list(_pagers(page))
+    in_pager = {entry.url for pager in pagers for entry in pager}
+    successors = {url: score for pager in pagers for url, score in _successor(page, pager)}
+    edges = [(pager[0].span - _NEAR, pager[-1].span + _NEAR) for pager in pagers]
+    own, best = page_key(page.observation.url), (MIN_SCORE - 0.01, -1)
+    for index, link in enumerate(links):
+        if link.role not in ("link", "act", "next"):
+            continue
+        score = _says_next(page, link)
+        if score:
+            score += any(start <= link.span <= end for start, end in edges)
+            score += bool(_PAGE_IN_ADDRESS.search(link.url))
+        score += successors.get(link.url, 0.0)
+        if score > best[0] and page_key(link.url) != own and not _is_elsewhere(link.url, own):
+            best = score, index
+        if link.role == "next" or (link.role == "link" and link.url in in_pager):
+            links[index] = link._replace(role="page")
+    if best[1] >= 0:
+        links[best[1]] = links[best[1]]._replace(role="next")
+
+
+def _is_elsewhere(url: str, own: str) -> bool:
+    return (
+        bool(own)
+        and "://" in url
+        and page_key(url).split("/")[0].split("?")[0] != own.split("/")[0].split("?")[0]
+    )
+
+
+def _says_next(page: Page, link: Link) -> float:
+    if link.span < 0:
+        return 2.5 if link.role == "next" else 0.0
+    said = direction(link.text) if len(link.text) < 40 else ""
+    if said == "back" or (not said and len(link.text) > 24):
+        return 0.0
+    node = _anchor(page.owners[link.span])
+    get = node.element.get
+    if node.style & BREADCRUMB or (link.role == "act" and get("href", "#") != "#"):
+        return 0.0
+    markup = f"{get('class', '')} {get('id', '')}"
+    if len(link.text) < 3 and not link.text.isalnum():
+        image = page.observation.spans[link.span].image.rpartition("/")[2]
+        markup += f" {image} {node.parent.element.get('class', '') if node.parent else ''}"
+        said = direction(get("title") or get("aria-label") or "") or said
+    score = {"next": 2.5, "more": 1.5, "arrow": 1.0, "double arrow": 0.5}.get(said, 0.0)
+    score += 2.0 * ("next" in get("rel", "").lower().split())
+    if said != "back" and _NEXT_IN_MARKUP.search(markup):
+        score += 1.0
+    return 0.0 if said == "back" or (score and _NOT_PAGING.search(markup)) else score
+
+
+def _anchor(node: Node) -> Node:
+    while node.parent and node.parent.link:
+        node = node.parent
+    return node
+
+
+def _pagers(page: Page) -> Iterator[list[_Entry]]:
+    """Runs of numbers, years or letters that count up or down, most of them links."""
+    run: list[_Entry] = []
+    for entry in (*_entries(page), None):
+        last = run[-1] if run else None
+        if not entry or (
+            last and (entry.span - last.span > _MAX_GAP or entry.is_letter != last.is_letter)
+        ):
+            yield from _counting(run)
+            run = []
+        if entry:
+            run.append(entry)
+
+
+def _entries(page: Page) -> Iterator[_Entry]:
+    for index, span in enumerate(page.observation.spans):
+        text = span.text
+        if (
+            0 < len(text) < 14
+            and not (len(text) > 1 and text.isalpha())
+            and (match := _ENTRY.fullmatch(text))
+        ):
+            is_letter = match[1].isalpha()
+            yield _Entry(index, ord(match[1]) if is_letter else int(match[1]), is_letter, span.link)
+
+
+def _counting(run: list[_Entry]) -> Iterator[list[_Entry]]:
+    if len(run) < 2:
+        return
+    steps = [later.value - earlier.value for earlier, later in pairwise(run)]
+    urls = {entry.url for entry in run} - {""}
+    by_one = steps.count(1) + (steps.count(-1) if run[0].value > 1900 else 0)
+    if by_one and 2 * by_one >= len(steps) - 1 and 2 * len(urls) >= len(run) - 1 and urls:
+        if len(run) > 4 or not run[0].is_letter:
+            yield run
+
+
+def _successor(page: Page, pager: list[_Entry]) -> Iterator[tuple[str, float]]:
+    """The entry after the current one, which is the one that is no link or is marked."""
+    own = page_key(page.observation.url)
+    marked = [entry for entry in pager if _is_marked(page.owners[entry.span])]
+    unlinked = [e for e in pager if not e.url or (own and page_key(e.url) == own)]
+    is_index = pager[0].is_letter or pager[0].value > 1900
+    for current in marked if len(marked) == 1 else unlinked[:1] if is_index else unlinked:
+        later = [entry for entry in pager[pager.index(current) + 1 :] if entry.url]
+        if later and (is_index or later[0].value == current.value + 1):
+            if not is_index or marked or len(unlinked) == 1:
+                yield later[0].url, 2.0
+            return
+    if not marked and not unlinked and pager[0].value == 2:
+        yield pager[0].url, 2.0
+
+
+def _is_marked(node: Node) -> bool:
+    for each in (node, node.parent, node.parent and node.parent.parent):
+        if each and each.end - each.start <= 2:
+            if each.element.get("aria-current") or _CURRENT.search(each.element.get("class", "")):
+                return True
+    return False

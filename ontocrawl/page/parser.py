@@ -1,0 +1,223 @@
+"""Parse HTML, once, into what a reader would see."""
+
+import re
+from functools import lru_cache
+from typing import cast
+from zlib import crc32
+
+from lxml import etree
+from parsel import Selector
+from w3lib.encoding import html_to_unicode
+
+from ontocrawl.matching.languages import detect
+from ontocrawl.matching.text import tidy
+from ontocrawl.page import model
+from ontocrawl.page.embedded import embedded_things, meta_tags
+from ontocrawl.page.links import head_links
+from ontocrawl.page.model import Link, Observation, Span
+from ontocrawl.page.pagination import mark_pagination
+from ontocrawl.page.tree import INLINE, Element, Node, Page
+from ontocrawl.page.urls import Resolver
+
+_SILENT = ("script", "style", "template", "svg", "select", "textarea", "datalist", "rt", "rp")
+_STYLES = {
+    **{f"h{level}": level for level in range(1, 7)},
+    **dict.fromkeys(("b", "strong"), model.STRONG),
+    **dict.fromkeys(("th", "dt", "label", "caption", "legend", "summary"), model.TERM),
+    **dict.fromkeys(("del", "s", "strike"), model.STRUCK),
+    **dict.fromkeys(("nav", "footer"), model.CHROME),
+    "aside": model.ASIDE,
+    "noscript": model.HIDDEN,
+    "pre": model.PREFORMATTED,
+}
+_ROLES = {
+    **dict.fromkeys(("navigation", "banner", "contentinfo", "menu", "menubar"), model.CHROME),
+    "complementary": model.ASIDE,
+}
+_SECTIONING = ("article", "section", "main", "aside", "li", "blockquote", "figure", "td")
+_SEPARATING = {"br", "hr", "tr", "td", "th"}
+_REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
+# Browsers read on after these end tags; libxml2 puts the rest outside the root.
+_END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
+_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
+_MAX_LINK_TEXT = 300
+
+
+def decode(body: bytes, content_type: str = "") -> str:
+    """By the byte-order mark, the header or the page's own declaration; else as UTF-8."""
+    return html_to_unicode(content_type, body)[1]
+
+
+def parse_page(html: str, url: str = "") -> Page:
+    root: Element = Selector(text=_END_TAGS.sub("", html) or " ", type="html").root
+    base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
+    resolve = Resolver((base and Resolver(url)(base)) or url)
+    titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
+    title = tidy(next((t.text or "" for t in titles), ""))
+    observation = Observation(url, title, "", [], head_links(root, resolve))
+    observation.embedded, observation.meta = embedded_things(root, resolve), meta_tags(root)
+    etree.strip_elements(root, etree.Comment, etree.PI, "title", *_SILENT, with_tail=False)
+    page = Page(observation)
+    _Walk(page, resolve).over(root)
+    code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
+    found = detect((span.text[:200] for span in observation.spans[:300]), code[:3])
+    observation.locale = f"{code}-{region.upper()}" if found == code and region else found
+    mark_pagination(page)
+    return page
+
+
+@lru_cache(maxsize=5000)
+def _step(tag: str, classes: str) -> tuple[str, bytes, bytes, int]:
+    """An element's step, its step and tag as bytes, and the style that its classes give it."""
+    if tag in ("html", "body"):  # their classes describe the page, not the template
+        classes = ""
+    first = next((name for name in classes.split() if not name[-1].isdigit()), "")
+    step = f"{tag}.{first}" if first else tag
+    style = model.BREADCRUMB if "readcrumb" in classes else 0
+    return step, step.encode(), tag.encode(), style
+
+
+class _Walk:
+    def __init__(self, page: Page, resolve: Resolver) -> None:
+        self._page, self._resolve = page, resolve
+        self._spans, self._nodes = page.observation.spans, page.nodes
+        self._line, self._spaced = 0, True
+
+    def over(self, root: Element) -> None:
+        node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [])
+        for event, element in etree.iterwalk(root, events=("start", "end")):
+            if event == "start":
+                node = self._open(element, node)
+                text = element.text if node.tag != "iframe" else None
+            else:
+                node, text = self._close(node), element.tail
+            if not text:
+                continue
+            if node.style & model.PREFORMATTED:
+                self._preformatted(text, node)
+            elif text.isspace() and text.isascii():
+                self._spaced = True
+            else:
+                self._text(text, node)
+
+    def _open(self, element: Element, parent: Node) -> Node:
+        tag, attributes = cast("str", element.tag), cast("dict[str, str]", dict(element.items()))
+        step, step_bytes, tag_bytes, style = _step(tag, attributes.get("class", ""))
+        style |= parent.style
+        if own := _STYLES.get(tag):
+            if own <= model.HEADING:
+                style &= ~model.HEADING
+            if tag != "footer" or not list(element.iterancestors(*_SECTIONING)):
+                style |= own
+        node = Node(
+            element,
+            tag,
+            step,
+            parent,
+            crc32(step_bytes, parent.path),
+            crc32(tag_bytes, parent.tag_path),
+            parent.depth + 1,
+            len(self._nodes),
+            len(self._spans),
+            style,
+            parent.link,
+            parent.menu,
+            [],
+        )
+        self._nodes.append(node)
+        if tag not in INLINE:
+            self._line, self._spaced = self._line + 1, True
+            if tag in ("ul", "ol"):
+                node.menu = self._entry_above(node) or node.menu
+        if attributes:
+            self._read_attributes(node, attributes)
+        return node
+
+    def _read_attributes(self, node: Node, attributes: dict[str, str]) -> None:
+        if "role" in attributes:
+            node.style |= _ROLES.get(attributes["role"], 0)
+        if "hidden" in attributes or (
+            "style" in attributes and _INVISIBLE.search(attributes["style"])
+        ):
+            node.style |= model.HIDDEN
+        if node.tag not in _REFERRING:
+            if node.tag == "nav" and "readcrumb" in attributes.get("aria-label", ""):
+                node.style |= model.BREADCRUMB
+        elif node.tag == "img":
+            source = attributes.get("data-src") or attributes.get("src")
+            image = self._resolve(source) if source else ""
+            self._add(tidy(attributes.get("alt", "")), node, model.UNSEEN, image)
+        elif node.tag.endswith("frame"):
+            if attributes.get("src") and (url := self._resolve(attributes["src"])):
+                self._page.observation.links.append(Link(url, "", "frame"))
+        elif (target := attributes.get("href", "#")) != "#" or (
+            target := next((attributes[name] for name in _NEXT_ADDRESS if name in attributes), "")
+        ):
+            node.link = self._resolve(target)
+
+    def _entry_above(self, nested: Node) -> str:
+        node = nested.parent
+        for _ in range(3):
+            if node and node.tag == "li":
+                return self._spans[node.start].text if node.start < nested.start else ""
+            node = node and node.parent
+        return ""
+
+    def _close(self, node: Node) -> Node:
+        parent = cast("Node", node.parent)
+        if node.link and node.tag in ("a", "area", "button"):
+            self._link(node)
+        node.end, node.after = len(self._spans), len(self._nodes)
+        if node.tag not in INLINE:
+            self._line, self._spaced = self._line + 1, True
+        if node.end > node.start or node.tag in _SEPARATING or node.children:
+            parent.children.append(node)
+        return parent
+
+    def _link(self, node: Node) -> None:
+        get, spans = node.element.get, self._spans[node.start :]
+        if len(spans) == 1:
+            text = spans[0].text
+        else:
+            text = model.text_of(spans) or next((span.text for span in spans if span.text), "")
+        if not text:
+            text = tidy(get("aria-label") or get("title") or get("alt") or "")
+            if text or not spans:
+                self._add(text, node, model.UNSEEN)
+        role = "link"
+        if len(node.element.attrib) > 1 or node.tag == "button":
+            if (
+                get("data-method", "get").lower() != "get"
+                or get("data-confirm")
+                or get("href", "#") == "#"
+            ):
+                role = "act"  # unless it turns out to load more records
+            elif get("hreflang"):
+                role = "translation"
+        link = Link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
+        self._page.observation.links.append(link)
+
+    def _preformatted(self, raw: str, node: Node) -> None:
+        """Each line break is as good as a `<br>`."""
+        for number, line in enumerate(raw.split("\n")):
+            if number:
+                self._close(self._open(etree.Element("br"), node))
+            if indent := len(line.expandtabs()) - len(line.expandtabs().lstrip()):
+                self._page.indents[len(self._spans)] = indent
+            if line:
+                self._text(line, node)
+
+    def _text(self, raw: str, node: Node) -> None:
+        if raw[0].isspace():
+            self._spaced = True
+            if not raw.isascii() and (fixed := raw.lstrip(" \t\r\n"))[:1].isspace():
+                self._page.indents[len(self._spans)] = len(fixed) - len(fixed.lstrip())
+        if text := tidy(raw):
+            self._add(text, node)
+            self._spaced = raw[-1].isspace()
+
+    def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
+        style |= node.style
+        self._spans.append(Span(text, node.path, self._line, style, node.link, self._spaced, image))
+        self._page.owners.append(node)

@@ -1,0 +1,1 @@
+"""Object separation: find the lists on a page, and cut them into records and fields."""

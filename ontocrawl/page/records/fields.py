@@ -1,0 +1,168 @@
+"""Align the contents of like records into columns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ontocrawl.page.model import HEADING, UNSEEN, Column, Span
+from ontocrawl.page.records.cuts import Cut
+from ontocrawl.page.records.tables import Grids
+from ontocrawl.page.tree import INLINE, Node, Page
+
+_FORMATTING = {"b", "strong", "i", "em", "u", "mark", "font", "code", "tt", "big", "cite", "q"}
+_WITHIN_WORDS = {"sub", "sup", "wbr", "abbr", "acronym", "bdi", "nobr"}
+_MAX_NUMBERED_LINES = 9
+Path = tuple[str, ...]
+
+
+class _Place(NamedTuple):
+    """The way from a record down to the element that holds a span."""
+
+    steps: Path
+    nodes: tuple[Node, ...]
+    header: str = ""
+
+
+class _Key(NamedTuple):
+    """What the spans of one column share."""
+
+    path: Path
+    repeat: int
+    """How many of the steps lead to an element that repeats within a record; 0 if none does."""
+
+
+def align(page: Page, grids: Grids, cuts: list[Cut]) -> tuple[list[Column], list[list[Span]]]:
+    """The columns, and each record's fields, whose slots are column numbers."""
+    records = [list(_places(page, grids, cut)) for cut in cuts]
+    keys = _keys([[place for _, place in record] for record in records])
+    columns: dict[Column, int] = {}
+    fields = [_fields(record, keys, columns) for record in records]
+    return list(columns), fields
+
+
+def _places(page: Page, grids: Grids, cut: Cut) -> Iterator[tuple[Span, _Place]]:
+    spans, owners = page.observation.spans, page.owners
+    known: dict[Node, _Place] = {cut.parent: _Place((), ())}
+    ranges = [cut[:2]]
+    if cut.first.tag == "tr" and not cut.nodes[1:] and (row := grids.row(cut.first)).cells:
+        ranges = [(cell.start, cell.end) for cell in row.cells.values()]
+        for column, cell in row.cells.items():
+            known[cell] = _Place((f"td[{column + 1}]",), (cell,), row.headers.get(column, ""))
+    else:  # classes on the record itself say odd, even or first
+        known[cut.first] = _Place((cut.first.tag,), (cut.first,))
+    for start, end in ranges:
+        for index in range(start, end):
+            yield spans[index], known.get(owners[index]) or _place(owners[index], known)
+
+
+def _place(owner: Node, known: dict[Node, _Place]) -> _Place:
+    chain = []
+    while owner not in known and owner.parent:
+        chain.append(owner)
+        owner = owner.parent
+    place = known[owner]
+    for node in reversed(chain):
+        parent, step = node.parent or node, node.step
+        if node.tag in ("td", "th") and len(parent.children) < 50:
+            step = f"td[{parent.children.index(node) + 1}]"
+        is_emphasis = node.tag in _FORMATTING and (parent.link or parent.style & HEADING)
+        # A heading is the same field whether or not it has a link.
+        is_title_link = node.tag == "a" and node.style & HEADING and node.start == parent.start
+        if not (node.tag in _WITHIN_WORDS or is_emphasis or is_title_link):
+            place = _Place((*place.steps, step), (*place.nodes, node), place.header)
+        known[node] = place
+    return place
+
+
+def _tags(steps: Path) -> Path:
+    return tuple(step.partition(".")[0] for step in steps)
+
+
+def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
+    """For each way to a span, the key of its column.
+
+    Classes count only where they tell apart two places of one record. Inline markup that few
+    records have is emphasis, and belongs to the text around it.
+    """
+    layouts = Counter(frozenset(place.steps for place in record) for record in records)
+    tags_of = {steps: _tags(steps) for layout in layouts for steps in layout}
+    frequency: Counter[Path] = Counter()
+    ambiguous, beside_text = set(), set()
+    for layout, count in layouts.items():
+        seen = Counter(tags_of[steps] for steps in layout)
+        frequency.update(dict.fromkeys(seen, count))
+        ambiguous |= {tags for tags, times in seen.items() if times > 1}
+        beside_text |= {tags for tags in seen if tags[:-1] in seen}
+    repeating = _repeating(records[:: len(records) // 50 + 1])
+    keys = {}
+    for steps, tags in tags_of.items():
+        path = steps
+        while path and tags[-1] in INLINE and tags[-1] != "img" and path[-1] == tags[-1]:
+            if tags[-1] == "a":
+                # A value is the same field whether or not it is a link.
+                if tags in beside_text:
+                    break
+            elif 2 * frequency[tags] >= len(records):
+                break
+            path, tags = path[:-1], tags[:-1]
+        repeat = next((n for n in range(2, len(steps) + 1) if steps[:n] in repeating), 0)
+        keys[steps] = _Key(path if tags in ambiguous else tags, repeat)
+    return keys
+
+
+def _repeating(records: list[list[_Place]]) -> set[Path]:
+    """The ways to elements of which records have a varying number, as papers have authors."""
+    counts: dict[Path, set[int]] = defaultdict(set)
+    for record in records:
+        nodes: dict[Path, set[Node]] = defaultdict(set)
+        for steps, path, _ in set(record):
+            for depth in range(1, len(steps)):
+                nodes[steps[: depth + 1]].add(path[depth])
+        for steps, found in nodes.items():
+            if len({node.parent for node in found}) == 1:
+                counts[steps].add(len(found))
+    return {
+        steps
+        for steps, sizes in counts.items()
+        if max(sizes) > 1 and (len(sizes) > 1 or steps[-1].startswith("li"))
+        # Bare blocks that vary in number are optional lines rather than a series.
+        if steps[-1] not in ("p", "div", "font", "b", "strong", "tr")
+    }
+
+
+def _fields(
+    record: list[tuple[Span, _Place]], keys: dict[Path, _Key], columns: dict[Column, int]
+) -> list[Span]:
+    fields: list[Span] = []
+    lines: dict[Path, list[int]] = defaultdict(list)
+    items: dict[Node, int] = {}
+    last: tuple[Path, int] = ((), -1)
+    after = ""
+    for span, place in record:
+        path, repeat = keys[place.steps]
+        item = items.setdefault(place.nodes[repeat - 1], len(items) + 1) if repeat else 0
+        previous = fields[-1] if fields else span._replace(line=-1)
+        same_line = previous.line == span.line
+        # A table cell holds one value, however its lines are broken.
+        together = same_line or (bool(place.header) and len(path) == 1)
+        if together and (path, item) == last and span.link == previous.link:
+            if not (span.style | previous.style) & UNSEEN:
+                text = previous.text + " " * span.spaced + span.text
+                fields[-1] = previous._replace(text=text, style=previous.style & span.style)
+                continue
+        name = "/".join(path) or "text"
+        if span.line not in lines[path][-1:]:
+            lines[path].append(span.line)
+        if len(lines[path]) > 1 and not repeat:
+            name += f" ({min(len(lines[path]), _MAX_NUMBERED_LINES)})"
+        if not same_line:
+            after = ""
+        elif len(last[0]) > len(path) and last[0][: len(path)] == path:
+            after = last[0][len(path)]
+        if after and not span.link and not repeat and path[-1:] != (after,):
+            name += f" after {after}"
+        column = Column(name, place.header, "/".join(place.steps[:repeat]))
+        slot = columns.setdefault(column, len(columns))
+        fields.append(Span(span.text, slot, *span[2:7], item))
+        last = path, item
+    return fields

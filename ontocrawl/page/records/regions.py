@@ -1,0 +1,116 @@
+"""A page's lists, the main one first."""
+
+import zlib
+from bisect import bisect_right
+from collections import Counter
+
+from ontocrawl.page.model import HEADING, Record, Region
+from ontocrawl.page.records.cuts import Cut, Proposal
+from ontocrawl.page.records.fields import align
+from ontocrawl.page.records.headings import Heading, confine, find_headings, headings_above
+from ontocrawl.page.records.levels import nest
+from ontocrawl.page.records.omini import object_rich_subtrees
+from ontocrawl.page.records.proposals import propose
+from ontocrawl.page.records.ranking import MAIN_LIST, Ranker
+from ontocrawl.page.records.separators import separator_odds
+from ontocrawl.page.records.tables import Grids
+from ontocrawl.page.tree import INLINE, Page
+
+SUBTREES = 5
+"""How many of Omini's subtrees get a separator."""
+MAX_REGIONS = 24
+_LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
+
+
+def proposals_with_ranker(page: Page, grids: Grids) -> tuple[list[Proposal], Ranker]:
+    separators = {node: separator_odds(page, node) for node in object_rich_subtrees(page, SUBTREES)}
+    return propose(page, grids, separators), Ranker(page, separators)
+
+
+def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
+    """Without `minor`, only lists that could be a page's main content: perhaps none.
+
+    A crawl wants the minor ones too, such as three staff members in a side column.
+    """
+    grids = Grids(page)
+    proposals, ranker = proposals_with_ranker(page, grids)
+    scored = [(ranker.score(p) - MAIN_LIST, p.cuts) for p in proposals]
+    headings = find_headings(page.observation.spans)
+    chosen: list[tuple[float, list[Cut]]] = []
+    for score, cuts in sorted(scored, key=lambda pair: -pair[0]):
+        if len(chosen) == MAX_REGIONS or (score < 0 and not minor):
+            break
+        if score >= 0 or _may_be_minor_list(page, cuts):
+            if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
+                chosen.append((score, cuts))
+    rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
+    for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[2:])):
+        headings = confine(headings, ranges)
+    return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
+
+
+def _may_be_minor_list(page: Page, cuts: list[Cut]) -> bool:
+    """False for paragraphs, cells, and the words of a sentence."""
+    middle, spans = cuts[len(cuts) // 2], page.observation.spans
+    if middle.first.tag in _LISTING_TAGS:
+        return True
+    if middle.first.tag in INLINE and middle.end - middle.start < 2:
+        around = sum(page.size(p.start, p.end) for p in {cut.parent for cut in cuts})
+        return bool(middle.first.link) and sum(page.size(*cut[:2]) for cut in cuts) >= 0.7 * around
+    first = spans[middle.start]
+    is_marked = bool(first.link or first.style & HEADING)
+    return is_marked or (middle.end - middle.start > 1 and middle.first.tag not in ("td", "dd"))
+
+
+def _adds_to(page: Page, headings: list[Heading], cuts: list[Cut], better: list[Cut]) -> bool:
+    """Whether a proposal is more than another reading of a better one, or a field of it."""
+    if cuts[0].start >= better[-1].end or cuts[-1].end <= better[0].start:
+        return True
+    shared, inside = _overlaps(cuts, better)
+    if shared < 0.2 * len(cuts):
+        return True
+    if inside >= 0.8 * shared and (holder := _holder(middle := cuts[len(cuts) // 2], better)):
+        # Inside the better list's records, it takes a heading of its own to be a list.
+        own = [h for h in headings if holder.start <= h.start and h.end <= middle.start]
+        is_titled = bool(own) and not page.observation.spans[own[-1].start].link
+        return is_titled and len(cuts) > _overlaps(better, cuts)[0]
+    _, held = _overlaps(better, cuts)
+    # Around the better list's records, it must say something of its own, as a row of a grid does not.
+    own_text = sum(page.size(*cut[:2]) for cut in cuts)
+    own_text -= sum(page.size(*cut[:2]) for cut in better if _holder(cut, cuts))
+    return held >= 1.5 * shared and own_text >= 4 * len(cuts)
+
+
+def _holder(cut: Cut, others: list[Cut]) -> Cut | None:
+    holder = others[bisect_right(others, cut.start, key=lambda other: other.start) - 1]
+    return holder if holder.start <= cut.start and cut.end <= holder.end else None
+
+
+def _overlaps(cuts: list[Cut], others: list[Cut]) -> tuple[int, int]:
+    """How many of `cuts` touch one of `others`, and how many lie within one."""
+    starts = [other.start for other in others]
+    touching = within = 0
+    for cut in cuts:
+        other = others[bisect_right(starts, cut.end - 1) - 1]
+        touching += other.start < cut.end and cut.start < other.end
+        within += other.start <= cut.start and cut.end <= other.end
+    return touching, within
+
+
+def _region(
+    page: Page, grids: Grids, cuts: list[Cut], headings: list[Heading], score: float
+) -> Region:
+    columns, fields = align(page, grids, cuts)
+    above = headings_above(page.observation.spans, headings, [cut.start for cut in cuts])
+    records = [Record(c.start, c.end, f, h) for c, f, h in zip(cuts, fields, above, strict=True)]
+    parent, tag = cuts[0].parent, cuts[len(cuts) // 2].first.tag
+    xpath = f"{parent.element.getroottree().getpath(parent.element)}/{tag}"
+    place = zlib.crc32(tag.encode(), parent.path)
+    return Region(xpath, score, place, _template(page, cuts), columns, nest(page, cuts, records))
+
+
+def _template(page: Page, cuts: list[Cut]) -> int:
+    sample = cuts[:20]
+    steps = Counter(s for c in sample for s in {o.step for o in page.owners[c.start : c.end][:30]})
+    usual = sorted(step for step, count in steps.items() if count >= 0.7 * len(sample))
+    return zlib.crc32(" ".join((cuts[0].parent.step, *usual)).encode())

@@ -1,7 +1,6 @@
 """Crawl from Python, with no Scrapy project around it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from scrapy import signals
@@ -9,8 +8,8 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.graph.combine import combine
 from ontocrawl.graph.writers import EXTENSIONS, writer_for
-from ontocrawl.items import Entity
 from ontocrawl.outputs import OutputFile
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
@@ -36,6 +35,7 @@ def crawl(
     project = Settings()
     project.setmodule("ontocrawl.settings", "project")
     project.setdict(dict(settings or {}), "cmdline")
+    portals = list({portal.key: portal for portal in portals}.values())
     runs = [open_run(portal, project) for portal in portals]
     process = AsyncCrawlerProcess(project)
 
@@ -54,9 +54,14 @@ def crawl(
             run.fail(OntocrawlError("stopped by force; the same command resumes"))
         elif error := task.exception():
             run.fail(OntocrawlError(f"the crawl of {run.portal.url} could not start: {error}"))
-    if output and not all(run.error for run in runs):
+    if output and has_graph(runs):
         _write(runs, output)
     return runs
+
+
+def has_graph(runs: list[PortalRun]) -> bool:
+    """Whether these runs may replace an earlier output without losing a portal's part of it."""
+    return not all(run.error for run in runs) and not any(run.lost_earlier_graph for run in runs)
 
 
 def _write(runs: list[PortalRun], path: Path) -> None:
@@ -65,26 +70,9 @@ def _write(runs: list[PortalRun], path: Path) -> None:
     try:
         with output.failures():
             writer = writer_for(file, path.suffix[1:].lower(), [run.crop for run in runs])
-            for entity in _one_for_each_iri(runs):
+            for entity in combine([(run.portal.key, run.crop, run.entities) for run in runs]):
                 writer.add(entity)
             writer.finish()
         complete = True
     finally:
         output.close(file, keep=complete)
-
-
-def _one_for_each_iri(runs: list[PortalRun]) -> Iterable[Entity]:
-    """Portals may find the same known thing; it keeps the first one's class, name and values."""
-    entities: dict[str, Entity] = {}
-    for entity in (entity for run in runs for entity in run.entities):
-        if first := entities.get(entity.iri):
-            stated = {attribute.property for attribute in first.attributes}
-            entity = replace(
-                first,
-                attributes=first.attributes
-                + [a for a in entity.attributes if a.property not in stated],
-                relations=first.relations + entity.relations,
-                sources=first.sources + entity.sources,
-            )
-        entities[entity.iri] = entity
-    return entities.values()

@@ -1,5 +1,6 @@
 """Scrapy's file feeds, made safe: checked before the crawl, and replaced only on success."""
 
+import logging
 from pathlib import Path
 from typing import IO, Any
 from urllib.parse import urlparse
@@ -12,6 +13,8 @@ from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.outputs import OutputFile
 from ontocrawl.run import PortalRun
 
+logger = logging.getLogger(__name__)
+
 
 def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
     for uri, options in settings.getdict("FEEDS").items():
@@ -22,7 +25,10 @@ def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
         if len(scheme) > 1 and scheme not in settings.getwithbase("FEED_STORAGES"):
             raise InputError(f"unknown storage {scheme!r} for the output {uri}")
         if scheme in ("", "file") and "%(" not in str(uri):
-            SafeFileStorage(str(uri), feed_options=options).output.check(extension, inputs)
+            storage = SafeFileStorage(str(uri), feed_options=options)
+            storage.output.check(extension, inputs)
+            if storage.write_mode == "ab" and Path(storage.path).is_file():
+                logger.warning("-o adds to %s, whose old values stay; -O replaces it", uri)
 
 
 class SafeFileStorage(FileFeedStorage):

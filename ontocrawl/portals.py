@@ -36,7 +36,7 @@ class Portal:
     @property
     def key(self) -> str:
         """What its state is filed under in the workspace."""
-        return self.name or page_key(self.url)
+        return f"{self.name} {page_key(self.url)}".strip()
 
     @property
     def input_files(self) -> list[Path]:

@@ -21,24 +21,27 @@ from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.ontology.model import Term
 from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
 from ontocrawl.sources import load_ontology
 from ontocrawl.summary import Summary, unplaced_collections
-from ontocrawl.workspace.store import PortalStore, Visit
+from ontocrawl.workspace.store import GraphInfo, PortalStore, Visit
 
 logger = logging.getLogger(__name__)
 MIN_KEPT_SHARE = 0.5
-"""A crawl that finds less than this share of the last one's entities has probably gone wrong."""
+"""A crawl that finds less than this share of the last one's graph has probably gone wrong."""
 _BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
+_NOT_REACHED = "not reached"
 
 
 class PortalRun:
     findings: Findings
     """Set by `conclude`."""
 
-    def __init__(self, portal: Portal, workspace: Path, base_iri: str = "") -> None:
+    def __init__(
+        self, portal: Portal, workspace: Path, base_iri: str = "", pipelines: str = ""
+    ) -> None:
+        """`pipelines` names those that will shape the entities."""
         if base_iri and not _BASE_IRI.fullmatch(base_iri):
             raise InputError(
                 f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}"
@@ -56,22 +59,27 @@ class PortalRun:
         self.interrupted = False
         self.entities: list[Entity] = []
         """The result; if the crawl failed, that of the last one that did not."""
+        self.lost_earlier_graph = False
+        """Whether it failed, and its last graph cannot stand in because it was made otherwise."""
         self._pages: list[Observation] = []
         self._redirects: dict[str, str] = {}
-        self._requests, self._start_problem = 0, ""
+        self._requests, self._start_problem, self._is_resumable = 0, "", False
         self._deadline = time.monotonic() + 60 * portal.max_minutes
-        self._inputs = _fingerprint(portal, self.crop)
+        self._aim = _digest(portal.allow, portal.deny, self.crop.ontology.name, self.crop.asked)
+        self._recipe = _digest(self._aim, sorted(self.crop.classes), self._base_iri, pipelines)
         self._store = PortalStore(workspace, portal.key)
-        self._minted = {} if portal.fresh else self._store.minted_iris()
-        self._crawl = self._resume() or self._store.begin_crawl(portal.url, self._inputs)
+        self._minted = self._store.minted_iris()
+        self._earlier = None if portal.fresh else self._store.graph_info()
+        self._crawl = self._begin_or_resume()
 
     @property
     def exit_code(self) -> int:
         return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
 
-    def fail(self, error: OntocrawlError) -> None:
+    def fail(self, error: OntocrawlError, *, resumable: bool = True) -> None:
         """No further page is fetched and no output is replaced. The first cause is the one told."""
-        self.error = self.error or error
+        if not self.error:
+            self.error, self._is_resumable = error, resumable
 
     def has_next(self) -> bool:
         if self.error or not self.navigator.frontier.peek():
@@ -89,9 +97,15 @@ class PortalRun:
         self._requests += 1
         return frontier.take(lead.key)
 
-    def record(self, visit: Visit) -> None:
-        """Store what came of a request, and let it steer the crawl."""
+    def record(self, visit: Visit, *, is_passing: bool = False) -> None:
+        """Store what came of a request, and let it steer the crawl.
+
+        For a page with a passing problem, what it showed in the last good crawl stands in.
+        """
         try:
+            if is_passing and self._earlier and not visit.lead.is_start:
+                earlier = self._store.observation(self._earlier.crawl, visit.lead.key)
+                visit = visit._replace(observation=earlier)
             self._store.add_visit(self._crawl, visit)
         except OntocrawlError as error:
             self.fail(error)
@@ -99,15 +113,20 @@ class PortalRun:
 
     def conclude(self, *, interrupted: bool) -> list[Entity]:
         """Read the site as a whole. Returns draft entities, or none if the crawl has failed."""
-        self.interrupted = interrupted
+        self.interrupted, summary = interrupted, self.summary
         if interrupted:
-            self.summary.stopped_by = "interrupted; the same command resumes"
-        self.summary.sister_hosts = [host for host, _ in self.navigator.sister_hosts.most_common(5)]
+            summary.stopped_by = "interrupted; the same command resumes"
+        summary.sister_hosts = [host for host, _ in self.navigator.sister_hosts.most_common(5)]
+        summary.actions = self.navigator.refused["an action"]
         if not self._pages:
-            cause = self._start_problem or self.summary.stopped_by
-            self.fail(UnreachableError(f"cannot read the start page {self.portal.url}: {cause}"))
+            cause = self._start_problem or summary.stopped_by or "no pipeline stored it"
+            error = UnreachableError(f"cannot read the start page {self.portal.url}: {cause}")
+            self.fail(error, resumable=False)
         if self.error:
             return []
+        failed = summary.kept
+        if summary.stopped_by or self.navigator.frontier.peek():
+            self._keep_unreached_pages()
         self.findings = interpret(
             self._pages,
             self._vocabulary,
@@ -116,33 +135,33 @@ class PortalRun:
             base_iri=self._base_iri,
             minted=self._minted,
         )
-        self.summary.unplaced = unplaced_collections(self.findings)
+        summary.unplaced = unplaced_collections(self.findings)
         drafts = self.findings.drafts()
-        before = (
-            0 if self.portal.fresh or self.portal.force else self._store.graph_size(self._inputs)
-        )
         if not drafts:
-            self.fail(EmptyResultError(f"nothing found at {self.portal.url}: {self._diagnosis()}"))
-        elif len(drafts) < MIN_KEPT_SHARE * before:
-            self.fail(
-                EmptyResultError(
-                    f"{self.portal.url} gave {len(drafts)} entities, after {before} last time; "
-                    "the earlier graph is kept (force=true replaces it)"
-                )
+            message = f"nothing found at {self.portal.url}: {summary.diagnosis(self._pages)}"
+            self.fail(EmptyResultError(message), resumable=False)
+        elif collapse := self._collapse(drafts, failed):
+            message = (
+                f"{self.portal.url} {collapse}; the earlier graph is kept (force=true replaces it)"
             )
+            self.fail(EmptyResultError(message), resumable=False)
         return [] if self.error else drafts
 
     def close(self) -> None:
         """Settle the workspace, once the output is written or has failed."""
         try:
             if self.error:
-                self.entities = self._store.graph()
+                earlier = self._store.graph_info()
+                self.lost_earlier_graph = bool(earlier and earlier.recipe != self._recipe)
+                self.entities = [] if self.lost_earlier_graph else self._store.graph()
             else:
                 self.summary.count(self.entities)
                 if not self.interrupted:
-                    found = len(self.findings.things.all)
-                    self._store.save_graph(self._crawl, found, self.entities, self._minted)
-            if not self.interrupted:
+                    info = GraphInfo(
+                        self._crawl, self._aim, self._recipe, *_size(self.findings.drafts())
+                    )
+                    self._store.save_graph(info, self.entities, self._minted)
+            if not (self.interrupted or self._is_resumable):
                 outcome = str(self.error or self.summary.stopped_by or "finished")
                 self._store.end_crawl(self._crawl, outcome)
         except OntocrawlError as error:
@@ -150,51 +169,70 @@ class PortalRun:
         finally:
             self._store.close()
 
-    def _resume(self) -> int | None:
-        """Rebuild the frontier by going through the stored pages of a crawl that was cut off."""
-        crawl = None if self.portal.fresh else self._store.unfinished_crawl(self._inputs)
-        frontier = self.navigator.frontier
+    def _collapse(self, drafts: list[Entity], failed: int) -> str:
+        earlier = self._earlier
+        if not earlier or earlier.aim != self._aim or self.portal.force:
+            return ""
+        if failed > MIN_KEPT_SHARE * len(self._pages):
+            problem = self.summary.problems.most_common(1)[0][0]
+            return f"failed on {failed} of its {len(self._pages)} pages ({problem})"
+        sizes = zip(
+            ("entities", "values"), _size(drafts), (earlier.entities, earlier.values), strict=True
+        )
+        lost = (
+            f"gave {now} {what}, after {then} last time"
+            for what, now, then in sizes
+            if now < MIN_KEPT_SHARE * then
+        )
+        return next(lost, "")
+
+    def _keep_unreached_pages(self) -> None:
+        """A crawl that stopped early says nothing against what the last one saw further on."""
+        seen = {page.url for page in self._pages}
+        for visit in self._store.visits(self._earlier.crawl) if self._earlier else ():
+            page = visit.observation
+            is_unreached = not self.navigator.frontier.is_taken(visit.lead.key)
+            if page and is_unreached and page.url not in seen and page.url in self.navigator.scope:
+                self._pages.append(page)
+                self._redirects[visit.lead.url] = page.url
+                self.summary.kept += 1
+                if not self.interrupted:
+                    self._store.add_visit(self._crawl, visit._replace(problem=_NOT_REACHED))
+
+    def _begin_or_resume(self) -> int:
+        """Rebuilds the frontier by going through the stored pages of a crawl that was cut off."""
+        terms = (*self.crop.classes.values(), *self.crop.properties.values())
+        inputs = _digest(self._aim, sorted((term.iri, repr(term.labels)) for term in terms))
+        crawl = None if self.portal.fresh else self._store.unfinished_crawl(inputs)
         for visit in self._store.visits(crawl) if crawl else ():
-            if visit.observation:  # what failed is tried again
-                lead = frontier.take(visit.lead.key) or visit.lead
+            if visit.observation and not visit.problem:  # what failed is tried again
+                lead = self.navigator.frontier.take(visit.lead.key) or visit.lead
                 self.navigator.refuse_redirect(lead, [lead.url], visit.final_url)
                 self._requests += 1
                 self._learn(visit._replace(lead=lead))
         self.summary.resumed = len(self._pages)
-        return crawl
+        return crawl or self._store.begin_crawl(self.portal.url, inputs)
 
     def _learn(self, visit: Visit) -> None:
-        lead = visit.lead
-        if visit.final_url != lead.url:
-            self._redirects[lead.url] = visit.final_url
+        lead, summary = visit.lead, self.summary
+        final_url = visit.observation.url if visit.observation else visit.final_url
+        if final_url != lead.url:
+            self._redirects[lead.url] = final_url
+        if visit.problem:
+            summary.problems[visit.problem] += 1
+            self._start_problem = self._start_problem or visit.problem
         if visit.observation:
             self._pages.append(visit.observation)
-            self.summary.pages += 1
+            summary.kept += bool(visit.problem)
+            summary.pages += not visit.problem
             self.navigator.learn(lead, visit.observation)
         elif visit.problem:
-            self.summary.problems[visit.problem] += 1
             self.navigator.frontier.report(lead, productive=False)
-            self._start_problem = self._start_problem or visit.problem
-
-    def _diagnosis(self) -> str:
-        if self.summary.stopped_by:
-            return f"it stopped after {len(self._pages)} pages ({self.summary.stopped_by})"
-        if self.summary.problems.total() > len(self._pages) and not self.summary.unplaced:
-            return f"most pages were not read ({self.summary.problems.most_common(1)[0][0]})"
-        if len(self._pages) == 1 and len(self._pages[0].spans) < 10:
-            return "the start page is nearly empty; it may need JavaScript, which is not run"
-        if self.summary.unplaced:
-            return (
-                "it has lists, but their words match no class; "
-                "add the site's own words to your classes as skos:altLabel"
-            )
-        return "no lists or sets of like pages were seen; try starting at a page that lists things"
 
 
-def _fingerprint(portal: Portal, crop: Crop) -> str:
-    """Changes when anything changes that decides which pages are fetched or what they give."""
-    terms: list[Term] = [*crop.classes.values(), *crop.properties.values()]
-    terms += crop.ontology.individuals.values()
-    vocabulary = sorted((term.iri, repr(term.labels)) for term in terms)
-    inputs = portal.url, portal.allow, portal.deny, portal.max_pages, portal.max_minutes
-    return hashlib.sha256(repr((inputs, vocabulary)).encode()).hexdigest()
+def _size(entities: list[Entity]) -> tuple[int, int]:
+    return len(entities), sum(len(entity.attributes) for entity in entities)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -25,7 +25,9 @@ def load_ontology(source: str, known: str | None = None) -> Ontology:
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
     ontology = build(_document(source))
     if known:
-        graph = read_file(Path(known).expanduser())
+        graph = (
+            _document(known).graph if is_web_address(known) else read_file(Path(known).expanduser())
+        )
         found = read_individuals(graph, Census(graph).individuals, ontology.classes)
         if not any(individual.types for individual in found.values()):
             raise InputError(f"{known} holds no instance of any class of {ontology.name}")

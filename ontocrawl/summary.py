@@ -11,6 +11,7 @@ from ontocrawl.knowledge.interpret import Findings
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.weights import ACCEPT
 from ontocrawl.ontology.model import local_name
+from ontocrawl.page.model import Observation
 
 MAX_UNPLACED = 8
 _MIN_UNPLACED_SIZE = 3
@@ -32,6 +33,9 @@ class Summary:
     url: str
     pages: int = 0
     resumed: int = 0
+    kept: int = 0
+    """Pages that failed or were not reached, and count as the last crawl saw them."""
+    actions: int = 0
     problems: Counter[str] = field(default_factory=Counter)
     stopped_by: str = ""
     sister_hosts: list[str] = field(default_factory=list)
@@ -50,6 +54,10 @@ class Summary:
         yield f"{self.url}: {self.pages} pages read{resumed}"
         if self.problems:
             yield f"Not read: {_listed(self.problems)}"
+        if self.kept:
+            yield f"{self.kept} pages that were not read count as the last crawl saw them"
+        if self.actions:
+            yield f"{self.actions} links were left because they seem to act (log out, delete)"
         if self.stopped_by:
             yield f"Stopped early: {self.stopped_by}"
         if self.instances:
@@ -66,6 +74,21 @@ class Summary:
         if self.sister_hosts:
             hosts = ",".join(self.sister_hosts)
             yield f"Promising links led to sister hosts; to include them, add allow={hosts}"
+
+    def diagnosis(self, pages: list[Observation]) -> str:
+        """Why nothing was found, and what to try."""
+        if self.stopped_by:
+            return f"it stopped after {self.pages} pages ({self.stopped_by})"
+        if self.unplaced:
+            return (
+                "it has lists, but their words match no class; "
+                "add the site's own words to your classes as skos:altLabel"
+            )
+        if self.problems.total() > self.pages:
+            return f"most pages were not read ({self.problems.most_common(1)[0][0]})"
+        if len(pages) == 1 and len(pages[0].spans) < 10:
+            return "the start page is nearly empty; it may need JavaScript, which is not run"
+        return "no lists or sets of like pages were seen; try starting at a page that lists things"
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -62,3 +62,25 @@ def test_ontology_shows_the_crop(run, tmp_path):
     assert "Only as values: Course" in lines
     assert json.loads(run.ontocrawl("ontology", SCHOOL, "--json").output)["counts"]["classes"] == 4
     assert list(tmp_path.iterdir()) == []
+
+
+def test_namesakes_on_two_portals_stay_apart_and_no_old_graph_escapes_a_new_pipeline(
+    run, portal, elsewhere, tmp_path
+):
+    command = [
+        "crawl",
+        portal.url,
+        elsewhere.url,
+        "--ontology",
+        SCHOOL,
+        "-o",
+        "all.nt",
+        *UNTHROTTLED,
+    ]
+    assert run.ontocrawl(*command).returncode == 0
+    assert labels(Graph().parse(tmp_path / "all.nt"), S.Course) == sorted([*COURSES, *COURSES])
+    (tmp_path / "all.nt").unlink()
+    elsewhere.pages = {}
+    done = run.ontocrawl(*command, "-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')
+    assert done.returncode == 3
+    assert not (tmp_path / "all.nt").exists()

@@ -28,6 +28,22 @@ def test_a_failing_robots_file_forbids_everything(run, portal):
     assert "robots.txt answers HTTP 500" in done.output
 
 
+def test_a_robots_file_that_moved_to_another_host_still_holds(run, portal, elsewhere):
+    portal.pages["/robots.txt"] = redirect(elsewhere.url + "/robots.txt")
+    elsewhere.pages["/robots.txt"] = Reply("User-agent: *\nDisallow: /teachers", headers=TEXT)
+    run.graph()
+    assert not [path for path in portal.log if path.startswith("/teachers")]
+
+
+def test_a_crawl_that_was_sent_away_resumes(run, portal):
+    replies = [portal.pages["/about"], Reply("Quota used", 429, {"Retry-After": "3600"})]
+    portal.pages["/about"] = replies.pop
+    assert "come back in 60 minutes" in run.crawl("-s", "CONCURRENT_REQUESTS=1").output
+    portal.log.clear()
+    run.graph()
+    assert portal.log == ["/robots.txt", "/about"]
+
+
 def test_it_throttles_itself_by_default(run, portal):
     command = ["crawl", portal.url, "--ontology", "education", "-o", "x.ttl", "--max-pages", "4"]
     run.ontocrawl(*command)
@@ -119,6 +135,11 @@ def test_scope(url, inside):
         ("/cart/add/17", "", True),
         ("/photos/17", "Delete this photo", True),
         ("/post?_wpnonce=ab12", "Like", True),
+        ("/user/logout_user.php", "", True),
+        ("/cart?add=3", "Add", True),
+        ("/item/3?action=del", "", True),
+        ("/courses/20", "Vote Counting Methods", False),
+        ("/apidocs/delete.html", "delete", False),
         ("/guides/remove-stains", "Remove stains", False),
         ("/api/DeleteOption.html", "DeleteOption", False),
     ],

@@ -5,7 +5,19 @@ import sqlite3
 import threading
 
 import pytest
-from mockportal import COURSES, TEACHERS, S, bullets, facts, labels, link, page, school_pages
+from mockportal import (
+    COURSES,
+    SCHOOL,
+    TEACHERS,
+    Reply,
+    S,
+    bullets,
+    facts,
+    labels,
+    link,
+    page,
+    school_pages,
+)
 from rdflib import OWL, PROV, RDF, RDFS, XSD, Graph, Literal, URIRef
 
 ROPES = URIRef("urn:ontocrawl:127.0.0.1:rope-making")
@@ -132,3 +144,40 @@ def test_a_collapse_keeps_the_earlier_graph_unless_forced(run, portal, tmp_path)
     assert "gave 9 entities, after 29 last time" in done.output
     assert (tmp_path / "out.nt").read_bytes() == earlier
     assert labels(run.graph(force="true"), S.Course) == sorted(COURSES)
+
+
+def test_pages_that_fail_for_now_or_are_not_reached_keep_their_facts(run, portal):
+    before = facts(run.graph(), S.credits)
+    portal.pages["/courses/rope-making"] = Reply("Prove that you are human", 403)
+    assert facts(run.graph(), S.credits) == before
+    assert facts(run.graph(max_pages=3), S.credits) == before
+    portal.pages["/courses/rope-making"] = Reply("Gone", 404)
+    assert facts(run.graph(), S.credits) == before - {("Rope Making", "3")}
+
+
+def test_a_portal_that_mostly_fails_is_a_failure_whatever_labels_are_added(run, portal, tmp_path):
+    (tmp_path / "mine.ttl").write_text(SCHOOL.read_text())
+    run.graph(ontology="mine.ttl")
+    (tmp_path / "mine.ttl").write_text(SCHOOL.read_text() + ':Course rdfs:label "Module" .')
+    for path in [path for path in portal.pages if path.count("/") == 2 and path[-1] != "/"]:
+        portal.pages[path] = Reply("Prove that you are human", 403)
+    done = run.crawl(ontology="mine.ttl", max_pages=999)
+    assert done.returncode == 4
+    assert "failed on 9 of its 13 pages (HTTP 403)" in done.output
+
+
+def test_a_new_thing_never_takes_a_known_things_iri(run, tmp_path):
+    (tmp_path / "known.ttl").write_text(f'<{ROPES}> a <{S.Teacher}> ; <{RDFS.label}> "R. Maker" .')
+    graph = run.graph(known="known.ttl")
+    assert labels(graph, S.Course) == sorted(COURSES)
+    assert (ROPES, None, None) not in graph
+
+
+def test_a_range_that_bounds_its_values_is_obeyed(run, tmp_path):
+    bounded = "[ a rdfs:Datatype ; owl:onDatatype xsd:integer ; "
+    bounded += "owl:withRestrictions ( [ xsd:maxInclusive 3 ] ) ]"
+    (tmp_path / "mine.ttl").write_text(SCHOOL.read_text().replace("xsd:integer", bounded))
+    assert facts(run.graph(ontology="mine.ttl"), S.credits) == {
+        ("Rope Making", "3"),
+        ("Sail Repair", "2"),
+    }

@@ -43,6 +43,17 @@ def test_bad_input_is_refused_before_any_request(fails, portal, tmp_path, argume
     assert portal.log == []
 
 
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("ONTOCRAWL_WORKSPCE=x", "did you mean ONTOCRAWL_WORKSPACE"),
+        ('ITEM_PIPELINES={"no.Such": 300}', "cannot load the pipeline no.Such"),
+    ],
+)
+def test_mistakes_in_settings(fails, setting, message):
+    fails(2, message, "-s", setting)
+
+
 def test_a_dead_start_url(fails, portal):
     portal.pages.clear()
     fails(3, f"{portal.url}/: HTTP 404")

@@ -59,6 +59,7 @@ def test_owl_xml(load):
     ("content", "message"),
     [
         (b"", "declares no classes"),
+        (b'<urn:a> <urn:b> "x"@portuguese .', "needs a tag such as"),
         (b"<!DOCTYPE html><html><p>Log in", "a web page"),
         (b'<urn:a> <urn:b> "\xe9" .', "line 1 is not UTF-8"),
         (b'{"@context": "http://127.0.0.1:9/c", "@id": "urn:a"}', "cannot read"),

@@ -161,10 +161,8 @@ def print_misses(examples, weights):
                 steps = [
                     f"{c.parent.step}>{'+'.join(n.step for n in c.nodes[:4])}" for c in cuts[1:2]
                 ]
-                print(
-                    f"    F1 {each.f1[index]:.2f}, score {each.features[index] @ weights:.1f}: {len(cuts)}",
-                    *steps,
-                )
+                score = each.features[index] @ weights
+                print(f"    F1 {each.f1[index]:.2f}, score {score:.1f}: {len(cuts)}", *steps)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,9 @@ from ontocrawl.errors import InputError
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 
+_PAGES_PER_LINE = 100
+"""How often progress is told where no display can be redrawn."""
+
 
 def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
     settings = {}
@@ -36,6 +39,8 @@ def crawl_and_report(
         def show(run: PortalRun) -> None:
             pages, waiting = run.summary.pages, len(run.navigator.frontier)
             text = f"{run.portal.url}  {pages} pages read, {waiting} links waiting"
+            if not console.is_terminal and pages and pages % _PAGES_PER_LINE == 0:
+                console.print(text, markup=False, highlight=False)
             display.update(tasks[run.portal], description=text)
 
         quiet = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(levelname)s: %(message)s"}
@@ -43,7 +48,7 @@ def crawl_and_report(
     for run in runs:
         if run.summary.pages:
             say(*run.summary.lines(), "")
-    if not all(run.error for run in runs):
+    if api.has_graph(runs):
         say(f"Wrote {output}")
     for error in filter(None, (run.error for run in runs)):
         complain(error)

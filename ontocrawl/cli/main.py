@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ontocrawl import __version__
 from ontocrawl.errors import InputError, OntocrawlError
 
 app = typer.Typer(
@@ -19,6 +20,21 @@ app = typer.Typer(
 Classes = Annotated[
     str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
 ]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"ontocrawl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()

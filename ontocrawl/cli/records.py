@@ -43,7 +43,7 @@ def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor:
 
 def _print_table(region: Json) -> None:
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
     from rich.text import Text
 
     records = region["records"]
@@ -51,7 +51,7 @@ def _print_table(region: Json) -> None:
     filled = Counter(name for row in rows for name, text in row.items() if text)
     fullest = dict(filled.most_common(MAX_COLUMNS))
     names = [name for name in filled if name in fullest]
-    table = Table(*(Text(printable(name)) for name in names))
+    table = Table(*(Column(Text(printable(name))) for name in names))
     heading = None
     for record, row in zip(records, rows, strict=False):
         nearest = record.get("headings", [""])[0]
@@ -67,7 +67,7 @@ def _print_table(region: Json) -> None:
     Console().print(table)
     if len(records) > MAX_ROWS or len(filled) > MAX_COLUMNS:
         say(
-            f"Shown: {len(rows)} of the records, {len(names)} of {len(filled)} columns; --json has all."
+            f"Shown: {len(rows)} records and {len(names)} of {len(filled)} columns; see --json."
         )
 
 

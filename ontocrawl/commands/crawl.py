@@ -8,12 +8,18 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from ontocrawl.errors import INTERRUPTED, OntocrawlError
+from ontocrawl.spiders.checks import quieten_scrapy
 from ontocrawl.spiders.portal import PortalSpider
 
 logger = logging.getLogger("ontocrawl")
 
 
 class Command(StockCommand):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        super().process_options(args, opts)
+        assert self.settings
+        quieten_scrapy(self.settings)
+
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process
         if len(args) != 1 or not isinstance(process, AsyncCrawlerProcess):

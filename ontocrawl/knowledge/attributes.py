@@ -10,7 +10,7 @@ from ontocrawl.knowledge.shapes import is_prose, shapes_in
 from ontocrawl.knowledge.site import Site
 from ontocrawl.knowledge.weights import MIN_PROPERTY_MATCH
 from ontocrawl.matching.text import plain
-from ontocrawl.matching.values import XSD, read_value
+from ontocrawl.matching.values import XSD, read_value, within_limits
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.urls import is_web
@@ -137,7 +137,8 @@ class _Reader:
                 continue
             if fact.how == "unit" and datatype == XSD + "string":
                 continue
-            if (value := read_value(address if is_address else text, datatype, locale)) is not None:
+            value = read_value(address if is_address else text, datatype, locale)
+            if value is not None and (value := within_limits(value, prop)) is not None:
                 return Attribute(
                     prop.iri, value, None if datatype == XSD + "string" else datatype, source
                 )

@@ -31,7 +31,10 @@ def assign_iris(
             if not thing.iri and (slug := minted.get(own[rank])) and base + slug not in used:
                 thing.iri = base + slug
                 used.add(thing.iri)
-    reserved = set(minted.values())
+    reserved = {
+        *minted.values(),
+        *(iri.removeprefix(base) for iri in vocabulary.ontology.individuals),
+    }
     namesakes = Counter(_slug(thing.name) for thing in keys)
     for thing, own in keys.items():
         slug, salt = _slug(thing.name), own[0]

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 
+from rdflib import URIRef
+
 from ontocrawl.matching.text import plain
+from ontocrawl.matching.values import READABLE, XSD
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Term
 
@@ -13,6 +16,7 @@ _MAX_LABEL_WORDS = 3
 def advice(crop: Crop) -> dict[str, list[str]]:
     """Each problem, with the names of the terms that have it."""
     terms: list[Term] = [*crop.classes.values(), *crop.properties.values()]
+    graph = crop.ontology.graph
     owners = defaultdict(set)
     for cls in crop.classes.values():
         for label in cls.labels:
@@ -30,6 +34,15 @@ def advice(crop: Crop) -> dict[str, list[str]]:
             f'"{text}" ({", ".join(sorted(names))})'
             for text, names in owners.items()
             if len(names) > 1
+        ],
+        "These have a range that no value can be read as; is it misspelt?": [
+            f"{prop.name} (xsd:{kind.removeprefix(XSD)})"
+            for prop in crop.properties.values()
+            for kind in sorted(prop.datatypes)
+            if kind.startswith(XSD) and kind.removeprefix(XSD) not in READABLE
+        ],
+        "These are used as classes but never declared; are they misspelt?": [
+            cls.name for cls in crop.classes.values() if (URIRef(cls.iri), None, None) not in graph
         ],
         "So many classes compete for a site's words; choose from these with --classes": [
             crop.classes[root].name

@@ -37,6 +37,8 @@ class Language:
     no: Words
     controls: Words
     """Texts that operate a site and name nothing."""
+    leaves: Words
+    """Texts of links that end a session."""
     acts: Words
     """Texts of links that change something when followed."""
     missing_page: Words
@@ -99,7 +101,8 @@ def lemma(word: str, code: str) -> str:
         return fold(word)
     import simplemma
 
-    return fold(simplemma.lemmatize(word.lower(), code, low_memory=True))
+    found = fold(simplemma.lemmatize(word.lower(), code, low_memory=True))
+    return "person" if found == "people" else found
 
 
 @lru_cache(maxsize=100_000)

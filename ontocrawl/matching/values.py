@@ -1,5 +1,6 @@
 """Read a text as a literal of a property's type. What cannot be read safely is not guessed."""
 
+import operator
 import re
 from datetime import datetime
 from decimal import Decimal
@@ -7,6 +8,7 @@ from functools import lru_cache
 
 from ontocrawl.matching.languages import in_any_language, language, languages
 from ontocrawl.matching.text import fold, plain
+from ontocrawl.ontology.model import Property
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 YEAR = re.compile(r"(?<![\w.,-])(?:1[5-9]|20)\d\d(?![\w]|[.,]\d)")
@@ -30,6 +32,25 @@ _DURATION_UNITS = {
 _INTEGERS = {"integer", "int", "long", "short", "byte", "nonNegativeInteger", "positiveInteger"}
 _INTEGERS |= {"unsignedInt", "unsignedLong", "unsignedShort"}
 _MAX_TYPED_LENGTH = 80
+_FACETS = {
+    **dict.fromkeys(("minInclusive", "minLength"), operator.ge),
+    **dict.fromkeys(("maxInclusive", "maxLength"), operator.le),
+    "minExclusive": operator.gt,
+    "maxExclusive": operator.lt,
+    "length": operator.eq,
+}
+READABLE = {
+    "string",
+    "normalizedString",
+    "token",
+    "anyURI",
+    "boolean",
+    "decimal",
+    "float",
+    "double",
+}
+READABLE |= {"gYear", "gYearMonth", "date", "dateTime", "dateTimeStamp", "time", "duration"}
+READABLE |= {"dayTimeDuration", *_INTEGERS}
 
 
 def read_value(text: str, datatype: str, locale: str) -> str | None:
@@ -149,3 +170,28 @@ def _duration(text: str) -> str | None:
     hours, rest = divmod(round(seconds), 3600)
     parts = zip((hours, *divmod(rest, 60)), "HMS", strict=True)
     return "PT" + "".join(f"{n}{unit}" for n, unit in parts if n) if round(seconds) else None
+
+
+def within_limits(value: str, prop: Property) -> str | None:
+    """The value as the property's range lists it, or None if the range rules it out."""
+    if prop.values:
+        return next((each for each in sorted(prop.values) if plain(each) == plain(value)), None)
+    for facet, bound in prop.facets.items():
+        if facet == "pattern" and not _fits_pattern(value, bound):
+            return None
+        if test := _FACETS.get(facet):
+            measured = str(len(value)) if facet.endswith("ength") else value
+            # Dates and times compare as text.
+            is_numeric = all(re.fullmatch(r"-?\d+(\.\d+)?", x) for x in (measured, bound))
+            if not (
+                test(Decimal(measured), Decimal(bound)) if is_numeric else test(measured, bound)
+            ):
+                return None
+    return value
+
+
+def _fits_pattern(value: str, pattern: str) -> bool:
+    try:
+        return bool(re.fullmatch(pattern, value))
+    except re.error:  # XSD has escapes that Python lacks; what cannot be checked is not stated
+        return False

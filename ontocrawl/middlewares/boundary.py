@@ -28,9 +28,9 @@ class BoundaryMiddleware:
             request.meta["boundary_checked"] = url  # a retry is not a second visit
             if (refusal := self._navigator.refuse_redirect(lead, earlier, url)) is not None:
                 raise IgnoreRequest(refusal)
-        if url not in self._navigator.scope and not self._is_our_robots_file(url):
+        # RFC 9309 has a robots.txt that moved followed to its new place, on whatever host.
+        is_robots_file = (
+            request.meta.get("dont_obey_robotstxt") and "robots" in url.rpartition("/")[2]
+        )
+        if url not in self._navigator.scope and not is_robots_file:
             raise IgnoreRequest("outside the portal")
-
-    def _is_our_robots_file(self, url: str) -> bool:
-        """A portal may include only part of a host, but that host's rules hold all the same."""
-        return url.endswith("/robots.txt") and self._navigator.scope.includes_host_of(url)

@@ -48,7 +48,7 @@ class RobotsMiddleware:
         request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"dont_obey_robotstxt": True})
         try:
             response = await self._crawler.engine.download_async(request)
-        except IgnoreRequest:  # it redirects for ever, or off the portal: there is none
+        except IgnoreRequest:  # it redirects for ever, or to another site's page: there is none
             body = b""
         else:
             if response.status >= 500 or response.status == 429:

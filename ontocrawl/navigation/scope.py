@@ -19,6 +19,9 @@ _FILE = re.compile(
 )
 # Sites add these to a link only to guard what the link does.
 _GUARD = re.compile(r"(?:^|&)\w*(?:nonce|csrf\w*|sesskey)=", re.IGNORECASE)
+_ACTING_QUERY = re.compile(
+    r"(?:^|&)(?:add|del|rm|(?:action|act|do|op|cmd)=(?:add|del|rm))(?:[=&]|$)"
+)
 _MAX_REPEATS = 3
 _RULE = re.compile(r"(?:https?://)?(\*\.)?([\w.-]*)(?::(\d+))?(/.*)?")
 
@@ -37,7 +40,8 @@ class _Rule(NamedTuple):
 
 def _rule(text: str, argument: str) -> _Rule:
     match = _RULE.fullmatch(text)
-    if not match or not (match[2] or (match[4] and argument == "deny")):
+    is_host = match and ("." in match[2] or match[2] == "localhost" or match[3])
+    if not match or not (is_host or (not match[2] and match[4] and argument == "deny")):
         examples = "docs.example.org, *.example.org" + ", /news/" * (argument == "deny")
         raise InputError(f"cannot read {text!r} in {argument}; write it like {examples}")
     port = int(match[3]) if match[3] and match[3] not in ("80", "443") else None
@@ -59,6 +63,8 @@ class Scope:
         self._allowed = [_rule(text, "allow") for text in allow]
         self._denied = [_rule(text, "deny") for text in deny]
         self.move_to(start)
+        if self.is_denied(start):
+            raise InputError(f"deny={','.join(deny)} rules out the start page {start}")
 
     def move_to(self, start: str) -> None:
         host, port, _ = _place(start)
@@ -73,10 +79,6 @@ class Scope:
         place = _place(url)
         inside = any(rule.covers(*place) for rule in (self._home, *self._allowed))
         return inside and not self.is_denied(url)
-
-    def includes_host_of(self, url: str) -> bool:
-        host, port, _ = _place(url)
-        return any(rule.covers(host, port, rule.path) for rule in (self._home, *self._allowed))
 
     def sister_host(self, url: str) -> str | None:
         """The URL's host, if it lies outside the portal but shares its domain."""
@@ -99,13 +101,17 @@ def is_page(url: str) -> bool:
 def acts(url: str, text: str = "") -> bool:
     """Whether following a link would change something: log out, delete, add to a basket."""
     parts, verbs = urlsplit(url), in_any_language("acts")
+    if _GUARD.search(parts.query) or _ACTING_QUERY.search(parts.query):
+        return True
     path = re.sub(r"\.\w{2,5}$", "", parts.path).split("/")
     pieces = [*path, " ".join(path[-2:]), " ".join(path[-3:-1]), *re.split("[&=]", parts.query)]
     phrases = [plain(re.sub("(?<=[a-z])(?=[A-Z])", " ", unquote(piece))) for piece in pieces]
-    phrases.append(plain(text))
-    if not verbs.isdisjoint(phrases) or _GUARD.search(parts.query):
+    # "Delete this photo" is an order, and "Destroy All Monsters" a title.
+    phrases += [plain(text)] if text[1:].islower() or text.isupper() or " " not in text else []
+    starts = {" ".join(p.split()[:n]) for p in phrases if p.count(" ") < 3 for n in (1, 2, 3)}
+    if not in_any_language("leaves").isdisjoint((*starts, plain(text))):
         return True
-    # "Delete this photo" acts; an article called "Remove stains" is not told what to act on.
-    has_object = bool(parts.query) or any(part.isdecimal() for part in path[-2:])
-    short = (phrase.split() for phrase in phrases if phrase.count(" ") < 4)
-    return has_object and any(" ".join(w[:n]) in verbs for w in short for n in (1, 2, 3))
+    if parts.query or any(part.isdecimal() for part in path[-2:]):
+        return not verbs.isdisjoint((*starts, *phrases, plain(text)))
+    # With nothing to act on, only the bare verb counts, and not as the name of a manual's page.
+    return not verbs.isdisjoint((*phrases, plain(text))) and not parts.path.endswith(".html")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import cast
 
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
@@ -10,7 +11,15 @@ from ontocrawl.errors import InputError
 from ontocrawl.ontology.census import BUILT_IN, Census
 from ontocrawl.ontology.documents import Document
 from ontocrawl.ontology.labels import individual_labels, term_labels
-from ontocrawl.ontology.model import Class, Individual, Ontology, Property, Union, reachable
+from ontocrawl.ontology.model import (
+    Class,
+    Individual,
+    Ontology,
+    Property,
+    Union,
+    local_name,
+    reachable,
+)
 
 _SCHEMA = ("https://schema.org/", "http://schema.org/")
 
@@ -44,7 +53,10 @@ _MAXIMUM = (OWL.maxCardinality, OWL.cardinality)
 
 def build(document: Document) -> Ontology:
     census = Census(document.graph)
-    reader = _Reader(document.graph, census)
+    try:
+        reader = _Reader(document.graph, census)
+    except ValueError as error:  # a list that never ends
+        raise InputError(f"cannot read {document.name}: {error}") from None
     if not reader.classes:
         raise InputError(f"{document.name} declares no classes and no SKOS concepts")
     return Ontology(
@@ -146,11 +158,27 @@ class _Reader:
         if not ranges:
             prop.takes_things = OWL.DatatypeProperty not in types
             prop.datatypes = set() if iri in self.census.object_properties else {str(XSD.string)}
+        self._read_value_limits(prop)
         prop.functional = OWL.FunctionalProperty in types
         prop.inverse_functional = OWL.InverseFunctionalProperty in types
         prop.inverses = {str(o) for p in INVERSE_OF for o in self._both_ways(iri, p)}
         prop.inverses |= {prop.iri} if OWL.SymmetricProperty in types else set()
         return prop
+
+    def _read_value_limits(self, prop: Property) -> None:
+        """Data ranges that list their values or bound them."""
+        graph = self.graph
+        for stated in graph.objects(URIRef(prop.iri), RDFS.range):
+            node = graph.value(stated, OWL.equivalentClass) or stated
+            listed = [v for values in graph[node : OWL.oneOf] for v in graph.items(values)]
+            if listed and all(isinstance(value, Literal) for value in listed):
+                prop.values = frozenset(map(str, listed))
+                prop.datatypes = {str(cast("Literal", listed[0]).datatype or XSD.string)}
+            for facets in graph.objects(node, OWL.withRestrictions):
+                pairs = (
+                    pair for facet in graph.items(facets) for pair in graph.predicate_objects(facet)
+                )
+                prop.facets = {local_name(str(facet)): str(bound) for facet, bound in pairs}
 
     def _both_ways(self, term: Node, predicate: URIRef) -> set[Node]:
         return {*self.graph.objects(term, predicate), *self.graph.subjects(predicate, term)}

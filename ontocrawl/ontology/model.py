@@ -47,6 +47,10 @@ class Property(Term):
     range: set[Union] = field(default_factory=set)
     datatypes: set[str] = field(default_factory=set)
     """The kinds of literal that it takes; empty if it takes none."""
+    values: frozenset[str] = frozenset()
+    """The only literals that it takes, if its range lists them."""
+    facets: dict[str, str] = field(default_factory=dict)
+    """XSD facets of its range, such as `maxInclusive`."""
     takes_things: bool = False
     inverses: set[str] = field(default_factory=set)
     functional: bool = False

@@ -17,6 +17,7 @@ _OWL_XML_ROOT = "{http://www.w3.org/2002/07/owl#}Ontology"
 _XML = re.compile(r"\s*<(\?xml|!|[\w:.-]+\s|html>)", re.IGNORECASE)
 _HTML = re.compile(r"<(!doctype\s+)?html[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
+_LANGUAGE_TAG = re.compile(r"[a-z]{2,8}(-[a-z0-9]{2,8})*(-x(-[a-z0-9]{1,8})+)?", re.IGNORECASE)
 _FUNCTIONAL = re.compile(r"(\s*#.*\n)*\s*(Prefix|Ontology)\s*\(")
 
 
@@ -33,7 +34,9 @@ def parse(content: bytes, name: str, base: str) -> Graph:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"cannot read {name}: line {line} is not UTF-8; save it so") from None
     except (SyntaxError, ValueError) as error:
-        raise InputError(f"cannot read {name}: {error}") from None
+        is_remote = "LoadDocumentCallback" in str(error)
+        cause = "its @context must be in the file; it is never downloaded" if is_remote else error
+        raise InputError(f"cannot read {name}: {cause}") from None
     for prefix, namespace in (prefixes | parser.prefixes).items():
         graph.bind(prefix, namespace)
     return graph
@@ -62,13 +65,21 @@ def _as_rdf(content: bytes) -> tuple[str, ox.RdfFormat, dict[str, str]]:
 def _from_owl(text: str, syntax: Any) -> str:
     import pyhornedowl
 
-    return str(pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf"))
+    try:
+        return str(pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf"))
+    except ValueError as error:  # its message is a dump of the parser's state
+        said = re.search(r'"([^"]{10,150})', str(error))
+        raise ValueError(f"it is not valid OWL{f': {said[1]}' if said else ''}") from None
 
 
 def _term(term: object) -> Node:
     if isinstance(term, ox.NamedNode):
         return URIRef(term.value)
     if isinstance(term, ox.Literal):
+        if term.language and not _LANGUAGE_TAG.fullmatch(term.language):
+            raise ValueError(
+                f'"{term.value[:40]}"@{term.language} needs a tag such as @en or @pt-BR'
+            )
         plain = term.language or term.datatype.value == str(XSD.string)
         datatype = None if plain else term.datatype.value
         return Literal(term.value, term.language, datatype, normalize=False)

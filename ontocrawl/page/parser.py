@@ -102,7 +102,7 @@ class _Walk:
                 self._text(text, node)
 
     def _open(self, element: Element, parent: Node) -> Node:
-        tag, attributes = cast("str", element.tag), cast("dict[str, str]", dict(element.items()))
+        tag, attributes = element.tag, cast("dict[str, str]", dict(element.items()))
         step, step_bytes, tag_bytes, style = _step(tag, attributes.get("class", ""))
         style |= parent.style
         if own := _STYLES.get(tag):

@@ -13,7 +13,7 @@ from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
 from ontocrawl.errors import EmptyResultError, OntocrawlError
-from ontocrawl.items import Entity
+from ontocrawl.items import Attribute, Entity, Relation
 from ontocrawl.run import PortalRun
 from ontocrawl.spiders.portal import spider_of
 
@@ -97,9 +97,20 @@ class EntityProcessor(ItemPipelineManager):
 
 
 def _as_entity(item: object) -> Entity:
-    if isinstance(item, Entity):
-        return item
+    """What the last pipeline returned, checked before any of it is written."""
     if not ItemAdapter.is_item(item):
         raise OntocrawlError(f"a pipeline's process_item returned {item!r} in place of the entity")
-    adapter = ItemAdapter(item)
-    return Entity(**{f.name: adapter[f.name] for f in fields(Entity) if f.name in adapter})
+    if not isinstance(item, Entity):
+        adapter = ItemAdapter(item)
+        item = Entity(**{f.name: adapter[f.name] for f in fields(Entity) if f.name in adapter})
+    for parts, kind in (
+        ([item.iri, item.type, item.label, *item.alt_labels, *item.sources], str),
+        (item.attributes, Attribute),
+        (item.relations, Relation),
+    ):
+        for odd in (part for part in parts if not isinstance(part, kind)):
+            raise OntocrawlError(f"a pipeline put {odd!r} where {item.iri} needs a {kind.__name__}")
+    for attribute in item.attributes:
+        attribute.value = str(attribute.value)
+    item.confidence = float(item.confidence)
+    return item

@@ -21,6 +21,7 @@ from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import clean_url
 from ontocrawl.portals import Portal, portal_from
 from ontocrawl.run import PortalRun
+from ontocrawl.spiders.checks import check_settings
 from ontocrawl.spiders.problems import describe
 from ontocrawl.workspace.store import Visit
 
@@ -51,6 +52,8 @@ class PortalSpider(Spider):
         own = {name: kwargs.pop(name) for name in list(kwargs) if not name.startswith("_")}
         spider = super().from_crawler(crawler, **kwargs)
         spider.run = args[0] if args else open_run(portal_from(own), crawler.settings)
+        if not args and not crawler.settings.getdict("FEEDS"):
+            spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
         spider._last_progress = time.monotonic()
         crawler.signals.connect(spider._skip_downloads, signals.headers_received)
         crawler.signals.connect(spider._spider_error, signals.spider_error)
@@ -86,7 +89,7 @@ class PortalSpider(Spider):
         lead: Lead = request.meta["lead"]
         if is_loss and lead.parent:
             self.logger.warning("%s was not read: %s", lead.url, problem)
-        self.run.record(Visit(lead, request.url, problem))
+        self.run.record(Visit(lead, request.url, problem), is_passing=is_loss)
 
     def _skip_downloads(self, headers: Headers, request: Request) -> None:
         if "lead" in request.meta and not _may_be_html(headers):
@@ -116,7 +119,7 @@ class PortalSpider(Spider):
 def open_run(portal: Portal, settings: BaseSettings) -> PortalRun:
     check_feeds(settings, portal.input_files)
     workspace = Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser()
-    return PortalRun(portal, workspace, settings["ONTOCRAWL_BASE_IRI"])
+    return PortalRun(portal, workspace, settings["ONTOCRAWL_BASE_IRI"], check_settings(settings))
 
 
 def spider_of(crawler: Crawler) -> PortalSpider:

@@ -25,4 +25,6 @@ def describe(error: BaseException | None) -> tuple[str, bool]:
         return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), too_large
     if "certificate" in text.lower() or "VerificationError" in text:
         return "its TLS certificate is not valid", True
-    return "TLS failed" if "SSL" in text else "connection failed", True
+    if "SSL" in text or "ConnectionLost" in text or "ConnectionDone" in text:
+        return "the connection was dropped (is it http or https?)", True
+    return "connection failed", True

@@ -2,7 +2,6 @@
 
 import json
 import zlib
-from dataclasses import asdict
 from typing import Any
 
 from ontocrawl.items import Attribute, Entity, Relation
@@ -47,7 +46,9 @@ def _region(
 
 
 def pack_entity(entity: Entity) -> str:
-    return json.dumps(asdict(entity))
+    return json.dumps(
+        entity, default=lambda item: {name: getattr(item, name) for name in item.__slots__}
+    )
 
 
 def unpack_entity(data: str) -> Entity:

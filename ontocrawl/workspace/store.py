@@ -16,23 +16,29 @@ from ontocrawl.errors import StorageError
 from ontocrawl.items import Entity
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation
-from ontocrawl.page.urls import page_key
 from ontocrawl.workspace import codec
 
 FORMAT_VERSION = 1
+RESUME_DAYS = 7
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE crawls (
     id INTEGER PRIMARY KEY, start_url TEXT NOT NULL, inputs TEXT NOT NULL, began TEXT NOT NULL,
-    ended TEXT, outcome TEXT, entities INTEGER
+    ended TEXT, outcome TEXT
 );
 -- The link tree: each row is a request, with the page and the link that led to it.
 CREATE TABLE visits (
-    id INTEGER PRIMARY KEY, crawl INTEGER NOT NULL REFERENCES crawls, url TEXT NOT NULL,
+    id INTEGER PRIMARY KEY, crawl INTEGER NOT NULL REFERENCES crawls, key TEXT NOT NULL,
+    url TEXT NOT NULL,
     parent TEXT NOT NULL, link_text TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL,
     final_url TEXT NOT NULL, problem TEXT NOT NULL, observation BLOB
 );
-CREATE INDEX visits_by_crawl ON visits (crawl);
+CREATE INDEX visits_by_crawl ON visits (crawl, key);
+-- One row, about the last good crawl's graph.
+CREATE TABLE graph (
+    crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL, recipe TEXT NOT NULL,
+    entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
+);
 CREATE TABLE iris (identity TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE entities (id INTEGER PRIMARY KEY, entity TEXT NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
@@ -40,11 +46,24 @@ COMMIT;
 """
 
 
+_VISITS = "SELECT * FROM visits WHERE crawl = ? ORDER BY id"
+
+
 class Visit(NamedTuple):
     lead: Lead
     final_url: str
     problem: str = ""
     observation: Observation | None = None
+
+
+class GraphInfo(NamedTuple):
+    crawl: int
+    aim: str
+    """A digest of what was asked for. Only graphs with the same aim can be compared in size."""
+    recipe: str
+    """A digest of all that shaped it, pipelines included."""
+    entities: int
+    values: int
 
 
 class PortalStore:
@@ -74,17 +93,18 @@ class PortalStore:
         self._lock.release()
 
     def unfinished_crawl(self, inputs: str) -> int | None:
-        """The latest crawl, if it had these inputs and was cut off."""
-        rows = self._rows("SELECT id, inputs, ended FROM crawls ORDER BY id DESC LIMIT 1")
-        return next((id_ for id_, had, ended in rows if had == inputs and not ended), None)
+        """The latest crawl, if it had these inputs, was cut off, and is not stale by now."""
+        latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
+        for crawl, had, began, ended in latest:
+            age = datetime.now(UTC) - datetime.fromisoformat(began)
+            if had == inputs and not ended and age.days < RESUME_DAYS:
+                return int(crawl)
+        return None
 
     def begin_crawl(self, start_url: str, inputs: str) -> int:
         with self._failures(), self._db:
             # Only the crawl that gave the stored graph keeps its pages.
-            self._db.execute(
-                "DELETE FROM visits WHERE crawl IS NOT "
-                "(SELECT max(id) FROM crawls WHERE entities IS NOT NULL)"
-            )
+            self._db.execute("DELETE FROM visits WHERE crawl NOT IN (SELECT crawl FROM graph)")
             insert = "INSERT INTO crawls (start_url, inputs, began) VALUES (?, ?, ?)"
             return self._db.execute(insert, (start_url, inputs, _now())).lastrowid or 0
 
@@ -95,57 +115,55 @@ class PortalStore:
 
     def add_visit(self, crawl: int, visit: Visit) -> None:
         lead, page = visit.lead, visit.observation
-        row = crawl, lead.url, lead.parent, lead.text, lead.score, lead.reason
+        row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
         with self._failures(), self._db:
             self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*row, visit.final_url, visit.problem, page and codec.pack_observation(page)),
             )
 
     def visits(self, crawl: int) -> Iterator[Visit]:
         """In the order in which they were made."""
+        for _, _, key, url, parent, text, score, *rest in self._rows(_VISITS, crawl):
+            reason, final_url, problem, data = rest
+            with self._failures():
+                page = data and codec.unpack_observation(data)
+            yield Visit(Lead(url, key, score, None, parent, text, reason), final_url, problem, page)
+
+    def observation(self, crawl: int, key: str) -> Observation | None:
+        query = (
+            "SELECT observation FROM visits WHERE crawl = ? AND key = ? AND observation NOT NULL"
+        )
         with self._failures():
-            for (
-                _,
-                _,
-                url,
-                parent,
-                text,
-                score,
-                reason,
-                final_url,
-                problem,
-                data,
-            ) in self._db.execute("SELECT * FROM visits WHERE crawl = ? ORDER BY id", (crawl,)):
-                lead = Lead(url, page_key(url), score, None, parent, text, reason)
-                yield Visit(lead, final_url, problem, data and codec.unpack_observation(data))
+            return next(
+                (codec.unpack_observation(r[0]) for r in self._rows(query, crawl, key)), None
+            )
 
     def minted_iris(self) -> dict[str, str]:
         return dict(self._rows("SELECT identity, name FROM iris"))
 
-    def graph_size(self, inputs: str) -> int:
-        """How many entities the last successful crawl found, if it had these inputs."""
-        last = "SELECT inputs, entities FROM crawls WHERE entities IS NOT NULL ORDER BY id DESC"
-        return next((size if had == inputs else 0 for had, size in self._rows(last)), 0)
+    def graph_info(self) -> GraphInfo | None:
+        return next(map(GraphInfo._make, self._rows("SELECT * FROM graph")), None)
 
     def save_graph(
-        self, crawl: int, found: int, entities: Iterable[Entity], minted: Mapping[str, str]
+        self, info: GraphInfo, entities: Iterable[Entity], minted: Mapping[str, str]
     ) -> None:
         with self._failures(), self._db:
             self._db.execute("DELETE FROM entities")
             rows = ((codec.pack_entity(entity),) for entity in entities)
             self._db.executemany("INSERT INTO entities (entity) VALUES (?)", rows)
             self._db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
-            self._db.execute("UPDATE crawls SET entities = ? WHERE id = ?", (found, crawl))
-            self._db.execute("DELETE FROM visits WHERE crawl != ?", (crawl,))
+            self._db.execute("DELETE FROM graph")
+            self._db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?)", info)
+            self._db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
 
     def graph(self) -> list[Entity]:
         rows = self._rows("SELECT entity FROM entities ORDER BY id")
         return [codec.unpack_entity(data) for (data,) in rows]
 
-    def _rows(self, query: str) -> list[Any]:
+    def _rows(self, query: str, *parameters: object) -> list[Any]:
         with self._failures():
-            return self._db.execute(query).fetchall()
+            return self._db.execute(query, parameters).fetchall()
 
     @contextmanager
     def _failures(self) -> Iterator[None]:

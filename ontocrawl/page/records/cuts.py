@@ -49,7 +49,7 @@ def usual_shape(shapes: Sequence[Shape]) -> Shape:
 
 
 class Cutter:
-    """A shape is the set of the classes, and the pairs of parent and child tags, that hold content."""
+    """A shape is the set of classes, and of pairs of parent and child tags, that hold content."""
 
     def __init__(self, page: Page) -> None:
         self._page = page

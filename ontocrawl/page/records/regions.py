@@ -75,7 +75,7 @@ def _adds_to(page: Page, headings: list[Heading], cuts: list[Cut], better: list[
         is_titled = bool(own) and not page.observation.spans[own[-1].start].link
         return is_titled and len(cuts) > _overlaps(better, cuts)[0]
     _, held = _overlaps(better, cuts)
-    # Around the better list's records, it must say something of its own, as a row of a grid does not.
+    # Around the better list's records, it must say something of its own; a grid's row does not.
     own_text = sum(page.size(*cut[:2]) for cut in cuts)
     own_text -= sum(page.size(*cut[:2]) for cut in better if _holder(cut, cuts))
     return held >= 1.5 * shared and own_text >= 4 * len(cuts)

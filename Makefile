@@ -21,6 +21,7 @@ setup: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q ontocrawl
 	touch $@
 
 # Renew requirements.txt after changing the dependencies in pyproject.toml.

@@ -104,8 +104,7 @@ def cross_validated(examples, without=None):
 
 def omini_alone(gold, page):
     for subtree in object_rich_subtrees(page, SUBTREES)[:1]:
-        odds = separators.separator_odds(page, subtree)
-        return f1_of(gold, page, cut_at(page, subtree, max(odds, key=odds.get)))
+        return f1_of(gold, page, cut_at(page, subtree, separators.best_separator(page, subtree)))
     return 0.0
 
 

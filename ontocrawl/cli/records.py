@@ -18,7 +18,7 @@ _MAX_CELL = 80
 
 def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor: bool) -> int:
     """Returns the exit code. One unreadable source does not keep the others from being shown."""
-    gc.set_threshold(100_000)  # a page is very many small objects that all die together
+    gc.set_threshold(500_000)  # a page is very many small objects that all die together
     exit_code = 0
     for source in sources:
         try:
@@ -52,7 +52,9 @@ def _print_table(region: Json) -> None:
     fullest = dict(filled.most_common(MAX_COLUMNS))
     names = [name for name in filled if name in fullest]
     table = Table(*(Column(Text(printable(name))) for name in names))
-    heading = None
+    heading = records[0].get("headings", [""])[0]
+    if len({r.get("headings", [""])[0] for r in records}) > 1:
+        heading = None
     for record, row in zip(records, rows, strict=False):
         nearest = record.get("headings", [""])[0]
         if nearest != heading and nearest and "parent" not in record:
@@ -63,12 +65,11 @@ def _print_table(region: Json) -> None:
             record, indent = records[record["parent"]], indent + "· "
         cells = [row.get(name, "") for name in names] or [""]
         table.add_row(*map(Text, (indent + cells[0], *cells[1:])))
-    say("", f"{len(records)} records at {region['xpath']}")
+    under = "".join(f' under "{text}"' for text in records[0].get("headings", [])[-1:])
+    say("", f"{len(records)} records{under}, at {region['xpath']}")
     Console().print(table)
     if len(records) > MAX_ROWS or len(filled) > MAX_COLUMNS:
-        say(
-            f"Shown: {len(rows)} records and {len(names)} of {len(filled)} columns; see --json."
-        )
+        say(f"Shown: {len(rows)} records and {len(names)} of {len(filled)} columns; see --json.")
 
 
 def _cell(value: Any) -> str:

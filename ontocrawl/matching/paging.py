@@ -27,6 +27,8 @@ def _words() -> dict[str, str]:
 def direction(text: str) -> str:
     """Where a link's text leads: "next", "more", "back", "arrow", "double arrow", or ""."""
     text, known = text.strip("[]() "), _words()
+    if text.count(" ") > 4:
+        return ""
     words = [word for word in plain(text).split() if not word.isdecimal()]
     if not words:
         if _DOUBLE_ARROW.fullmatch(text):

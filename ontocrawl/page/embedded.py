@@ -12,7 +12,7 @@ from ontocrawl.page.urls import Resolver
 
 Thing = dict[str, Any]
 _MAX_NESTING = 6
-_SCOPES = etree.XPath("//*[@itemscope][not(@itemprop)]")
+_SCOPES = etree.XPath("//@itemscope/parent::*[not(@itemprop)]")
 
 
 def embedded_things(root: etree._Element, resolve: Resolver) -> list[Thing]:

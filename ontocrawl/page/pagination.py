@@ -72,10 +72,10 @@ def _says_next(page: Page, link: Link) -> float:
     if link.span < 0:
         return 2.5 if link.role == "next" else 0.0
     said = direction(link.text) if len(link.text) < 40 else ""
-    if said == "back" or (not said and len(link.text) > 24):
-        return 0.0
     node = _anchor(page.owners[link.span])
     get = node.element.get
+    if said == "back" or (not said and len(link.text) > 2 and not get("rel")):
+        return 0.0
     if node.style & BREADCRUMB or (link.role == "act" and get("href", "#") != "#"):
         return 0.0
     markup = f"{get('class', '')} {get('id', '')}"

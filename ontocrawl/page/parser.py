@@ -2,11 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import cast
 from zlib import crc32
 
 from lxml import etree
-from parsel import Selector
+from parsel.selector import create_root_node
 from w3lib.encoding import html_to_unicode
 
 from ontocrawl.matching.languages import detect
@@ -19,7 +18,19 @@ from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
 
-_SILENT = ("script", "style", "template", "svg", "select", "textarea", "datalist", "rt", "rp")
+_SILENT = (
+    "script",
+    "style",
+    "template",
+    "svg",
+    "select",
+    "textarea",
+    "datalist",
+    "rt",
+    "rp",
+    "input",
+)
+_READ_ALREADY = ("title", "meta", "link", "base")
 _STYLES = {
     **{f"h{level}": level for level in range(1, 7)},
     **dict.fromkeys(("b", "strong"), model.STRONG),
@@ -50,14 +61,14 @@ def decode(body: bytes, content_type: str = "") -> str:
 
 
 def parse_page(html: str, url: str = "") -> Page:
-    root: Element = Selector(text=_END_TAGS.sub("", html) or " ", type="html").root
+    root: Element = create_root_node(_END_TAGS.sub("", html), etree.HTMLParser)
     base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
     resolve = Resolver((base and Resolver(url)(base)) or url)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
     observation.embedded, observation.meta = embedded_things(root, resolve), meta_tags(root)
-    etree.strip_elements(root, etree.Comment, etree.PI, "title", *_SILENT, with_tail=False)
+    etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
     page = Page(observation)
     _Walk(page, resolve).over(root)
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
@@ -102,14 +113,18 @@ class _Walk:
                 self._text(text, node)
 
     def _open(self, element: Element, parent: Node) -> Node:
-        tag, attributes = element.tag, cast("dict[str, str]", dict(element.items()))
-        step, step_bytes, tag_bytes, style = _step(tag, attributes.get("class", ""))
+        tag, get = element.tag, element.get
+        step, step_bytes, tag_bytes, style = _step(tag, get("class", ""))
         style |= parent.style
         if own := _STYLES.get(tag):
             if own <= model.HEADING:
                 style &= ~model.HEADING
             if tag != "footer" or not list(element.iterancestors(*_SECTIONING)):
                 style |= own
+        if role := get("role"):
+            style |= _ROLES.get(role, 0)
+        if get("hidden") is not None or ((css := get("style")) and _INVISIBLE.search(css)):
+            style |= model.HIDDEN
         node = Node(
             element,
             tag,
@@ -130,29 +145,24 @@ class _Walk:
             self._line, self._spaced = self._line + 1, True
             if tag in ("ul", "ol"):
                 node.menu = self._entry_above(node) or node.menu
-        if attributes:
-            self._read_attributes(node, attributes)
+            elif tag == "nav" and "readcrumb" in get("aria-label", ""):
+                node.style |= model.BREADCRUMB
+        if tag in _REFERRING:
+            self._read_reference(node)
         return node
 
-    def _read_attributes(self, node: Node, attributes: dict[str, str]) -> None:
-        if "role" in attributes:
-            node.style |= _ROLES.get(attributes["role"], 0)
-        if "hidden" in attributes or (
-            "style" in attributes and _INVISIBLE.search(attributes["style"])
-        ):
-            node.style |= model.HIDDEN
-        if node.tag not in _REFERRING:
-            if node.tag == "nav" and "readcrumb" in attributes.get("aria-label", ""):
-                node.style |= model.BREADCRUMB
-        elif node.tag == "img":
-            source = attributes.get("data-src") or attributes.get("src")
-            image = self._resolve(source) if source else ""
-            self._add(tidy(attributes.get("alt", "")), node, model.UNSEEN, image)
+    def _read_reference(self, node: Node) -> None:
+        get = node.element.get
+        if node.tag == "img":
+            source = get("data-src") or get("src")
+            self._add(
+                tidy(get("alt", "")), node, model.UNSEEN, self._resolve(source) if source else ""
+            )
         elif node.tag.endswith("frame"):
-            if attributes.get("src") and (url := self._resolve(attributes["src"])):
+            if (source := get("src")) and (url := self._resolve(source)):
                 self._page.observation.links.append(Link(url, "", "frame"))
-        elif (target := attributes.get("href", "#")) != "#" or (
-            target := next((attributes[name] for name in _NEXT_ADDRESS if name in attributes), "")
+        elif (target := get("href", "#")) != "#" or (
+            target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
         ):
             node.link = self._resolve(target)
 
@@ -165,7 +175,7 @@ class _Walk:
         return ""
 
     def _close(self, node: Node) -> Node:
-        parent = cast("Node", node.parent)
+        parent = node.parent or node
         if node.link and node.tag in ("a", "area", "button"):
             self._link(node)
         node.end, node.after = len(self._spans), len(self._nodes)

@@ -53,6 +53,11 @@ class Page:
     indents: dict[int, int] = field(default_factory=dict)
     """For spans that white space pushes to the right, by how many characters."""
 
+    def __del__(self) -> None:
+        # Without their cycles, the nodes go at once instead of waiting for the garbage collector.
+        for node in self.nodes:
+            node.parent = None
+
     def size(self, start: int, end: int) -> int:
         """How many characters a range of spans shows."""
         return self._shown[end] - self._shown[start]

@@ -13,6 +13,13 @@ _NOISE_PARAMETER = re.compile(
     r"|(?:sid|s|sessionid|session_id|sessid)=[0-9a-z]{24,}",
     re.IGNORECASE,
 )
+_SAFE = r"(?:[\w~.,+=()@-]++|%[0-9A-Fa-f]{2})"
+_PLAIN = re.compile(
+    rf"(?:(https?://[a-z0-9.-]+(?::(?!80/|443/)(?:[1-9]\d{{1,3}}|[1-5]\d{{4}}))?/)|/(?!/)|(?=\w))"
+    rf"(?:{_SAFE}++/)*+{_SAFE}*+(?:\?(?:{_SAFE}|[&/:])++)?(?:#{_SAFE}++)?",
+    re.ASCII,
+)
+_HAS_PATH = re.compile(r"(?:https?://|//?)\w|[\w.][^:]*$")
 _INDEX_FILE = re.compile(r"/index\.html?$")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NOT_IN_IRI = re.compile(r"[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})", re.ASCII)
@@ -26,14 +33,27 @@ class Resolver:
         parts = urlsplit(base)
         self._origin = f"{parts.scheme}://{parts.netloc}/" if parts.netloc else base
         self._folder = urljoin(base, ".") if base else ""
+        self._is_clean = not base or bool(_PLAIN.fullmatch(self._folder))
 
     def __call__(self, reference: str) -> str:
         """The absolute URL, or "" if there is none."""
         reference = reference.strip()
-        if not reference or reference[0] in "?#":
+        # Most references need no repair, and the general way costs ten times as much.
+        if (plain := _PLAIN.fullmatch(reference)) and not _is_suspect(reference):
+            if plain[1]:
+                return reference
+            if self._is_clean:
+                return (self._origin[:-1] if reference[0] == "/" else self._folder) + reference
+        if not _HAS_PATH.match(reference):
             return _resolve(self._base, reference)
         rooted = reference.startswith(("/", "http://", "https://"))
         return _resolve(self._origin if rooted else self._folder, reference)
+
+
+def _is_suspect(reference: str) -> bool:
+    parameters = reference.partition("#")[0].partition("?")[2].split("&")
+    is_noisy = "?" in reference and any(map(_NOISE_PARAMETER.fullmatch, parameters))
+    return is_noisy or "/." in reference or len(reference) > MAX_URL_LENGTH
 
 
 @lru_cache(maxsize=20_000)

@@ -11,6 +11,7 @@ Shape = frozenset[object]
 SHAPE_NODES = 80
 """How much of an element is looked at to learn its shape."""
 MIN_LIKENESS = 0.5
+_OWN_TEXT: Shape = frozenset({"#text"})
 
 
 class Cut(NamedTuple):
@@ -93,14 +94,10 @@ class Cutter:
         return self._without_strays(cuts)
 
     def _run(self, start: int, end: int, nodes: Sequence[Node]) -> Cut:
-        shape: set[object] = set()
-        covered = 0
-        for node in nodes[:SHAPE_NODES]:
-            shape |= self.single(node).shape
-            covered += node.end - node.start
-        if covered < end - start:
-            shape.add("text")
-        return Cut(start, end, nodes, frozenset(shape))
+        filled = [node for node in nodes[:SHAPE_NODES] if node.end > node.start]
+        has_own_text = sum(node.end - node.start for node in filled) < end - start
+        shape = _OWN_TEXT if has_own_text else frozenset()
+        return Cut(start, end, nodes, shape.union(*[self.single(node).shape for node in filled]))
 
     def _without_strays(self, cuts: list[Cut]) -> list[Cut]:
         """End each run before what few other runs have: an advert, a heading, the pager."""

@@ -93,7 +93,7 @@ def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
         frequency.update(dict.fromkeys(seen, count))
         ambiguous |= {tags for tags, times in seen.items() if times > 1}
         beside_text |= {tags for tags in seen if tags[:-1] in seen}
-    repeating = _repeating(records[:: len(records) // 50 + 1])
+    repeating = _repeating(records[:: len(records) // 20 + 1])
     keys = {}
     for steps, tags in tags_of.items():
         path = steps

@@ -2,28 +2,27 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 
 from ontocrawl.page.model import BREADCRUMB, CHROME
 from ontocrawl.page.records.cuts import Cut, Cutter, Proposal, Shape, likeness, refine
+from ontocrawl.page.records.separators import best_separator
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
 
 KIND_LIKENESS = 0.6
 MAX_KINDS = 16
 MIN_TEXT = 8
-Separators = dict[Node, dict[str, float]]
-"""For each of Omini's subtrees, best first, the odds of each separator tag."""
 
 
-def propose(page: Page, grids: Grids, separators: Separators) -> list[Proposal]:
-    """Distinct proposals, refined."""
-    proposer = _Proposer(page, grids)
+def propose(page: Page, grids: Grids, subtrees: list[Node], min_text: float) -> list[Proposal]:
+    """Distinct proposals, refined, from the places that hold at least so many characters."""
+    proposer = _Proposer(page, grids, min_text)
     found: dict[object, Proposal] = {}
     refined: dict[object, list[Cut]] = {}
-    for method, cuts in proposer.all(separators):
+    for method, cuts in proposer.all(subtrees):
         if (extent := tuple(cut[:2] for cut in cuts)) not in refined:
             refined[extent] = refine(page, (cut for cut in cuts if not proposer.is_furniture(cut)))
         cuts = refined[extent]
@@ -35,7 +34,8 @@ def propose(page: Page, grids: Grids, separators: Separators) -> list[Proposal]:
 
 
 class _Proposer:
-    def __init__(self, page: Page, grids: Grids) -> None:
+    def __init__(self, page: Page, grids: Grids, min_text: float) -> None:
+        self._min_text = min_text
         self._page, self._grids, self._cutter = page, grids, Cutter(page)
         self._pager = sorted(x.span for x in page.observation.links if x.role in ("page", "next"))
         self._parents = [
@@ -45,22 +45,30 @@ class _Proposer:
             if page.size(node.start, node.end) >= MIN_TEXT or len(node.children) > 2
         ]
 
-    def all(self, separators: Separators) -> Iterator[tuple[str, list[Cut]]]:
+    def all(self, subtrees: list[Node]) -> Iterator[tuple[str, list[Cut]]]:
         for parents in self._families():
             yield from self._among(parents)
         yield from self._anywhere()
-        for subtree, odds in separators.items():
-            tag = max(odds, key=odds.__getitem__, default="")
+        for subtree in (node for node in subtrees if not node.style & CHROME):
+            tags = {child.tag for child in subtree.children}
+            tag = best_separator(self._page, subtree) if len(tags) > 1 else tags.pop()
             marks = {child for child in subtree.children if child.tag == tag}
-            if len(marks) > 1 and not subtree.style & CHROME:
+            if (
+                sum(mark.end - mark.start for mark in marks) == subtree.end - subtree.start
+                and len(tags) == 1
+            ):
+                yield "separator", list(map(self._cutter.single, subtree.children))
+            elif len(marks) > 1:
                 yield "separator", self._cutter.runs(subtree, marks)
         for root in self._parents:
-            if root.tag in ("ul", "ol") and not root.menu:
+            if root.tag in ("ul", "ol") and not root.menu and self._size([root]) >= self._min_text:
                 yield "nested list", self._outline(root)
 
     def is_furniture(self, cut: Cut) -> bool:
         """Whether it is a header row or the pager."""
-        pager = bisect_left(self._pager, cut.end) - bisect_left(self._pager, cut.start)
+        pager = self._pager and bisect_left(self._pager, cut.end) - bisect_left(
+            self._pager, cut.start
+        )
         if pager and self._page.size(cut.start, cut.end) < 30 + 8 * pager:
             return True
         spans = self._page.observation.spans
@@ -78,31 +86,45 @@ class _Proposer:
 
     def _families(self) -> Iterator[list[Node]]:
         """Parents with the same path count as one, so that grids and grouped lists stay whole."""
+        wide = [*self._grouped("path"), *self._grouped("tag_path")]
+        sisters = [family for family in self._grouped("parent", "tag") if family[1:]]
         seen = set()
-        for key in (attrgetter("path"), attrgetter("tag_path")):
-            families: dict[int, list[Node]] = defaultdict(list)
-            for node in self._parents:
-                families[key(node)].append(node)
-            for family in families.values():
-                if (mark := (family[0], len(family))) not in seen:
-                    seen.add(mark)
-                    largest = max(family, key=lambda node: len(node.children))
-                    if largest.children[1:] or largest.tag in ("ul", "ol", "tbody"):
-                        yield family
-                    if family[1:] and len(largest.children) > 4 and (largest, 1) not in seen:
-                        seen.add((largest, 1))
-                        yield [largest]
+        for family in (*wide, *sisters):
+            if (mark := (family[0], len(family))) in seen or self._size(family) < self._min_text:
+                continue
+            seen.add(mark)
+            largest = max(family, key=lambda node: len(node.children))
+            if largest.children[1:] or largest.tag in ("ul", "ol", "tbody"):
+                yield family
+            is_most = self._size([largest]) >= max(self._min_text, 0.3 * self._size(family))
+            if family[1:] and is_most and len(largest.children) > 4 and (largest, 1) not in seen:
+                seen.add((largest, 1))
+                yield [largest]
+
+    def _grouped(self, *attributes: str) -> Iterable[list[Node]]:
+        groups: dict[object, list[Node]] = defaultdict(list)
+        for key, node in zip(
+            map(attrgetter(*attributes), self._parents), self._parents, strict=True
+        ):
+            groups[key].append(node)
+        return groups.values()
 
     def _among(self, parents: list[Node]) -> Iterator[tuple[str, list[Cut]]]:
         children = [child for parent in parents for child in parent.children]
+        tried: set[tuple[Node, ...]] = set()
         for method, group in (*self._by_shape(children), *self._by_class(children)):
             holders = {node.parent for node in group}
             # One for each parent is a field of those parents, not a list across them.
-            if len(group) == len(holders) > 1 and group[0].tag not in ("li", "tr"):
+            if (
+                holders - {group[0].parent}
+                and len(group) < 1.3 * len(holders)
+                and group[0].tag not in ("li", "tr")
+            ):
                 continue
-            if group[0].end > group[0].start:
+            if group[0].end > group[0].start and self._size(group) >= self._min_text:
                 yield method, [self._cutter.single(node) for node in group]
-            if len(group) > len(holders) and self._has_gaps(group):
+            if len(group) > len(holders) and tuple(group) not in tried and self._has_gaps(group):
+                tried.add(tuple(group))
                 marks = set(group)
                 runs = (self._cutter.runs(p, marks) for p in parents if p in holders)
                 yield "run of siblings", [cut for run in runs for cut in run]
@@ -125,7 +147,11 @@ class _Proposer:
                 len(group) > len({node.parent for node in group})
                 and len({n.path for n in group}) > 1
             ):
-                yield "class anywhere", [self._cutter.single(node) for node in group]
+                if self._size(group) >= self._min_text:
+                    yield "class anywhere", [self._cutter.single(node) for node in group]
+
+    def _size(self, nodes: list[Node]) -> int:
+        return sum(self._page.size(node.start, node.end) for node in nodes)
 
     def _has_gaps(self, group: list[Node]) -> bool:
         """Whether there is content between most of these siblings."""
@@ -147,7 +173,14 @@ class _Proposer:
                 groups.append(group_of.setdefault((tag, shape), []))
         for child, key in zip(children, keys, strict=True):
             group_of.get(key, []).append(child)
-        return (("like siblings", g) for g in groups if g[1:] or g[0].tag in ("li", "tr"))
+        yield from (("like siblings", g) for g in groups if g[1:] or g[0].tag in ("li", "tr"))
+        # Rows that take turns, a title and then its details, may be too alike to be two kinds.
+        for usual, count in Counter(keys).most_common(2):
+            if count > 2 and 1.8 * count <= len(group_of.get(usual, ())) <= 3.2 * count:
+                yield (
+                    "like siblings",
+                    [c for c, key in zip(children, keys, strict=True) if key == usual],
+                )
 
     def _by_class(self, children: list[Node]) -> Iterator[tuple[str, list[Node]]]:
         groups: dict[str, list[Node]] = defaultdict(list)
@@ -168,4 +201,5 @@ class _Proposer:
                 item = item.parent
             ends[item or root] = sublist
         items = (node for node in inside if node.tag == "li")
-        return [self._cutter.outline_item(item, ends.get(item)) for item in items]
+        cuts = [self._cutter.outline_item(item, ends.get(item)) for item in items]
+        return cuts if all(a.end <= b.start for a, b in pairwise(cuts)) else []

@@ -7,111 +7,128 @@ from functools import lru_cache
 
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, STRONG, UNSEEN
 from ontocrawl.page.records.cuts import Cut, Proposal, likeness, usual_shape
-from ontocrawl.page.records.proposals import Separators
 from ontocrawl.page.tree import INLINE, Node, Page
 
 WEIGHTS = {
-    "text": 1.8,
-    "records": 1.5,
+    "text": 1.6,
+    "records": 1.4,
     "few records": -1.6,
-    "share of the page": 0.4,
-    "regularity": 1.6,
-    "uneven sizes": -3.2,
-    "fields": 1.9,
-    "with a link": 1.0,
-    "all link": -0.8,
-    "starts with a title": 0.9,
-    "fills its parents": 1.5,
-    "lists inside": -3.3,
+    "share of the page": 0.5,
+    "regularity": 1.3,
+    "uneven sizes": -3.3,
+    "fields": 1.6,
+    "with a link": 1.1,
+    "all link": -1.1,
+    "starts with a title": 1.1,
+    "fills its parents": 2.6,
+    "lists inside": -3.0,
     "prose": -2.7,
-    "side matter": -2.3,
-    "several siblings": -1.4,
-    "omini subtree": 0.8,
-    "omini separator": -0.0,
+    "side matter": -2.7,
+    "several siblings": -1.8,
+    "omini subtree": 0.9,
+    "repeated texts": -1.6,
 }
 """Fitted by `tools/fit_records.py`."""
-MAIN_LIST = 20.3
+MAIN_LIST = 19.5
 """A page whose best list scores less has no main list."""
-SAMPLE = 24
+SAMPLE = 12
+_MAX_SPANS = 80
+_MAX_FIELDS = 12
+_BEST_DETAILS = WEIGHTS["fields"] * math.log(_MAX_FIELDS) + sum(
+    WEIGHTS[name] for name in ("regularity", "with a link", "starts with a title")
+)
 _MAX_RECORD_TEXT = 600
 _SIDE_MATTER = re.compile(
     r"\bnav|nav\b|menu|footer|side-?(?:bar|col)|facet|refine|cloud|related|dropdown|pagina|promo"
     r"|recommend|\b(?:foot|filters?|tabs|tags|pager|ads?|toc)\b"
 )
+_FACET_COUNT = re.compile(r"\(\d{1,3}\)$")
 _LAYOUT_SWITCH = re.compile(r"\S*\b(?:has|with|no|without)-\S*")
 _MAX_SIDE_SHARE = 0.6
 
 
 class Ranker:
-    def __init__(self, page: Page, separators: Separators) -> None:
-        self._page, self._separators = page, separators
-        self._subtrees = {node: rank for rank, node in enumerate(separators)}
+    def __init__(self, page: Page, subtrees: list[Node]) -> None:
+        """`subtrees` are Omini's, best first."""
+        self._page = page
+        self._subtrees = {node: rank for rank, node in enumerate(subtrees)}
         self._total = page.size(0, len(page.owners)) or 1
         self._aside: dict[Node | None, bool] = {None: False}
 
-    def score(self, proposal: Proposal) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.features(proposal).items())
+    def score(self, proposal: Proposal, floor: float = -math.inf) -> float:
+        """How far it is above `MAIN_LIST`. One that cannot reach `floor` is not looked into."""
+        score = _weighed(self._outline(proposal)) - MAIN_LIST
+        if score + _BEST_DETAILS < floor:
+            return -math.inf
+        return score + _weighed(self._details(proposal.cuts))
 
     def features(self, proposal: Proposal) -> dict[str, float]:
+        return self._outline(proposal) | self._details(proposal.cuts)
+
+    def _outline(self, proposal: Proposal) -> dict[str, float]:
+        """What sizes and places alone tell."""
         page, cuts = self._page, proposal.cuts
-        sample = cuts[:: len(cuts) // SAMPLE + 1]
+        middle = cuts[len(cuts) // 2]
         sizes = [page.size(cut.start, cut.end) for cut in cuts]
-        total, typical = sum(sizes), sorted(sizes)[len(sizes) // 2]
-        text = sum(min(size, 3 * typical, _MAX_RECORD_TEXT) for size in sizes)
-        usual = usual_shape([cut.shape for cut in sample])
-        parents = Counter(cut.parent for cut in cuts)
-        parent, middle = parents.most_common(1)[0][0], sample[len(sample) // 2]
-        looks = [self._look(cut) for cut in sample]
-        fields, linked, titled, repeats = (
-            sum(look[n] for look in looks) / len(looks) for n in range(4)
+        total, typical = sum(sizes) or 1, sorted(sizes)[len(sizes) // 2]
+        most = min(3 * typical, _MAX_RECORD_TEXT)
+        top = min(cut.first.depth for cut in cuts) if "nested list" in proposal.methods else 0
+        parents = {cut.parent for cut in cuts if not top or cut.first.depth == top}
+        around = sum(page.size(parent.start, parent.end) for parent in parents)
+        link_share = sum(page.link_size(cut.start, cut.end) for cut in cuts) / total
+        is_aside = self._is_aside(middle.parent) or (
+            link_share > 0.9 and self._is_aside(middle.nodes[-1])
         )
-        link_share = sum(page.link_size(cut.start, cut.end) for cut in cuts) / (total or 1)
-        distinct = len({look[4] for look in looks}) / len(looks)
+        last_text = page.observation.spans[middle.end - 1].text
         return {
-            "text": math.log(1 + text * distinct),
+            "text": math.log(1 + sum(size if size < most else most for size in sizes)),
             "records": math.log(min(len(cuts), 30)),
-            "few records": 1 / len(cuts) ** 2 * 4,
+            "few records": 4 / len(cuts) ** 2,
             "share of the page": math.sqrt(total / self._total),
-            "regularity": sum(likeness(cut.shape, usual) for cut in sample) / len(sample),
-            "uneven sizes": min(1.5, sum(abs(size - typical) for size in sizes) / (total or 1)),
-            "fields": math.log(min(fields, 12)),
-            "with a link": linked,
+            "uneven sizes": min(1.5, sum(abs(size - typical) for size in sizes) / total),
             "all link": link_share**2,
-            "starts with a title": titled,
-            "fills its parents": total / (sum(page.size(p.start, p.end) for p in parents) or 1),
-            "lists inside": repeats,
-            "prose": float(middle.first.tag == "p" or middle.first.tag in INLINE)
-            * min(1.0, 1.5 * (1 - titled)),
-            "side matter": float(
-                self._is_aside(parent) or (link_share > 0.9 and self._is_aside(middle.nodes[-1]))
-            ),
-            "several siblings": float(len(middle.nodes) > 1),
-            "omini subtree": 1 / (1 + self._subtrees.get(parent, math.inf)),
-            "omini separator": self._separators.get(parent, {}).get(middle.first.tag, 0.0),
+            "fills its parents": min(1.0, total / (around or 1)),
+            "side matter": is_aside or (typical < 40 and bool(_FACET_COUNT.search(last_text))),
+            "several siblings": len(middle.nodes) > 1,
+            "omini subtree": 1 / (1 + self._subtrees.get(middle.parent, math.inf)),
         }
 
-    def _look(self, cut: Cut) -> tuple[float, float, float, float, int]:
-        """A record's fields, whether it has a link and a title, its repetition, and its text."""
-        spans = self._page.observation.spans[cut.start : min(cut.end, cut.start + 120)]
-        shown = [span for span in spans if not span.style & UNSEEN] or spans
-        slots = Counter(span.slot for span in shown)
-        links = Counter(slot for slot, link in {(s.slot, s.link) for s in shown} if link)
-        titled = any(span.link or span.style & (HEADING | STRONG) for span in shown[:2])
-        in_link_list = sum(len(span.text) for span in shown if links[span.slot] > 3)
-        size = sum(len(span.text) for span in shown) or 1
-        cells = len(cut.first.children) if cut.first.tag == "tr" else 0
-        return (
-            max(len(slots), min(cells, len(shown))),
-            any(span.link for span in spans),
-            titled,
-            0.0
-            if cells == len({s.line for s in shown})
-            else max(in_link_list / size, self._repetition(cut)),
-            hash(tuple((span.text, span.link) for span in shown[:12])),
-        )
+    def _details(self, cuts: list[Cut]) -> dict[str, float]:
+        """What a look into a sample of the records tells."""
+        sample, spans = cuts[:: len(cuts) // SAMPLE + 1], self._page.observation.spans
+        usual, middle = usual_shape([cut.shape for cut in sample]), sample[len(sample) // 2]
+        fields = linked = titled = 0
+        texts = set()
+        for cut in sample:
+            inside = spans[cut.start : min(cut.end, cut.start + _MAX_SPANS)]
+            shown = [span for span in inside if not span.style & UNSEEN] or inside
+            cells = len(cut.first.children) if cut.first.tag == "tr" else 0
+            fields += max(len({span.slot for span in shown}), min(cells, len(shown)))
+            linked += any(span.link for span in inside)
+            titled += any(span.link or span.style & (HEADING | STRONG) for span in shown[:2])
+            texts.add(tuple((span.text, span.link) for span in shown[:12]))
+        count, few = len(sample), sample[:: len(sample) // 3 + 1]
+        is_running_text = middle.first.tag == "p" or middle.first.tag in INLINE
+        return {
+            "regularity": sum(likeness(cut.shape, usual) for cut in sample) / count,
+            "fields": math.log(min(fields / count, _MAX_FIELDS)),
+            "with a link": linked / count,
+            "starts with a title": titled / count,
+            "repeated texts": -math.log(len(texts) / count),
+            "lists inside": sum(map(self._list_share, few)) / len(few),
+            "prose": is_running_text * min(1.0, 1.5 * (1 - titled / count)),
+        }
+
+    def _list_share(self, cut: Cut) -> float:
+        """The share of a record that is itself a list, of links or of like blocks."""
+        spans = self._page.observation.spans[cut.start : min(cut.end, cut.start + _MAX_SPANS)]
+        if cut.first.tag == "tr" and len({span.line for span in spans}) <= len(cut.first.children):
+            return 0.0
+        links = Counter(slot for slot, link in {(s.slot, s.link) for s in spans} if link)
+        in_link_list = sum(len(span.text) for span in spans if links[span.slot] > 3)
+        return max(in_link_list / (sum(len(s.text) for s in spans) or 1), self._repetition(cut))
 
     def _repetition(self, cut: Cut) -> float:
-        """The share of a record that is itself a run of like, structured blocks."""
         nodes = [node for node in cut.nodes if node.end > node.start]
         size = self._page.size(cut.start, cut.end) or 1
         for _ in range(8):
@@ -124,8 +141,9 @@ class Ranker:
                     )
             twins = sum(self._page.size(n.start, n.end) for g in steps.values() if g[1:] for n in g)
             if twins > 0.3 * size or not nodes:
-                return twins / size
-            nodes = max(nodes, key=lambda node: node.end - node.start).children
+                return min(1.0, twins / size)
+            largest = max(nodes, key=lambda node: node.end - node.start)
+            nodes = [node for node in largest.children if node.start < cut.end]
         return 0.0
 
     def _is_aside(self, node: Node) -> bool:
@@ -142,6 +160,10 @@ class Ranker:
                 aside = bool(each.style & (ASIDE | HIDDEN)) or _names_side_matter(names)
             self._aside[each] = aside
         return aside
+
+
+def _weighed(features: dict[str, float]) -> float:
+    return sum(WEIGHTS[name] * value for name, value in features.items())
 
 
 @lru_cache(maxsize=5000)

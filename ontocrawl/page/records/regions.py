@@ -1,7 +1,8 @@
 """A page's lists, the main one first."""
 
+import math
 import zlib
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 
 from ontocrawl.page.model import HEADING, Record, Region
@@ -11,20 +12,24 @@ from ontocrawl.page.records.headings import Heading, confine, find_headings, hea
 from ontocrawl.page.records.levels import nest
 from ontocrawl.page.records.omini import object_rich_subtrees
 from ontocrawl.page.records.proposals import propose
-from ontocrawl.page.records.ranking import MAIN_LIST, Ranker
-from ontocrawl.page.records.separators import separator_odds
+from ontocrawl.page.records.ranking import Ranker
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Page
 
 SUBTREES = 5
 """How many of Omini's subtrees get a separator."""
+MIN_MAIN_SHARE = 0.07
+"""Of a page's text."""
 MAX_REGIONS = 24
 _LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
 
 
-def proposals_with_ranker(page: Page, grids: Grids) -> tuple[list[Proposal], Ranker]:
-    separators = {node: separator_odds(page, node) for node in object_rich_subtrees(page, SUBTREES)}
-    return propose(page, grids, separators), Ranker(page, separators)
+def proposals_with_ranker(
+    page: Page, grids: Grids, *, minor: bool = False
+) -> tuple[list[Proposal], Ranker]:
+    subtrees = object_rich_subtrees(page, SUBTREES)
+    min_text = 0 if minor else MIN_MAIN_SHARE * page.size(0, len(page.owners))
+    return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
 
 
 def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
@@ -33,8 +38,8 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
     A crawl wants the minor ones too, such as three staff members in a side column.
     """
     grids = Grids(page)
-    proposals, ranker = proposals_with_ranker(page, grids)
-    scored = [(ranker.score(p) - MAIN_LIST, p.cuts) for p in proposals]
+    proposals, ranker = proposals_with_ranker(page, grids, minor=minor)
+    scored = [(ranker.score(p, -math.inf if minor else 0), p.cuts) for p in proposals]
     headings = find_headings(page.observation.spans)
     chosen: list[tuple[float, list[Cut]]] = []
     for score, cuts in sorted(scored, key=lambda pair: -pair[0]):
@@ -43,10 +48,23 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
         if score >= 0 or _may_be_minor_list(page, cuts):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
+    starts = sorted(cut.start for _, cuts in chosen if cuts[1:] for cut in cuts)
+    headings = [_within_its_section(page, heading, starts) for heading in headings]
     rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
     for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[2:])):
         headings = confine(headings, ranges)
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
+
+
+def _within_its_section(page: Page, heading: Heading, record_starts: list[int]) -> Heading:
+    """A heading's section is the smallest element that holds it and the list after it."""
+    following = bisect_left(record_starts, heading.end)
+    node = page.owners[heading.start]
+    if following == len(record_starts):
+        return heading
+    while node.end <= record_starts[following] and node.parent:
+        node = node.parent
+    return heading._replace(until=node.end) if heading.level > 1 else heading
 
 
 def _may_be_minor_list(page: Page, cuts: list[Cut]) -> bool:

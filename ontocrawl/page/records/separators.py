@@ -76,11 +76,11 @@ def partial_path(page: Page, subtree: Node) -> list[str]:
 
 
 HEURISTICS: dict[Callable[[Page, Node], list[str]], tuple[float, ...]] = {
-    standard_deviation: (0.7, 0.1, 0.05),
-    repeating_pattern: (0.7, 0.1, 0.05),
-    identifiable_path_separator: (0.7, 0.1, 0.05),
-    sibling_tag: (0.7, 0.1, 0.05),
-    partial_path: (0.7, 0.1, 0.05),
+    standard_deviation: (0.68, 0.25, 0.11),
+    repeating_pattern: (0.82, 0.11, 0.04),
+    identifiable_path_separator: (0.68, 0.11, 0.11),
+    sibling_tag: (0.75, 0.18, 0.04),
+    partial_path: (0.61, 0.32, 0.04),
 }
 """How often each one's first, second and third choice is right; see `tools/fit_records.py`."""
 
@@ -92,3 +92,8 @@ def separator_odds(page: Page, subtree: Node) -> dict[str, float]:
         for tag, probability in zip(heuristic(page, subtree), probabilities, strict=False):
             all_wrong[tag] *= 1 - probability
     return {tag: 1 - wrong for tag, wrong in all_wrong.items()}
+
+
+def best_separator(page: Page, subtree: Node) -> str:
+    odds = separator_odds(page, subtree)
+    return max(odds, key=odds.__getitem__, default="")

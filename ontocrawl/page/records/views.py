@@ -1,11 +1,12 @@
 """A region as plain data: records with named fields."""
 
+import re
 from collections import Counter
 from typing import Any
 
-from ontocrawl.matching.text import plain
 from ontocrawl.page.model import Region, Span, visible
 
+_WORD = re.compile(r"\w")
 Json = dict[str, Any]
 
 
@@ -30,9 +31,9 @@ def region_as_data(region: Region) -> Json:
     for record in region.records:
         fields: Json = {}
         items: dict[int, Json] = {}
-        shown = visible(record.fields)
+        shown = set(visible(record.fields))
         for span in record.fields:
-            if not (span.image or span.link or (span in shown and plain(span.text))):
+            if not (span.image or span.link or (span in shown and _WORD.search(span.text))):
                 continue
             target = fields
             if span.item:

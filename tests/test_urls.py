@@ -1,0 +1,37 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ontocrawl.page.urls import Resolver, _resolve, page_key
+
+PARTS = ["a", "B-1", ".", "..", "/", "//", "?", "&", "=", "#", "%2F", "%", " ", "é", ":", "\\"]
+PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1", ";jsessionid=1"]
+
+
+@settings(max_examples=2000)
+@given(
+    st.sampled_from(["http://x.example/a/b?c", "https://x.example:8443/", "http://x.example/é/"]),
+    st.lists(st.sampled_from(PARTS), min_size=1, max_size=7).map("".join).map(str.strip),
+)
+def test_the_quick_way_to_resolve_a_link_agrees_with_the_thorough_one(base, reference):
+    assert Resolver(base)(reference) == _resolve(base, reference)
+
+
+@pytest.mark.parametrize(
+    ("reference", "url"),
+    [
+        ("..\\c d.html", "http://x.example/c%20d.html"),
+        ("/p;jsessionid=AB12?utm_source=mail&id=3", "http://x.example/p?id=3"),
+        ("http://me:secret@X.example:80", "http://x.example/"),
+        ("http://[broken/", ""),
+        ("javascript:go()", ""),
+    ],
+)
+def test_resolving(reference, url):
+    assert Resolver("http://x.example/a/b")(reference) == url
+
+
+def test_spellings_of_one_page_share_a_key():
+    assert page_key("https://www.x.example/a/index.html?b=1&a=2") == page_key(
+        "http://x.example/a?a=2&b=1"
+    )

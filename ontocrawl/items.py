@@ -13,6 +13,8 @@ class Attribute:
     """An XSD type's IRI, `IRI` when the value is itself an address, or None for plain text."""
     source: str = ""
     """The page that says so."""
+    quote: str = ""
+    """The words in which it does."""
 
 
 @dataclass(slots=True)
@@ -22,6 +24,7 @@ class Relation:
     property: str
     target: str
     source: str = ""
+    quote: str = ""
 
 
 @dataclass(slots=True)

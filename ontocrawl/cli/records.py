@@ -35,6 +35,8 @@ def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor:
             print(json.dumps({"source": source, "next": following, "regions": regions}))
             continue
         say(f"{source}: {len(regions) or 'no'} list{'s' * (len(regions) != 1)}")
+        if not regions and not minor and find_regions(page):
+            say("It has minor lists, which --all shows.")
         for region in regions:
             _print_table(region)
         say(f"Next page: {following or 'none'}", "")
@@ -66,7 +68,7 @@ def _print_table(region: Json) -> None:
         cells = [row.get(name, "") for name in names] or [""]
         table.add_row(*map(Text, (indent + cells[0], *cells[1:])))
     under = "".join(f' under "{text}"' for text in records[0].get("headings", [])[-1:])
-    say("", f"{len(records)} records{under}, at {region['xpath']}")
+    say("", f"{len(records)} records{under}, score {region['score']}, at {region['xpath']}")
     Console().print(table)
     if len(records) > MAX_ROWS or len(filled) > MAX_COLUMNS:
         say(f"Shown: {len(rows)} records and {len(names)} of {len(filled)} columns; see --json.")
@@ -76,5 +78,5 @@ def _cell(value: Any) -> str:
     if isinstance(value, list):
         text = "; ".join(" ".join(map(_cell, item.values())) for item in value)
     else:
-        text = "" if "image" in value else value.get("text", "")
+        text = value.get("text", "")
     return printable(text if len(text) <= _MAX_CELL else text[: _MAX_CELL - 1] + "…")

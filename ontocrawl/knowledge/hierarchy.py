@@ -1,56 +1,99 @@
 """Hierarchy analysis (NECOW, step iii-C): each thing keeps its most specific class."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
-from ontocrawl.knowledge.model import Collection, Member
-from ontocrawl.knowledge.weights import MIN_NAMING
+from ontocrawl.knowledge.model import Member
+from ontocrawl.knowledge.weights import MIN_NAMING, SPECIFICITY
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.crop import Crop
 
-# What a member says of itself counts for more than where it is listed.
-_SPECIFICITY = {
-    "type word": 1.0,
-    "markup type": 1.0,
-    "type field": 0.95,
-    "column header": 0.9,
-    "word in the name": 0.85,
-    "heading": 0.8,
-    "menu entry": 0.7,
-    "outer heading": 0.6,
-    "page title": 0.55,
-    "folder": 0.5,
-    "breadcrumb": 0.5,
-    "link to the page": 0.45,
-    "page address": 0.4,
-}
-_MAX_TYPE_FIELD = 60
+_MAX_TYPE_FIELD = 70
+_MAX_FIELDS = 12
+_MIN_TYPE_SLOT_SHARE = 0.25
 _CLEAR_LEAD = 0.04
+_ABOUT_THE_LIST = (
+    "heading",
+    "outer heading",
+    "page title",
+    "link to the page",
+    "menu entry",
+    "folder",
+    "page address",
+    "breadcrumb",
+    "menu over the page",
+)
 
 
-def classes_of(member: Member, collection: Collection, vocabulary: Vocabulary) -> dict[str, float]:
-    """The classes that a member is found under, from its collection's downward."""
-    broad = collection.cls
-    assert broad
-    matcher, is_a = vocabulary.classes(member.host.language), vocabulary.ontology.is_a
-    fields = [f.text for f in member.facts if f.how in ("plain", "label", "heading")][:8]
-    if member.record:
-        fields += [
-            f.text for f in member.record.fields[:12] if not f.link and member.name not in f.text
+def find_classes(members: list[Member], broad: str, vocabulary: Vocabulary) -> None:
+    """Set the classes that each member of one collection is found under."""
+    top = vocabulary.family(broad)[-1]
+    fields = {member: list(_type_fields(member, top, vocabulary)) for member in members}
+    # One venue that happens to be called "Journal of..." does not make its slot a type field.
+    slots = Counter(slot for found in fields.values() for slot in {slot for slot, _, _ in found})
+    for member in members:
+        found = {broad: SPECIFICITY["its collection"]}
+        said = [
+            (weight, matches)
+            for slot, weight, matches in fields[member]
+            if slots[slot] >= _MIN_TYPE_SLOT_SHARE * len(members)
         ]
-    cues = member.cues | {"type field": tuple(t for t in fields if len(t) <= _MAX_TYPE_FIELD)}
-    distinguishing = vocabulary.kinds_of(broad, member.host.language)
-    found = {broad: 0.3}
-    for kind, weight in _SPECIFICITY.items():
-        for text in cues.get(kind, ()):
-            kinds = {cls: 0.9 * m for cls, m in distinguishing.match(text).items() if m >= 0.9}
-            for cls, match in (kinds | _naming(matcher.match(text))).items():
-                if is_a(cls, broad):
-                    found[cls] = max(found.get(cls, 0.0), weight * match)
-    return found
+        for kind, texts in member.cues.items():
+            code = "en" if kind == "markup type" else member.host.language
+            if kind in SPECIFICITY:
+                loose = kind in _ABOUT_THE_LIST
+                said += [
+                    (SPECIFICITY[kind], _kinds(t, top, code, vocabulary, loose=loose))
+                    for t in texts
+                ]
+        for weight, matches in said:
+            for cls, match in matches.items():
+                found[cls] = max(found.get(cls, 0.0), weight * match)
+        member.classes = found
 
 
-def _naming(matches: dict[str, float]) -> dict[str, float]:
-    return {cls: match for cls, match in matches.items() if match >= MIN_NAMING}
+def _type_fields(
+    member: Member, top: str, vocabulary: Vocabulary
+) -> Iterator[tuple[object, float, dict[str, float]]]:
+    """A member's short fields that name a kind of its class, by slot."""
+    code, name_line = member.host.language, member.host.name_line
+    start = name_line.start - 4 if name_line and not member.record else -1
+    near = 0
+    for fact in member.facts:
+        if (
+            fact.how not in ("plain", "label", "heading", "piece")
+            or not 0 < len(fact.text) <= _MAX_TYPE_FIELD
+        ):
+            continue
+        is_stated = fact.how != "plain" and not in_any_language("type_labels").isdisjoint(
+            plain(fact.label).split()
+        )
+        near += fact.at >= start or fact.slot == -1
+        names_other = fact.label and vocabulary.properties(code).best(fact.label) > 0.8
+        is_near = (
+            0 < near <= _MAX_FIELDS and not names_other and (fact.at >= start or fact.slot == -1)
+        )
+        if (is_stated or is_near) and (matches := _kinds(fact.text, top, code, vocabulary)):
+            weight = SPECIFICITY["type field" if is_stated else "unlabelled field"]
+            yield fact.label or fact.slot, weight, matches
+
+
+def _kinds(
+    text: str, top: str, code: str, vocabulary: Vocabulary, *, loose: bool = False
+) -> dict[str, float]:
+    """The classes under `top` that a text names, by a whole label or by its distinguishing words."""
+    is_a, matches = vocabulary.ontology.is_a, vocabulary.classes(code).match(text)
+    named = {cls: match for cls, match in matches.items() if match >= MIN_NAMING and is_a(cls, top)}
+    partly = vocabulary.kinds_of(top, code).match(text)
+    found = {
+        cls: 0.9 * match for cls, match in partly.items() if match >= (MIN_NAMING if loose else 0.8)
+    }
+    if named:  # in "thesis publications", the noun gives the class and its modifier the kind
+        hints = (cls for cls in (*matches, *partly) if cls not in named)
+        found |= {c: 0.8 for c in hints if c not in found and any(is_a(c, head) for head in named)}
+    return found | named
 
 
 def most_specific(classes: Mapping[str, float], crop: Crop) -> str:

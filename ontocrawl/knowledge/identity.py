@@ -1,136 +1,180 @@
 """Coreference: which members are one and the same thing."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 
 from ontocrawl.knowledge import weights
-from ontocrawl.knowledge.hierarchy import classes_of, most_specific
+from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.model import Collection, Member, Thing
-from ontocrawl.knowledge.site import Site, SitePage
-from ontocrawl.matching.names import may_be_same_person, name_key, name_parts, without_titles
+from ontocrawl.knowledge.naming import clean_name, names_agree, split_gloss
+from ontocrawl.knowledge.site import Site
+from ontocrawl.matching.names import NameIndex, name_key, without_titles
+from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.urls import is_web
 
 MAX_OTHER_NAMES = 5
+_MAX_NAMESAKES = 30
+_MAX_COMPARED_LENGTH = 60
 
 
 class Things:
-    """The things of a site, found by link or by name."""
+    """The things of a site, found by link, by key or by name."""
 
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
         self.all: list[Thing] = []
         self._by_link: dict[str, Thing] = {}
-        self._by_name: dict[str, list[Thing]] = defaultdict(list)
-        self._by_surname: dict[str, list[Thing]] = defaultdict(list)
-        self._records: set[tuple[SitePage, int, int]] = set()
+        self._by_key: dict[tuple[str, str], Thing] = {}
+        self._by_name: NameIndex[Thing] = NameIndex()
+        self._values: dict[Thing, dict[str, set[str]]] = defaultdict(dict)
 
     def at(self, url: str) -> Thing | None:
         return self._by_link.get(self._link_key(url)) if is_web(url) else None
 
     def named(self, name: str) -> list[Thing]:
         """The things with this name, or else the people of whose name it is a variant."""
-        if found := self._by_name.get(name_key(name)) or self._by_name.get(
-            name_key(without_titles(name))
+        return self._by_name.exactly(split_gloss(name)[0]) or self._by_name.variants(name)
+
+    def place(self, member: Member, collection: Collection) -> Thing | None:
+        """Join a member to the thing that it is, or make one. None if its link is another's."""
+        cls = most_specific(member.classes, self._vocabulary.crop)
+        is_person = cls in self._vocabulary.person_classes
+        names = split_gloss(without_titles(member.name) if is_person else member.name)
+        member.name = names[0]
+        thing = self.at(member.link)
+        if thing and not self._are_kin(cls, thing):
+            return None
+        if (
+            thing
+            and self._site.is_outside(member.link)
+            and not names_agree(thing.name, member.name)
         ):
-            return found
-        parts = name_parts(name)
-        near = dict.fromkeys(t for part in parts[1:] for t in self._by_surname.get(part, ()))
-        return [thing for thing in near if may_be_same_person(parts, name_parts(thing.name))]
+            thing = None  # two people may link to one employer
+        values = self._compared_values(member)
+        keys = [
+            (prop, v)
+            for prop in values.keys() & self._vocabulary.keys
+            for v in sorted(values[prop])
+        ]
+        thing = thing or self._by_same_key(keys, cls, member) or self._namesake(member, cls, values)
+        if thing is None:
+            thing = Thing(member.name, str(collection.cls), _confidence(collection), collection)
+            self.all.append(thing)
+        thing.members.append(member)
+        thing.other_names += names[1:]
+        for found, weight in member.classes.items():
+            thing.classes[found] = max(weight, thing.classes.get(found, 0.0))
+        if is_web(member.link):
+            self._by_link.setdefault(self._link_key(member.link), thing)
+        self._by_key.update((key, thing) for key in keys if key not in self._by_key)
+        self._values[thing] = values | self._values[thing]
+        for name in names:
+            self._by_name.add(name, thing, is_person=is_person and name == member.name)
+        return thing
 
-    def gather(self, collections: list[Collection]) -> Iterator[tuple[Collection, Member, Thing]]:
-        """Place the members of classed collections, best collection first."""
-        placed = [collection for collection in collections if collection.cls]
-        pages = {m.page: m for c in collections if c.kind == "pages" for m in c.members}
-        waiting = []
-        for collection in placed:
-            names_at = Counter(
-                link for link, _ in {(m.link, name_key(m.name)) for m in collection.members}
-            )
-            for member in collection.members:
-                if not self._claim(member):
-                    continue
-                if member.link and 2 * names_at[member.link] > max(2, len(names_at) // 10):
-                    member.link, member.page = (
-                        "",
-                        None,
-                    )  # many records lead there, so it is no one's
-                waiting.append((collection, member))
-        # Members with a page of their own say what exists; the others join them.
-        for collection, member in sorted(waiting, key=lambda pair: pair[1].page is None):
-            if thing := self._place(member, collection):
-                yield collection, member, thing
-                own = pages.get(member.page)
-                if own and own not in thing.members and self._place(own, collection) is thing:
-                    yield collection, own, thing
+    def add_name(self, name: str, thing: Thing) -> None:
+        self._by_name.add(name, thing, is_person=False)
+
+    def settle_names(self) -> None:
+        """A thing's own page names it, unless the lists that lead there all call it otherwise."""
         for thing in self.all:
-            self._settle_names(thing)
-
-    def _claim(self, member: Member) -> bool:
-        """A record names one thing; the better reading of a list takes it."""
-        if member.record:
-            place = member.host, member.record.start, member.record.end
-            if place in self._records:
-                return False
-            self._records.add(place)
-        return True
+            thing.members.sort(key=lambda member: member.record is not None or member.page is None)
+            first = thing.members[0]
+            listed = [m.name for m in thing.members if m.record and m.page]
+            agreed = not listed or any(names_agree(first.name, name) for name in listed)
+            is_short_form = " " not in first.name and first.name.isupper()
+            thing.name = first.name if agreed and not (is_short_form and listed) else listed[0]
+            translated = map(clean_name, first.page.translated_titles if first.page else ())
+            names = [*thing.other_names, *(member.name for member in thing.members), *translated]
+            others = {name_key(name): name for name in reversed(names)}
+            others.pop(name_key(thing.name), None)
+            thing.other_names = sorted(others.values())[:MAX_OTHER_NAMES]
 
     def _link_key(self, url: str) -> str:
         return self._site.key_of(url) + "".join(url.partition("#")[1:])
 
-    def _place(self, member: Member, collection: Collection) -> Thing | None:
-        cls, crop = collection.cls, self._vocabulary.crop
-        assert cls
-        classes = classes_of(member, collection, self._vocabulary)
-        thing = self.at(member.link)
-        if thing and (member in thing.members or not self._are_kin(cls, thing.broad_class)):
-            return None
-        if cls in self._vocabulary.person_classes:
-            member.name = without_titles(member.name)
-        thing = thing or self._namesake(member, most_specific(classes, crop))
-        if thing is None:
-            confidence = min(
-                1.0,
-                0.5
-                + 0.5 * (collection.score(cls) - weights.ACCEPT) / (weights.SURE - weights.ACCEPT),
-            )
-            self.all.append(thing := Thing(member.name, cls, confidence))
-            for part in (
-                name_parts(member.name)[1:] if cls in self._vocabulary.person_classes else ()
+    def _are_kin(self, cls: str, thing: Thing) -> bool:
+        vocabulary = self._vocabulary
+        is_a = vocabulary.ontology.is_a
+        related = not set(vocabulary.family(cls)).isdisjoint(vocabulary.family(thing.broad_class))
+        return related or is_a(cls, thing.broad_class) or is_a(thing.broad_class, cls)
+
+    def _compared_values(self, member: Member) -> dict[str, set[str]]:
+        values: dict[str, set[str]] = defaultdict(set)
+        for attribute in (
+            *member.attributes,
+            *(a for part in member.parts for a in part.attributes),
+        ):
+            if (
+                len(attribute.value) <= _MAX_COMPARED_LENGTH
+                or attribute.property in self._vocabulary.keys
             ):
-                self._by_surname[part].append(thing)
-        thing.members.append(member)
-        for found, weight in classes.items():
-            thing.classes[found] = max(weight, thing.classes.get(found, 0.0))
-        if is_web(member.link):
-            self._by_link[self._link_key(member.link)] = thing
-        if thing not in (namesakes := self._by_name[name_key(member.name)]):
-            namesakes.append(thing)
-        return thing
+                values[attribute.property].add(plain(attribute.value).replace(" ", ""))
+        return values
 
-    def _are_kin(self, one: str, other: str) -> bool:
-        crop = self._vocabulary.crop
-        related = not set(crop.lineage(one)).isdisjoint(crop.lineage(other))
-        return related and not crop.ontology.are_disjoint(one, other)
-
-    def _namesake(self, member: Member, cls: str) -> Thing | None:
-        crop, is_person = self._vocabulary.crop, cls in self._vocabulary.person_classes
-        named = (
-            self.named(member.name) if is_person else self._by_name.get(name_key(member.name), [])
+    def _by_same_key(self, keys: list[tuple[str, str]], cls: str, member: Member) -> Thing | None:
+        """Shops reuse an SKU and offices share an address, so the names must agree too."""
+        found = (self._by_key[key] for key in sorted(keys) if key in self._by_key)
+        is_global = any(self._vocabulary.is_global_key(prop) for prop, _ in keys)
+        fitting = (
+            t
+            for t in found
+            if self._are_kin(cls, t) and (is_global or names_agree(t.name, member.name))
         )
-        kin = [thing for thing in named[:20] if self._are_kin(cls, thing.broad_class)]
-        if member.page:  # two pages with one name are two things if they are of different kinds
-            is_a = crop.ontology.is_a
-            kinds = {thing: most_specific(thing.classes, crop) for thing in kin}
-            kin = [t for t in kin if is_person or is_a(cls, kinds[t]) or is_a(kinds[t], cls)]
-        exact = any(
-            name_key(m.name) == name_key(member.name) for t in kin[:1] for m in t.members[:9]
-        )
-        return kin[0] if exact or len(kin) == 1 else None
+        return next(fitting, None)
 
-    def _settle_names(self, thing: Thing) -> None:
-        thing.members.sort(key=lambda member: member.record is not None)
-        names = {name_key(member.name): member.name for member in reversed(thing.members)}
-        thing.name = thing.members[0].name
-        del names[name_key(thing.name)]
-        thing.other_names = sorted(names.values())[:MAX_OTHER_NAMES]
+    def _namesake(self, member: Member, cls: str, values: dict[str, set[str]]) -> Thing | None:
+        exact = self._by_name.exactly(member.name)
+        is_person = cls in self._vocabulary.person_classes
+        named = exact or (self._by_name.variants(member.name) if is_person else [])
+        kin = [
+            t
+            for t in named[:_MAX_NAMESAKES]
+            if self._are_kin(cls, t) and not self._differ(member, cls, values, t)
+        ]
+        if exact and kin[1:]:  # the one that most is known about in common
+            return max(
+                kin,
+                key=lambda t: sum(
+                    bool(v & self._values[t].get(p, set())) for p, v in values.items()
+                ),
+            )
+        return kin[0] if len(kin) == 1 else None
+
+    def _differ(self, member: Member, cls: str, values: dict[str, set[str]], thing: Thing) -> bool:
+        """Whether a namesake is known to be another thing."""
+        vocabulary, known = self._vocabulary, self._values[thing]
+        ontology, other = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
+        shared = values.keys() & known.keys()
+        clashes = {prop for prop in shared if values[prop].isdisjoint(known[prop])}
+        if any(
+            p in vocabulary.keys or ontology.is_single(ontology.properties[p], cls) for p in clashes
+        ):
+            return True
+        is_other_kind = not (ontology.is_a(cls, other) or ontology.is_a(other, cls))
+        if is_other_kind and ontology.are_disjoint(cls, other):
+            return True
+        is_person = cls in vocabulary.person_classes
+        has_own_address = (
+            is_web(member.link)
+            and not self._site.is_outside(member.link)
+            and "#" not in member.link
+        )
+        others = [
+            m
+            for m in thing.members[:_MAX_NAMESAKES]
+            if m.link and not self._site.is_outside(m.link) and "#" not in m.link
+        ]
+        if has_own_address and others:  # two pages, so any difference makes them two things
+            side_by_side = any(m.record and member.record and m.host is member.host for m in others)
+            return (
+                bool(clashes)
+                or (is_other_kind and not is_person)
+                or (side_by_side and not member.page)
+            )
+        return is_other_kind and not is_person and member.page is not None
+
+
+def _confidence(collection: Collection) -> float:
+    above = collection.score(str(collection.cls)) - weights.ACCEPT
+    return min(1.0, 0.5 + 0.5 * above / (weights.SURE - weights.ACCEPT))

@@ -1,21 +1,20 @@
 """From a site's observations to what it holds. No page is fetched and nothing is stored."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.knowledge.attributes import read_attributes
-from ontocrawl.knowledge.classify import classify
-from ontocrawl.knowledge.hierarchy import most_specific
+from ontocrawl.items import Entity, Relation
+from ontocrawl.knowledge.collections.classify import classify
+from ontocrawl.knowledge.gathering import gather, settle_values
 from ontocrawl.knowledge.identity import Things
 from ontocrawl.knowledge.iris import assign_iris
-from ontocrawl.knowledge.model import Collection, Member, Thing
+from ontocrawl.knowledge.model import Collection, Part, Thing
 from ontocrawl.knowledge.naming import name_pages
 from ontocrawl.knowledge.own_entity import own_entity
-from ontocrawl.knowledge.relations import find_relations
-from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.knowledge.references import Resolver, Statement
+from ontocrawl.knowledge.relations import Relations
+from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import Observation
 
@@ -26,36 +25,43 @@ class Findings:
     vocabulary: Vocabulary
     collections: list[Collection]
     things: Things
+    labelled: list[Statement]
 
     def drafts(self) -> list[Entity]:
         """The entities, still with their broad class and without relations."""
-        return [
-            Entity(
-                thing.iri,
-                thing.broad_class,
-                thing.name,
-                list(thing.other_names),
-                list(thing.attributes),
-                sources=thing.sources,
-                confidence=round(thing.confidence, 2),
-            )
-            for thing in sorted(self.things.all, key=lambda thing: thing.iri)
-        ]
+        drafts = []
+        for thing in sorted(self.things.all, key=lambda thing: thing.iri):
+            entity = Entity(thing.iri, thing.broad_class, thing.name, list(thing.other_names))
+            entity.attributes, entity.sources = list(thing.attributes), thing.sources
+            entity.confidence = round(thing.confidence, 2)
+            drafts += [entity, *(self._part_entity(part, entity) for part in thing.parts)]
+        return drafts
 
     def classes_of(self, iri: str) -> dict[str, float]:
         """Every class that an entity was found under, with the weight of the evidence."""
-        return self._by_iri[iri].classes if iri in self._by_iri else {}
+        return self.by_iri[iri].classes if iri in self.by_iri else {}
 
     def relations_of(self, iri: str) -> list[Relation]:
-        return sorted(self._relations.get(iri, ()), key=lambda r: (r.property, r.target))
+        if not (thing := self.by_iri.get(iri)):
+            return []
+        parts = [Relation(p.property, p.iri, p.attributes[0].source) for p in thing.parts]
+        return self.relations.of(thing) + parts
 
     @cached_property
-    def _by_iri(self) -> dict[str, Thing]:
+    def by_iri(self) -> dict[str, Thing]:
         return {thing.iri: thing for thing in self.things.all}
 
     @cached_property
-    def _relations(self) -> dict[str, list[Relation]]:
-        return find_relations(self.things, self.vocabulary)
+    def relations(self) -> Relations:
+        return Relations(self.things, self.labelled, self.site, self.vocabulary)
+
+    def _part_entity(self, part: Part, owner: Entity) -> Entity:
+        kind = self.vocabulary.ontology.classes[part.cls].labels[0].text
+        sources = list(dict.fromkeys(attribute.source for attribute in part.attributes))
+        label = f"{owner.label} ({kind})"
+        return Entity(
+            part.iri, part.cls, label, [], list(part.attributes), [], sources, owner.confidence
+        )
 
 
 def interpret(
@@ -72,38 +78,12 @@ def interpret(
     collections = classify(site, vocabulary)
     if any(collection.cls for collection in collections):
         collections += own_entity(site, vocabulary)
-    things = Things(site, vocabulary)
-    placed = list(things.gather(collections))
-    _cede_records(placed)
+    things = gather(collections, site, vocabulary)
+    resolver = Resolver(things, site, vocabulary)
+    labelled = resolver.statements()
+    collections += resolver.collections.values()
+    things.settle_names()
     assign_iris(things.all, vocabulary, base_iri, minted)
-    _add_attributes(placed, site, vocabulary)
-    return Findings(site, vocabulary, collections, things)
-
-
-def _cede_records(placed: list[tuple[Collection, Member, Thing]]) -> None:
-    """What a page says in another thing's record is about that thing, not the page's own."""
-    taken: dict[SitePage, set[int]] = defaultdict(set)
-    own = {member.page: thing for _, member, thing in placed if not member.record}
-    for _, member, thing in placed:
-        if member.record and own.get(member.host, thing) is not thing:
-            taken[member.host].update(range(member.record.start, member.record.end))
-    for _, member, _ in placed:
-        if not member.record:
-            member.facts = [fact for fact in member.facts if fact.at not in taken[member.host]]
-
-
-def _add_attributes(
-    placed: list[tuple[Collection, Member, Thing]], site: Site, vocabulary: Vocabulary
-) -> None:
-    groups: dict[object, list[tuple[Member, str]]] = defaultdict(list)
-    for collection, member, thing in placed:
-        cls = most_specific(thing.classes, vocabulary.crop)
-        groups[collection, member.record is None].append((member, cls))
-    values: dict[Member, list[Attribute]] = {}
-    for members in groups.values():
-        values |= read_attributes(members, site, vocabulary)
-    for thing in dict.fromkeys(thing for _, _, thing in placed):
-        for member in thing.members:  # its own page comes first, and has the last word
-            settled = {attribute.property for attribute in thing.attributes}
-            thing.attributes += [a for a in values[member] if a.property not in settled]
-        thing.attributes.sort(key=lambda attribute: attribute.property)
+    for thing in things.all:
+        settle_values(thing, vocabulary)
+    return Findings(site, vocabulary, collections, things, labelled)

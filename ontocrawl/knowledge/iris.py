@@ -51,7 +51,7 @@ def assign_iris(
 
 def _known_iri(thing: Thing, vocabulary: Vocabulary) -> str | None:
     crop = vocabulary.crop
-    family = set(crop.lineage(thing.broad_class))
+    family = set(vocabulary.family(thing.broad_class))
     for name in (thing.name, *thing.other_names):
         fitting = [
             known

@@ -1,5 +1,6 @@
 """Collections of would-be things, and the things that come of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,16 +14,46 @@ class Fact(NamedTuple):
 
     label: str
     text: str
+    how: str
+    """Where the label is from: a "label", a "heading", a "unit", the "anchor" of the link that is
+    the value, the "words before" the value, or "markup". A "plain" fact has none, and a "shape"
+    has the name of a kind of value."""
     links: tuple[tuple[str, str], ...] = ()
     """Text and URL of each link in it."""
     slot: int = 0
-    how: str = "label"
-    """How it got its label: by a "label", a "heading", a "unit", the "anchor" of its link, the
-    "words before" its link, or from "markup". "plain" has none."""
-    position: int = 0
-    """Where on the page its label is; values under one label share it."""
     at: int = -1
     """Where on the page it is."""
+    group: int = -1
+    """The same for the values under one label."""
+    style: int = 0
+    hint: str = ""
+    """What the markup calls the element that holds it."""
+
+    @property
+    def quote(self) -> str:
+        labelled = self.how not in ("plain", "shape") and self.label
+        return (f"{self.label}: {self.text}" if labelled else self.text)[:200]
+
+
+class Reference(NamedTuple):
+    """A name or a link that a member has under one of the ontology's relations."""
+
+    property: str
+    name: str
+    link: str
+    fact: Fact
+    may_create: bool
+    """Whether it is sure enough to stand for a thing that is seen nowhere else."""
+
+
+@dataclass
+class Part:
+    """An object that exists only to carry some of a thing's values, as an offer does."""
+
+    property: str
+    cls: str
+    attributes: list[Attribute]
+    iri: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -38,13 +69,28 @@ class Member:
     """The page that is about it."""
     record: Record | None = None
     cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    facts: list[Fact] = field(default_factory=list)
+    """The texts around it that may name its class, by kind."""
+    read_facts: Callable[[], list[Fact]] = list
+    is_furniture: bool = False
+    """Whether its record is on every page, and so says nothing about this one."""
+    classes: dict[str, float] = field(default_factory=dict)
+    attributes: list[Attribute] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+    _facts: list[Fact] | None = None
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Read when first needed: most members belong to no class."""
+        if self._facts is None:
+            self._facts = self.read_facts()
+        return self._facts
 
 
 @dataclass(eq=False)
 class Collection:
     kind: str
-    """"list", "menu" or "pages"."""
+    """"list", "pages", "menu", "markup", "values" or "portal"."""
     title: str
     template: object
     """Equal for collections that are built alike; None if the build says nothing."""
@@ -57,6 +103,9 @@ class Collection:
     """For each class, the points that each kind of evidence gives it."""
     cls: str | None = None
     """The best class, if it scores enough."""
+    own_evidence: dict[str, dict[str, float]] | None = None
+    """The evidence before other collections had their say."""
+    named_properties: dict[str, float] | None = None
 
     def score(self, cls: str) -> float:
         return sum(self.evidence[cls].values()) + sum(self.traits.values())
@@ -73,11 +122,14 @@ class Thing:
     name: str
     broad_class: str
     confidence: float
+    collection: Collection
+    """The one that gave it its class."""
     members: list[Member] = field(default_factory=list)
     classes: dict[str, float] = field(default_factory=dict)
     """Every class that it was found under, with the weight of the evidence."""
     other_names: list[str] = field(default_factory=list)
     attributes: list[Attribute] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     iri: str = ""
 
     @property

@@ -4,34 +4,47 @@ import re
 
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
 from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, UNSEEN, text_of
+from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNSEEN, text_of
 
 MAX_NAME_LENGTH = 300
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
-_EDGES = re.compile(r"^(?:[\s•·*>»→,;:|–—-]|\d{1,3}[.)]\s)+|[\s,;:|·•»→¶–—(\[-]+$|\s#$")
+_PICTURES = "\U0001f300-\U0001faff\u2600-\u27bf\u2b50\ufe0f"
+_EDGES = re.compile(
+    rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|\d{{1,3}}[.)]\s|\[\d+\])+"
+    rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
+)
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
 _SEPARATED = re.compile(r"^\s*[-–—:|(,]|[-–—:|]\s*$")
+_ARGUMENTS = re.compile(r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\).*)$")
+_GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 
 
 def clean_name(text: str) -> str:
-    """A name without bullets, numbering, quotation marks or a count after it."""
+    """A name without bullets, numbering, quotation marks, a tag before it or a count after it."""
     name = _EDGES.sub("", _COUNT.sub("", text))
+    if " | " in name:
+        name = max(name.split(" | "), key=len)
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
+    name = _ARGUMENTS.sub("", name)
     return name.removesuffix(".") if re.search(r"\w{5}\.$", name) else name
+
+
+def split_gloss(name: str) -> list[str]:
+    """A name, and the acronym or the spelling in another script that follows it in brackets."""
+    gloss = _GLOSS.fullmatch(name)
+    return [gloss[1], gloss[2]] if gloss else [name]
 
 
 def is_name(text: str) -> bool:
     key = plain(text)
+    if not key or len(text) > MAX_NAME_LENGTH or key.replace(" ", "").isdecimal():
+        return False
     operates = key in in_any_language("controls") or key in in_any_language("nothing")
-    return (
-        bool(key)
-        and not key.replace(" ", "").isdecimal()
-        and not operates
-        and (len(text) <= MAX_NAME_LENGTH)
-    )
+    return not operates and not text.startswith(("http://", "https://"))
 
 
 def is_sentence(text: str) -> bool:
@@ -39,57 +52,82 @@ def is_sentence(text: str) -> bool:
     return count > 30 or (count > 5 and text[-1] in ".;:") or (count > 12 and ". " in text)
 
 
+def names_agree(one: str, other: str) -> bool:
+    """Whether one is part of the other, as a shortened or a fuller name is."""
+    short, long = sorted((name_key(one), name_key(other)), key=len)
+    if short in long:
+        return bool(short)
+    few, many = sorted((set(plain(one).split()), set(plain(other).split())), key=len)
+    return len(few & many) >= 0.7 * len(few)
+
+
 def name_pages(site: Site, vocabulary: Vocabulary) -> None:
     for page in site.pages.values():
         _name_page(page, site, vocabulary)
 
 
+def _witnesses(page: SitePage) -> list[str]:
+    """What the title, the markup and the links to a page call it."""
+    observation = page.observation
+    stated = [n for thing in observation.embedded for n in thing.get("name", ())[:1]]
+    texts = [page.title, *split_title(page.title)[:2], observation.meta.get("og:title", "")]
+    texts += [name for name in stated[:6] if isinstance(name, str) and name in observation.title]
+    texts += [text for text, _ in page.anchors.most_common(3)]
+    return [text for text in dict.fromkeys(map(clean_name, texts)) if is_name(text)]
+
+
 def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
     """Prefer a heading that the title or the links to the page agree with."""
-    witnesses = [
-        page.title,
-        *split_title(page.title)[:1],
-        page.observation.meta.get("og:title", ""),
-    ]
-    witnesses += [text for text, _ in page.anchors.most_common(3)]
-    witnesses = [text for text in map(clean_name, witnesses) if is_name(text)]
-    keys = {plain(text) for text in witnesses}
+    witnesses = [text for text in _witnesses(page) if text != site.name]
+    score, heading = _main_heading(page, site, witnesses)
+    if heading is None or (page.title and score < 2):
+        page.name = clean_name(next(iter(split_title(page.title)), "")) or next(iter(witnesses), "")
+        page.name = page.name if " " in page.name else clean_name(page.title) or page.name
+        return
+    page.name_line, page.name = heading, clean_name(_heading_text(heading))
+    classes = vocabulary.classes(page.language)
+    first = next(span.text for span in heading.spans if not span.style & UNSEEN)
+    for witness in (*witnesses, *[clean_name(first)] * (first in page.title)):
+        before, found, after = page.name.partition(witness)
+        rest = [part for part in (before, after) if part.strip()]
+        is_apart = witness == clean_name(first) and witness in witnesses
+        if found and rest and all(is_apart or _is_extra(p, classes.best(p)) for p in rest):
+            page.name, page.beside_name = witness, [_EDGES.sub("", part) for part in rest]
+            return
+
+
+def _main_heading(page: SitePage, site: Site, witnesses: list[str]) -> tuple[float, Line | None]:
+    keys, title = {plain(text) for text in witnesses}, f" {plain(page.title)} "
     best: tuple[float, Line | None] = 0.0, None
     candidates = 0
     for line in page.lines:
         if line.style & (ASIDE | BREADCRUMB) or not 0 < len(line.text) <= MAX_NAME_LENGTH:
             continue
-        level = line.style & HEADING
-        if not level and (line.spans[0].link or not page.title.startswith(line.text)):
+        level = line.spans[0].style & HEADING or line.style & HEADING
+        if not level and (line.spans[0].link or line.spans[0].text[:12] not in page.title):
             continue
         key = plain(text := _heading_text(line))
-        agreement = 2 if key in keys else any(f" {k} " in f" {key} " for k in keys)
-        if (not agreement and (not level or site.is_common(line.text))) or not is_name(text):
+        is_part = f" {key} " in title and 3 * len(key) >= len(title) - 2
+        is_whole = any(f" {each} " in f" {key} " for each in keys)
+        agreement = 2 if key in keys else 1.5 if is_part else is_whole
+        if not is_name(text) or text == site.name or (not level and agreement < 1.5):
             continue
-        score = 2 * agreement + {0: -1.5, 1: 2.5, 2: 1.2}.get(level, 0.8) - 0.2 * min(candidates, 5)
-        score -= 1.5 * (site.frequency[line.text] > 3 and not agreement)
+        if not agreement and site.is_common(line.text):
+            continue
+        score = 2 * agreement + {0: -1.0, 1: 2.5, 2: 1.2}.get(level, 0.8) - 0.2 * min(candidates, 5)
+        score -= 1.5 * (site.frequency[line.text] > 3 and not agreement) + bool(line.style & HIDDEN)
+        score += 0.3 * bool(not level and line.style & STRONG)
         candidates += 1
         if score > best[0]:
             best = score, line
-    score, heading = best
-    if heading is None or (page.title and score < 2):
-        page.name = clean_name(page.title) or next(iter(witnesses), "")
-        return
-    page.name_line, page.name = heading, clean_name(_heading_text(heading))
-    for witness in witnesses:
-        before, found, after = page.name.partition(witness)
-        rest = [part for part in (before, after) if part.strip()]
-        classes = vocabulary.classes(page.language)
-        if found and rest and all(_is_extra(part, classes.best(part)) for part in rest):
-            page.name, page.beside_name = witness, [clean_name(part) for part in rest]
-            return
+    return best
 
 
 def _is_extra(text: str, names_class: float) -> bool:
     """Whether words beside a name are a type ("Class X") or a code, and not more of the name."""
-    return names_class >= 0.9 or bool(
-        _SEPARATED.search(text) and re.search(r"[A-Z]{2}\W?\d\d", text)
-    )
+    is_code = _SEPARATED.search(text) and re.search(r"[A-Z]{2}\W?\d\d", text)
+    is_type = names_class >= 0.9 and plain(text).split()[-1] not in in_any_language("prepositions")
+    return is_type or bool(is_code)
 
 
 def _heading_text(line: Line) -> str:

@@ -23,7 +23,7 @@ def own_entity(site: Site, vocabulary: Vocabulary) -> Iterator[Collection]:
         elif name != site.name or not (cls := _class_in(name, start.language, vocabulary)):
             continue
         evidence = {cls: {"the site's name": weights.ACCEPT + 2}}
-        members = [Member(name, start)]
+        members = [Member(name, start, classes={cls: 1.0})]
         yield Collection("portal", name, None, members, evidence=evidence, cls=cls)
         return
 

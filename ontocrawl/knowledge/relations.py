@@ -1,127 +1,158 @@
 """Relationship retrieval (NECOW, step iii-D): keep the associations that OB has a property for."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from ontocrawl.items import Relation
+from ontocrawl.knowledge.associations import Association, associations
 from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.identity import Things
-from ontocrawl.knowledge.model import Fact, Member, Thing
-from ontocrawl.knowledge.naming import clean_name
+from ontocrawl.knowledge.model import Thing
+from ontocrawl.knowledge.references import Statement
+from ontocrawl.knowledge.site import Site
 from ontocrawl.knowledge.weights import MIN_PROPERTY_MATCH
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import Property
 
-_BETWEEN_NAMES = re.compile(r"\s*(?:[,;/&()]|(?<=\w\w\w)\.(?:\s|$)|\s(?:and|e|y|et|und|[-–])\s)\s*")
-_BYLINE = re.compile(r"^(?:by|with|por|com|con|par|avec|von|mit|di)\s+", re.IGNORECASE)
-_MAX_MENTION_TEXT = 400
-_PROSE = 150
+Way = tuple[Property, bool]
+"""A property, and whether it runs from an association's source to its target."""
+MAX_SUGGESTIONS = 10_000
 
 
-class _Association(NamedTuple):
-    source: Thing
-    target: Thing
-    label: str
-    where: Member
-    must_be_labelled: bool = False
+class Suggestion(NamedTuple):
+    """A relation that OB allows and the site does not state. It waits for a review."""
+
+    subject: str
+    property: str
+    value: str
+    """Two things' IRIs, or two classes' where no instances are associated."""
+    reason: str
 
 
-def find_relations(things: Things, vocabulary: Vocabulary) -> dict[str, list[Relation]]:
-    """The relations of each thing, by its IRI, stated both ways where OB has an inverse."""
-    return _Finder(things, vocabulary).relations()
+class Relations:
+    """Stated both ways where OB has an inverse."""
 
-
-class _Finder:
-    def __init__(self, things: Things, vocabulary: Vocabulary) -> None:
-        self._things, self._vocabulary, self._ontology = things, vocabulary, vocabulary.ontology
-        self._class = {t: most_specific(t.classes, vocabulary.crop) for t in things.all}
+    def __init__(
+        self, things: Things, labelled: list[Statement], site: Site, vocabulary: Vocabulary
+    ) -> None:
+        self._vocabulary, self._ontology = vocabulary, vocabulary.ontology
+        self._class = {thing: most_specific(thing.classes, vocabulary.crop) for thing in things.all}
         self._fitting: dict[tuple[str, str], list[Property]] = {}
-        self._found: dict[Thing, dict[tuple[str, Thing], str]] = defaultdict(dict)
+        self._found: dict[Thing, dict[tuple[str, Thing], Relation]] = defaultdict(dict)
+        self._related: set[tuple[Thing, Thing]] = set()
+        self._doubts: dict[Suggestion, None] = {}
+        for statement in labelled:
+            self._state(statement)
+        self._has_labelled = {(s.source, s.prop.iri) for s in labelled if s.prop.iri}
+        found = list(associations(things, site))
+        for association in [each for each in found if not self._by_label(each)]:
+            self._by_classes(association)
+        self._relate_the_portal(things)
 
-    def relations(self) -> dict[str, list[Relation]]:
-        unlabelled, labelled = [], set()
-        for association in self._associations():
-            source, target = association[:2]
-            if prop := self._by_label(association):
-                self._state(source, prop, target, association.where)
-                labelled |= {(source, target), (target, source)}
-            elif not association.must_be_labelled:
-                unlabelled.append(association)
-        for source, target, _, where, _ in unlabelled:
-            if (source, target) not in labelled and (only := self._only_way(source, target)):
-                self._state(*only, where)
-        return {
-            thing.iri: [Relation(prop, target.iri, url) for (prop, target), url in found.items()]
-            for thing, found in self._found.items()
-        }
+    def of(self, thing: Thing) -> list[Relation]:
+        return sorted(self._found[thing].values(), key=lambda r: (r.property, r.target))
 
-    def _associations(self) -> Iterator[_Association]:
-        for thing in self._things.all:
-            for member in thing.members:
-                owner = self._things.at(member.host.url) if member.record else None
-                if owner and owner is not thing:
-                    heading = next(iter(member.cues.get("heading", ())), "")
-                    yield _Association(owner, thing, heading, member)
-                for fact in member.facts:
-                    weak = len(fact.text) > _PROSE and fact.how != "label"
-                    for target in self._mentioned(fact):
-                        if target is not thing:
-                            yield _Association(
-                                thing,
-                                target,
-                                fact.label,
-                                member,
-                                weak or fact.how == "words before",
-                            )
-
-    def _mentioned(self, fact: Fact) -> Iterator[Thing]:
-        if fact.how in ("unit", "anchor"):
-            return
-        linked = [thing for _, url in fact.links if (thing := self._things.at(url))]
-        yield from linked
-        if len(fact.text) <= _MAX_MENTION_TEXT and fact.how != "words before":
-            text = _BYLINE.sub("", fact.text)
-            whole = self._things.named(clean_name(text))
-            parts = (self._things.named(part) for part in _BETWEEN_NAMES.split(text) if part[2:])
-            for found in [whole] if whole else parts:
-                if len(found) == 1 and found[0] not in linked:
-                    yield found[0]
-
-    def _fit(self, source: Thing, target: Thing) -> list[Property]:
-        key = self._class[source], self._class[target]
-        if key not in self._fitting:
-            properties = self._vocabulary.crop.properties_of(key[0])
-            self._fitting[key] = [p for p in properties if self._ontology.allows(p, *key)]
-        return self._fitting[key]
-
-    def _by_label(self, association: _Association) -> Property | None:
-        matcher = self._vocabulary.properties(association.where.host.language)
-        if not (matches := matcher.match(association.label)):
-            return None
-        best = max(self._fit(*association[:2]), key=lambda p: matches.get(p.iri, 0), default=None)
-        return best if best and matches.get(best.iri, 0) >= MIN_PROPERTY_MATCH else None
-
-    def _only_way(self, source: Thing, target: Thing) -> tuple[Thing, Property, Thing] | None:
-        """The one property that is made for these two classes, if there is just one."""
-        ways = [(source, p, target) for p in self._fit(source, target) if p.domain and p.range]
-        inverses = {iri for _, prop, _ in ways for iri in prop.inverses}
-        ways += [
-            (target, prop, source)
-            for prop in self._fit(target, source)
-            if prop.domain and prop.range and prop.iri not in inverses
+    def suggestions(self) -> list[Suggestion]:
+        """Associations that several properties fit, then properties that nothing was found for."""
+        used = {prop for found in self._found.values() for prop, _ in found}
+        classes = sorted({self._vocabulary.family(cls)[-1] for cls in self._class.values()})
+        unused = [
+            Suggestion(one, prop.iri, other, "the ontology allows it, but the site shows none")
+            for one in classes
+            for other in classes
+            for prop in self._fit(one, other)
+            if prop.domain and prop.range and prop.iri not in used
         ]
-        # One that fits both ways round, as "part of" does, needs a label to give its direction.
-        return ways[0] if len(ways) == 1 and ways[0][1] not in self._fit(*ways[0][::-2]) else None
+        return [*list(self._doubts)[:MAX_SUGGESTIONS], *unused]
 
-    def _state(self, source: Thing, prop: Property, target: Thing, where: Member) -> None:
+    def _fit(self, source: str, target: str) -> list[Property]:
+        if (source, target) not in self._fitting:
+            properties = self._vocabulary.crop.properties_of(source)
+            self._fitting[source, target] = [
+                p for p in properties if self._ontology.allows(p, source, target)
+            ]
+        return self._fitting[source, target]
+
+    def _by_label(self, association: Association) -> bool:
+        matches = self._vocabulary.properties(association.page.language).match(association.label)
+        fitting = (
+            self._fit(self._class[association.source], self._class[association.target])
+            if matches
+            else []
+        )
+        best = max(fitting, key=lambda prop: matches.get(prop.iri, 0), default=None)
+        if is_named := best is not None and matches.get(best.iri, 0) >= MIN_PROPERTY_MATCH:
+            assert best
+            self._state(association.statement(best, forward=True))
+        return is_named
+
+    def _by_classes(self, association: Association) -> None:
+        source, target = association.source, association.target
+        if (source, target) in self._related:
+            return
+        ways = self._ways(source, target)
+        # What a thing states under a label is the whole of it; other mentions are something else.
+        ways = [
+            w
+            for w in ways
+            if not (association.is_mention and w[1] and (source, w[0].iri) in self._has_labelled)
+        ]
+        if len(ways) == 1:
+            self._state(association.statement(ways[0][0], forward=ways[0][1]))
+        elif self._class[source] != self._class[target]:
+            for prop, forward in ways:
+                subject, value = (source, target) if forward else (target, source)
+                reason = f"associated on {association.page.url}, but several properties fit"
+                self._doubts[Suggestion(subject.iri, prop.iri, value.iri, reason)] = None
+
+    def _ways(self, source: Thing, target: Thing) -> list[Way]:
+        """The most general properties that are made for two things' classes.
+
+        One that fits both ways round, as "part of" does, needs a label to give its direction.
+        """
+        one, other = self._class[source], self._class[target]
+        forth, back = self._fit(one, other), self._fit(other, one)
+        ways = [(p, True) for p in forth if p not in back]
+        inverses = {iri for prop in forth for iri in prop.inverses}
+        ways += [(p, False) for p in back if p not in forth and p.iri not in inverses]
+        ways = [(p, forward) for p, forward in ways if p.domain and p.range]
+        general = {iri for prop, _ in ways for iri in (prop.iri, *prop.inverses)}
+        return [way for way in ways if general.isdisjoint(way[0].parents)]
+
+    def _relate_the_portal(self, things: Things) -> None:
+        """What a portal lists as its own, and ties to nothing else of that kind, is its owner's."""
+        for owner in (thing for thing in things.all if thing.collection.kind == "portal"):
+            listed = [t for t in things.all if t is not owner and t.collection.kind != "values"]
+            for thing in listed:
+                ways = self._ways(thing, owner)
+                if len(ways) == 1 and (thing, owner) not in self._related:
+                    prop, forward = ways[0]
+                    names = {prop.iri} if forward else prop.inverses
+                    if not any(iri in names for iri, _ in self._found[thing]):
+                        association = Association(
+                            thing,
+                            owner,
+                            "",
+                            thing.members[0].host,
+                            "on the portal of " + owner.name,
+                        )
+                        self._state(association.statement(prop, forward=forward))
+
+    def _state(self, statement: Statement) -> None:
+        source, prop, target, page, quote = statement
+        one, other = self._class[source], self._class[target]
+        if prop not in self._fit(one, other):
+            return
         ways = [(source, prop, target)]
-        ways += [(target, p, source) for p in self._fit(target, source) if p.iri in prop.inverses]
+        ways += [(target, p, source) for p in self._fit(other, one) if p.iri in prop.inverses]
         for subject, each, value in ways:
-            if self._ontology.is_single(each, self._class[subject]) and any(
-                iri == each.iri and other is not value for iri, other in self._found[subject]
-            ):
-                return
+            if self._ontology.is_single(each, self._class[subject]):
+                if any(
+                    iri == each.iri and thing is not value for iri, thing in self._found[subject]
+                ):
+                    return
+        self._related |= {(source, target), (target, source)}
         for subject, each, value in ways:
-            self._found[subject].setdefault((each.iri, value), where.host.url)
+            self._found[subject].setdefault(
+                (each.iri, value), Relation(each.iri, value.iri, page, quote)
+            )

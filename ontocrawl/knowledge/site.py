@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
+from ontocrawl.knowledge.mirrors import mirrors
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
@@ -43,6 +44,7 @@ class SitePage:
     title: str = ""
     """Without the parts that the site puts in every title."""
     name: str = ""
+    translated_titles: list[str] = field(default_factory=list)
     name_line: Line | None = None
     beside_name: list[str] = field(default_factory=list)
     """What its main heading says besides the name."""
@@ -70,11 +72,13 @@ class Site:
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         self._add(observations)
+        self._merge_mirrors(self.page_at(start))
         self.start = self.page_at(start)
         self.frequency = Counter(
             text for page in self.pages.values() for text in {line.text for line in page.lines}
         )
         self._common = max(3, COMMON_SHARE * len(self.pages))
+        self._link_frequency: Counter[str] = Counter()
         self._read_links()
         self._trim_titles()
 
@@ -91,6 +95,9 @@ class Site:
 
     def is_common(self, text: str) -> bool:
         return self.frequency[text] >= self._common
+
+    def is_common_link(self, url: str) -> bool:
+        return self._link_frequency[url] >= self._common
 
     def is_frequent(self, text: str) -> bool:
         """Whether a text is in the template of at least a large section."""
@@ -124,12 +131,22 @@ class Site:
                 self.pages.setdefault(page.key, page)
         self.pages = dict(sorted(self.pages.items()))
 
+    def _merge_mirrors(self, start: SitePage | None) -> None:
+        observations = {key: page.observation for key, page in self.pages.items()}
+        for key, original in dict(mirrors(observations, start.language if start else "")).items():
+            if original in self.pages:
+                mirror = self.pages.pop(key)
+                self._aliases[key] = original
+                titles = (line.text for line in mirror.lines if line.style & HEADING == 1)
+                self.pages[original].translated_titles += list(titles)[:1]
+
     def _read_links(self) -> None:
         seen: dict[tuple[str, str, str], int] = defaultdict(int)
         for page in self.pages.values():
             for link in page.observation.links:
                 if link.role == "link" and "#" not in link.url:
                     seen[link.url, link.text, link.menu] += 1
+            self._link_frequency.update({link.url for link in page.observation.links})
         controls = in_any_language("controls")
         for (url, text, menu), count in seen.items():
             if target := self.page_at(url):

@@ -6,6 +6,10 @@ The weights are set by hand: a free fit discards evidence that only unseen sites
 
 ACCEPT = 6.5
 """The score from which a collection is given a class."""
+ACCEPT_AMONG_MANY = 10.0
+"""The same in a large crop, where some class fits nearly any word."""
+VALUES = 8.0
+"""The score of things that are known only as the values of a relation."""
 SURE = 13.0
 """The score that counts as full confidence."""
 
@@ -17,6 +21,7 @@ CUES = {
     "page title": 1.5,
     "page address": 2.0,
     "link to the page": 1.5,
+    "menu over the page": 1.0,
     "folder": 4.0,
     "outer folder": 2.0,
     "menu entry": 4.5,
@@ -28,13 +33,16 @@ CUES = {
 }
 NEAR_CUES = ("column header", "heading", "type word", "markup type")
 """Where one of these names a class, farther cues for unrelated classes count for less."""
+MIN_SHADOWING = 0.75
 SHADOWED = 0.3
 HINT = 0.5
 """For a match that is too weak to name the class: title, address and heading all repeat it."""
 PER_LEVEL = 0.93
 """What evidence for a class is worth to its superclass."""
-FIELD_LABELS = 3.0
-KNOWN_NAMES = 6.0
+FIELD_LABELS = 4.0
+PER_FIELD_LABEL = 0.55
+"""What each fitting label leaves of the doubt."""
+KNOWN_NAMES = 8.0
 PERSONAL_NAMES = 1.5
 IMPERSONAL_NAMES = -3.5
 
@@ -57,6 +65,7 @@ TRAITS = {
 }
 
 # Round two: what other collections say, by their first scores.
+SUPPORT_ROUNDS = 2
 SAME_MEMBERS = 5.0
 SAME_TEMPLATE = 4.0
 CLAIMED = -8.0
@@ -67,3 +76,37 @@ LISTS_THE_CLASS = -8.0
 MIN_NAMING = 0.6
 """The least label match that names a class outright."""
 MIN_PROPERTY_MATCH = 0.7
+
+# How far each way of labelling a value is trusted.
+TRUST = {
+    "known value": 1.2,
+    "markup": 1.15,
+    "label": 1.0,
+    "meta": 0.95,
+    "unit": 0.85,
+    "anchor": 0.9,
+    "heading": 0.9,
+    "words before": 0.8,
+    "class name": 0.72,
+    "shape": 0.7,
+}
+
+# Which evidence decides between two subclasses. What a member says of itself comes first.
+SPECIFICITY = {
+    "type word": 1.0,
+    "markup type": 1.0,
+    "type field": 1.0,
+    "unlabelled field": 0.92,
+    "column header": 0.9,
+    "word in the name": 0.85,
+    "heading": 0.8,
+    "menu entry": 0.7,
+    "outer heading": 0.6,
+    "page title": 0.55,
+    "folder": 0.5,
+    "breadcrumb": 0.5,
+    "link to the page": 0.45,
+    "page address": 0.4,
+    "menu over the page": 0.35,
+    "its collection": 0.3,
+}

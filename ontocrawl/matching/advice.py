@@ -6,10 +6,10 @@ from rdflib import URIRef
 
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.values import READABLE, XSD
+from ontocrawl.matching.vocabulary import LARGE_CROP
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Term
 
-LARGE_CROP = 100
 _MAX_LABEL_WORDS = 3
 
 

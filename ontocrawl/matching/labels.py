@@ -3,18 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ontocrawl.matching.forms import TRANSLATION, WordForms
+from ontocrawl.matching.glossary import from_english
 from ontocrawl.matching.languages import language, lemma
-from ontocrawl.matching.text import edit_cost, fold, words
+from ontocrawl.matching.text import fold, plain, words
 from ontocrawl.ontology.model import Label
 
 MAX_WORDS = 14
 """A longer text is a sentence or a title, and no label."""
-MAX_EDIT_COST = 0.2
-MIN_FUZZY_LENGTH = 6
 ALTERNATIVE_LABEL = 0.95
-OTHER_LANGUAGE = 0.8
+OTHER_LANGUAGE = 0.7
+ACRONYM = 0.85
 WITH_MODIFIERS = 0.85
 """The label is the phrase's noun: "invited speakers"."""
 WITH_COMPLEMENT = 0.9
@@ -34,6 +35,7 @@ class _Phrasing:
     preposition: str
     """The one it ends with, which tells "author of" from "author"."""
     weight: float
+    is_english_noun: bool = False
 
 
 @dataclass(slots=True)
@@ -46,9 +48,11 @@ class _Word:
 
 
 class LabelMatcher:
-    """Matches texts in one language against terms' labels, by lemma and Levenshtein cost."""
+    """Matches texts in one language against terms' labels, by lemma, spelling and meaning."""
 
-    def __init__(self, terms: Mapping[str, Iterable[Label]], code: str) -> None:
+    def __init__(
+        self, terms: Mapping[str, Iterable[Label]], code: str, *, by_meaning: bool = True
+    ) -> None:
         self._code = code
         self._language, self._english = language(code), language("en")
         self._prepositions = self._language.prepositions | self._english.prepositions
@@ -57,13 +61,15 @@ class LabelMatcher:
         self._fillers = self._language.fillers | self._english.fillers
         self._by_lemma: dict[str, list[_Phrasing]] = defaultdict(list)
         for term, labels in terms.items():
-            for phrasing in {p for label in labels for p in self._phrasings(term, label)}:
+            phrasings = {p for label in labels for p in self._phrasings(term, label)}
+            phrasings |= {p for label in labels for p in self._translated(term, label)}
+            for phrasing in sorted(phrasings, key=lambda p: (p.lemmas, p.weight)):
                 for word in set(phrasing.lemmas):
                     self._by_lemma[word].append(phrasing)
-        self._by_start: dict[str, list[str]] = defaultdict(list)
-        for word in self._by_lemma:
-            self._by_start[word[:2]].append(word)
-        self._forms_of: dict[str, dict[str, float]] = {}
+        single = (
+            p.lemmas[0] for each in self._by_lemma.values() for p in each if p.is_english_noun
+        )
+        self._forms = WordForms(self._by_lemma.keys(), set(single) if by_meaning else (), code)
         self._matches: dict[str, dict[str, float]] = {}
 
     def match(self, text: str) -> dict[str, float]:
@@ -88,20 +94,22 @@ class LabelMatcher:
         # A label without a language tag may be in the site's language just as well.
         for each in {code if spoken else "", label.language or self._code} & {"", "en", self._code}:
             if lemmas := tuple(lemma(word, each) for word in content):
-                yield _Phrasing(term, lemmas, last, weight)
+                yield _Phrasing(term, lemmas, last, weight, each == "en" and not lemmas[1:])
+                if len(lemmas) > 2:
+                    yield _Phrasing(
+                        term, ("".join(word[0] for word in lemmas),), "", weight * ACRONYM
+                    )
                 if len(lemmas) == 2:  # "data set" is also written "dataset"
                     yield _Phrasing(term, (fold(content[0]) + lemmas[1],), last, weight)
 
-    def _forms(self, word: str) -> dict[str, float]:
-        """The label words that a word may stand for."""
-        if (forms := self._forms_of.get(word)) is None:
-            own = lemma(word, self._code)
-            forms = {f: 1.0 for f in (fold(word), own, lemma(word, "en")) if f in self._by_lemma}
-            if not forms and len(own) >= MIN_FUZZY_LENGTH:
-                costs = {near: edit_cost(own, near) for near in self._by_start.get(own[:2], ())}
-                forms = {near: 1 - cost for near, cost in costs.items() if cost <= MAX_EDIT_COST}
-            self._forms_of[word] = forms
-        return forms
+    def _translated(self, term: str, label: Label) -> Iterable[_Phrasing]:
+        """Phrases that the glossary has whole. Single words are translated from the page's side."""
+        english = plain(_JOINED.sub("", label.text)) if label.language in ("", "en") else ""
+        for text in from_english(self._code).get(english, ()):
+            if " " in text or " " in english:
+                for phrasing in self._phrasings(term, Label(text, self._code, label.preferred)):
+                    if len(phrasing.lemmas[0]) > 4 or phrasing.lemmas[1:]:
+                        yield replace(phrasing, weight=phrasing.weight * TRANSLATION)
 
     def _read(self, text: str) -> list[_Word]:
         """The content words of a text, each with its place in a noun phrase."""
@@ -109,7 +117,7 @@ class LabelMatcher:
         phrase = 0
         for part in _BREAK.split(_JOINED.sub("", text)):
             phrase, complement, has_noun = phrase + 1, False, False
-            for word in words(part):
+            for word in (each for whole in words(part) for each in self._forms.parts(whole)):
                 folded = fold(word)
                 if folded in self._conjunctions:
                     phrase += 1
@@ -120,7 +128,7 @@ class LabelMatcher:
                 elif folded not in self._articles and not word[0].isdigit():
                     filler = folded in self._fillers or folded.rstrip("s") in self._fillers
                     has_noun |= not filler
-                    found.append(_Word(self._forms(word), phrase, filler, complement))
+                    found.append(_Word(self._forms.of(word), phrase, filler, complement))
         return found
 
     def _match(self, text: str) -> dict[str, float]:
@@ -130,7 +138,7 @@ class LabelMatcher:
         scores: dict[str, float] = {}
         for phrasing, score, covered in fits:
             # In "graduate programs", the longer label leaves less to the label "program".
-            if any(covered < wider and better > score for _, better, wider in fits):
+            if any(covered < wider and better > 0.9 * score for _, better, wider in fits):
                 score *= AS_MODIFIER
             scores[phrasing.term] = max(score, scores.get(phrasing.term, 0.0))
         return dict(sorted(scores.items()))

@@ -25,6 +25,10 @@ class Language:
     fillers: Words
     """Words that do not change what a heading is about: "all our", "list"."""
     name_labels: Words
+    type_labels: Words
+    """Labels of fields that say what kind of thing a record is."""
+    totals: Words
+    """The first words of a table's summary rows."""
     person_words: Words
     document_words: Words
     honorifics: Words

@@ -13,6 +13,10 @@ from ontocrawl.ontology.model import Property
 XSD = "http://www.w3.org/2001/XMLSchema#"
 YEAR = re.compile(r"(?<![\w.,-])(?:1[5-9]|20)\d\d(?![\w]|[.,]\d)")
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₺]|\b(?:USD|EUR|GBP|BRL|CHF|JPY|CAD|AUD|MXN|INR|kr|zł|Kč)\b)"
+_CURRENCIES = {"€": "EUR", "£": "GBP", "₹": "INR", "₽": "RUB", "₩": "KRW", "₺": "TRY", "zł": "PLN"}
+_CURRENCIES |= {"Kč": "CZK", "R$": "BRL", "US$": "USD", "CA$": "CAD", "A$": "AUD", "MX$": "MXN"}
+_DOLLARS = {"US": "USD", "CA": "CAD", "AU": "AUD", "NZ": "NZD", "MX": "MXN", "CO": "COP"}
+_DOLLARS |= {"AR": "ARS", "CL": "CLP", "SG": "SGD", "HK": "HKD"}
 _NUMBER = re.compile(r"(?<![\w.,])[-−]?\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*")
 _GROUPED = re.compile(r"\d{1,3}([.,])(?:\d{2,3}\1)*\d{3}")
 _SCALED = re.compile(r"\d\s?(?:[kKMB]|bn|mil\w*|bil\w*)\b")
@@ -195,3 +199,12 @@ def _fits_pattern(value: str, pattern: str) -> bool:
         return bool(re.fullmatch(pattern, value))
     except re.error:  # XSD has escapes that Python lacks; what cannot be checked is not stated
         return False
+
+
+def currency_in(text: str, locale: str) -> str | None:
+    """The ISO code of the currency that a price is written in. A bare "$" needs a region."""
+    for sign in re.findall(CURRENCY, text)[:1]:
+        if sign == "$":
+            return _DOLLARS.get(locale.partition("-")[2])
+        return _CURRENCIES.get(sign) or (sign if sign.isupper() and sign.isalpha() else None)
+    return None

@@ -159,6 +159,9 @@ class _Reader:
             prop.takes_things = OWL.DatatypeProperty not in types
             prop.datatypes = set() if iri in self.census.object_properties else {str(XSD.string)}
         self._read_value_limits(prop)
+        prop.parents = set(
+            map(str, (*graph[iri : RDFS.subPropertyOf], *graph[iri : OWL.equivalentProperty]))
+        )
         prop.functional = OWL.FunctionalProperty in types
         prop.inverse_functional = OWL.InverseFunctionalProperty in types
         prop.inverses = {str(o) for p in INVERSE_OF for o in self._both_ways(iri, p)}
@@ -202,6 +205,8 @@ class _Reader:
         for node in sorted(filter(self._is_class, named), key=str):
             cls = self._class(str(node))
             equivalents = self._both_ways(node, OWL.equivalentClass)
+            is_listed = any((each, OWL.oneOf, None) in graph for each in (node, *equivalents))
+            cls.is_enumerated = is_listed or node in _schema("Enumeration")
             for above in (*graph.objects(node, RDFS.subClassOf), *equivalents):
                 for part in self._members(above, OWL.intersectionOf):
                     self._subclass(cls, part)
@@ -265,10 +270,7 @@ class _Reader:
     def _share_constraints(self) -> None:
         """A property is bound by its superproperties, and by its inverses the other way round."""
         properties = self.properties
-        parents = {
-            iri: [str(o) for o in self.graph[URIRef(iri) : RDFS.subPropertyOf]]
-            for iri in properties
-        }
+        parents = {iri: prop.parents for iri, prop in properties.items()}
         for prop in properties.values():
             prop.inverses &= properties.keys()
             for above in (properties[p] for p in reachable(prop.iri, parents) if p in properties):

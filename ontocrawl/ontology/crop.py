@@ -1,5 +1,6 @@
 """The part of the ontology that a crawl looks for (NECOW, step i)."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -9,6 +10,11 @@ from rdflib import OWL, RDF, Literal, URIRef
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.model import Class, Label, Ontology, Property
+
+_DEPENDENT = re.compile(
+    r"offer|offering|(\w+ )?(address|rating|coordinates|specification|interval)|contact point"
+    r"|nutrition information"
+)
 
 
 class Crop:
@@ -29,6 +35,7 @@ class Crop:
         wanted = {iri for iri in wanted if iri in self.asked or not self._is_retired(iri)}
         self.classes = self._merged(wanted)
         self._properties: dict[str, list[Property]] = {}
+        self._lineages: dict[str, list[str]] = {}
         self._usable = [p for p in ontology.properties.values() if not self._is_retired(p.iri)]
         self.properties = {p.iri: p for cls in self.classes for p in self.properties_of(cls)}
         pointed_to = {
@@ -40,6 +47,33 @@ class Crop:
         }
         self.value_classes = self._merged(pointed_to)
         """Classes whose instances count only as values of the crop's properties."""
+        for dependent in sorted(
+            {d for p in self.properties.values() for d in self.dependents_through(p)}
+        ):
+            self.properties |= {p.iri: p for p in self.properties_of(dependent) if p.datatypes}
+
+    def dependents_through(self, prop: Property) -> list[str]:
+        """The classes of the nameless objects that a property is there to lead to."""
+        words = {word.rstrip("s") for label in prop.labels for word in label.text.lower().split()}
+        return [
+            iri
+            for iri in sorted(
+                {member for union in prop.range for member in union} & self.dependents
+            )
+            if self.ontology.classes[iri].labels[0].text.lower().split()[-1].rstrip("s") in words
+        ]
+
+    @cached_property
+    def dependents(self) -> set[str]:
+        """Classes such as Offer and Address, whose instances only carry another thing's values."""
+        named = {
+            iri
+            for iri, cls in (self.classes | self.value_classes).items()
+            if cls.labels and _DEPENDENT.fullmatch(cls.labels[0].text.lower())
+        }
+        ranges = {m for p in self.properties.values() for union in p.range for m in union}
+        has_owner = any(self.ontology.above[iri].isdisjoint(named) for iri in self.classes)
+        return named & ranges if has_owner else set()
 
     def properties_of(self, cls: str) -> list[Property]:
         if cls not in self._properties:
@@ -48,11 +82,11 @@ class Crop:
 
     def lineage(self, cls: str) -> list[str]:
         """`cls` and its superclasses within the crop, most specific first."""
-        above = self.ontology.above
-        return sorted(
-            (iri for iri in above[cls] if iri in self.classes or iri == cls),
-            key=lambda iri: (-len(above[iri]), iri),
-        )
+        if cls not in self._lineages:
+            above = self.ontology.above
+            inside = (iri for iri in above[cls] if iri in self.classes or iri == cls)
+            self._lineages[cls] = sorted(inside, key=lambda iri: (-len(above[iri]), iri))
+        return self._lineages[cls]
 
     def stand_in(self, cls: str) -> str:
         """The class that stands for `cls` and its equivalents."""

@@ -35,6 +35,8 @@ class Class(Term):
     parents: set[str] = field(default_factory=set)
     """Direct superclasses. Equivalent classes are each other's."""
     disjoint: set[str] = field(default_factory=set)
+    is_enumerated: bool = False
+    """Whether the ontology lists all its instances."""
 
 
 Union = frozenset[str]
@@ -53,6 +55,8 @@ class Property(Term):
     """XSD facets of its range, such as `maxInclusive`."""
     takes_things: bool = False
     inverses: set[str] = field(default_factory=set)
+    parents: set[str] = field(default_factory=set)
+    """Its superproperties and equivalents, also those of other vocabularies."""
     functional: bool = False
     inverse_functional: bool = False
     expected_on: dict[str, Union] = field(default_factory=dict)

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from ontocrawl.matching.text import tidy
-from ontocrawl.page.model import Link
+from ontocrawl.page.model import Link, Role
 from ontocrawl.page.urls import Resolver
 
 _NAVIGATION = {"prev", "previous", "first", "last", "up", "index", "contents", "toc", "start"}
@@ -18,7 +18,8 @@ _MAX_REFRESH_SECONDS = 30
 def head_links(root: etree._Element, resolve: Resolver) -> list[Link]:
     links = []
     for element in root.iter("link", "meta"):
-        get, role, target = element.get, "", element.get("href", "")
+        get, target = element.get, element.get("href", "")
+        role: Role | None = None
         relations = set(get("rel", "").lower().split())
         if "next" in relations:
             role = "next"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 # A span's style is a sum of these. Plain integers keep millions of spans cheap.
 HEADING = 7
@@ -20,6 +20,9 @@ HIDDEN = 256
 STRUCK = 512
 BREADCRUMB = 1024
 PREFORMATTED = 2048
+ITALIC = 4096
+LISTED = 8192
+MAIN = 16384
 
 
 class Span(NamedTuple):
@@ -34,16 +37,20 @@ class Span(NamedTuple):
     spaced: bool = True
     """Whether white space parts it from the span before."""
     image: str = ""
+    hint: str = ""
+    """The words of the classes of the element that holds it, or of one just above."""
     item: int = 0
     """In a record, the number of the repeated part that it is in, such as the second author."""
+
+
+Role = Literal["link", "frame", "refresh", "translation", "act", "page", "next"]
+"""An "act" changes something; a "page" is an entry of a pager, and "next" the next page."""
 
 
 class Link(NamedTuple):
     url: str
     text: str
-    role: str = "link"
-    """Or "frame", "refresh", "translation", "act" (it changes something), "page" (of a pager)
-    or "next" (the next page)."""
+    role: Role = "link"
     span: int = -1
     """The index of its first span."""
     menu: str = ""
@@ -69,6 +76,9 @@ class Record(NamedTuple):
 class Column(NamedTuple):
     path: str
     header: str = ""
+    label: str = ""
+    """For a value that follows a label within each record, that label."""
+    is_label: bool = False
     group: str = ""
     """For a child slot, the path of the element that repeats."""
 
@@ -100,6 +110,8 @@ class Observation:
     embedded: list[dict[str, Any]] = field(default_factory=list)
     """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
     meta: dict[str, str] = field(default_factory=dict)
+
+    declared_language: str = ""
 
     @property
     def language(self) -> str:

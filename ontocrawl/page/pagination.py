@@ -11,19 +11,20 @@ from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import page_key
 
 MIN_SCORE = 2.0
-_ENTRY = re.compile(r"[\[(|\s]*(?:[^\W\d]{1,6}\.? )?(\d{1,5}|[A-Z])(?:\s?[-–]\s?\d+)?[\])|.,\s]*")
-_MAX_GAP = 4
-"""How many spans may lie between two entries of a pager."""
+_ENTRY = re.compile(r"[\[(|\s]*(?:[Pp]age |[Pp]ágina |Seite )?(\d{1,5}|[A-Z])[\])|.,\s]*")
+_MAX_GAP = 9
+"""How many characters may lie between two entries of a pager: dots, bars, "current"."""
 _NEAR = 8
 _CURRENT = re.compile(r"current|active|selected|\bon\b|\bcur\b|\bact\b", re.IGNORECASE)
 _NEXT_IN_MARKUP = re.compile(
     r"(?<![a-z])next(?![a-z])|[a-z]Next|nextpage|pagenext|load-?_?more", re.IGNORECASE
 )
-_NOT_PAGING = re.compile(r"carousel|slide|gallery|calendar|disabled|month", re.IGNORECASE)
+_NOT_PAGING = re.compile(r"carousel|slide|gallery|calendar|disabled(?!:)|month", re.IGNORECASE)
 _PAGE_IN_ADDRESS = re.compile(
     r"(?:pag(?:e|ina|ed)|seite|strona|offset|start|skip|cursor|after|from|[?&/_-]p[gn]?)[=/_-]?\d|page",
     re.IGNORECASE,
 )
+_PAGE_NUMBER = re.compile(r"\b(?:paged?|pagina|seite)[=/-](\d{1,6})", re.IGNORECASE)
 
 
 @dataclass
@@ -42,14 +43,16 @@ def mark_pagination(page: Page) -> None:
     pagers = list(_pagers(page))
     in_pager = {entry.url for pager in pagers for entry in pager}
     successors = {url: score for pager in pagers for url, score in _successor(page, pager)}
-    edges = [(pager[0].span - _NEAR, pager[-1].span + _NEAR) for pager in pagers]
+    beside = {
+        n for pager in pagers for n in range(pager[0].span - _NEAR, pager[-1].span + _NEAR + 1)
+    }
     own, best = page_key(page.observation.url), (MIN_SCORE - 0.01, -1)
     for index, link in enumerate(links):
         if link.role not in ("link", "act", "next"):
             continue
         score = _says_next(page, link)
         if score:
-            score += any(start <= link.span <= end for start, end in edges)
+            score += link.span in beside
             score += bool(_PAGE_IN_ADDRESS.search(link.url))
         score += successors.get(link.url, 0.0)
         if score > best[0] and page_key(link.url) != own and not _is_elsewhere(link.url, own):
@@ -73,21 +76,29 @@ def _says_next(page: Page, link: Link) -> float:
         return 2.5 if link.role == "next" else 0.0
     said = direction(link.text) if len(link.text) < 40 else ""
     node = _anchor(page.owners[link.span])
-    get = node.element.get
-    if said == "back" or (not said and len(link.text) > 2 and not get("rel")):
+    get, is_icon = node.element.get, len(link.text) < 3 and not link.text.isalnum()
+    # A title with rel=next leads to the next article, not to more of a list.
+    if not (said or is_icon or (get("rel") and len(link.text) < 20)) or node.style & BREADCRUMB:
         return 0.0
-    if node.style & BREADCRUMB or (link.role == "act" and get("href", "#") != "#"):
+    if link.role == "act" and get("href", "#") != "#":
         return 0.0
-    markup = f"{get('class', '')} {get('id', '')}"
-    if len(link.text) < 3 and not link.text.isalnum():
-        image = page.observation.spans[link.span].image.rpartition("/")[2]
-        markup += f" {image} {node.parent.element.get('class', '') if node.parent else ''}"
+    markup = f"{get('class', '')} {get('id', '')} {'disabled' * (get('aria-disabled') == 'true')}"
+    if node.parent and node.parent.end - node.parent.start == node.end - node.start:
+        markup += f" {node.parent.element.get('class', '')}"
+    if is_icon:
+        markup += " " + page.observation.spans[link.span].image.rpartition("/")[2]
         said = direction(get("title") or get("aria-label") or "") or said
+    if said == "back" or _NOT_PAGING.search(markup):
+        return 0.0
     score = {"next": 2.5, "more": 1.5, "arrow": 1.0, "double arrow": 0.5}.get(said, 0.0)
-    score += 2.0 * ("next" in get("rel", "").lower().split())
-    if said != "back" and _NEXT_IN_MARKUP.search(markup):
-        score += 1.0
-    return 0.0 if said == "back" or (score and _NOT_PAGING.search(markup)) else score
+    score += 2.0 * ("next" in get("rel", "").lower().split()) + bool(_NEXT_IN_MARKUP.search(markup))
+    return score + (
+        is_icon and _page_number(link.url, 0) == _page_number(page.observation.url, 1) + 1
+    )
+
+
+def _page_number(url: str, otherwise: int) -> int:
+    return int(found[1]) if (found := _PAGE_NUMBER.search(url)) else otherwise
 
 
 def _anchor(node: Node) -> Node:
@@ -102,12 +113,18 @@ def _pagers(page: Page) -> Iterator[list[_Entry]]:
     for entry in (*_entries(page), None):
         last = run[-1] if run else None
         if not entry or (
-            last and (entry.span - last.span > _MAX_GAP or entry.is_letter != last.is_letter)
+            last and (_are_apart(page, last, entry) or entry.is_letter != last.is_letter)
         ):
             yield from _counting(run)
             run = []
         if entry:
             run.append(entry)
+
+
+def _are_apart(page: Page, one: _Entry, other: _Entry) -> bool:
+    between = page.observation.spans[one.span + 1 : other.span]
+    has_link = any(span.link and span.text.isalpha() for span in between[:5])
+    return len(between) > 4 or has_link or page.size(one.span + 1, other.span) > _MAX_GAP
 
 
 def _entries(page: Page) -> Iterator[_Entry]:
@@ -139,11 +156,11 @@ def _successor(page: Page, pager: list[_Entry]) -> Iterator[tuple[str, float]]:
     marked = [entry for entry in pager if _is_marked(page.owners[entry.span])]
     unlinked = [e for e in pager if not e.url or (own and page_key(e.url) == own)]
     is_index = pager[0].is_letter or pager[0].value > 1900
-    for current in marked if len(marked) == 1 else unlinked[:1] if is_index else unlinked:
-        later = [entry for entry in pager[pager.index(current) + 1 :] if entry.url]
-        if later and (is_index or later[0].value == current.value + 1):
+    for current in marked if len(marked) == 1 else unlinked[: 1 if is_index else 3]:
+        later = next((entry for entry in pager if entry.span > current.span and entry.url), None)
+        if later and (is_index or later.value == current.value + 1):
             if not is_index or marked or len(unlinked) == 1:
-                yield later[0].url, 2.0
+                yield later.url, 2.0
             return
     if not marked and not unlinked and pager[0].value == 2:
         yield pager[0].url, 2.0

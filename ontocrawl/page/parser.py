@@ -13,7 +13,7 @@ from ontocrawl.matching.text import tidy
 from ontocrawl.page import model
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
-from ontocrawl.page.model import Link, Observation, Span
+from ontocrawl.page.model import Link, Observation, Role, Span
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
@@ -37,6 +37,9 @@ _STYLES = {
     **dict.fromkeys(("th", "dt", "label", "caption", "legend", "summary"), model.TERM),
     **dict.fromkeys(("del", "s", "strike"), model.STRUCK),
     **dict.fromkeys(("nav", "footer"), model.CHROME),
+    **dict.fromkeys(("i", "em", "cite"), model.ITALIC),
+    "li": model.LISTED,
+    "main": model.MAIN,
     "aside": model.ASIDE,
     "noscript": model.HIDDEN,
     "pre": model.PREFORMATTED,
@@ -45,12 +48,21 @@ _ROLES = {
     **dict.fromkeys(("navigation", "banner", "contentinfo", "menu", "menubar"), model.CHROME),
     "complementary": model.ASIDE,
 }
+_TAGS_BY_ROLE = {
+    "main": "main",
+    "table": "table",
+    "grid": "table",
+    "rowgroup": "tbody",
+    "row": "tr",
+}
+_TAGS_BY_ROLE |= {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
 _SECTIONING = ("article", "section", "main", "aside", "li", "blockquote", "figure", "td")
 _SEPARATING = {"br", "hr", "tr", "td", "th"}
 _REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
 _END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 _NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
 _MAX_LINK_TEXT = 300
 
@@ -74,6 +86,7 @@ def parse_page(html: str, url: str = "") -> Page:
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
     found = detect((span.text[:200] for span in observation.spans[:300]), code[:3])
     observation.locale = f"{code}-{region.upper()}" if found == code and region else found
+    observation.declared_language = code[:3]
     mark_pagination(page)
     return page
 
@@ -87,6 +100,19 @@ def _step(tag: str, classes: str) -> tuple[str, bytes, bytes, int]:
     step = f"{tag}.{first}" if first else tag
     style = model.BREADCRUMB if "readcrumb" in classes else 0
     return step, step.encode(), tag.encode(), style
+
+
+def _hint(node: Node) -> str:
+    for each in (node, node.parent, node.parent and node.parent.parent):
+        if each and each.step != each.tag:
+            return _words_of(each.element.get("class", ""))
+    return ""
+
+
+@lru_cache(maxsize=5000)
+def _words_of(classes: str) -> str:
+    names = (_WORD_BREAK.sub(" ", name).lower() for name in classes.split()[:3])
+    return ", ".join(names)[:80]
 
 
 class _Walk:
@@ -113,7 +139,9 @@ class _Walk:
                 self._text(text, node)
 
     def _open(self, element: Element, parent: Node) -> Node:
-        tag, get = element.tag, element.get
+        get = element.get
+        role = get("role")
+        tag = _TAGS_BY_ROLE.get(role, element.tag) if role else element.tag
         step, step_bytes, tag_bytes, style = _step(tag, get("class", ""))
         style |= parent.style
         if own := _STYLES.get(tag):
@@ -121,7 +149,7 @@ class _Walk:
                 style &= ~model.HEADING
             if tag != "footer" or not list(element.iterancestors(*_SECTIONING)):
                 style |= own
-        if role := get("role"):
+        if role:
             style |= _ROLES.get(role, 0)
         if get("hidden") is not None or ((css := get("style")) and _INVISIBLE.search(css)):
             style |= model.HIDDEN
@@ -195,7 +223,7 @@ class _Walk:
             text = tidy(get("aria-label") or get("title") or get("alt") or "")
             if text or not spans:
                 self._add(text, node, model.UNSEEN)
-        role = "link"
+        role: Role = "link"
         if len(node.element.attrib) > 1 or node.tag == "button":
             if (
                 get("data-method", "get").lower() != "get"
@@ -229,5 +257,7 @@ class _Walk:
 
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
         style |= node.style
-        self._spans.append(Span(text, node.path, self._line, style, node.link, self._spaced, image))
+        hint = _hint(node) if text else ""
+        span = Span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
+        self._spans.append(span)
         self._page.owners.append(node)

@@ -54,7 +54,7 @@ class Page:
     """For spans that white space pushes to the right, by how many characters."""
 
     def __del__(self) -> None:
-        # Without their cycles, the nodes go at once instead of waiting for the garbage collector.
+        # Nodes live as long as their page: without their cycles they need no garbage collector.
         for node in self.nodes:
             node.parent = None
 

@@ -11,12 +11,14 @@ from ontocrawl.page.model import Column, Link, Observation, Record, Region, Span
 def pack_observation(page: Observation) -> bytes:
     regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
     parts = page.url, page.title, page.locale, page.spans, page.links
-    data = json.dumps([*parts, regions, page.embedded, page.meta], separators=(",", ":"))
+    data = json.dumps(
+        [*parts, regions, page.embedded, page.meta, page.declared_language], separators=(",", ":")
+    )
     return zlib.compress(data.encode(), 1)
 
 
 def unpack_observation(data: bytes) -> Observation:
-    url, title, locale, spans, links, regions, embedded, meta = json.loads(zlib.decompress(data))
+    url, title, locale, spans, links, regions, *rest = json.loads(zlib.decompress(data))
     return Observation(
         url,
         title,
@@ -24,8 +26,7 @@ def unpack_observation(data: bytes) -> Observation:
         list(map(Span._make, spans)),
         list(map(Link._make, links)),
         [_region(*region) for region in regions],
-        embedded,
-        meta,
+        *rest,
     )
 
 

@@ -11,6 +11,7 @@ Shape = frozenset[object]
 SHAPE_NODES = 80
 """How much of an element is looked at to learn its shape."""
 MIN_LIKENESS = 0.5
+OUTLINE = "nested list"
 _OWN_TEXT: Shape = frozenset({"#text"})
 
 
@@ -36,6 +37,10 @@ class Proposal:
     cuts: list[Cut]
     methods: set[str]
     """The ways in which it was found."""
+
+    @property
+    def is_outline(self) -> bool:
+        return OUTLINE in self.methods
 
 
 def likeness(one: Shape, other: Shape) -> float:
@@ -97,6 +102,8 @@ class Cutter:
         filled = [node for node in nodes[:SHAPE_NODES] if node.end > node.start]
         has_own_text = sum(node.end - node.start for node in filled) < end - start
         shape = _OWN_TEXT if has_own_text else frozenset()
+        if filled and filled[0].start == start:  # a spacer before a record is no part of it
+            nodes = nodes[nodes.index(filled[0]) :]
         return Cut(start, end, nodes, shape.union(*[self.single(node).shape for node in filled]))
 
     def _without_strays(self, cuts: list[Cut]) -> list[Cut]:
@@ -146,4 +153,5 @@ def refine(page: Page, cuts: Iterable[Cut]) -> list[Cut]:
         unlinked = all_linked and len(cuts) > 7 and not page.link_size(cut.start, cut.end)
         return (unlinked and len(usual) > 4) or likeness(cut.shape, usual) < least - 0.3
 
-    return cuts[is_odd(cuts[0]) : len(cuts) - is_odd(cuts[-1])]
+    first, *middle, last = cuts
+    return [*([] if is_odd(first) else [first]), *middle, *([] if is_odd(last) else [last])]

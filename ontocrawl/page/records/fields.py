@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ontocrawl.page.model import HEADING, UNSEEN, Column, Span
+from ontocrawl.page.model import HEADING, HIDDEN, STRUCK, TERM, UNSEEN, Column, Span
 from ontocrawl.page.records.cuts import Cut
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
 
 _FORMATTING = {"b", "strong", "i", "em", "u", "mark", "font", "code", "tt", "big", "cite", "q"}
 _WITHIN_WORDS = {"sub", "sup", "wbr", "abbr", "acronym", "bdi", "nobr"}
+_NO_SERIES = {*_FORMATTING, "p", "tr", "dt", "dd"}
+_MAX_LABEL_LENGTH = 30
 _MAX_NUMBERED_LINES = 9
 Path = tuple[str, ...]
 
@@ -124,9 +126,9 @@ def _repeating(records: list[list[_Place]]) -> set[Path]:
     return {
         steps
         for steps, sizes in counts.items()
-        if max(sizes) > 1 and (len(sizes) > 1 or steps[-1].startswith("li"))
-        # Bare blocks that vary in number are optional lines rather than a series.
-        if steps[-1] not in ("p", "div", "font", "b", "strong", "tr")
+        if (tag := steps[-1].partition(".")[0]) not in _NO_SERIES and max(sizes) > 1
+        # Blocks that vary by one are optional lines rather than a series.
+        if tag == "li" or len(sizes) > (1 if tag in INLINE else 2)
     }
 
 
@@ -137,32 +139,53 @@ def _fields(
     lines: dict[Path, list[int]] = defaultdict(list)
     items: dict[Node, int] = {}
     last: tuple[Path, int] = ((), -1)
-    after = ""
+    after = label = ""
+    awaits_value = False
     for span, place in record:
         path, repeat = keys[place.steps]
         item = items.setdefault(place.nodes[repeat - 1], len(items) + 1) if repeat else 0
-        previous = fields[-1] if fields else span._replace(line=-1)
-        same_line = previous.line == span.line
+        same_line = bool(fields) and fields[-1].line == span.line
+        is_label = bool(fields) and not place.header and _is_label(span)
         # A table cell holds one value, however its lines are broken.
         together = same_line or (bool(place.header) and len(path) == 1)
-        if together and (path, item) == last and span.link == previous.link:
-            if not (span.style | previous.style) & UNSEEN:
-                text = previous.text + " " * span.spaced + span.text
-                fields[-1] = previous._replace(text=text, style=previous.style & span.style)
-                continue
-        name = "/".join(path) or "text"
-        if span.line not in lines[path][-1:]:
-            lines[path].append(span.line)
-        if len(lines[path]) > 1 and not repeat:
-            name += f" ({min(len(lines[path]), _MAX_NUMBERED_LINES)})"
+        if (
+            together
+            and (path, item) == last
+            and not (is_label or awaits_value)
+            and _may_join(fields[-1], span)
+        ):
+            text, style = (
+                fields[-1].text + " " * span.spaced + span.text,
+                fields[-1].style & span.style,
+            )
+            fields[-1] = fields[-1]._replace(text=text, style=style)
+            continue
         if not same_line:
-            after = ""
+            after, label = "", label if awaits_value else ""
         elif len(last[0]) > len(path) and last[0][: len(path)] == path:
             after = last[0][len(path)]
-        if after and not span.link and not repeat and path[-1:] != (after,):
-            name += f" after {after}"
-        column = Column(name, place.header, "/".join(place.steps[:repeat]))
+        label, awaits_value = span.text.rstrip(": ") if is_label else label, is_label
+        name = "/".join(path) or "text"
+        if not label and span.line not in lines[path][-1:]:
+            lines[path].append(span.line)
+        if not label and not repeat:
+            if len(lines[path]) > 1:
+                name += f" ({min(len(lines[path]), _MAX_NUMBERED_LINES)})"
+            if after and not span.link and path[-1:] != (after,):
+                name += f" after {after}"
+        name += " (struck)" * bool(span.style & STRUCK)
+        column = Column(name, place.header, label, is_label, "/".join(place.steps[:repeat]))
         slot = columns.setdefault(column, len(columns))
-        fields.append(Span(span.text, slot, *span[2:7], item))
+        fields.append(span._replace(slot=slot, item=0 if label and "li" in column.group else item))
         last = path, item
     return fields
+
+
+def _is_label(span: Span) -> bool:
+    is_marked = span.text.endswith(":") or span.style & TERM
+    return bool(is_marked) and not span.link and 1 < len(span.text) <= _MAX_LABEL_LENGTH
+
+
+def _may_join(one: Span, other: Span) -> bool:
+    differs = (one.style | other.style) & UNSEEN or (one.style ^ other.style) & (STRUCK | HIDDEN)
+    return one.link == other.link and not differs

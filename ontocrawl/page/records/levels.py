@@ -24,11 +24,8 @@ def nest(page: Page, cuts: list[Cut], records: list[Record]) -> list[Record]:
         indent = _indent(page, cut, top)
         while stack and stack[-1][0] > indent - _MIN_STEP:
             stack.pop()
-        if (
-            stack
-            and (parent := nested[stack[-1][1]]).headings[-len(record.headings) or 99 :]
-            == record.headings
-        ):
+        parent = nested[stack[-1][1]] if stack else None
+        if parent and records[stack[-1][1]].headings == record.headings:
             name = next((f.text for f in parent.fields if not f.style & UNSEEN), "")
             record = record._replace(parent=stack[-1][1], headings=(name, *parent.headings))
         stack.append((indent, index))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from ontocrawl.page.model import BREADCRUMB, CHROME
-from ontocrawl.page.records.cuts import Cut, Cutter, Proposal, Shape, likeness, refine
+from ontocrawl.page.records.cuts import OUTLINE, Cut, Cutter, Proposal, Shape, likeness, refine
 from ontocrawl.page.records.separators import best_separator
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
@@ -62,7 +62,7 @@ class _Proposer:
                 yield "separator", self._cutter.runs(subtree, marks)
         for root in self._parents:
             if root.tag in ("ul", "ol") and not root.menu and self._size([root]) >= self._min_text:
-                yield "nested list", self._outline(root)
+                yield OUTLINE, self._outline(root)
 
     def is_furniture(self, cut: Cut) -> bool:
         """Whether it is a header row or the pager."""
@@ -113,6 +113,8 @@ class _Proposer:
         children = [child for parent in parents for child in parent.children]
         tried: set[tuple[Node, ...]] = set()
         for method, group in (*self._by_shape(children), *self._by_class(children)):
+            if group[0].tag == "dd" and any(child.tag == "dt" for child in children[:3]):
+                continue  # a definition is nothing without its term
             holders = {node.parent for node in group}
             # One for each parent is a field of those parents, not a list across them.
             if (

@@ -5,37 +5,44 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, STRONG, UNSEEN
+from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, MAIN, STRONG, UNSEEN
 from ontocrawl.page.records.cuts import Cut, Proposal, likeness, usual_shape
+from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
 
 WEIGHTS = {
-    "text": 1.6,
-    "records": 1.4,
-    "few records": -1.6,
-    "share of the page": 0.5,
-    "regularity": 1.3,
-    "uneven sizes": -3.3,
+    "text": 0.8,
+    "records": 1.9,
+    "few records": -1.5,
+    "share of the page": 2.6,
+    "regularity": 1.7,
+    "uneven sizes": -4.0,
     "fields": 1.6,
-    "with a link": 1.1,
-    "all link": -1.1,
-    "starts with a title": 1.1,
-    "fills its parents": 2.6,
+    "with a link": 1.0,
+    "all link": -1.4,
+    "starts with a title": 0.9,
+    "fills its parents": 1.9,
     "lists inside": -3.0,
-    "prose": -2.7,
-    "side matter": -2.7,
-    "several siblings": -1.8,
-    "omini subtree": 0.9,
-    "repeated texts": -1.6,
+    "prose": -3.5,
+    "side matter": -2.8,
+    "several siblings": -1.5,
+    "omini subtree": 0.8,
+    "in <main>": 2.0,
+    "column headers": 1.1,
+    "starts with a heading": 0.7,
+    "takes turns": -1.1,
+    "repeated texts": -1.2,
 }
 """Fitted by `tools/fit_records.py`."""
-MAIN_LIST = 19.5
+MAIN_LIST = 15.6
 """A page whose best list scores less has no main list."""
 SAMPLE = 12
+_LINK_DISCOUNT = 0.8
 _MAX_SPANS = 80
 _MAX_FIELDS = 12
 _BEST_DETAILS = WEIGHTS["fields"] * math.log(_MAX_FIELDS) + sum(
-    WEIGHTS[name] for name in ("regularity", "with a link", "starts with a title")
+    WEIGHTS[name]
+    for name in ("regularity", "with a link", "starts with a title", "starts with a heading")
 )
 _MAX_RECORD_TEXT = 600
 _SIDE_MATTER = re.compile(
@@ -48,11 +55,13 @@ _MAX_SIDE_SHARE = 0.6
 
 
 class Ranker:
-    def __init__(self, page: Page, subtrees: list[Node]) -> None:
+    def __init__(self, page: Page, grids: Grids, subtrees: list[Node]) -> None:
         """`subtrees` are Omini's, best first."""
-        self._page = page
+        self._page, self._grids = page, grids
         self._subtrees = {node: rank for rank, node in enumerate(subtrees)}
         self._total = page.size(0, len(page.owners)) or 1
+        # Menus are links, and say little about how much a page has to tell.
+        self._weighed_total = self._total - _LINK_DISCOUNT * page.link_size(0, len(page.owners))
         self._aside: dict[Node | None, bool] = {None: False}
 
     def score(self, proposal: Proposal, floor: float = -math.inf) -> float:
@@ -72,7 +81,7 @@ class Ranker:
         sizes = [page.size(cut.start, cut.end) for cut in cuts]
         total, typical = sum(sizes) or 1, sorted(sizes)[len(sizes) // 2]
         most = min(3 * typical, _MAX_RECORD_TEXT)
-        top = min(cut.first.depth for cut in cuts) if "nested list" in proposal.methods else 0
+        top = min(cut.first.depth for cut in cuts) if proposal.is_outline else 0
         parents = {cut.parent for cut in cuts if not top or cut.first.depth == top}
         around = sum(page.size(parent.start, parent.end) for parent in parents)
         link_share = sum(page.link_size(cut.start, cut.end) for cut in cuts) / total
@@ -84,12 +93,18 @@ class Ranker:
             "text": math.log(1 + sum(size if size < most else most for size in sizes)),
             "records": math.log(min(len(cuts), 30)),
             "few records": 4 / len(cuts) ** 2,
-            "share of the page": math.sqrt(total / self._total),
+            "share of the page": math.sqrt(
+                min(1.0, (total - _LINK_DISCOUNT * link_share * total) / self._weighed_total)
+            ),
             "uneven sizes": min(1.5, sum(abs(size - typical) for size in sizes) / total),
             "all link": link_share**2,
             "fills its parents": min(1.0, total / (around or 1)),
             "side matter": is_aside or (typical < 40 and bool(_FACET_COUNT.search(last_text))),
-            "several siblings": len(middle.nodes) > 1,
+            "in <main>": bool(middle.first.style & MAIN),
+            "column headers": middle.first.tag == "tr"
+            and bool(self._grids.row(middle.first).headers),
+            "several siblings": sum(n.end > n.start and n.tag not in INLINE for n in middle.nodes)
+            > 1,
             "omini subtree": 1 / (1 + self._subtrees.get(middle.parent, math.inf)),
         }
 
@@ -97,7 +112,7 @@ class Ranker:
         """What a look into a sample of the records tells."""
         sample, spans = cuts[:: len(cuts) // SAMPLE + 1], self._page.observation.spans
         usual, middle = usual_shape([cut.shape for cut in sample]), sample[len(sample) // 2]
-        fields = linked = titled = 0
+        fields = linked = titled = headed = 0
         texts = set()
         for cut in sample:
             inside = spans[cut.start : min(cut.end, cut.start + _MAX_SPANS)]
@@ -106,18 +121,31 @@ class Ranker:
             fields += max(len({span.slot for span in shown}), min(cells, len(shown)))
             linked += any(span.link for span in inside)
             titled += any(span.link or span.style & (HEADING | STRONG) for span in shown[:2])
+            headed += any(span.style & HEADING for span in shown[:2]) or cut.first.tag == "dt"
             texts.add(tuple((span.text, span.link) for span in shown[:12]))
         count, few = len(sample), sample[:: len(sample) // 3 + 1]
         is_running_text = middle.first.tag == "p" or middle.first.tag in INLINE
+        is_chapter = linked < count / 2 and self._page.size(*middle[:2]) > _MAX_RECORD_TEXT
         return {
             "regularity": sum(likeness(cut.shape, usual) for cut in sample) / count,
             "fields": math.log(min(fields / count, _MAX_FIELDS)),
             "with a link": linked / count,
             "starts with a title": titled / count,
+            "starts with a heading": headed / count,
+            "takes turns": self._alternation(cuts[:SAMPLE]),
             "repeated texts": -math.log(len(texts) / count),
             "lists inside": sum(map(self._list_share, few)) / len(few),
-            "prose": is_running_text * min(1.0, 1.5 * (1 - titled / count)),
+            "prose": max(is_running_text * min(1.0, 1.5 * (1 - titled / count)), is_chapter),
         }
+
+    def _alternation(self, cuts: list[Cut]) -> float:
+        """Whether each record is more like the next but one than the next: they are halves."""
+        looks = [cut.shape | {-(cut.end - cut.start)} for cut in cuts]
+        if len(cuts) < 6:
+            return 0.0
+        triples = list(zip(looks, looks[1:], looks[2:], strict=False))
+        share = sum(likeness(a, c) > likeness(a, b) + 0.15 for a, b, c in triples) / len(triples)
+        return max(0.0, 2 * share - 1)
 
     def _list_share(self, cut: Cut) -> float:
         """The share of a record that is itself a list, of links or of like blocks."""

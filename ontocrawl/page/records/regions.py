@@ -29,7 +29,7 @@ def proposals_with_ranker(
 ) -> tuple[list[Proposal], Ranker]:
     subtrees = object_rich_subtrees(page, SUBTREES)
     min_text = 0 if minor else MIN_MAIN_SHARE * page.size(0, len(page.owners))
-    return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
+    return propose(page, grids, subtrees, min_text), Ranker(page, grids, subtrees)
 
 
 def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
@@ -51,7 +51,7 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
     starts = sorted(cut.start for _, cuts in chosen if cuts[1:] for cut in cuts)
     headings = [_within_its_section(page, heading, starts) for heading in headings]
     rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
-    for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[2:])):
+    for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[1:])):
         headings = confine(headings, ranges)
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
 

@@ -1,5 +1,6 @@
 """Tables as grids: spanning cells expanded, and each column with its header."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from ontocrawl.page.model import STRONG, TERM, UNSEEN, text_of
@@ -46,7 +47,15 @@ class Grids:
                 spans = self._page.observation.spans
                 named = {c: text_of(spans[cell.start : cell.end]) for c, cell in covered.items()}
                 kept = headers if previous.is_header else {}
-                headers = kept | {column: text for column, text in named.items() if text}
+                # A header over several columns is told apart by the one below it, or the reverse.
+                repeated = {text for text, count in Counter(named.values()).items() if count > 1}
+                headers = kept | {
+                    c: f"{kept[c]} {text}"
+                    if text in repeated and kept.get(c, text) != text
+                    else text
+                    for c, text in named.items()
+                    if text
+                }
             previous = row
 
     def _place(self, row: Node, hanging: dict[int, tuple[Node, int]]) -> dict[int, Node]:
@@ -87,4 +96,7 @@ class Grids:
 
 def _extent(cell: Node, attribute: str) -> int:
     value = cell.element.get(attribute, "").strip()
+    if (attribute, value) == ("rowspan", "0"):  # to the end of its group of rows
+        body = cell.parent and cell.parent.parent
+        return sum(row.index > cell.index for row in body.children) + 1 if body else 1
     return max(1, int(value)) if value.isdecimal() and len(value) < 6 else 1

@@ -1,59 +1,76 @@
 """A region as plain data: records with named fields."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import groupby
 from typing import Any
 
-from ontocrawl.page.model import Region, Span, visible
+from ontocrawl.page.model import Record, Region, Span, text_of, visible
 
-_WORD = re.compile(r"\w")
+_PUNCTUATION = re.compile(r"[\s.,;:|/·•()\[\]–—-]*")
 Json = dict[str, Any]
 
 
 def column_names(region: Region) -> list[str]:
-    """Its header where a column has one, else the end of its path. No two are the same."""
-    names: list[str] = []
+    """A column's header or label where it has one, else the end of its path."""
+    names: dict[object, str] = {}
     used: Counter[str] = Counter()
     for column in region.columns:
-        name = column.header or "/".join(column.path.split("/")[-2:])
-        used[name] += 1
-        names.append(name if used[name] == 1 else f"{name} #{used[name]}")
-    return names
+        if (key := column.header or column.label or column) not in names:
+            name = key if isinstance(key, str) else "/".join(column.path.split("/")[-2:])
+            used[name] += 1
+            names[key] = name if used[name] == 1 else f"{name} #{used[name]}"
+    return [names[column.header or column.label or column] for column in region.columns]
 
 
 def region_as_data(region: Region) -> Json:
     names = column_names(region)
-    groups = {
-        column.group: name
-        for column, name in reversed(list(zip(region.columns, names, strict=True)))
-    }
+    groups: dict[str, str] = {}
+    for column, name in zip(region.columns, names, strict=True):
+        groups.setdefault(column.group, name)
     records = []
     for record in region.records:
-        fields: Json = {}
-        items: dict[int, Json] = {}
-        shown = set(visible(record.fields))
-        for span in record.fields:
-            if not (span.image or span.link or (span in shown and _WORD.search(span.text))):
-                continue
-            target = fields
-            if span.item:
-                if span.item not in items:
-                    items[span.item] = {}
-                    fields.setdefault(groups[region.columns[span.slot].group], []).append(
-                        items[span.item]
-                    )
-                target = items[span.item]
-            _put(target, names[span.slot], span)
-        extras = {"headings": list(record.headings)} if record.headings else {}
-        records.append(
-            {"text": record.text, "fields": fields, **extras}
-            | ({"parent": record.parent} if record.parent >= 0 else {})
-        )
-    return {"xpath": region.xpath, "records": records}
+        data: Json = {"text": record.text, "fields": _fields(region, record, names, groups)}
+        if record.headings:
+            data["headings"] = list(record.headings)
+        if record.parent >= 0:
+            data["parent"] = record.parent
+        records.append(data)
+    return {"xpath": region.xpath, "score": round(region.score, 1), "records": records}
 
 
-def _put(fields: Json, name: str, span: Span) -> None:
-    value = {"text": span.text, "link": span.link, "image": span.image}
-    if earlier := fields.get(name):
-        value = value | earlier | {"text": f"{earlier.get('text', '')} {span.text}".strip()}
-    fields[name] = {key: part for key, part in value.items() if part}
+def _fields(region: Region, record: Record, names: list[str], groups: dict[str, str]) -> Json:
+    parts: dict[str, list[Span]] = defaultdict(list)
+    shown = set(visible(record.fields))
+    for span in record.fields:
+        column = region.columns[span.slot]
+        is_content = span in shown and not column.is_label and not _PUNCTUATION.fullmatch(span.text)
+        if span.image or span.link or is_content:
+            is_named = column.header or column.label
+            parts[groups[column.group] if span.item and not is_named else names[span.slot]].append(
+                span
+            )
+    fields: Json = {}
+    for name, spans in parts.items():
+        if any(span.item for span in spans):
+            items = (list(item) for _, item in groupby(spans, key=lambda span: span.item))
+            fields[name] = [_child_slot(item, names) for item in items]
+        elif len({span.link for span in spans} - {""}) > 1:
+            fields[name] = [{name: _value([span])} for span in spans]
+        else:
+            fields[name] = _value(spans)
+    return fields
+
+
+def _child_slot(spans: list[Span], names: list[str]) -> Json:
+    runs = groupby(spans, key=lambda span: names[span.slot])
+    return {name: _value(list(run)) for name, run in runs}
+
+
+def _value(spans: list[Span]) -> Json:
+    value = {
+        "text": text_of(spans) or spans[0].text,
+        "link": next((span.link for span in spans if span.link), ""),
+        "image": next((span.image for span in spans if span.image), ""),
+    }
+    return {key: part for key, part in value.items() if part}

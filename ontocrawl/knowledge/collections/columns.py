@@ -1,10 +1,10 @@
 """Which column of a list holds its records' names."""
 
-import zlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from statistics import fmean
 
+from ontocrawl.knowledge.collections.pools import Row
+from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.naming import is_name, is_sentence
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
@@ -12,29 +12,11 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import HEADING, HIDDEN, STRONG, UNSEEN, Column, Record, Region, Span
+from ontocrawl.page.model import HEADING, HIDDEN, STRONG, UNSEEN, Column, Span
 
 SAMPLE = 60
 MIN_SECOND_CHOICE = 0.4
 """Of the best column's merit."""
-
-
-@dataclass(slots=True)
-class Row:
-    """A record in its place."""
-
-    page: SitePage
-    region: Region
-    record: Record
-    cues: dict[str, tuple[str, ...]]
-
-    def field(self, column: Column) -> Span | None:
-        columns = self.region.columns
-        return next((f for f in self.record.fields if f.text and columns[f.slot] == column), None)
-
-    def slot_of(self, column: Column) -> int:
-        """A number for a column that is the same on every page."""
-        return zlib.crc32(column.path.encode())
 
 
 def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Column]:
@@ -45,7 +27,7 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
     for row in sample:
         firsts: dict[int, Span] = {}
         for span in row.record.fields:
-            if is_name(span.text):
+            if is_name(span.text) or (span.text and site.page_at(span.link)):
                 firsts.setdefault(span.slot, span)
         shown = 0
         counts = Counter(span.slot for span in row.record.fields)
@@ -55,7 +37,7 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
             shown += not span.style & UNSEEN
     distinct_rows = len({row.record.text for row in sample})
     merits = {
-        column: _merit(found, site)
+        column: _merit(found, rows[0].page, site, vocabulary)
         * (len(found) - 0.5 * repeated[column])
         / len(sample)
         * (0.2 + 0.8 * min(1, len({span.text for span, _ in found}) / distinct_rows))
@@ -75,16 +57,21 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
     return ranked[:1] + list(others)[:1]
 
 
-def _merit(found: list[tuple[Span, int]], site: Site) -> float:
+def _merit(
+    found: list[tuple[Span, int]], host: SitePage, site: Site, vocabulary: Vocabulary
+) -> float:
     def merit(span: Span, fields_before: int) -> float:
         page = site.page_at(span.link)
         points = 1 + 1.6 * bool(span.style & HEADING) + 0.7 * bool(span.style & STRONG)
         points += 0.8 * bool(span.link) + 0.8 / (1 + fields_before)
         points += 0.6 * bool(page and name_key(page.name) == name_key(span.text))
+        points += 3.0 * (name_key(span.text) in vocabulary.known)
         letters = sum(map(str.isalpha, span.text)) / len(span.text)
         points *= min(1.0, letters / 0.6) * (0.3 if "@" in span.text or "://" in span.text else 1)
         points *= 0.4 if is_sentence(span.text) and not span.link else 1
         points *= 0.6 if len(span.text) < 6 and span.text.isupper() else 1
+        points *= 1 if is_name(span.text) and not is_term(span.text, host, vocabulary) else 0.3
+        points *= 0.3 if span.text.endswith(":") else 1
         return points * (0.35 if span.style & UNSEEN else 0.7 if span.style & HIDDEN else 1)
 
     return fmean(merit(*each) for each in found)

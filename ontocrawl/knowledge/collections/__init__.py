@@ -1,0 +1,1 @@
+"""Propose the collections that a site may hold, and decide their classes."""

@@ -1,0 +1,98 @@
+"""Give collections their classes: their own evidence first, then each other's."""
+
+from collections import defaultdict
+
+from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.collections import support
+from ontocrawl.knowledge.collections.evidence import weigh_evidence
+from ontocrawl.knowledge.collections.lists import readings
+from ontocrawl.knowledge.collections.others import markup_collections, menu_collections
+from ontocrawl.knowledge.collections.pagesets import page_sets
+from ontocrawl.knowledge.collections.pools import pool_records
+from ontocrawl.knowledge.collections.traits import is_term
+from ontocrawl.knowledge.model import Collection, Member
+from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.matching.vocabulary import Vocabulary
+
+
+def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
+    """Every collection that the site may hold, best first; those that score enough have a class."""
+    fixed = page_sets(site, vocabulary)
+    fixed += [*menu_collections(site, vocabulary), *markup_collections(site, vocabulary)]
+    for collection in fixed:
+        weigh_evidence(collection, vocabulary)
+    _decide(fixed, vocabulary)
+    known: dict[object, list[Collection]] = {}
+    about: set[SitePage] | None = None
+    collections = fixed
+    # Which pages are about one thing depends on the lists, and how a list is read depends on that.
+    for _ in range(3):
+        earlier, about = about, _pages_about_things(collections, vocabulary) if known else set()
+        if about == earlier:
+            break
+        collections = list(fixed)
+        for key, pool in pool_records(site, vocabulary, about).items():
+            same = key, len(pool.rows), pool.rows[0].page, pool.rows[-1].page
+            if same not in known:
+                known[same] = list(readings(pool, site, vocabulary))
+            collections += known[same]
+        listings = _weigh(collections, vocabulary)
+    _drop_non_members([c for c in collections if c.cls], listings, vocabulary)
+    return sorted(collections, key=support.rank)
+
+
+def _weigh(collections: list[Collection], vocabulary: Vocabulary) -> support.Listings:
+    for collection in collections:
+        weigh_evidence(collection, vocabulary)
+    for _ in range(weights.SUPPORT_ROUNDS):
+        support.exchange_support(collections, vocabulary)
+        _decide(collections, vocabulary)
+        listings = support.find_listings(collections, vocabulary)
+        for collection in collections:
+            support.discount_listings(collection, listings, vocabulary)
+    support.discount_claimed(collections, vocabulary)
+    _decide(collections, vocabulary)
+    return listings
+
+
+def _decide(collections: list[Collection], vocabulary: Vocabulary) -> None:
+    needed = weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
+    for collection in collections:
+        best = collection.best
+        collection.cls = best if best and collection.score(best) >= needed else None
+
+
+def _pages_about_things(collections: list[Collection], vocabulary: Vocabulary) -> set[SitePage]:
+    return {
+        member.page
+        for collection in collections
+        for member in (collection.members if collection.cls else ())
+        if member.page and not is_term(member.page.name, member.page, vocabulary)
+    }
+
+
+def _drop_non_members(
+    placed: list[Collection], listings: support.Listings, vocabulary: Vocabulary
+) -> None:
+    """Headings, index pages, and records that are only sections around a list of their class."""
+    inner: dict[tuple[SitePage, str, str], set[tuple[int, int]]] = defaultdict(set)
+    tops = {collection: vocabulary.family(str(collection.cls))[-1] for collection in placed}
+    for collection in placed:
+        for member in collection.members:
+            if record := member.record:
+                for name in (member.name, *record.headings[: record.parent < 0]):
+                    inner[member.host, name, tops[collection]].add((record.start, record.end))
+
+    def is_member(member: Member, top: str) -> bool:
+        if is_term(member.name, member.host, vocabulary) or support.is_listing(
+            member, top, listings
+        ):
+            return False
+        record = member.record
+        return not record or not any(
+            record.start <= start and end <= record.end and (start, end) != record[:2]
+            for start, end in inner[member.host, member.name, top]
+        )
+
+    for collection in placed:
+        collection.members = [m for m in collection.members if is_member(m, tops[collection])]

@@ -1,0 +1,146 @@
+"""Round one: what a collection's own surroundings say about its class."""
+
+from collections import Counter, defaultdict
+from statistics import fmean
+
+from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.collections.traits import sample_of
+from ontocrawl.knowledge.model import Collection, Member
+from ontocrawl.knowledge.values.shapes import shapes_in
+from ontocrawl.matching.names import name_key, personal
+from ontocrawl.matching.vocabulary import Vocabulary
+
+_ABOUT_THE_PAGE = (
+    "page title",
+    "page address",
+    "link to the page",
+    "menu over the page",
+    "outer heading",
+)
+_TELLING_SHAPES = ("price", "doi", "isbn", "venue", "code")
+_LABEL_SAMPLE = 12
+_MAX_OWNERS = 4
+"""A property that more classes than this declare as theirs suggests none of them."""
+
+
+def weigh_evidence(collection: Collection, vocabulary: Vocabulary) -> None:
+    if collection.own_evidence is None:
+        collection.evidence = _from_cues(collection, vocabulary)
+        for cls, share in _known_names(collection, vocabulary).items():
+            collection.evidence.setdefault(cls, {})["known names"] = weights.KNOWN_NAMES * share
+        for cls in sorted({*collection.evidence, *_suggested_by_fields(collection, vocabulary)}):
+            add_class_fit(collection, cls, vocabulary)
+        collection.own_evidence = collection.evidence
+    collection.evidence = {cls: dict(points) for cls, points in collection.own_evidence.items()}
+
+
+def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> None:
+    """How well the members' fields and names suit a class."""
+    points, members = collection.evidence.setdefault(cls, {}), sample_of(collection)
+    own = _specific_properties(cls, vocabulary)
+    found = _named_properties(collection, vocabulary)
+    if fitting := sum(share for iri, share in found.items() if iri in own):
+        points["field labels"] = weights.FIELD_LABELS * (1 - weights.PER_FIELD_LABEL**fitting)
+    if cls in vocabulary.person_classes or collection.has_other_name_column:
+        share = fmean(personal(member.name, member.host.language) for member in members)
+        if cls not in vocabulary.person_classes:
+            points["personal names"] = weights.IMPERSONAL_NAMES * share**2
+        else:
+            unlike = weights.IMPERSONAL_NAMES * (1 - share) ** 2
+            points["personal names"] = weights.PERSONAL_NAMES * share + unlike
+
+
+def _specific_properties(cls: str, vocabulary: Vocabulary) -> set[str]:
+    crop = vocabulary.crop
+    own = crop.properties_of(cls)
+    carried = (
+        p for link in own for d in crop.dependents_through(link) for p in crop.properties_of(d)
+    )
+    return {prop.iri for prop in (*own, *carried) if prop.domain or prop.expected_on}
+
+
+def _suggested_by_fields(collection: Collection, vocabulary: Vocabulary) -> set[str]:
+    """The classes whose own properties the fields name, and people where the names are people's."""
+    if sum(collection.traits.values()) < 1.5:
+        return set()
+    crop = vocabulary.crop
+    found = set()
+    for iri in _named_properties(collection, vocabulary):
+        owners = {m for union in crop.properties[iri].domain for m in union if m in crop.classes}
+        if owners & crop.dependents:
+            owners = set(crop.children[None])
+        found |= owners - crop.dependents if len(owners) <= _MAX_OWNERS else set()
+    return found
+
+
+def _named_properties(collection: Collection, vocabulary: Vocabulary) -> dict[str, float]:
+    """The properties that the fields name, each with the share of members that have it."""
+    if collection.named_properties is None:
+        members = collection.members[:: len(collection.members) // _LABEL_SAMPLE + 1]
+        found: Counter[str] = Counter()
+        for member in members:
+            code, matches = member.host.language, []
+            for fact in member.facts[:300]:
+                if fact.how in ("label", "unit", "heading", "markup"):
+                    matches.append(vocabulary.properties(code).match(fact.label))
+                shapes = [fact.label] if fact.how == "shape" else []
+                if member.record and fact.how == "plain":
+                    shapes = [
+                        shape for shape, _ in shapes_in(fact, code) if shape in _TELLING_SHAPES
+                    ]
+                matches += [vocabulary.properties_for(shape, code) for shape in shapes]
+            found.update(
+                {max(m, key=m.__getitem__) for m in matches if m and max(m.values()) >= 0.8}
+            )
+        collection.named_properties = {iri: count / len(members) for iri, count in found.items()}
+    return collection.named_properties
+
+
+def _from_cues(collection: Collection, vocabulary: Vocabulary) -> dict[str, dict[str, float]]:
+    members = sample_of(collection)
+    evidence: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for member in members:
+        for kind, classes in _cue_matches(member, vocabulary).items():
+            weight = weights.CUES[kind] / len(members)
+            if kind in _ABOUT_THE_PAGE:
+                weight *= min(1.0, 0.3 + 2 * collection.prominence)
+            for cls, match in classes.items():
+                evidence[cls][kind] += weight * match
+    return {cls: dict(points) for cls, points in evidence.items()}
+
+
+def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, float]]:
+    found: dict[str, dict[str, float]] = {}
+    for kind, texts in member.cues.items():
+        matcher = vocabulary.classes("en" if kind == "markup type" else member.host.language)
+        for cls, match in (pair for text in texts for pair in matcher.match(text).items()):
+            if match < weights.MIN_NAMING and (kind == "word in the name" or vocabulary.is_large):
+                continue
+            match *= 1 if match >= weights.MIN_NAMING else weights.HINT
+            classes = found.setdefault(kind, {})
+            for level, above in enumerate(vocabulary.family(cls)):
+                classes[above] = max(classes.get(above, 0.0), match * weights.PER_LEVEL**level)
+    strong = (found[kind] for kind in weights.NEAR_CUES if kind in found)
+    if near := next((each for each in strong if max(each.values()) >= weights.MIN_SHADOWING), None):
+        for classes in found.values():
+            for cls in classes:
+                classes[cls] *= (
+                    weights.SHADOWED if near.keys().isdisjoint(vocabulary.family(cls)) else 1
+                )
+    return found
+
+
+def _known_names(collection: Collection, vocabulary: Vocabulary) -> dict[str, float]:
+    """For each class, how sure the names that OB already holds make us (NECOW, step iii-B)."""
+    crop = vocabulary.crop
+    counts: dict[str, float] = defaultdict(float)
+    keys = {name_key(member.name) for member in collection.members}
+    for key in sorted(keys & vocabulary.known.keys()):
+        types = {crop.stand_in(t) for known in vocabulary.known[key] for t in known.types}
+        for cls in {above for t in types & crop.classes.keys() for above in vocabulary.family(t)}:
+            counts[cls] += 1
+    # One common name may be chance, and three hardly are. Of equals, the broader class is safer.
+    return {
+        cls: (1 - 0.75 ** (count**2)) * weights.PER_LEVEL ** (len(vocabulary.family(cls)) - 1)
+        for cls, count in counts.items()
+    }

@@ -1,0 +1,131 @@
+"""Propose collections of pages that are each about one thing: one folder, one template."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from statistics import fmean
+
+from ontocrawl.knowledge.collections.traits import weigh_traits
+from ontocrawl.knowledge.model import Collection, Fact, Member
+from ontocrawl.knowledge.naming import is_name
+from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
+from ontocrawl.knowledge.values.facts import read_facts
+from ontocrawl.knowledge.values.markup import kinds_of, markup_facts, subjects
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import ASIDE, BREADCRUMB, TERM
+from ontocrawl.page.urls import folder_of, segments
+
+MIN_LAYOUT_LIKENESS = 0.4
+MAX_LAYOUTS = 30
+_MIN_CONSTANT_SHARE = 0.3
+_MAX_LABEL_LENGTH = 40
+
+
+def page_sets(site: Site, vocabulary: Vocabulary) -> list[Collection]:
+    folders: dict[object, list[SitePage]] = defaultdict(list)
+    for page in site.pages.values():
+        if page is not site.start and is_name(page.name):
+            kinds = tuple(kind for thing in subjects(page)[:1] for kind in kinds_of(thing))
+            folders[folder_of(page.url), _name_slot(page), kinds].append(page)
+    groups = [alike for pages in folders.values() for alike in _by_layout(pages, site)]
+    return [_PageSet(pages, site, vocabulary).collection() for pages in groups]
+
+
+def _name_slot(page: SitePage) -> int | None:
+    return page.name_line.spans[0].slot if page.name_line else None
+
+
+def _layout(page: SitePage, site: Site) -> frozenset[object]:
+    """The places that its own text fills, and the labels that it shares with other pages."""
+    slots = {line.spans[0].slot for line in page.lines if not site.is_common(line.text)}
+    labels = {
+        line.text
+        for line in page.lines
+        if line.style & TERM or line.text.endswith(":")
+        if site.frequency[line.text] > 2
+    }
+    return frozenset((*slots, *labels))
+
+
+def _by_layout(pages: list[SitePage], site: Site) -> list[list[SitePage]]:
+    groups: dict[frozenset[object], list[SitePage]] = {}
+    for page in pages:
+        layout = _layout(page, site)
+        likeness = {g: 2 * len(layout & g) / (len(layout) + len(g) or 1) for g in groups}
+        best = max(likeness, key=likeness.__getitem__, default=layout)
+        is_alike = likeness.get(best, 0) >= MIN_LAYOUT_LIKENESS or len(groups) >= MAX_LAYOUTS
+        groups.setdefault(best if is_alike else layout, []).append(page)
+    return list(groups.values())
+
+
+class _PageSet:
+    def __init__(self, pages: list[SitePage], site: Site, vocabulary: Vocabulary) -> None:
+        self._pages, self._site, self._vocabulary = pages, site, vocabulary
+        self._within = Counter(text for page in pages for text in {ln.text for ln in page.lines})
+
+    def collection(self) -> Collection:
+        pages = self._pages
+        members = [
+            Member(
+                page.name, page, page.url, page, None, self._cues(page), partial(self._facts, page)
+            )
+            for page in pages
+        ]
+        slots = Counter(slot for page in pages for slot in {ln.spans[0].slot for ln in page.lines})
+        usual = frozenset(slot for slot, count in slots.items() if count >= 0.8 * len(pages))
+        title = "/" + folder_of(pages[0].url).partition("/")[2]
+        collection = Collection("pages", title, (_name_slot(pages[0]), usual), members)
+        sample = members[:: len(members) // 20 + 1]
+        labelled = fmean(any(f.how in ("label", "markup") for f in m.facts) for m in sample)
+        traits = {"prominent names": 1.0, "several fields": labelled}
+        weigh_traits(collection, self._vocabulary, traits)
+        return collection
+
+    def _cues(self, page: SitePage) -> dict[str, tuple[str, ...]]:
+        folders = segments(page.url)[:-1]
+        crumbs = [span.text for span in page.observation.spans if span.style & BREADCRUMB]
+        title = split_title(page.observation.title)
+        kinds = [kind for thing in subjects(page) for kind in kinds_of(thing)]
+        declared = page.observation.meta.get("og:type", "").rpartition(":")[2].rpartition(".")[2]
+        return {
+            "folder": folders[-1:],
+            "outer folder": folders[:-1],
+            "breadcrumb": tuple(crumb for crumb in crumbs if crumb != page.name),
+            "title": tuple(part for part in title if part not in page.name + self._site.name),
+            "type word": tuple(page.beside_name),
+            "markup type": tuple(kinds or [declared] * (declared not in ("article", "website"))),
+            "word in the name": (page.name,),
+        }
+
+    def _facts(self, page: SitePage) -> list[Fact]:
+        properties = self._vocabulary.properties(page.language)
+        values = self._vocabulary.value_classes(page.language)
+        least = _MIN_CONSTANT_SHARE * len(self._pages)
+
+        def names_property(text: str) -> bool:
+            return (
+                len(text) <= _MAX_LABEL_LENGTH
+                and max(properties.best(text), values.best(text)) >= 0.8
+            )
+
+        def is_label(line: Line) -> bool:
+            is_constant = self._within[line.text] >= least and not line.spans[0].link
+            return (
+                is_constant and not line.text[-1].isdigit() and properties.best(line.text) >= 0.85
+            )
+
+        lines = [
+            line
+            for line in page.lines
+            if line is not page.name_line and not line.style & BREADCRUMB
+            if not line.text or not self._is_furniture(line) or is_label(line)
+        ]
+        beside = [Fact("", text, "plain", slot=-1) for text in page.beside_name]
+        return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]
+
+    def _is_furniture(self, line: Line) -> bool:
+        site = self._site
+        elsewhere = site.frequency[line.text] - self._within[line.text]
+        outside = len(site.pages) - len(self._pages)
+        if line.style & ASIDE:
+            return elsewhere > 2 and site.is_frequent(line.text)
+        return site.is_common(line.text) and elsewhere >= max(1, _MIN_CONSTANT_SHARE * outside)

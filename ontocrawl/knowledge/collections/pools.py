@@ -1,0 +1,151 @@
+"""Pool like records under like headings, across pages."""
+
+import re
+import zlib
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass, field
+
+from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.knowledge.weights import MIN_NAMING
+from ontocrawl.matching.labels import LabelMatcher
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import UNSEEN, Column, Record, Region, Span
+from ontocrawl.page.urls import segments
+
+Cues = dict[str, tuple[str, ...]]
+_NUMBERING = re.compile(r"\d+|\b\w\b")
+_MIN_INNER_RECORDS = 4
+
+
+@dataclass(slots=True)
+class Row:
+    """A record in its place."""
+
+    page: SitePage
+    region: Region
+    record: Record
+    cues: Cues
+    share: float
+    """How much of the page's own text its list holds."""
+    is_furniture: bool
+    holds_list: bool
+
+    def field(self, column: Column) -> Span | None:
+        columns = self.region.columns
+        return next((f for f in self.record.fields if f.text and columns[f.slot] == column), None)
+
+    def column(self, span: Span) -> Column:
+        return self.region.columns[span.slot]
+
+    def slot_of(self, span: Span) -> int:
+        """A number for a field's column that is the same on every page."""
+        return zlib.crc32((self.column(span).path + self.column(span).label).encode())
+
+
+@dataclass
+class Pool:
+    template: tuple[object, ...]
+    is_inside_a_thing: bool
+    rows: list[Row] = field(default_factory=list)
+    furniture: set[str] = field(default_factory=set)
+
+
+def pool_records(site: Site, vocabulary: Vocabulary, about: set[SitePage]) -> dict[object, Pool]:
+    """`about` holds the pages that are about one thing; their titles say nothing of their lists."""
+    pools: dict[object, Pool] = {}
+    for page in site.pages.values():
+        _Pooler(page, site, vocabulary.classes(page.language), page in about).add_to(pools)
+    return pools
+
+
+class _Pooler:
+    def __init__(self, page: SitePage, site: Site, classes: LabelMatcher, is_about: bool) -> None:
+        self._page, self._site, self._classes, self._is_about = page, site, classes, is_about
+        self._own_text = self._text_between(0, len(page.observation.spans)) or 1
+        self._cues = {} if is_about or page.name == site.name else _page_cues(page)
+        self._contexts: dict[object, tuple[object, Cues]] = {}
+
+    def add_to(self, pools: dict[object, Pool]) -> None:
+        page, regions = self._page, self._page.observation.regions
+        inner = sorted(r.start for region in regions if region.records[2:] for r in region.records)
+        for region in regions:
+            share = (
+                self._text_between(region.records[0].start, region.records[-1].end) / self._own_text
+            )
+            common = [self._is_furniture(record) for record in region.records]
+            is_furniture = sum(common) >= 0.8 * len(common)
+            for record in region.records:
+                header = next(
+                    (h for f in record.fields if (h := region.columns[f.slot].header)), ""
+                )
+                context, cues = self._context(record, is_furniture)
+                key = region.place, header, context, self._type_word(record), self._is_about
+                pool = pools.setdefault(key, Pool((region.template, header), self._is_about))
+                if is_furniture:
+                    if record.text in pool.furniture:
+                        continue
+                    pool.furniture.add(record.text)
+                held = bisect_left(inner, record.end) - bisect_right(inner, record.start)
+                row = Row(
+                    page, region, record, cues, share, is_furniture, held >= _MIN_INNER_RECORDS
+                )
+                pool.rows.append(row)
+
+    def _text_between(self, start: int, end: int) -> int:
+        lines = self._page.lines_between(start, end)
+        return sum(len(line.text) for line in lines if not self._site.is_frequent(line.text))
+
+    def _is_furniture(self, record: Record) -> bool:
+        lines = self._page.lines_between(record.start, record.end)
+        links = (self._site.is_common_link(span.link) for span in record.fields if span.link)
+        texts = [self._site.is_frequent(line.text) for line in lines if line.text]
+        return all(texts) if texts else any(links)
+
+    def _context(self, record: Record, is_furniture: bool) -> tuple[object, Cues]:
+        """What the headings over a record say, and a key that is equal where they say the same."""
+        if (known := self._contexts.get((tuple(record.headings), is_furniture))) is not None:
+            return known
+        page, site = self._page, self._site
+        # A banner in a heading's markup heads nothing; a side column's heading heads only its own.
+        headings = [
+            text
+            for number, text in enumerate(record.headings)
+            if text != site.name and not (self._is_about and _is_own(text, page))
+            if not (number and site.is_common(text)) and not (is_furniture and _is_own(text, page))
+        ]
+        cues = {} if is_furniture else dict(self._cues)
+        cues |= {"heading": tuple(headings[:1]), "outer heading": tuple(headings[1:3])}
+        texts = (*headings[:3], *(text for each in cues.values() for text in each))
+        named = next(filter(None, map(self._class_in, texts)), "")
+        section = headings[0] if headings and not _is_own(headings[0], page) else ""
+        section = _NUMBERING.sub("", plain(section).replace(plain(page.name), "")).strip()
+        known = (named, section, is_furniture), cues
+        self._contexts[tuple(record.headings), is_furniture] = known
+        return known
+
+    def _class_in(self, text: str) -> str:
+        matches = self._classes.match(text)
+        best = max(matches, key=matches.__getitem__, default="")
+        return best if best and matches[best] >= MIN_NAMING else ""
+
+    def _type_word(self, record: Record) -> str:
+        """The class that a record begins with, as in "class Parser" beside "exception Error"."""
+        shown = [span for span in record.fields[:4] if not span.style & UNSEEN]
+        leads = shown[1:] and not shown[0].link and shown[0].line == shown[1].line
+        return self._class_in(shown[0].text) if leads and " " not in shown[0].text else ""
+
+
+def _is_own(heading: str, page: SitePage) -> bool:
+    return heading == page.name or bool(page.name_line and heading == page.name_line.text)
+
+
+def _page_cues(page: SitePage) -> Cues:
+    address = [part for part in segments(page.url) if re.search(r"[^\W\d]{3}", part)]
+    address = [part for part in address if plain(part) not in ("page", "index", "default")]
+    return {
+        "page title": tuple(dict.fromkeys(filter(None, (page.name, page.title)))),
+        "page address": tuple(address[-2:]),
+        "link to the page": tuple(text for text, _ in page.anchors.most_common(3)),
+        "menu over the page": tuple(text for text, _ in page.menus.most_common(1)),
+    }

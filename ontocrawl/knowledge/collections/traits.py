@@ -1,0 +1,64 @@
+"""Whether a collection is a set of things at all, whatever their class."""
+
+from statistics import fmean
+
+from ontocrawl.knowledge.model import Collection, Member
+from ontocrawl.knowledge.naming import names_agree
+from ontocrawl.knowledge.site import SitePage
+from ontocrawl.knowledge.weights import TRAITS
+from ontocrawl.matching.languages import in_any_language, lemma
+from ontocrawl.matching.names import name_key
+from ontocrawl.matching.text import fold, plain, words
+from ontocrawl.matching.vocabulary import Vocabulary
+
+SAMPLE = 100
+_WHOLE_LABEL = 0.87
+
+
+def sample_of(collection: Collection) -> list[Member]:
+    return collection.members[:: len(collection.members) // SAMPLE + 1]
+
+
+def is_term(name: str, page: SitePage, vocabulary: Vocabulary) -> bool:
+    """Whether a name only says a class, as a heading or a menu entry does: "Gold Sponsors"."""
+    code, classes = page.language, vocabulary.classes(page.language)
+    if not (match := classes.best(name)):
+        return plain(name).partition(" ")[0] in in_any_language("totals") and name.count(" ") < 3
+    if match >= 0.93 and not vocabulary.is_large:
+        return True
+    is_plural = any(
+        classes.best(w) >= _WHOLE_LABEL and lemma(w, code) != fold(w) for w in words(name)
+    )
+    return is_plural and match >= 0.8 and name.count(" ") < 3
+
+
+def weigh_traits(collection: Collection, vocabulary: Vocabulary, found: dict[str, float]) -> None:
+    """Set the collection's traits: those `found` by whoever proposed it, and those of its names."""
+    members = sample_of(collection)
+    places = {(member.record and member.host, name_key(member.name)) for member in members}
+    names = len({name_key(member.name) for member in collection.members})
+    found = {
+        "many members": min(1.0, max(0, names - 2) / 5),
+        "few members": {1: 1.0, 2: 0.4}.get(names, 0.0),
+        "names are labels": fmean(_is_label(member, vocabulary) for member in members),
+        "names repeat": 1 - len(places) / len(members),
+        "names agree with links": fmean(map(_agrees, members)),
+    } | found
+    collection.traits = {name: TRAITS[name] * value for name, value in found.items() if value}
+
+
+def _is_label(member: Member, vocabulary: Vocabulary) -> bool:
+    """A term of the ontology, a date, a time or "Week 3"."""
+    name = member.name
+    digits = sum(map(str.isdigit, name))
+    if len(name) < 30 and digits and sum(map(str.isalpha, name)) <= digits + 4:
+        return True
+    names_property = vocabulary.properties(member.host.language).best(name) >= 0.93
+    return (names_property and not vocabulary.is_large) or is_term(name, member.host, vocabulary)
+
+
+def _agrees(member: Member) -> bool:
+    if not member.page:
+        return False
+    texts = [member.page.name] if member.record else list(member.page.anchors)[:5]
+    return any(names_agree(member.name, text) for text in texts)

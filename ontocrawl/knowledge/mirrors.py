@@ -1,0 +1,33 @@
+"""Pages that are translations of other pages."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ontocrawl.page.model import Observation
+from ontocrawl.page.urls import page_key
+
+_LANGUAGE_IN_ADDRESS = re.compile(
+    r"/(?P<folder>[a-z]{2})(?:[-_][a-zA-Z]{2})?(?=/|$|\?)"
+    r"|[._-](?P<file>[a-z]{2})(?=\.\w+$)|[?&](?:lang\w*|locale|hl)=(?P<query>[a-z]{2})[\w-]*"
+)
+
+
+def mirrors(pages: Mapping[str, Observation], language: str) -> Iterator[tuple[str, str]]:
+    """The key of each page that has a version in `language`, with the key of that version.
+
+    Versions declare each other with `hreflang`, or differ only by a language in their address.
+    """
+    originals = {key for key, page in pages.items() if page.language == language}
+    by_address = {_without_language(key, language): key for key in sorted(originals)}
+    for key, page in pages.items():
+        declared = (page_key(link.url) for link in page.links if link.role == "translation")
+        for code in {m[m.lastgroup or 0] for m in _LANGUAGE_IN_ADDRESS.finditer(key)} - {language}:
+            twin = by_address.get(_without_language(key, code))
+            if twin and twin != key and code in (page.language, page.declared_language):
+                yield key, twin
+        if key not in originals:
+            yield from ((key, twin) for twin in declared if twin in originals)
+
+
+def _without_language(key: str, code: str) -> str:
+    return _LANGUAGE_IN_ADDRESS.sub(lambda m: "" if m[m.lastgroup or 0] == code else m[0], key)

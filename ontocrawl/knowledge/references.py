@@ -1,0 +1,148 @@
+"""Resolve the names and links under a relation's label, making things of those that are new."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.collections.traits import is_term
+from ontocrawl.knowledge.hierarchy import most_specific
+from ontocrawl.knowledge.identity import Things
+from ontocrawl.knowledge.model import Collection, Member, Reference, Thing
+from ontocrawl.knowledge.naming import is_name, is_sentence, names_agree
+from ontocrawl.knowledge.site import Site
+from ontocrawl.matching.names import name_key, personal
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.ontology.model import Property
+
+_MIN_USES = 2
+"""A label must recur before its values count as things."""
+_BY_RANGE = 0.4
+
+
+class Statement(NamedTuple):
+    source: Thing
+    prop: Property
+    target: Thing
+    page: str
+    quote: str
+
+
+class Resolver:
+    def __init__(self, things: Things, site: Site, vocabulary: Vocabulary) -> None:
+        self._things, self._site, self._vocabulary = things, site, vocabulary
+        self._ontology = vocabulary.ontology
+        self._found_elsewhere = {c for t in things.all for c in vocabulary.family(t.broad_class)}
+        self.collections: dict[tuple[str, str], Collection] = {}
+
+    def statements(self) -> list[Statement]:
+        waiting = [(t, m, r) for t in self._things.all for m in t.members for r in m.references]
+        uses = Counter(prop for _, prop in {(thing, ref.property) for thing, _, ref in waiting})
+        # Full names and links come first, so that initials find them.
+        waiting.sort(key=lambda each: (not each[2].link, -len(each[2].name)))
+        found, settled = [], set()
+        for thing, member, reference in waiting:
+            prop = self._ontology.properties[reference.property]
+            if (
+                place := (member, reference.fact.at, reference.fact.label, reference.name)
+            ) in settled:
+                continue  # a label that names two properties equally well gives one statement
+            target = self._existing(thing, prop, reference)
+            if target is None and reference.may_create and uses[prop.iri] >= _MIN_USES:
+                target = self._create(thing, member, prop, reference)
+            if target and target is not thing:
+                settled.add(place)
+                found.append(Statement(thing, prop, target, member.host.url, reference.fact.quote))
+        return found
+
+    def _existing(self, source: Thing, prop: Property, reference: Reference) -> Thing | None:
+        linked = self._things.at(reference.link)
+        if (
+            linked
+            and self._site.is_outside(reference.link)
+            and not names_agree(linked.name, reference.name)
+        ):
+            linked = None
+        named = [linked] if linked else self._things.named(reference.name)
+        fitting = [thing for thing in named if self._fits(source, prop, thing)]
+        if len(fitting) != 1:
+            return None
+        if not self._allows(source, prop, self._class(fitting[0])):
+            fitting[0].classes[self._ranges(prop)[0]] = (
+                _BY_RANGE  # a session's speaker is a Speaker
+            )
+        return fitting[0]
+
+    def _fits(self, source: Thing, prop: Property, target: Thing) -> bool:
+        cls, ranges = self._class(target), self._ranges(prop)
+        narrows = (
+            len(ranges) == 1
+            and self._ontology.is_a(ranges[0], cls)
+            and cls in self._vocabulary.person_classes
+        )
+        return narrows or self._allows(source, prop, cls)
+
+    def _create(
+        self, source: Thing, member: Member, prop: Property, reference: Reference
+    ) -> Thing | None:
+        vocabulary, site = self._vocabulary, self._site
+        if self._things.at(reference.link) or self._things.named(reference.name):
+            return None
+        page = None if "#" in reference.link else site.page_at(reference.link)
+        is_its_page = page and (
+            names_agree(page.name, reference.name)
+            or name_key(page.title) == name_key(reference.name)
+        )
+        page = page if is_its_page else None
+        name = (
+            page.name if page and len(page.name) < 2 * len(reference.name) + 10 else reference.name
+        )
+        if not is_name(name) or is_sentence(name) or is_term(name, member.host, vocabulary):
+            return None
+        if not (
+            cls := self._class_for(source, prop, name, member.host.language, has_page=bool(page))
+        ):
+            return None
+        value = Member(
+            name, member.host, reference.link if page else "", page, classes={cls: _BY_RANGE}
+        )
+        collection = self.collections.setdefault((prop.iri, cls), _value_collection(reference, cls))
+        collection.members.append(value)
+        thing = self._things.place(value, collection)
+        if thing and name != reference.name:
+            thing.other_names.append(reference.name)
+            self._things.add_name(reference.name, thing)
+        return thing
+
+    def _class_for(
+        self, source: Thing, prop: Property, name: str, code: str, *, has_page: bool
+    ) -> str | None:
+        """The class of a new value, if there is no doubt about it."""
+        people = self._vocabulary.person_classes
+        ranges = [cls for cls in self._ranges(prop) if self._allows(source, prop, cls)]
+        is_personal = personal(name, code) > 0.5
+        if len(ranges) > 1:
+            ranges = [cls for cls in ranges if (cls in people) == is_personal]
+        if len(ranges) != 1:
+            return None
+        if ranges[0] in people:
+            return ranges[0] if has_page or personal(name, code) else None
+        # Where the site lists a class, a name that is in no list is more likely a variant of one.
+        return ranges[0] if has_page or ranges[0] not in self._found_elsewhere else None
+
+    def _ranges(self, prop: Property) -> list[str]:
+        crop = self._vocabulary.crop
+        members = {
+            crop.stand_in(m) for union in prop.range for m in union if m in self._ontology.classes
+        }
+        return sorted(m for m in members if m in crop.classes or m in crop.value_classes)
+
+    def _class(self, thing: Thing) -> str:
+        return most_specific(thing.classes, self._vocabulary.crop)
+
+    def _allows(self, source: Thing, prop: Property, cls: str) -> bool:
+        return self._ontology.allows(prop, self._class(source), cls)
+
+
+def _value_collection(reference: Reference, cls: str) -> Collection:
+    evidence = {cls: {"values of a relation": weights.VALUES}}
+    return Collection("values", reference.fact.label, None, [], evidence=evidence, cls=cls)

@@ -1,0 +1,59 @@
+"""Send each member's record through the semantic translator."""
+
+from collections.abc import Sequence
+
+from ontocrawl.items import Attribute
+from ontocrawl.knowledge.model import Member, Part, Reference
+from ontocrawl.knowledge.values.slots import Filling
+from ontocrawl.knowledge.values.targets import Target
+from ontocrawl.translation.model import DATUM, Instance, Location, Slot, Step, model_from_paths
+from ontocrawl.translation.translator import Translator
+
+_NAME: Step = "name", DATUM
+_OTHER_THING = "a named thing"
+
+
+def assemble(members: list[Member], fillings: list[Filling], cls: str) -> None:
+    """Set the members' attributes, parts and references.
+
+    The record's root slot holds the name and the literals. Each name under a relation is a child
+    slot, since it describes an object of its own.
+    """
+    used = list(dict.fromkeys(target for filling in fillings for target in filling))
+    literals = [target for target in used if target.kind != "relation"]
+    paths: dict[tuple[Step, ...], Location] = {(_NAME,): Location("record", 1)}
+    paths |= {_path(target): Location("record", n) for n, target in enumerate(literals, 2)}
+    paths |= {_path(t): Location(t.prop.iri, 1) for t in used if t.kind == "relation"}
+    translator = Translator(*model_from_paths(cls, paths))
+    for member, filling in zip(members, fillings, strict=True):
+        children = [
+            Slot(target.prop.iri, [[value]])
+            for target, values in filling.items()
+            for value in values
+            if target.kind == "relation"
+        ]
+        attributes: list[Sequence[object]] = [
+            [member.name],
+            *(filling.get(target, []) for target in literals),
+        ]
+        (entity,) = translator.translate(Slot("record", attributes, children))
+        _unpack(entity, member)
+
+
+def _path(target: Target) -> tuple[Step, ...]:
+    if target.kind == "relation":
+        return (target.prop.iri, _OTHER_THING), _NAME
+    last = target.prop.iri, DATUM
+    return (target.via, last) if target.via else (last,)
+
+
+def _unpack(entity: Instance, member: Member) -> None:
+    for child in entity.children:
+        vertex = child.vertex
+        below = [value for each in child.children for value in each.values]
+        if vertex.concept == DATUM:
+            member.attributes += [value for value in child.values if isinstance(value, Attribute)]
+        elif vertex.concept == _OTHER_THING:
+            member.references += [value for value in below if isinstance(value, Reference)]
+        else:
+            member.parts.append(Part(vertex.property, vertex.concept, below))

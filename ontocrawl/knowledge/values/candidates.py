@@ -1,0 +1,167 @@
+"""For each fact about a member, the properties that it may belong to."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from ontocrawl.knowledge.model import Fact, Member
+from ontocrawl.knowledge.site import Site
+from ontocrawl.knowledge.values.reading import Reader, Value
+from ontocrawl.knowledge.values.shapes import shapes_in
+from ontocrawl.knowledge.values.targets import Target, Targets
+from ontocrawl.knowledge.weights import MIN_NAMING, MIN_PROPERTY_MATCH, TRUST
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import HIDDEN
+
+SlotKey = tuple[str, object]
+_SELF_EVIDENT = {"email", "doi", "isbn"}
+"""Shapes that mean the same under any label."""
+_SCATTERED = {"file format", "author"}
+"""Shapes of which one slot may hold several values, each on a line of its own."""
+_MAX_ROLE_LENGTH = 120
+_BRACKETED_DATE = re.compile(r"\(([^()]*\d{4})\)$")
+
+
+class Candidate(NamedTuple):
+    score: float
+    target: Target
+    fact: Fact
+    values: list[Value]
+    slot: SlotKey
+    """The same for the same place on the collection's other pages."""
+    is_guess: bool = False
+    """Whether no label speaks for it, so that other members must have it in the same slot."""
+
+
+def slot_of(fact: Fact) -> SlotKey:
+    return (
+        (fact.how, plain(fact.label))
+        if fact.label and fact.how != "shape"
+        else (fact.label, fact.slot)
+    )
+
+
+class Proposer:
+    def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
+        self._site, self._vocabulary = site, vocabulary
+        self._reader = Reader(site, vocabulary)
+        self._labelled: dict[tuple[Targets, str, str], list[tuple[float, Target]]] = {}
+
+    def candidates(
+        self, member: Member, targets: Targets, taught: Mapping[SlotKey, Target]
+    ) -> Iterator[Candidate]:
+        """`taught` holds the slots that known instances have shown the meaning of."""
+        for fact in member.facts:
+            if target := taught.get(slot_of(fact)) if taught else None:
+                yield from self._read([(TRUST["known value"], target)], fact, member)
+            elif fact.how == "shape":
+                yield from self._by_shape(fact, fact.label, fact.text, member, targets)
+            else:
+                yield from self._by_label_or_looks(fact, member, targets)
+        if role := self._role(member, targets):
+            yield from self._by_shape(role, "role", role.text, member, targets)
+        if member.record and self._site.is_outside(member.link):
+            own_link = Fact("", member.link, "plain", slot=-2)
+            yield from self._by_shape(own_link, "website", member.link, member, targets)
+
+    def named_by(self, label: str, targets: Targets, code: str) -> list[tuple[float, Target]]:
+        """The targets that a label names best: by their property, or by their values' class."""
+        if (found := self._labelled.get((targets, label, code))) is None:
+            matches, usable = self._vocabulary.properties(code).match(label), targets.by_property
+            found = [(score, usable[iri]) for iri, score in matches.items() if iri in usable]
+            for cls, score in self._vocabulary.value_classes(code).match(label).items():
+                if score >= MIN_NAMING and (target := targets.leading_to(cls)):
+                    found.append((0.9 * score, target))
+            best = max((score for score, _ in found), default=0.0)
+            found = [pair for pair in found if pair[0] >= max(MIN_PROPERTY_MATCH, best - 0.11)]
+            found.sort(key=lambda pair: (-pair[0], pair[1].via is not None))
+            self._labelled[targets, label, code] = found
+        return found
+
+    def _by_label_or_looks(
+        self, fact: Fact, member: Member, targets: Targets
+    ) -> Iterator[Candidate]:
+        code = member.host.language
+        named = self.named_by(fact.label, targets, code) if fact.label else []
+        if fact.how == "anchor":
+            named = self._for_link(fact, named, targets, code)
+        elif fact.how in ("markup", "meta"):
+            named = self._for_markup(fact, named, targets, code)
+        yield from self._read([(score * TRUST[fact.how], t) for score, t in named], fact, member)
+        if fact.how == "label" and (date := _BRACKETED_DATE.search(fact.text)) and named:
+            yield from self._by_shape(fact, "date", date[1], member, targets)
+        if named or fact.how not in ("plain", "piece", "heading", "label"):
+            return
+        for shape, text in shapes_in(fact, code):
+            if fact.how != "label" or shape in _SELF_EVIDENT or shape in ("price", "website"):
+                yield from self._by_shape(fact, shape, text, member, targets)
+        if fact.hint and fact.how != "label" and fact.text:
+            hinted = self.named_by(fact.hint, targets, "en")
+            scores = [
+                (score * TRUST["class name"], t) for score, t in hinted if t.kind != "relation"
+            ]
+            yield from self._read(
+                scores, fact._replace(how="plain", label="", group=fact.slot), member, is_guess=True
+            )
+
+    def _for_link(
+        self, fact: Fact, named: list[tuple[float, Target]], targets: Targets, code: str
+    ) -> list[tuple[float, Target]]:
+        """An icon says nothing, but the site that it leads to does."""
+        if not self._site.is_outside(fact.text) and not named:
+            return []
+        if self._site.is_common_link(fact.text):
+            return []
+        host = (urlsplit(fact.text).hostname or "").split(".")
+        return named or [p for p in self.named_by(host[-2:][0], targets, code) if p[0] >= 0.9]
+
+    def _for_markup(
+        self, fact: Fact, named: list[tuple[float, Target]], targets: Targets, code: str
+    ) -> list[tuple[float, Target]]:
+        """Its keys are English, and may be the very properties that the ontology aligns to."""
+        aligned = self._vocabulary.aligned.get(plain(fact.label), ())
+        exact = [(1.0, targets.by_property[iri]) for iri in aligned if iri in targets.by_property]
+        return exact or self.named_by(fact.label, targets, "en")
+
+    def _by_shape(
+        self, fact: Fact, shape: str, text: str, member: Member, targets: Targets
+    ) -> Iterator[Candidate]:
+        matches = self._vocabulary.properties_for(shape, member.host.language)
+        usable = targets.by_property
+        options = [(s * TRUST["shape"], usable[iri]) for iri, s in matches.items() if iri in usable]
+        options.sort(key=lambda pair: (-pair[0], pair[1].via is not None))
+        links = tuple(link for link in fact.links if shape == "author" and link[0] in text)
+        group = -1 if shape in _SCATTERED else fact.at
+        found = Fact(shape, text, "shape", links, fact.slot, fact.at, group, fact.style)
+        yield from self._read(options[:1], found, member, is_guess=shape not in _SELF_EVIDENT)
+
+    def _role(self, member: Member, targets: Targets) -> Fact | None:
+        """The short line right under a person's name."""
+        if targets.cls not in self._vocabulary.person_classes:
+            return None
+        start = member.host.name_line.start if member.host.name_line and not member.record else -1
+        texts = (f for f in member.facts if f.how in ("plain", "label") and plain(f.text))
+        fact = next((f for f in texts if f.at > start or f.slot == -1), None)
+        if not fact or fact.label or fact.links or len(fact.text) > _MAX_ROLE_LENGTH:
+            return None
+        shapes = {shape for shape, _ in shapes_in(fact, member.host.language)}
+        is_other = shapes & {"email", "handle", "phone", "website", "year", "description"}
+        return None if is_other or fact.text == member.name else fact
+
+    def _read(
+        self,
+        options: list[tuple[float, Target]],
+        fact: Fact,
+        member: Member,
+        *,
+        is_guess: bool = False,
+    ) -> Iterator[Candidate]:
+        """The first option that the text can be a value of; for relations, each."""
+        for score, target in options:
+            if values := self._reader.values(target, fact, member.host):
+                score -= 0.1 * bool(fact.style & HIDDEN)
+                yield Candidate(score, target, fact, values, slot_of(fact), is_guess)
+                if target.kind != "relation":
+                    return

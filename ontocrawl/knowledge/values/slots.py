@@ -1,0 +1,150 @@
+"""Choose, across a collection, which slot fills each property: the location map."""
+
+from collections import Counter, defaultdict
+
+from ontocrawl.items import IRI, Attribute
+from ontocrawl.knowledge.model import Member
+from ontocrawl.knowledge.values.candidates import Candidate, Proposer, SlotKey, slot_of
+from ontocrawl.knowledge.values.reading import Value
+from ontocrawl.knowledge.values.shapes import MIN_PARAGRAPH, is_prose
+from ontocrawl.knowledge.values.targets import Target, Targets
+from ontocrawl.matching.names import name_key, split_names
+from ontocrawl.matching.values import XSD, currency_in, read_value
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import LISTED
+
+MIN_SLOT_SHARE = 0.3
+"""An unlabelled value counts only in a slot that holds such values for this share of members."""
+USUAL_SLOT_BONUS = 0.25
+MAX_VALUES = 100
+_FAR = 400
+"""A value this many spans from the page's name has lost all that distance can cost it."""
+Filling = dict[Target, list[Value]]
+
+
+def fill(
+    members: list[Member], targets: Targets, proposer: Proposer, vocabulary: Vocabulary
+) -> list[Filling]:
+    """The values of members that are built alike and have the same class."""
+    taught = _taught_slots(members, targets, vocabulary)
+    found = [list(proposer.candidates(member, targets, taught)) for member in members]
+    usage = Counter(key for each in found for key in {(c.target, c.slot) for c in each})
+    texts: dict[tuple[Target, SlotKey], set[str]] = defaultdict(set)
+    for candidate in (c for each in found for c in each if c.is_guess):
+        texts[candidate.target, candidate.slot].add(candidate.fact.text)
+
+    def is_credible(candidate: Candidate, member: Member) -> bool:
+        count = usage[key := (candidate.target, candidate.slot)]
+        is_template = not member.record and count > 4 and len(texts[key]) == 1
+        return not candidate.is_guess or (
+            count >= MIN_SLOT_SHARE * len(members) and not is_template
+        )
+
+    fillings = []
+    for member, candidates in zip(members, found, strict=True):
+        rivals: dict[Target, list[tuple[float, Candidate]]] = defaultdict(list)
+        for each in candidates:
+            if is_credible(each, member):
+                bonus = USUAL_SLOT_BONUS * usage[each.target, each.slot] / len(members)
+                rivals[each.target].append((each.score + bonus - _distance(each, member), each))
+        filling = {t: _choose(ranked, targets.cls, vocabulary) for t, ranked in rivals.items()}
+        fillings.append(_with_currency(filling, member, targets, vocabulary))
+    return fillings
+
+
+def _distance(candidate: Candidate, member: Member) -> float:
+    """What a page says of its subject comes soon after the name."""
+    name, at = member.host.name_line, candidate.fact.at
+    if member.record or at < 0:
+        return 0.0
+    gap = at - name.start if name else at
+    return (0.2 if candidate.is_guess else 0.1) * min(1.0, (gap if gap >= 0 else -4 * gap) / _FAR)
+
+
+def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabulary) -> list[Value]:
+    best = max(ranked, key=lambda pair: pair[0])[1]
+    target, fact = best.target, best.fact
+    if target.kind == "relation":
+        labelled = [c for _, c in ranked if not c.is_guess]
+        same = labelled or [c for _, c in ranked if c.slot == best.slot]
+        return [value for candidate in same for value in candidate.values][: 10 * MAX_VALUES]
+    together = [
+        candidate
+        for _, candidate in ranked
+        if (candidate.slot, candidate.fact.group) == (best.slot, fact.group)
+        or (candidate.fact.how == fact.how == "anchor" and candidate.slot != best.slot)
+    ]
+    # Under a heading, a list is the values and the paragraphs around it are remarks.
+    listed = [c for c in together if c.fact.style & LISTED]
+    if fact.how == "heading" and listed[1:]:
+        together = listed
+    elif fact.how == "heading":
+        together = [c for c in together if c.fact.slot == together[0].fact.slot]
+    values = [v for candidate in together for v in candidate.values if isinstance(v, Attribute)]
+    values = list({value.value: value for value in values}.values())[:MAX_VALUES]
+    first = values[0]
+    is_text = first.datatype is None and len(first.value) >= MIN_PARAGRAPH and is_prose(first.value)
+    if is_text and not listed[1:] and fact.how != "markup":
+        first.value = "\n".join(value.value for value in values)
+        return [first]
+    is_single = vocabulary.ontology.is_single(target.prop, target.via[1] if target.via else cls)
+    return [first] if is_single or first.datatype not in (None, IRI, XSD + "anyURI") else [*values]
+
+
+def _with_currency(
+    filling: Filling, member: Member, targets: Targets, vocabulary: Vocabulary
+) -> Filling:
+    """A price keeps the currency that it was written with, where the ontology has a place for it."""
+    code = member.host.language
+    prices = vocabulary.properties_for("price", code)
+    for target, values in list(filling.items()):
+        if target.prop.iri in prices and isinstance(price := values[0], Attribute):
+            options = (
+                targets.by_property.get(p) for p in vocabulary.properties_for("currency", code)
+            )
+            place = next(
+                (t for t in options if t and t.via == target.via and t.kind == "literal"), None
+            )
+            currency = currency_in(price.quote, member.host.observation.locale)
+            if place and currency and place not in filling:
+                filling[place] = [
+                    Attribute(place.prop.iri, currency, None, price.source, price.quote)
+                ]
+    return filling
+
+
+def _taught_slots(
+    members: list[Member], targets: Targets, vocabulary: Vocabulary
+) -> dict[SlotKey, Target]:
+    """The slots in which known instances show the values that OB has for them."""
+    votes: Counter[tuple[SlotKey, Target]] = Counter()
+    examples: Counter[Target] = Counter()
+    for member in members if vocabulary.known else ():
+        for known in vocabulary.known.get(name_key(member.name), ())[:1]:
+            for iri, values in known.values.items():
+                if target := targets.by_property.get(iri):
+                    examples[target] += 1
+                    keys = {key for value in values for key in vocabulary.spellings(value)}
+                    facts = (
+                        f for f in member.facts if f.how in ("plain", "label", "heading", "piece")
+                    )
+                    slots = {
+                        slot_of(f)
+                        for f in facts
+                        if not keys.isdisjoint(_value_keys(f.text, member))
+                    }
+                    votes.update((slot, target) for slot in slots)
+    taught: dict[SlotKey, Target] = {}
+    for (slot, target), count in sorted(
+        votes.items(), key=lambda vote: (-vote[1], repr(vote[0][0]))
+    ):
+        if 2 * count > examples[target] and target not in taught.values():
+            taught.setdefault(slot, target)
+    return taught
+
+
+def _value_keys(text: str, member: Member) -> set[str]:
+    """The forms in which OB may hold a value that a page writes like this."""
+    locale = member.host.observation.locale
+    typed = (read_value(text, XSD + kind, locale) for kind in ("decimal", "date", "duration"))
+    return {name_key(each) for each in (text, *split_names(text), *typed) if each}

@@ -1,0 +1,96 @@
+"""The label words that a word on a page may stand for, and how surely."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+
+from ontocrawl.matching import wordnet
+from ontocrawl.matching.glossary import to_english
+from ontocrawl.matching.languages import lemma
+from ontocrawl.matching.text import edit_cost, fold
+
+MAX_EDIT_COST = 0.2
+MIN_FUZZY_LENGTH = 6
+TRANSLATION = 0.92
+DERIVED = 0.8
+"""From the same stem: "exhibit" and "exhibition", "publisher" and "published"."""
+SYNONYM = 0.72
+HYPONYM = 0.68
+"""The word is a kind of what the label names: "sculptor" for "artist"."""
+MAX_HYPERNYM_STEPS = 3
+_SUFFIX = re.compile(r"(?<=\w{5})(?:ation|ion|ment|ing|[eo]r|ed|e)$")
+_MIN_COMPOUND_PART = 4
+_ANY_DEPTH = ("person", "organization")
+
+
+class WordForms:
+    def __init__(self, wanted: Collection[str], nouns: Collection[str], code: str) -> None:
+        """`wanted` are all the label words; `nouns` those English ones that WordNet may lead to."""
+        self._wanted, self._code = wanted, code
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        self._by_stem: dict[str, list[str]] = defaultdict(list)
+        self._by_sense: dict[int, list[tuple[str, int]]] = defaultdict(list)
+        for word in wanted:
+            self._by_start[word[:2]].append(word)
+            self._by_stem[_SUFFIX.sub("", word)].append(word)
+        for noun in nouns:
+            for rank, sense in enumerate(wordnet.senses(noun)[:2]):
+                self._by_sense[sense].append((noun, rank))
+        self._known: dict[str, dict[str, float]] = {}
+
+    def of(self, word: str) -> dict[str, float]:
+        if (forms := self._known.get(word)) is None:
+            forms = self._known[word] = self._find(word)
+        return forms
+
+    def parts(self, word: str) -> list[str]:
+        """A German compound as its two parts, if its last is a word that we look for."""
+        if self._code != "de" or len(word) < 2 * _MIN_COMPOUND_PART or self.of(word):
+            return [word]
+        for cut in range(_MIN_COMPOUND_PART, len(word) - _MIN_COMPOUND_PART + 1):
+            if max(self.of(word[cut:]).values(), default=0) >= TRANSLATION:
+                first = word[:cut]
+                return [first if self.of(first) else first.removesuffix("s"), word[cut:]]
+        return [word]
+
+    def _find(self, word: str) -> dict[str, float]:
+        folded, own = fold(word), lemma(word, self._code)
+        english = dict.fromkeys([lemma(word, "en")], 1.0)
+        glossary = to_english(self._code)
+        translated = glossary.get(folded) or glossary.get(own, [])
+        english = dict.fromkeys(translated, TRANSLATION) or english
+        forms = {form: weight for form, weight in english.items() if form in self._wanted}
+        forms |= {form: 1.0 for form in (folded, own, lemma(word, "en")) if form in self._wanted}
+        if forms:
+            return forms
+        if len(own) >= MIN_FUZZY_LENGTH:
+            costs = {near: edit_cost(own, near) for near in self._by_start.get(own[:2], ())}
+            # "Organisation" is "organization", but "contract" is not "contact".
+            forms = {
+                near: 1 - cost
+                for near, cost in costs.items()
+                if cost <= MAX_EDIT_COST and not (wordnet.senses(own) and _differ(own, near))
+            }
+        for noun, weight in english.items() if translated or self._code == "en" else ():
+            related = dict.fromkeys(self._by_stem.get(_SUFFIX.sub("", noun), ()), DERIVED)
+            for form, closeness in (self._by_meaning(noun) | related).items():
+                forms[form] = max(forms.get(form, 0.0), weight * closeness)
+        return forms
+
+    def _by_meaning(self, noun: str) -> dict[str, float]:
+        found: dict[str, float] = {}
+        for rank, sense in enumerate(wordnet.senses(noun)[:2] if self._by_sense else ()):
+            for steps, above in enumerate(wordnet.path_to_root(sense)):
+                for label, label_rank in self._by_sense.get(above, ()):
+                    is_near = steps <= MAX_HYPERNYM_STEPS or label in _ANY_DEPTH
+                    if not steps and rank + label_rank < 2:
+                        found[label] = SYNONYM
+                    elif steps and is_near and not rank + label_rank:
+                        found.setdefault(label, HYPONYM)
+        return found
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether two English nouns are different words, and not spellings of one."""
+    others = wordnet.senses(other)
+    return bool(others) and set(others).isdisjoint(wordnet.senses(one))

@@ -71,6 +71,8 @@ class Member:
     cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """The texts around it that may name its class, by kind."""
     read_facts: Callable[[], list[Fact]] = list
+    share: float = 0.0
+    """How much of its page's own text its list holds."""
     is_furniture: bool = False
     """Whether its record is on every page, and so says nothing about this one."""
     classes: dict[str, float] = field(default_factory=dict)

@@ -1,8 +1,10 @@
 """What a page or a record is called."""
 
 import re
+from collections import Counter
 
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
+from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
@@ -10,12 +12,14 @@ from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNSEEN, text_of
 
 MAX_NAME_LENGTH = 300
+MAX_NAMESAKE_PAGES = 4
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
 _PICTURES = "\U0001f300-\U0001faff\u2600-\u27bf\u2b50\ufe0f"
 _EDGES = re.compile(
     rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|\d{{1,3}}[.)]\s|\[\d+\])+"
     rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
 )
+_TAG = re.compile(r"^(?:\S+ ){0,2}\d{4} \| ")
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
 _SEPARATED = re.compile(r"^\s*[-–—:|(,]|[-–—:|]\s*$")
 _ARGUMENTS = re.compile(r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\).*)$")
@@ -25,8 +29,7 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 def clean_name(text: str) -> str:
     """A name without bullets, numbering, quotation marks, a tag before it or a count after it."""
     name = _EDGES.sub("", _COUNT.sub("", text))
-    if " | " in name:
-        name = max(name.split(" | "), key=len)
+    name = _TAG.sub("", name)
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     name = _ARGUMENTS.sub("", name)
@@ -64,6 +67,10 @@ def names_agree(one: str, other: str) -> bool:
 def name_pages(site: Site, vocabulary: Vocabulary) -> None:
     for page in site.pages.values():
         _name_page(page, site, vocabulary)
+    # A heading that many pages have is a section's, whatever it says.
+    counts = Counter(page.name for page in site.pages.values())
+    for page in site.pages.values():
+        page.has_own_name = is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
 
 
 def _witnesses(page: SitePage) -> list[str]:
@@ -79,13 +86,13 @@ def _witnesses(page: SitePage) -> list[str]:
 def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
     """Prefer a heading that the title or the links to the page agree with."""
     witnesses = [text for text in _witnesses(page) if text != site.name]
-    score, heading = _main_heading(page, site, witnesses)
+    classes = vocabulary.classes(page.language)
+    score, heading = _main_heading(page, site, witnesses, classes)
     if heading is None or (page.title and score < 2):
         page.name = clean_name(next(iter(split_title(page.title)), "")) or next(iter(witnesses), "")
         page.name = page.name if " " in page.name else clean_name(page.title) or page.name
         return
     page.name_line, page.name = heading, clean_name(_heading_text(heading))
-    classes = vocabulary.classes(page.language)
     first = next(span.text for span in heading.spans if not span.style & UNSEEN)
     for witness in (*witnesses, *[clean_name(first)] * (first in page.title)):
         before, found, after = page.name.partition(witness)
@@ -96,7 +103,7 @@ def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
             return
 
 
-def _main_heading(page: SitePage, site: Site, witnesses: list[str]) -> tuple[float, Line | None]:
+def _main_heading(page: SitePage, site: Site, witnesses: list[str], classes: LabelMatcher) -> tuple[float, Line | None]:
     keys, title = {plain(text) for text in witnesses}, f" {plain(page.title)} "
     best: tuple[float, Line | None] = 0.0, None
     candidates = 0
@@ -109,7 +116,8 @@ def _main_heading(page: SitePage, site: Site, witnesses: list[str]) -> tuple[flo
         key = plain(text := _heading_text(line))
         is_part = f" {key} " in title and 3 * len(key) >= len(title) - 2
         is_whole = any(f" {each} " in f" {key} " for each in keys)
-        agreement = 2 if key in keys else 1.5 if is_part else is_whole
+        is_typed = key.partition(" ")[2] in keys and classes.best(key.partition(" ")[0]) >= 0.9
+        agreement = 2 if key in keys or is_typed else 1.5 if is_part else is_whole
         if not is_name(text) or text == site.name or (not level and agreement < 1.5):
             continue
         if not agreement and site.is_common(line.text):

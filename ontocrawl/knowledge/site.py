@@ -44,6 +44,7 @@ class SitePage:
     title: str = ""
     """Without the parts that the site puts in every title."""
     name: str = ""
+    has_own_name: bool = False
     translated_titles: list[str] = field(default_factory=list)
     name_line: Line | None = None
     beside_name: list[str] = field(default_factory=list)

@@ -8,6 +8,8 @@ ACCEPT = 6.5
 """The score from which a collection is given a class."""
 ACCEPT_AMONG_MANY = 10.0
 """The same in a large crop, where some class fits nearly any word."""
+MIN_EVIDENCE = 3.3
+"""Of the score, this much must be about the class, however list-like a collection is."""
 VALUES = 8.0
 """The score of things that are known only as the values of a relation."""
 SURE = 13.0
@@ -65,7 +67,8 @@ TRAITS = {
 }
 
 # Round two: what other collections say, by their first scores.
-SUPPORT_ROUNDS = 2
+FULL_SUPPORT = 5.0
+"""How much evidence another collection needs to give its full support."""
 SAME_MEMBERS = 5.0
 SAME_TEMPLATE = 4.0
 CLAIMED = -8.0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ontocrawl.matching.forms import TRANSLATION, WordForms
 from ontocrawl.matching.glossary import from_english
-from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.languages import in_any_language, language, lemma
 from ontocrawl.matching.text import fold, plain, words
 from ontocrawl.ontology.model import Label
 
@@ -20,11 +20,12 @@ WITH_MODIFIERS = 0.85
 """The label is the phrase's noun: "invited speakers"."""
 WITH_COMPLEMENT = 0.9
 """Words follow a preposition: "speakers at the summit"."""
+SINGULAR = 0.6
 AS_MODIFIER = 0.35
 """The label only qualifies another noun: "speaker guidelines", "guidelines for speakers"."""
 
 _BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
-_JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))|(?<=\b[Ee])-(?=[Mm]ail)")
+_JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _CACHE_SIZE = 50_000
 
 
@@ -44,6 +45,7 @@ class _Word:
     phrase: int
     is_filler: bool
     is_complement: bool
+    is_plural: bool
     followed_by: str = ""
 
 
@@ -70,6 +72,7 @@ class LabelMatcher:
             p.lemmas[0] for each in self._by_lemma.values() for p in each if p.is_english_noun
         )
         self._forms = WordForms(self._by_lemma.keys(), set(single) if by_meaning else (), code)
+        self._plural_matches: dict[str, dict[str, float]] = {}
         self._matches: dict[str, dict[str, float]] = {}
 
     def match(self, text: str) -> dict[str, float]:
@@ -77,7 +80,14 @@ class LabelMatcher:
         if (found := self._matches.get(text)) is None:
             if len(self._matches) > _CACHE_SIZE:
                 self._matches.clear()
+                self._plural_matches.clear()
             found = self._matches[text] = self._match(text) if text.count(" ") < MAX_WORDS else {}
+        return found
+
+    def match_plural(self, text: str) -> dict[str, float]:
+        """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""
+        if (found := self._plural_matches.get(text)) is None:
+            found = self._plural_matches[text] = self.match(text) and self._match(text, plural=True)
         return found
 
     def best(self, text: str) -> float:
@@ -128,10 +138,16 @@ class LabelMatcher:
                 elif folded not in self._articles and not word[0].isdigit():
                     filler = folded in self._fillers or folded.rstrip("s") in self._fillers
                     has_noun |= not filler
-                    found.append(_Word(self._forms.of(word), phrase, filler, complement))
+                    found.append(_Word(self._forms.of(word), phrase, filler, complement, self._is_plural(word)))
         return found
 
-    def _match(self, text: str) -> dict[str, float]:
+    def _is_plural(self, word: str) -> bool:
+        """Also true where a language does not show it, and for a collective noun."""
+        folded = fold(word)
+        is_unmarked = self._code not in ("en", "pt", "es", "fr")
+        return is_unmarked or folded[-1] in "sx" or folded != lemma(word, "en") or folded in in_any_language("collectives")
+
+    def _match(self, text: str, *, plural: bool = False) -> dict[str, float]:
         read = self._read(text)
         phrasings = {p for word in read for form in word.forms for p in self._by_lemma[form]}
         fits = [(p, *fit) for p in phrasings if (fit := self._fit(p, read))]
@@ -140,6 +156,9 @@ class LabelMatcher:
             # In "graduate programs", the longer label leaves less to the label "program".
             if any(covered < wider and better > 0.9 * score for _, better, wider in fits):
                 score *= AS_MODIFIER
+            has_modifiers = any(n not in covered and not w.is_filler for n, w in enumerate(read))
+            if plural and has_modifiers and not any(read[n].is_plural for n in covered):
+                score *= SINGULAR
             scores[phrasing.term] = max(score, scores.get(phrasing.term, 0.0))
         return dict(sorted(scores.items()))
 

@@ -27,6 +27,8 @@ class Language:
     name_labels: Words
     type_labels: Words
     """Labels of fields that say what kind of thing a record is."""
+    collectives: Words
+    """Singular nouns that name a set."""
     totals: Words
     """The first words of a table's summary rows."""
     person_words: Words

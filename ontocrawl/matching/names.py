@@ -11,6 +11,7 @@ from ontocrawl.matching.languages import in_any_language, is_common_word
 from ontocrawl.matching.text import fold, plain
 
 _NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
+_BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
 _SIGNS = re.compile(r"(?<=\w)[+#]+")
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
@@ -43,14 +44,14 @@ def without_titles(name: str) -> str:
 def personal(name: str, code: str) -> float:
     """How much a text in a language looks like a person's name, from 0 to 1."""
     particles = in_any_language("particles") - {"of"}
-    parts = without_titles(name).replace(",", " ").split()
+    parts = without_titles(_BRACKETED.sub(" ", name)).replace(",", " ").split()
     parts = [part for part in parts if not part.islower() or fold(part) not in particles]
     if not 2 <= len(parts) <= _MAX_NAME_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
         return 0.0
     if not all(part[0].isupper() or part[1:2] in ("'", "’") for part in parts):
         return 0.0
     ordinary = [
-        len(part) > 2 and (is_common_word(part, code) or is_common_word(part, "en"))
+        all(len(w) > 2 and (is_common_word(w, code) or is_common_word(w, "en")) for w in part.split("-"))
         for part in parts
     ]
     # "Grace Wood" may be someone, but a whole list of such names is more likely one of titles.

@@ -7,6 +7,8 @@ from functools import lru_cache
 import Levenshtein
 
 _WORD = re.compile(r"[^\W_]+")
+# "Post-graduate" is one word, and no kind of "graduate".
+_PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re.IGNORECASE)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Control characters, marks that reorder or hide text, and what XML cannot hold.
 _UNSEEN = re.compile(
@@ -25,17 +27,17 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe")))
 
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text)
+    return _WORD.findall(_PREFIX.sub(r"\1", text) if "-" in text else text)
 
 
 @lru_cache(maxsize=50_000)
 def plain(text: str) -> str:
     """The folded words of `text`, with single spaces between them."""
-    return " ".join(_WORD.findall(fold(text)))
+    return " ".join(words(fold(text)))
 
 
 def edit_cost(one: str, other: str) -> float:

@@ -1,6 +1,7 @@
 """The words by which a term may appear on a page."""
 
 import re
+from dataclasses import replace
 
 from rdflib import DC, DCTERMS, FOAF, RDFS, SKOS, Graph, Literal, URIRef
 from rdflib.term import Node
@@ -33,11 +34,12 @@ def spell_out(name: str) -> str:
 
 def term_labels(graph: Graph, term: Node) -> list[Label]:
     """A class's or property's labels. Its local name is one too, unless that is a code."""
+    labels = _stated(graph, term, _PREFERRED)
+    # Some labels are identifiers, as "givenName" is; "LinkedIn" is a word.
+    is_identifier = [x.text == local_name(str(term)) or x.text[0].islower() or "_" in x.text for x in labels]
     labels = [
-        label
-        if " " in label.text
-        else Label(spell_out(label.text), label.language, label.preferred)
-        for label in _stated(graph, term, _PREFERRED)
+        replace(label, text=spell_out(label.text)) if spelt and " " not in label.text else label
+        for label, spelt in zip(labels, is_identifier, strict=True)
     ]
     name = local_name(str(term))
     known = {label.text.casefold() for label in labels}

@@ -19,15 +19,13 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     """Every collection that the site may hold, best first; those that score enough have a class."""
     fixed = page_sets(site, vocabulary)
     fixed += [*menu_collections(site, vocabulary), *markup_collections(site, vocabulary)]
-    for collection in fixed:
-        weigh_evidence(collection, vocabulary)
-    _decide(fixed, vocabulary)
     known: dict[object, list[Collection]] = {}
     about: set[SitePage] | None = None
-    collections = fixed
+    collections: list[Collection] = []
+    listings: support.Listings = {}
     # Which pages are about one thing depends on the lists, and how a list is read depends on that.
     for _ in range(3):
-        earlier, about = about, _pages_about_things(collections, vocabulary) if known else set()
+        earlier, about = about, _pages_about_things(collections, listings)
         if about == earlier:
             break
         collections = list(fixed)
@@ -36,20 +34,19 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
             if same not in known:
                 known[same] = list(readings(pool, site, vocabulary))
             collections += known[same]
-        listings = _weigh(collections, vocabulary)
+        listings = _weigh(collections, site, vocabulary)
     _drop_non_members([c for c in collections if c.cls], listings, vocabulary)
     return sorted(collections, key=support.rank)
 
 
-def _weigh(collections: list[Collection], vocabulary: Vocabulary) -> support.Listings:
+def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> support.Listings:
     for collection in collections:
         weigh_evidence(collection, vocabulary)
-    for _ in range(weights.SUPPORT_ROUNDS):
-        support.exchange_support(collections, vocabulary)
-        _decide(collections, vocabulary)
-        listings = support.find_listings(collections, vocabulary)
-        for collection in collections:
-            support.discount_listings(collection, listings, vocabulary)
+    support.exchange_support(collections, vocabulary)
+    _decide(collections, vocabulary)
+    listings = support.find_listings(collections, site, vocabulary)
+    for collection in collections:
+        support.discount_listings(collection, listings, vocabulary)
     support.discount_claimed(collections, vocabulary)
     _decide(collections, vocabulary)
     return listings
@@ -59,15 +56,16 @@ def _decide(collections: list[Collection], vocabulary: Vocabulary) -> None:
     needed = weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
     for collection in collections:
         best = collection.best
-        collection.cls = best if best and collection.score(best) >= needed else None
+        is_shown = best and sum(collection.evidence[best].values()) >= weights.MIN_EVIDENCE
+        collection.cls = best if best and is_shown and collection.score(best) >= needed else None
 
 
-def _pages_about_things(collections: list[Collection], vocabulary: Vocabulary) -> set[SitePage]:
+def _pages_about_things(collections: list[Collection], listings: support.Listings) -> set[SitePage]:
     return {
         member.page
         for collection in collections
         for member in (collection.members if collection.cls else ())
-        if member.page and not is_term(member.page.name, member.page, vocabulary)
+        if member.page and not support.is_listing(member, str(collection.cls), listings)
     }
 
 
@@ -84,9 +82,13 @@ def _drop_non_members(
                     inner[member.host, name, tops[collection]].add((record.start, record.end))
 
     def is_member(member: Member, top: str) -> bool:
-        if is_term(member.name, member.host, vocabulary) or support.is_listing(
-            member, top, listings
-        ):
+        named = vocabulary.classes(member.host.language).match(member.name)
+        # A course may be called "Thesis", but a course called "Courses" is a heading.
+        is_own_term = not named or any(vocabulary.ontology.is_a(cls, top) for cls in named)
+        is_tabled = any(member.cues.get("column header", ()))
+        if (is_own_term or not is_tabled) and is_term(member.name, member.host, vocabulary):
+            return False
+        if support.is_listing(member, top, listings):
             return False
         record = member.record
         return not record or not any(

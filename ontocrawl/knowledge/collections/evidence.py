@@ -17,6 +17,7 @@ _ABOUT_THE_PAGE = (
     "menu over the page",
     "outer heading",
 )
+_ABOUT_THE_MEMBER = ("column header", "type word", "markup type", "word in the name", "title")
 _TELLING_SHAPES = ("price", "doi", "isbn", "venue", "code")
 _LABEL_SAMPLE = 12
 _MAX_OWNERS = 4
@@ -113,7 +114,8 @@ def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, 
     found: dict[str, dict[str, float]] = {}
     for kind, texts in member.cues.items():
         matcher = vocabulary.classes("en" if kind == "markup type" else member.host.language)
-        for cls, match in (pair for text in texts for pair in matcher.match(text).items()):
+        match_text = matcher.match if kind in _ABOUT_THE_MEMBER else matcher.match_plural
+        for cls, match in (pair for text in texts for pair in match_text(text).items()):
             if match < weights.MIN_NAMING and (kind == "word in the name" or vocabulary.is_large):
                 continue
             match *= 1 if match >= weights.MIN_NAMING else weights.HINT

@@ -139,7 +139,7 @@ def _cited_member(row: Row, citation: Citation, site: Site) -> Member:
 
 
 def _linked_member(name: str, row: Row, link: str, site: Site) -> Member:
-    member = Member(name, row.page, link, record=row.record, is_furniture=row.is_furniture)
+    member = Member(name, row.page, link, record=row.record, share=row.share, is_furniture=row.is_furniture)
     member.cues = row.cues | {"word in the name": (name,)}
     page = site.page_at(link)
     if page is not row.page and is_web(link) and not site.is_outside(link):
@@ -175,7 +175,7 @@ class _Namer:
         text, *rest = self._parts(span)
         name = clean_name(text)
         member = _linked_member(name, row, self._own_link(row, span, name), self._site)
-        if member.page and member.page.name:
+        if member.page and member.page.has_own_name:
             # "Read more", a logo's description and a shortened title stand for the page's name.
             says_nothing = not is_name(name) or is_term(name, row.page, self._vocabulary)
             if says_nothing or span.style & UNSEEN or text.endswith(("…", "...")):

@@ -17,7 +17,7 @@ def menu_collections(site: Site, vocabulary: Vocabulary) -> Iterator[Collection]
     """The pages that hang from one menu entry."""
     groups: dict[str, list[SitePage]] = defaultdict(list)
     for page in site.pages.values():
-        for entry in page.menus if is_name(page.name) else ():
+        for entry in page.menus if page.has_own_name else ():
             groups[entry].append(page)
     for entry, pages in groups.items():
         members = [Member(p.name, p, p.url, p, cues={"menu entry": (entry,)}) for p in pages]

@@ -10,6 +10,8 @@ from ontocrawl.knowledge.naming import is_name
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
 from ontocrawl.knowledge.values.facts import read_facts
 from ontocrawl.knowledge.values.markup import kinds_of, markup_facts, subjects
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import ASIDE, BREADCRUMB, TERM
 from ontocrawl.page.urls import folder_of, segments
@@ -17,13 +19,14 @@ from ontocrawl.page.urls import folder_of, segments
 MIN_LAYOUT_LIKENESS = 0.4
 MAX_LAYOUTS = 30
 _MIN_CONSTANT_SHARE = 0.3
+_MIN_LABEL_SHARE = 0.9
 _MAX_LABEL_LENGTH = 40
 
 
 def page_sets(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     folders: dict[object, list[SitePage]] = defaultdict(list)
     for page in site.pages.values():
-        if page is not site.start and is_name(page.name):
+        if page is not site.start and page.has_own_name:
             kinds = tuple(kind for thing in subjects(page)[:1] for kind in kinds_of(thing))
             folders[folder_of(page.url), _name_slot(page), kinds].append(page)
     groups = [alike for pages in folders.values() for alike in _by_layout(pages, site)]
@@ -107,11 +110,16 @@ class _PageSet:
                 and max(properties.best(text), values.best(text)) >= 0.8
             )
 
+        def names_type(text: str) -> bool:
+            return plain(text) in in_any_language("type_labels") or values.best(text) >= 0.9
+
         def is_label(line: Line) -> bool:
-            is_constant = self._within[line.text] >= least and not line.spans[0].link
-            return (
-                is_constant and not line.text[-1].isdigit() and properties.best(line.text) >= 0.85
-            )
+            """Short text that the template repeats, or that names a property."""
+            count, first = self._within[line.text], line.spans[0]
+            if count < least or first.link or line.text[-1].isdigit():
+                return False
+            is_template = count > 2 and count >= _MIN_LABEL_SHARE * len(self._pages)
+            return properties.best(line.text) >= 0.85 or (is_template and names_type(line.text))
 
         lines = [
             line
@@ -126,6 +134,8 @@ class _PageSet:
         site = self._site
         elsewhere = site.frequency[line.text] - self._within[line.text]
         outside = len(site.pages) - len(self._pages)
+        if any(span.link and not site.is_common_link(span.link) for span in line.spans):
+            return False
         if line.style & ASIDE:
             return elsewhere > 2 and site.is_frequent(line.text)
         return site.is_common(line.text) and elsewhere >= max(1, _MIN_CONSTANT_SHARE * outside)

@@ -6,14 +6,18 @@ from statistics import fmean
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.evidence import add_class_fit
-from ontocrawl.knowledge.collections.traits import sample_of
+from ontocrawl.knowledge.collections.traits import is_term, sample_of
 from ontocrawl.knowledge.model import Collection, Member
-from ontocrawl.knowledge.site import SitePage
+from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.urls import is_web, page_key
 
 Support = dict[str, float]
-Listings = dict[SitePage, set[str]]
+Overlaps = dict[tuple[Collection, ...], float]
+"""For each set of other collections, the share of members that are in just those."""
+_SAME_MEMBERS = "same members elsewhere"
+Listings = dict[str, set[str]]
 _MAX_WITNESSES = 20
 _MIN_LISTING_SHARE, _MIN_LISTING_SIZE = 0.4, 3
 
@@ -24,38 +28,73 @@ def rank(collection: Collection) -> float:
 
 def exchange_support(collections: list[Collection], vocabulary: Vocabulary) -> None:
     """Add the points for having the members, or the template, of collections with a class."""
-    convictions = {c: _conviction(c, vocabulary) for c in collections}
-    by_identity: dict[object, dict[Collection, None]] = defaultdict(dict)
-    templates: dict[object, Support] = defaultdict(lambda: defaultdict(float))
-    sizes: Counter[object] = Counter()
-    for collection in sorted(collections, key=rank):
-        sizes[collection.template] += len(collection.members)
-        for cls, strength in convictions[collection].items():
-            templates[collection.template][cls] += strength * len(collection.members)
-        for member in collection.members if convictions[collection] else ():
-            for identity in _identities(member):
-                if len(by_identity[identity]) < _MAX_WITNESSES:
-                    by_identity[identity][collection] = None
-    for collection in collections:
-        members, own = sample_of(collection), convictions[collection]
+    credible = [c for c in sorted(collections, key=rank) if sum(c.traits.values()) > 0]
+    witnesses: dict[object, dict[Collection, None]] = defaultdict(dict)
+    for collection in credible:
+        for identity in (i for member in collection.members for i in _identities(member)):
+            if len(witnesses[identity]) < _MAX_WITNESSES:
+                witnesses[identity][collection] = None
+    overlaps = {collection: _overlaps(collection, witnesses) for collection in collections}
+    _share_members(overlaps, vocabulary)
+    _share_templates(collections, vocabulary)
+    _share_members(overlaps, vocabulary)
+
+
+def _overlaps(collection: Collection, witnesses: dict[object, dict[Collection, None]]) -> Overlaps:
+    members = sample_of(collection)
+    found: Overlaps = defaultdict(float)
+    for member in members:
+        others = {o: None for i in _identities(member) for o in witnesses.get(i, ()) if o is not collection}
+        found[tuple(others)] += 1 / len(members)
+    return found
+
+
+def _share_members(overlaps: dict[Collection, Overlaps], vocabulary: Vocabulary) -> None:
+    """Only evidence that a collection lacks counts, or two copies of a menu would prove each other."""
+    told = {collection: _telling(collection, vocabulary) for collection in overlaps}
+    for collection, groups in overlaps.items():
         shared: Support = defaultdict(float)
-        for member in members:
-            others = {o: None for i in _identities(member) for o in by_identity.get(i, ())}
-            said = [convictions[other] for other in others if not _is_echo(collection, other)]
-            for cls in {cls for each in said for cls in each}:
-                shared[cls] += max(each.get(cls, 0.0) for each in said) / len(members)
+        for others, share in groups.items():
+            gains: Support = {}
+            for cls, points in (pair for other in others for pair in told[other].items()):
+                own = collection.evidence.get(cls, {})
+                news = sum(max(0.0, value - own.get(kind, 0.0)) for kind, value in points.items())
+                gains[cls] = max(gains.get(cls, 0.0), min(1.0, news / weights.FULL_SUPPORT))
+            for cls, gain in gains.items():
+                shared[cls] += gain * share
         for cls, share in sorted(shared.items()):
-            _points(collection, cls, vocabulary)["same members elsewhere"] = (
-                weights.SAME_MEMBERS * share
-            )
-        count = len(collection.members)
-        rest = collection.template and sizes[collection.template] - count
-        for cls, total in templates[collection.template].items() if rest else ():
-            points = _points(collection, cls, vocabulary)
-            # Sites use one template for many things, so it only adds to other signs.
-            credit = min(1.0, max(0.0, sum(points.values())) / weights.TEMPLATE_NEEDS)
-            share = (total - own.get(cls, 0.0) * count) / (sizes[collection.template] - count)
-            points["same template elsewhere"] = weights.SAME_TEMPLATE * share * credit
+            if share > 0.02:
+                _points(collection, cls, vocabulary)[_SAME_MEMBERS] = weights.SAME_MEMBERS * share
+
+
+def _telling(collection: Collection, vocabulary: Vocabulary) -> dict[str, Support]:
+    """A collection's evidence for its best class and for that class's superclasses."""
+    if not (best := collection.best):
+        return {}
+    points = {k: v for k, v in collection.evidence[best].items() if k != _SAME_MEMBERS and v > 0}
+    trust = min(1.0, max(0.0, collection.score(best)) / weights.ACCEPT) ** 2
+    return {cls: {k: v * trust for k, v in points.items()} for cls in vocabulary.family(best)}
+
+
+def _share_templates(collections: list[Collection], vocabulary: Vocabulary) -> None:
+    groups: dict[object, list[Collection]] = defaultdict(list)
+    for collection in (each for each in collections if each.template):
+        groups[collection.template].append(collection)
+    for group in (group for group in groups.values() if group[1:]):
+        convictions = {collection: _conviction(collection, vocabulary) for collection in group}
+        size = sum(len(collection.members) for collection in group)
+        totals: Support = defaultdict(float)
+        for collection, conviction in convictions.items():
+            for cls, strength in conviction.items():
+                totals[cls] += strength * len(collection.members)
+        for collection in group:
+            count = len(collection.members)
+            for cls, total in totals.items():
+                points = _points(collection, cls, vocabulary)
+                # Sites use one template for many things, so it only adds to other signs.
+                credit = min(1.0, max(0.0, sum(points.values())) / weights.TEMPLATE_NEEDS)
+                share = (total - convictions[collection].get(cls, 0.0) * count) / (size - count)
+                points["same template elsewhere"] = weights.SAME_TEMPLATE * share * credit
 
 
 def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> None:
@@ -73,23 +112,37 @@ def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> N
                 claims.setdefault(identity, set(vocabulary.family(best)))
 
 
-def find_listings(collections: list[Collection], vocabulary: Vocabulary) -> Listings:
-    """Pages that are mostly a list, each with the classes of what it lists."""
+def find_listings(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Listings:
+    """The index pages of each class: those named after it, and those that are mostly its list.
+
+    A category with one item is such a page too, if its list is built like the longer ones.
+    """
     listings: Listings = defaultdict(set)
-    for collection in collections:
-        if (
-            collection.cls
-            and collection.kind == "list"
-            and collection.prominence >= _MIN_LISTING_SHARE
-        ):
-            for host, count in Counter(member.host for member in collection.members).items():
-                if count >= _MIN_LISTING_SIZE:
-                    listings[host].update(vocabulary.family(collection.cls))
+    classes_by_template: dict[object, set[str]] = defaultdict(set)
+    lists = [collection for collection in collections if collection.kind == "list"]
+    for collection in (each for each in lists if each.cls):
+        family = vocabulary.family(str(collection.cls))
+        counts = Counter(m.host for m in collection.members if m.share >= _MIN_LISTING_SHARE)
+        for host in (host for host, count in counts.items() if count >= _MIN_LISTING_SIZE):
+            listings[host.key].update(family)
+            classes_by_template[collection.template].update(family)
+    for collection in (each for each in lists if each.template):
+        for member in collection.members if collection.template in classes_by_template else ():
+            if member.share >= _MIN_LISTING_SHARE:
+                listings[member.host.key] |= classes_by_template[collection.template]
+    for page in site.pages.values():
+        if is_term(page.name, page, vocabulary):
+            for cls in vocabulary.classes(page.language).match(page.name):
+                listings[page.key].update(vocabulary.family(cls))
     return listings
 
 
 def is_listing(member: Member, cls: str, listings: Listings) -> bool:
-    return member.page is not None and cls in listings.get(member.page, ())
+    """Whether a member's page, or the page that its link only filters, lists the class."""
+    if member.page:
+        return cls in listings.get(member.page.key, ())
+    is_filter = "?" in member.link and is_web(member.link)
+    return is_filter and cls in listings.get(page_key(member.link).partition("?")[0], ())
 
 
 def discount_listings(collection: Collection, listings: Listings, vocabulary: Vocabulary) -> None:
@@ -114,16 +167,8 @@ def _identities(member: Member) -> Iterator[object]:
 
 
 def _conviction(collection: Collection, vocabulary: Vocabulary) -> Support:
-    """What a collection can tell others: its best class, and a little more so its superclasses."""
     if not (best := collection.best):
         return {}
-    strength = min(1.0, max(0.0, collection.score(best) - 2) / weights.ACCEPT)
-    family = vocabulary.family(best) if strength else []
-    return {cls: strength * weights.PER_LEVEL**level for level, cls in enumerate(reversed(family))}
-
-
-def _is_echo(collection: Collection, other: Collection) -> bool:
-    """Whether another collection is the same list, or the same kind of list, seen again."""
-    return other is collection or bool(
-        collection.template and other.template == collection.template
-    )
+    evidence = sum(collection.evidence[best].values())
+    strength = min(1.0, evidence / weights.FULL_SUPPORT, collection.score(best) / weights.ACCEPT)
+    return dict.fromkeys(vocabulary.family(best), strength**2) if strength > 0.3 else {}

@@ -11,6 +11,7 @@ from ontocrawl.knowledge.values.reading import Reader, Value
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.knowledge.values.targets import Target, Targets
 from ontocrawl.knowledge.weights import MIN_NAMING, MIN_PROPERTY_MATCH, TRUST
+from ontocrawl.matching.languages import language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HIDDEN
@@ -21,7 +22,7 @@ _SELF_EVIDENT = {"email", "doi", "isbn"}
 _SCATTERED = {"file format", "author"}
 """Shapes of which one slot may hold several values, each on a line of its own."""
 _MAX_ROLE_LENGTH = 120
-_BRACKETED_DATE = re.compile(r"\(([^()]*\d{4})\)$")
+_DATE_AT_END = re.compile(r"\(([^()]*\d{4})\)\.?$|[.,;] ((?:[^\W\d]+[ /](?:de )?)?\d{4})\.?$")
 
 
 class Candidate(NamedTuple):
@@ -62,7 +63,7 @@ class Proposer:
                 yield from self._by_label_or_looks(fact, member, targets)
         if role := self._role(member, targets):
             yield from self._by_shape(role, "role", role.text, member, targets)
-        if member.record and self._site.is_outside(member.link):
+        if member.record and self._site.is_outside(member.link) and member.link.strip("/").count("/") < 4:
             own_link = Fact("", member.link, "plain", slot=-2)
             yield from self._by_shape(own_link, "website", member.link, member, targets)
 
@@ -90,12 +91,14 @@ class Proposer:
         elif fact.how in ("markup", "meta"):
             named = self._for_markup(fact, named, targets, code)
         yield from self._read([(score * TRUST[fact.how], t) for score, t in named], fact, member)
-        if fact.how == "label" and (date := _BRACKETED_DATE.search(fact.text)) and named:
-            yield from self._by_shape(fact, "date", date[1], member, targets)
+        if fact.how == "label" and named and (date := _DATE_AT_END.search(fact.text)):
+            for shape in ("date", "year"):
+                yield from self._by_shape(fact, shape, date[1] or date[2], member, targets)
         if named or fact.how not in ("plain", "piece", "heading", "label"):
             return
         for shape, text in shapes_in(fact, code):
-            if fact.how != "label" or shape in _SELF_EVIDENT or shape in ("price", "website"):
+            says_when = shape in ("year", "date") and plain(fact.label) in self._date_labels(code)
+            if fact.how != "label" or shape in _SELF_EVIDENT or shape in ("price", "website") or says_when:
                 yield from self._by_shape(fact, shape, text, member, targets)
         if fact.hint and fact.how != "label" and fact.text:
             hinted = self.named_by(fact.hint, targets, "en")
@@ -105,6 +108,9 @@ class Proposer:
             yield from self._read(
                 scores, fact._replace(how="plain", label="", group=fact.slot), member, is_guess=True
             )
+
+    def _date_labels(self, code: str) -> list[str]:
+        return [plain(text) for each in (code, "en") for text in language(each).stand_ins.get("date", ())]
 
     def _for_link(
         self, fact: Fact, named: list[tuple[float, Target]], targets: Targets, code: str
@@ -147,7 +153,7 @@ class Proposer:
         if not fact or fact.label or fact.links or len(fact.text) > _MAX_ROLE_LENGTH:
             return None
         shapes = {shape for shape, _ in shapes_in(fact, member.host.language)}
-        is_other = shapes & {"email", "handle", "phone", "website", "year", "description"}
+        is_other = shapes & {"author", "email", "handle", "phone", "website", "year", "description"}
         return None if is_other or fact.text == member.name else fact
 
     def _read(

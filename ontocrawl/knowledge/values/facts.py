@@ -50,9 +50,8 @@ def read_facts(
             level = line.style & HEADING or _LABEL_LEVEL
             how = "label" if level == _LABEL_LEVEL else "heading"
             label = _Label(line.text.rstrip(":： "), how, level, line.start)
-            if section and (
-                level <= section.level or (how == "heading" and names_property(label.text))
-            ):
+            is_new_field = is_label(line) if how == "label" else names_property(label.text)
+            if section and (level <= section.level or is_new_field):
                 section = None
             if names_property(label.text):
                 section = section or (label if how == "heading" else None)

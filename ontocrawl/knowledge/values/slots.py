@@ -33,7 +33,11 @@ def fill(
     for candidate in (c for each in found for c in each if c.is_guess):
         texts[candidate.target, candidate.slot].add(candidate.fact.text)
 
+    secondary = _secondary_slots(found)
+
     def is_credible(candidate: Candidate, member: Member) -> bool:
+        if (candidate.slot, candidate.fact.slot) in secondary:
+            return False
         count = usage[key := (candidate.target, candidate.slot)]
         is_template = not member.record and count > 4 and len(texts[key]) == 1
         return not candidate.is_guess or (
@@ -50,6 +54,19 @@ def fill(
         filling = {t: _choose(ranked, targets.cls, vocabulary) for t, ranked in rivals.items()}
         fillings.append(_with_currency(filling, member, targets, vocabulary))
     return fillings
+
+
+def _secondary_slots(found: list[list[Candidate]]) -> set[tuple[SlotKey, int]]:
+    """Places where a label comes again further down, and so is about a part of the subject."""
+    first: Counter[tuple[SlotKey, int]] = Counter()
+    later: Counter[tuple[SlotKey, int]] = Counter()
+    for candidates in found:
+        places = dict.fromkeys((c.slot, c.fact.slot) for c in candidates if c.fact.how == "label")
+        seen = set()
+        for place in places:
+            (later if place[0] in seen else first)[place] += 1
+            seen.add(place[0])
+    return {place for place, count in later.items() if count > 2 and 2 * count > first[place]}
 
 
 def _distance(candidate: Candidate, member: Member) -> float:

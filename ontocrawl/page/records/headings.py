@@ -10,6 +10,7 @@ from ontocrawl.page.model import (
     BREADCRUMB,
     CHROME,
     HEADING,
+    LISTED,
     STRONG,
     TERM,
     UNSEEN,
@@ -17,6 +18,8 @@ from ontocrawl.page.model import (
     lines_of,
     text_of,
 )
+from ontocrawl.page.records.cuts import Cut
+from ontocrawl.page.tree import Page
 
 _MAX_LENGTH = 150
 _MAX_CAPTION_LENGTH = 70
@@ -50,6 +53,16 @@ def find_headings(spans: Sequence[Span]) -> list[Heading]:
                     found.append(Heading(start, end, level or CAPTION, text, len(spans)))
         start = end
     return found
+
+
+def caption_before(page: Page, cut: Cut) -> Heading | None:
+    """A few words alone on the line before a list head it, whatever their markup."""
+    spans, index = page.observation.spans, cut.start - 1
+    if index < 0 or (span := spans[index]).link or span.style & (UNSEEN | CHROME | LISTED):
+        return None
+    is_alone = span.line != spans[cut.start].line and (not index or spans[index - 1].line != span.line)
+    is_short = span.text.count(" ") < 5 and span.text[0].isupper() and span.text[-1].isalpha()
+    return Heading(index, cut.start, CAPTION, span.text, len(spans)) if is_alone and is_short else None
 
 
 def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list[Heading]:

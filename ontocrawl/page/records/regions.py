@@ -8,7 +8,7 @@ from collections import Counter
 from ontocrawl.page.model import HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Proposal
 from ontocrawl.page.records.fields import align
-from ontocrawl.page.records.headings import Heading, confine, find_headings, headings_above
+from ontocrawl.page.records.headings import Heading, caption_before, confine, find_headings, headings_above
 from ontocrawl.page.records.levels import nest
 from ontocrawl.page.records.omini import object_rich_subtrees
 from ontocrawl.page.records.proposals import propose
@@ -49,11 +49,19 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
     starts = sorted(cut.start for _, cuts in chosen if cuts[1:] for cut in cuts)
+    captions = (caption_before(page, cut) for _, cuts in chosen for cut in _firsts(cuts))
+    known = {heading.start for heading in headings}
+    headings = sorted({*headings, *(c for c in captions if c and c.start not in known)})
     headings = [_within_its_section(page, heading, starts) for heading in headings]
     rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
     for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[1:])):
         headings = confine(headings, ranges)
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
+
+
+def _firsts(cuts: list[Cut]) -> list[Cut]:
+    """The records that start a group: those with something else between them and the last."""
+    return [cut for last, cut in zip([None, *cuts], cuts, strict=False) if not last or last.end < cut.start]
 
 
 def _within_its_section(page: Page, heading: Heading, record_starts: list[int]) -> Heading:

@@ -33,7 +33,11 @@ class Things:
 
     def named(self, name: str) -> list[Thing]:
         """The things with this name, or else the people of whose name it is a variant."""
-        return self._by_name.exactly(name) or self._by_name.exactly(split_gloss(name)[0]) or self._by_name.variants(name)
+        return (
+            self._by_name.exactly(name)
+            or self._by_name.exactly(split_gloss(name)[0])
+            or self._by_name.variants(name)
+        )
 
     def place(self, member: Member, collection: Collection) -> Thing | None:
         """Join a member to the thing that it is, or make one. None if its link is another's."""
@@ -125,7 +129,9 @@ class Things:
         return next(fitting, None)
 
     def _namesake(self, member: Member, cls: str, values: dict[str, set[str]]) -> Thing | None:
-        exact = self._by_name.exactly(member.name) or self._by_name.exactly(split_gloss(member.name)[0])
+        exact = self._by_name.exactly(member.name) or self._by_name.exactly(
+            split_gloss(member.name)[0]
+        )
         is_person = cls in self._vocabulary.person_classes
         named = exact or (self._by_name.variants(member.name) if is_person else [])
         kin = [

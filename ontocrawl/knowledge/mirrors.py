@@ -17,7 +17,9 @@ def mirrors(pages: Mapping[str, Observation], language: str) -> Iterator[tuple[s
 
     Versions declare each other with `hreflang`, or differ only by a language in their address.
     """
-    originals = {k for k, page in pages.items() if language in (page.language, page.declared_language)}
+    originals = {
+        k for k, page in pages.items() if language in (page.language, page.declared_language)
+    }
     by_address = {_without_language(key, language): key for key in sorted(originals)}
     for key, page in pages.items():
         declared = (page_key(link.url) for link in page.links if link.role == "translation")

@@ -103,7 +103,9 @@ def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
             return
 
 
-def _main_heading(page: SitePage, site: Site, witnesses: list[str], classes: LabelMatcher) -> tuple[float, Line | None]:
+def _main_heading(
+    page: SitePage, site: Site, witnesses: list[str], classes: LabelMatcher
+) -> tuple[float, Line | None]:
     keys, title = {plain(text) for text in witnesses}, f" {plain(page.title)} "
     best: tuple[float, Line | None] = 0.0, None
     candidates = 0

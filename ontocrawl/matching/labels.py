@@ -138,14 +138,23 @@ class LabelMatcher:
                 elif folded not in self._articles and not word[0].isdigit():
                     filler = folded in self._fillers or folded.rstrip("s") in self._fillers
                     has_noun |= not filler
-                    found.append(_Word(self._forms.of(word), phrase, filler, complement, self._is_plural(word)))
+                    found.append(
+                        _Word(
+                            self._forms.of(word), phrase, filler, complement, self._is_plural(word)
+                        )
+                    )
         return found
 
     def _is_plural(self, word: str) -> bool:
         """Also true where a language does not show it, and for a collective noun."""
         folded = fold(word)
         is_unmarked = self._code not in ("en", "pt", "es", "fr")
-        return is_unmarked or folded[-1] in "sx" or folded != lemma(word, "en") or folded in in_any_language("collectives")
+        return (
+            is_unmarked
+            or folded[-1] in "sx"
+            or folded != lemma(word, "en")
+            or folded in in_any_language("collectives")
+        )
 
     def _match(self, text: str, *, plural: bool = False) -> dict[str, float]:
         read = self._read(text)

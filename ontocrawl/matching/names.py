@@ -51,7 +51,10 @@ def personal(name: str, code: str) -> float:
     if not all(part[0].isupper() or part[1:2] in ("'", "’") for part in parts):
         return 0.0
     ordinary = [
-        all(len(w) > 2 and (is_common_word(w, code) or is_common_word(w, "en")) for w in part.split("-"))
+        all(
+            len(w) > 2 and (is_common_word(w, code) or is_common_word(w, "en"))
+            for w in part.split("-")
+        )
         for part in parts
     ]
     # "Grace Wood" may be someone, but a whole list of such names is more likely one of titles.

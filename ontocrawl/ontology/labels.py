@@ -36,7 +36,9 @@ def term_labels(graph: Graph, term: Node) -> list[Label]:
     """A class's or property's labels. Its local name is one too, unless that is a code."""
     labels = _stated(graph, term, _PREFERRED)
     # Some labels are identifiers, as "givenName" is; "LinkedIn" is a word.
-    is_identifier = [x.text == local_name(str(term)) or x.text[0].islower() or "_" in x.text for x in labels]
+    is_identifier = [
+        x.text == local_name(str(term)) or x.text[0].islower() or "_" in x.text for x in labels
+    ]
     labels = [
         replace(label, text=spell_out(label.text)) if spelt and " " not in label.text else label
         for label, spelt in zip(labels, is_identifier, strict=True)

@@ -139,7 +139,9 @@ def _cited_member(row: Row, citation: Citation, site: Site) -> Member:
 
 
 def _linked_member(name: str, row: Row, link: str, site: Site) -> Member:
-    member = Member(name, row.page, link, record=row.record, share=row.share, is_furniture=row.is_furniture)
+    member = Member(
+        name, row.page, link, record=row.record, share=row.share, is_furniture=row.is_furniture
+    )
     member.cues = row.cues | {"word in the name": (name,)}
     page = site.page_at(link)
     if page is not row.page and is_web(link) and not site.is_outside(link):

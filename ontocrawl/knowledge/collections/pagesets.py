@@ -6,7 +6,6 @@ from statistics import fmean
 
 from ontocrawl.knowledge.collections.traits import weigh_traits
 from ontocrawl.knowledge.model import Collection, Fact, Member
-from ontocrawl.knowledge.naming import is_name
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
 from ontocrawl.knowledge.values.facts import read_facts
 from ontocrawl.knowledge.values.markup import kinds_of, markup_facts, subjects

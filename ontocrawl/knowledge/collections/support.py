@@ -44,7 +44,12 @@ def _overlaps(collection: Collection, witnesses: dict[object, dict[Collection, N
     members = sample_of(collection)
     found: Overlaps = defaultdict(float)
     for member in members:
-        others = {o: None for i in _identities(member) for o in witnesses.get(i, ()) if o is not collection}
+        others = {
+            o: None
+            for i in _identities(member)
+            for o in witnesses.get(i, ())
+            if o is not collection
+        }
         found[tuple(others)] += 1 / len(members)
     return found
 

@@ -63,7 +63,11 @@ class Proposer:
                 yield from self._by_label_or_looks(fact, member, targets)
         if role := self._role(member, targets):
             yield from self._by_shape(role, "role", role.text, member, targets)
-        if member.record and self._site.is_outside(member.link) and member.link.strip("/").count("/") < 4:
+        if (
+            member.record
+            and self._site.is_outside(member.link)
+            and member.link.strip("/").count("/") < 4
+        ):
             own_link = Fact("", member.link, "plain", slot=-2)
             yield from self._by_shape(own_link, "website", member.link, member, targets)
 
@@ -98,7 +102,12 @@ class Proposer:
             return
         for shape, text in shapes_in(fact, code):
             says_when = shape in ("year", "date") and plain(fact.label) in self._date_labels(code)
-            if fact.how != "label" or shape in _SELF_EVIDENT or shape in ("price", "website") or says_when:
+            if (
+                fact.how != "label"
+                or shape in _SELF_EVIDENT
+                or shape in ("price", "website")
+                or says_when
+            ):
                 yield from self._by_shape(fact, shape, text, member, targets)
         if fact.hint and fact.how != "label" and fact.text:
             hinted = self.named_by(fact.hint, targets, "en")
@@ -110,7 +119,11 @@ class Proposer:
             )
 
     def _date_labels(self, code: str) -> list[str]:
-        return [plain(text) for each in (code, "en") for text in language(each).stand_ins.get("date", ())]
+        return [
+            plain(text)
+            for each in (code, "en")
+            for text in language(each).stand_ins.get("date", ())
+        ]
 
     def _for_link(
         self, fact: Fact, named: list[tuple[float, Target]], targets: Targets, code: str

@@ -80,7 +80,11 @@ class Reader:
             return [spell_out(local_name(text))]
         if dated := fact.how == "label" and len(text) < MIN_PARAGRAPH and _DATED.fullmatch(text):
             return [dated[1]]
-        return _series(fact, page.language) if fact.how != "markup" and fact.label != "role" else [text]
+        return (
+            _series(fact, page.language)
+            if fact.how != "markup" and fact.label != "role"
+            else [text]
+        )
 
     def _references(self, prop: Property, fact: Fact) -> Iterator[Reference]:
         if fact.how in ("anchor", "unit"):

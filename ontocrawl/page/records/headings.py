@@ -60,9 +60,13 @@ def caption_before(page: Page, cut: Cut) -> Heading | None:
     spans, index = page.observation.spans, cut.start - 1
     if index < 0 or (span := spans[index]).link or span.style & (UNSEEN | CHROME | LISTED):
         return None
-    is_alone = span.line != spans[cut.start].line and (not index or spans[index - 1].line != span.line)
+    is_alone = span.line != spans[cut.start].line and (
+        not index or spans[index - 1].line != span.line
+    )
     is_short = span.text.count(" ") < 5 and span.text[0].isupper() and span.text[-1].isalpha()
-    return Heading(index, cut.start, CAPTION, span.text, len(spans)) if is_alone and is_short else None
+    return (
+        Heading(index, cut.start, CAPTION, span.text, len(spans)) if is_alone and is_short else None
+    )
 
 
 def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list[Heading]:

@@ -8,7 +8,13 @@ from collections import Counter
 from ontocrawl.page.model import HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Proposal
 from ontocrawl.page.records.fields import align
-from ontocrawl.page.records.headings import Heading, caption_before, confine, find_headings, headings_above
+from ontocrawl.page.records.headings import (
+    Heading,
+    caption_before,
+    confine,
+    find_headings,
+    headings_above,
+)
 from ontocrawl.page.records.levels import nest
 from ontocrawl.page.records.omini import object_rich_subtrees
 from ontocrawl.page.records.proposals import propose
@@ -61,7 +67,11 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
 
 def _firsts(cuts: list[Cut]) -> list[Cut]:
     """The records that start a group: those with something else between them and the last."""
-    return [cut for last, cut in zip([None, *cuts], cuts, strict=False) if not last or last.end < cut.start]
+    return [
+        cut
+        for last, cut in zip([None, *cuts], cuts, strict=False)
+        if not last or last.end < cut.start
+    ]
 
 
 def _within_its_section(page: Page, heading: Heading, record_starts: list[int]) -> Heading:

@@ -1,0 +1,358 @@
+"""Values: where they are found, which property they go to, and how they are read."""
+
+import json
+
+import pytest
+from sites import (
+    BOOKS,
+    COURSES,
+    GOODS,
+    ORIGIN,
+    PEOPLE,
+    TERMS,
+    Website,
+    attribute,
+    bullets,
+    card,
+    classes,
+    fields,
+    grid,
+    pairs,
+    relation,
+    slug,
+    table,
+)
+
+XSD = "http://www.w3.org/2001/XMLSchema#"
+SCHOOL = classes("Course") + attribute("credits", "Course", "integer")
+SCHOOL += attribute("hours", "Course", "integer") + attribute("room", "Course")
+SCHOOL += attribute("startDate", "Course", "date") + attribute("fee", "Course", "decimal")
+SCHOOL += attribute("description", "Course") + attribute("online", "Course", "boolean")
+SCHOOL += attribute("duration", "Course", "duration")
+LIBRARY = classes("Book") + attribute("author", "Book")
+SHOP = classes("Product", "Offer") + relation("offers", "Product", "Offer")
+SHOP += attribute("sku", "Product") + attribute("price", "Offer", "decimal")
+SHOP += attribute("currency", "Offer")
+SHOP += """:availability a owl:ObjectProperty ; rdfs:domain :Offer ;
+        rdfs:range schema:ItemAvailability .
+    schema:Enumeration a owl:Class .
+    schema:ItemAvailability a owl:Class ; rdfs:subClassOf schema:Enumeration .
+    schema:InStock a schema:ItemAvailability . schema:OutOfStock a schema:ItemAvailability ."""
+IN_STOCK, OUT_OF_STOCK = "https://schema.org/InStock", "https://schema.org/OutOfStock"
+COURSES_IN = {"en": "Courses", "pt": "Cursos", "es": "Cursos", "fr": "Cours", "de": "Kurse"}
+PRODUCTS_IN = {"en": "Products", "pt": "Produtos", "fr": "Produits", "de": "Produkte"}
+
+
+def course_with(label, text, locale="en"):
+    """What is read of a course whose page has this one field."""
+    site = Website(locale)
+    site.catalogue(COURSES_IN[locale[:2]], dict.fromkeys(COURSES[:4], fields({label: text})))
+    return site.read(SCHOOL).about(COURSES[0])
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<dl><dt>Credits</dt><dd>{0}</dd><dt>Room</dt><dd>{1}</dd></dl>",
+        "<table><tr><th>Credits</th><td>{0}</td></tr><tr><th>Room</th><td>{1}</td></tr></table>",
+        "<table><tr><td>Credits</td><td>{0}</td></tr><tr><td>Room</td><td>{1}</td></tr></table>",
+        "<p><b>Credits:</b> {0}<br><b>Room:</b> {1}</p>",
+        "<p>Credits: {0} | Room: {1}</p>",
+        "<h3>Credits</h3><p>{0}</p><h3>Room</h3><p>{1}</p>",
+        "<div><div>Credits</div><div>{0}</div></div><div><div>Room</div><div>{1}</div></div>",
+    ],
+    ids=["dl", "th", "td", "bold", "one line", "headings", "divs"],
+)
+def test_labelled_fields(template):
+    rooms = ["Aula Magna", "B12", "Boathouse", "C4", "Wet Lab", "A7"]
+    details = {name: template.format(n + 2, rooms[n]) for n, name in enumerate(COURSES)}
+    result = Website().catalogue("Courses", details).read(SCHOOL)
+    assert result.values("credits") == pairs(COURSES, range(2, 8))
+    assert result.values("room") == pairs(COURSES, rooms)
+
+
+def test_an_empty_cell_does_not_take_its_neighbours_value():
+    rows = [(name, n if n % 2 else "", 10 * n) for n, name in enumerate(COURSES, 1)]
+    result = Website().section("Courses", table(["Name", "Credits", "Hours"], rows)).read(SCHOOL)
+    assert result.values("credits") == pairs(COURSES[::2], [1, 3, 5])
+    assert result.values("hours") == pairs(COURSES, range(10, 70, 10))
+
+
+def test_a_value_has_its_type_its_page_and_its_words():
+    site = Website().catalogue(
+        "Courses", {c: fields({"Credits": n}) for n, c in enumerate(COURSES)}
+    )
+    (value,) = site.read(SCHOOL)["Coastal Geology"].attributes
+    assert (value.property, value.value, value.datatype) == (
+        TERMS + "credits",
+        "3",
+        XSD + "integer",
+    )
+    assert (value.source, value.quote) == (ORIGIN + "/courses/coastal-geology", "Credits: 3")
+
+
+def test_a_list_and_a_page_each_add_their_values():
+    site = Website().catalogue(
+        "Courses", {c: fields({"Credits": n}) for n, c in enumerate(COURSES)}
+    )
+    rows = ((f'<a href="{slug(c)}">{c}</a>', f"B{n}") for n, c in enumerate(COURSES))
+    site.page("/courses/", "Courses", table(["Course", "Room"], rows))
+    assert site.read(SCHOOL).about("Coastal Geology") == {"credits": "3", "room": "B3"}
+
+
+def test_the_template_slot_of_a_description_is_chosen_across_pages():
+    text = (
+        "This is an introduction to {} for those who have never studied it, with weekly trips to "
+    )
+    text += "the shore and a short written report at the end."
+    notice = "<p class='note'>We may cancel any class that has too few participants, in which case "
+    notice += "we will write to you and return everything that you have paid.</p>"
+    details = {
+        c: f"{notice}<div class='body'><p>{text.format(c.lower())}</p></div>" for c in COURSES
+    }
+    result = Website().catalogue("Courses", details).read(SCHOOL)
+    assert result.values("description") == pairs(COURSES, (text.format(c.lower()) for c in COURSES))
+
+
+def test_unlabelled_values_go_by_their_shape():
+    terms = classes("Person") + attribute("email", "Person") + attribute("phone", "Person")
+    terms += attribute("jobTitle", "Person") + attribute("homepage", "Person", "anyURI")
+    jobs = ["Director", "Archivist", "Head of Finance", "Boatswain", "Librarian", "Curator"]
+    cards = (
+        card(name, jobs[n], f"p{n}@site.example", f"+44 20 7946 010{n}", f"https://p{n}.example/")
+        for n, name in enumerate(PEOPLE)
+    )
+    assert Website().section("People", grid(cards)).read(terms).about(PEOPLE[2]) == {
+        "jobTitle": "Head of Finance",
+        "email": "p2@site.example",
+        "phone": "+44 20 7946 0102",
+        "homepage": "https://p2.example/",
+    }
+
+
+def test_the_switchboard_on_every_page_is_nobodys_phone():
+    terms = classes("Person") + attribute("email", "Person") + attribute("phone", "Person")
+    box = "<div class='box'><p>+44 20 7946 0000</p><p>office@site.example</p></div>"
+    details = {name: f"<p>p{n}@site.example</p>{box}" for n, name in enumerate(PEOPLE)}
+    result = Website().catalogue("People", details).read(terms)
+    assert result.about(PEOPLE[2]) == {"email": "p2@site.example"}
+
+
+@pytest.mark.parametrize(
+    ("code", "template"),
+    [
+        ("pt", "<li><b>{0}</b><br>{1} horas - {2} créditos</li>"),
+        ("en", "<li><h3>{0}</h3><p>{1} hours · {2} credits</p></li>"),
+    ],
+    ids=["portuguese", "english"],
+)
+def test_a_compound_string_gives_each_of_its_values(code, template):
+    items = "".join(template.format(name, 15 * n, n) for n, name in enumerate(COURSES, 2))
+    result = Website(code).section(COURSES_IN[code], f"<ul>{items}</ul>").read(SCHOOL)
+    assert result.values("hours") == pairs(COURSES, range(30, 120, 15))
+    assert result.values("credits") == pairs(COURSES, range(2, 8))
+
+
+PAPERS = ["Sediment transport in tidal inlets", "A census of harbour seals from aerial images"]
+PAPERS += ["Kelp growth under warming seas", "Modelling storm surges on coarse grids"]
+PAPERS += ["Noise from ferries and the song of whales", "Salt marshes as sinks of carbon"]
+JOURNALS = ["Coastal Research", "Marine Mammal Letters", "Journal of Algae"] * 2
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "H. Prado and A. Okafor, “{title},” <em>{venue}</em>, pp. 45–67, {year}. "
+        "<a href='https://doi.org/{doi}'>DOI</a>",
+        "Helena Prado, Amara Okafor. {title}. {venue}, {year}. https://doi.org/{doi}",
+    ],
+    ids=["ieee", "plain"],
+)
+def test_a_citation_is_taken_apart(template):
+    terms = classes("Publication") + attribute("year", "Publication", "gYear")
+    terms += attribute("doi", "Publication") + attribute("journal", "Publication")
+    items = (
+        template.format(title=title, year=2015 + n, venue=JOURNALS[n], doi=f"10.5555/sea.{n}1")
+        for n, title in enumerate(PAPERS)
+    )
+    result = Website().section("Publications", bullets(items)).read(terms)
+    assert result.instances() == {"Publication": sorted(PAPERS)}
+    assert result.about(PAPERS[2]) == {
+        "year": "2017",
+        "doi": "10.5555/sea.21",
+        "journal": "Journal of Algae",
+    }
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<p>by {0}</p><p>{1} March 2021</p>",
+        "<p>By {0}</p><p>March {1}, 2021</p>",
+    ],
+    ids=["day first", "month first"],
+)
+def test_a_byline_gives_author_and_date(template, date="publicationDate"):
+    terms = classes("Article") + attribute("author", "Article")
+    terms += attribute(date, "Article", "date")
+    details = {title: template.format(PEOPLE[n], 20 + n) for n, title in enumerate(PAPERS)}
+    result = Website().catalogue("Articles", details).read(terms)
+    assert result.about(PAPERS[2]) == {"author": PEOPLE[2], date: "2021-03-22"}
+
+
+def json_ld(name, sku, price):
+    offer = {"@type": "Offer", "price": price, "priceCurrency": "EUR", "availability": IN_STOCK}
+    data = {"@context": "https://schema.org", "@type": "Product", "name": name, "sku": sku}
+    return f'<script type="application/ld+json">{json.dumps(data | {"offers": offer})}</script>'
+
+
+def microdata(name, sku, price):
+    return f"""<div itemscope itemtype="https://schema.org/Product">
+        <meta itemprop="name" content="{name}"><span itemprop="sku">{sku}</span>
+        <div itemprop="offers" itemscope itemtype="https://schema.org/Offer">
+        <meta itemprop="price" content="{price}"><meta itemprop="priceCurrency" content="EUR">
+        <link itemprop="availability" href="{IN_STOCK}"></div></div>"""
+
+
+def rdfa(name, sku, price):
+    return f"""<div vocab="https://schema.org/" typeof="Product">
+        <meta property="name" content="{name}"><span property="sku">{sku}</span>
+        <div property="offers" typeof="Offer">
+        <meta property="price" content="{price}"><meta property="priceCurrency" content="EUR">
+        <link property="availability" href="{IN_STOCK}"></div></div>"""
+
+
+def open_graph(name, sku, price):
+    tags = {"og:type": "product", "og:title": name, "product:retailer_item_id": sku}
+    tags |= {"product:price:amount": price, "product:price:currency": "EUR"}
+    tags |= {"product:availability": "in stock"}
+    return "".join(f'<meta property="{key}" content="{text}">' for key, text in tags.items())
+
+
+@pytest.mark.parametrize("markup", [json_ld, microdata, rdfa, open_graph])
+def test_embedded_data_is_read_as_machines_write_it_even_on_a_german_page(markup):
+    data = {name: markup(name, f"K-{n}", f"1{n}.125") for n, name in enumerate(GOODS)}
+    in_head = markup in (json_ld, open_graph)
+    details = dict.fromkeys(GOODS, "") if in_head else data
+    site = Website("de").catalogue("Produkte", details, heads=data if in_head else None)
+    assert site.read(SHOP).about(GOODS[2]) == {
+        "sku": "K-2",
+        "offers": {"price": "12.125", "currency": "EUR", "availability": IN_STOCK},
+    }
+
+
+def test_broken_embedded_data_leaves_the_visible_fields():
+    heads = dict.fromkeys(GOODS, '<script type="application/ld+json">{"@type": "Prod</script>')
+    details = {name: fields({"SKU": f"K-{n}"}) for n, name in enumerate(GOODS)}
+    site = Website().catalogue("Products", details, heads=heads)
+    assert site.read(SHOP).about(GOODS[2]) == {"sku": "K-2"}
+
+
+@pytest.mark.parametrize(
+    ("locale", "label", "text", "expected"),
+    [
+        ("en", "Fee", "$1,299.95", {"fee": "1299.95"}),
+        ("pt-BR", "Taxa", "R$ 1.299,95", {"fee": "1299.95"}),
+        ("de", "Gebühr", "1.299 €", {"fee": "1299"}),
+        ("fr", "Frais", "1\u202f299,95 €", {"fee": "1299.95"}),
+        ("pt", "Horas", "1.200", {"hours": "1200"}),
+        ("en-US", "Start date", "03/04/2021", {"startDate": "2021-03-04"}),
+        ("en-GB", "Start date", "03/04/2021", {"startDate": "2021-04-03"}),
+        ("en", "Start date", "23/04/2021", {"startDate": "2021-04-23"}),
+        ("pt-BR", "Data de início", "03/04/2021", {"startDate": "2021-04-03"}),
+        ("es", "Fecha de inicio", "3 de abril de 2021", {"startDate": "2021-04-03"}),
+        ("fr", "Date de début", "1er août 2021", {"startDate": "2021-08-01"}),
+        ("de", "Beginn", "3. März 2021", {"startDate": "2021-03-03"}),
+        ("en", "Online", "Yes", {"online": "true"}),
+        ("de", "Online", "Nein", {"online": "false"}),
+        ("en", "Duration", "1 h 30 min", {"duration": "PT1H30M"}),
+    ],
+)
+def test_literals_are_read_in_the_pages_locale(locale, label, text, expected):
+    assert course_with(label, text, locale) == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "text"),
+    [
+        ("Credits", "to be announced"),
+        ("Credits", "3 to 6"),
+        ("Credits", "3-6"),
+        ("Credits", "4.5"),
+        ("Fee", "On request"),
+        ("Fee", "call 020 7946 0000"),
+        ("Start date", "Spring 2021"),
+        ("Start date", "March 2021"),
+        ("Start date", "3 March"),
+        ("Start date", "next Monday"),
+        ("Start date", "31/02/2021"),
+        ("Start date", "03/04/2021"),
+        ("Online", "Partly"),
+        ("Room", "N/A"),
+        ("Room", "–"),
+    ],
+)
+def test_a_value_that_cannot_be_read_safely_is_not_guessed(label, text):
+    assert course_with(label, text) == {}
+
+
+@pytest.mark.parametrize(
+    ("locale", "template", "currency"),
+    [
+        ("en-GB", "£{}.95", "GBP"),
+        ("en-US", "${}.95", "USD"),
+        ("en-CA", "${}.95", "CAD"),
+        ("pt-BR", "R$ {},95", "BRL"),
+        ("de", "{},95 €", "EUR"),
+        ("de-CH", "CHF {}.95", "CHF"),
+    ],
+)
+def test_a_price_keeps_its_currency(locale, template, currency):
+    cards = grid(card(name, template.format(20 + n)) for n, name in enumerate(GOODS))
+    result = Website(locale).section(PRODUCTS_IN[locale[:2]], cards).read(SHOP)
+    assert result.about(GOODS[2]) == {"offers": {"price": "22.95", "currency": currency}}
+
+
+def test_the_price_is_not_the_old_one_nor_that_of_delivery():
+    details = {
+        name: f"<p class='price'><del>£{40 + n}.00</del> <ins>£{20 + n}.95</ins></p>"
+        "<p class='ship'>Free delivery over £75.00</p>"
+        for n, name in enumerate(GOODS)
+    }
+    result = Website().catalogue("Products", details).read(SHOP)
+    assert [result.about(g)["offers"]["price"] for g in GOODS] == [f"2{n}.95" for n in range(6)]
+
+
+def test_each_product_has_an_offer_of_its_own():
+    cards = grid(card(name, "£9.99") for name in GOODS)
+    result = Website().section("Products", cards).read(SHOP)
+    offers = [relation.target for name in GOODS for relation in result[name].relations]
+    assert len(set(offers)) == len(GOODS)
+    assert {result.by_iri[iri].type for iri in offers} == {TERMS + "Offer"}
+    assert not any(result[name].attributes for name in GOODS)
+
+
+@pytest.mark.parametrize(
+    ("code", "template", "texts"),
+    [
+        ("en", "Availability: {}", ["In stock", "Out of stock", "Ask us"]),
+        ("en", "<b>Availability</b> {}", ["IN STOCK", "Out-of-stock", "Soon"]),
+    ],
+    ids=["as named", "spelt otherwise"],
+)
+def test_an_enumerated_value_becomes_its_iri(code, template, texts):
+    details = {
+        name: f"<p class='a'>{n + 5} €</p><p class='b'>{template.format(texts[n % 3])}</p>"
+        for n, name in enumerate(GOODS)
+    }
+    result = Website(code).catalogue(PRODUCTS_IN[code], details).read(SHOP)
+    found = [result.about(name)["offers"].get("availability") for name in GOODS]
+    assert found == [IN_STOCK, OUT_OF_STOCK, None] * 2
+
+
+def test_several_authors_are_several_values():
+    details = {
+        b: fields({"Authors": f"{PEOPLE[n]} and {PEOPLE[n - 1]}"}) for n, b in enumerate(BOOKS)
+    }
+    result = Website().catalogue("Books", details).read(LIBRARY)
+    assert result.about(BOOKS[2]) == {"author": [PEOPLE[2], PEOPLE[1]]}

@@ -50,6 +50,7 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
     A page that a placed record leads to comes along, even if its own set got no class.
     """
     pages = {member.page: member for c in collections if c.kind == "pages" for member in c.members}
+    sets = {member: c for c in collections if c.kind == "pages" and c.cls for member in c.members}
     placed: Placed = []
     taken: set[object] = set()
     for collection in (each for each in collections if each.cls):
@@ -59,10 +60,19 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
                 taken.add(place)
                 placed.append((collection, member))
             own = pages.get(member.page)
+            if own in sets and _knows_better(sets[own], collection, vocabulary):
+                continue
             if own and own not in taken and not is_term(own.name, own.host, vocabulary):
                 taken.add(own)
                 placed.append((collection, own))
     return placed
+
+
+def _knows_better(one: Collection, other: Collection, vocabulary: Vocabulary) -> bool:
+    """Whether it has an unrelated class, and more evidence of its own for it."""
+    cls, rival = str(one.cls), str(other.cls)
+    is_unrelated = set(vocabulary.family(cls)).isdisjoint(vocabulary.family(rival))
+    return is_unrelated and one.own_points(cls) > other.own_points(rival)
 
 
 def _cede_records(placed: Placed) -> None:

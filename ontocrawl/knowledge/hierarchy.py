@@ -83,7 +83,7 @@ def _type_fields(
 def _kinds(
     text: str, top: str, code: str, vocabulary: Vocabulary, *, loose: bool = False
 ) -> dict[str, float]:
-    """The classes under `top` that a text names, by a whole label or by its distinguishing words."""
+    """The classes under `top` that a text names, by a label or by its distinguishing words."""
     is_a, matches = vocabulary.ontology.is_a, vocabulary.classes(code).match(text)
     named = {cls: match for cls, match in matches.items() if match >= MIN_NAMING and is_a(cls, top)}
     partly = vocabulary.kinds_of(top, code).match(text)

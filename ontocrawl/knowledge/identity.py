@@ -148,6 +148,11 @@ class Things:
             )
         return kin[0] if len(kin) == 1 else None
 
+    def _owner(self, member: Member) -> Thing | None:
+        """The thing in whose page a member has its place."""
+        page, _, fragment = member.link.partition("#")
+        return self.at(page) if fragment else None
+
     def _differ(self, member: Member, cls: str, values: dict[str, set[str]], thing: Thing) -> bool:
         """Whether a namesake is known to be another thing."""
         vocabulary, known = self._vocabulary, self._values[thing]
@@ -172,6 +177,10 @@ class Things:
             for m in thing.members[:_MAX_NAMESAKES]
             if m.link and not self._site.is_outside(m.link) and "#" not in m.link
         ]
+        if not is_person and (owner := self._owner(member)):  # two classes each have a `run`
+            owners = {self._owner(other) for other in thing.members[:_MAX_NAMESAKES]}
+            if owner is not thing and owner not in owners and None not in owners:
+                return True
         if has_own_address and others:  # two pages, so any difference makes them two things
             side_by_side = any(m.record and member.record and m.host is member.host for m in others)
             return (

@@ -112,6 +112,10 @@ class Collection:
     def score(self, cls: str) -> float:
         return sum(self.evidence[cls].values()) + sum(self.traits.values())
 
+    def own_points(self, cls: str) -> float:
+        """What its own surroundings say for a class."""
+        return sum((self.own_evidence or self.evidence).get(cls, {}).values())
+
     @property
     def best(self) -> str | None:
         return max(sorted(self.evidence), key=self.score, default=None)

@@ -1,7 +1,7 @@
 """What a page or a record is called."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
 from ontocrawl.matching.labels import LabelMatcher
@@ -13,10 +13,11 @@ from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNS
 
 MAX_NAME_LENGTH = 300
 MAX_NAMESAKE_PAGES = 4
+MIN_DECORATED_PAGES = 4
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
 _PICTURES = "\U0001f300-\U0001faff\u2600-\u27bf\u2b50\ufe0f"
 _EDGES = re.compile(
-    rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|\d{{1,3}}[.)]\s|\[\d+\])+"
+    rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|(?:[A-Z]\.)?\d{{1,3}}(?:\.\d{{1,3}})*[.)]\s|\[\d+\])+"
     rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
 )
 _TAG = re.compile(r"^(?:\S+ ){0,2}\d{4} \| ")
@@ -47,7 +48,8 @@ def is_name(text: str) -> bool:
     if not key or len(text) > MAX_NAME_LENGTH or key.replace(" ", "").isdecimal():
         return False
     operates = key in in_any_language("controls") or key in in_any_language("nothing")
-    return not operates and not text.startswith(("http://", "https://"))
+    is_cut = ")" in text and "(" not in text and not text[0].isupper()
+    return not operates and not is_cut and not text.startswith(("http://", "https://"))
 
 
 def is_sentence(text: str) -> bool:
@@ -67,10 +69,30 @@ def names_agree(one: str, other: str) -> bool:
 def name_pages(site: Site, vocabulary: Vocabulary) -> None:
     for page in site.pages.values():
         _name_page(page, site, vocabulary)
+    _drop_decorations(site)
     # A heading that many pages have is a section's, whatever it says.
     counts = Counter(page.name for page in site.pages.values())
     for page in site.pages.values():
         page.has_own_name = is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
+
+
+def _drop_decorations(site: Site) -> None:
+    """Words that many pages add to what their links call them: "Module x", "x (Hardcover)"."""
+    splits: dict[SitePage, list[tuple[str, tuple[str, str]]]] = defaultdict(list)
+    for page in site.pages.values():
+        spans = page.name_line.spans if page.name_line else []
+        first = [span.text for span in spans[:1] if span.text in page.title]
+        for text in map(clean_name, (*(text for text, _ in page.anchors.most_common(2)), *first)):
+            before, found, after = page.name.partition(text) if is_name(text) else ("", "", "")
+            if found and (before or after) and before[-1:] in ("", " ") and after[:1] in ("", " "):
+                splits[page].append((text, (before, after)))
+    uses = Counter(rest for found in splits.values() for rest in {rest for _, rest in found})
+    for page, ways in splits.items():
+        for text, rest in ways:
+            if uses[rest] >= MIN_DECORATED_PAGES:
+                page.name = text
+                page.beside_name += [_EDGES.sub("", part) for part in rest if part.strip()]
+                break
 
 
 def _witnesses(page: SitePage) -> list[str]:
@@ -78,6 +100,7 @@ def _witnesses(page: SitePage) -> list[str]:
     observation = page.observation
     stated = [n for thing in observation.embedded for n in thing.get("name", ())[:1]]
     texts = [page.title, *split_title(page.title)[:2], observation.meta.get("og:title", "")]
+    texts.append(observation.title)
     texts += [name for name in stated[:6] if isinstance(name, str) and name in observation.title]
     texts += [text for text, _ in page.anchors.most_common(3)]
     return [text for text in dict.fromkeys(map(clean_name, texts)) if is_name(text)]
@@ -108,6 +131,8 @@ def _main_heading(
 ) -> tuple[float, Line | None]:
     keys, title = {plain(text) for text in witnesses}, f" {plain(page.title)} "
     best: tuple[float, Line | None] = 0.0, None
+    # After the name, a title goes on with the author, the format or the section.
+    later_parts = set(map(plain, split_title(page.title)[1:])) - set(map(plain, page.anchors))
     candidates = 0
     for line in page.lines:
         if line.style & (ASIDE | BREADCRUMB) or not 0 < len(line.text) <= MAX_NAME_LENGTH:
@@ -120,6 +145,9 @@ def _main_heading(
         is_whole = any(f" {each} " in f" {key} " for each in keys)
         is_typed = key.partition(" ")[2] in keys and classes.best(key.partition(" ")[0]) >= 0.9
         agreement = 2 if key in keys or is_typed else 1.5 if is_part else is_whole
+        is_title = key == title.strip() or text == page.observation.title
+        if key in later_parts:
+            agreement = min(agreement, 1.5 if level else 0)
         if not is_name(text) or text == site.name or (not level and agreement < 1.5):
             continue
         if not agreement and site.is_common(line.text):
@@ -127,6 +155,7 @@ def _main_heading(
         score = 2 * agreement + {0: -1.0, 1: 2.5, 2: 1.2}.get(level, 0.8) - 0.2 * min(candidates, 5)
         score -= 1.5 * (site.frequency[line.text] > 3 and not agreement) + bool(line.style & HIDDEN)
         score += 0.3 * bool(not level and line.style & STRONG)
+        score += 1.2 * is_title * (2 if not level and not candidates else 1)
         candidates += 1
         if score > best[0]:
             best = score, line

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 
-from ontocrawl.knowledge.mirrors import mirrors
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
+from ontocrawl.page.translations import mirrors
 from ontocrawl.page.urls import is_web, page_key
 
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
+_MIN_LANGUAGE_SHARE = 0.05
 _START = attrgetter("start")
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 
@@ -37,6 +38,8 @@ class SitePage:
     observation: Observation
     lines: list[Line]
     """Outside navigation and footers."""
+    language: str
+    """That of its labels."""
     anchors: Counter[str] = field(default_factory=Counter)
     """The texts of links to it."""
     menus: Counter[str] = field(default_factory=Counter)
@@ -59,10 +62,6 @@ class SitePage:
         first = max(0, bisect_right(self.lines, start, key=_START) - 1)
         return self.lines[first : bisect_left(self.lines, end, key=_START)]
 
-    @property
-    def language(self) -> str:
-        return self.observation.language
-
 
 class Site:
     """`pages` is ordered by address, so that nothing depends on the order of the responses."""
@@ -75,6 +74,7 @@ class Site:
         self._add(observations)
         self._merge_mirrors(self.page_at(start))
         self.start = self.page_at(start)
+        self._settle_languages()
         self.frequency = Counter(
             text for page in self.pages.values() for text in {line.text for line in page.lines}
         )
@@ -122,7 +122,8 @@ class Site:
     def _add(self, observations: Iterable[Observation]) -> None:
         by_content: dict[int, str] = {}
         for observation in sorted(observations, key=lambda o: (len(o.url), o.url)):
-            page = SitePage(page_key(observation.url), observation, _content_lines(observation))
+            key, lines = page_key(observation.url), _content_lines(observation)
+            page = SitePage(key, observation, lines, observation.language)
             if _is_missing_page(page):
                 continue
             content = hash((observation.title, *(line.text for line in page.lines)))
@@ -140,6 +141,14 @@ class Site:
                 self._aliases[key] = original
                 titles = (line.text for line in mirror.lines if line.style & HEADING == 1)
                 self.pages[original].translated_titles += list(titles)[:1]
+
+    def _settle_languages(self) -> None:
+        """An English abstract on a Spanish site still stands under Spanish labels."""
+        written = Counter(page.language for page in self.pages.values())
+        for page in self.pages.values():
+            declared = page.observation.declared_language
+            if page.language == "en" and written[declared] >= _MIN_LANGUAGE_SHARE * len(self.pages):
+                page.language = declared
 
     def _read_links(self) -> None:
         seen: dict[tuple[str, str, str], int] = defaultdict(int)

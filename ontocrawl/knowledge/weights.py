@@ -30,10 +30,10 @@ CUES = {
     "breadcrumb": 2.5,
     "title": 2.0,
     "type word": 5.0,
-    "markup type": 5.0,
+    "markup type": 4.5,
     "word in the name": 2.5,
 }
-NEAR_CUES = ("column header", "heading", "type word", "markup type")
+NEAR_CUES = ("column header", "heading", "type word")
 """Where one of these names a class, farther cues for unrelated classes count for less."""
 MIN_SHADOWING = 0.75
 SHADOWED = 0.3
@@ -47,6 +47,8 @@ PER_FIELD_LABEL = 0.55
 KNOWN_NAMES = 8.0
 PERSONAL_NAMES = 1.5
 IMPERSONAL_NAMES = -3.5
+WRONG_COLUMN = -12.0
+"""The same where another column of the records has the other kind of name."""
 
 # Whether it is a set of things at all.
 TRAITS = {
@@ -71,6 +73,8 @@ FULL_SUPPORT = 5.0
 """How much evidence another collection needs to give its full support."""
 SAME_MEMBERS = 5.0
 SAME_TEMPLATE = 4.0
+SAME_FOLDER = 4.0
+"""For links that lead among the pages of a class, but were not followed."""
 CLAIMED = -8.0
 TEMPLATE_NEEDS = 2.0
 LISTS_THE_CLASS = -8.0

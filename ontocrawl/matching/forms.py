@@ -12,6 +12,8 @@ from ontocrawl.matching.text import edit_cost, fold
 MAX_EDIT_COST = 0.2
 MIN_FUZZY_LENGTH = 6
 TRANSLATION = 0.92
+AMBIGUOUS = 0.55
+"""A translation of a word that the ontology itself uses in another sense."""
 DERIVED = 0.8
 """From the same stem: "exhibit" and "exhibition", "publisher" and "published"."""
 SYNONYM = 0.72
@@ -24,9 +26,15 @@ _ANY_DEPTH = ("person", "organization")
 
 
 class WordForms:
-    def __init__(self, wanted: Collection[str], nouns: Collection[str], code: str) -> None:
-        """`wanted` are all the label words; `nouns` those English ones that WordNet may lead to."""
-        self._wanted, self._code = wanted, code
+    def __init__(
+        self, wanted: Collection[str], native: Collection[str], nouns: Collection[str], code: str
+    ) -> None:
+        """`wanted` are all the label words.
+
+        `native` are whole labels in the page's language, which need no translation, and `nouns`
+        the English ones that WordNet may lead to.
+        """
+        self._wanted, self._native, self._code = wanted, native, code
         self._by_start: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         self._by_sense: dict[int, list[tuple[str, int]]] = defaultdict(list)
@@ -60,6 +68,8 @@ class WordForms:
         translated = glossary.get(folded) or glossary.get(own, [])
         english = dict.fromkeys(translated, TRANSLATION) or english
         forms = {form: weight for form, weight in english.items() if form in self._wanted}
+        if own in self._native:
+            forms = dict.fromkeys(forms, AMBIGUOUS)
         forms |= {form: 1.0 for form in (folded, own, lemma(word, "en")) if form in self._wanted}
         if forms:
             return forms

@@ -20,12 +20,15 @@ WITH_MODIFIERS = 0.85
 """The label is the phrase's noun: "invited speakers"."""
 WITH_COMPLEMENT = 0.9
 """Words follow a preposition: "speakers at the summit"."""
+WITHOUT_PREPOSITION = 0.8
+"""The label's last word is missing: "published" for "published by"."""
 SINGULAR = 0.6
 AS_MODIFIER = 0.35
 """The label only qualifies another noun: "speaker guidelines", "guidelines for speakers"."""
 
 _BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
 _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
+_NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
 _CACHE_SIZE = 50_000
 
 
@@ -62,7 +65,10 @@ class LabelMatcher:
         self._articles = self._language.articles | {"the"}
         self._fillers = self._language.fillers | self._english.fillers
         self._by_lemma: dict[str, list[_Phrasing]] = defaultdict(list)
+        self._numbers: dict[str, set[str]] = {}
         for term, labels in terms.items():
+            if numbers := {number for label in labels for number in _NUMBER.findall(label.text)}:
+                self._numbers[term] = numbers
             phrasings = {p for label in labels for p in self._phrasings(term, label)}
             phrasings |= {p for label in labels for p in self._translated(term, label)}
             for phrasing in sorted(phrasings, key=lambda p: (p.lemmas, p.weight)):
@@ -71,7 +77,10 @@ class LabelMatcher:
         single = (
             p.lemmas[0] for each in self._by_lemma.values() for p in each if p.is_english_noun
         )
-        self._forms = WordForms(self._by_lemma.keys(), set(single) if by_meaning else (), code)
+        own = (label for labels in terms.values() for label in labels if label.language == code)
+        native = {lemma(label.text, code) for label in own if code != "en"}
+        nouns = set(single) if by_meaning else ()
+        self._forms = WordForms(self._by_lemma.keys(), native, nouns, code)
         self._plural_matches: dict[str, dict[str, float]] = {}
         self._matches: dict[str, dict[str, float]] = {}
 
@@ -109,6 +118,9 @@ class LabelMatcher:
                     yield _Phrasing(
                         term, ("".join(word[0] for word in lemmas),), "", weight * ACRONYM
                     )
+                if lemmas[1:] and lemmas[-1] in (codes := self._english.code_words):
+                    for word in codes:  # "item number" is also "item no."
+                        yield _Phrasing(term, (*lemmas[:-1], word), last, weight * WITH_COMPLEMENT)
                 if len(lemmas) == 2:  # "data set" is also written "dataset"
                     yield _Phrasing(term, (fold(content[0]) + lemmas[1],), last, weight)
 
@@ -135,7 +147,9 @@ class LabelMatcher:
                     phrase, complement = phrase + 1, has_noun
                     if found:
                         found[-1].followed_by = folded
-                elif folded not in self._articles and not word[0].isdigit():
+                elif word[0].isdigit():  # it tells "ISBN-13" from "ISBN-10", and nothing else
+                    found.append(_Word(self._forms.of(word), phrase, True, complement, False))
+                elif folded not in self._articles:
                     filler = folded in self._fillers or folded.rstrip("s") in self._fillers
                     has_noun |= not filler
                     found.append(
@@ -160,6 +174,7 @@ class LabelMatcher:
         read = self._read(text)
         phrasings = {p for word in read for form in word.forms for p in self._by_lemma[form]}
         fits = [(p, *fit) for p in phrasings if (fit := self._fit(p, read))]
+        numbers = set(_NUMBER.findall(text))
         scores: dict[str, float] = {}
         for phrasing, score, covered in fits:
             # In "graduate programs", the longer label leaves less to the label "program".
@@ -168,6 +183,8 @@ class LabelMatcher:
             has_modifiers = any(n not in covered and not w.is_filler for n, w in enumerate(read))
             if plural and has_modifiers and not any(read[n].is_plural for n in covered):
                 score *= SINGULAR
+            if numbers and numbers.isdisjoint(self._numbers.get(phrasing.term, numbers)):
+                continue
             scores[phrasing.term] = max(score, scores.get(phrasing.term, 0.0))
         return dict(sorted(scores.items()))
 
@@ -184,7 +201,7 @@ class LabelMatcher:
         beside = [i for i in rest if read[i].phrase == read[first].phrase]
         score = phrasing.weight * likeness
         if phrasing.preposition != read[last].followed_by and phrasing.preposition:
-            score *= WITH_COMPLEMENT
+            score *= WITHOUT_PREPOSITION
         outranked = any(i > last if self._language.head_last else i < first for i in beside)
         scattered = sum(first < i < last for i in rest) > 1
         if read[first].is_complement or outranked or scattered:

@@ -29,6 +29,10 @@ class Language:
     """Labels of fields that say what kind of thing a record is."""
     collectives: Words
     """Singular nouns that name a set."""
+    code_words: Words
+    """Last words of an identifier's label that stand for each other."""
+    empty_headings: Words
+    """Headings that say nothing of what follows."""
     totals: Words
     """The first words of a table's summary rows."""
     person_words: Words

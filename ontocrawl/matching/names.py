@@ -12,7 +12,7 @@ from ontocrawl.matching.text import fold, plain
 
 _NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
-_SIGNS = re.compile(r"(?<=\w)[+#]+")
+_SIGNS = re.compile(r"(?<=\w)(?:[+#]+|[<>=!*/&|^%~-]+$)|^~")
 _BETWEEN_NAMES = re.compile(r"\s*(?:[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
 _ET_AL = re.compile(r",? et al\.?")

@@ -10,6 +10,7 @@ from ontocrawl.navigation.frontier import Lead
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
+from ontocrawl.page.translations import leads_to_translation
 from ontocrawl.page.urls import segments
 
 IN_ADDRESS = 0.8
@@ -20,7 +21,11 @@ EXPLORE = 0.25
 """A link that names nothing, on the start page or on a relevant one."""
 EXPLORE_FURTHER = 0.15
 """The same one step on. Links that are two steps from anything relevant are left."""
+TRANSLATED = 0.05
+"""Other languages mostly repeat the portal, so they get what is left of the budget."""
+_IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
+_MAX_CHOOSER_SPANS = 20
 
 
 class PageScores:
@@ -53,6 +58,19 @@ class PageScores:
 
     def score(self, link: Link) -> tuple[float, str]:
         """A link's score from 0 to 1, and the reason for it."""
+        score, reason = self._own_score(link)
+        is_translated = self._lead.reason == _IN_TRANSLATION or (
+            link.url in self._translations or leads_to_translation(self._page, link.url)
+        )
+        return (TRANSLATED, _IN_TRANSLATION) if is_translated and score else (score, reason)
+
+    @cached_property
+    def _translations(self) -> set[str]:
+        """A page with next to no text of its own only offers a choice of languages."""
+        links = self._page.links if len(self._page.spans) > _MAX_CHOOSER_SPANS else ()
+        return {link.url for link in links if link.role == "translation"}
+
+    def _own_score(self, link: Link) -> tuple[float, str]:
         lead, relevant = self._lead, self.is_relevant
         if link.role in ("frame", "refresh"):
             return lead.score, lead.reason

@@ -5,11 +5,17 @@ from collections import defaultdict
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections import support
 from ontocrawl.knowledge.collections.evidence import weigh_evidence
+from ontocrawl.knowledge.collections.listings import (
+    Listings,
+    discount_listings,
+    find_listings,
+    is_listing,
+)
 from ontocrawl.knowledge.collections.lists import readings
 from ontocrawl.knowledge.collections.others import markup_collections, menu_collections
 from ontocrawl.knowledge.collections.pagesets import page_sets
 from ontocrawl.knowledge.collections.pools import pool_records
-from ontocrawl.knowledge.collections.traits import is_term
+from ontocrawl.knowledge.collections.traits import is_counted, is_term
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -22,7 +28,7 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     known: dict[object, list[Collection]] = {}
     about: set[SitePage] | None = None
     collections: list[Collection] = []
-    listings: support.Listings = {}
+    listings: Listings = {}
     # Which pages are about one thing depends on the lists, and how a list is read depends on that.
     for _ in range(3):
         earlier, about = about, _pages_about_things(collections, listings)
@@ -39,14 +45,14 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     return sorted(collections, key=support.rank)
 
 
-def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> support.Listings:
+def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Listings:
     for collection in collections:
         weigh_evidence(collection, vocabulary)
     support.exchange_support(collections, vocabulary)
     _decide(collections, vocabulary)
-    listings = support.find_listings(collections, site, vocabulary)
+    listings = find_listings(collections, site, vocabulary)
     for collection in collections:
-        support.discount_listings(collection, listings, vocabulary)
+        discount_listings(collection, listings, vocabulary)
     support.discount_claimed(collections, vocabulary)
     _decide(collections, vocabulary)
     return listings
@@ -60,18 +66,16 @@ def _decide(collections: list[Collection], vocabulary: Vocabulary) -> None:
         collection.cls = best if best and is_shown and collection.score(best) >= needed else None
 
 
-def _pages_about_things(collections: list[Collection], listings: support.Listings) -> set[SitePage]:
+def _pages_about_things(collections: list[Collection], listings: Listings) -> set[SitePage]:
     return {
         member.page
         for collection in collections
         for member in (collection.members if collection.cls else ())
-        if member.page and not support.is_listing(member, str(collection.cls), listings)
+        if member.page and not is_listing(member, str(collection.cls), listings)
     }
 
 
-def _drop_non_members(
-    placed: list[Collection], listings: support.Listings, vocabulary: Vocabulary
-) -> None:
+def _drop_non_members(placed: list[Collection], listings: Listings, vocabulary: Vocabulary) -> None:
     """Headings, index pages, and records that are only sections around a list of their class."""
     inner: dict[tuple[SitePage, str, str], set[tuple[int, int]]] = defaultdict(set)
     tops = {collection: vocabulary.family(str(collection.cls))[-1] for collection in placed}
@@ -88,9 +92,11 @@ def _drop_non_members(
         is_tabled = any(member.cues.get("column header", ()))
         if (is_own_term or not is_tabled) and is_term(member.name, member.host, vocabulary):
             return False
-        if support.is_listing(member, top, listings):
+        if is_listing(member, top, listings):
             return False
         record = member.record
+        if record and is_counted(record):
+            return False
         return not record or not any(
             record.start <= start and end <= record.end and (start, end) != record[:2]
             for start, end in inner[member.host, member.name, top]

@@ -7,6 +7,7 @@ from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.traits import sample_of
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.values.shapes import shapes_in
+from ontocrawl.matching.languages import is_common_word
 from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.vocabulary import Vocabulary
 
@@ -19,6 +20,7 @@ _ABOUT_THE_PAGE = (
 )
 _ABOUT_THE_MEMBER = ("column header", "type word", "markup type", "word in the name", "title")
 _TELLING_SHAPES = ("price", "doi", "isbn", "venue", "code")
+_HANDLE_LIKENESS = 0.4
 _LABEL_SAMPLE = 12
 _MAX_OWNERS = 4
 """A property that more classes than this declare as theirs suggests none of them."""
@@ -47,8 +49,14 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
         if cls not in vocabulary.person_classes:
             points["personal names"] = weights.IMPERSONAL_NAMES * share**2
         else:
-            unlike = weights.IMPERSONAL_NAMES * (1 - share) ** 2
-            points["personal names"] = weights.PERSONAL_NAMES * share + unlike
+            other = 1 - share - _HANDLE_LIKENESS * fmean(map(_may_be_handle, members))
+            cost = weights.IMPERSONAL_NAMES
+            cost = weights.WRONG_COLUMN if collection.has_other_name_column else cost
+            points["personal names"] = weights.PERSONAL_NAMES * share + cost * other**2
+
+
+def _may_be_handle(member: Member) -> bool:
+    return " " not in member.name and not is_common_word(member.name, member.host.language)
 
 
 def _specific_properties(cls: str, vocabulary: Vocabulary) -> set[str]:

@@ -9,7 +9,7 @@ from statistics import fmean
 from ontocrawl.knowledge.collections.citations import Citation, read_citation
 from ontocrawl.knowledge.collections.columns import name_columns
 from ontocrawl.knowledge.collections.pools import Pool, Row
-from ontocrawl.knowledge.collections.traits import is_term, weigh_traits
+from ontocrawl.knowledge.collections.traits import is_counted, is_term, weigh_traits
 from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
@@ -29,7 +29,6 @@ from ontocrawl.page.model import (
 )
 from ontocrawl.page.urls import is_web, segments
 
-_COUNTED = re.compile(r"\(\s*\d{1,3}\s*\)$")
 _SPLITS = (re.compile(r"\s+[-–—|]\s+|:\s+"), re.compile(r"\s+(?=\()"), re.compile(r",\s+"))
 _MIN_RICH_FIELDS = 1.8
 _MOSTLY = 0.7
@@ -77,7 +76,7 @@ def _collection(
         "several fields": is_rich,
         "on every page": fmean(row.is_furniture for row in rows),
         "members hold lists": fmean(row.holds_list for row in rows),
-        "facets": fmean(bool(_COUNTED.search(row.record.fields[-1].text)) for row in rows),
+        "facets": fmean(is_counted(row.record) for row in rows),
     }
     weigh_traits(collection, vocabulary, found | traits)
     return collection
@@ -92,6 +91,7 @@ def _is_fact_sheet(rows: list[Row], site: Site, vocabulary: Vocabulary) -> bool:
             return False
         first, (label, colon, _) = shown[0], shown[0].text.partition(":")
         is_constant = first.style & (TERM | STRONG) and not colon and site.frequency[label] > 2
+        is_constant = is_constant or (first.style & HEADING and site.is_frequent(first.text))
         named = vocabulary.properties(row.page.language).best(label) >= 0.9
         is_type = (
             vocabulary.classes(row.page.language).best(label)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
 from ontocrawl.matching.labels import LabelMatcher
+from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import UNSEEN, Column, Record, Region, Span
@@ -15,6 +16,7 @@ from ontocrawl.page.urls import segments
 
 Cues = dict[str, tuple[str, ...]]
 _NUMBERING = re.compile(r"\d+|\b\w\b")
+_LINK_STEP = re.compile(r"(?:^|/)a(?:\.[^/ ]*)?(?=/|$)")
 _MIN_INNER_RECORDS = 4
 
 
@@ -32,8 +34,11 @@ class Row:
     holds_list: bool
 
     def field(self, column: Column) -> Span | None:
-        columns = self.region.columns
-        return next((f for f in self.record.fields if f.text and columns[f.slot] == column), None)
+        """Its value in a column, even where the others are links and it is not, or the reverse."""
+        columns, filled = self.region.columns, [f for f in self.record.fields if f.text]
+        exact = next((f for f in filled if columns[f.slot] == column), None)
+        wanted = _unlinked(column)
+        return exact or next((f for f in filled[:1] if _unlinked(columns[f.slot]) == wanted), None)
 
     def column(self, span: Span) -> Column:
         return self.region.columns[span.slot]
@@ -111,6 +116,7 @@ class _Pooler:
         headings = [
             text
             for number, text in enumerate(record.headings)
+            if plain(text) not in in_any_language("empty_headings")
             if text != site.name and not (self._is_about and _is_own(text, page))
             if not (number and site.is_common(text)) and not (is_furniture and _is_own(text, page))
         ]
@@ -134,6 +140,10 @@ class _Pooler:
         shown = [span for span in record.fields[:4] if not span.style & UNSEEN]
         leads = shown[1:] and not shown[0].link and shown[0].line == shown[1].line
         return self._class_in(shown[0].text) if leads and " " not in shown[0].text else ""
+
+
+def _unlinked(column: Column) -> tuple[str, str]:
+    return _LINK_STEP.sub("", column.path), column.header
 
 
 def _is_own(heading: str, page: SitePage) -> bool:

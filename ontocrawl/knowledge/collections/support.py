@@ -2,13 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from statistics import fmean
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.evidence import add_class_fit
-from ontocrawl.knowledge.collections.traits import is_term, sample_of
+from ontocrawl.knowledge.collections.traits import sample_of
 from ontocrawl.knowledge.model import Collection, Member
-from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.urls import is_web, page_key
@@ -17,9 +15,8 @@ Support = dict[str, float]
 Overlaps = dict[tuple[Collection, ...], float]
 """For each set of other collections, the share of members that are in just those."""
 _SAME_MEMBERS = "same members elsewhere"
-Listings = dict[str, set[str]]
 _MAX_WITNESSES = 20
-_MIN_LISTING_SHARE, _MIN_LISTING_SIZE = 0.4, 3
+_MIN_FOLDER_SIZE = 5
 
 
 def rank(collection: Collection) -> float:
@@ -37,6 +34,7 @@ def exchange_support(collections: list[Collection], vocabulary: Vocabulary) -> N
     overlaps = {collection: _overlaps(collection, witnesses) for collection in collections}
     _share_members(overlaps, vocabulary)
     _share_templates(collections, vocabulary)
+    _share_folders(collections, vocabulary)
     _share_members(overlaps, vocabulary)
 
 
@@ -55,7 +53,7 @@ def _overlaps(collection: Collection, witnesses: dict[object, dict[Collection, N
 
 
 def _share_members(overlaps: dict[Collection, Overlaps], vocabulary: Vocabulary) -> None:
-    """Only evidence that a collection lacks counts, or two copies of a menu would prove each other."""
+    """Only evidence that a collection lacks counts, or copies of a menu would prove each other."""
     told = {collection: _telling(collection, vocabulary) for collection in overlaps}
     for collection, groups in overlaps.items():
         shared: Support = defaultdict(float)
@@ -97,66 +95,55 @@ def _share_templates(collections: list[Collection], vocabulary: Vocabulary) -> N
             for cls, total in totals.items():
                 points = _points(collection, cls, vocabulary)
                 # Sites use one template for many things, so it only adds to other signs.
-                credit = min(1.0, max(0.0, sum(points.values())) / weights.TEMPLATE_NEEDS)
+                credit = min(1.0, max(0.0, collection.own_points(cls)) / weights.TEMPLATE_NEEDS)
                 share = (total - convictions[collection].get(cls, 0.0) * count) / (size - count)
                 points["same template elsewhere"] = weights.SAME_TEMPLATE * share * credit
 
 
+def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> None:
+    """A page that was not fetched is probably what the fetched ones in its folder are."""
+    sizes: Counter[str] = Counter()
+    totals: dict[str, Support] = defaultdict(lambda: defaultdict(float))
+    for collection in (each for each in collections if each.kind == "pages"):
+        conviction = _conviction(collection, vocabulary)
+        for folder in (f for member in collection.members for f in _folders(member.link)):
+            sizes[folder] += 1
+            for cls, strength in conviction.items():
+                totals[folder][cls] += strength
+    for collection in (each for each in collections if each.kind == "list"):
+        members = sample_of(collection)
+        shared: Support = defaultdict(float)
+        for member in (m for m in members if not m.page and is_web(m.link) and "#" not in m.link):
+            folder = next((f for f in _folders(member.link) if sizes[f] >= _MIN_FOLDER_SIZE), "")
+            for cls, total in totals.get(folder, {}).items():
+                shared[cls] += total / sizes[folder] / len(members)
+        for cls, share in sorted(shared.items()):
+            _points(collection, cls, vocabulary)["links lead among such pages"] = (
+                weights.SAME_FOLDER * share
+            )
+
+
+def _folders(url: str) -> list[str]:
+    """The folders over a page, nearest first and short of the site's root."""
+    parts = page_key(url).partition("?")[0].split("/")
+    return ["/".join(parts[:end]) for end in range(len(parts) - 1, 1, -1)]
+
+
 def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> None:
-    """Names that a better collection has placed under an unrelated class count against one."""
-    claims: dict[object, set[str]] = {}
+    """Names that a better attested collection has under an unrelated class count against one."""
+    claims: dict[object, tuple[set[str], float]] = {}
     for collection in sorted(collections, key=rank):
         members = sample_of(collection) if collection.evidence else []
-        held = [next((claims[i] for i in _identities(m) if i in claims), None) for m in members]
-        for cls, points in collection.evidence.items() if any(held) else ():
-            family = vocabulary.family(cls)
-            if share := fmean(bool(claim and claim.isdisjoint(family)) for claim in held):
-                points["members are something else"] = weights.CLAIMED * share
+        found = (next((claims[i] for i in _identities(m) if i in claims), None) for m in members)
+        held = [claim for claim in found if claim]
+        for cls, points in collection.evidence.items() if held else ():
+            family, own = vocabulary.family(cls), collection.own_points(cls)
+            if count := sum(other.isdisjoint(family) and weight > own for other, weight in held):
+                points["members are something else"] = weights.CLAIMED * count / len(members)
         if (best := collection.best) and collection.score(best) >= weights.ACCEPT:
+            claim = set(vocabulary.family(best)), collection.own_points(best)
             for identity in (i for member in collection.members for i in _identities(member)):
-                claims.setdefault(identity, set(vocabulary.family(best)))
-
-
-def find_listings(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Listings:
-    """The index pages of each class: those named after it, and those that are mostly its list.
-
-    A category with one item is such a page too, if its list is built like the longer ones.
-    """
-    listings: Listings = defaultdict(set)
-    classes_by_template: dict[object, set[str]] = defaultdict(set)
-    lists = [collection for collection in collections if collection.kind == "list"]
-    for collection in (each for each in lists if each.cls):
-        family = vocabulary.family(str(collection.cls))
-        counts = Counter(m.host for m in collection.members if m.share >= _MIN_LISTING_SHARE)
-        for host in (host for host, count in counts.items() if count >= _MIN_LISTING_SIZE):
-            listings[host.key].update(family)
-            classes_by_template[collection.template].update(family)
-    for collection in (each for each in lists if each.template):
-        for member in collection.members if collection.template in classes_by_template else ():
-            if member.share >= _MIN_LISTING_SHARE:
-                listings[member.host.key] |= classes_by_template[collection.template]
-    for page in site.pages.values():
-        if is_term(page.name, page, vocabulary):
-            for cls in vocabulary.classes(page.language).match(page.name):
-                listings[page.key].update(vocabulary.family(cls))
-    return listings
-
-
-def is_listing(member: Member, cls: str, listings: Listings) -> bool:
-    """Whether a member's page, or the page that its link only filters, lists the class."""
-    if member.page:
-        return cls in listings.get(member.page.key, ())
-    is_filter = "?" in member.link and is_web(member.link)
-    return is_filter and cls in listings.get(page_key(member.link).partition("?")[0], ())
-
-
-def discount_listings(collection: Collection, listings: Listings, vocabulary: Vocabulary) -> None:
-    """A page that lists courses is no course, however much its address says so."""
-    members = sample_of(collection)
-    for cls, points in collection.evidence.items():
-        top = vocabulary.family(cls)[-1]
-        if share := fmean(is_listing(member, top, listings) for member in members):
-            points["members list the class"] = weights.LISTS_THE_CLASS * share
+                claims.setdefault(identity, claim)
 
 
 def _points(collection: Collection, cls: str, vocabulary: Vocabulary) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Whether a collection is a set of things at all, whatever their class."""
 
+import re
 from statistics import fmean
 
 from ontocrawl.knowledge.model import Collection, Member
@@ -10,18 +11,33 @@ from ontocrawl.matching.languages import in_any_language, lemma
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import fold, plain, words
 from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import UNSEEN, Record
 
 SAMPLE = 100
 _WHOLE_LABEL = 0.87
+_COUNTED = re.compile(r"\(\s*\d{1,3}\s*\)$")
+_TALLY = re.compile(r" \(\d+ \w+\)$")
 
 
 def sample_of(collection: Collection) -> list[Member]:
     return collection.members[:: len(collection.members) // SAMPLE + 1]
 
 
+def is_counted(record: Record) -> bool:
+    """Whether it is a name and a count, as a category or a filter is: "Tents (12)"."""
+    shown = [span for span in record.fields if not span.style & UNSEEN]
+    return 0 < len(shown) <= 2 and bool(_COUNTED.search(shown[-1].text))
+
+
+def spoiled(share: float) -> float:
+    """A stray heading among the names is nothing, but a list with many of them is a menu."""
+    return min(1.0, share * (1 + 3 * share))
+
+
 def is_term(name: str, page: SitePage, vocabulary: Vocabulary) -> bool:
     """Whether a name only says a class, as a heading or a menu entry does: "Gold Sponsors"."""
     code, classes = page.language, vocabulary.classes(page.language)
+    name = _TALLY.sub("", name)
     if not (match := classes.best(name)):
         return plain(name).partition(" ")[0] in in_any_language("totals") and name.count(" ") < 3
     if match >= 0.93 and not vocabulary.is_large:
@@ -40,7 +56,7 @@ def weigh_traits(collection: Collection, vocabulary: Vocabulary, found: dict[str
     found = {
         "many members": min(1.0, max(0, names - 2) / 5),
         "few members": {1: 1.0, 2: 0.4}.get(names, 0.0),
-        "names are labels": fmean(_is_label(member, vocabulary) for member in members),
+        "names are labels": spoiled(fmean(_is_label(member, vocabulary) for member in members)),
         "names repeat": 1 - len(places) / len(members),
         "names agree with links": fmean(map(_agrees, members)),
     } | found

@@ -22,7 +22,7 @@ _SELF_EVIDENT = {"email", "doi", "isbn"}
 _SCATTERED = {"file format", "author"}
 """Shapes of which one slot may hold several values, each on a line of its own."""
 _MAX_ROLE_LENGTH = 120
-_DATE_AT_END = re.compile(r"\(([^()]*\d{4})\)\.?$|[.,;] ((?:[^\W\d]+[ /](?:de )?)?\d{4})\.?$")
+_DATE_AT_END = re.compile(r"\(([^()]*\d{4})\)\.?$|[.,;] ((?:\w+[ /](?:de )?){0,2}\d{4})\.?$")
 
 
 class Candidate(NamedTuple):

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from ontocrawl.knowledge.model import Fact
 from ontocrawl.knowledge.site import Line
+from ontocrawl.matching.paging import direction
 from ontocrawl.page.model import HEADING, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
 
 MAX_LABEL_WORDS = 5
 MAX_FIELD_LINE = 200
 """A longer line is prose, whose words label nothing."""
-_LABEL_WORDS = r"(?:[^\W\d_][\w'’/().#-]* ?){1,4}"
+# Only an abbreviation keeps its full stop inside a label.
+_LABEL_WORDS = r"(?:[^\W\d_][\w'’/().#-]*+(?:(?<!\w{4}\.) )?){1,4}"
 _INLINE_LABEL = re.compile(
     rf"(?:^|(?<=\n)|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*({_LABEL_WORDS})\n?[:：](?![/:])\s*"
 )
@@ -58,11 +60,13 @@ def read_facts(
             elif section:
                 label = section
             if not line.text.endswith(":"):
-                yield from _inline_facts(line)
+                yield from _inline_facts(line, names_property)
                 yield fact_of(line)
                 yield from side_facts(line)
             continue
-        inline = list(_inline_facts(line))
+        if line.spans[0].link and direction(line.spans[0].text) in ("next", "back"):
+            label = section = None  # what follows a pager is no longer the text above it
+        inline = list(_inline_facts(line, names_property))
         # A label speaks for the lines that look like its first value, a heading for its section.
         if label and label.how == "label" and not awaited:
             if inline or line.spans[0].slot != label.value_slot:
@@ -112,13 +116,15 @@ def _links(spans: Sequence[Span]) -> tuple[tuple[str, str], ...]:
     return tuple((text_of(parts) or parts[0].text, url) for url, parts in texts.items())
 
 
-def _inline_facts(line: Line) -> Iterator[Fact]:
+def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator[Fact]:
     """The parts of "Ada Lovelace. Advisor: C. Babbage. Year: 1843", or "<b>Year</b> 1843"."""
     first = line.spans[0]
     labels = list(_INLINE_LABEL.finditer(_with_breaks(line))) if ":" in line.text else []
     if len(line.text) > 2 * MAX_FIELD_LINE:
         labels = [label for label in labels if label.start() == 0]
-    if not labels and first.style & (STRONG | TERM) and not first.link and line.spans[1:]:
+    is_pair = len(line.spans) == 2 and len(line.text) < MAX_FIELD_LINE // 2
+    is_marked = first.style & (STRONG | TERM) or (is_pair and names_property(first.text))
+    if not labels and is_marked and not first.link and line.spans[1:]:
         rest = text_of(line.spans[1:]).lstrip(_TRAILING)
         if rest and first.text.count(" ") < MAX_LABEL_WORDS and first.text[:1].isalpha():
             yield fact_of(line)._replace(label=first.text, text=rest, how="label")

@@ -9,8 +9,9 @@ from ontocrawl.knowledge.naming import clean_name, is_name
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.values.shapes import DATE, DOI, MIN_PARAGRAPH, is_prose
 from ontocrawl.knowledge.values.targets import Target
-from ontocrawl.matching.names import name_key, personal, split_names
-from ontocrawl.matching.text import plain
+from ontocrawl.matching.languages import lemma
+from ontocrawl.matching.names import name_key, personal, split_names, without_lead_in
+from ontocrawl.matching.text import fold, plain
 from ontocrawl.matching.values import XSD, read_value, within_limits
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.labels import spell_out
@@ -107,7 +108,7 @@ def _address(fact: Fact) -> str:
 
 
 def _series(fact: Fact, language: str) -> list[str]:
-    """Several values, where the text is a row of links or of people's names."""
+    """Several values, where the text is a row of links or names, or has a plural label."""
     anchors = [text for text, _ in fact.links if text and text in fact.text]
     rest = fact.text
     for anchor in anchors:
@@ -121,4 +122,11 @@ def _series(fact: Fact, language: str) -> list[str]:
     names = split_names(fact.text) if len(fact.text) < 3 * MIN_PARAGRAPH else []
     if names[1:] and all(personal(name, language) > 0.5 for name in names):
         return names
+    is_plural = fact.how == "label" and lemma(last := fact.label.split()[-1], language) != fold(
+        last
+    )
+    if is_plural and names[1:] and all(name.count(" ") < 3 for name in names):
+        return names
+    if not fact.label:  # a byline, known only by its place
+        return [text for text in (without_lead_in(fact.text + " ").strip(),) if text]
     return [fact.text]

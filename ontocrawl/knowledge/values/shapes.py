@@ -17,7 +17,8 @@ _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"<>?#]+[^\s\"<>?#.,;)]")
 _HANDLE = re.compile(r"@([\w.-]+)")
 _PHONE = re.compile(
-    r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,4}\) ?\d{3,5}[ .-]?|\d{3}[.-]\d{3}[.-])\d{4}\b|\+\d[\d ().-]{7,16}\d"
+    r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,4}\) ?\d{3,5}[ .-]?|\d{3}[.-]\d{3}[.-])\d{4}\b"
+    r"|\+\d[\d ().-]{7,16}\d"
 )
 DATE = re.compile(
     r"\b\d{4}-\d\d-\d\d\b|\b\d\d?[/.]\d\d?[/.]\d{4}\b"
@@ -54,7 +55,8 @@ def shapes_in(fact: Fact, language: str) -> Iterator[tuple[str, str]]:
         yield "website", next((url for _, url in fact.links), text)
     if _FILE_FORMAT.fullmatch(text):
         yield "file format", text
-    if fact.style & ITALIC and len(text) > 3 and not is_prose(text):
+    is_wordy = len(text) > 3 and text[0].isupper() and not fact.links
+    if fact.style & ITALIC and is_wordy and not is_prose(text):
         yield "venue", text
     byline = _BYLINE.match(text)
     names = split_names(text[byline.end() :] if byline else text)

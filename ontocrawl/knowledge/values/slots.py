@@ -11,7 +11,7 @@ from ontocrawl.knowledge.values.targets import Target, Targets
 from ontocrawl.matching.names import name_key, split_names
 from ontocrawl.matching.values import XSD, currency_in, read_value
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import LISTED
+from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
 
 MIN_SLOT_SHARE = 0.3
 """An unlabelled value counts only in a slot that holds such values for this share of members."""
@@ -61,7 +61,8 @@ def _secondary_slots(found: list[list[Candidate]]) -> set[tuple[SlotKey, int]]:
     first: Counter[tuple[SlotKey, int]] = Counter()
     later: Counter[tuple[SlotKey, int]] = Counter()
     for candidates in found:
-        places = dict.fromkeys((c.slot, c.fact.slot) for c in candidates if c.fact.how == "label")
+        shown = (c for c in candidates if c.fact.how == "label" and not c.fact.style & HIDDEN)
+        places = dict.fromkeys((c.slot, c.fact.slot) for c in shown)
         seen = set()
         for place in places:
             (later if place[0] in seen else first)[place] += 1
@@ -83,7 +84,10 @@ def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabul
     target, fact = best.target, best.fact
     if target.kind == "relation":
         labelled = [c for _, c in ranked if not c.is_guess]
-        same = labelled or [c for _, c in ranked if c.slot == best.slot]
+        # Markup often gives only the first author of a byline.
+        named = {c.fact.text for c in labelled}
+        slots = {c.slot for _, c in ranked if c.fact.text in named} if labelled else {best.slot}
+        same = [c for _, c in ranked if not c.is_guess or c.slot in slots]
         return [value for candidate in same for value in candidate.values][: 10 * MAX_VALUES]
     together = [
         candidate
@@ -95,11 +99,16 @@ def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabul
     listed = [c for c in together if c.fact.style & LISTED]
     if fact.how == "heading" and listed[1:]:
         together = listed
+    elif fact.how == "plain" and not listed[1:] and not fact.links:
+        together = [best]
     elif fact.how == "heading":
         together = [c for c in together if c.fact.slot == together[0].fact.slot]
     values = [v for candidate in together for v in candidate.values if isinstance(v, Attribute)]
     values = list({value.value: value for value in values}.values())[:MAX_VALUES]
     first = values[0]
+    if fact.style & PREFORMATTED and first.datatype is None:
+        first.value = "\n".join(candidate.fact.text for candidate in together)
+        return [first]
     is_text = first.datatype is None and len(first.value) >= MIN_PARAGRAPH and is_prose(first.value)
     if is_text and not listed[1:] and fact.how != "markup":
         first.value = "\n".join(value.value for value in values)
@@ -111,7 +120,7 @@ def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabul
 def _with_currency(
     filling: Filling, member: Member, targets: Targets, vocabulary: Vocabulary
 ) -> Filling:
-    """A price keeps the currency that it was written with, where the ontology has a place for it."""
+    """A price keeps the currency it was written with, where the ontology has a place for it."""
     code = member.host.language
     prices = vocabulary.properties_for("price", code)
     for target, values in list(filling.items()):

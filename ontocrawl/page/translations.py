@@ -23,12 +23,27 @@ def mirrors(pages: Mapping[str, Observation], language: str) -> Iterator[tuple[s
     by_address = {_without_language(key, language): key for key in sorted(originals)}
     for key, page in pages.items():
         declared = (page_key(link.url) for link in page.links if link.role == "translation")
-        for code in {m[m.lastgroup or 0] for m in _LANGUAGE_IN_ADDRESS.finditer(key)} - {language}:
+        for code in sorted(_languages_in(key) - {language}):
             twin = by_address.get(_without_language(key, code))
             if twin and twin != key and code in (page.language, page.declared_language):
                 yield key, twin
         if key not in originals:
             yield from ((key, twin) for twin in declared if twin in originals)
+
+
+def leads_to_translation(page: Observation, url: str) -> bool:
+    """Whether an address is this page's own, in another language."""
+    here, there = page_key(page.url), page_key(url)
+    own = {page.language, page.declared_language}
+    return any(
+        _without_language(there, code) == _without_language(here, language)
+        for code in _languages_in(there) - own
+        for language in own & _languages_in(here)
+    )
+
+
+def _languages_in(key: str) -> set[str]:
+    return {found[found.lastgroup or 0] for found in _LANGUAGE_IN_ADDRESS.finditer(key)}
 
 
 def _without_language(key: str, code: str) -> str:

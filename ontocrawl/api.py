@@ -1,5 +1,6 @@
-"""Crawl from Python, with no Scrapy project around it."""
+"""The commands as Python functions, with no Scrapy project around them."""
 
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
@@ -7,13 +8,16 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from ontocrawl.errors import InputError, OntocrawlError
-from ontocrawl.graph.combine import combine
-from ontocrawl.graph.writers import EXTENSIONS, writer_for
-from ontocrawl.outputs import OutputFile
+from ontocrawl.errors import OntocrawlError
+from ontocrawl.graph.merging import merge_entities
+from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 from ontocrawl.spiders.portal import PortalSpider, open_run
+from ontocrawl.tools import evaluate, explain, merge, translate
+
+__all__ = ["crawl", "evaluate", "explain", "has_graph", "merge", "translate"]
+logger = logging.getLogger(__name__)
 
 
 def crawl(
@@ -28,10 +32,7 @@ def crawl(
     `error` set and takes part with its last good graph; if all fail, `output` is left alone.
     """
     if output:
-        if output.suffix[1:].lower() not in EXTENSIONS:
-            raise InputError(f"{output} must end in one of .{', .'.join(EXTENSIONS)}")
-        inputs = [path for portal in portals for path in portal.input_files]
-        OutputFile(output).check(output.suffix[1:], inputs)
+        check_output(output, [path for portal in portals for path in portal.input_files])
     project = Settings()
     project.setmodule("ontocrawl.settings", "project")
     project.setdict(dict(settings or {}), "cmdline")
@@ -65,14 +66,10 @@ def has_graph(runs: list[PortalRun]) -> bool:
 
 
 def _write(runs: list[PortalRun], path: Path) -> None:
-    output = OutputFile(path)
-    file, complete = output.open(), False
-    try:
-        with output.failures():
-            writer = writer_for(file, path.suffix[1:].lower(), [run.crop for run in runs])
-            for entity in combine([(run.portal.key, run.crop, run.entities) for run in runs]):
-                writer.add(entity)
-            writer.finish()
-        complete = True
-    finally:
-        output.close(file, keep=complete)
+    crops, entities = [run.crop for run in runs], runs[0].entities
+    if runs[1:]:
+        merged = merge_entities([run.entities for run in runs], crops, local_iris=True)
+        entities = merged.entities
+        for warning in merged.warnings:
+            logger.info(warning)
+    write_graph(path, entities, crops)

@@ -3,13 +3,15 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from ontocrawl.errors import InputError, StorageError
-from ontocrawl.graph.writers import APPENDABLE
+from ontocrawl.graph.writers import APPENDABLE, EXTENSIONS, writer_for
+from ontocrawl.items import Entity
+from ontocrawl.ontology.crop import Crop
 
 
 class OutputFile:
@@ -29,7 +31,7 @@ class OutputFile:
             raise StorageError(f"cannot write {self._given}: it is a folder")
         if path.exists():
             if any(path.samefile(each) for each in inputs):
-                raise InputError(f"{self._given} is an input of this crawl; write to another file")
+                raise InputError(f"{self._given} is an input; write to another file")
             if self._append and extension not in APPENDABLE and path.stat().st_size:
                 raise InputError(
                     f"{self._given} exists, and a second .{extension} document after the first "
@@ -76,3 +78,26 @@ class OutputFile:
             yield
         except OSError as error:
             raise StorageError(f"cannot write {self._given}: {error.strerror or error}") from None
+
+
+def check_output(path: Path, inputs: Iterable[Path]) -> None:
+    if path.suffix[1:].lower() not in EXTENSIONS:
+        raise InputError(f"{path} must end in one of .{', .'.join(EXTENSIONS)}")
+    try:
+        OutputFile(path).check(path.suffix[1:], inputs)
+    except OSError as error:
+        raise StorageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_graph(path: Path, entities: Iterable[Entity], crops: Sequence[Crop]) -> None:
+    output = OutputFile(path)
+    file, complete = output.open(), False
+    try:
+        with output.failures():
+            writer = writer_for(file, path.suffix[1:].lower(), crops)
+            for entity in entities:
+                writer.add(entity)
+            writer.finish()
+        complete = True
+    finally:
+        output.close(file, keep=complete)

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import re
 import time
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -16,6 +17,7 @@ from ontocrawl.errors import (
 )
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.interpret import Findings, interpret
+from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
@@ -62,6 +64,7 @@ class PortalRun:
         self.lost_earlier_graph = False
         """Whether it failed, and its last graph cannot stand in because it was made otherwise."""
         self._pages: list[Observation] = []
+        self._suggestions: list[Suggestion] = []
         self._redirects: dict[str, str] = {}
         self._requests, self._start_problem, self._is_resumable = 0, "", False
         self._deadline = time.monotonic() + 60 * portal.max_minutes
@@ -136,6 +139,7 @@ class PortalRun:
             minted=self._minted,
         )
         summary.unplaced = unplaced_collections(self.findings)
+        self._suggestions = self.findings.relations.suggestions()
         drafts = self.findings.drafts()
         if not drafts:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis(self._pages)}"
@@ -155,12 +159,14 @@ class PortalRun:
                 self.lost_earlier_graph = bool(earlier and earlier.recipe != self._recipe)
                 self.entities = [] if self.lost_earlier_graph else self._store.graph()
             else:
+                suggestions = self._standing_suggestions()
                 self.summary.count(self.entities)
+                self.summary.suggestions = len(suggestions)
                 if not self.interrupted:
                     info = GraphInfo(
                         self._crawl, self._aim, self._recipe, *_size(self.findings.drafts())
                     )
-                    self._store.save_graph(info, self.entities, self._minted)
+                    self._store.save_graph(info, self.entities, self._minted, suggestions)
             if not (self.interrupted or self._is_resumable):
                 outcome = str(self.error or self.summary.stopped_by or "finished")
                 self._store.end_crawl(self._crawl, outcome)
@@ -168,6 +174,19 @@ class PortalRun:
             self.fail(error)
         finally:
             self._store.close()
+
+    def _standing_suggestions(self) -> list[Suggestion]:
+        """Without those about entities that a pipeline dropped."""
+        kept = {entity.iri for entity in self.entities} | self.crop.ontology.classes.keys()
+        return [each for each in self._suggestions if {each.subject, each.value} <= kept]
+
+    def _arguments(self) -> dict[str, object]:
+        """With whole paths, so that they mean the same from any folder."""
+        arguments = asdict(self.portal)
+        for name in ("ontology", "known"):
+            if (path := Path(arguments[name]).expanduser()) in self.portal.input_files:
+                arguments[name] = str(path.absolute())
+        return arguments
 
     def _collapse(self, drafts: list[Entity], failed: int) -> str:
         earlier = self._earlier
@@ -211,7 +230,9 @@ class PortalRun:
                 self._requests += 1
                 self._learn(visit._replace(lead=lead))
         self.summary.resumed = len(self._pages)
-        return crawl or self._store.begin_crawl(self.portal.url, inputs)
+        return crawl or self._store.begin_crawl(
+            self.portal.url, inputs, self._base_iri, self._arguments()
+        )
 
     def _learn(self, visit: Visit) -> None:
         lead, summary = visit.lead, self.summary

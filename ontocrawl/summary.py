@@ -42,6 +42,7 @@ class Summary:
     instances: Counter[str] = field(default_factory=Counter)
     values: int = 0
     relations: Counter[str] = field(default_factory=Counter)
+    suggestions: int = 0
     unplaced: list[Unplaced] = field(default_factory=list)
 
     def count(self, entities: list[Entity]) -> None:
@@ -65,6 +66,9 @@ class Summary:
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
             yield f"{self.relations.total()} relations"
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
+        if self.suggestions:
+            counted = "relation is" if self.suggestions == 1 else "relations are"
+            yield f"{self.suggestions} {counted} only suggested (see ontocrawl explain NAME)"
         if self.unplaced:
             yield "Seen but not placed (to place one, give a class its title as a skos:altLabel):"
         for each in self.unplaced:

@@ -67,6 +67,7 @@ def test_ontology_shows_the_crop(run, tmp_path):
 def test_namesakes_on_two_portals_stay_apart_and_no_old_graph_escapes_a_new_pipeline(
     run, portal, elsewhere, tmp_path
 ):
+    elsewhere.pages = school_pages({name: (n + 1, by) for name, (n, by) in COURSES.items()})
     command = [
         "crawl",
         portal.url,
@@ -79,6 +80,7 @@ def test_namesakes_on_two_portals_stay_apart_and_no_old_graph_escapes_a_new_pipe
     ]
     assert run.ontocrawl(*command).returncode == 0
     assert labels(Graph().parse(tmp_path / "all.nt"), S.Course) == sorted([*COURSES, *COURSES])
+    assert len(labels(Graph().parse(tmp_path / "all.nt"), S.Teacher)) == 4
     (tmp_path / "all.nt").unlink()
     elsewhere.pages = {}
     done = run.ontocrawl(*command, "-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')

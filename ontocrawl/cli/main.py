@@ -20,6 +20,7 @@ app = typer.Typer(
 Classes = Annotated[
     str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
 ]
+Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
 
 
 def _show_version(asked: bool) -> None:
@@ -130,6 +131,68 @@ def records(
 
     addresses = read_url_map(url_map) if url_map else {}
     raise typer.Exit(show(sources, addresses, as_json=as_json, minor=minor))
+
+
+@app.command()
+def translate(
+    source: Annotated[Path, typer.Argument(metavar="RECORDS", help="A JSON Lines file.")],
+    map_file: Annotated[Path, typer.Option("--map", help="A TOML file: fields to properties.")],
+    ontology: Ontology,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Without it, Turtle is printed.")
+    ] = None,
+) -> None:
+    """Turn any wrapper's records into RDF.
+
+    Example: ontocrawl translate books.jsonl --map books.toml --ontology books -o books.ttl
+    """
+    from ontocrawl.cli.translate import show
+
+    show(source, map_file, ontology, output)
+
+
+@app.command()
+def evaluate(
+    graph: Annotated[Path, typer.Argument(metavar="GRAPH")],
+    gold: Annotated[Path, typer.Argument(metavar="GOLD")],
+    ontology: Annotated[str | None, typer.Option(help="For its subclasses and inverses.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
+) -> None:
+    """Score a graph against a gold graph: precision, recall and F by class, and a grade."""
+    from ontocrawl.cli.evaluate import show
+
+    show(graph, gold, ontology, as_json=as_json)
+
+
+@app.command()
+def merge(
+    graphs: Annotated[list[Path], typer.Argument(metavar="GRAPH...")],
+    ontology: Ontology,
+    output: Annotated[Path, typer.Option("--output", "-o", help="In any format of crawl's.")],
+) -> None:
+    """Merge graphs into one, in which each thing is one entity.
+
+    Example: ontocrawl merge north.ttl south.ttl --ontology education -o all.ttl
+    """
+    from ontocrawl.cli.merge import show
+
+    show(graphs, ontology, output)
+
+
+@app.command()
+def explain(
+    subject: Annotated[str, typer.Argument(metavar="NAME|URL", help="Or an entity's IRI.")],
+    workspace: Annotated[Path, typer.Option(help="The crawl's workspace.")] = Path(".ontocrawl"),
+    portal: Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")] = "",
+    ontology: Annotated[str | None, typer.Option(help="In place of the crawl's own.")] = None,
+) -> None:
+    """Say why an entity got its class and values, or why a page was or was not used.
+
+    Example: ontocrawl explain "Ada Lovelace"
+    """
+    from ontocrawl.cli.explain import show
+
+    show(subject, workspace, portal, ontology)
 
 
 def main() -> None:

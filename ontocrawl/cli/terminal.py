@@ -2,7 +2,9 @@
 
 import re
 import sys
+from collections.abc import Sequence
 
+MAX_WARNINGS = 20
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -18,3 +20,10 @@ def say(*lines: object) -> None:
 def complain(problem: object, kind: str = "error") -> None:
     sys.stdout.flush()
     print(f"{kind}: {printable(problem)}", file=sys.stderr)
+
+
+def warn(warnings: Sequence[str]) -> None:
+    for warning in warnings[:MAX_WARNINGS]:
+        complain(warning, "warning")
+    if rest := warnings[MAX_WARNINGS:]:
+        complain(f"and {len(rest)} more", "warning")

@@ -24,6 +24,8 @@ FORMATS = {
     "rdf": ox.RdfFormat.RDF_XML,
     "owl": ox.RdfFormat.RDF_XML,
 }
+LANGUAGE = "@"
+"""Before a language tag that stands in the place of an attribute's datatype."""
 _PREFIXES = {"owl": OWL, "prov": PROV, "rdf": RDF, "rdfs": RDFS, "skos": SKOS, "xsd": XSD}
 _TYPE, _LABEL, _ALT_LABEL, _SOURCE = (
     ox.NamedNode(iri) for iri in (RDF.type, RDFS.label, SKOS.altLabel, PROV.wasDerivedFrom)
@@ -121,4 +123,6 @@ def _escaped(match: re.Match[str]) -> str:
 def _text(value: object, datatype: str | None = None) -> ox.Literal:
     """Every syntax must give the same graph, so text keeps to what XML can hold."""
     text = _NOT_IN_XML.sub("", re.sub("\r\n?", "\n", str(value)))
+    if datatype and datatype.startswith(LANGUAGE):
+        return ox.Literal(text, language=datatype.removeprefix(LANGUAGE))
     return ox.Literal(text, datatype=_iri(datatype) if datatype else None)

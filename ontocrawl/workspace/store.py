@@ -1,6 +1,7 @@
 """One portal's database: its crawls, their link trees and observations, and its last graph."""
 
 import hashlib
+import json
 import re
 import sqlite3
 import zlib
@@ -14,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from ontocrawl.errors import StorageError
 from ontocrawl.items import Entity
+from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation
 from ontocrawl.workspace import codec
@@ -24,7 +26,7 @@ _SCHEMA = f"""
 BEGIN;
 CREATE TABLE crawls (
     id INTEGER PRIMARY KEY, start_url TEXT NOT NULL, inputs TEXT NOT NULL, began TEXT NOT NULL,
-    ended TEXT, outcome TEXT
+    arguments TEXT NOT NULL, base_iri TEXT NOT NULL, ended TEXT, outcome TEXT
 );
 -- The link tree: each row is a request, with the page and the link that led to it.
 CREATE TABLE visits (
@@ -41,6 +43,10 @@ CREATE TABLE graph (
 );
 CREATE TABLE iris (identity TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE entities (id INTEGER PRIMARY KEY, entity TEXT NOT NULL);
+-- Relations that the ontology allows and the portal does not state; they belong to the graph.
+CREATE TABLE suggestions (
+    subject TEXT NOT NULL, property TEXT NOT NULL, value TEXT NOT NULL, reason TEXT NOT NULL
+);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -66,61 +72,34 @@ class GraphInfo(NamedTuple):
     values: int
 
 
-class PortalStore:
-    """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
+class StoredCrawl(NamedTuple):
+    id: int
+    began: str
+    outcome: str | None
+    base_iri: str
+    arguments: dict[str, Any]
 
-    def __init__(self, workspace: Path, portal: str) -> None:
-        readable = re.sub(r"[^A-Za-z0-9.]+", "-", portal)[:60].strip("-.")
-        digest = hashlib.sha256(portal.encode()).hexdigest()[:8]
-        self.path = workspace / f"{readable}-{digest}.sqlite"
-        self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
+
+class StoreReader:
+    """Takes no lock and changes nothing, so it can be used while a crawl runs."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
         with self._failures():
-            workspace.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-            self._db = sqlite3.connect(self.path)
-            (version,) = self._db.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                self.close()
-                raise StorageError(
-                    f"{self.path} was written by a newer ontocrawl; upgrade to use it"
-                )
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            if not version:
-                self._db.executescript(_SCHEMA)
+            self._db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+            self._db.execute("BEGIN")  # one snapshot, even if a crawl ends meanwhile
 
     def close(self) -> None:
         self._db.close()
-        self._lock.release()
 
-    def unfinished_crawl(self, inputs: str) -> int | None:
-        """The latest crawl, if it had these inputs, was cut off, and is not stale by now."""
-        latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
-        for crawl, had, began, ended in latest:
-            age = datetime.now(UTC) - datetime.fromisoformat(began)
-            if had == inputs and not ended and age.days < RESUME_DAYS:
-                return int(crawl)
-        return None
-
-    def begin_crawl(self, start_url: str, inputs: str) -> int:
-        with self._failures(), self._db:
-            # Only the crawl that gave the stored graph keeps its pages.
-            self._db.execute("DELETE FROM visits WHERE crawl NOT IN (SELECT crawl FROM graph)")
-            insert = "INSERT INTO crawls (start_url, inputs, began) VALUES (?, ?, ?)"
-            return self._db.execute(insert, (start_url, inputs, _now())).lastrowid or 0
-
-    def end_crawl(self, crawl: int, outcome: str) -> None:
-        with self._failures(), self._db:
-            update = "UPDATE crawls SET ended = ?, outcome = ? WHERE id = ?"
-            self._db.execute(update, (_now(), outcome, crawl))
-
-    def add_visit(self, crawl: int, visit: Visit) -> None:
-        lead, page = visit.lead, visit.observation
-        row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
-        with self._failures(), self._db:
-            self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, visit.final_url, visit.problem, page and codec.pack_observation(page)),
-            )
+    def kept_crawl(self) -> StoredCrawl | None:
+        """The crawl that gave the stored graph, or else the latest."""
+        query = (
+            "SELECT id, began, outcome, base_iri, arguments FROM crawls "
+            "ORDER BY id IN (SELECT crawl FROM graph) DESC, id DESC LIMIT 1"
+        )
+        rows = self._rows(query) if self._check_version() else []
+        return next((StoredCrawl._make((*row[:-1], json.loads(row[-1]))) for row in rows), None)
 
     def visits(self, crawl: int) -> Iterator[Visit]:
         """In the order in which they were made."""
@@ -145,21 +124,19 @@ class PortalStore:
     def graph_info(self) -> GraphInfo | None:
         return next(map(GraphInfo._make, self._rows("SELECT * FROM graph")), None)
 
-    def save_graph(
-        self, info: GraphInfo, entities: Iterable[Entity], minted: Mapping[str, str]
-    ) -> None:
-        with self._failures(), self._db:
-            self._db.execute("DELETE FROM entities")
-            rows = ((codec.pack_entity(entity),) for entity in entities)
-            self._db.executemany("INSERT INTO entities (entity) VALUES (?)", rows)
-            self._db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
-            self._db.execute("DELETE FROM graph")
-            self._db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?)", info)
-            self._db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
-
     def graph(self) -> list[Entity]:
         rows = self._rows("SELECT entity FROM entities ORDER BY id")
         return [codec.unpack_entity(data) for (data,) in rows]
+
+    def suggestions(self) -> list[Suggestion]:
+        return list(map(Suggestion._make, self._rows("SELECT * FROM suggestions ORDER BY rowid")))
+
+    def _check_version(self) -> int:
+        version: int = self._rows("PRAGMA user_version")[0][0]
+        if version > FORMAT_VERSION:
+            self.close()
+            raise StorageError(f"{self.path} was written by a newer ontocrawl; upgrade to use it")
+        return version
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         with self._failures():
@@ -174,6 +151,80 @@ class PortalStore:
         except (OSError, sqlite3.Error, zlib.error) as error:
             cause = getattr(error, "strerror", None) or error
             raise StorageError(f"cannot use the workspace file {self.path}: {cause}") from None
+
+
+class PortalStore(StoreReader):
+    """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
+
+    def __init__(self, workspace: Path, portal: str) -> None:
+        readable = re.sub(r"[^A-Za-z0-9.]+", "-", portal)[:60].strip("-.")
+        digest = hashlib.sha256(portal.encode()).hexdigest()[:8]
+        self.path = workspace / f"{readable}-{digest}.sqlite"
+        self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
+        with self._failures():
+            workspace.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._db = sqlite3.connect(self.path)
+            version = self._check_version()
+            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            if not version:
+                self._db.executescript(_SCHEMA)
+
+    def close(self) -> None:
+        self._db.close()
+        self._lock.release()
+
+    def unfinished_crawl(self, inputs: str) -> int | None:
+        """The latest crawl, if it had these inputs, was cut off, and is not stale by now."""
+        latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
+        for crawl, had, began, ended in latest:
+            age = datetime.now(UTC) - datetime.fromisoformat(began)
+            if had == inputs and not ended and age.days < RESUME_DAYS:
+                return int(crawl)
+        return None
+
+    def begin_crawl(
+        self, start_url: str, inputs: str, base_iri: str, arguments: Mapping[str, object]
+    ) -> int:
+        """`arguments` are kept so that its pages can be interpreted again."""
+        row = start_url, inputs, _now(), json.dumps(arguments), base_iri
+        with self._failures(), self._db:
+            # Only the crawl that gave the stored graph keeps its pages.
+            self._db.execute("DELETE FROM visits WHERE crawl NOT IN (SELECT crawl FROM graph)")
+            insert = "INSERT INTO crawls VALUES (NULL, ?, ?, ?, ?, ?, NULL, NULL)"
+            return self._db.execute(insert, row).lastrowid or 0
+
+    def end_crawl(self, crawl: int, outcome: str) -> None:
+        with self._failures(), self._db:
+            update = "UPDATE crawls SET ended = ?, outcome = ? WHERE id = ?"
+            self._db.execute(update, (_now(), outcome, crawl))
+
+    def add_visit(self, crawl: int, visit: Visit) -> None:
+        lead, page = visit.lead, visit.observation
+        row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
+        with self._failures(), self._db:
+            self._db.execute(
+                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row, visit.final_url, visit.problem, page and codec.pack_observation(page)),
+            )
+
+    def save_graph(
+        self,
+        info: GraphInfo,
+        entities: Iterable[Entity],
+        minted: Mapping[str, str],
+        suggestions: Iterable[Suggestion],
+    ) -> None:
+        with self._failures(), self._db:
+            self._db.execute("DELETE FROM entities")
+            rows = ((codec.pack_entity(entity),) for entity in entities)
+            self._db.executemany("INSERT INTO entities (entity) VALUES (?)", rows)
+            self._db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
+            self._db.execute("DELETE FROM suggestions")
+            self._db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
+            self._db.execute("DELETE FROM graph")
+            self._db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?)", info)
+            self._db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
 
 
 def _now() -> str:

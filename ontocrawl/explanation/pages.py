@@ -1,0 +1,114 @@
+"""Why a page was or was not fetched, and what came of it."""
+
+from collections.abc import Iterator
+
+from ontocrawl.explanation.entities import section
+from ontocrawl.explanation.replay import Replay
+from ontocrawl.explanation.scores import points, title_of, verdict
+from ontocrawl.knowledge.model import Collection
+from ontocrawl.knowledge.site import SitePage
+from ontocrawl.navigation.frontier import MIN_PRIORITY
+from ontocrawl.navigation.scope import acts, is_page
+from ontocrawl.navigation.scores import PageScores
+from ontocrawl.page.model import Link
+from ontocrawl.page.urls import is_web, page_key
+from ontocrawl.workspace.store import Visit
+
+MAX_COLLECTIONS = 10
+_MAX_SAMPLES = 3
+
+
+def links_to(url: str, replay: Replay) -> list[tuple[Visit, Link]]:
+    key = page_key(url)
+    return [
+        (visit, link)
+        for visit in replay.visits
+        for link in (visit.observation.links if visit.observation else ())
+        if is_web(link.url) and page_key(link.url) == key
+    ]
+
+
+def about_page(url: str, replay: Replay) -> Iterator[str]:
+    if not (visit := replay.visit_to(url)):
+        yield from _not_fetched(url, replay)
+        return
+    if not visit.problem:
+        yield f"{url}: fetched" if visit.observation else f"{url}: leads to a page fetched before"
+    elif visit.observation:
+        yield f"{url}: not read ({visit.problem}), so it counts as the crawl before saw it"
+    else:
+        yield f"{url}: not read: {visit.problem}"
+    if page_key(visit.final_url) != visit.lead.key:
+        yield f"  {visit.lead.url} redirects to {visit.final_url}"
+    yield from section("Link tree, back to the start:", list(_way_back(visit, replay)))
+    if visit.observation and (page := replay.findings.site.page_at(visit.observation.url)):
+        if page_key(page.url) != page_key(visit.observation.url):
+            yield f"It is a copy or a translation of {page.url}, which stands for it."
+        yield from _contents(page, replay)
+
+
+def _way_back(start: Visit, replay: Replay) -> Iterator[str]:
+    visit: Visit | None = start
+    seen = set()
+    while visit and visit.lead.key not in seen:
+        seen.add((lead := visit.lead).key)
+        if lead.is_start:
+            yield f"{lead.url} is the start page"
+            return
+        yield f'link "{lead.text:.60}" on {lead.parent}, score {lead.score:.2f}: {lead.reason}'
+        visit = replay.visit_to(lead.parent)
+
+
+def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
+    scored = [
+        (*PageScores(visit.observation, visit.lead, replay.vocabulary).score(link), link, visit)
+        for visit, link in links_to(url, replay)
+        if visit.observation
+    ]
+    if not scored:
+        cause = _refusal(Link(url, ""), replay) or "no page that was read links to it"
+        yield f"{url}: not fetched: {cause}"
+        return
+    score, reason, link, visit = max(scored, key=lambda each: each[0])
+    yield f"{url}: not fetched: {_refusal(link, replay) or _passed_over(score, replay)}"
+    why = f": {reason}" if score else ""
+    yield f'  best link: "{link.text:.60}" on {visit.final_url}, score {score:.2f}{why}'
+
+
+def _refusal(link: Link, replay: Replay) -> str:
+    if replay.scope.is_denied(link.url):
+        return f"deny={','.join(replay.portal.deny)} rules it out"
+    if link.url not in replay.scope:
+        return "it is outside the portal (allow= widens that)"
+    if link.role == "act" or acts(link.url, link.text):
+        return "its link seems to act (log out, delete)"
+    return "" if is_page(link.url) else "its address is not that of a web page"
+
+
+def _passed_over(score: float, replay: Replay) -> str:
+    if score < MIN_PRIORITY:
+        return "its links name no class, and are too far from any page that does"
+    if replay.crawl.outcome != "finished":
+        return f"the crawl stopped first ({replay.crawl.outcome or 'it has not ended'})"
+    return "links like it had stopped giving anything new"
+
+
+def _contents(page: SitePage, replay: Replay) -> Iterator[str]:
+    findings = replay.findings
+    seen = [c for c in findings.collections if any(m.host is page for m in c.members)]
+    seen.sort(key=lambda collection: not collection.cls)
+    yield "Collections:" if seen else "No list was seen on it, and it is in no set of like pages."
+    for collection in seen[:MAX_COLLECTIONS]:
+        yield f"  {title_of(collection)}: {verdict(collection, replay.vocabulary)}"
+        yield f"    here: {_samples(collection, page)}"
+        yield from (f"    {line}" for line in points(collection))
+    if seen[MAX_COLLECTIONS:]:
+        yield f"  and {len(seen) - MAX_COLLECTIONS} more"
+    names = [thing.name for thing in findings.things.all if page.url in thing.sources]
+    yield from section("Entities from it:", names) if names else ["No entity came from it."]
+
+
+def _samples(collection: Collection, page: SitePage) -> str:
+    names = list(dict.fromkeys(m.name[:50] for m in collection.members if m.host is page))
+    more = f" and {len(names) - _MAX_SAMPLES} more" if names[_MAX_SAMPLES:] else ""
+    return "; ".join(names[:_MAX_SAMPLES]) + more

@@ -1,0 +1,77 @@
+"""A stored crawl, read again without fetching or writing anything."""
+
+from functools import cached_property
+
+from ontocrawl.errors import InputError
+from ontocrawl.knowledge.interpret import Findings, interpret
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.navigation.scope import Scope
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.page.urls import page_key
+from ontocrawl.portals import Portal
+from ontocrawl.sources import load_ontology
+from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
+
+
+class Replay:
+    def __init__(self, store: StoreReader, crawl: StoredCrawl, ontology: str = "") -> None:
+        self.crawl, self.portal = crawl, Portal(**crawl.arguments)
+        self._store, self._ontology = store, ontology
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        """A request that was made again on resuming counts as it went the last time."""
+        return list({visit.lead.key: visit for visit in self._store.visits(self.crawl.id)}.values())
+
+    @cached_property
+    def _by_key(self) -> dict[str, Visit]:
+        reached = {page_key(visit.final_url): visit for visit in self.visits if visit.observation}
+        return {visit.lead.key: visit for visit in self.visits} | reached
+
+    def visit_to(self, url: str) -> Visit | None:
+        return self._by_key.get(page_key(url))
+
+    @cached_property
+    def scope(self) -> Scope:
+        scope = Scope(self.portal.url, self.portal.allow, self.portal.deny)
+        for visit in self.visits:
+            if visit.lead.is_start and visit.observation:
+                scope.move_to(visit.observation.url)
+        return scope
+
+    @cached_property
+    def exported(self) -> dict[str, tuple[str, set[tuple[str, str]]]]:
+        """The class and the statements of each entity, as the pipelines left them."""
+        return {
+            entity.iri: (
+                entity.type,
+                {(each.property, each.value) for each in entity.attributes}
+                | {(each.property, each.target) for each in entity.relations},
+            )
+            for entity in self._store.graph()
+        }
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        portal = self.portal
+        try:
+            ontology = load_ontology(self._ontology or portal.ontology, portal.known)
+        except InputError as error:
+            hint = "" if self._ontology else " (the crawl used it; --ontology gives another)"
+            raise InputError(f"{error}{hint}") from None
+        return Vocabulary(Crop(ontology, portal.classes))
+
+    @cached_property
+    def findings(self) -> Findings:
+        reached = {
+            visit.lead.url: visit.observation.url if visit.observation else visit.final_url
+            for visit in self.visits
+        }
+        return interpret(
+            [visit.observation for visit in self.visits if visit.observation],
+            self.vocabulary,
+            start=self.scope.start,
+            redirects={asked: final for asked, final in reached.items() if asked != final},
+            base_iri=self.crawl.base_iri,
+            minted=self._store.minted_iris(),
+        )

@@ -1,0 +1,191 @@
+"""Which entities of several graphs are one thing: by IRI, then by key, then by name."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import combinations
+
+from rdflib import OWL
+
+from ontocrawl.graph.clusters import Cluster, Clusters, Mention, clashes
+from ontocrawl.graph.schema import Schema
+from ontocrawl.items import Entity
+from ontocrawl.matching.languages import is_common_word, languages
+from ontocrawl.matching.names import NameIndex, name_key, without_titles
+from ontocrawl.matching.text import words
+
+SAME_AS = str(OWL.sameAs)
+MINTED = "urn:ontocrawl:"
+_MAX_NAMESAKES = 200
+_MAX_ROUNDS = 5
+_MIN_KEY_LENGTH = 8
+"""Shorter than any DOI, ISBN or GTIN: "n/a" and "0" identify nothing."""
+Namesakes = dict[Cluster, list[Cluster]]
+
+
+def corefer(graphs: Sequence[Sequence[Entity]], schema: Schema, *, local_iris: bool) -> Clusters:
+    return _Coreference(Clusters(graphs, schema), schema).run(local_iris, len(graphs) > 1)
+
+
+class _Coreference:
+    def __init__(self, clusters: Clusters, schema: Schema) -> None:
+        self._clusters, self._schema = clusters, schema
+
+    def run(self, local_iris: bool, by_name: bool) -> Clusters:
+        clusters = self._clusters
+        self._join_by(lambda each: [(each.graph, each.entity.iri)], lambda *_: False)
+        self._join_by(lambda each: self._iris(each, local_iris), self._only_share_a_name)
+        for _ in range(_MAX_ROUNDS):  # each join may be the evidence for another
+            before = len(clusters.all())
+            self._join_by(self._keys, self._cannot_share_a_key)
+            if by_name:
+                self._join_namesakes(self._same_names())
+                self._join_namesakes(self._name_variants())
+            self._join_by(self._part_signature, clusters.conflict)
+            if len(clusters.all()) == before:
+                break
+        return clusters
+
+    def _join_by(
+        self,
+        keys: Callable[[Mention], Iterable[Hashable]],
+        differ: Callable[[Cluster, Cluster], bool],
+    ) -> None:
+        holders: dict[Hashable, list[Mention]] = defaultdict(list)
+        for mention in self._clusters.mentions:
+            for key in keys(mention):
+                own, earlier = mention.cluster, (m.cluster for m in holders[key][:_MAX_NAMESAKES])
+                if same := next((c for c in earlier if c is own or not differ(c, own)), None):
+                    self._clusters.join(same, own)
+                else:
+                    holders[key].append(mention)
+
+    def _iris(self, mention: Mention, local_iris: bool) -> list[str]:
+        entity = mention.entity
+        iris = [entity.iri, *(each.value for each in entity.attributes if each.property == SAME_AS)]
+        iris += [each.target for each in entity.relations if each.property == SAME_AS]
+        return [iri for iri in iris if not local_iris or iri in self._schema.known]
+
+    def _only_share_a_name(self, one: Cluster, other: Cluster) -> bool:
+        """A crawl makes an IRI from a name, so two portals on one host may make the same."""
+        if self._clusters.known(one) & self._clusters.known(other):
+            return False
+        pages = [
+            {page for m in each.mentions for page in m.entity.sources} for each in (one, other)
+        ]
+        is_minted = one.mentions[0].entity.iri.startswith(MINTED)
+        if is_minted and all(pages) and pages[0].isdisjoint(pages[1]):
+            return self._clusters.conflict(one, other)
+        return self._clusters.are_disjoint(one, other)
+
+    def _keys(self, mention: Mention) -> Iterator[Hashable]:
+        schema, values = self._schema, mention.cluster.values
+        for prop in sorted({each.property for each in mention.entity.attributes} & values.keys()):
+            if schema.is_global_key(prop):
+                yield from sorted(v for v in values[prop] if len(v.lstrip("0")) >= _MIN_KEY_LENGTH)
+            elif schema.is_inverse_functional(prop):
+                yield from ((prop, value) for value in sorted(values[prop]) if value)
+        for prop, target in mention.links:
+            if schema.is_inverse_functional(prop):
+                yield prop, target.cluster
+
+    def _cannot_share_a_key(self, one: Cluster, other: Cluster) -> bool:
+        """A chapter may carry its book's ISBN, but has a class or a DOI of its own."""
+        clusters = self._clusters
+        return (
+            clusters.are_disjoint(one, other)
+            or not clusters.are_kin(one, other)
+            or bool(clusters.known(one) and clusters.known(other))
+            or any(map(self._schema.is_global_key, clashes(one.values, other.values)))
+        )
+
+    def _part_signature(self, mention: Mention) -> Iterator[Hashable]:
+        """Offers, addresses and nameless objects are one if their owner and all they say are."""
+        if self._is_part(cluster := mention.cluster):
+            values = frozenset((p, v) for p, values in cluster.values.items() for v in values)
+            links = frozenset((prop, target.cluster) for prop, target in mention.links)
+            for owner in mention.linked_from:
+                yield owner.cluster, mention.entity.type, values, links
+
+    def _is_part(self, cluster: Cluster) -> bool:
+        is_named = any(mention.entity.label for mention in cluster.mentions)
+        return not is_named or any(map(self._schema.is_dependent, cluster.types))
+
+    def _same_names(self) -> Namesakes:
+        by_key: dict[str, list[Cluster]] = defaultdict(list)
+        for cluster in self._clusters.all():
+            name = self._clusters.name(cluster)
+            key = name_key(without_titles(name) if self._clusters.is_person(cluster) else name)
+            if key and not self._is_part(cluster):
+                by_key[key].append(cluster)
+        groups = (group for group in by_key.values() if 1 < len(group) <= _MAX_NAMESAKES)
+        return {cluster: group for group in groups for cluster in group}
+
+    def _name_variants(self) -> Namesakes:
+        clusters = self._clusters
+        people = {each: clusters.name(each) for each in clusters.all() if clusters.is_person(each)}
+        # An index answers with misspellings only if it has nothing better, such as the name itself.
+        indexes: dict[int, NameIndex[Cluster]] = defaultdict(NameIndex)
+        for person, name in people.items():
+            for graph in person.graphs:
+                indexes[graph].add(name, person, is_person=True)
+        order = {person: n for n, person in enumerate(people)}
+        variants: Namesakes = {}
+        for person, name in people.items():
+            found = {v for g in indexes.keys() - person.graphs for v in indexes[g].variants(name)}
+            variants[person] = sorted(found, key=order.__getitem__)
+        return variants
+
+    def _join_namesakes(self, namesakes: Namesakes) -> None:
+        """Only where each is the other's clear choice: A. Reis may be Ana or Artur."""
+        choices = {cluster: self._clear_choice(cluster, namesakes) for cluster in namesakes}
+        for cluster, chosen in choices.items():
+            for other in (each for each in chosen if cluster in choices[each]):
+                pair = cluster.mentions[0].cluster, other.mentions[0].cluster
+                if self._may_be_one(*pair):
+                    self._clusters.join(*pair)
+
+    def _clear_choice(self, cluster: Cluster, namesakes: Namesakes) -> list[Cluster]:
+        fitting = [
+            other
+            for other in namesakes[cluster]
+            if self._may_be_one(cluster, other) and self._is_name_enough(cluster, other)
+        ]
+        for chosen in (fitting, [other for other in fitting if _have_in_common(cluster, other)]):
+            pairs = combinations(chosen, 2)
+            if all(b in namesakes[a] and self._may_be_one(a, b) for a, b in pairs):
+                return chosen
+        return []
+
+    def _may_be_one(self, one: Cluster, other: Cluster) -> bool:
+        """Namesakes within a graph were kept apart on purpose."""
+        return (
+            one.graphs.isdisjoint(other.graphs)
+            and self._clusters.are_kin(one, other)
+            and not self._clusters.conflict(one, other)
+        )
+
+    def _is_name_enough(self, one: Cluster, other: Cluster) -> bool:
+        """Every university has a Department of Physics, so ordinary words need more evidence."""
+        if self._clusters.is_person(one) or one.neighbours & other.neighbours:
+            return True
+        if any(clashes(one.values, other.values)) or any(clashes(_ties(one), _ties(other))):
+            return False
+        return _have_in_common(one, other) or not all(
+            len(word) < 3 or word.isdecimal() or any(is_common_word(word, c) for c in languages())
+            for word in words(self._clusters.name(one))
+        )
+
+
+def _ties(cluster: Cluster) -> dict[str, set[str]]:
+    """Its relations to just one thing, which tend to say where it belongs."""
+    targets: dict[str, set[str]] = defaultdict(set)
+    for prop, target in (link for mention in cluster.mentions for link in mention.links):
+        targets[prop].add(name_key(target.entity.label))
+    return {prop: names for prop, names in targets.items() if len(names) == 1}
+
+
+def _have_in_common(one: Cluster, other: Cluster) -> bool:
+    shared = one.values.keys() & other.values.keys()
+    return any(one.values[p] & other.values[p] for p in shared) or bool(
+        one.neighbours & other.neighbours
+    )

@@ -1,0 +1,130 @@
+"""The entities of several graphs as one graph."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ontocrawl.graph.clusters import Cluster, Clusters
+from ontocrawl.graph.consistency import make_consistent
+from ontocrawl.graph.coreference import MINTED, SAME_AS, corefer
+from ontocrawl.graph.literals import comparable
+from ontocrawl.graph.rdf import LANGUAGE
+from ontocrawl.graph.reading import BLANK
+from ontocrawl.graph.schema import Schema
+from ontocrawl.items import IRI, Attribute, Entity, Relation
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.ontology.model import local_name
+
+
+@dataclass
+class Merged:
+    entities: list[Entity]
+    joined: int
+    """How many entities of the inputs turned out to be another one."""
+    warnings: list[str]
+    """What was left out, and why."""
+
+
+def merge_entities(
+    graphs: Sequence[Sequence[Entity]], crops: Iterable[Crop], *, local_iris: bool = False
+) -> Merged:
+    """With `local_iris`, an IRI that OB does not hold means nothing outside its own graph."""
+    schema = Schema(crops)
+    clusters = corefer(graphs, schema, local_iris=local_iris)
+    iris = _choose_iris(clusters, schema)
+    owners = Counter(iri for each in iris for iri in {m.entity.iri for m in each.mentions})
+    entities = []
+    for cluster, iri in iris.items():
+        entity = _fused(cluster, iri, clusters, schema)
+        entity.relations = _relations(cluster, clusters, iris)
+        former = {m.entity.iri: m.entity for m in cluster.mentions if owners[m.entity.iri] == 1}
+        entity.attributes += [
+            Attribute(SAME_AS, other, IRI, next(iter(former[other].sources), ""))
+            for other in sorted(former.keys() - {iri})
+            if not other.startswith(BLANK)
+        ]
+        entities.append(entity)
+    entities.sort(key=lambda entity: entity.iri)
+    return Merged(entities, len(clusters.by_iri) - len(entities), make_consistent(entities, schema))
+
+
+def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
+    """OB's IRI, else one that no crawl made up, else the one that goes with the chosen name."""
+    iris: dict[Cluster, str] = {}
+    taken: set[str] = set()
+    reserved = {mention.entity.iri for mention in clusters.mentions}
+    for cluster in clusters.all():
+        name = clusters.name(cluster)
+        best = min(
+            (mention.entity for mention in cluster.mentions),
+            key=lambda each: (
+                each.iri not in schema.known,
+                each.iri.startswith(BLANK),
+                each.iri.startswith(MINTED),
+                each.label != name,
+                each.iri,
+                each.sources,
+            ),
+        )
+        iri, salt = best.iri, "".join(best.sources[:1]) or best.type
+        while iri in taken or (iri != best.iri and iri in reserved):
+            salt = hashlib.sha256(salt.encode()).hexdigest()
+            iri = f"{best.iri}-{salt[:6]}"
+        iris[cluster] = iri
+        taken.add(iri)
+    return iris
+
+
+def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> Entity:
+    parts = [mention.entity for mention in cluster.mentions]
+    votes = Counter(part.type for part in parts)
+    leaves = [c for c in votes if not any(schema.above(c) < schema.above(o) for o in votes)]
+    cls = max(sorted(leaves), key=lambda c: (schema.has_class(c), votes[c], len(schema.above(c))))
+    label = clusters.name(cluster) or local_name(iri)
+    parts.sort(key=lambda part: (part.type != cls, part.label != label, -part.confidence))
+    names = {name for part in parts for name in (part.label, *part.alt_labels)}
+    attributes = [
+        replace(each, source=each.source or next(iter(part.sources), ""))
+        for part in parts
+        for each in part.attributes
+        if (each.property, each.value) != (SAME_AS, iri)
+    ]
+    return Entity(
+        iri,
+        cls,
+        label,
+        sorted(names - {label, ""}),
+        _best_attested_first(attributes),
+        [],
+        list(dict.fromkeys(source for part in parts for source in part.sources)),
+        max(part.confidence for part in parts),
+    )
+
+
+def _best_attested_first(attributes: list[Attribute]) -> list[Attribute]:
+    """Each value in one spelling, once for each page that states it."""
+    alike: dict[tuple[str, str, str], list[Attribute]] = {}
+    for each in attributes:
+        language = each.datatype if each.datatype and each.datatype[0] == LANGUAGE else ""
+        alike.setdefault((each.property, comparable(each), language), []).append(each)
+    return [
+        replace(each, value=group[0].value, datatype=group[0].datatype)
+        for group in sorted(alike.values(), key=len, reverse=True)
+        for each in {each.source: each for each in group}.values()
+    ]
+
+
+def _relations(cluster: Cluster, clusters: Clusters, iris: dict[Cluster, str]) -> list[Relation]:
+    found: dict[tuple[str, str, str], Relation] = {}
+    for mention in cluster.mentions:
+        entity = mention.entity
+        for each in entity.relations:
+            other = clusters.by_iri.get((mention.graph, each.target))
+            target = iris[other.cluster] if other else each.target
+            source = each.source or next(iter(entity.sources), "")
+            if target != iris[cluster] or each.target == entity.iri:
+                moved = replace(each, target=target, source=source)
+                found.setdefault((each.property, target, source), moved)
+    votes = Counter(key[:2] for key in found)
+    return [found[key] for key in sorted(found, key=lambda key: (-votes[key[:2]], key))]

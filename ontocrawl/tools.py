@@ -1,0 +1,68 @@
+"""What can be done without crawling. Bad input raises OntocrawlError and replaces no output."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ontocrawl.errors import InputError
+from ontocrawl.explanation.lookup import Explanation, explain_in
+from ontocrawl.graph.evaluation import Evaluation, compare
+from ontocrawl.graph.merging import Merged, merge_entities
+from ontocrawl.graph.reading import read_graph
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.outputs import check_output, write_graph
+from ontocrawl.sources import load_ontology
+from ontocrawl.wrappers.translate import Translated, translate_records
+
+File = str | Path
+
+
+def translate(
+    records: File, map_file: File, ontology: File, output: File | None = None
+) -> Translated:
+    """A wrapper's JSON Lines as entities of the ontology, written to `output` if there is one."""
+    _check(output, records, map_file, ontology)
+    result = translate_records(Path(records), Path(map_file), load_ontology(str(ontology)))
+    if output:
+        write_graph(Path(output), result.entities, [result.crop])
+    return result
+
+
+def evaluate(graph: File, gold: File, ontology: File | None = None) -> Evaluation:
+    """Score a graph against a gold graph. The ontology adds its hierarchy and its inverses."""
+    found, wanted = read_graph(Path(graph)), read_graph(Path(gold))
+    for path, each in ((gold, wanted), (graph, found)):
+        if not each.entities:
+            raise InputError(f"{path} holds no instances")
+    return compare(found, wanted, load_ontology(str(ontology)) if ontology else None)
+
+
+def merge(graphs: Sequence[File], ontology: File, output: File | None = None) -> Merged:
+    """Several graphs as one, in which each thing is one entity."""
+    _check(output, *graphs, ontology)
+    loaded = load_ontology(str(ontology))
+    parts = [read_graph(Path(graph)).entities for graph in graphs]
+    used: set[str] = set()
+    for graph, entities in zip(graphs, parts, strict=True):
+        if not (classes := {entity.type for entity in entities} & loaded.classes.keys()):
+            raise InputError(f"{graph} holds no instance of any class of {ontology}")
+        used |= classes
+    crop = Crop(loaded, sorted(used))
+    result = merge_entities(parts, [crop])
+    if output:
+        write_graph(Path(output), result.entities, [crop])
+    return result
+
+
+def explain(
+    subject: str, workspace: File = ".ontocrawl", portal: str = "", ontology: File | None = None
+) -> list[Explanation]:
+    """Why an entity, given by name or IRI, is as it is; or what became of a page.
+
+    `portal` is a name in `portals.toml` or a part of a start URL. `ontology` replaces the crawl's.
+    """
+    return explain_in(Path(workspace).expanduser(), subject.strip(), portal, str(ontology or ""))
+
+
+def _check(output: File | None, *inputs: File) -> None:
+    if output:
+        check_output(Path(output), filter(Path.is_file, map(Path, inputs)))

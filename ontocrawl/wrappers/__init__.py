@@ -1,0 +1,1 @@
+"""Any wrapper's JSON Lines and a map file, on their way through the semantic translator."""

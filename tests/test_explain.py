@@ -1,0 +1,109 @@
+"""`ontocrawl explain`, on the workspace of a real crawl."""
+
+from contextlib import closing
+
+import pytest
+from mockportal import SCHOOL, Commands, Portal, S, bullets, link, page, redirect
+
+from ontocrawl.api import explain
+from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.workspace.store import StoreReader
+
+MENTORS = ":mentors a owl:ObjectProperty ; rdfs:domain :Person ; rdfs:range :Person ."
+BOATS = ["Grey Gull", "North Star", "Sea Holly", "Morning Tide"]
+
+
+@pytest.fixture(scope="module")
+def crawled(tmp_path_factory):
+    """The portal is gone by the time that anything is explained."""
+    with Portal().start() as portal:
+        links = {"Gone": "/gone", "Log out": "/logout", "Private": "/private/", "Old": "/old"}
+        links |= {"Guide": "/guide.pdf", "Partner": "http://partner.example/", "Fleet": "/fleet"}
+        portal.pages |= {
+            "/": page("Welcome", "<p>" + " and ".join(link(*each) for each in links.items())),
+            "/old": redirect("/new"),
+            "/new": page("New"),
+            "/fleet": page("Fleet", bullets(f"<b>{b}</b> <i>{len(b)} tons</i>" for b in BOATS)),
+        }
+        run = Commands(portal, tmp_path_factory.mktemp("explain"))
+        (run.folder / "school.ttl").write_text(SCHOOL.read_text() + MENTORS)
+        run.done = run.crawl(ontology="school.ttl", deny="/private/")
+        portal.shutdown()
+    assert run.done.returncode == 0, run.done.output
+    return run
+
+
+def told(run, subject, **options):
+    (explanation,) = explain(subject, run.folder / ".ontocrawl", **options)
+    return "\n".join(explanation.lines)
+
+
+def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
+    text = told(crawled, "bell founding")
+    assert text.startswith("Bell Founding: Course, confidence")
+    for part in ("placed as Course", "folder", "rival classes:", "taughtBy: Oona Trevisick"):
+        assert part in text
+    assert f'credits: 5\n    "Credits: 5" on {crawled.portal.url}/courses/bell-founding' in text
+    assert "not in the graph" not in text
+    assert told(crawled, "urn:ontocrawl:127.0.0.1:bell-founding") == text
+
+
+def test_suggestions_are_counted_kept_and_shown(crawled):
+    assert "1 relation is only suggested" in crawled.done.output
+    (path,) = (crawled.folder / ".ontocrawl").glob("*.sqlite")
+    with closing(StoreReader(path)) as store:
+        assert [each.property for each in store.suggestions()] == [str(S.mentors)]
+    assert "Person mentors Person: the ontology allows it" in told(crawled, "O. Trevisick")
+
+
+@pytest.mark.parametrize(
+    ("path", "parts"),
+    [
+        ("/courses/", [": fetched", 'link "Courses"', "is the start page", "placed as Course"]),
+        ("/fleet", [": fetched", "not placed", "Grey Gull", "No entity came from it"]),
+        ("/gone", ["not read: HTTP 404", 'link "Gone"']),
+        ("/old", ["redirects to", "/new"]),
+        ("/logout", ["not fetched: its link seems to act"]),
+        ("/private/", ["not fetched: deny=/private/"]),
+        ("/guide.pdf", ["not that of a web page"]),
+        ("/unlinked", ["no page that was read links to it"]),
+    ],
+)
+def test_what_became_of_a_page(crawled, path, parts):
+    text = told(crawled, crawled.portal.url + path)
+    assert [part for part in parts if part not in text] == [], text
+
+
+def test_what_is_no_entity(crawled):
+    assert "outside the portal" in told(crawled, "http://partner.example/")
+    assert "seen, but not an entity" in told(crawled, "Grey Gull")
+    with pytest.raises(InputError, match="the nearest are: Bell Founding;"):
+        told(crawled, "Bel Fonding")
+    with pytest.raises(InputError, match="has no portal 'other'; there are: http"):
+        told(crawled, "Bell Founding", portal="other")
+
+
+def test_a_budget_and_a_pipeline_are_named_as_causes(run):
+    pipelines = 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}'
+    run.graph("-s", pipelines)
+    assert "school.example (not in the graph)" in told(run, "Oona Trevisick")
+    run.graph(max_pages=3, fresh="true")
+    assert "max_pages=3 was reached" in told(run, run.portal.url + "/courses/sail-repair")
+
+
+def test_the_command_changes_nothing_and_prints_no_control_characters(crawled):
+    (path,) = (crawled.folder / ".ontocrawl").glob("*.sqlite")
+    before = path.read_bytes()
+    assert "Rope Making: Course" in crawled.ontocrawl("explain", "Rope Making").output
+    done = crawled.ontocrawl("explain", crawled.portal.url + "/\x1b[2J")
+    assert (done.returncode, "\x1b" in done.output) == (0, False)
+    assert path.read_bytes() == before
+
+
+def test_a_missing_or_damaged_workspace_is_named(tmp_path):
+    with pytest.raises(InputError, match="holds no crawl"):
+        explain("Ada", tmp_path / "none")
+    assert list(tmp_path.iterdir()) == []
+    (tmp_path / "a.sqlite").write_bytes(b"x" * 999)
+    with pytest.raises(OntocrawlError, match="not a database"):
+        explain("Ada", tmp_path)

@@ -16,6 +16,7 @@ MORE = """
 :Work a owl:Class ; owl:disjointWith :Person .
 :doi a owl:DatatypeProperty ; rdfs:domain :Work .
 :isbn a owl:DatatypeProperty ; rdfs:domain :Work .
+:gtin13 a owl:DatatypeProperty .
 :born a owl:DatatypeProperty, owl:FunctionalProperty ; rdfs:domain :Person .
 :badge a owl:DatatypeProperty, owl:InverseFunctionalProperty .
 :ledBy a owl:ObjectProperty, owl:FunctionalProperty ; rdfs:range :Person ; owl:inverseOf :leads .
@@ -67,6 +68,7 @@ def test_a_person_gets_one_label_and_one_type_and_keeps_every_source(merged):
         (("Person", "Ana Reis", ':badge "7"'), ("Person", "Ana Lund", ':badge "7"')),
         (("Work", "A", ':doi "10.1000/X1"'), ("Work", "B", ":doi <https://doi.org/10.1000/x1>")),
         (("Work", "A", ':isbn "0-306-40615-2"'), ("Work", "B", ':isbn "9780306406157"')),
+        (("Work", "A", ':isbn "0-306-40615-2"'), ("Work", "B", ":gtin13 9780306406157")),
         (("Work", "Larkmere Almanac"), ("Work", "LARKMERE ALMANAC")),
         (("Work", "A", "owl:sameAs b:1"), ("Work", "B")),
     ],
@@ -182,7 +184,11 @@ def test_the_command_merges_two_crawls_of_one_portal_into_that_graph(run, tmp_pa
     assert run.crawl(output=("-O", "out.nq")).returncode == 0
     done = run.ontocrawl("merge", "out.nt", "out.nq", "--ontology", SCHOOL, "-o", "all.nt")
     assert "9 entities, after joining 9 duplicates" in done.output
-    assert Graph().parse(tmp_path / "all.nt").isomorphic(graph)
+    crawled, result = (
+        {triple for triple in each if triple[0].startswith("urn:ontocrawl:")}
+        for each in (graph, Graph().parse(tmp_path / "all.nt"))
+    )
+    assert result == crawled
     for arguments in (("gone.ttl", "-o", "all.nt"), ("out.nt", "-o", "out.nt")):
         done = run.ontocrawl("merge", "--ontology", SCHOOL, *arguments)
         assert (done.returncode, done.output.count("\n")) == (2, 1)

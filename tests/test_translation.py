@@ -249,6 +249,19 @@ def test_bad_input_is_named_and_leaves_the_output(translated, tmp_path, records,
     assert (tmp_path / "out.ttl").read_text() == "earlier"
 
 
+def test_a_name_means_the_property_beside_the_class_and_not_a_foreign_namesake(tmp_path):
+    foreign = "<http://other.example/note> a owl:DatatypeProperty . :note a owl:DatatypeProperty ."
+    texts = {
+        "in.jsonl": '{"note": "x"}',
+        "map.toml": 'class = "City"\nfields.note = "note"',
+        "terms.ttl": PORTFOLIO.read_text() + foreign,
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    (city,) = translate(*(tmp_path / name for name in texts)).entities
+    assert city.attributes[0].property == str(G.note)
+
+
 def test_the_command_runs_the_example_in_the_manual(run, tmp_path):
     manual = (ROOT / "docs" / "tools.md").read_text()
     for name, language in (("books.jsonl", "json"), ("books.toml", "toml")):

@@ -1,11 +1,14 @@
 """What the ontologies of several graphs say about a class or a property."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.ontology.model import Property
+from ontocrawl.ontology.model import Property, local_name
+
+_SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
 
 
 class Schema:
@@ -47,7 +50,8 @@ class Schema:
         return prop in self.properties and self.properties[prop].inverse_functional
 
     def _is_global_key(self, prop: str) -> bool:
-        return any(each.is_global_key(prop) for each in self._vocabularies)
+        is_sized = bool(_SIZED_KEY.fullmatch(local_name(prop)))
+        return is_sized or any(each.is_global_key(prop) for each in self._vocabularies)
 
     def _are_disjoint(self, one: str, other: str) -> bool:
         return any(each.ontology.are_disjoint(one, other) for each in self._knowing(one, other))

@@ -139,7 +139,11 @@ def _property(name: str, cls: str, vocabulary: Vocabulary) -> Property:
         [p for p in every if folded in (p.name.casefold(), *(x.text.casefold() for x in p.labels))],
     )
     for found in matches:
-        if len(fitting := [prop for prop in found if prop in own]) == 1:
+        fitting = [prop for prop in found if prop in own]
+        # A property that is made for the class wins over a namesake that is only mentioned.
+        fitting = [prop for prop in fitting if prop.domain] or fitting
+        fitting = [prop for prop in fitting if _namespace(prop.iri) == _namespace(cls)] or fitting
+        if len(fitting) == 1:
             return fitting[0]
         if fitting:
             choices = ", ".join(f"<{prop.iri}>" for prop in fitting)
@@ -147,3 +151,7 @@ def _property(name: str, cls: str, vocabulary: Vocabulary) -> Property:
     nearest = difflib.get_close_matches(name, [*(prop.name for prop in own), LABEL], 3, 0)
     problem = "is outside the domain of" if any(matches) else "has no property"
     raise InputError(f"{local_name(cls)} {problem} {name!r}; the nearest are {', '.join(nearest)}")
+
+
+def _namespace(iri: str) -> str:
+    return iri.removesuffix(local_name(iri))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from urllib.parse import quote
 
 from ontocrawl.graph.literals import comparable
-from ontocrawl.items import Entity, Relation
+from ontocrawl.items import IRI, Entity, Relation
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -47,10 +47,12 @@ def _entities(objects: list[Object]) -> list[Entity]:
         entity = each.entity
         entity.relations = [Relation(prop, target.entity.iri) for prop, target in each.links]
         if entity.iri not in named:
-            words = [a.value for a in entity.attributes] + [t.entity.label for _, t in each.links]
-            entity.label = (
-                f"{', '.join(words[:3]):.{_MAX_SLUG}} ({local_name(entity.type)})".strip()
-            )
+            words = [
+                local_name(a.value) if a.datatype == IRI else a.value for a in entity.attributes
+            ]
+            words += [target.entity.label for _, target in each.links if target.entity.iri in named]
+            content, kind = ", ".join(words[:3])[:_MAX_SLUG], local_name(entity.type)
+            entity.label = f"{content} ({kind})" if content else kind
     return [each.entity for each in objects]
 
 

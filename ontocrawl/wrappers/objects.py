@@ -65,12 +65,16 @@ class ObjectReader:
                         self._fill(entity, child.vertex.property, value)
                 elif target := self._object(child, made):
                     found.links.append((child.vertex.property, target))
-            named_by = [prop.iri for prop in self._vocabulary.name_properties(entity.type)]
-            names = (each.value for each in entity.attributes if each.property in named_by)
-            entity.label = entity.label or next(names, "")
+            entity.label = entity.label or self._stated_name(entity)
             has_data = entity.iri or entity.label or entity.attributes or found.links
             made[instance] = found if has_data else None
         return made[instance]
+
+    def _stated_name(self, entity: Entity) -> str:
+        """The value of the ontology's own property for a name."""
+        own = [prop.iri for prop in self._vocabulary.name_properties(entity.type)]
+        names = [a.value for a in entity.attributes if local_name(a.property) == "name"]
+        return next(iter(names or (a.value for a in entity.attributes if a.property in own)), "")
 
     def _fill(self, entity: Entity, target: str, value: object) -> None:
         if not (text := _text(value)):

@@ -69,10 +69,10 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
 
 
 def _knows_better(one: Collection, other: Collection, vocabulary: Vocabulary) -> bool:
-    """Whether it has an unrelated class, and more evidence of its own for it."""
+    """Whether it has an unrelated class, and the other has not far more evidence."""
     cls, rival = str(one.cls), str(other.cls)
     is_unrelated = set(vocabulary.family(cls)).isdisjoint(vocabulary.family(rival))
-    return is_unrelated and one.own_points(cls) > other.own_points(rival)
+    return is_unrelated and 2 * one.own_points(cls) > other.own_points(rival)
 
 
 def _cede_records(placed: Placed) -> None:

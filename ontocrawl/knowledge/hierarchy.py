@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ontocrawl.knowledge.model import Member
+from ontocrawl.knowledge.model import BESIDE_NAME, Member
 from ontocrawl.knowledge.weights import MIN_NAMING, SPECIFICITY
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
@@ -70,10 +70,12 @@ def _type_fields(
         is_stated = fact.how != "plain" and not in_any_language("type_labels").isdisjoint(
             plain(fact.label).split()
         )
-        near += fact.at >= start or fact.slot == -1
+        near += fact.at >= start or fact.slot == BESIDE_NAME
         names_other = fact.label and vocabulary.properties(code).best(fact.label) > 0.8
         is_near = (
-            0 < near <= _MAX_FIELDS and not names_other and (fact.at >= start or fact.slot == -1)
+            0 < near <= _MAX_FIELDS
+            and not names_other
+            and (fact.at >= start or fact.slot == BESIDE_NAME)
         )
         if (is_stated or is_near) and (matches := _kinds(fact.text, top, code, vocabulary)):
             weight = SPECIFICITY["type field" if is_stated else "unlabelled field"]

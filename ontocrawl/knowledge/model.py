@@ -8,6 +8,10 @@ from ontocrawl.items import Attribute
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.page.model import Record
 
+BESIDE_NAME = -1
+"""The slot of what shares a line with the name."""
+OWN_LINK = -2
+
 
 class Fact(NamedTuple):
     """Something that a page says about a member, before it is matched to a property."""

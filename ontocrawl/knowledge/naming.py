@@ -24,6 +24,7 @@ _TAG = re.compile(r"^(?:\S+ ){0,2}\d{4} \| ")
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
 _SEPARATED = re.compile(r"^\s*[-–—:|(,]|[-–—:|]\s*$")
 _ARGUMENTS = re.compile(r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\).*)$")
+_QUALIFIED = re.compile(r"(?:[a-z]\w*\.){2,}([A-Z][\w.]*)")
 _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 
 
@@ -38,7 +39,9 @@ def clean_name(text: str) -> str:
 
 
 def split_gloss(name: str) -> list[str]:
-    """A name, and the acronym or the spelling in another script that follows it in brackets."""
+    """A name, and its other form: an acronym or script in brackets, or "org.example.Name"."""
+    if qualified := _QUALIFIED.fullmatch(name):
+        return [qualified[1], name]
     gloss = _GLOSS.fullmatch(name)
     return [gloss[1], gloss[2]] if gloss else [name]
 
@@ -120,7 +123,8 @@ def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
     for witness in (*witnesses, *[clean_name(first)] * (first in page.title)):
         before, found, after = page.name.partition(witness)
         rest = [part for part in (before, after) if part.strip()]
-        is_apart = witness == clean_name(first) and witness in witnesses
+        is_title_start = page.title.startswith(first + " ") and page.name not in page.title
+        is_apart = witness == clean_name(first) and (witness in witnesses or is_title_start)
         if found and rest and all(is_apart or _is_extra(p, classes.best(p)) for p in rest):
             page.name, page.beside_name = witness, [_EDGES.sub("", part) for part in rest]
             return
@@ -131,6 +135,7 @@ def _main_heading(
 ) -> tuple[float, Line | None]:
     keys, title = {plain(text) for text in witnesses}, f" {plain(page.title)} "
     best: tuple[float, Line | None] = 0.0, None
+    title_words = set(plain(page.observation.title).split())
     # After the name, a title goes on with the author, the format or the section.
     later_parts = set(map(plain, split_title(page.title)[1:])) - set(map(plain, page.anchors))
     candidates = 0
@@ -141,11 +146,11 @@ def _main_heading(
         if not level and (line.spans[0].link or line.spans[0].text[:12] not in page.title):
             continue
         key = plain(text := _heading_text(line))
-        is_part = f" {key} " in title and 3 * len(key) >= len(title) - 2
+        is_part = title_words.issuperset(key.split()) and 3 * len(key) >= len(title) - 2
         is_whole = any(f" {each} " in f" {key} " for each in keys)
         is_typed = key.partition(" ")[2] in keys and classes.best(key.partition(" ")[0]) >= 0.9
         agreement = 2 if key in keys or is_typed else 1.5 if is_part else is_whole
-        is_title = key == title.strip() or text == page.observation.title
+        is_title = key == title.strip() or is_typed or text == page.observation.title
         if key in later_parts:
             agreement = min(agreement, 1.5 if level else 0)
         if not is_name(text) or text == site.name or (not level and agreement < 1.5):
@@ -156,6 +161,9 @@ def _main_heading(
         score -= 1.5 * (site.frequency[line.text] > 3 and not agreement) + bool(line.style & HIDDEN)
         score += 0.3 * bool(not level and line.style & STRONG)
         score += 1.2 * is_title * (2 if not level and not candidates else 1)
+        score += 0.5 * bool(
+            level and agreement and (is_typed or page.title.startswith(line.spans[0].text))
+        )
         candidates += 1
         if score > best[0]:
             best = score, line

@@ -44,5 +44,8 @@ def _class_in(name: str, code: str, vocabulary: Vocabulary) -> str:
     """ "Larkmere University" is a university, but "Best Recipes" is no recipe."""
     matcher = vocabulary.classes(code)
     plural = any(matcher.match(word) and lemma(word, code) != fold(word) for word in words(name))
-    matches = {cls: m for cls, m in matcher.match(name).items() if weights.MIN_NAMING <= m < 0.93}
+    found = matcher.match(name)
+    if code == "de" and words(name)[1:]:  # a place follows its noun: "Universität Bonn"
+        found = found | {c: 0.85 * m for c, m in matcher.match(words(name)[0]).items()}
+    matches = {cls: m for cls, m in found.items() if weights.MIN_NAMING <= m < weights.WHOLE_LABEL}
     return "" if plural else max(matches, key=matches.__getitem__, default="")

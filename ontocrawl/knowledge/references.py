@@ -31,7 +31,12 @@ class Resolver:
     def __init__(self, things: Things, site: Site, vocabulary: Vocabulary) -> None:
         self._things, self._site, self._vocabulary = things, site, vocabulary
         self._ontology = vocabulary.ontology
-        self._found_elsewhere = {c for t in things.all for c in vocabulary.family(t.broad_class)}
+        self._found_elsewhere = {
+            cls
+            for thing in things.all
+            if thing.collection.kind != "portal"
+            for cls in vocabulary.family(thing.broad_class)
+        }
         self.collections: dict[tuple[str, str], Collection] = {}
 
     def statements(self) -> list[Statement]:

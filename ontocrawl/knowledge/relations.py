@@ -55,7 +55,7 @@ class Relations:
     def suggestions(self) -> list[Suggestion]:
         """Associations that several properties fit, then properties that nothing was found for."""
         used = {prop for found in self._found.values() for prop, _ in found}
-        classes = sorted({self._vocabulary.family(cls)[-1] for cls in self._class.values()})
+        classes = sorted(set(self._class.values()))
         unused = [
             Suggestion(one, prop.iri, other, "the ontology allows it, but the site shows none")
             for one in classes
@@ -63,7 +63,8 @@ class Relations:
             for prop in self._fit(one, other)
             if prop.domain and prop.range and prop.iri not in used
         ]
-        return [*list(self._doubts)[:MAX_SUGGESTIONS], *unused]
+        once = {each.property: each for each in reversed(unused)}
+        return [*list(self._doubts)[:MAX_SUGGESTIONS], *sorted(once.values())]
 
     def _fit(self, source: str, target: str) -> list[Property]:
         if (source, target) not in self._fitting:

@@ -174,7 +174,13 @@ class Site:
         often = max(3, min(self._common, 0.1 * len(self.pages)))
         for page in self.pages.values():
             title = page.observation.title
-            own = [part for part in split_title(title) if self._title_parts[part] < often]
+            # Editions of one thing share the part that their main heading shows.
+            main = {line.text for line in page.lines if line.style & HEADING == 1}
+            own = [
+                part
+                for part in split_title(title)
+                if self._title_parts[part] < (self._common if part in main else often)
+            ]
             if own:
                 page.title = title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])]
 

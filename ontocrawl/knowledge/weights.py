@@ -35,6 +35,9 @@ CUES = {
 }
 NEAR_CUES = ("column header", "heading", "type word")
 """Where one of these names a class, farther cues for unrelated classes count for less."""
+BARE_HEADING = 2.0
+WHOLE_LABEL = 0.93
+"""A match from which a text is a label and no more."""
 MIN_SHADOWING = 0.75
 SHADOWED = 0.3
 HINT = 0.5
@@ -58,6 +61,7 @@ TRAITS = {
     "names agree with links": 1.0,
     "few members": -2.0,
     "names are sentences": -5.0,
+    "names are questions": -9.0,
     "names are labels": -6.0,
     "names repeat": -3.0,
     "on every page": -2.0,
@@ -97,6 +101,9 @@ TRUST = {
     "class name": 0.72,
     "shape": 0.7,
 }
+
+HIDDEN_COST = 0.35
+"""Hidden text is often about another variant of the thing."""
 
 # Which evidence decides between two subclasses. What a member says of itself comes first.
 SPECIFICITY = {

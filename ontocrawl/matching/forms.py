@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from ontocrawl.matching import wordnet
 from ontocrawl.matching.glossary import to_english
-from ontocrawl.matching.languages import lemma
+from ontocrawl.matching.languages import language, lemma
 from ontocrawl.matching.text import edit_cost, fold
 
 MAX_EDIT_COST = 0.2
@@ -66,13 +66,18 @@ class WordForms:
         english = dict.fromkeys([lemma(word, "en")], 1.0)
         glossary = to_english(self._code)
         translated = glossary.get(folded) or glossary.get(own, [])
-        english = dict.fromkeys(translated, TRANSLATION) or english
+        if self._code == "de" and not translated:  # plurals that the lemmatiser reads as verbs
+            translated = glossary.get(folded.removesuffix("n"), [])
+        english = {lemma(each, "en"): TRANSLATION for each in translated} or english
+        english |= dict.fromkeys(language("en").short_for.get(folded, ()), 1.0)
         forms = {form: weight for form, weight in english.items() if form in self._wanted}
         if own in self._native:
             forms = dict.fromkeys(forms, AMBIGUOUS)
         forms |= {form: 1.0 for form in (folded, own, lemma(word, "en")) if form in self._wanted}
         if forms:
             return forms
+        if len(folded) > 4 and folded.endswith("s") and folded[:-1] in self._wanted:
+            return {folded[:-1]: 1.0}  # a plural that the dictionary has as a word of its own
         if len(own) >= MIN_FUZZY_LENGTH:
             costs = {near: edit_cost(own, near) for near in self._by_start.get(own[:2], ())}
             # "Organisation" is "organization", but "contract" is not "contact".
@@ -97,6 +102,7 @@ class WordForms:
                         found[label] = SYNONYM
                     elif steps and is_near and not rank + label_rank:
                         found.setdefault(label, HYPONYM)
+
         return found
 
 

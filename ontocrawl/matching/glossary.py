@@ -20,10 +20,10 @@ def from_english(code: str) -> dict[str, list[str]]:
 
 @cache
 def to_english(code: str) -> dict[str, list[str]]:
-    """The same the other way round, for single words, which are folded."""
+    """The same the other way round, by folded text. One word never stands for several."""
     found = defaultdict(list)
     for english, translations in from_english(code).items():
         for word in map(plain, translations):
-            if " " not in word and " " not in english:
+            if " " in word or " " not in english:
                 found[word].append(english)
     return dict(found)

@@ -16,6 +16,7 @@ MAX_WORDS = 14
 ALTERNATIVE_LABEL = 0.95
 OTHER_LANGUAGE = 0.7
 ACRONYM = 0.85
+SHORTENED = 0.85
 WITH_MODIFIERS = 0.85
 """The label is the phrase's noun: "invited speakers"."""
 WITH_COMPLEMENT = 0.9
@@ -56,7 +57,12 @@ class LabelMatcher:
     """Matches texts in one language against terms' labels, by lemma, spelling and meaning."""
 
     def __init__(
-        self, terms: Mapping[str, Iterable[Label]], code: str, *, by_meaning: bool = True
+        self,
+        terms: Mapping[str, Iterable[Label]],
+        code: str,
+        short: Mapping[str, Label] | None = None,
+        *,
+        by_meaning: bool = True,
     ) -> None:
         self._code = code
         self._language, self._english = language(code), language("en")
@@ -71,6 +77,11 @@ class LabelMatcher:
                 self._numbers[term] = numbers
             phrasings = {p for label in labels for p in self._phrasings(term, label)}
             phrasings |= {p for label in labels for p in self._translated(term, label)}
+            if short and term in short:
+                nouns_alone = self._phrasings(term, short[term])
+                phrasings |= {
+                    replace(p, weight=SHORTENED, is_english_noun=False) for p in nouns_alone
+                }
             for phrasing in sorted(phrasings, key=lambda p: (p.lemmas, p.weight)):
                 for word in set(phrasing.lemmas):
                     self._by_lemma[word].append(phrasing)
@@ -154,12 +165,12 @@ class LabelMatcher:
                     has_noun |= not filler
                     found.append(
                         _Word(
-                            self._forms.of(word), phrase, filler, complement, self._is_plural(word)
+                            self._forms.of(word), phrase, filler, complement, self.is_plural(word)
                         )
                     )
         return found
 
-    def _is_plural(self, word: str) -> bool:
+    def is_plural(self, word: str) -> bool:
         """Also true where a language does not show it, and for a collective noun."""
         folded = fold(word)
         is_unmarked = self._code not in ("en", "pt", "es", "fr")

@@ -52,6 +52,8 @@ class Language:
     acts: Words
     """Texts of links that change something when followed."""
     missing_page: Words
+    short_for: dict[str, list[str]]
+    """The words that an abbreviation implies."""
     stand_ins: dict[str, list[str]]
     """For each shape of value, the labels that a property for it would have."""
 
@@ -71,6 +73,7 @@ def languages() -> dict[str, Language]:
                 code=code,
                 head_last=data.pop("head_last"),
                 decimal_mark=data.pop("decimal_mark"),
+                short_for={k: v.split(", ") for k, v in data.pop("short_for", {}).items()},
                 stand_ins={key: text.split(", ") for key, text in data.pop("stand_ins").items()},
                 **{
                     key: frozenset(map(plain, text.split(","))) - {""} for key, text in data.items()

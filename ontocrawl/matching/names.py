@@ -13,8 +13,10 @@ from ontocrawl.matching.text import fold, plain
 _NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
 _SIGNS = re.compile(r"(?<=\w)(?:[+#]+|[<>=!*/&|^%~-]+$)|^~")
-_BETWEEN_NAMES = re.compile(r"\s*(?:[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
+_BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
+_INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
+_DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
 _ET_AL = re.compile(r",? et al\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
 T = TypeVar("T")
@@ -26,7 +28,8 @@ _MAX_NAME_PARTS = 7
 @lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     """What two spellings of one name share. "C", "C++" and "C#" stay different."""
-    return plain(name.replace("&", " and ")).replace(" ", "") + "".join(_SIGNS.findall(name))
+    spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
+    return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name))
 
 
 def without_titles(name: str) -> str:
@@ -48,6 +51,8 @@ def personal(name: str, code: str) -> float:
     parts = [part for part in parts if not part.islower() or fold(part) not in particles]
     if not 2 <= len(parts) <= _MAX_NAME_PARTS or not all(map(_NAME_PART.fullmatch, parts)):
         return 0.0
+    if any(len(part) > 5 and part.endswith(".") and part[-2].islower() for part in parts[:-1]):
+        return 0.0
     if not all(part[0].isupper() or part[1:2] in ("'", "’") for part in parts):
         return 0.0
     ordinary = [
@@ -59,6 +64,10 @@ def personal(name: str, code: str) -> float:
     ]
     # "Grace Wood" may be someone, but a whole list of such names is more likely one of titles.
     return 0.25 if all(ordinary) else 0.6 if ordinary[0] and sum(ordinary) > 1 else 1.0
+
+
+def has_initial(name: str) -> bool:
+    return bool(re.search(r"(?<!\w)[A-ZÀ-Þ]\.", name))
 
 
 def name_parts(name: str) -> list[str]:
@@ -91,6 +100,8 @@ def split_names(text: str) -> list[str]:
     """The names in "A. Reis, B. Lund and C. Diaz" or "Reis, A., Lund, B."."""
     if ";" in text:
         return [name for part in text.split(";") if (name := _JOINER.sub("", part).strip(" ."))]
+    if _INVERTED.fullmatch(text) and personal(text, "") == 1:
+        return [text]
     names: list[str] = []
     for part in _BETWEEN_NAMES.split(_ET_AL.sub("", text)):
         part = part.strip(" *†")
@@ -156,7 +167,7 @@ def _is_respelling(one: list[str], other: list[str]) -> bool:
         return False
     a, b = slips[0]
     return (
-        min(len(a), len(b)) > 5
+        max(len(a), len(b)) > 5
         and (a[0], a[-1]) == (b[0], b[-1])
-        and Levenshtein.distance(a, b) == 1
+        and Levenshtein.distance(a, b) <= 1 + (sorted(a) == sorted(b))
     )

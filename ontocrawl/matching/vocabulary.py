@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from ontocrawl.matching import wordnet
 from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.languages import in_any_language, languages
 from ontocrawl.matching.names import name_key
+from ontocrawl.matching.short_labels import class_nouns, without_domain_words
 from ontocrawl.matching.text import plain
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.labels import spell_out
@@ -19,6 +20,10 @@ LARGE_CROP = 100
 """Among more classes than this, nearly any noun is some class's label or its synonym."""
 MAX_FAMILY = 40
 """A class with more subclasses than this is too abstract to say what a thing is."""
+
+
+_INTERCHANGEABLE = ("phone", "author", "maker", "venue", "description", "website", "handle")
+"""Shapes whose stand-in labels all mean the same."""
 
 
 class Vocabulary:
@@ -36,24 +41,36 @@ class Vocabulary:
         if ("classes", code) not in self._matchers:
             dependents, above = self.crop.dependents, self.ontology.above
             named = {i: c for i, c in self.crop.classes.items() if above[i].isdisjoint(dependents)}
-            self._add("classes", code, named, by_meaning=not self.is_large)
+            short = {} if self.is_large else class_nouns(named, self.ontology)
+            self._add("classes", code, named, short, by_meaning=not self.is_large)
         return self._matchers["classes", code]
 
     def value_classes(self, code: str) -> LabelMatcher:
         """The classes that a value can have."""
         if ("values", code) not in self._matchers:
-            self._add("values", code, self.crop.classes | self.crop.value_classes, by_meaning=False)
+            self._add(
+                "values", code, self.crop.classes | self.crop.value_classes, {}, by_meaning=False
+            )
         return self._matchers["values", code]
 
     def properties(self, code: str) -> LabelMatcher:
         if ("properties", code) not in self._matchers:
             few = len(self.crop.properties) <= LARGE_CROP
-            self._add("properties", code, self.crop.properties, by_meaning=few)
+            short = without_domain_words(self.crop.properties, self.ontology)
+            self._add("properties", code, self.crop.properties, short, by_meaning=few)
         return self._matchers["properties", code]
 
-    def _add(self, kind: str, code: str, terms: Mapping[str, Term], *, by_meaning: bool) -> None:
+    def _add(
+        self,
+        kind: str,
+        code: str,
+        terms: Mapping[str, Term],
+        short: Mapping[str, Label],
+        *,
+        by_meaning: bool,
+    ) -> None:
         labels = {iri: term.labels for iri, term in terms.items()}
-        self._matchers[kind, code] = LabelMatcher(labels, code, by_meaning=by_meaning)
+        self._matchers[kind, code] = LabelMatcher(labels, code, short, by_meaning=by_meaning)
 
     def kinds_of(self, broad: str, code: str) -> LabelMatcher:
         """Matches subclasses by their distinguishing words: "Journal" for "journal article"."""
@@ -110,6 +127,11 @@ class Vocabulary:
             self._shapes[shape, code] = found
         return self._shapes[shape, code]
 
+    def properties_like(self, label: str, code: str) -> dict[str, float]:
+        """The properties for the shape that a label stands for: "homepage" for "Website"."""
+        shape = _shapes_by_label(code).get(plain(label))
+        return self.properties_for(shape, code) if shape else {}
+
     @cached_property
     def keys(self) -> set[str]:
         """The properties whose value identifies a thing."""
@@ -127,7 +149,9 @@ class Vocabulary:
                 {"title"} if cls in self.person_classes else set()
             )
             own = (prop for prop in self.crop.properties_of(cls) if prop.datatypes and prop.labels)
-            self._naming[cls] = [prop for prop in own if plain(prop.labels[0].text) in words][:1]
+            naming = (prop for prop in own if plain(prop.labels[0].text) in words)
+            home = cls.removesuffix(local_name(cls))
+            self._naming[cls] = sorted(naming, key=lambda p: not p.iri.startswith(home))[:1]
         return self._naming[cls]
 
     @cached_property
@@ -200,6 +224,17 @@ class Vocabulary:
         if individual := self.ontology.individuals.get(value):
             return {name_key(label.text) for label in individual.labels}
         return {name_key(value.rstrip("0").rstrip(".") if _is_decimal(value) else value)}
+
+
+@cache
+def _shapes_by_label(code: str) -> dict[str, str]:
+    return {
+        plain(label): shape
+        for each in sorted({"en", code} & languages().keys())
+        for shape, labels in languages()[each].stand_ins.items()
+        for label in labels
+        if shape in _INTERCHANGEABLE
+    }
 
 
 def _words(label: Label) -> list[str]:

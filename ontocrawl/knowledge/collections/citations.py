@@ -44,7 +44,8 @@ def read_citation(record: Record, language: str) -> Citation | None:
             title, rest = _title(text[end:], marked)
             if title.count(" ") and not _is_author(title, language) > 0.9:
                 stated = YEAR.findall(text[start:end]) or YEAR.findall(rest)[-1:] or years
-                italic = next((s.text for s in shown if s.style & ITALIC and s.text in rest), "")
+                italics = (s.text for s in shown if s.style & ITALIC and s.text[0].isupper())
+                italic = next((each for each in italics if each in rest), "")
                 venue = italic or _END_OF_VENUE.split(_LEAD_IN.sub("", rest), maxsplit=1)[0]
                 is_venue = len(venue) > 2 and venue[0].isalpha() and "http" not in venue
                 return Citation(

@@ -8,7 +8,8 @@ from ontocrawl.knowledge.collections.traits import sample_of
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.matching.languages import is_common_word
-from ontocrawl.matching.names import name_key, personal
+from ontocrawl.matching.names import has_initial, name_key, personal
+from ontocrawl.matching.text import words
 from ontocrawl.matching.vocabulary import Vocabulary
 
 _ABOUT_THE_PAGE = (
@@ -53,6 +54,8 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
             cost = weights.IMPERSONAL_NAMES
             cost = weights.WRONG_COLUMN if collection.has_other_name_column else cost
             points["personal names"] = weights.PERSONAL_NAMES * share + cost * other**2
+    elif share := fmean(has_initial(m.name) and personal(m.name, m.host.language) for m in members):
+        points["personal names"] = weights.WRONG_COLUMN * share**2
 
 
 def _may_be_handle(member: Member) -> bool:
@@ -115,7 +118,20 @@ def _from_cues(collection: Collection, vocabulary: Vocabulary) -> dict[str, dict
                 weight *= min(1.0, 0.3 + 2 * collection.prominence)
             for cls, match in classes.items():
                 evidence[cls][kind] += weight * match
+                if kind == "heading" and _is_just_named(member, match, vocabulary):
+                    evidence[cls]["heading is just the class"] += weights.BARE_HEADING / len(
+                        members
+                    )
     return {cls: dict(points) for cls, points in evidence.items()}
+
+
+def _is_just_named(member: Member, match: float, vocabulary: Vocabulary) -> bool:
+    """Whether a heading such as "Courses" stands over plain names, which no menu has."""
+    is_plain = not member.link and not member.is_furniture and not vocabulary.is_large
+    if not is_plain or match < weights.WHOLE_LABEL or not member.record:
+        return False
+    heading, classes = member.cues["heading"][0], vocabulary.classes(member.host.language)
+    return member.record.parent < 0 and any(map(classes.is_plural, words(heading)))
 
 
 def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, float]]:

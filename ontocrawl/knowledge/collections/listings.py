@@ -25,7 +25,7 @@ def find_listings(collections: list[Collection], site: Site, vocabulary: Vocabul
     """
     listings: Listings = defaultdict(set)
     classes_by_template: dict[object, set[str]] = defaultdict(set)
-    lists = [collection for collection in collections if collection.kind == "list"]
+    lists = [c for c in collections if c.kind == "list" and not _lists_its_peers(c)]
     for collection in (each for each in lists if each.cls):
         family = vocabulary.family(str(collection.cls))
         counts = Counter(m.host for m in collection.members if m.share >= _MIN_LISTING_SHARE)
@@ -49,6 +49,12 @@ def find_listings(collections: list[Collection], site: Site, vocabulary: Vocabul
             for cls in vocabulary.classes(page.language).match(page.name):
                 listings[page.key].update(vocabulary.family(cls))
     return listings
+
+
+def _lists_its_peers(collection: Collection) -> bool:
+    """Whether it leads to pages that show it in turn, as "You may also like" does."""
+    hosts = {member.host for member in collection.members}
+    return 2 * sum(member.page in hosts for member in collection.members) > len(collection.members)
 
 
 def _is_about_one(page: SitePage, list_start: int, site: Site, vocabulary: Vocabulary) -> bool:

@@ -13,7 +13,7 @@ from ontocrawl.knowledge.collections.traits import is_counted, is_term, weigh_tr
 from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
-from ontocrawl.knowledge.values.facts import fact_of, read_facts, side_facts
+from ontocrawl.knowledge.values.facts import fact_of, facts_beside_name, read_facts, side_facts
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import (
@@ -53,6 +53,7 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
                 "second choice of name": rank > 0,
                 "mere mentions": fmean(_is_mid_sentence(row, span) for row, span in named),
                 "names are sentences": fmean(namer.is_sentence(span) for _, span in named),
+                "names are questions": fmean(span.text.endswith("?") for _, span in named) ** 2,
             }
             collection = _collection(pool, members, vocabulary, traits)
             collection.title = (
@@ -215,7 +216,7 @@ class _Namer:
         return inside[0].link if is_nameless else ""
 
     def _facts(self, row: Row, name: Span, beside_name: list[str]) -> list[Fact]:
-        facts = [Fact("", text, "plain", slot=-1) for text in beside_name]
+        facts = [fact for text in beside_name for fact in facts_beside_name(text)]
         free: list[Span] = []
         cells: dict[str, list[Span]] = defaultdict(list)
         for span in row.record.fields:

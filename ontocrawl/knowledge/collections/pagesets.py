@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from functools import partial
 from statistics import fmean
+from typing import NamedTuple
 
 from ontocrawl.knowledge.collections.traits import weigh_traits
 from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
-from ontocrawl.knowledge.values.facts import read_facts
+from ontocrawl.knowledge.values.facts import facts_beside_name, read_facts
 from ontocrawl.knowledge.values.markup import kinds_of, markup_facts, subjects
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
@@ -24,12 +25,30 @@ _MAX_LABEL_LENGTH = 40
 
 def page_sets(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     folders: dict[object, list[SitePage]] = defaultdict(list)
+    below: dict[str, list[SitePage]] = defaultdict(list)
     for page in site.pages.values():
         if page is not site.start and page.has_own_name:
             kinds = tuple(kind for thing in subjects(page)[:1] for kind in kinds_of(thing))
             folders[folder_of(page.url), _name_slot(page), kinds].append(page)
-    groups = [alike for pages in folders.values() for alike in _by_layout(pages, site)]
-    return [_PageSet(pages, site, vocabulary).collection() for pages in groups]
+            if segments(page.url)[1:]:
+                below[folder_of(page.url)].append(page)
+    sets = []
+    kin_in = {folder: _Kin(len(pages), _line_counts(pages)) for folder, pages in below.items()}
+    for pages in folders.values():
+        kin = kin_in.get(folder_of(pages[0].url)) or _Kin(len(pages), _line_counts(pages))
+        sets += [_PageSet(alike, kin, site, vocabulary) for alike in _by_layout(pages, site)]
+    return [each.collection() for each in sets]
+
+
+class _Kin(NamedTuple):
+    """The pages of a folder. What only they repeat is a value, and not the site's furniture."""
+
+    size: int
+    lines: Counter[str]
+
+
+def _line_counts(pages: list[SitePage]) -> Counter[str]:
+    return Counter(text for page in pages for text in {line.text for line in page.lines})
 
 
 def _name_slot(page: SitePage) -> int | None:
@@ -60,9 +79,11 @@ def _by_layout(pages: list[SitePage], site: Site) -> list[list[SitePage]]:
 
 
 class _PageSet:
-    def __init__(self, pages: list[SitePage], site: Site, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, pages: list[SitePage], kin: _Kin, site: Site, vocabulary: Vocabulary
+    ) -> None:
         self._pages, self._site, self._vocabulary = pages, site, vocabulary
-        self._within = Counter(text for page in pages for text in {ln.text for ln in page.lines})
+        self._kin, self._within = kin, _line_counts(pages)
 
     def collection(self) -> Collection:
         pages = self._pages
@@ -126,13 +147,13 @@ class _PageSet:
             if line is not page.name_line and not line.style & BREADCRUMB
             if not line.text or not self._is_furniture(line) or is_label(line)
         ]
-        beside = [Fact("", text, "plain", slot=-1) for text in page.beside_name]
+        beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]
         return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]
 
     def _is_furniture(self, line: Line) -> bool:
         site = self._site
-        elsewhere = site.frequency[line.text] - self._within[line.text]
-        outside = len(site.pages) - len(self._pages)
+        elsewhere = site.frequency[line.text] - self._kin.lines[line.text]
+        outside = len(site.pages) - self._kin.size
         if any(span.link and not site.is_common_link(span.link) for span in line.spans):
             return False
         if line.style & ASIDE:

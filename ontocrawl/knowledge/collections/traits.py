@@ -43,7 +43,8 @@ def is_term(name: str, page: SitePage, vocabulary: Vocabulary) -> bool:
     if match >= 0.93 and not vocabulary.is_large:
         return True
     is_plural = any(
-        classes.best(w) >= _WHOLE_LABEL and lemma(w, code) != fold(w) for w in words(name)
+        classes.best(w) >= _WHOLE_LABEL and (lemma(w, code) != fold(w) or w.endswith("s"))
+        for w in words(name)
     )
     return is_plural and match >= 0.8 and name.count(" ") < 3
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ontocrawl.knowledge.model import Fact, Member
+from ontocrawl.knowledge.model import BESIDE_NAME, OWN_LINK, Fact, Member
 from ontocrawl.knowledge.site import Site
 from ontocrawl.knowledge.values.reading import Reader, Value
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.knowledge.values.targets import Target, Targets
-from ontocrawl.knowledge.weights import MIN_NAMING, MIN_PROPERTY_MATCH, TRUST
+from ontocrawl.knowledge.weights import HIDDEN_COST, MIN_NAMING, MIN_PROPERTY_MATCH, TRUST
 from ontocrawl.matching.languages import language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -22,6 +22,7 @@ _SELF_EVIDENT = {"email", "doi", "isbn"}
 _SCATTERED = {"file format", "author"}
 """Shapes of which one slot may hold several values, each on a line of its own."""
 _MAX_ROLE_LENGTH = 120
+_MAX_CHOICE_LENGTH = 40
 _DATE_AT_END = re.compile(r"\(([^()]*\d{4})\)\.?$|[.,;] ((?:\w+[ /](?:de )?){0,2}\d{4})\.?$")
 
 
@@ -68,7 +69,7 @@ class Proposer:
             and self._site.is_outside(member.link)
             and member.link.strip("/").count("/") < 4
         ):
-            own_link = Fact("", member.link, "plain", slot=-2)
+            own_link = Fact("", member.link, "plain", slot=OWN_LINK)
             yield from self._by_shape(own_link, "website", member.link, member, targets)
 
     def named_by(self, label: str, targets: Targets, code: str) -> list[tuple[float, Target]]:
@@ -79,6 +80,9 @@ class Proposer:
             for cls, score in self._vocabulary.value_classes(code).match(label).items():
                 if score >= MIN_NAMING and (target := targets.leading_to(cls)):
                     found.append((0.9 * score, target))
+            if not any(score >= MIN_PROPERTY_MATCH for score, _ in found):
+                alike = self._vocabulary.properties_like(label, code).items()
+                found = [(0.9 * score, usable[iri]) for iri, score in alike if iri in usable]
             best = max((score for score, _ in found), default=0.0)
             found = [pair for pair in found if pair[0] >= max(MIN_PROPERTY_MATCH, best - 0.11)]
             found.sort(key=lambda pair: (-pair[0], pair[1].via is not None))
@@ -109,6 +113,9 @@ class Proposer:
                 or says_when
             ):
                 yield from self._by_shape(fact, shape, text, member, targets)
+        if fact.how == "plain" and targets.choices and len(fact.text) < _MAX_CHOICE_LENGTH:
+            options = [(TRUST["shape"], target) for target in targets.choices]
+            yield from self._read(options, fact, member, is_guess=True)
         if fact.hint and fact.how != "label" and fact.text:
             hinted = self.named_by(fact.hint, targets, "en")
             scores = [
@@ -162,7 +169,7 @@ class Proposer:
             return None
         start = member.host.name_line.start if member.host.name_line and not member.record else -1
         texts = (f for f in member.facts if f.how in ("plain", "label") and plain(f.text))
-        fact = next((f for f in texts if f.at > start or f.slot == -1), None)
+        fact = next((f for f in texts if f.at > start or f.slot == BESIDE_NAME), None)
         if not fact or fact.label or fact.links or len(fact.text) > _MAX_ROLE_LENGTH:
             return None
         shapes = {shape for shape, _ in shapes_in(fact, member.host.language)}
@@ -180,7 +187,7 @@ class Proposer:
         """The first option that the text can be a value of; for relations, each."""
         for score, target in options:
             if values := self._reader.values(target, fact, member.host):
-                score -= 0.1 * bool(fact.style & HIDDEN)
+                score -= HIDDEN_COST * bool(fact.style & HIDDEN)
                 yield Candidate(score, target, fact, values, slot_of(fact), is_guess)
                 if target.kind != "relation":
                     return

@@ -1,10 +1,11 @@
 """Read lines of text as facts: values, with whatever labels them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, groupby, takewhile
 
-from ontocrawl.knowledge.model import Fact
+from ontocrawl.knowledge.model import BESIDE_NAME, Fact
 from ontocrawl.knowledge.site import Line
 from ontocrawl.matching.paging import direction
 from ontocrawl.page.model import HEADING, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
@@ -29,6 +30,7 @@ _LEAD = re.compile(
 )
 _TRAILING = " .;|·•,-–"
 _LABEL_LEVEL = 8
+_MIN_TABLE_CELLS = 6
 
 
 @dataclass
@@ -41,12 +43,12 @@ class _Label:
 
 
 def read_facts(
-    lines: Iterable[Line], is_label: Callable[[Line], bool], names_property: Callable[[str], bool]
+    lines: Sequence[Line], is_label: Callable[[Line], bool], names_property: Callable[[str], bool]
 ) -> Iterator[Fact]:
     """`is_label` tells labels that nothing in the markup marks as such."""
     label: _Label | None = None
     section: _Label | None = None  # a heading that names a property holds through subheadings
-    for line in lines:
+    for line in _unstack(lines):
         awaited = label is not None and label.how == "label" and label.value_slot is None
         if _stands_as_label(line, is_label) and not (awaited and _is_value(line, names_property)):
             level = line.style & HEADING or _LABEL_LEVEL
@@ -80,6 +82,28 @@ def read_facts(
         if label and label.value_slot is None and line.text:
             label.value_slot = line.spans[0].slot
         yield from side_facts(line)
+
+
+def facts_beside_name(text: str) -> list[Fact]:
+    line = Line(-1, [Span(text, BESIDE_NAME, 0)], text)
+    inline = list(_inline_facts(line, lambda _: False))
+    return [*(inline or [fact_of(line)]), *side_facts(line)]
+
+
+def _unstack(lines: Sequence[Line]) -> Iterator[Line]:
+    """Put each header of a one-row table before its value. Longer tables are about other things."""
+    runs = [list(run) for _, run in groupby(lines, lambda line: bool(line.style & TERM))]
+    for run, after in zip(runs, [*runs[1:], []], strict=False):
+        if run[1:] and run[0].style & TERM:
+            slots = {line.spans[0].slot for line in after[: len(run)] if not line.style & HEADING}
+            cells = len(list(takewhile(lambda line: line.spans[0].slot in slots, after)))  # noqa: B023
+            if cells == len(run) and len({line.spans[0].slot for line in run}) == 1:
+                yield from chain.from_iterable(zip(run, after, strict=False))
+                del after[:cells]
+                continue
+            if cells >= 2 * len(run) >= _MIN_TABLE_CELLS:
+                continue
+        yield from run
 
 
 def fact_of(line: Line) -> Fact:
@@ -171,7 +195,7 @@ def side_facts(line: Line) -> Iterator[Fact]:
         if span.link:
             linked = ((span.text, span.link),)
             yield Fact(span.text, span.link, "anchor", linked, span.slot, at, at, hint=span.hint)
-            if lead:
+            if lead and not span.text.startswith("http"):
                 yield Fact(lead, span.text, "words before", linked, span.slot, at, at)
         elif linked and (after := _LABEL_AFTER.match(span.text)):
             yield Fact(after[1], linked[0][0], "label", linked, span.slot, at, at)

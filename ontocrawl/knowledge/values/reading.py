@@ -9,7 +9,8 @@ from ontocrawl.knowledge.naming import clean_name, is_name
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.values.shapes import DATE, DOI, MIN_PARAGRAPH, is_prose
 from ontocrawl.knowledge.values.targets import Target
-from ontocrawl.matching.languages import lemma
+from ontocrawl.matching.glossary import to_english
+from ontocrawl.matching.languages import in_any_language, lemma
 from ontocrawl.matching.names import name_key, personal, split_names, without_lead_in
 from ontocrawl.matching.text import fold, plain
 from ontocrawl.matching.values import XSD, read_value, within_limits
@@ -41,8 +42,9 @@ class Reader:
             found = [(address, IRI)] if is_fit else []
         elif target.kind == "choice":
             choices = self._vocabulary.choices(prop)
-            key = name_key(local_name(fact.text) if is_web(fact.text) else fact.text)
-            found = [(choices[key], IRI)] if key in choices else []
+            text = local_name(fact.text) if is_web(fact.text) else _ASIDE.sub("", fact.text)
+            keys = map(name_key, (text, *to_english(page.language).get(plain(text), ())))
+            found = [(choices[key], IRI) for key in keys if key in choices][:1]
         else:
             found = self._literals(prop, fact, page)
         return [
@@ -125,8 +127,10 @@ def _series(fact: Fact, language: str) -> list[str]:
     is_plural = fact.how == "label" and lemma(last := fact.label.split()[-1], language) != fold(
         last
     )
-    if is_plural and names[1:] and all(name.count(" ") < 3 for name in names):
-        return names
+    items = names if names[1:] else fact.text.split(", ")
+    if is_plural and all(item.count(" ") < 3 for item in items):
+        return items
     if not fact.label:  # a byline, known only by its place
-        return [text for text in (without_lead_in(fact.text + " ").strip(),) if text]
+        text = without_lead_in(fact.text)
+        return [] if plain(text) in in_any_language("function_words") else [text]
     return [fact.text]

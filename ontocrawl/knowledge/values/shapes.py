@@ -32,6 +32,9 @@ _FILE_FORMAT = re.compile(
     re.IGNORECASE,
 )
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*")
+_SIGNED = re.compile(
+    r"(?:^|\d )(?i:by|por|par|von) ((?:[A-ZÀ-Þ][\w.'’-]* ?)+?)(?: ?[|·•,–—]| on |$)"
+)
 _BYLINE = re.compile(r"(?:by|por|par|von|di)\s+", re.IGNORECASE)
 
 
@@ -55,13 +58,19 @@ def shapes_in(fact: Fact, language: str) -> Iterator[tuple[str, str]]:
         yield "website", next((url for _, url in fact.links), text)
     if _FILE_FORMAT.fullmatch(text):
         yield "file format", text
-    is_wordy = len(text) > 3 and text[0].isupper() and not fact.links
+    is_wordy = len(text) > 3 and not YEAR.search(text[-5:]) and text[0].isupper() and not fact.links
     if fact.style & ITALIC and is_wordy and not is_prose(text):
         yield "venue", text
     byline = _BYLINE.match(text)
     names = split_names(text[byline.end() :] if byline else text)
     if names and sum(personal(name, language) for name in names) >= 0.7 * len(names):
         yield "author", ", ".join(names)
+    elif (
+        len(text) < MIN_PARAGRAPH
+        and (signed := _SIGNED.search(text))
+        and personal(signed[1], language)
+    ):
+        yield "author", signed[1].strip()
     elif byline and text.count(" ") < 4:
         yield "maker", text[byline.end() :]
     if any(map(str.isdigit, text)):

@@ -24,6 +24,7 @@ class Targets:
         self.by_property: dict[str, Target] = {}
         for target in self._all():
             self.by_property.setdefault(target.prop.iri, target)
+        self.choices = [target for target in self.by_property.values() if target.kind == "choice"]
 
     def _all(self) -> Iterator[Target]:
         crop = self._vocabulary.crop

@@ -1,0 +1,44 @@
+"""Sites leave out the words of a label that go without saying."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.text import plain
+from ontocrawl.ontology.model import Label, Ontology, Property, Term
+
+
+def class_nouns(classes: Mapping[str, Term], ontology: Ontology) -> dict[str, Label]:
+    """The noun of "research project", where all classes with that noun are of this one."""
+    users: dict[str, set[str]] = defaultdict(set)
+    for iri, cls in classes.items():
+        for words in _english(cls):
+            if language("en").function_words.isdisjoint(words):
+                users[lemma(words[-1], "en")].add(iri)
+    return {
+        iri: Label(noun, "en", False)
+        for iri, cls in classes.items()
+        if ontology.classes[iri].parents.isdisjoint(classes)  # it must not guess a subclass
+        for words in _english(cls)[:1]
+        if words[1:] and iri in users[noun := lemma(words[-1], "en")]
+        if all(ontology.is_a(user, iri) for user in users[noun])
+    }
+
+
+def without_domain_words(
+    properties: Mapping[str, Property], ontology: Ontology
+) -> dict[str, Label]:
+    """On a course's page, "course code" is just "code"."""
+    found = {}
+    for iri, prop in properties.items():
+        owners = (ontology.classes.get(member) for union in prop.domain for member in union)
+        implied = {word for cls in owners if cls for words in _english(cls) for word in words}
+        for first, *rest in _english(prop)[:1]:
+            if first in implied and rest and rest[0] not in language("en").function_words:
+                found[iri] = Label(" ".join(rest), "en", False)
+    return found
+
+
+def _english(term: Term) -> list[list[str]]:
+    texts = (plain(label.text) for label in term.labels if label.language in ("", "en"))
+    return [text.split() for text in texts if text]

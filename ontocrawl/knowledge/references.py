@@ -92,6 +92,8 @@ class Resolver:
         vocabulary, site = self._vocabulary, self._site
         if self._things.at(reference.link) or self._things.named(reference.name):
             return None
+        if reference.link.partition("#")[0] == member.host.url:
+            return None  # an entry in the page's own table of contents
         page = None if "#" in reference.link else site.page_at(reference.link)
         is_its_page = page and (
             names_agree(page.name, reference.name)
@@ -130,7 +132,10 @@ class Resolver:
         if len(ranges) != 1:
             return None
         if ranges[0] in people:
-            return ranges[0] if has_page or personal(name, code) else None
+            # In a large ontology, nearly any label names some relation to a person.
+            is_sure = personal(name, code) == 1
+            is_likely = not self._vocabulary.is_large and (has_page or personal(name, code))
+            return ranges[0] if is_sure or is_likely else None
         # Where the site lists a class, a name that is in no list is more likely a variant of one.
         return ranges[0] if has_page or ranges[0] not in self._found_elsewhere else None
 

@@ -35,6 +35,8 @@ CUES = {
 }
 NEAR_CUES = ("column header", "heading", "type word")
 """Where one of these names a class, farther cues for unrelated classes count for less."""
+TITLE_AS_HEADING = 3.0
+"""For the title of a page that is one list, with no heading."""
 BARE_HEADING = 2.0
 WHOLE_LABEL = 0.93
 """A match from which a text is a label and no more."""
@@ -49,7 +51,7 @@ PER_FIELD_LABEL = 0.55
 """What each fitting label leaves of the doubt."""
 KNOWN_NAMES = 8.0
 PERSONAL_NAMES = 1.5
-IMPERSONAL_NAMES = -3.5
+IMPERSONAL_NAMES = -5.0
 WRONG_COLUMN = -12.0
 """The same where another column of the records has the other kind of name."""
 

@@ -22,6 +22,8 @@ _ABOUT_THE_PAGE = (
 _ABOUT_THE_MEMBER = ("column header", "type word", "markup type", "word in the name", "title")
 _TELLING_SHAPES = ("price", "doi", "isbn", "venue", "code")
 _HANDLE_LIKENESS = 0.4
+_FILLS_PAGE = 0.5
+_TIE_BREAK = 0.995
 _LABEL_SAMPLE = 12
 _MAX_OWNERS = 4
 """A property that more classes than this declare as theirs suggests none of them."""
@@ -59,7 +61,8 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
 
 
 def _may_be_handle(member: Member) -> bool:
-    return " " not in member.name and not is_common_word(member.name, member.host.language)
+    is_word = member.name.replace("-", "").isidentifier()
+    return is_word and not is_common_word(member.name, member.host.language)
 
 
 def _specific_properties(cls: str, vocabulary: Vocabulary) -> set[str]:
@@ -112,8 +115,11 @@ def _from_cues(collection: Collection, vocabulary: Vocabulary) -> dict[str, dict
     members = sample_of(collection)
     evidence: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for member in members:
-        for kind, classes in _cue_matches(member, vocabulary).items():
+        matches = _cue_matches(member, vocabulary)
+        for kind, classes in matches.items():
             weight = weights.CUES[kind] / len(members)
+            if kind == "page title" and _is_headed_by_title(member):
+                weight = weights.TITLE_AS_HEADING / len(members)
             if kind in _ABOUT_THE_PAGE:
                 weight *= min(1.0, 0.3 + 2 * collection.prominence)
             for cls, match in classes.items():
@@ -123,6 +129,11 @@ def _from_cues(collection: Collection, vocabulary: Vocabulary) -> dict[str, dict
                         members
                     )
     return {cls: dict(points) for cls, points in evidence.items()}
+
+
+def _is_headed_by_title(member: Member) -> bool:
+    """Whether its list fills the page and has no heading."""
+    return member.share >= _FILLS_PAGE and not member.cues.get("heading")
 
 
 def _is_just_named(member: Member, match: float, vocabulary: Vocabulary) -> bool:
@@ -159,14 +170,23 @@ def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, 
 def _known_names(collection: Collection, vocabulary: Vocabulary) -> dict[str, float]:
     """For each class, how sure the names that OB already holds make us (NECOW, step iii-B)."""
     crop = vocabulary.crop
-    counts: dict[str, float] = defaultdict(float)
-    keys = {name_key(member.name) for member in collection.members}
-    for key in sorted(keys & vocabulary.known.keys()):
+    counts: Counter[str] = Counter()
+    keys = {name_key(member.name) for member in collection.members} & vocabulary.known.keys()
+    for key in sorted(keys):
         types = {crop.stand_in(t) for known in vocabulary.known[key] for t in known.types}
-        for cls in {above for t in types & crop.classes.keys() for above in vocabulary.family(t)}:
-            counts[cls] += 1
+        counts.update(
+            {above for t in types & crop.classes.keys() for above in vocabulary.family(t)}
+        )
+    tops = {vocabulary.family(cls)[-1] for cls in counts}
+    placed = min(len(keys), sum(counts[top] for top in tops))
+    # A menu or an index holds a little of everything, known names included.
+    trust = 1 - 0.8 * fmean(member.is_furniture for member in sample_of(collection))
+    trust *= 0.5 if "inside a thing's page" in collection.traits else 1  # they may be its values
     # One common name may be chance, and three hardly are. Of equals, the broader class is safer.
     return {
-        cls: (1 - 0.75 ** (count**2)) * weights.PER_LEVEL ** (len(vocabulary.family(cls)) - 1)
-        for cls, count in counts.items()
+        cls: (1 - 0.75 ** (count**2))
+        * trust
+        * (count / placed) ** 3
+        * _TIE_BREAK ** len(vocabulary.family(cls))
+        for cls, count in sorted(counts.items())
     }

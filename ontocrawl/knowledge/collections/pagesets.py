@@ -29,7 +29,7 @@ def page_sets(site: Site, vocabulary: Vocabulary) -> list[Collection]:
     for page in site.pages.values():
         if page is not site.start and page.has_own_name:
             kinds = tuple(kind for thing in subjects(page)[:1] for kind in kinds_of(thing))
-            folders[folder_of(page.url), _name_slot(page), kinds].append(page)
+            folders[folder_of(page.url), _name_slot(page), kinds, _section(page)].append(page)
             if segments(page.url)[1:]:
                 below[folder_of(page.url)].append(page)
     sets = []
@@ -49,6 +49,17 @@ class _Kin(NamedTuple):
 
 def _line_counts(pages: list[SitePage]) -> Counter[str]:
     return Counter(text for page in pages for text in {line.text for line in page.lines})
+
+
+def _crumbs(page: SitePage) -> tuple[str, ...]:
+    trail = (span for span in page.observation.spans if span.style & BREADCRUMB)
+    return tuple(span.text for span in trail if plain(span.text) and span.text != page.name)
+
+
+def _section(page: SitePage) -> tuple[str, ...]:
+    """The top of its breadcrumb trail, which tells kinds of page apart where addresses do not."""
+    trail = (span for span in page.observation.spans if span.style & BREADCRUMB and span.link)
+    return tuple(span.text for span in trail if span.link != page.url)[:2]
 
 
 def _name_slot(page: SitePage) -> int | None:
@@ -105,14 +116,13 @@ class _PageSet:
 
     def _cues(self, page: SitePage) -> dict[str, tuple[str, ...]]:
         folders = segments(page.url)[:-1]
-        crumbs = [span.text for span in page.observation.spans if span.style & BREADCRUMB]
         title = split_title(page.observation.title)
         kinds = [kind for thing in subjects(page) for kind in kinds_of(thing)]
         declared = page.observation.meta.get("og:type", "").rpartition(":")[2].rpartition(".")[2]
         return {
             "folder": folders[-1:],
             "outer folder": folders[:-1],
-            "breadcrumb": tuple(crumb for crumb in crumbs if crumb != page.name),
+            "breadcrumb": _crumbs(page),
             "title": tuple(part for part in title if part not in page.name + self._site.name),
             "type word": tuple(page.beside_name),
             "markup type": tuple(kinds or [declared] * (declared not in ("article", "website"))),

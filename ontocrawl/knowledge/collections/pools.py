@@ -3,7 +3,8 @@
 import re
 import zlib
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
 
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
@@ -12,12 +13,13 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import UNSEEN, Column, Record, Region, Span
-from ontocrawl.page.urls import segments
+from ontocrawl.page.urls import is_web, segments
 
 Cues = dict[str, tuple[str, ...]]
 _NUMBERING = re.compile(r"\d+|\b\w\b")
 _LINK_STEP = re.compile(r"(?:^|/)a(?:\.[^/ ]*)?(?=/|$)")
 _MIN_INNER_RECORDS = 4
+_MIN_SECTION_ROWS, _MIN_SECTION_SHARE = 3, 0.1
 
 
 @dataclass(slots=True)
@@ -61,7 +63,28 @@ def pool_records(site: Site, vocabulary: Vocabulary, about: set[SitePage]) -> di
     pools: dict[object, Pool] = {}
     for page in site.pages.values():
         _Pooler(page, site, vocabulary.classes(page.language), page in about).add_to(pools)
-    return pools
+    return {
+        (key, folder): replace(pool, rows=rows)
+        for key, pool in pools.items()
+        for folder, rows in _by_destination(pool.rows, site).items()
+    }
+
+
+def _by_destination(rows: list[Row], site: Site) -> dict[str, list[Row]]:
+    """Like records that lead into different sections of the site are different collections."""
+
+    def section(row: Row) -> str:
+        link = next((f.link for f in row.record.fields if is_web(f.link)), "")
+        folders = segments(link)[:-1] if link and not site.is_outside(link) else ()
+        return folders[0] if folders and not folders[0].isdecimal() else ""
+
+    sections = [section(row) for row in rows]
+    least = max(_MIN_SECTION_ROWS, _MIN_SECTION_SHARE * len(rows))
+    large = [name for name, count in Counter(sections).most_common() if name and count >= least]
+    groups: dict[str, list[Row]] = defaultdict(list)
+    for row, name in zip(rows, sections, strict=True):
+        groups[name if name in large[1:] else ""].append(row)
+    return groups
 
 
 class _Pooler:

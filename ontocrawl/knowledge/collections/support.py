@@ -1,11 +1,12 @@
 """Round two: what collections say about each other."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.evidence import add_class_fit
-from ontocrawl.knowledge.collections.traits import sample_of
+from ontocrawl.knowledge.collections.traits import sample_of, spoiled
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -15,6 +16,9 @@ Support = dict[str, float]
 Overlaps = dict[tuple[Collection, ...], float]
 """For each set of other collections, the share of members that are in just those."""
 _SAME_MEMBERS = "same members elsewhere"
+_UNSHARED = (_SAME_MEMBERS, "known names")
+"""A known name speaks only for the collections that hold it."""
+_NO_PAGE = re.compile(r"[?#]|\.(?!s?html?$|php$|aspx?$|jsp$)[a-z]{3,4}$")
 _MAX_WITNESSES = 20
 _MIN_FOLDER_SIZE = 5
 
@@ -74,7 +78,7 @@ def _telling(collection: Collection, vocabulary: Vocabulary) -> dict[str, Suppor
     """A collection's evidence for its best class and for that class's superclasses."""
     if not (best := collection.best):
         return {}
-    points = {k: v for k, v in collection.evidence[best].items() if k != _SAME_MEMBERS and v > 0}
+    points = {k: v for k, v in collection.evidence[best].items() if k not in _UNSHARED and v > 0}
     trust = min(1.0, max(0.0, collection.score(best)) / weights.ACCEPT) ** 2
     return {cls: {k: v * trust for k, v in points.items()} for cls in vocabulary.family(best)}
 
@@ -113,7 +117,7 @@ def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> Non
     for collection in (each for each in collections if each.kind == "list"):
         members = sample_of(collection)
         shared: Support = defaultdict(float)
-        for member in (m for m in members if not m.page and is_web(m.link) and "#" not in m.link):
+        for member in filter(_leads_to_unseen_page, members):
             folder = next((f for f in _folders(member.link) if sizes[f] >= _MIN_FOLDER_SIZE), "")
             for cls, total in totals.get(folder, {}).items():
                 shared[cls] += total / sizes[folder] / len(members)
@@ -121,6 +125,12 @@ def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> Non
             _points(collection, cls, vocabulary)["links lead among such pages"] = (
                 weights.SAME_FOLDER * share
             )
+
+
+def _leads_to_unseen_page(member: Member) -> bool:
+    """Filters, places in a page and downloads lie in any folder."""
+    is_page = is_web(member.link) and not _NO_PAGE.search(member.link)
+    return is_page and not member.page and not member.is_furniture
 
 
 def _folders(url: str) -> list[str]:
@@ -139,7 +149,9 @@ def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> N
         for cls, points in collection.evidence.items() if held else ():
             family, own = vocabulary.family(cls), collection.own_points(cls)
             if count := sum(other.isdisjoint(family) and weight > own for other, weight in held):
-                points["members are something else"] = weights.CLAIMED * count / len(members)
+                points["members are something else"] = weights.CLAIMED * spoiled(
+                    count / len(members)
+                )
         if (best := collection.best) and collection.score(best) >= weights.ACCEPT:
             claim = set(vocabulary.family(best)), collection.own_points(best)
             for identity in (i for member in collection.members for i in _identities(member)):

@@ -67,7 +67,7 @@ def _secondary_slots(found: list[list[Candidate]]) -> set[tuple[SlotKey, int]]:
         for place in places:
             (later if place[0] in seen else first)[place] += 1
             seen.add(place[0])
-    return {place for place, count in later.items() if count > 2 and 2 * count > first[place]}
+    return {place for place, count in later.items() if count > max(2, first[place])}
 
 
 def _distance(candidate: Candidate, member: Member) -> float:

@@ -182,9 +182,10 @@ def _known_names(collection: Collection, vocabulary: Vocabulary) -> dict[str, fl
     # A menu or an index holds a little of everything, known names included.
     trust = 1 - 0.8 * fmean(member.is_furniture for member in sample_of(collection))
     trust *= 0.5 if "inside a thing's page" in collection.traits else 1  # they may be its values
+    chance = min(0.7, len(collection.members) / 100)
     # One common name may be chance, and three hardly are. Of equals, the broader class is safer.
     return {
-        cls: (1 - 0.75 ** (count**2))
+        cls: (1 - 0.75 ** ((count - chance) ** 2))
         * trust
         * (count / placed) ** 3
         * _TIE_BREAK ** len(vocabulary.family(cls))

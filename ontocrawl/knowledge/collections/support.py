@@ -144,7 +144,8 @@ def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> N
     claims: dict[object, tuple[set[str], float]] = {}
     for collection in sorted(collections, key=rank):
         members = sample_of(collection) if collection.evidence else []
-        found = (next((claims[i] for i in _identities(m) if i in claims), None) for m in members)
+        # One with a page of its own may be a namesake.
+        found = (claims.get(member.page or name_key(member.name)) for member in members)
         held = [claim for claim in found if claim]
         for cls, points in collection.evidence.items() if held else ():
             family, own = vocabulary.family(cls), collection.own_points(cls)

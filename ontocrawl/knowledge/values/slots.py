@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 from ontocrawl.items import IRI, Attribute
 from ontocrawl.knowledge.model import Member
-from ontocrawl.knowledge.values.candidates import Candidate, Proposer, SlotKey, slot_of
+from ontocrawl.knowledge.values.candidates import Candidate, Proposer, SlotKey
 from ontocrawl.knowledge.values.reading import Value
 from ontocrawl.knowledge.values.shapes import MIN_PARAGRAPH, is_prose
 from ontocrawl.knowledge.values.targets import Target, Targets
-from ontocrawl.matching.names import name_key, split_names
-from ontocrawl.matching.values import XSD, currency_in, read_value
+from ontocrawl.knowledge.values.teaching import taught_slots
+from ontocrawl.matching.values import XSD, currency_in
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
 
@@ -26,7 +26,7 @@ def fill(
     members: list[Member], targets: Targets, proposer: Proposer, vocabulary: Vocabulary
 ) -> list[Filling]:
     """The values of members that are built alike and have the same class."""
-    taught = _taught_slots(members, targets, vocabulary)
+    taught = taught_slots(members, targets, proposer, vocabulary)
     found = [list(proposer.candidates(member, targets, taught)) for member in members]
     usage = Counter(key for each in found for key in {(c.target, c.slot) for c in each})
     texts: dict[tuple[Target, SlotKey], set[str]] = defaultdict(set)
@@ -137,40 +137,3 @@ def _with_currency(
                     Attribute(place.prop.iri, currency, None, price.source, price.quote)
                 ]
     return filling
-
-
-def _taught_slots(
-    members: list[Member], targets: Targets, vocabulary: Vocabulary
-) -> dict[SlotKey, Target]:
-    """The slots in which known instances show the values that OB has for them."""
-    votes: Counter[tuple[SlotKey, Target]] = Counter()
-    examples: Counter[Target] = Counter()
-    for member in members if vocabulary.known else ():
-        for known in vocabulary.known.get(name_key(member.name), ())[:1]:
-            for iri, values in known.values.items():
-                if target := targets.by_property.get(iri):
-                    examples[target] += 1
-                    keys = {key for value in values for key in vocabulary.spellings(value)}
-                    facts = (
-                        f for f in member.facts if f.how in ("plain", "label", "heading", "piece")
-                    )
-                    slots = {
-                        slot_of(f)
-                        for f in facts
-                        if not keys.isdisjoint(_value_keys(f.text, member))
-                    }
-                    votes.update((slot, target) for slot in slots)
-    taught: dict[SlotKey, Target] = {}
-    for (slot, target), count in sorted(
-        votes.items(), key=lambda vote: (-vote[1], repr(vote[0][0]))
-    ):
-        if 2 * count > examples[target] and target not in taught.values():
-            taught.setdefault(slot, target)
-    return taught
-
-
-def _value_keys(text: str, member: Member) -> set[str]:
-    """The forms in which OB may hold a value that a page writes like this."""
-    locale = member.host.observation.locale
-    typed = (read_value(text, XSD + kind, locale) for kind in ("decimal", "date", "duration"))
-    return {name_key(each) for each in (text, *split_names(text), *typed) if each}

@@ -61,6 +61,10 @@ def _holders(thing: Thing, member: Member, things: Things) -> Iterator[Associati
         return
     headings = member.cues.get("heading", ())
     label = headings[0] if headings else ""
+    page, _, fragment = member.link.partition("#")
+    if fragment and (home := things.at(page)):  # whoever lists it, it is part of that page
+        yield Association(home, thing, "", member.host, f"a part of the page of {home.name}")
+        return
     if owner := things.at(member.host.url):
         yield Association(owner, thing, label, member.host, f"listed under {label or owner.name}")
     for heading in (*headings, *member.cues.get("outer heading", ())):

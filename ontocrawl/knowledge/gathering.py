@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache, partial
 
 from ontocrawl.items import Attribute
+from ontocrawl.knowledge.collections.sections import Sections
 from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.hierarchy import find_classes, most_specific
 from ontocrawl.knowledge.identity import Things
@@ -22,6 +23,7 @@ Placed = list[tuple[Collection, Member]]
 
 def gather(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Things:
     placed = _claim(collections, vocabulary)
+    placed += _sections(placed, site, vocabulary)
     _cede_records(placed)
     page_set_of = {m: c for c in collections if c.kind == "pages" for m in c.members}
     groups: dict[tuple[Collection, str], list[Member]] = defaultdict(list)
@@ -66,6 +68,17 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
                 taken.add(own)
                 placed.append((collection, own))
     return placed
+
+
+def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
+    sections = Sections(site, vocabulary)
+    found: dict[tuple[SitePage, int], tuple[Collection, Member]] = {}
+    taken = {(member.host, member.record.start) for _, member in placed if member.record}
+    for collection, listed in placed:
+        if (member := sections.member_for(listed)) and member.record:
+            if (place := (member.host, member.record.start)) not in taken:
+                found.setdefault(place, (collection, member))
+    return list(found.values())
 
 
 def _knows_better(one: Collection, other: Collection, vocabulary: Vocabulary) -> bool:

@@ -10,8 +10,8 @@ from ontocrawl.knowledge.gathering import gather, settle_values
 from ontocrawl.knowledge.identity import Things
 from ontocrawl.knowledge.iris import assign_iris
 from ontocrawl.knowledge.model import Collection, Part, Thing
-from ontocrawl.knowledge.naming import name_pages
 from ontocrawl.knowledge.own_entity import own_entity
+from ontocrawl.knowledge.page_names import name_pages
 from ontocrawl.knowledge.references import Resolver, Statement
 from ontocrawl.knowledge.relations import Relations
 from ontocrawl.knowledge.site import Site

@@ -43,9 +43,9 @@ class Relations:
         self._doubts: dict[Suggestion, None] = {}
         for statement in labelled:
             self._state(statement)
-        self._has_labelled = {(s.source, s.prop.iri) for s in labelled if s.prop.iri}
-        found = list(associations(things, site))
-        for association in [each for each in found if not self._by_label(each)]:
+        self._is_stated = {(statement.source, statement.prop.iri) for statement in labelled}
+        unlabelled = [each for each in associations(things, site) if not self._by_label(each)]
+        for association in sorted(unlabelled, key=lambda each: each.is_mention):
             self._by_classes(association)
         self._relate_the_portal(things)
 
@@ -92,12 +92,12 @@ class Relations:
         if (source, target) in self._related:
             return
         ways = self._ways(source, target)
-        # What a thing states under a label is the whole of it; other mentions are something else.
-        ways = [
-            w
-            for w in ways
-            if not (association.is_mention and w[1] and (source, w[0].iri) in self._has_labelled)
-        ]
+        # What a thing states, or where it is placed, is the whole of it. Mentions add nothing.
+        ends = {True: source, False: target}
+        if association.is_mention:
+            ways = [w for w in ways if (ends[w[1]], w[0].iri) not in self._is_stated]
+        elif len(ways) == 1 and not ways[0][1]:
+            self._is_stated.add((target, ways[0][0].iri))
         if len(ways) == 1:
             self._state(association.statement(ways[0][0], forward=ways[0][1]))
         elif self._class[source] != self._class[target]:

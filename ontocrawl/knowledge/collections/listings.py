@@ -60,7 +60,7 @@ def _lists_its_peers(collection: Collection) -> bool:
 def _is_about_one(page: SitePage, list_start: int, site: Site, vocabulary: Vocabulary) -> bool:
     """Whether a page declares its subject's class, or says much of it before listing others."""
     kinds = (*page.beside_name, *(kind for thing in subjects(page)[:1] for kind in kinds_of(thing)))
-    if any(vocabulary.classes(page.language).best(kind) >= 0.9 for kind in kinds):
+    if any(vocabulary.classes(page.language).best(kind) >= 0.8 for kind in kinds):
         return True
     lead = page.lines_between(page.name_line.start, list_start) if page.name_line else []
     own = [

@@ -9,11 +9,12 @@ from statistics import fmean
 from ontocrawl.knowledge.collections.citations import Citation, read_citation
 from ontocrawl.knowledge.collections.columns import name_columns
 from ontocrawl.knowledge.collections.pools import Pool, Row
-from ontocrawl.knowledge.collections.traits import is_counted, is_term, weigh_traits
+from ontocrawl.knowledge.collections.traits import is_counted, is_term, spoiled, weigh_traits
 from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
 from ontocrawl.knowledge.values.facts import fact_of, facts_beside_name, read_facts, side_facts
+from ontocrawl.matching.languages import language
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import (
@@ -52,7 +53,7 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
                 "inside a thing's page": pool.is_inside_a_thing and not column.header,
                 "second choice of name": rank > 0,
                 "mere mentions": fmean(_is_mid_sentence(row, span) for row, span in named),
-                "names are sentences": fmean(namer.is_sentence(span) for _, span in named),
+                "names are sentences": spoiled(fmean(namer.is_sentence(span) for _, span in named)),
                 "names are questions": fmean(span.text.endswith("?") for _, span in named) ** 2,
             }
             collection = _collection(pool, members, vocabulary, traits)
@@ -184,7 +185,7 @@ class _Namer:
             if says_nothing or span.style & UNSEEN or text.endswith(("…", "...")):
                 member.name = member.page.name
                 member.cues["word in the name"] = (member.name,)
-        if not is_name(member.name):
+        if not is_name(member.name) or _is_language_switch(name, span) or _breaks_off(name, span):
             return None
         before = [
             f.text
@@ -242,6 +243,18 @@ class _Namer:
                 lambda text: properties.best(text) >= 0.9,
             )
         )
+
+
+def _is_language_switch(name: str, span: Span) -> bool:
+    return len(name) in (2, 5) and name.islower() and f"/{name}/" in span.link
+
+
+def _breaks_off(name: str, span: Span) -> bool:
+    """Whether it is the start of a sentence, up to a link: "A registry for"."""
+    last = name.rpartition(" ")[2]
+    return (
+        not span.link and last.islower() and last != name and last in language("en").function_words
+    )
 
 
 def _own_links_only(members: list[Member]) -> list[Member]:

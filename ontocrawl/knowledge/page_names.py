@@ -1,0 +1,157 @@
+"""What each page is called."""
+
+import re
+from collections import Counter, defaultdict
+
+from ontocrawl.knowledge.naming import EDGES, MAX_NAME_LENGTH, clean_name, is_name
+from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
+from ontocrawl.matching.labels import LabelMatcher
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNSEEN, text_of
+
+MAX_NAMESAKE_PAGES = 4
+MIN_DECORATED_PAGES = 4
+_SEPARATED = re.compile(r"^\s*[-–—:|(,]|[-–—:|]\s*$")
+_NEAR_TOP = 8
+
+
+def name_pages(site: Site, vocabulary: Vocabulary) -> None:
+    for page in site.pages.values():
+        _name_page(page, site, vocabulary)
+    _drop_decorations(site)
+    # A heading that many pages have is a section's, whatever it says.
+    counts = Counter(page.name for page in site.pages.values())
+    for page in site.pages.values():
+        page.has_own_name = is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
+
+
+def _drop_decorations(site: Site) -> None:
+    """Words that many pages add to what their links call them: "Module x", "x (Hardcover)"."""
+    splits: dict[SitePage, list[tuple[str, tuple[str, str]]]] = defaultdict(list)
+    for page in site.pages.values():
+        spans = page.name_line.spans if page.name_line else []
+        first = [span.text for span in spans[:1] if span.text in page.title]
+        for text in map(clean_name, (*(text for text, _ in page.anchors.most_common(2)), *first)):
+            before, found, after = page.name.partition(text) if is_name(text) else ("", "", "")
+            if found and (before or after) and before[-1:] in ("", " ") and after[:1] in ("", " "):
+                splits[page].append((text, (before, after)))
+    uses = Counter(rest for found in splits.values() for rest in {rest for _, rest in found})
+    for page, ways in splits.items():
+        for text, rest in ways:
+            if uses[rest] >= MIN_DECORATED_PAGES:
+                page.name = text
+                page.beside_name += [EDGES.sub("", part) for part in rest if part.strip()]
+                break
+
+
+def _witnesses(page: SitePage) -> list[str]:
+    """What the title, the markup and the links to a page call it."""
+    observation = page.observation
+    stated = [n for thing in observation.embedded for n in thing.get("name", ())[:1]]
+    texts = [page.title, *split_title(page.title)[:2], observation.meta.get("og:title", "")]
+    texts.append(observation.title)
+    texts += [name for name in stated[:6] if isinstance(name, str) and name in observation.title]
+    texts += [text for text, _ in page.anchors.most_common(3)]
+    return [text for text in dict.fromkeys(map(clean_name, texts)) if is_name(text)]
+
+
+def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
+    """Prefer a heading that the title or the links to the page agree with."""
+    witnesses = [text for text in _witnesses(page) if text != site.name]
+    classes = vocabulary.classes(page.language)
+    score, heading = _main_heading(page, site, witnesses, classes)
+    if heading is None or (page.title and score < 2):
+        page.name = clean_name(next(iter(split_title(page.title)), "")) or next(iter(witnesses), "")
+        page.name = page.name if " " in page.name else clean_name(page.title) or page.name
+        return
+    page.name_line, page.name = heading, clean_name(_heading_text(heading))
+    first = next(span.text for span in heading.spans if not span.style & UNSEEN)
+    for witness in (*witnesses, *[clean_name(first)] * (first in page.title)):
+        before, found, after = page.name.partition(witness)
+        rest = [part for part in (before, after) if part.strip()]
+        is_title_start = page.title.startswith(first + " ") and page.name not in page.title
+        is_subtitled = witness in page.anchors and not before and after.startswith((" - ", " — "))
+        is_apart = is_subtitled or (
+            witness == clean_name(first) and (witness in witnesses or is_title_start)
+        )
+        if found and rest and all(is_apart or _is_extra(p, classes.best(p)) for p in rest):
+            page.name, page.beside_name = witness, [EDGES.sub("", part) for part in rest]
+            return
+
+
+def _main_heading(
+    page: SitePage, site: Site, witnesses: list[str], classes: LabelMatcher
+) -> tuple[float, Line | None]:
+    judge = _Agreement(page, witnesses, classes)
+    best: tuple[float, Line | None] = 0.0, None
+    candidates = 0
+    for number, line in enumerate(page.lines):
+        if line.style & (ASIDE | BREADCRUMB) or not 0 < len(line.text) <= MAX_NAME_LENGTH:
+            continue
+        first = line.spans[0]
+        level = first.style & HEADING or line.style & HEADING
+        if not level and number < _NEAR_TOP and not first.link and judge.is_typed(first.text):
+            level, line = 1, Line(line.start, [first], first.text)
+        if not level and (first.link or first.text[:12] not in page.title):
+            continue
+        agreement = judge.of(text := _heading_text(line), is_heading=bool(level))
+        if not is_name(text) or text == site.name or (not level and agreement < 1.5):
+            continue
+        if not agreement and site.is_common(line.text):
+            continue
+        score = 2 * agreement + {0: -1.0, 1: 2.5, 2: 1.2}.get(level, 0.8) - 0.2 * min(candidates, 5)
+        score -= 1.5 * (site.frequency[line.text] > 3 and not agreement) + bool(line.style & HIDDEN)
+        score += 0.3 * bool(not level and line.style & STRONG)
+        is_typed = judge.is_typed(text)
+        is_title = is_typed or plain(text) == plain(page.title) or text == page.observation.title
+        score += 1.2 * is_title * (2 if not level and not candidates else 1)
+        score += 0.5 * bool(level and agreement and (is_typed or page.title.startswith(first.text)))
+        candidates += 1
+        if score > best[0]:
+            best = score, line
+    return best
+
+
+class _Agreement:
+    """How far a page's title and the links to it bear out a text as its name."""
+
+    def __init__(self, page: SitePage, witnesses: list[str], classes: LabelMatcher) -> None:
+        self._classes, self._keys = classes, {plain(text) for text in witnesses}
+        self._title_length = len(plain(page.title))
+        self._title_words = set(plain(page.observation.title).split())
+        # After the name, a title goes on with the author, the format or the section.
+        self._later = set(map(plain, split_title(page.title)[1:])) - set(map(plain, page.anchors))
+
+    def of(self, text: str, *, is_heading: bool) -> float:
+        key = plain(text)
+        if key in self._later:
+            return 1.5 * is_heading
+        if key in self._keys or self.is_typed(text):
+            return 2
+        if self._title_words.issuperset(key.split()) and 3 * len(key) >= self._title_length:
+            return 1.5
+        return any(f" {each} " in f" {key} " for each in self._keys)
+
+    def is_typed(self, text: str) -> bool:
+        """Whether it is the name and its class: "Class Parser", "Parser class reference"."""
+        key = plain(text)
+        first, _, rest = key.partition(" ")
+        types = [key[len(name) :] for name in self._keys if key.startswith(name + " ")]
+        types += [first] * (rest in self._keys)
+        return any(self._classes.best(words) >= 0.9 for words in types)
+
+
+def _is_extra(text: str, names_class: float) -> bool:
+    """Whether words beside a name are a type ("Class X") or a code, and not more of the name."""
+    is_code = _SEPARATED.search(text) and re.search(r"[A-Z]{2}\W?\d\d", text)
+    is_type = names_class >= 0.9 and plain(text).split()[-1] not in in_any_language("prepositions")
+    return is_type or bool(is_code)
+
+
+def _heading_text(line: Line) -> str:
+    """Without the edit buttons and permalinks that sit inside headings."""
+    shown = [span for span in line.spans if not span.style & UNSEEN]
+    own = [span for span in shown if not span.link or is_name(span.text)]
+    return text_of(own or shown)

@@ -15,6 +15,7 @@ from ontocrawl.errors import (
     OntocrawlError,
     UnreachableError,
 )
+from ontocrawl.forms.learning import FormLearner
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.interpret import Findings, interpret
 from ontocrawl.knowledge.relations import Suggestion
@@ -27,6 +28,7 @@ from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
 from ontocrawl.sources import load_ontology
 from ontocrawl.summary import Summary, unplaced_collections
+from ontocrawl.workspace.form_lessons import remember
 from ontocrawl.workspace.store import GraphInfo, PortalStore, Visit
 
 logger = logging.getLogger(__name__)
@@ -56,6 +58,7 @@ class PortalRun:
             logger.warning(warning)
         self._vocabulary = Vocabulary(self.crop)
         self.navigator = Navigator(Scope(portal.url, portal.allow, portal.deny), self._vocabulary)
+        self.forms, self._workspace = FormLearner(self._vocabulary), workspace
         self.summary = Summary(portal.url)
         self.error: OntocrawlError | None = None
         self.interrupted = False
@@ -167,6 +170,7 @@ class PortalRun:
                         self._crawl, self._aim, self._recipe, *_size(self.findings.drafts())
                     )
                     self._store.save_graph(info, self.entities, self._minted, suggestions)
+            remember(self._workspace, self.crop.ontology.identity, self.forms.lessons)
             if not (self.interrupted or self._is_resumable):
                 outcome = str(self.error or self.summary.stopped_by or "finished")
                 self._store.end_crawl(self._crawl, outcome)

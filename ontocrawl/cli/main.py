@@ -23,6 +23,10 @@ Classes = Annotated[
 Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
 
 
+def _names(listed: str | None) -> list[str]:
+    return [name.strip() for name in (listed or "").split(",") if name.strip()]
+
+
 def _show_version(asked: bool) -> None:
     if asked:
         print(f"ontocrawl {__version__}")
@@ -113,7 +117,7 @@ def show_ontology(
     """Show an ontology's crop, the labels that will be matched, and what would match poorly."""
     from ontocrawl.cli.ontology import show
 
-    show(source, [name for name in (classes or "").split(",") if name.strip()], as_json=as_json)
+    show(source, _names(classes), as_json=as_json)
 
 
 @app.command()
@@ -131,6 +135,26 @@ def records(
 
     addresses = read_url_map(url_map) if url_map else {}
     raise typer.Exit(show(sources, addresses, as_json=as_json, minor=minor))
+
+
+@app.command()
+def forms(
+    sources: Annotated[list[str], typer.Argument(metavar="FILE|URL...")],
+    ontology: Annotated[
+        str | None, typer.Option(help="Match attributes to its properties.")
+    ] = None,
+    classes: Classes = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a page.")] = False,
+    unified: Annotated[bool, typer.Option("--unified", help="Only the unified interface.")] = False,
+    workspace: Annotated[Path | None, typer.Option(help="Use what its crawls matched.")] = None,
+) -> None:
+    """Show the interface schemas of pages' forms, and one interface over the search forms."""
+    from ontocrawl.cli.forms import load_matcher, show
+
+    if (classes or workspace) and not ontology:
+        raise InputError("--classes and --workspace need --ontology")
+    matcher = load_matcher(ontology, _names(classes), workspace) if ontology else None
+    raise typer.Exit(show(sources, matcher, as_json=as_json, unified=unified))
 
 
 @app.command()

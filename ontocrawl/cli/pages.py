@@ -13,6 +13,11 @@ MAX_BYTES = 16 * 2**20
 
 def read_page(source: str, addresses: dict[str, str]) -> Page:
     """`addresses` says where files came from, so that their links can be resolved."""
+    return parse_page(*read_html(source, addresses))
+
+
+def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
+    """A page's text and its address."""
     if is_web(source.lower()):
         from ontocrawl.sources import download
 
@@ -29,7 +34,7 @@ def read_page(source: str, addresses: dict[str, str]) -> Page:
     html = decode(body, content_type)
     if "<" not in html or "\0" in html[:1000]:
         raise InputError(f"{source} is not an HTML page")
-    return parse_page(html, url)
+    return html, url
 
 
 def read_url_map(path: Path) -> dict[str, str]:

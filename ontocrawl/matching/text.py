@@ -43,3 +43,9 @@ def plain(text: str) -> str:
 def edit_cost(one: str, other: str) -> float:
     """NECOW's measure: the Levenshtein distance over the longer length."""
     return Levenshtein.distance(one, other) / (max(len(one), len(other)) or 1)
+
+
+def shared_start(one: str, other: str) -> int:
+    """How many letters two words begin with in common."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))

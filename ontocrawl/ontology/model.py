@@ -1,6 +1,7 @@
 """An ontology as the crawler sees it: named terms, their labels and what they allow."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -100,6 +101,12 @@ class Ontology:
         """Each class with all its superclasses."""
         parents = {iri: cls.parents for iri, cls in self.classes.items()}
         return {iri: reachable(iri, parents) for iri in parents}
+
+    @cached_property
+    def identity(self) -> str:
+        """The namespace of most of its terms, which outlasts edits and moves of its file."""
+        terms = sorted((*self.classes, *self.properties))
+        return Counter(iri.removesuffix(local_name(iri)) for iri in terms).most_common(1)[0][0]
 
     def is_a(self, cls: str, other: str) -> bool:
         return other in self.above[cls]

@@ -60,7 +60,7 @@ _SECTIONING = ("article", "section", "main", "aside", "li", "blockquote", "figur
 _SEPARATING = {"br", "hr", "tr", "td", "th"}
 _REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
-_END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
+END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 _NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
@@ -73,7 +73,7 @@ def decode(body: bytes, content_type: str = "") -> str:
 
 
 def parse_page(html: str, url: str = "") -> Page:
-    root: Element = create_root_node(_END_TAGS.sub("", html), etree.HTMLParser)
+    root: Element = create_root_node(END_TAGS.sub("", html), etree.HTMLParser)
     base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
     resolve = Resolver((base and Resolver(url)(base)) or url)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))

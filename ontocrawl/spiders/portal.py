@@ -81,6 +81,7 @@ class PortalSpider(Spider):
         page = parse_page(response.text, url)
         if page.is_cut_short:
             self.logger.warning("%s nests its tags too deeply; its end was not read", url)
+        self.run.forms.read(response.text, url)
         yield PageItem(page, lead)
 
     def _failed(self, failure: Failure) -> None:

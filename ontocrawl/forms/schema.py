@@ -1,0 +1,29 @@
+"""From a page to the interface schemas of its forms."""
+
+from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.facts import describe, logic_of
+from ontocrawl.forms.grouping import group_fields
+from ontocrawl.forms.labels import label_controls
+from ontocrawl.forms.locating import MIN_SEARCH_SCORE, search_score, veto
+from ontocrawl.forms.model import Form, Schema
+from ontocrawl.forms.reading import read_forms
+from ontocrawl.forms.words import says
+
+
+def read_schemas(html: str, url: str = "", matcher: ConceptMatcher | None = None) -> list[Schema]:
+    """One for every form, in the page's order. Without a matcher they have no concepts."""
+    return [_schema(form, matcher) for form in read_forms(html, url)]
+
+
+def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
+    fields = label_controls(form)
+    objection = veto(form, fields)
+    asks = search_score(form, fields) >= MIN_SEARCH_SCORE
+    attributes = group_fields(fields, form, is_query=not objection)
+    if matcher:
+        matcher.match([a for a in attributes if not says(a.label, "ordering")], form.language)
+    for attribute in attributes:
+        prop = matcher.properties[attribute.concept] if matcher and attribute.concept else None
+        describe(attribute, prop, form)
+    attributes = [attribute for attribute in attributes if attribute.names != [""]]
+    return Schema(form, asks, objection, attributes, logic_of(attributes, form))

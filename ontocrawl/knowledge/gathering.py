@@ -73,11 +73,13 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
 def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
     sections = Sections(site, vocabulary)
     found: dict[tuple[SitePage, int], tuple[Collection, Member]] = {}
-    taken = {(member.host, member.record.start) for _, member in placed if member.record}
+    taken = {(member.host, member.record.start): member for _, member in placed if member.record}
     for collection, listed in placed:
         if (member := sections.member_for(listed)) and member.record:
             if (place := (member.host, member.record.start)) not in taken:
                 found.setdefault(place, (collection, member))
+            elif not taken[place].link and name_key(taken[place].name) == name_key(listed.name):
+                taken[place].link = listed.link  # which tells it from a namesake on another page
     return list(found.values())
 
 

@@ -20,7 +20,8 @@ class Sections:
 
     def member_for(self, listed: Member) -> Member | None:
         page = self._site.page_at(listed.link) if "#" in listed.link else None
-        if not page or not (lines := self._of_page(page).get(plain(listed.name))):
+        sections = self._of_page(page) if page else {}
+        if not page or not (lines := sections.get(listed.name) or sections.get(plain(listed.name))):
             return None
         end = lines[-1].start + len(lines[-1].spans)
         record = Record(lines[0].start, end, lines[0].spans, ())
@@ -39,6 +40,7 @@ def _sections_by_name(page: SitePage) -> dict[str, list[Line]]:
             if line is not page.name_line and level > 1:
                 lines: list[Line] = []
                 open_ones.append((level, lines))
+                sections.setdefault(line.text, lines)  # "operator<" is not "operator>"
                 words = plain(line.text).split()
                 for extra in range(min(len(words), _MAX_EXTRA_WORDS + 1)):
                     sections.setdefault(" ".join(words[: len(words) - extra]), lines)

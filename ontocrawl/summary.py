@@ -9,7 +9,10 @@ from statistics import fmean
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.interpret import Findings
 from ontocrawl.knowledge.model import Collection
+from ontocrawl.knowledge.naming import clean_name, is_name
 from ontocrawl.knowledge.weights import ACCEPT
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import Observation
 
@@ -22,6 +25,7 @@ class Unplaced:
     """A list or a set of pages that looks like things, but got no class."""
 
     title: str
+    """Empty if the site has no words for it."""
     url: str
     size: int
     samples: list[str]
@@ -60,7 +64,7 @@ class Summary:
         if self.actions:
             yield f"{self.actions} links were left because they seem to act (log out, delete)"
         if self.stopped_by:
-            yield f"Stopped early: {self.stopped_by}"
+            yield f"Stopped early: {self._cause_and_remedy()}"
         if self.instances:
             yield f"{self.instances.total()} instances, with {self.values} values"
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
@@ -69,11 +73,14 @@ class Summary:
         if self.suggestions:
             counted = "relation is" if self.suggestions == 1 else "relations are"
             yield f"{self.suggestions} {counted} only suggested (see ontocrawl explain NAME)"
-        if self.unplaced:
+        if any(each.title for each in self.unplaced):
             yield "Seen but not placed (to place one, give a class its title as a skos:altLabel):"
+        elif self.unplaced:
+            yield "Seen but not placed (to place one, give three of its members as known=FILE):"
         for each in self.unplaced:
             nearest = f"; nearest: {each.nearest}" if each.nearest else ""
-            yield f'{each.size:>8}  "{each.title}" at {each.url}{nearest}'
+            title = f'"{each.title}"' if each.title else "untitled,"
+            yield f"{each.size:>8}  {title} at {each.url}{nearest}"
             yield f"{'':10}{'; '.join(each.samples)}"
         if self.sister_hosts:
             hosts = ",".join(self.sister_hosts)
@@ -82,7 +89,7 @@ class Summary:
     def diagnosis(self, pages: list[Observation]) -> str:
         """Why nothing was found, and what to try."""
         if self.stopped_by:
-            return f"it stopped after {self.pages} pages ({self.stopped_by})"
+            return f"it stopped after {self.pages} pages ({self._cause_and_remedy()})"
         if self.unplaced:
             return (
                 "it has lists, but their words match no class; "
@@ -93,6 +100,11 @@ class Summary:
         if len(pages) == 1 and len(pages[0].spans) < 10:
             return "the start page is nearly empty; it may need JavaScript, which is not run"
         return "no lists or sets of like pages were seen; try starting at a page that lists things"
+
+    def _cause_and_remedy(self) -> str:
+        budget, is_budget, _ = self.stopped_by.partition("=")
+        remedy = f"; raise {budget}, or leave sections out with deny" if is_budget else ""
+        return self.stopped_by + remedy
 
 
 def _listed(counts: Counter[str]) -> str:
@@ -120,8 +132,17 @@ def unplaced_collections(findings: Findings) -> list[Unplaced]:
             nearest = local_name(best) if best and collection.score(best) > 0.6 * ACCEPT else ""
             samples = [name if len(name) <= 50 else name[:49] + "…" for name in names[:3]]
             url = collection.members[0].host.url
-            found.append(Unplaced(collection.title[:60], url, len(names), samples, nearest))
+            found.append(Unplaced(_title(collection)[:60], url, len(names), samples, nearest))
     return found[:MAX_UNPLACED]
+
+
+def _title(collection: Collection) -> str:
+    """The nearest words over a collection that could be a class's label."""
+    first = collection.members[0]
+    texts = [collection.title, *first.cues.get("outer heading", ())]
+    texts += [first.host.name] if first.record else first.cues.get("breadcrumb", ())[1:][::-1]
+    empty = in_any_language("empty_headings")
+    return next((t for t in map(clean_name, texts) if is_name(t) and plain(t) not in empty), "")
 
 
 def _promise(collection: Collection) -> float:

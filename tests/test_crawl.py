@@ -103,11 +103,42 @@ def test_pagination_is_followed_to_its_end(run, portal):
     assert labels(run.graph(), S.Course) == sorted(trades)
 
 
+def add_translation(portal, code):
+    """The whole portal once more below /`code`/, which every page offers first."""
+    for path, html in list(portal.pages.items()):
+        mirror = html.replace('href="/', f'href="/{code}/').replace('lang="en"', f'lang="{code}"')
+        portal.pages[f"/{code}{path}"] = mirror
+        switch = f'<a hreflang="{code}" href="/{code}{path}">Courses in {code}</a>'
+        about = bullets(f"Quay {n}" for n in range(20))
+        portal.pages[path] = html.replace("<nav>", "<nav>" + switch) + f"<footer>{about}</footer>"
+
+
+def test_translations_get_only_what_is_left_of_the_budget(run, portal):
+    originals = list(portal.pages)
+    add_translation(portal, "pt")
+    graph = run.graph("-s", "CONCURRENT_REQUESTS=1", max_pages=len(originals) + 1)
+    assert sorted(portal.log[1:-1]) == sorted(originals)
+    assert portal.log[-1].startswith("/pt/")
+    assert len(facts(graph, S.credits)) == len(COURSES)
+
+
+def test_a_start_page_may_only_offer_a_choice_of_languages(run, portal):
+    add_translation(portal, "en")
+    portal.pages["/"] = '<html lang="de"><h1>Quayside</h1>' + bullets(
+        f'<a hreflang="{code}" href="/{code}/">{name}</a>'
+        for code, name in (("de", "Deutsch"), ("en", "English"))
+    )
+    graph = run.graph()
+    assert facts(graph, S.credits) == {(name, str(n)) for name, (n, _) in COURSES.items()}
+    assert labels(graph, S.Teacher) == TEACHERS
+
+
 def test_max_pages_is_a_budget(run, portal):
     done = run.crawl(max_pages=6)
     assert done.returncode == 0
     assert len(portal.log) == 1 + 6
     assert "max_pages=6 was reached" in done.output
+    assert "raise max_pages" in done.output
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -1,0 +1,49 @@
+"""What a crawl's summary advises."""
+
+import pytest
+from sites import COURSES, Website, card, classes, fields, grid, slug
+
+from ontocrawl.summary import Summary, unplaced_collections
+
+CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))
+
+
+def summary_of(site):
+    findings = site.read(classes("Course")).findings
+    return Summary("", unplaced=unplaced_collections(findings))
+
+
+@pytest.mark.parametrize(
+    ("title", "heading"),
+    [("Autumn", "Voyages"), ("Autumn", "Voyages ¶"), ("Voyages", "Table of Contents")],
+)
+def test_the_title_to_add_as_a_label_says_something(title, heading):
+    site = Website().section(title, f"<h2>{heading}</h2>{CARDS}")
+    assert [each.title for each in summary_of(site).unplaced] == ["Voyages"]
+
+
+@pytest.mark.parametrize("layout", ["list", "pages"])
+def test_no_label_is_advised_where_the_site_has_no_words(layout):
+    site = Website()
+    if layout == "list":
+        site.section("Table of Contents", CARDS)
+    for n, name in enumerate(COURSES if layout == "pages" else ()):
+        site.page(f"/{slug(name)}", name, fields({"Room": f"B{n}"}))
+    text = "\n".join(summary_of(site).lines())
+    assert "6  untitled, at https://site.example/" in text
+    assert "known=" in text
+    assert "altLabel" not in text
+
+
+@pytest.mark.parametrize(
+    ("cause", "remedy"),
+    [
+        ("max_pages=6 was reached", "; raise max_pages, or leave sections out with deny"),
+        ("max_minutes=2 was reached", "; raise max_minutes, or leave sections out with deny"),
+        ("interrupted; the same command resumes", ""),
+    ],
+)
+def test_an_early_stop_names_its_remedy(cause, remedy):
+    summary = Summary("", stopped_by=cause)
+    assert f"Stopped early: {cause}{remedy}" in summary.lines()
+    assert cause + remedy in summary.diagnosis([])

@@ -17,6 +17,8 @@ from sites import (
     classes,
     fields,
     grid,
+    link,
+    observe,
     pairs,
     relation,
     slug,
@@ -60,8 +62,10 @@ def course_with(label, text, locale="en"):
         "<p>Credits: {0} | Room: {1}</p>",
         "<h3>Credits</h3><p>{0}</p><h3>Room</h3><p>{1}</p>",
         "<div><div>Credits</div><div>{0}</div></div><div><div>Room</div><div>{1}</div></div>",
+        "<table><tr><th>Credits</th><th>Room</th></tr><tr><td>{0}</td><td>{1}</td></tr></table>",
+        "<ul><li><span>Credits</span> <span>{0}</span><li><span>Room</span> <span>{1}</span></ul>",
     ],
-    ids=["dl", "th", "td", "bold", "one line", "headings", "divs"],
+    ids=["dl", "th", "td", "bold", "one line", "headings", "divs", "header row", "spans"],
 )
 def test_labelled_fields(template):
     rooms = ["Aula Magna", "B12", "Boathouse", "C4", "Wet Lab", "A7"]
@@ -143,8 +147,10 @@ def test_the_switchboard_on_every_page_is_nobodys_phone():
     [
         ("pt", "<li><b>{0}</b><br>{1} horas - {2} créditos</li>"),
         ("en", "<li><h3>{0}</h3><p>{1} hours · {2} credits</p></li>"),
+        ("pt", "<li>{0} - {1} horas - {2} créditos</li>"),
+        ("en", "<li>{0} ({2} credits, {1} hours)</li>"),
     ],
-    ids=["portuguese", "english"],
+    ids=["portuguese", "english", "after the name", "in brackets"],
 )
 def test_a_compound_string_gives_each_of_its_values(code, template):
     items = "".join(template.format(name, 15 * n, n) for n, name in enumerate(COURSES, 2))
@@ -165,8 +171,10 @@ JOURNALS = ["Coastal Research", "Marine Mammal Letters", "Journal of Algae"] * 2
         "H. Prado and A. Okafor, “{title},” <em>{venue}</em>, pp. 45–67, {year}. "
         "<a href='https://doi.org/{doi}'>DOI</a>",
         "Helena Prado, Amara Okafor. {title}. {venue}, {year}. https://doi.org/{doi}",
+        "Prado, H., & Okafor, A. ({year}). {title}. <i>{venue}</i>, 12(3), 45–67. doi:{doi}",
+        "<b>{title}</b><br>Helena Prado and Amara Okafor<br><i>{venue}</i>, {year}<br>{doi}",
     ],
-    ids=["ieee", "plain"],
+    ids=["ieee", "plain", "apa", "lines"],
 )
 def test_a_citation_is_taken_apart(template):
     terms = classes("Publication") + attribute("year", "Publication", "gYear")
@@ -189,10 +197,13 @@ def test_a_citation_is_taken_apart(template):
     [
         "<p>by {0}</p><p>{1} March 2021</p>",
         "<p>By {0}</p><p>March {1}, 2021</p>",
+        "<p>By {0} | March {1}, 2021</p>",
+        "<p>Posted on {1} March 2021 by {0}</p>",
     ],
-    ids=["day first", "month first"],
+    ids=["day first", "month first", "one line", "date first"],
 )
-def test_a_byline_gives_author_and_date(template, date="publicationDate"):
+@pytest.mark.parametrize("date", ["publicationDate", "datePublished"])
+def test_a_byline_gives_author_and_date(template, date):
     terms = classes("Article") + attribute("author", "Article")
     terms += attribute(date, "Article", "date")
     details = {title: template.format(PEOPLE[n], 20 + n) for n, title in enumerate(PAPERS)}
@@ -256,6 +267,7 @@ def test_broken_embedded_data_leaves_the_visible_fields():
         ("de", "Gebühr", "1.299 €", {"fee": "1299"}),
         ("fr", "Frais", "1\u202f299,95 €", {"fee": "1299.95"}),
         ("pt", "Horas", "1.200", {"hours": "1200"}),
+        ("de", "Stunden", "1.200", {"hours": "1200"}),
         ("en-US", "Start date", "03/04/2021", {"startDate": "2021-03-04"}),
         ("en-GB", "Start date", "03/04/2021", {"startDate": "2021-04-03"}),
         ("en", "Start date", "23/04/2021", {"startDate": "2021-04-23"}),
@@ -313,10 +325,23 @@ def test_a_price_keeps_its_currency(locale, template, currency):
     assert result.about(GOODS[2]) == {"offers": {"price": "22.95", "currency": currency}}
 
 
-def test_the_price_is_not_the_old_one_nor_that_of_delivery():
+def test_the_currency_may_be_called_price_currency():
+    cards = grid(card(name, "£22.95") for name in GOODS)
+    result = Website().section("Products", cards).read(SHOP.replace(":currency", ":priceCurrency"))
+    assert result.about(GOODS[2]) == {"offers": {"price": "22.95", "priceCurrency": "GBP"}}
+
+
+def related_goods(n):
+    others = [(n - step) % len(GOODS) for step in (1, 2, 3)]
+    cards = (card(link(GOODS[other], ""), f"£{20 + other}.95") for other in others)
+    return "<h2>You may also like</h2>" + grid(cards)
+
+
+@pytest.mark.parametrize("has_related", [False, True])
+def test_the_price_is_not_the_old_one_nor_that_of_delivery_or_another_product(has_related):
     details = {
         name: f"<p class='price'><del>£{40 + n}.00</del> <ins>£{20 + n}.95</ins></p>"
-        "<p class='ship'>Free delivery over £75.00</p>"
+        "<p class='ship'>Free delivery over £75.00</p>" + related_goods(n) * has_related
         for n, name in enumerate(GOODS)
     }
     result = Website().catalogue("Products", details).read(SHOP)
@@ -337,8 +362,11 @@ def test_each_product_has_an_offer_of_its_own():
     [
         ("en", "Availability: {}", ["In stock", "Out of stock", "Ask us"]),
         ("en", "<b>Availability</b> {}", ["IN STOCK", "Out-of-stock", "Soon"]),
+        ("en", "Availability: {}", ["In stock (4 available)", "Out of stock", "Ask us"]),
+        ("en", "{}", ["In stock", "Out of stock", "Ask us"]),
+        ("de", "Verfügbarkeit: {}", ["Auf Lager", "Nicht auf Lager", "Auf Anfrage"]),
     ],
-    ids=["as named", "spelt otherwise"],
+    ids=["as named", "spelt otherwise", "with an aside", "unlabelled", "translated"],
 )
 def test_an_enumerated_value_becomes_its_iri(code, template, texts):
     details = {
@@ -356,3 +384,87 @@ def test_several_authors_are_several_values():
     }
     result = Website().catalogue("Books", details).read(LIBRARY)
     assert result.about(BOOKS[2]) == {"author": [PEOPLE[2], PEOPLE[1]]}
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "expected"),
+    [
+        ("Topics", "tides, sea birds, rope", ["tides", "sea birds", "rope"]),
+        ("Topic", "tides, sea birds, rope", "tides, sea birds, rope"),
+        ("Topics", "how the tide turns, and why", "how the tide turns, and why"),
+    ],
+    ids=["plural", "singular", "phrase"],
+)
+def test_a_plural_label_splits_a_short_enumeration(label, text, expected):
+    site = Website().catalogue("Books", dict.fromkeys(BOOKS, fields({label: text})))
+    assert site.read(LIBRARY + attribute("topic", "Book")).about(BOOKS[0]) == {"topic": expected}
+
+
+def test_preformatted_lines_are_one_value():
+    script = "load rope\ntie knot {}\npull"
+    details = {c: f"<h2>Example</h2><pre>{script.format(n)}</pre>" for n, c in enumerate(COURSES)}
+    result = Website().catalogue("Courses", details).read(SCHOOL + attribute("example", "Course"))
+    assert result.values("example") == pairs(COURSES, map(script.format, range(6)))
+
+
+@pytest.mark.parametrize("wanted", [[10], [13], [10, 13]], ids=str)
+def test_a_number_in_a_label_tells_properties_apart(wanted):
+    details = {
+        name: fields({"ISBN-10": f"00000000{n}9", "ISBN-13": f"97800000000{n}2"})
+        for n, name in enumerate(BOOKS)
+    }
+    terms = LIBRARY + "".join(
+        attribute(f"n{n}", "Book", more=f'rdfs:label "ISBN-{n}"') for n in wanted
+    )
+    values = {10: "0000000029", 13: "9780000000022"}
+    result = Website().catalogue("Books", details).read(terms)
+    assert result.about(BOOKS[2]) == {f"n{n}": values[n] for n in wanted}
+
+
+@pytest.mark.parametrize(
+    ("prop", "label"),
+    [
+        ("courseCode", "Code"),
+        ("itemNumber", "Item no."),
+        ("phone", "Tel"),
+        ("creator", "Author"),
+    ],
+)
+def test_a_label_may_be_a_shorter_or_a_usual_word_for_the_property(prop, label):
+    details = {name: fields({label: f"ext {n}4"}) for n, name in enumerate(COURSES)}
+    result = Website().catalogue("Courses", details).read(SCHOOL + attribute(prop, "Course"))
+    assert result.about(COURSES[2]) == {prop: "ext 24"}
+
+
+def test_an_english_abstract_still_stands_under_spanish_labels():
+    english = "This is a study of the tides that we made in the year {}, and of what they do to "
+    english += "the sand of the bay when the wind is from the west and the river is in flood. "
+    spanish = "Este es un estudio de las mareas que hicimos en el año {}, y de lo que hacen con "
+    spanish += "la arena de la bahía cuando el viento es del oeste y el río viene con crecida. "
+    texts = [(english if n < 2 else spanish).format(2001 + n) * 4 for n in range(6)]
+    details = {
+        name: fields({"Editorial": f"Faro {n}", "Idioma": "inglés"}) + f"<p>{texts[n]}</p>"
+        for n, name in enumerate(BOOKS)
+    }
+    site = Website("es").catalogue("Libros", details)
+    assert "en" in {page.language for page in observe(site.html())}
+    result = site.read(LIBRARY + attribute("publisher", "Book"))
+    assert result.values("publisher") == pairs(BOOKS, (f"Faro {n}" for n in range(6)))
+
+
+def test_a_visible_value_beats_a_hidden_one():
+    details = {
+        name: f"<div hidden><p>Room: Z{n}</p></div><p>Room: B{n}</p>"
+        for n, name in enumerate(COURSES)
+    }
+    assert Website().catalogue("Courses", details).read(SCHOOL).about(COURSES[2]) == {"room": "B2"}
+
+
+def test_the_headers_of_a_long_table_label_nothing_of_the_page():
+    details = {
+        name: fields({"Credits": n})
+        + table(["Week", "Tide", "Room"], [(w, f"{w + n} m", f"B{w}") for w in range(1, 5)])
+        for n, name in enumerate(COURSES)
+    }
+    result = Website().catalogue("Courses", details).read(SCHOOL)
+    assert result.about(COURSES[2]) == {"credits": "2"}

@@ -93,12 +93,31 @@ def test_one_english_label_on_an_opaque_term_is_enough(code, teachers, students)
         ("Physician", "Doctors", PEOPLE),
         ("Lawyer", "Our attorneys", PEOPLE),
         ("Person", "Volunteers", PEOPLE),
+        ("ResearchProject", "Projects", COURSES),
     ],
 )
 def test_a_synonym_or_a_narrower_word_names_the_class(cls, heading, names):
     details = {name: f"<p>With us since {2001 + n}.</p>" for n, name in enumerate(names)}
     site = Website().catalogue(heading, details)
     assert site.read(classes(cls, "Building")).instances() == {cls: sorted(names)}
+
+
+@pytest.mark.parametrize(
+    ("code", "heading"), [("pt", "Pessoas"), ("es", "Personas"), ("fr", "Personnes")]
+)
+def test_a_translation_may_be_an_irregular_plural_of_the_label(code, heading):
+    result = Website(code).section(heading, people(PEOPLE)).read(SCHOOL)
+    assert result.instances() == {"Person": sorted(PEOPLE)}
+
+
+def test_a_plain_list_is_placed_by_its_heading():
+    site = Website().section("About", "<h2>Courses</h2>" + bullets(COURSES))
+    assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES)}
+
+
+def test_a_heading_that_says_nothing_leaves_the_list_to_the_title():
+    site = Website().section("Courses", "<h2>Contents</h2>" + bullets(COURSES))
+    assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES)}
 
 
 def test_an_alternative_label_places_a_list_that_was_left_out():
@@ -213,8 +232,9 @@ JOBS += ["Harbour Master", "Research Fellow"]
         "<li><strong>{0}</strong><br>{1}<br><em>{2}</em></li>",
         "<li>{0} ({2})</li>",
         "<li>{0} – {1}, {2}</li>",
+        '<li>{0}, <a href="https://employer.example/{2}">{2}</a></li>',
     ],
-    ids=["card", "job first", "lines", "brackets", "dash"],
+    ids=["card", "job first", "lines", "brackets", "dash", "linked employer"],
 )
 def test_job_titles_and_affiliations_are_no_people(template):
     rows = zip(PEOPLE, JOBS, EMPLOYERS, strict=True)
@@ -230,6 +250,57 @@ def test_category_pages_are_no_instances():
     )
     for n, name in enumerate(BOOKS):
         site.page(f"/books/{slug(name)}", name, fields({"Pages": 200 + n}))
+    assert site.read(SCHOOL).instances() == {"Book": sorted(BOOKS)}
+
+
+def test_questions_about_a_class_are_no_instances():
+    questions = ["How do I enrol?", "Can I pay monthly?", "Is there an exam?", "Where do we meet?"]
+    cards = grid(
+        card(q, f"Please ring the office on extension {n}.") for n, q in enumerate(questions)
+    )
+    assert Website().section("Courses", cards).read(SCHOOL).instances() == {}
+
+
+def test_a_name_with_a_count_is_a_category():
+    entries = [link(name, "/books/") for name in BOOKS]
+    entries.append('<a href="/books/sea-stories">Sea Stories</a> (12)')
+    result = Website().section("Books", bullets(entries)).read(SCHOOL)
+    assert result.instances() == {"Book": sorted(BOOKS)}
+
+
+@pytest.mark.parametrize(("folder", "is_placed"), [("/c/", True), ("/leaflets/", False)])
+def test_unfetched_links_among_the_pages_of_a_class_are_of_that_class(folder, is_placed):
+    unseen = ["Rope Work", "Harbour Law", "Polar Weather", "Sail Design", "Deep Diving"]
+    details = {name: fields({"Credits": n}) for n, name in enumerate(COURSES)}
+    site = Website().catalogue("Courses", details, "/c/")
+    site.section("Autumn", grid(card(link(name, folder), "Monday") for name in unseen))
+    assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES + unseen * is_placed)}
+
+
+def test_like_records_that_lead_into_different_sections_have_a_class_each():
+    site = Website()
+    for name in COURSES:
+        site.page(f"/courses/{slug(name)}", name, "<p>Credits: 5</p>")
+    for name in BOOKS:
+        site.page(f"/books/{slug(name)}", name, "<p>In print.</p>")
+    entries = [link(c, "/courses/") for c in COURSES] + [link(b, "/books/") for b in BOOKS]
+    result = site.section("New", bullets(sorted(entries, key=len))).read(SCHOOL)
+    assert result.instances() == {"Course": sorted(COURSES), "Book": sorted(BOOKS)}
+
+
+def test_breadcrumbs_tell_kinds_of_page_apart_in_one_folder():
+    site = Website()
+    for kind, label, names in (("Courses", "Credits", COURSES), ("Books", "Pages", BOOKS)):
+        trail = f'<nav class="breadcrumb"><a href="/">Home</a> › {link(kind, "/")}</nav>'
+        for name in names:
+            site.page(f"/node/{len(site.pages)}", name, f"{trail}<p>{label}: {len(name)}</p>")
+    result = site.read(SCHOOL + attribute("pages", "Book", "integer"))
+    assert result.instances() == {"Course": sorted(COURSES), "Book": sorted(BOOKS)}
+
+
+def test_an_entry_without_a_link_belongs_to_its_list():
+    names = [*(link(name, "/books/") for name in BOOKS[:-1]), BOOKS[-1]]
+    site = Website().section("Books", bullets(f"<b>{name}</b><br>Hardback" for name in names))
     assert site.read(SCHOOL).instances() == {"Book": sorted(BOOKS)}
 
 
@@ -313,3 +384,33 @@ def test_the_subclass_of_known_instances_does_not_spread_to_their_neighbours():
     known = "".join(f':p{n} a :Professor ; rdfs:label "{PEOPLE[n]}" .' for n in range(3))
     result = Website().section("People", people(PEOPLE)).read(RANKS, known)
     assert result.instances() == {"Professor": sorted(PEOPLE[:3]), "Person": sorted(PEOPLE[3:])}
+
+
+def test_known_names_in_an_index_do_not_class_it():
+    ports = ["Falmouth", "Bergen", "Lerwick"]
+    known = KNOWN + "".join(f':p{n} a :Port ; rdfs:label "{p}" .' for n, p in enumerate(ports))
+    others = ["Anchor Drill", "Ballast", "Fog Signals", "Insurance", "Pilotage", "Salvage"]
+    entries = sorted([*list(FLEET)[:3], *ports, *others])
+    site = fleet("pages").section("A to Z", bullets(link(entry, "/a-z/") for entry in entries))
+    found = site.read(VESSELS, known).instances()
+    assert found.pop("Vessel") == sorted(FLEET)
+    assert set(found.pop("Port", ())) <= set(ports)
+    assert found == {}
+
+
+def test_known_names_in_a_menu_do_not_class_it():
+    entries = [link(name, "/afloat/") for name in list(FLEET)[:3]]
+    entries += [link(name, "/") for name in ("Opening Hours", "Gift Vouchers", "Getting Here")]
+    site = fleet("pages")
+    for path, page in site.pages.items():
+        site.pages[path] = page._replace(content=f"{page.content}<div>{bullets(entries)}</div>")
+    assert site.read(VESSELS, KNOWN).instances() == {"Vessel": sorted(FLEET)}
+
+
+def test_a_known_value_that_its_label_explains_teaches_no_other_slot():
+    details = {
+        name: fields({"Berth": row[0] if n < 3 else 7, "Tonnage": row[0]})
+        for n, (name, row) in enumerate(FLEET.items())
+    }
+    result = Website().catalogue("Vessels", details).read(VESSELS, KNOWN)
+    assert result.values("tonnage") == pairs(FLEET, (row[0] for row in FLEET.values()))

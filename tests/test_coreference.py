@@ -131,6 +131,9 @@ def test_a_translated_page_is_the_same_thing(by):
         "Helena Prado, PhD",
         "Helena M. Prado",
         "Heléna Prado",
+        "Prado, Helena",
+        "Helena Praddo",
+        "Helnea Prado",
     ],
 )
 def test_a_variant_of_a_name_is_the_same_person(variant):
@@ -207,9 +210,10 @@ def test_namesakes_of_unrelated_classes_stay_apart():
 def test_variants_with_nearly_one_name_stay_apart():
     names = ["Copper Kettle 1 L", "Copper Kettle 2 L", "Copper Kettle 1.2 L", "Copper Kettle 3 L"]
     names += ["Fjord Mixer S", "Fjord Mixer S+", "Fjord Mixer (Red)", "Fjord Mixer (Blue)"]
+    names += ["Copper Kettle 12 L"]
     cards = grid(card(name, f"£{20 + n}") for n, name in enumerate(names))
     result = Website().section("Products", cards).read(SHOP)
-    assert result.values("price") == pairs(names, range(20, 28))
+    assert result.values("price") == pairs(names, range(20, 29))
 
 
 def test_variants_with_one_name_and_their_own_skus_stay_apart():

@@ -53,7 +53,7 @@ def test_suggestions_are_counted_kept_and_shown(crawled):
     (path,) = (crawled.folder / ".ontocrawl").glob("*.sqlite")
     with closing(StoreReader(path)) as store:
         assert [each.property for each in store.suggestions()] == [str(S.mentors)]
-    assert "Person mentors Person: the ontology allows it" in told(crawled, "O. Trevisick")
+    assert "Teacher mentors Teacher: the ontology allows it" in told(crawled, "O. Trevisick")
 
 
 @pytest.mark.parametrize(

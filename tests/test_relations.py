@@ -106,8 +106,9 @@ def test_the_label_chooses_between_properties_and_its_values_become_things(
     assert result.related("translator") == pairs(BOOKS, PEOPLE[-1:] + PEOPLE[:-1])
 
 
-def test_a_cell_may_name_several_things_or_none():
-    cells = [f"{PEOPLE[0]}, {PEOPLE[1]} and {PEOPLE[2]}", PEOPLE[3], "TBA", "To be announced", "–"]
+@pytest.mark.parametrize("series", ["{}, {} and {}", "{}, {}, and {}"])
+def test_a_cell_may_name_several_things_or_none(series):
+    cells = [series.format(*PEOPLE), PEOPLE[3], "TBA", "To be announced", "–"]
     rows = zip(COURSES, [*cells, "Staff"], strict=True)
     result = Website().section("Courses", table(["Course", "Taught by"], rows)).read(SCHOOL)
     assert result.related("taughtBy") == pairs([COURSES[0]] * 3 + [COURSES[1]], PEOPLE[:4])
@@ -151,6 +152,55 @@ def test_a_relation_within_one_class_needs_its_label():
     assert result.related("prerequisite") == pairs(COURSES[1:], COURSES[:-1])
 
 
+def test_the_neighbours_in_a_pager_are_not_under_the_heading_above_it():
+    names = [f"{level} {course}" for level in ("Basic", "Applied", "Further") for course in COURSES]
+    details = {
+        name: f"<h2>See also</h2><p>{link(names[n - 9], '')}</p><table><tr>"
+        f'<td><a href="{slug(names[n - 1])}">Prev</a><td><a href="{slug(names[n - 17])}">Next</a>'
+        f"<tr><td>{names[n - 1]}<td>{names[n - 17]}</table>"
+        for n, name in enumerate(names)
+    }
+    terms = classes("Course") + relation("seeAlso", "Course", "Course")
+    result = Website().catalogue("Courses", details).read(terms)
+    assert result.related("seeAlso") == pairs(names, names[9:] + names[:9])
+
+
+def test_a_mention_adds_nothing_to_where_a_thing_is_listed():
+    site = Website().catalogue(
+        "Departments",
+        {
+            unit: "<h2>People</h2>" + grid(card(link(p, "/people/"), "Fellow") for p in names)
+            for unit, names in DEPARTMENTS.items()
+        },
+    )
+    text = "<p>Once gave a talk at the {} in the summer.</p>"
+    details = {
+        name: text.format(link(list(DEPARTMENTS)[n // 2 - 1], "/departments/"))
+        for n, name in enumerate(PEOPLE)
+    }
+    assert site.catalogue("People", details).read(FACULTY).related("memberOf") == MEMBERS
+
+
+@pytest.mark.parametrize(("label", "expected"), [("autor", "compiler"), ("compilador", "author")])
+def test_a_label_in_the_sites_language_beats_a_translation(label, expected):
+    terms = LIBRARY + relation("compiler", "Book", "Person", f'rdfs:label "{label}"@es')
+    details = {name: fields({"Autor": PEOPLE[n]}) for n, name in enumerate(BOOKS)}
+    result = Website("es").catalogue("Libros", details).read(terms)
+    assert result.related(expected) == pairs(BOOKS, PEOPLE)
+    assert result.related("author") + result.related("compiler") == result.related(expected)
+
+
+def test_a_byline_adds_the_authors_that_embedded_data_leaves_out():
+    def script(book, name):
+        data = {"@type": "Book", "name": book, "author": {"@type": "Person", "name": name}}
+        return f'<script type="application/ld+json">{json.dumps(data)}</script>'
+
+    heads = {book: script(book, PEOPLE[n]) for n, book in enumerate(BOOKS)}
+    details = {b: bullets([PEOPLE[n], PEOPLE[n - 1]]) for n, b in enumerate(BOOKS)}
+    result = Website().catalogue("Books", details, heads=heads).read(LIBRARY)
+    assert result.related("author") == pairs(BOOKS * 2, PEOPLE + PEOPLE[-1:] + PEOPLE[:-1])
+
+
 def test_a_list_belongs_to_the_thing_whose_page_holds_it():
     details = {
         unit: "<h2>People</h2>" + grid(card(name, f"{slug(name)}@site.example") for name in names)
@@ -187,12 +237,20 @@ def test_a_page_belongs_to_the_thing_above_it_in_the_link_tree():
     [
         ("en", "Norvik University", "Programmes"),
         ("pt", "Universidade Federal de Norvik", "Programas"),
+        ("de", "Universität Norvik", "Studiengänge"),
     ],
 )
 def test_the_portals_own_entity_provides_what_it_lists(code, name, heading):
     result = Website(code, name).catalogue(heading, dict.fromkeys(COURSES, "")).read(UNIVERSITY)
     assert result.instances() == {"University": [name], "Programme": sorted(COURSES)}
     assert result.related("providedBy") == pairs(COURSES, [name] * 6)
+
+
+def test_a_stated_provider_is_not_replaced_by_the_portals_own_entity():
+    providers = ["Tarn University", "University of Lerwick"] * 3
+    details = {name: fields({"Provided by": providers[n]}) for n, name in enumerate(COURSES)}
+    site = Website(name="Norvik University").catalogue("Programmes", details)
+    assert site.read(UNIVERSITY).related("providedBy") == pairs(COURSES, providers)
 
 
 def test_the_portals_own_entity_may_be_a_known_one():

@@ -196,6 +196,16 @@ def test_values_are_typed_in_the_locale_and_never_guessed(translated):
     assert not facts(graph, G.since)
 
 
+def test_nan_is_a_missing_value_but_infinity_is_an_unreadable_one(translated):
+    records = [{"name": "A", "fee": float("nan")}, {"name": "B", "fee": float("inf")}]
+    graph, warnings = translated(
+        records, 'class = "Portfolio"\n[fields]\nname = "label"\nfee = "fee"'
+    )
+    assert not facts(graph, G.fee)
+    assert len(warnings) == 1
+    assert "line 2: left out fee" in warnings[0]
+
+
 def test_flat_fields_make_the_objects_in_between_and_known_things_keep_their_iri(translated):
     fields = 'name = "label"\ntown = "address/city"\nurl = ["@id", "@source"]'
     record = {"name": "Jo", "town": "Paris", "url": "http://guests.example/jo"}

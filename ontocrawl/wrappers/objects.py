@@ -1,6 +1,7 @@
 """The translator's knowledge entities as objects with typed values."""
 
 import hashlib
+import math
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -119,7 +120,7 @@ class ObjectReader:
 def _text(value: object) -> str:
     if isinstance(value, Decimal) and abs(value.adjusted()) <= _MAX_EXPONENT:
         return f"{value:f}"
-    if isinstance(value, float):  # NaN, which is how data frames write a missing value
+    if isinstance(value, float) and math.isnan(value):  # how data frames write a missing value
         return ""
     return str(value).lower() if isinstance(value, bool) else tidy(str(value))
 

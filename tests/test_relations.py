@@ -22,6 +22,8 @@ from sites import (
     table,
 )
 
+from ontocrawl.knowledge.weights import MIN_PROPERTY_MATCH
+
 SCHOOL = classes("Person", "Course")
 SCHOOL += relation("taughtBy", "Course", "Person", "owl:inverseOf :teaches")
 SCHOOL += relation("teaches", "Person", "Course")
@@ -188,6 +190,8 @@ def test_a_label_in_the_sites_language_beats_a_translation(label, expected):
     result = Website("es").catalogue("Libros", details).read(terms)
     assert result.related(expected) == pairs(BOOKS, PEOPLE)
     assert result.related("author") + result.related("compiler") == result.related(expected)
+    matches = result.findings.vocabulary.properties("es").match("Autor")
+    assert [iri for iri in matches if matches[iri] >= MIN_PROPERTY_MATCH] == [TERMS + expected]
 
 
 def test_a_byline_adds_the_authors_that_embedded_data_leaves_out():

@@ -45,6 +45,10 @@ def test_search_forms(html):
         ('<input name="q"><textarea name="m"></textarea>', SEARCH, "it takes a message"),
         ('<input name="q">', "<button>Subscribe</button>", 'its button says "Subscribe"'),
         ('<input name="q">', "<button>Delete</button>", 'its button says "Delete"'),
+        ('Find your account <input name="q">', SEARCH, 'it asks for "Find your account"'),
+        ('<input name="q">' + select("a", "Delete all"), SEARCH, 'it offers "Delete all"'),
+        ('<input name="q">', "<button>Stop mails</button>", 'its button says "Stop mails"'),
+        ('<input name="q">', "<button>Verwijderen</button>", 'its button says "Verwijderen"'),
         ('Quantity <input name="n">', SEARCH, 'it asks for "Quantity"'),
     ],
 )

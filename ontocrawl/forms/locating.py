@@ -59,11 +59,15 @@ def veto(form: Form, fields: list[Field]) -> str:
             return f"it asks for {_PRIVATE_TYPES[control.type]}"
         if control.type == "textarea" and not _is_search_box(Field(control)):
             return "it takes a message"
+        for option in control.options:
+            if says(option.text, "bulk_action"):
+                return f'it offers "{option.text}"'
     for each in (each for each in fields if not each.control.is_choice):
         words = " ".join(
             t[-_MAX_PROMPT:] for t in (each.label, each.control.name, each.control.prompt)
         )
-        if says(words, "reachable", *_HARMS) and not _is_search_box(each):
+        is_private = says(words, "reachable", *_HARMS) and not _is_search_box(each)
+        if is_private or says(words, "own_account"):
             return f'it asks for "{each.label or each.control.name}"'
     buttons = [button for button in form.buttons if button.type != "reset"]
     # A page that is one form has other buttons too; only a search button would be pressed.

@@ -7,9 +7,9 @@ from typing import IO, Any, ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.graph.writers import Writer, writer_for
-from ontocrawl.run import PortalRun
 from ontocrawl.spiders.portal import spider_of
 
 
@@ -17,7 +17,7 @@ class EntityExporter(BaseItemExporter):
     extension: ClassVar[str]
     _writer: Writer
 
-    def __init__(self, file: IO[bytes], run: PortalRun, **options: Any) -> None:
+    def __init__(self, file: IO[bytes], run: Run, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         self._file, self._run = file, run
 

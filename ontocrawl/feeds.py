@@ -9,9 +9,9 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 
+from ontocrawl.base_run import Run
 from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.outputs import OutputFile
-from ontocrawl.run import PortalRun
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +32,7 @@ def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
 
 
 class SafeFileStorage(FileFeedStorage):
-    _run: PortalRun
+    _run: Run
 
     def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
         super().__init__(uri, feed_options=feed_options)

@@ -43,3 +43,5 @@ class Entity:
 
 
 IRI = "IRI"
+RANK = "urn:ontocrawl:terms#rank"
+"""The attribute that gives an answer's place in a search, from 1."""

@@ -15,6 +15,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.page.urls import clean_url, page_key
 
 DEFAULT_CONFIG = "portals.toml"
+_BETWEEN_URLS = re.compile(r",\s*(?=https?://)")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -28,8 +29,13 @@ class Portal:
     deny: tuple[str, ...] = ()
     max_pages: int = 50_000
     max_minutes: float = 600
+    query: str = ""
+    """JSON, for the deepweb spider."""
+    forms: bool = False
     fresh: bool = False
     force: bool = False
+    more_urls: tuple[str, ...] = ()
+    """The deepweb spider's further sources."""
     name: str = ""
     """Its name in `portals.toml`."""
 
@@ -44,7 +50,7 @@ class Portal:
         return [path for path in paths if path.is_file()]
 
 
-ARGUMENTS = tuple(field.name for field in fields(Portal) if field.name != "name")
+ARGUMENTS = tuple(field.name for field in fields(Portal) if field.name not in ("name", "more_urls"))
 
 
 def portal_from(arguments: Mapping[str, object]) -> Portal:
@@ -108,14 +114,20 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
         if key in ("classes", "allow", "deny"):
             parts = value if isinstance(value, list | tuple) else [value]
             values[key] = tuple(x.strip() for p in parts for x in str(p).split(",") if x.strip())
-        elif key in ("fresh", "force"):
+        elif key == "url" and isinstance(value, str | list):
+            parts = _BETWEEN_URLS.split(value) if isinstance(value, str) else value
+            values[key], *more = (_start_url(str(part).strip()) for part in parts)
+            values["more_urls"] = tuple(more)
+        elif key == "query" and isinstance(value, list):
+            values[key] = json.dumps(value, default=str)
+        elif key in ("forms", "fresh", "force"):
             values[key] = _BOOLEANS.get(str(value).strip().lower())
             if values[key] is None:
                 raise InputError(f"{key} must be true or false, not {value!r}")
         elif key in ("max_pages", "max_minutes"):
             values[key] = _positive(key, value, int if key == "max_pages" else float)
-        elif isinstance(value, str | Path):
-            values[key] = _start_url(str(value).strip()) if key == "url" else str(value).strip()
+        elif isinstance(value, str | Path) and key != "url":
+            values[key] = str(value).strip()
         else:
             raise InputError(f"{key} must be one text, not {value!r}")
     return Portal(**values, name=name)

@@ -1,44 +1,38 @@
 """One crawl of one portal, from its first request to its verdict. Scrapy only does the fetching."""
 
 import hashlib
-import logging
-import re
 import time
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from ontocrawl.base_run import Run
+from ontocrawl.deepweb.portal_forms import PortalForms
+from ontocrawl.deepweb.source import source_of
 from ontocrawl.errors import (
-    INTERRUPTED,
     EmptyResultError,
     InputError,
     OntocrawlError,
     UnreachableError,
 )
-from ontocrawl.forms.learning import FormLearner
-from ontocrawl.items import Entity
+from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.interpret import Findings, interpret
 from ontocrawl.knowledge.relations import Suggestion
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
 from ontocrawl.navigation.scope import Scope
-from ontocrawl.ontology.crop import Crop
 from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
-from ontocrawl.sources import load_ontology
 from ontocrawl.summary import Summary, unplaced_collections
 from ontocrawl.workspace.form_lessons import remember
 from ontocrawl.workspace.store import GraphInfo, PortalStore, Visit
 
-logger = logging.getLogger(__name__)
 MIN_KEPT_SHARE = 0.5
 """A crawl that finds less than this share of the last one's graph has probably gone wrong."""
-_BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
 _NOT_REACHED = "not reached"
 
 
-class PortalRun:
+class PortalRun(Run):
     findings: Findings
     """Set by `conclude`."""
 
@@ -46,49 +40,31 @@ class PortalRun:
         self, portal: Portal, workspace: Path, base_iri: str = "", pipelines: str = ""
     ) -> None:
         """`pipelines` names those that will shape the entities."""
-        if base_iri and not _BASE_IRI.fullmatch(base_iri):
-            raise InputError(
-                f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}"
-            )
-        self.portal = portal
-        host = (urlsplit(portal.url).hostname or "").removeprefix("www.")
-        self._base_iri = base_iri or f"urn:ontocrawl:{host}:"
-        self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
-        for warning in self.crop.ontology.warnings:
-            logger.warning(warning)
-        self._vocabulary = Vocabulary(self.crop)
+        if portal.more_urls or portal.query:
+            raise InputError("several addresses in url, and query, are for the deepweb spider")
+        super().__init__(portal, workspace, base_iri)
+        self._base_iri = self._base_iri_for(portal.url)
         self.navigator = Navigator(Scope(portal.url, portal.allow, portal.deny), self._vocabulary)
-        self.forms, self._workspace = FormLearner(self._vocabulary), workspace
+        self.refused = self.navigator.refused
+        self._forms = PortalForms(self._vocabulary, self.navigator.scope, harvests=portal.forms)
         self.summary = Summary(portal.url)
-        self.error: OntocrawlError | None = None
-        self.interrupted = False
-        self.entities: list[Entity] = []
-        """The result; if the crawl failed, that of the last one that did not."""
         self.lost_earlier_graph = False
         """Whether it failed, and its last graph cannot stand in because it was made otherwise."""
         self._pages: list[Observation] = []
         self._suggestions: list[Suggestion] = []
         self._redirects: dict[str, str] = {}
-        self._requests, self._start_problem, self._is_resumable = 0, "", False
-        self._deadline = time.monotonic() + 60 * portal.max_minutes
-        self._aim = _digest(portal.allow, portal.deny, self.crop.ontology.name, self.crop.asked)
+        self._requests, self._start_problem = 0, ""
+        self._aim = _digest(
+            portal.allow, portal.deny, self.crop.ontology.name, self.crop.asked, portal.forms
+        )
         self._recipe = _digest(self._aim, sorted(self.crop.classes), self._base_iri, pipelines)
         self._store = PortalStore(workspace, portal.key)
         self._minted = self._store.minted_iris()
         self._earlier = None if portal.fresh else self._store.graph_info()
         self._crawl = self._begin_or_resume()
 
-    @property
-    def exit_code(self) -> int:
-        return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
-
-    def fail(self, error: OntocrawlError, *, resumable: bool = True) -> None:
-        """No further page is fetched and no output is replaced. The first cause is the one told."""
-        if not self.error:
-            self.error, self._is_resumable = error, resumable
-
     def has_next(self) -> bool:
-        if self.error or not self.navigator.frontier.peek():
+        if self.error or not (self.navigator.frontier.peek() or self._forms.ready()):
             return False
         if self._requests >= self.portal.max_pages:
             self.summary.stopped_by = f"max_pages={self.portal.max_pages} was reached"
@@ -97,17 +73,48 @@ class PortalRun:
         return not self.summary.stopped_by
 
     def next_lead(self) -> Lead | None:
-        frontier = self.navigator.frontier
-        if not self.has_next() or not (lead := frontier.peek()):
+        if not self.has_next():
             return None
         self._requests += 1
-        return frontier.take(lead.key)
+        if lead := self.navigator.frontier.peek():
+            return self.navigator.frontier.take(lead.key)
+        return self._forms.ready()[0].next_lead()
+
+    def covers(self, url: str) -> bool:
+        return url in self.navigator.scope
+
+    def refuse_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
+        if source := source_of(lead):
+            return source.refusal(url.partition("?")[0]) or None
+        return self.navigator.refuse_redirect(lead, earlier, url)
+
+    def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
+        if source := source_of(lead):
+            source.read_forms(html, url, charset)
+        else:
+            self._forms.read(html, url)
+
+    def classes_of(self, iri: str) -> dict[str, float]:
+        return self.findings.classes_of(iri)
+
+    def relations_of(self, iri: str) -> list[Relation]:
+        return self.findings.relations_of(iri)
+
+    def progress(self) -> str:
+        return f"{self.summary.pages} pages read, {len(self.navigator.frontier)} links waiting"
+
+    def report(self) -> Iterator[str]:
+        return self.summary.lines() if self.summary.pages else iter(())
 
     def record(self, visit: Visit, *, is_passing: bool = False) -> None:
         """Store what came of a request, and let it steer the crawl.
 
         For a page with a passing problem, what it showed in the last good crawl stands in.
         """
+        if source := source_of(visit.lead):
+            source.receive(visit.observation, visit.problem)
+            self.summary.pages += not visit.problem
+            return
         try:
             if is_passing and self._earlier and not visit.lead.is_start:
                 earlier = self._store.observation(self._earlier.crawl, visit.lead.key)
@@ -123,6 +130,7 @@ class PortalRun:
         if interrupted:
             summary.stopped_by = "interrupted; the same command resumes"
         summary.sister_hosts = [host for host, _ in self.navigator.sister_hosts.most_common(5)]
+        summary.forms = list(self._forms.report())
         summary.actions = self.navigator.refused["an action"]
         if not self._pages:
             cause = self._start_problem or summary.stopped_by or "no pipeline stored it"
@@ -134,12 +142,13 @@ class PortalRun:
         if summary.stopped_by or self.navigator.frontier.peek():
             self._keep_unreached_pages()
         self.findings = interpret(
-            self._pages,
+            [*self._pages, *self._forms.harvested_pages()],
             self._vocabulary,
             start=self.navigator.scope.start,
             redirects=self._redirects,
             base_iri=self._base_iri,
             minted=self._minted,
+            answers=self._forms.answers(),
         )
         summary.unplaced = unplaced_collections(self.findings)
         self._suggestions = self.findings.relations.suggestions()
@@ -170,7 +179,7 @@ class PortalRun:
                         self._crawl, self._aim, self._recipe, *_size(self.findings.drafts())
                     )
                     self._store.save_graph(info, self.entities, self._minted, suggestions)
-            remember(self._workspace, self.crop.ontology.identity, self.forms.lessons)
+            remember(self._workspace, self.crop.ontology.identity, self._forms.learner.lessons)
             if not (self.interrupted or self._is_resumable):
                 outcome = str(self.error or self.summary.stopped_by or "finished")
                 self._store.end_crawl(self._crawl, outcome)

@@ -47,6 +47,7 @@ class Summary:
     values: int = 0
     relations: Counter[str] = field(default_factory=Counter)
     suggestions: int = 0
+    forms: list[str] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
 
     def count(self, entities: list[Entity]) -> None:
@@ -82,6 +83,7 @@ class Summary:
             title = f'"{each.title}"' if each.title else "untitled,"
             yield f"{each.size:>8}  {title} at {each.url}{nearest}"
             yield f"{'':10}{'; '.join(each.samples)}"
+        yield from self.forms
         if self.sister_hosts:
             hosts = ",".join(self.sister_hosts)
             yield f"Promising links led to sister hosts; to include them, add allow={hosts}"

@@ -468,3 +468,33 @@ def test_the_headers_of_a_long_table_label_nothing_of_the_page():
     }
     result = Website().catalogue("Courses", details).read(SCHOOL)
     assert result.about(COURSES[2]) == {"credits": "2"}
+
+
+def test_one_date_settles_the_order_of_day_and_month_for_the_site():
+    dates = ["09/12/2005", "11/28/2006", "01/02/2003", "03/04/2001"]
+    terms = classes("Book") + attribute("published", "Book", "date")
+    site = Website().section("Books", table(["Book", "Published"], zip(BOOKS, dates, strict=False)))
+    assert site.read(terms).about(BOOKS[0]) == {"published": "2005-09-12"}
+
+
+def test_columns_named_by_verbs_abbreviations_and_compounds():
+    terms = classes("Book") + attribute("writer", "Book") + attribute("publisher", "Book")
+    terms += attribute("averageRating", "Book", "decimal") + attribute("isbn13", "Book")
+    headers = ["Book", "Written by", "Publishing house", "Rating", "ISBN-13"]
+    rows = [(b, PEOPLE[n], "Tarn", "3.5 out of 5", f"978000000000{n}") for n, b in enumerate(BOOKS)]
+    assert Website().section("Books", table(headers, rows)).read(terms).about(BOOKS[0]) == {
+        "writer": PEOPLE[0],
+        "publisher": "Tarn",
+        "averageRating": "3.5",
+        "isbn13": "9780000000000",
+    }
+
+
+def test_a_field_that_holds_one_name_is_taken_whole():
+    houses = ["Wren, Lark and Finch", "Quayside Books", "Tarn Press"] * 2
+    terms = classes("Book", "Company") + relation("publisher", "Book", "Company")
+    terms += ":publisher a owl:FunctionalProperty .\n"
+    site = Website().section(
+        "Books", table(["Book", "Publisher"], zip(BOOKS, houses, strict=False))
+    )
+    assert site.read(terms).related("publisher") == pairs(BOOKS, houses)

@@ -206,3 +206,17 @@ def test_any_tag_soup_gives_each_named_control_exactly_one_attribute():
             " ".join(rng.choices(pieces, k=3)) + rng.choice(kinds).format(n) for n in names
         )
         assert sorted(n for each in schema(body).attributes for n in each.names) == names
+
+
+def test_a_form_that_posts_ticked_rows_is_vetoed_in_any_language():
+    rows = "".join(f"<p><input type=checkbox name=r value={n}> Rij {n}" for n in range(4))
+    tag = '<form method="post" action="/zoeken">'
+    found = schema(select("a", "Kies", "Intrekken") + rows, "<button>Ga</button>", tag)
+    assert found.veto == "it posts ticked rows"
+
+
+def test_a_box_named_q_lifts_no_veto():
+    assert (
+        schema("Your e-mail <input name=q>", "<button>Go</button>").veto
+        == 'it asks for "Your e-mail"'
+    )

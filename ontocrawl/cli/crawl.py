@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from ontocrawl import api
-from ontocrawl.cli.terminal import complain, say
+from ontocrawl.cli.terminal import QUIET_LOG, complain, say
 from ontocrawl.errors import InputError
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
@@ -37,14 +37,12 @@ def crawl_and_report(
         tasks = {portal: display.add_task(portal.url) for portal in portals}
 
         def show(run: PortalRun) -> None:
-            pages, waiting = run.summary.pages, len(run.navigator.frontier)
-            text = f"{run.portal.url}  {pages} pages read, {waiting} links waiting"
+            pages, text = run.summary.pages, f"{run.portal.url}  {run.progress()}"
             if not console.is_terminal and pages and pages % _PAGES_PER_LINE == 0:
                 console.print(text, markup=False, highlight=False)
             display.update(tasks[run.portal], description=text)
 
-        quiet = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(levelname)s: %(message)s"}
-        runs = api.crawl(portals, output, quiet | dict(settings), show)
+        runs = api.crawl(portals, output, QUIET_LOG | dict(settings), show)
     for run in runs:
         if run.summary.pages:
             say(*run.summary.lines(), "")

@@ -25,7 +25,7 @@ def run_demo(folder: Path) -> int:
             "",
             "Try next:",
             "  ontocrawl ontology education    what it was looking for",
-            "  ontocrawl demo --serve          the sample portal, for your browser",
+            "  ontocrawl demo --serve          the sample portal, to browse or search",
             "  ontocrawl crawl https://your.university --ontology education -o out.ttl",
         )
     return exit_code
@@ -34,5 +34,7 @@ def run_demo(folder: Path) -> int:
 def serve_demo() -> int:
     with serve() as url, suppress(KeyboardInterrupt):
         print(f"The sample university is at {url} until you press Ctrl-C.", flush=True)
+        query = "--ontology books --where 'author = Ines Calloway' --where 'pages < 300'"
+        print(f"Ask its library: ontocrawl search {url}library/ {query}", flush=True)
         threading.Event().wait()
     return 0

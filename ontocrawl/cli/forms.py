@@ -1,11 +1,11 @@
 """`ontocrawl forms`: interface schemas and the unified interface, as tables or as JSON."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ontocrawl.cli.pages import read_html
-from ontocrawl.cli.terminal import complain, printable, say, warn
+from ontocrawl.cli.terminal import complain, print_table, say, warn
 from ontocrawl.errors import InputError
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.model import Schema
@@ -72,7 +72,7 @@ def _print_schemas(source: str, schemas: list[Schema]) -> None:
             for each in schema.attributes
         )
         if schema.attributes:
-            _print_table(("Label", "Controls", "Type", "Default", "Unit", "Concept"), rows)
+            print_table(("Label", "Controls", "Type", "Default", "Unit", "Concept"), rows)
     say("")
 
 
@@ -92,15 +92,4 @@ def _print_unified(interface: list[UnifiedAttribute]) -> None:
         for each in interface
         for number, mapping in enumerate(each.mappings)
     )
-    _print_table(("Attribute", "Type", "Form", "Controls", "Mapping"), rows)
-
-
-def _print_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(*(Column(header, overflow="fold") for header in headers))
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    Console().print(table)
+    print_table(("Attribute", "Type", "Form", "Controls", "Mapping"), rows)

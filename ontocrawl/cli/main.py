@@ -73,6 +73,7 @@ def crawl(
     deny: Annotated[str | None, typer.Option(help="Hosts or paths to leave, as in /news/.")] = None,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
     max_minutes: Annotated[float | None, typer.Option(help="Budget of time.")] = None,
+    forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Accept a much smaller graph.")] = False,
     settings: Annotated[
@@ -94,6 +95,7 @@ def crawl(
         "deny": deny,
         "max_pages": max_pages,
         "max_minutes": max_minutes,
+        "forms": forms or None,
         "fresh": fresh or None,
         "force": force or None,
     }
@@ -138,7 +140,41 @@ def records(
 
 
 @app.command()
-def forms(
+def search(
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Pages with search forms.")],
+    ontology: Ontology,
+    where: Annotated[
+        list[str] | None, typer.Option(help="A condition; with none, all is harvested.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Also write RDF.")] = None,
+    classes: Classes = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show the plan; submit nothing.")
+    ] = False,
+    limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
+    max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
+    ] = None,
+) -> None:
+    """Ask sites' own search forms, and rank the answers.
+
+    Example: ontocrawl search URL --ontology books --where 'author = Roald Dahl'
+    """
+    from ontocrawl.cli.crawl import parse_settings
+    from ontocrawl.cli.search import search_and_report
+    from ontocrawl.deepweb.query import as_json
+    from ontocrawl.portals import portal_from
+
+    options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}
+    given = {name: value for name, value in options.items() if value is not None}
+    portal = portal_from(given | {"query": as_json(where or ())})
+    own = parse_settings(settings or [])
+    raise typer.Exit(search_and_report(portal, output, own, limit=limit, explain=explain))
+
+
+@app.command("forms")
+def show_forms(
     sources: Annotated[list[str], typer.Argument(metavar="FILE|URL...")],
     ontology: Annotated[
         str | None, typer.Option(help="Match attributes to its properties.")

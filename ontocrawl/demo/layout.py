@@ -14,6 +14,7 @@ _MENU: dict[str, tuple[str, ...]] = {
     "/people/": (),
     "/campus/": ("/campus/clubs/", "/campus/cafeteria/", "/campus/parking/"),
     "/news/": (),
+    "/library/": (),
 }
 
 _STYLE = Html("""

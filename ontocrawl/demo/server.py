@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl
 
 from ontocrawl.demo.site import pages
 
@@ -15,9 +16,11 @@ def serve(port: int = 0) -> Iterator[str]:
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            if self.path not in site:
+            path, _, query = self.path.partition("?")
+            if path not in site:
                 return self.send_error(404)
-            body = site[self.path].encode()
+            asked = dict(parse_qsl(query, keep_blank_values=True))
+            body = (pages(asked) if asked else site)[path].encode()
             self.send_response(200)
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.send_header("Content-Length", str(len(body)))

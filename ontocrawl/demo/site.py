@@ -1,22 +1,27 @@
 """The demo portal: an invented university's web site, built from its facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ontocrawl.demo.academic import academic_pages
 from ontocrawl.demo.facts import Article, University, load
 from ontocrawl.demo.layout import Page, page, render
+from ontocrawl.demo.library import catalogue
 from ontocrawl.demo.links import mention, path_of
 from ontocrawl.demo.markup import Html, bullets, card, fields, grid, link, listing, mail, table, tag
 
 
-def pages() -> dict[str, str]:
-    """Every page's HTML, by URL path. ``/logout`` is linked but has no page."""
+def pages(asked: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Every page's HTML, by URL path. ``/logout`` is linked but has no page.
+
+    ``asked`` is what was entered in the library's form.
+    """
     university = load()
     site = [
         *_general(university),
         *academic_pages(university),
         *_campus(university),
         *_news(university),
+        catalogue(asked or {}),
     ]
     titles = {each.path: each.title for each in site}
     return {each.path: render(each, university, titles) for each in site}

@@ -1,6 +1,7 @@
 """Two-phase matching of a form's attributes to the ontology's properties (Dong et al.)."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -101,7 +102,7 @@ class ConceptMatcher:
         found: dict[str, float] = defaultdict(float)
         if known := self._remembered.get(name_key(text)):
             found[known] = _REMEMBERED
-        core = without(text, "asking", "lower", "upper")
+        core = without(text, "asking", "lower", "upper", "operator")
         vocabulary = self._vocabulary
         for trust, words in ((1.0, text), (0.98, without(text, "asking")), (0.97, core)):
             direct = vocabulary.properties(code).match(words)
@@ -148,6 +149,18 @@ class ConceptMatcher:
             for prop, count in hits.items()
             if count >= _MIN_KNOWN_OPTIONS
         }
+        units = [
+            without(re.sub(r"[\d\W]+", " ", each.text), "lower", "upper", "or").split()[-1:]
+            for each in options
+        ]
+        if is_ordered(attribute.value_controls[0]):  # "100 to 199 pages"
+            for unit, count in Counter(word for each in units for word in each).most_common(1):
+                named = (
+                    self._vocabulary.properties(code).match(unit)
+                    if count > len(options) / 2
+                    else {}
+                )
+                found |= {prop: score for prop, score in named.items() if score >= CONFIDENT}
         shapes = ["year", "date"] if are_years(options) or says(attribute.label, "decade") else []
         for shape in shapes + ["price"] * _are_prices(attribute):
             found |= {p: 0.75 * s for p, s in self._by_text(shape, "en").items() if s >= MIN_DIRECT}

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from ontocrawl.forms.labels import clean
+from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import Field, Form, FormAttribute, Role
 from ontocrawl.forms.options import date_part, is_ordered, real_options
 from ontocrawl.forms.words import is_only, says, spelled, without
@@ -18,7 +19,13 @@ def group_fields(fields: list[Field], form: Form, *, is_query: bool) -> list[For
     groups = [[each] for each in fields]
     joiner = _Joiner(form, fields)
     # Only a query has conditions; on other forms, a first and a last name are two answers.
-    conditions = (joiner.as_range, joiner.as_name, joiner.as_switch, joiner.as_repeat)
+    conditions = (
+        joiner.as_range,
+        joiner.as_name,
+        joiner.as_switch,
+        joiner.as_switch,
+        joiner.as_repeat,
+    )
     for joins in (joiner.as_date, *(conditions if is_query else ())):
         joined = groups[:1]
         for group in groups[1:]:
@@ -93,6 +100,15 @@ class _Joiner:
 
     def as_name(self, left: list[Field], right: list[Field]) -> bool:
         roles = [_name_part(each) for each in (*left, *right)]
+        if (
+            roles == [None, None]
+            and self._continues(left, right)
+            and not right[0].control.is_choice
+        ):
+            at = bisect_left(self._order, right[0].control.place.order)  # hints under both boxes
+            roles = [
+                _name_part(Field(left[0].control, each.text)) for each in self._texts[at : at + 2]
+            ]
         if sorted(map(str, roles)) != ["first", "last"]:
             return False
         left[0].role, right[0].role = roles[0] or "value", roles[1] or "value"
@@ -102,6 +118,8 @@ class _Joiner:
         """A list that says how, or in which field, the box beside it is searched."""
         for switches, boxes in ((right, left), (left, right)):
             roles = [_switch_role(each) for each in switches]
+            if switches is left and _takes_operator(left, right):
+                roles = ["selector"]
             box = next((each for each in boxes if not each.control.is_choice), None)
             if not box or None in roles or {each.role for each in boxes} & {*roles}:
                 continue
@@ -173,6 +191,13 @@ def _differences(one: str, other: str) -> tuple[str, str]:
     return " ".join(own), " ".join(others)
 
 
+def _takes_operator(left: list[Field], right: list[Field]) -> bool:
+    """Whether a list, an operator and a box stand in a row, as in "year", ">", "1990"."""
+    one, other = left[0].control, right[0]
+    is_list = one.type == "select" and not left[1:] and not is_presentation(left[0])
+    return is_list and other.role == "operator" and one.place.row >= other.control.place.row - 1
+
+
 def _name_part(field: Field) -> Role | None:
     words = f"{field.label} {field.control.name}"
     if field.control.is_choice or says(words, "date"):
@@ -192,7 +217,7 @@ def _switch_role(field: Field) -> Role | None:
     operators = sum(
         says(t, "operator") or is_only(t, "and", "or") or t in "<=>=" for t in texts if t
     )
-    if operators >= max(2, len(texts) / 2):
+    if operators >= max(2, min(4, len(texts) / 2)):
         return "operator"
     named = sum(says(text, "searched_field") for text in texts)
     return "selector" if named >= max(2, len(texts) / 3) else None

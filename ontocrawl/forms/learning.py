@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ontocrawl.forms.concepts import CONFIDENT, ConceptMatcher
-from ontocrawl.forms.model import FormAttribute
+from ontocrawl.forms.model import FormAttribute, Schema
 from ontocrawl.forms.options import is_ordered, real_options
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.forms.words import without
@@ -30,16 +30,19 @@ class FormLearner:
         self.lessons: set[tuple[str, str]] = set()
         """The key of a label or an option, and its property."""
 
-    def read(self, html: str, url: str) -> None:
+    def read(self, html: str, url: str) -> list[Schema]:
+        """Returns the page's search forms, if it has controls that no page before it had."""
         if self._pages >= MAX_PAGES:
-            return
+            return []
         names = {*_LIST_NAME.findall(html), *_INPUT.findall(html)}
-        if names - self._seen:
-            self._seen |= names
-            self._pages += 1
-            searches = (each for each in read_schemas(html, url, self._matcher) if each.is_search)
-            for attribute in (each for schema in searches for each in schema.attributes):
-                self.lessons.update(_lessons(attribute))
+        if names <= self._seen:
+            return []
+        self._seen |= names
+        self._pages += 1
+        searches = [each for each in read_schemas(html, url, self._matcher) if each.is_search]
+        for attribute in (each for schema in searches for each in schema.attributes):
+            self.lessons.update(_lessons(attribute))
+        return searches
 
 
 def _lessons(attribute: FormAttribute) -> Iterator[tuple[str, str]]:

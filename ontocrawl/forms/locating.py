@@ -16,6 +16,7 @@ WEIGHTS = {
     "ranges or dates": 1.5,
     "only presentation": -5.0,
     "one list": -1.2,
+    "labels state conditions": 2.0,
 }
 _HARMS = ("account", "message", "subscription", "order")
 _PRIVATE_TYPES = {
@@ -46,6 +47,7 @@ def search_score(form: Form, fields: list[Field]) -> float:
         "ranges or dates": any(
             says(f"{f.label} {f.control.name}", "currency", "date") for f in fields
         ),
+        "labels state conditions": sum(says(f.label, "operator") for f in typed) > 1,
         "only presentation": not typed and not lists,
         "one list": not typed and len(lists) == 1,
     }
@@ -57,7 +59,7 @@ def veto(form: Form, fields: list[Field]) -> str:
     for control in form.controls:
         if control.type in _PRIVATE_TYPES:
             return f"it asks for {_PRIVATE_TYPES[control.type]}"
-        if control.type == "textarea" and not _is_search_box(Field(control)):
+        if control.type == "textarea" and not _says_search(Field(control)):
             return "it takes a message"
         for option in control.options:
             if says(option.text, "bulk_action"):
@@ -66,23 +68,30 @@ def veto(form: Form, fields: list[Field]) -> str:
         words = " ".join(
             t[-_MAX_PROMPT:] for t in (each.label, each.control.name, each.control.prompt)
         )
-        is_private = says(words, "reachable", *_HARMS) and not _is_search_box(each)
+        is_private = says(words, "reachable", *_HARMS) and not _says_search(each)
         if is_private or says(words, "own_account"):
             return f'it asks for "{each.label or each.control.name}"'
     buttons = [button for button in form.buttons if button.type != "reset"]
     # A page that is one form has other buttons too; only a search button would be pressed.
     if not any(says(_caption(button), "search") for button in buttons):
-        plain_search = len(fields) == 1 and _is_search_box(fields[0])
+        plain_search = len(fields) == 1 and _says_search(fields[0])
         for caption in map(_caption, buttons):
             is_sending = plain_search and not says(
                 caption, "account", "subscription", "order", "change"
             )
             if says(caption, "change", *_HARMS) and not is_sending:
                 return f'its button says "{caption}"'
+        ticks = [
+            each.control
+            for each in fields
+            if each.control.boxes and each.control.type == "checkbox"
+        ]
+        if form.method == "post" and ticks and all(each.control.is_choice for each in fields):
+            return "it posts ticked rows"
     path = _path(form)
     last = path.rstrip("/").rpartition("/")[2]
     if says(last, "change", *_HARMS) and not _mentions(path, "search"):
-        if not any(map(_is_search_box, fields)):
+        if not any(map(_says_search, fields)):
             return f"it is sent to {path}"
     return ""
 
@@ -100,8 +109,13 @@ def is_presentation(field: Field) -> bool:
 
 
 def _is_search_box(field: Field) -> bool:
+    return is_only(field.control.name, "query_names") or _says_search(field)
+
+
+def _says_search(field: Field) -> bool:
+    """A name such as `q` is too weak a sign to lift a veto."""
     control = field.control
-    if control.type == "search" or is_only(control.name, "query_names"):
+    if control.type == "search":
         return True
     return _mentions(_markup(control), "search") or says(field.label[:_MAX_PROMPT], "search")
 

@@ -72,8 +72,10 @@ def interpret(
     redirects: Mapping[str, str],
     base_iri: str,
     minted: MutableMapping[str, str],
+    answers: Mapping[int, str] | None = None,
 ) -> Findings:
-    site = Site(observations, start, redirects)
+    """`answers` has, by their `id`, the pages that answer a search, with the class searched for."""
+    site = Site(observations, start, redirects, answers or {})
     name_pages(site, vocabulary)
     collections = classify(site, vocabulary)
     if any(collection.cls for collection in collections):

@@ -24,7 +24,9 @@ def name_pages(site: Site, vocabulary: Vocabulary) -> None:
     # A heading that many pages have is a section's, whatever it says.
     counts = Counter(page.name for page in site.pages.values())
     for page in site.pages.values():
-        page.has_own_name = is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
+        page.has_own_name = (
+            not page.answers_for and is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
+        )
 
 
 def _drop_decorations(site: Site) -> None:

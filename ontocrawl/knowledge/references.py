@@ -1,6 +1,7 @@
 """Resolve the names and links under a relation's label, making things of those that are new."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from statistics import fmean
 from typing import NamedTuple
 
 from ontocrawl.knowledge import weights
@@ -8,7 +9,7 @@ from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.identity import Things
 from ontocrawl.knowledge.model import Collection, Member, Reference, Thing
-from ontocrawl.knowledge.naming import is_name, is_sentence, names_agree
+from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -17,6 +18,8 @@ from ontocrawl.ontology.model import Property
 _MIN_USES = 2
 """A label must recur before its values count as things."""
 _BY_RANGE = 0.4
+_MIN_LISTED_SHARE = 0.3
+_MIN_PERSONAL_SHARE = 0.8
 
 
 class Statement(NamedTuple):
@@ -31,12 +34,14 @@ class Resolver:
     def __init__(self, things: Things, site: Site, vocabulary: Vocabulary) -> None:
         self._things, self._site, self._vocabulary = things, site, vocabulary
         self._ontology = vocabulary.ontology
-        self._found_elsewhere = {
+        self._listed = Counter(
             cls
             for thing in things.all
             if thing.collection.kind != "portal"
             for cls in vocabulary.family(thing.broad_class)
-        }
+        )
+        self._names_under: Counter[str] = Counter()
+        self._mostly_people: set[str] = set()
         self.collections: dict[tuple[str, str], Collection] = {}
 
     def statements(self) -> list[Statement]:
@@ -44,6 +49,8 @@ class Resolver:
         uses = Counter(prop for _, prop in {(thing, ref.property) for thing, _, ref in waiting})
         # Full names and links come first, so that initials find them.
         waiting.sort(key=lambda each: (not each[2].link, -len(each[2].name)))
+        self._names_under.update(prop for prop, _ in {(r.property, r.name) for _, _, r in waiting})
+        self._mostly_people = _mostly_personal(waiting)
         found, settled = [], set()
         for thing, member, reference in waiting:
             prop = self._ontology.properties[reference.property]
@@ -52,7 +59,8 @@ class Resolver:
             ) in settled:
                 continue  # a label that names two properties equally well gives one statement
             target = self._existing(thing, prop, reference)
-            if target is None and reference.may_create and uses[prop.iri] >= _MIN_USES:
+            is_field = uses[prop.iri] >= _MIN_USES or member.host.answers_for
+            if target is None and reference.may_create and (is_field or len(self._things.all) == 1):
                 target = self._create(thing, member, prop, reference)
             if target and target is not thing:
                 settled.add(place)
@@ -103,7 +111,11 @@ class Resolver:
         name = (
             page.name if page and len(page.name) < 2 * len(reference.name) + 10 else reference.name
         )
-        if not is_name(name) or is_sentence(name) or is_term(name, member.host, vocabulary):
+        if (
+            not is_name(name)
+            or is_sentence(name)
+            or (is_term(name, member.host, vocabulary) and not _fills_a_field(reference))
+        ):
             return None
         if not (
             cls := self._class_for(source, prop, name, member.host.language, has_page=bool(page))
@@ -133,11 +145,12 @@ class Resolver:
             return None
         if ranges[0] in people:
             # In a large ontology, nearly any label names some relation to a person.
-            is_sure = personal(name, code) == 1
+            is_sure = personal(name, code) == 1 or prop.iri in self._mostly_people
             is_likely = not self._vocabulary.is_large and (has_page or personal(name, code))
             return ranges[0] if is_sure or is_likely else None
         # Where the site lists a class, a name that is in no list is more likely a variant of one.
-        return ranges[0] if has_page or ranges[0] not in self._found_elsewhere else None
+        is_listed = self._listed[ranges[0]] >= _MIN_LISTED_SHARE * self._names_under[prop.iri]
+        return ranges[0] if has_page or not is_listed else None
 
     def _ranges(self, prop: Property) -> list[str]:
         crop = self._vocabulary.crop
@@ -151,6 +164,21 @@ class Resolver:
 
     def _allows(self, source: Thing, prop: Property, cls: str) -> bool:
         return self._ontology.allows(prop, self._class(source), cls)
+
+
+def _fills_a_field(reference: Reference) -> bool:
+    return reference.fact.how == "label" and reference.name == clean_name(reference.fact.text)
+
+
+def _mostly_personal(waiting: list[tuple[Thing, Member, Reference]]) -> set[str]:
+    """The properties whose fields each hold one name, mostly a person's: so is "Homer"."""
+    shares = defaultdict(list)
+    for _, member, reference in waiting:
+        is_whole = _fills_a_field(reference)
+        shares[reference.property].append(
+            is_whole and personal(reference.name, member.host.language) > 0
+        )
+    return {prop for prop, each in shares.items() if fmean(each) >= _MIN_PERSONAL_SHARE}
 
 
 def _value_collection(reference: Reference, cls: str) -> Collection:

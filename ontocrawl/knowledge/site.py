@@ -17,6 +17,7 @@ from ontocrawl.page.urls import is_web, page_key
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
 _MIN_LANGUAGE_SHARE = 0.05
+_SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 _START = attrgetter("start")
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 
@@ -47,7 +48,11 @@ class SitePage:
     title: str = ""
     """Without the parts that the site puts in every title."""
     name: str = ""
+    date_locale: str = ""
+    """For its dates, where its own locale leaves their order open."""
     has_own_name: bool = False
+    answers_for: str = ""
+    """If it shows the results of a search, the class that was searched for."""
     translated_titles: list[str] = field(default_factory=list)
     name_line: Line | None = None
     beside_name: list[str] = field(default_factory=list)
@@ -67,14 +72,20 @@ class Site:
     """`pages` is ordered by address, so that nothing depends on the order of the responses."""
 
     def __init__(
-        self, observations: Iterable[Observation], start: str, redirects: Mapping[str, str]
+        self,
+        observations: Iterable[Observation],
+        start: str,
+        redirects: Mapping[str, str],
+        answers: Mapping[int, str],
     ) -> None:
+        self._answers = answers
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         self._add(observations)
         self._merge_mirrors(self.page_at(start))
         self.start = self.page_at(start)
         self._settle_languages()
+        self._settle_date_order()
         self.frequency = Counter(
             text for page in self.pages.values() for text in {line.text for line in page.lines}
         )
@@ -124,12 +135,15 @@ class Site:
         for observation in sorted(observations, key=lambda o: (len(o.url), o.url)):
             key, lines = page_key(observation.url), _content_lines(observation)
             page = SitePage(key, observation, lines, observation.language)
+            page.answers_for = self._answers.get(id(observation), "")
             if _is_missing_page(page):
                 continue
             content = hash((observation.title, *(line.text for line in page.lines)))
             if (first := by_content.setdefault(content, page.key)) != page.key:
                 self._aliases[page.key] = first
             else:
+                if page.answers_for and key in self.pages:  # posted searches share an address
+                    page.key = f"{key}#{len(self.pages)}"
                 self.pages.setdefault(page.key, page)
         self.pages = dict(sorted(self.pages.items()))
 
@@ -149,6 +163,15 @@ class Site:
             declared = page.observation.declared_language
             if page.language == "en" and written[declared] >= _MIN_LANGUAGE_SHARE * len(self.pages):
                 page.language = declared
+
+    def _settle_date_order(self) -> None:
+        """One "11/28/2006" says how a site means "09/12/2005", if no date contradicts it."""
+        english = [page for page in self.pages.values() if page.observation.locale == "en"]
+        texts = (line.text for page in english for line in page.lines if "/" in line.text)
+        dates = [(int(one), int(other)) for text in texts for one, other in _SLASHED.findall(text)]
+        is_american, is_british = (any(date[n] > 12 for date in dates) for n in (1, 0))
+        for page in english if is_american != is_british else ():
+            page.date_locale = "en-US" if is_american else "en-GB"
 
     def _read_links(self) -> None:
         seen: dict[tuple[str, str, str], int] = defaultdict(int)

@@ -50,6 +50,7 @@ FIELD_LABELS = 4.0
 PER_FIELD_LABEL = 0.55
 """What each fitting label leaves of the doubt."""
 KNOWN_NAMES = 8.0
+ANSWERS = 12.0
 PERSONAL_NAMES = 1.5
 IMPERSONAL_NAMES = -5.0
 WRONG_COLUMN = -12.0

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from ontocrawl.matching import wordnet
 from ontocrawl.matching.glossary import to_english
@@ -17,6 +17,8 @@ AMBIGUOUS = 0.55
 DERIVED = 0.8
 """From the same stem: "exhibit" and "exhibition", "publisher" and "published"."""
 SYNONYM = 0.72
+COMPOUND = 0.87
+"""A synonym of two words, which seldom has another sense."""
 HYPONYM = 0.68
 """The word is a kind of what the label names: "sculptor" for "artist"."""
 MAX_HYPERNYM_STEPS = 3
@@ -51,7 +53,23 @@ class WordForms:
             forms = self._known[word] = self._find(word)
         return forms
 
-    def parts(self, word: str) -> list[str]:
+    def units(self, words: list[str]) -> Iterator[str]:
+        """Words, but "publishing house" as one and a German compound as two."""
+        at = 0
+        while at < len(words):
+            pair = " ".join(words[at : at + 2]).lower()
+            is_one = " " in pair and self._by_sense and pair.rpartition(" ")[2] not in self._wanted
+            if is_one and SYNONYM in (meanings := self._by_meaning(pair)).values():
+                self._known[pair] = {
+                    noun: COMPOUND for noun, how in meanings.items() if how == SYNONYM
+                }
+                yield pair
+                at += 2
+            else:
+                yield from self._parts(words[at])
+                at += 1
+
+    def _parts(self, word: str) -> list[str]:
         """A German compound as its two parts, if its last is a word that we look for."""
         if self._code != "de" or len(word) < 2 * _MIN_COMPOUND_PART or self.of(word):
             return [word]
@@ -74,6 +92,9 @@ class WordForms:
         if own in self._native:
             forms = dict.fromkeys(forms, AMBIGUOUS)
         forms |= {form: 1.0 for form in (folded, own, lemma(word, "en")) if form in self._wanted}
+        if folded.endswith(("ed", "en")) and (verb := lemma(word, "en")) != folded:
+            agents = (verb.removesuffix("e") + ending for ending in ("er", "or"))
+            forms |= {agent: DERIVED for agent in agents if agent in self._wanted}
         if forms:
             return forms
         if len(folded) > 4 and folded.endswith("s") and folded[:-1] in self._wanted:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from ontocrawl.matching.forms import TRANSLATION, WordForms
+from ontocrawl.matching.forms import DERIVED, TRANSLATION, WordForms
 from ontocrawl.matching.glossary import from_english
 from ontocrawl.matching.languages import in_any_language, language, lemma
 from ontocrawl.matching.text import fold, plain, words
@@ -30,6 +30,8 @@ AS_MODIFIER = 0.35
 _BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
 _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
+_BEFORE_DIGITS = re.compile(r"(?<=[A-Za-z]{3})(?=\d\d?\b)")
+_BY = ("by", "por", "par", "von")
 _CACHE_SIZE = 50_000
 
 
@@ -117,7 +119,7 @@ class LabelMatcher:
         code = label.language or "en"
         spoken = code in (self._code, "en")
         rules = language(code)
-        parts = words(_JOINED.sub("", label.text))
+        parts = words(_BEFORE_DIGITS.sub(" ", _JOINED.sub("", label.text)))
         content = [word for word in parts if fold(word) not in rules.function_words] or parts
         last = fold(parts[-1]) if content and parts[-1] != content[-1] else ""
         weight = (1 if label.preferred else ALTERNATIVE_LABEL) * (1 if spoken else OTHER_LANGUAGE)
@@ -148,9 +150,9 @@ class LabelMatcher:
         """The content words of a text, each with its place in a noun phrase."""
         found: list[_Word] = []
         phrase = 0
-        for part in _BREAK.split(_JOINED.sub("", text)):
+        for part in _BREAK.split(_BEFORE_DIGITS.sub(" ", _JOINED.sub("", text))):
             phrase, complement, has_noun = phrase + 1, False, False
-            for word in (each for whole in words(part) for each in self._forms.parts(whole)):
+            for word in self._forms.units(words(part)):
                 folded = fold(word)
                 if folded in self._conjunctions:
                     phrase += 1
@@ -213,6 +215,14 @@ class LabelMatcher:
         score = phrasing.weight * likeness
         if phrasing.preposition != read[last].followed_by and phrasing.preposition:
             score *= WITHOUT_PREPOSITION
+        if read[last].followed_by in _BY and not phrasing.preposition and not phrasing.lemmas[1:]:
+            # Who a thing is "published by" is its publisher, and no date on which it was published.
+            is_agent = phrasing.lemmas[0].endswith(("er", "or")) and likeness == DERIVED
+            score = (
+                phrasing.weight * WITH_COMPLEMENT
+                if is_agent
+                else score * (1 if read[last + 1 :] else WITHOUT_PREPOSITION)
+            )
         outranked = any(i > last if self._language.head_last else i < first for i in beside)
         scattered = sum(first < i < last for i in rest) > 1
         if read[first].is_complement or outranked or scattered:

@@ -1,11 +1,14 @@
 """Sites leave out the words of a label that go without saying."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ontocrawl.matching.languages import language, lemma
 from ontocrawl.matching.text import plain
 from ontocrawl.ontology.model import Label, Ontology, Property, Term
+
+_NEUTRAL = ("average", "mean", "overall", "aggregate", "current", "main", "primary", "full")
+"""First words that do not change what a value is."""
 
 
 def class_nouns(classes: Mapping[str, Term], ontology: Ontology) -> dict[str, Label]:
@@ -28,13 +31,20 @@ def class_nouns(classes: Mapping[str, Term], ontology: Ontology) -> dict[str, La
 def without_domain_words(
     properties: Mapping[str, Property], ontology: Ontology
 ) -> dict[str, Label]:
-    """On a course's page, "course code" is just "code"."""
+    """On a course's page, "course code" is just "code". "Average rating" is "rating"."""
+    users = Counter(
+        word
+        for prop in properties.values()
+        for word in {w for each in _english(prop) for w in each}
+    )
     found = {}
     for iri, prop in properties.items():
         owners = (ontology.classes.get(member) for union in prop.domain for member in union)
         implied = {word for cls in owners if cls for words in _english(cls) for word in words}
         for first, *rest in _english(prop)[:1]:
-            if first in implied and rest and rest[0] not in language("en").function_words:
+            if not rest or not language("en").function_words.isdisjoint((first, *rest)):
+                continue
+            if first in implied or (first in _NEUTRAL and users[rest[-1]] == 1):
                 found[iri] = Label(" ".join(rest), "en", False)
     return found
 

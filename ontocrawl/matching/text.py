@@ -27,7 +27,8 @@ def tidy(text: str) -> str:
 def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold().replace("œ", "oe")))
+    parts = unicodedata.normalize("NFKD", text).casefold().replace("œ", "oe")
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", parts))
 
 
 def words(text: str) -> list[str]:

@@ -3,10 +3,18 @@
 import heapq
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 MIN_PRIORITY = 0.05
 """A link whose score times its pattern's yield is lower is not worth a request."""
 _PRIOR = 2
+
+
+class Body(NamedTuple):
+    """What a form posts."""
+
+    type: str
+    content: bytes
 
 
 @dataclass(slots=True)
@@ -21,6 +29,7 @@ class Lead:
     parent: str = ""
     text: str = ""
     reason: str = "start"
+    body: Body | None = None
 
     @property
     def is_start(self) -> bool:

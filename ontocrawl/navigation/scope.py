@@ -56,6 +56,10 @@ def _place(url: str) -> tuple[str, int | None, str]:
     return (parts.hostname or "").removeprefix("www."), port, path
 
 
+def host_of(url: str) -> str:
+    return _place(url)[0]
+
+
 class Scope:
     """One host, with or without `www.`, on one port, over http or https."""
 

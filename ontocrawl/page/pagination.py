@@ -54,6 +54,8 @@ def mark_pagination(page: Page) -> None:
         if score:
             score += link.span in beside
             score += bool(_PAGE_IN_ADDRESS.search(link.url))
+            # Far from a pager that leads elsewhere, "Next" may be anything, even a title.
+            score -= bool(successors) and link.url not in successors and link.span not in beside
         score += successors.get(link.url, 0.0)
         if score > best[0] and page_key(link.url) != own and not _is_elsewhere(link.url, own):
             best = score, index

@@ -12,9 +12,9 @@ from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
+from ontocrawl.base_run import Run
 from ontocrawl.errors import EmptyResultError, OntocrawlError
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.run import PortalRun
 from ontocrawl.spiders.portal import spider_of
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ class EntityProcessor(ItemPipelineManager):
     _is_open = False
 
     @property
-    def _run(self) -> PortalRun:
+    def _run(self) -> Run:
         assert self.crawler
         return spider_of(self.crawler).run
 

@@ -45,7 +45,7 @@ class HierarchyPipeline(_Step):
     """Step iii-C: gives an entity the most specific class that it was found under."""
 
     def process_item(self, item: object) -> object:
-        if isinstance(item, Entity) and (classes := self.run.findings.classes_of(item.iri)):
+        if isinstance(item, Entity) and (classes := self.run.classes_of(item.iri)):
             item.type = most_specific(classes, self.run.crop)
         return item
 
@@ -55,5 +55,5 @@ class RelationshipPipeline(_Step):
 
     def process_item(self, item: object) -> object:
         if isinstance(item, Entity):
-            item.relations += self.run.findings.relations_of(item.iri)
+            item.relations += self.run.relations_of(item.iri)
         return item

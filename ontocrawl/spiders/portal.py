@@ -13,6 +13,7 @@ from scrapy.http import Headers, Response, TextResponse
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
+from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.feeds import check_feeds
 from ontocrawl.navigation.frontier import Lead
@@ -43,7 +44,7 @@ class PortalSpider(Spider):
     """Takes the arguments that `ontocrawl.portals.Portal` lists, or a run that is already open."""
 
     name = "portal"
-    run: PortalRun
+    run: Run
     _last_progress = 0.0
 
     @classmethod
@@ -51,7 +52,7 @@ class PortalSpider(Spider):
         # Scrapyd adds arguments of its own, which start with an underscore.
         own = {name: kwargs.pop(name) for name in list(kwargs) if not name.startswith("_")}
         spider = super().from_crawler(crawler, **kwargs)
-        spider.run = args[0] if args else open_run(portal_from(own), crawler.settings)
+        spider.run = args[0] if args else cls.open_run(portal_from(own), crawler.settings)
         if not args and not crawler.settings.getdict("FEEDS"):
             spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
         spider._last_progress = time.monotonic()
@@ -60,6 +61,10 @@ class PortalSpider(Spider):
         crawler.signals.connect(spider._finish, signals.engine_stopped)
         return spider
 
+    @staticmethod
+    def open_run(portal: Portal, settings: BaseSettings) -> Run:
+        return open_portal(portal, settings)
+
     async def start(self) -> AsyncIterator[Request]:
         """Nothing: the scheduler takes every request from the run, the first one too."""
         return
@@ -67,10 +72,14 @@ class PortalSpider(Spider):
 
     def request_for(self, lead: Lead) -> Request:
         # Some sites refuse a request that does not come from their own pages.
-        headers = {"Referer": lead.parent} if _same_origin(lead.parent, lead.url) else None
-        return Request(
+        headers = {"Referer": lead.parent} if _same_origin(lead.parent, lead.url) else {}
+        request = Request(
             lead.url, self.parse, headers=headers, meta={"lead": lead}, errback=self._failed
         )
+        if lead.body:
+            headers |= {"Content-Type": lead.body.type, "Origin": _origin(lead.parent)}
+            return request.replace(method="POST", body=lead.body.content, headers=headers)
+        return request
 
     def parse(self, response: Response, **_: Any) -> Iterator[PageItem]:
         lead, url = response.meta["lead"], clean_url(response.url).partition("#")[0]
@@ -81,7 +90,7 @@ class PortalSpider(Spider):
         page = parse_page(response.text, url)
         if page.is_cut_short:
             self.logger.warning("%s nests its tags too deeply; its end was not read", url)
-        self.run.forms.read(response.text, url)
+        self.run.read_forms(lead, response.text, url, response.encoding)
         yield PageItem(page, lead)
 
     def _failed(self, failure: Failure) -> None:
@@ -103,24 +112,28 @@ class PortalSpider(Spider):
     def _log_progress(self) -> None:
         if time.monotonic() > self._last_progress + PROGRESS_SECONDS:
             self._last_progress = time.monotonic()
-            pages, waiting = self.run.summary.pages, len(self.run.navigator.frontier)
-            self.logger.info("%d pages read, %d links waiting", pages, waiting)
+            self.logger.info("%s", self.run.progress())
 
     def _finish(self) -> None:
         stats = self.crawler.stats
         if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
             self.run.fail(StorageError("the output could not be stored"))
         self.run.close()
-        for reason, count in self.run.navigator.refused.items():
+        for reason, count in self.run.refused.items():
             stats.set_value(f"ontocrawl/links_refused/{reason}", count)
-        if self.run.summary.pages:
-            self.logger.info("Summary\n%s", "\n".join(self.run.summary.lines()))
+        if summary := "\n".join(self.run.report()):
+            self.logger.info("Summary\n%s", summary)
 
 
-def open_run(portal: Portal, settings: BaseSettings) -> PortalRun:
+def open_portal(portal: Portal, settings: BaseSettings) -> PortalRun:
+    return PortalRun(portal, *prepare(portal, settings))
+
+
+def prepare(portal: Portal, settings: BaseSettings) -> tuple[Path, str, str]:
+    """Check the settings, and give the workspace, the base IRI and the pipelines' names."""
     check_feeds(settings, portal.input_files)
     workspace = Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser()
-    return PortalRun(portal, workspace, settings["ONTOCRAWL_BASE_IRI"], check_settings(settings))
+    return workspace, settings["ONTOCRAWL_BASE_IRI"], check_settings(settings)
 
 
 def spider_of(crawler: Crawler) -> PortalSpider:
@@ -129,7 +142,11 @@ def spider_of(crawler: Crawler) -> PortalSpider:
 
 
 def _same_origin(one: str, other: str) -> bool:
-    return one.split("/")[:3] == other.split("/")[:3]
+    return _origin(one) == _origin(other)
+
+
+def _origin(url: str) -> str:
+    return "/".join(url.split("/")[:3])
 
 
 def _may_be_html(headers: Headers) -> bool:

@@ -42,9 +42,10 @@ def _version(db: sqlite3.Connection) -> int:
 @contextmanager
 def _opened(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     try:
+        path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True)) as db:
             if _version(db) > FORMAT_VERSION:
                 raise StorageError(f"{path} was written by a newer ontocrawl; upgrade to use it")
             yield db
-    except sqlite3.Error as error:
+    except (OSError, sqlite3.Error) as error:
         raise StorageError(f"cannot use {path}: {error}") from None

@@ -1,6 +1,7 @@
 """Give collections their classes: their own evidence first, then each other's."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections import support
@@ -43,6 +44,9 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
                 known[same] = list(readings(pool, site, vocabulary))
             collections += known[same]
         listings = _weigh(collections, site, vocabulary)
+    for rivals in known.values():  # records have one name column for a class
+        for better, worse in pairwise(sorted(rivals, key=support.rank)):
+            worse.cls = None if worse.cls == better.cls else worse.cls
     _drop_non_members([c for c in collections if c.cls], listings, vocabulary)
     return sorted(collections, key=support.rank)
 

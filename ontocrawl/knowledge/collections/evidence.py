@@ -34,6 +34,10 @@ def weigh_evidence(collection: Collection, vocabulary: Vocabulary) -> None:
         collection.evidence = _from_cues(collection, vocabulary)
         for cls, share in _known_names(collection, vocabulary).items():
             collection.evidence.setdefault(cls, {})["known names"] = weights.KNOWN_NAMES * share
+        asked = Counter(m.host.answers_for for m in collection.members if m.record)
+        for cls, count in (pair for pair in asked.items() if pair[0]):
+            points = weights.ANSWERS * count / len(collection.members)
+            collection.evidence.setdefault(cls, {})["answers a search for the class"] = points
         for cls in sorted({*collection.evidence, *_suggested_by_fields(collection, vocabulary)}):
             add_class_fit(collection, cls, vocabulary)
         collection.own_evidence = collection.evidence

@@ -14,8 +14,9 @@ from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
 from ontocrawl.knowledge.values.facts import fact_of, facts_beside_name, read_facts, side_facts
-from ontocrawl.matching.languages import language
+from ontocrawl.matching.languages import in_any_language, language
 from ontocrawl.matching.names import name_key
+from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import (
     HEADING,
@@ -36,7 +37,9 @@ _MOSTLY = 0.7
 
 
 def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collection]:
-    if not pool.rows or _is_fact_sheet(pool.rows, site, vocabulary):
+    if not pool.rows or (
+        not pool.rows[0].page.answers_for and _is_fact_sheet(pool.rows, site, vocabulary)
+    ):
         return
     if cited := _as_citations(pool.rows):
         members = [_cited_member(row, citation, site) for row, citation in cited]
@@ -160,6 +163,8 @@ class _Namer:
         self, column: Column, names: list[Span], site: Site, vocabulary: Vocabulary
     ) -> None:
         self._column, self._site, self._vocabulary = column, site, vocabulary
+        words = plain(column.header).split()
+        self._is_name_column = not in_any_language("name_labels").isdisjoint(words[-1:])
         # Where a name in plain text ends, if most records go on with something else.
         unmarked = [
             s.text for s in names if not (s.link or s.style & (HEADING | STRONG) or column.header)
@@ -185,7 +190,17 @@ class _Namer:
             if says_nothing or span.style & UNSEEN or text.endswith(("…", "...")):
                 member.name = member.page.name
                 member.cues["word in the name"] = (member.name,)
-        if not is_name(member.name) or _is_language_switch(name, span) or _breaks_off(name, span):
+        # Under "Title", even "1984" and "Next" are names.
+        is_result = row.page.answers_for and span.link and span.style & (HEADING | STRONG)
+        is_titled = (self._is_name_column or is_result) and plain(name) not in (
+            "",
+            *in_any_language("nothing"),
+        )
+        if (
+            not (is_titled or is_name(member.name))
+            or _is_language_switch(name, span)
+            or _breaks_off(name, span)
+        ):
             return None
         before = [
             f.text

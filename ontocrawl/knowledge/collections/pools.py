@@ -102,7 +102,7 @@ class _Pooler:
                 self._text_between(region.records[0].start, region.records[-1].end) / self._own_text
             )
             common = [self._is_furniture(record) for record in region.records]
-            is_furniture = sum(common) >= 0.8 * len(common)
+            is_furniture = not page.answers_for and sum(common) >= 0.8 * len(common)
             for record in region.records:
                 header = next(
                     (h for f in record.fields if (h := region.columns[f.slot].header)), ""

@@ -23,6 +23,7 @@ Value = Attribute | Reference
 _STRING, _ADDRESS = XSD + "string", XSD + "anyURI"
 _DATED = re.compile(r"(.+?)(?:;[^()]*)?\s*\(([^()]*\d{4})\)")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_OUT_OF = re.compile(r"(?<=\d) (?:out of|/|de|sur|von) (?:5|10)(?: \w+)?$")
 _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
 _MAX_NAME_WORDS = 12
 
@@ -54,7 +55,8 @@ class Reader:
 
     def _literals(self, prop: Property, fact: Fact, page: SitePage) -> list[tuple[str, str]]:
         # Machines write numbers and dates the English way, whatever the page's language.
-        locale = "en" if fact.how in ("markup", "meta") else page.observation.locale
+        written = page.date_locale or page.observation.locale
+        locale = "en" if fact.how in ("markup", "meta") else written
         for datatype in sorted(prop.datatypes, key=lambda d: (d == _ADDRESS, d == _STRING, d)):
             texts = self._texts(prop, datatype, fact, page)
             read = (read_value(text, datatype, locale) for text in texts)
@@ -78,7 +80,11 @@ class Reader:
             # "240 lb (109 kg)" gives its value first, and the same in other terms after it.
             dates = DATE.findall(text) if "date" in datatype and len(text) < MIN_PARAGRAPH else []
             is_time = datatype.endswith("Time")
-            return dates if len(dates) == 1 and not is_time else [_ASIDE.sub("", text) or text]
+            return (
+                dates
+                if len(dates) == 1 and not is_time
+                else [_OUT_OF.sub("", _ASIDE.sub("", text)) or text]
+            )
         if fact.how == "markup" and is_web(text) and "schema.org/" in text:
             return [spell_out(local_name(text))]
         if dated := fact.how == "label" and len(text) < MIN_PARAGRAPH and _DATED.fullmatch(text):
@@ -99,7 +105,9 @@ class Reader:
                 rest = rest.replace(text, ",", 1) if text else rest
                 yield Reference(prop.iri, clean_name(text), url, fact, is_field)
         if (len(rest) <= 6 * MIN_PARAGRAPH and fact.how != "heading") or len(rest) < MIN_PARAGRAPH:
-            for name in split_names(rest):
+            # "Farrar, Straus and Giroux" is one publisher, where a book can have only one.
+            is_one = prop.functional and fact.how == "label" and rest == fact.text
+            for name in [rest] if is_one else split_names(rest):
                 if is_name(name := clean_name(name)) and name.count(" ") < _MAX_NAME_WORDS:
                     yield Reference(prop.iri, name, "", fact, is_field and fact.how != "heading")
 

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 
 from ontocrawl.page.model import HEADING, Record, Region
-from ontocrawl.page.records.cuts import Cut, Proposal
+from ontocrawl.page.records.cuts import Cut, Cutter, Proposal
 from ontocrawl.page.records.fields import align
 from ontocrawl.page.records.headings import (
     Heading,
@@ -20,7 +20,7 @@ from ontocrawl.page.records.omini import object_rich_subtrees
 from ontocrawl.page.records.proposals import propose
 from ontocrawl.page.records.ranking import Ranker
 from ontocrawl.page.records.tables import Grids
-from ontocrawl.page.tree import INLINE, Page
+from ontocrawl.page.tree import INLINE, Node, Page
 
 SUBTREES = 5
 """How many of Omini's subtrees get a separator."""
@@ -63,6 +63,11 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
     for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[1:])):
         headings = confine(headings, ranges)
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
+
+
+def lone_region(page: Page, node: Node) -> Region:
+    """An element that is known to be a record, as a list of one."""
+    return _region(page, Grids(page), [Cutter(page).single(node)], [], 0.0)
 
 
 def _firsts(cuts: list[Cut]) -> list[Cut]:

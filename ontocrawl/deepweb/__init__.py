@@ -1,0 +1,1 @@
+"""Databases behind search forms: rewriting a query, asking, harvesting and ranking."""

@@ -1,0 +1,36 @@
+"""Fetch the pages behind results, if they say more than the results do."""
+
+from collections.abc import Sequence
+
+from ontocrawl.deepweb.query import Condition
+from ontocrawl.deepweb.results import Reader
+from ontocrawl.deepweb.session import Session, Step
+from ontocrawl.items import Entity
+from ontocrawl.page.urls import is_web
+
+TRIED_FIRST = 3
+
+
+def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
+    findings = reader.findings(session.answers, [])
+    entities = reader.entities(findings)
+    hopeful = [
+        e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
+    ]
+    links = (member.link for each in hopeful for member in findings.by_iri[each.iri].members[:1])
+    urls = list(dict.fromkeys(url for url in links if is_web(url) and "#" not in url))
+    yield from session.read_details(urls[:TRIED_FIRST])
+    if not session.details:
+        return
+    sources = {source for each in hopeful[:TRIED_FIRST] for source in each.sources}
+    lists = [page for page in session.answers if page.url in sources][: TRIED_FIRST * 5]
+    enriched = reader.candidates(reader.entities(reader.findings(lists, session.details)))
+    if _properties(enriched) - _properties(reader.candidates(entities)):
+        yield from session.read_details(urls[TRIED_FIRST:])
+    else:
+        session.details.clear()
+
+
+def _properties(entities: Sequence[Entity]) -> set[str]:
+    attributes = {each.property for entity in entities for each in entity.attributes}
+    return attributes | {each.property for entity in entities for each in entity.relations}

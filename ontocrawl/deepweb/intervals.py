@@ -1,0 +1,112 @@
+"""Stretches of numbers or days, as queries ask for them and as lists offer them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from ontocrawl.deepweb.query import Condition, Kind
+from ontocrawl.matching.text import plain
+from ontocrawl.matching.values import YEAR, read_number
+
+ENDLESS = Decimal("Infinity")
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_SCALED = re.compile(r"\d ?(?:[kKM]|mil\w*|bn)\b")
+_BELOW = re.compile(
+    r"\b(?:under|before|less than|below|fewer than|menos de|antes de|moins de|avant|unter|vor)\b"
+)
+_AT_MOST = re.compile(
+    r"\b(?:up to|or less|or fewer|or earlier|or older|and under|max|ate|hasta|jusqu|bis)\b"
+)
+_AT_LEAST = re.compile(
+    r"\b(?:over|after|more|above|later|newer|and up|at least"
+    r"|since|from|min|mais|mas|desde|plus|apres|uber|ab|nach)\b"
+)
+
+
+class Interval(NamedTuple):
+    """With both its ends."""
+
+    low: Decimal = -ENDLESS
+    high: Decimal = ENDLESS
+
+    def overlaps(self, other: "Interval") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+    def holds(self, other: "Interval") -> bool:
+        return self.low <= other.low and other.high <= self.high
+
+
+def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
+    """What conditions on one property leave; `in` leaves several."""
+    intervals = [Interval()]
+    for condition in conditions:
+        amounts, operator = condition.amounts, condition.operator
+        if operator in ("=", "in"):
+            own = [Interval(amount, amount) for amount in amounts]
+        else:
+            own = [
+                Interval(
+                    -ENDLESS if "<" in operator else amounts[0],
+                    ENDLESS if ">" in operator else amounts[-1],
+                )
+            ]
+        both = (Interval(max(a.low, b.low), min(a.high, b.high)) for a in intervals for b in own)
+        intervals = [each for each in both if each.low <= each.high]
+    return intervals
+
+
+def offered_interval(text: str, kind: Kind, code: str) -> Interval | None:
+    """What an option such as "100 to 199 pages" or "Before 1980" stands for."""
+    figures = _FIGURE.findall(text)
+    numbers = [n for figure in figures if (n := read_number(figure, code)) is not None]
+    if len(numbers) not in (1, 2) or _SCALED.search(text):
+        return None
+    if kind == "date" and not all(map(YEAR.fullmatch, figures)):
+        return None
+    low, high = numbers[0], numbers[-1]
+    if kind == "date":
+        low, high = _day(int(low), 1, 1), _day(int(high), 12, 31)
+    words = plain(text)
+    if numbers[1:]:
+        return Interval(low, high)
+    if _BELOW.search(words) or "<" in text:
+        return Interval(high=low - 1 if kind == "date" else low)
+    if _AT_MOST.search(words) or "≤" in text:
+        return Interval(high=high)
+    is_floor = _AT_LEAST.search(words) or any(sign in text for sign in "+>≥")
+    return Interval(low) if is_floor else Interval(low, high)
+
+
+def cover(asked: Interval, offered: Sequence[Interval]) -> list[int] | None:
+    """Which of the offered intervals to ask for; None if they would leave out some answers."""
+    holding = [n for n, each in enumerate(offered) if each.holds(asked)]
+    if holding:
+        return [
+            next(
+                n
+                for n in holding
+                if all(
+                    offered[n] == offered[m] or not offered[n].holds(offered[m]) for m in holding
+                )
+            )
+        ]
+    chosen = sorted(
+        (n for n, each in enumerate(offered) if each.overlaps(asked)), key=offered.__getitem__
+    )
+    # Amounts start at nothing, and "100 to 199" is followed without a gap by "200 to 299".
+    reached = max(asked.low, Decimal(0)) - 1
+    for number in chosen:
+        if offered[number].low > reached + 1:
+            return None
+        reached = max(reached, offered[number].high)
+    return chosen if reached >= asked.high else None
+
+
+def _day(year: int, month: int, day: int) -> Decimal:
+    return Decimal(date(year, month, day).toordinal())
+
+
+def as_date(amount: Decimal) -> date:
+    return date.fromordinal(max(1, min(int(amount), date.max.toordinal())))

@@ -1,0 +1,70 @@
+"""The search forms that a portal's crawl meets: named in its summary, and harvested if asked."""
+
+from collections.abc import Iterator
+
+from ontocrawl.deepweb.harvesting import harvest_at
+from ontocrawl.deepweb.query import asked_class
+from ontocrawl.deepweb.results import Reader
+from ontocrawl.deepweb.session import Session
+from ontocrawl.deepweb.source import Source
+from ontocrawl.errors import InputError
+from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.learning import FormLearner
+from ontocrawl.forms.model import Schema
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.navigation.scope import Scope
+from ontocrawl.page.model import Observation
+
+
+class PortalForms:
+    def __init__(self, vocabulary: Vocabulary, scope: Scope, *, harvests: bool) -> None:
+        self._vocabulary, self._scope, self._harvests = vocabulary, scope, harvests
+        self.learner = FormLearner(vocabulary)
+        self._pages: dict[str, str] = {}
+        """For each form's action, the first page that showed it."""
+        self._sources: dict[Source, str] = {}
+        """Each with the class that its form asks about, if that is clear."""
+
+    def read(self, html: str, url: str) -> None:
+        for schema in self.learner.read(html, url):
+            action = schema.form.action.partition("?")[0]
+            if action in self._scope and action not in self._pages:
+                self._pages[action] = url
+                if self._harvests:
+                    self._start(schema, url)
+
+    def _start(self, schema: Schema, url: str) -> None:
+        crop = self._vocabulary.crop
+        concepts = {iri for a in schema.attributes for iri in (a.concept, *a.selectable) if iri}
+        try:
+            cls = asked_class([crop.properties[iri] for iri in concepts], crop) * bool(concepts)
+        except InputError:
+            cls = ""
+        session = Session(url)
+        steps = harvest_at(session, schema, Reader(self._vocabulary, cls))
+        self._sources[Source(session, steps, self._scope, ConceptMatcher(self._vocabulary))] = cls
+
+    def ready(self) -> list[Source]:
+        """Forms take turns, since a site may keep only the last search in its session."""
+        current = next((source for source in self._sources if not source.is_done), None)
+        return [current] if current and current.has_next else []
+
+    def harvested_pages(self) -> list[Observation]:
+        sessions = [source.session for source in self._sources]
+        return [page for session in sessions for page in (*session.answers, *session.details)]
+
+    def answers(self) -> dict[int, str]:
+        return {
+            id(page): cls for s, cls in self._sources.items() for page in s.session.answers if cls
+        }
+
+    def report(self) -> Iterator[str]:
+        if self._pages and not self._harvests:
+            pages = ", ".join(dict.fromkeys(self._pages.values()))
+            yield f"Search forms were left alone (forms=true harvests them): {pages}"
+        for source in self._sources:
+            session = source.session
+            notes = "; ".join(
+                filter(None, (f"{session.submissions} searches", source.failure, *session.notes))
+            )
+            yield f"The form at {session.url}: {notes}"

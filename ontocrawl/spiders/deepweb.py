@@ -1,0 +1,26 @@
+"""`scrapy crawl deepweb`: query or harvest databases through their search forms."""
+
+from scrapy.settings import BaseSettings
+
+from ontocrawl.portals import Portal
+from ontocrawl.search_run import SearchRun
+from ontocrawl.spiders.portal import PortalSpider, prepare
+
+
+class DeepWebSpider(PortalSpider):
+    """Takes the portal spider's arguments, with several addresses in `url`, and `query`."""
+
+    name = "deepweb"
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        # No match is an answer too, and must replace the last one.
+        settings.set("FEED_STORE_EMPTY", True, "spider")
+
+    @staticmethod
+    def open_run(
+        portal: Portal, settings: BaseSettings, *, only_explain: bool = False
+    ) -> SearchRun:
+        workspace, base_iri, _ = prepare(portal, settings)
+        return SearchRun(portal, workspace, base_iri, only_explain=only_explain)

@@ -86,3 +86,15 @@ def test_namesakes_on_two_portals_stay_apart_and_no_old_graph_escapes_a_new_pipe
     done = run.ontocrawl(*command, "-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')
     assert done.returncode == 3
     assert not (tmp_path / "all.nt").exists()
+
+
+def test_records_keeps_the_order_of_many_files_and_reports_the_unreadable(run):
+    names = [f"{number}.html" for number in range(20)]
+    for name in names[:7] + names[8:]:
+        (run.folder / name).write_text(f"<a rel=next href='http://x.example/{name}'>Next</a>")
+    done = run.ontocrawl("records", *names, "--json")
+    lines = [json.loads(line) for line in done.output.splitlines() if line.startswith("{")]
+    assert [each["next"] for each in lines] == [
+        f"http://x.example/{n}" for n in names if n != "7.html"
+    ]
+    assert (done.returncode, "cannot read 7.html" in done.output) == (2, True)

@@ -2,45 +2,79 @@
 
 import gc
 import json
+import os
 from collections import Counter
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from multiprocessing import Pool
+from typing import Any, NamedTuple, TypeVar
 
 from ontocrawl.cli.pages import read_page
 from ontocrawl.cli.terminal import complain, printable, say
 from ontocrawl.errors import InputError
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.page.records.views import Json, region_as_data
+from ontocrawl.page.urls import is_web
 
 MAX_ROWS = 20
 MAX_COLUMNS = 6
 _MAX_CELL = 80
+_MANY = 16
+T = TypeVar("T")
+
+
+class _Reading(NamedTuple):
+    regions: list[Json]
+    following: str | None
+    is_cut_short: bool
+    has_only_minor: bool
 
 
 def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor: bool) -> int:
     """Returns the exit code. One unreadable source does not keep the others from being shown."""
-    gc.set_threshold(500_000)  # a page is very many small objects that all die together
     exit_code = 0
-    for source in sources:
-        try:
-            page = read_page(source, addresses)
-        except InputError as error:
-            complain(error)
-            exit_code = error.exit_code
+    read = partial(_read, addresses=addresses, minor=minor, hints=not as_json)
+    for source, reading in zip(sources, _each(read, sources), strict=True):
+        if isinstance(reading, InputError):
+            complain(reading)
+            exit_code = reading.exit_code
             continue
-        if page.is_cut_short:
+        regions, following = reading.regions, reading.following
+        if reading.is_cut_short:
             complain(f"{source} nests its tags too deeply; its end was not read", "warning")
-        regions = list(map(region_as_data, find_regions(page, minor=minor)))
-        following = next((x.url for x in page.observation.links if x.role == "next"), None)
         if as_json:
             print(json.dumps({"source": source, "next": following, "regions": regions}))
             continue
         say(f"{source}: {len(regions) or 'no'} list{'s' * (len(regions) != 1)}")
-        if not regions and not minor and find_regions(page):
+        if reading.has_only_minor:
             say("It has minor lists, which --all shows.")
         for region in regions:
             _print_table(region)
         say(f"Next page: {following or 'none'}", "")
     return exit_code
+
+
+def _each(read: Callable[[str], T], sources: list[str]) -> Iterator[T]:
+    """Many files are spread over the cores. Addresses are fetched politely, one by one."""
+    if len(sources) < _MANY or any(is_web(source.lower()) for source in sources):
+        yield from map(read, sources)
+    else:
+        with Pool(min(os.cpu_count() or 1, len(sources) // _MANY + 1)) as pool:
+            yield from pool.imap(read, sources)
+
+
+def _read(
+    source: str, *, addresses: dict[str, str], minor: bool, hints: bool
+) -> _Reading | InputError:
+    gc.set_threshold(500_000)  # a page is very many small objects that all die together
+    try:
+        page = read_page(source, addresses)
+    except InputError as error:
+        return error
+    regions = list(map(region_as_data, find_regions(page, minor=minor)))
+    following = next((x.url for x in page.observation.links if x.role == "next"), None)
+    has_only_minor = hints and not regions and not minor and bool(find_regions(page))
+    return _Reading(regions, following, page.is_cut_short, has_only_minor)
 
 
 def _print_table(region: Json) -> None:

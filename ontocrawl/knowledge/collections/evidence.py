@@ -175,7 +175,9 @@ def _known_names(collection: Collection, vocabulary: Vocabulary) -> dict[str, fl
     """For each class, how sure the names that OB already holds make us (NECOW, step iii-B)."""
     crop = vocabulary.crop
     counts: Counter[str] = Counter()
-    keys = {name_key(member.name) for member in collection.members} & vocabulary.known.keys()
+    # A page repeats its own name in lists that are about other things.
+    listed = (m for m in collection.members if not (m.record and m.name == m.host.name))
+    keys = {name_key(member.name) for member in listed} & vocabulary.known.keys()
     for key in sorted(keys):
         types = {crop.stand_in(t) for known in vocabulary.known[key] for t in known.types}
         counts.update(

@@ -99,6 +99,9 @@ class SearchRun(Run):
         for source in (each for each in self.sources if each.failure):
             logger.warning("%s gave no answer: %s", source.session.url, source.failure)
         self.answers = federate(graphs, self.query, self.reader)
+        if (count := self.answers.unchecked) and not self.answers.checked:
+            self.fail(EmptyResultError(f"none of {count} results shows the values to check"))
+            return []
         for entity in self.answers.entities:
             self._relations[entity.iri], entity.relations = entity.relations, []
         return self.answers.entities

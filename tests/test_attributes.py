@@ -498,3 +498,7 @@ def test_a_field_that_holds_one_name_is_taken_whole():
         "Books", table(["Book", "Publisher"], zip(BOOKS, houses, strict=False))
     )
     assert site.read(terms).related("publisher") == pairs(BOOKS, houses)
+
+
+def test_miles_are_no_millions():
+    assert course_with("Hours", "60,038 miles") == {"hours": "60038"}

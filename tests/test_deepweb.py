@@ -76,6 +76,7 @@ def test_the_demo_library_answers_and_explains(run):
     with serve() as url:
         command = ("search", f"{url}library/", "--ontology", "books", *where, *UNTHROTTLED)
         done, plan = run.ontocrawl(*command, "-o", "out.ttl"), run.ontocrawl(*command, "--explain")
+    assert done.returncode == 0, done.output
     true = [b.title for b in BOOKS if b.author == "Ines Calloway" and b.pages < 300]
     assert sorted(ranked(run, "out.ttl")) == sorted(true)
     assert f"{len(true)} answers" in done.output
@@ -103,12 +104,36 @@ def test_a_lone_result_is_found(run, portal):
     assert ranked(run) == ["Notes on Tides"]
 
 
-def test_a_result_that_cannot_be_checked_is_no_match_and_replaces_the_last_answer(run, portal):
+def test_no_match_replaces_the_last_answer_but_unchecked_results_do_not(run, portal):
     install(portal, "Author <input name=q>", by_keyword("author"), columns=3)
-    (run.folder / "out.nt").write_text(f'<urn:old> <{RANK}> "1" .\n')
+    (run.folder / "out.nt").write_text(old := f'<urn:old> <{RANK}> "1" .\n')
     done = deepweb(run, ["author", "=", "Noor Haddadi"], ["pages", "<", 900])
-    assert (done.returncode, ranked(run)) == (0, [])
-    assert "7 results were left out" in done.output
+    assert (done.returncode, (run.folder / "out.nt").read_text()) == (4, old)
+    assert "none of 7 results shows the values to check" in done.output
+    assert (deepweb(run, ["author", "=", "Nobody Atall"]).returncode, ranked(run)) == (0, [])
+
+
+@pytest.mark.parametrize(("binding", "count"), [("Paperback", 11), ("Scroll", 1)])
+def test_namesakes_on_cards_get_their_values_from_their_own_pages(run, portal, binding, count):
+    choice = select("q", "Any", "Paperback", "Scroll")
+    form = f'<form action="/find">Format {choice}<button>Search</button></form>'
+    portal.pages = {"/": page("Catalogue", form)}
+    for asked, numbers in (("Paperback", range(1, 12)), ("Scroll", [0])):
+        cards = (
+            f"<div class=card><h3>{link('Collected Poems', f'/book/{n}')}</h3>"
+            f"<p>Year: {1990 + n}</p>"
+            f"{link('Add to basket', f'/basket/add?id={n}')}</div>"
+            for n in numbers
+        )
+        portal.pages[f"/find?q={asked}"] = page("Results", form + "".join(cards))
+        for n in numbers:
+            portal.pages[f"/book/{n}"] = page(
+                "Collected Poems", f"<dl><dt>Format<dd>{asked}<dt>Pages<dd>{100 + n}</dl>"
+            )
+    done = deepweb(run, ["format", "=", binding])
+    assert done.returncode == 0, done.output
+    assert ranked(run) == ["Collected Poems"] * count
+    assert not any("basket" in path for path in portal.log)
 
 
 @pytest.mark.parametrize(("searched", "exit_code"), [(("title", "author"), 0), (("title",), 4)])

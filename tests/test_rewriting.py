@@ -143,6 +143,11 @@ def test_rewritten_queries_never_lose_a_true_answer():
         ),
         (CONTROLS["pages"][2][0], ["pages < 200"], [{"most": "300"}]),
         (CONTROLS["pages"][2][0], ["pages > 200"], []),
+        (
+            select("s", "Format", "Language") + "<input name=t>",
+            ["language = Manx"],
+            [{"s": "Language", "t": "Manx"}],
+        ),
         ("Pages " + select("l", "Any", "100 to 199", "200 to 299"), ["pages < 150"], []),
         (
             "Language " + select("g", "Any", "Dutch", "Welsh"),

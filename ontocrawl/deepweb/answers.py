@@ -17,6 +17,7 @@ class Answers:
     entities: list[Entity] = field(default_factory=list)
     """The answers, best first, and then what they are related to."""
     unchecked: int = 0
+    checked: int = 0
 
 
 def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader: Reader) -> Answers:
@@ -43,4 +44,5 @@ def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader:
         ]
     for place, (entity, _) in enumerate(ranked, 1):
         entity.attributes.append(Attribute(RANK, str(place), XSD + "integer"))
-    return Answers(ranked, list(kept.values()), sum(verdict is None for _, verdict in verdicts))
+    unchecked = sum(verdict is None for _, verdict in verdicts)
+    return Answers(ranked, list(kept.values()), unchecked, len(verdicts) - unchecked)

@@ -20,7 +20,7 @@ def keep_data_block(page: Observation, html: str, form_page: Observation) -> Non
     if not blocks and _lists_records_itself(form_page, page):
         blocks = page.regions
     if not blocks or blocks[0].score < 0:
-        blocks = _lone_result(parse_page(html, page.url), noise, is_last_hope=not blocks) or blocks
+        blocks = _lone_result(parse_page(html, page.url), noise, blocks[:1]) or blocks
     page.regions = blocks[:1]
     page.locale = form_page.locale  # whatever language the records themselves are in
 
@@ -39,7 +39,7 @@ def _lists_records_itself(form_page: Observation, page: Observation) -> bool:
     )
 
 
-def _lone_result(page: Page, noise: set[str], *, is_last_hope: bool) -> list[Region]:
+def _lone_result(page: Page, noise: set[str], rivals: list[Region]) -> list[Region]:
     """One result repeats nothing: it is a table's only row, or the block around a new link."""
     spans = page.observation.spans
     for table in (node for node in page.nodes if node.tag == "table"):
@@ -54,7 +54,7 @@ def _lone_result(page: Page, noise: set[str], *, is_last_hope: bool) -> list[Reg
             if not any(cell.tag == "td" and cell.end > cell.start for cell in rows[0].children):
                 return [lone_region(page, rows[1])]
     here = page_key(page.observation.url).partition("?")[0]
-    for number, span in enumerate(spans if is_last_hope else ()):
+    for number, span in enumerate(spans):
         leads_on = is_web(span.link) and page_key(span.link).partition("?")[0] != here
         if (
             leads_on
@@ -62,7 +62,11 @@ def _lone_result(page: Page, noise: set[str], *, is_last_hope: bool) -> list[Reg
             and not (span.style & CHROME or direction(span.text))
         ):
             block = _block_around(page.owners[number], spans)
-            return [lone_region(page, block)] if block.end - block.start > 1 else []
+            # A list inside it is only its own fields, unless that has more links like this one.
+            alike = {each.link for each in spans if each.slot == span.slot}
+            is_inside = all(block.start <= r.records[0].start < block.end for r in rivals)
+            is_lone = is_inside and len(alike) == 1 and block.end - block.start > 1
+            return [lone_region(page, block)] if is_lone else []
     return []
 
 

@@ -17,16 +17,17 @@ def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) 
     hopeful = [
         e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
     ]
-    links = (member.link for each in hopeful for member in findings.by_iri[each.iri].members[:1])
-    urls = list(dict.fromkeys(url for url in links if is_web(url) and "#" not in url))
-    yield from session.read_details(urls[:TRIED_FIRST])
+    by_url = {findings.by_iri[each.iri].members[0].link: each for each in hopeful}
+    urls = [url for url in by_url if is_web(url) and "#" not in url]
+    tried = urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]
+    yield from session.read_details(tried)
     if not session.details:
         return
-    sources = {source for each in hopeful[:TRIED_FIRST] for source in each.sources}
+    sources = {source for url in tried for source in by_url[url].sources}
     lists = [page for page in session.answers if page.url in sources][: TRIED_FIRST * 5]
     enriched = reader.candidates(reader.entities(reader.findings(lists, session.details)))
     if _properties(enriched) - _properties(reader.candidates(entities)):
-        yield from session.read_details(urls[TRIED_FIRST:])
+        yield from session.read_details(url for url in urls if url not in tried)
     else:
         session.details.clear()
 

@@ -12,7 +12,7 @@ from ontocrawl.matching.values import YEAR, read_number
 
 ENDLESS = Decimal("Infinity")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_SCALED = re.compile(r"\d ?(?:[kKM]|mil\w*|bn)\b")
+_SCALED = re.compile(r"\d ?(?:[kKM]|mil|milli\w*|bn)\b")
 _BELOW = re.compile(
     r"\b(?:under|before|less than|below|fewer than|menos de|antes de|moins de|avant|unter|vor)\b"
 )

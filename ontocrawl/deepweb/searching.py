@@ -18,6 +18,9 @@ def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step
     form, plan = _best_form((yield from session.find_forms()), query)
     if plan.ways:
         yield from _follow(session, form, plan, query)
+    elif _lacks_the_option(form, query):
+        if (yield from session.ask(form, {})).is_capped or not session.answers:
+            raise SourceError("its lists do not offer the value")
     else:
         yield from _try_keywords(session, form, query, reader)
     yield from fetch_details(session, query, reader)
@@ -36,6 +39,12 @@ def explain(session: Session, query: Sequence[Condition]) -> Step[None]:
         session.note("the box does not say what it searches, so it would be probed if nothing fits")
     if plan.ways and (rest := plan.left_out(query)):
         session.note("left out, and checked afterwards: " + "; ".join(map(str, rest)))
+
+
+def _lacks_the_option(form: OpenForm, query: Sequence[Condition]) -> bool:
+    """Then "any" is the tightest choice: the site may have the value under another spelling."""
+    listed = {each.concept for each in form.schema.attributes if each.domain_type == "finite"}
+    return not guesses(query, form.schema) and any(c.prop.iri in listed for c in query)
 
 
 def _best_form(forms: list[OpenForm], query: Sequence[Condition]) -> tuple[OpenForm, Plan]:

@@ -22,6 +22,7 @@ MIN_INDIRECT = 0.62
 CONFIDENT = 0.8
 """From here on a match is worth remembering."""
 TRUST = {"label": 1.0, "values": 0.95, "name": 0.85, "similarity": 0.8}
+_WHOLE_LABEL = 0.93
 _BY_CLASS = 0.9
 _IMPLIED = 0.95
 _IN_PART = 0.68
@@ -63,6 +64,10 @@ class ConceptMatcher:
                 attribute.confidence = round(min(1.0, best.score), 2)
                 taken.add(best.prop)
             self._match_selector(attribute, code)
+
+    def is_label(self, text: str, code: str) -> bool:
+        is_amount = any(word.isdecimal() for word in text.split())
+        return not is_amount and self._vocabulary.properties(code).best(text) >= _WHOLE_LABEL
 
     def _match_selector(self, attribute: FormAttribute, code: str) -> None:
         selectors = (each.control for each in attribute.fields if each.role == "selector")

@@ -1,6 +1,7 @@
 """Join the controls that state one condition: ranges, date parts, names, selectors, operators."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 
 from ontocrawl.forms.labels import clean
 from ontocrawl.forms.locating import is_presentation
@@ -15,15 +16,17 @@ _MAX_SWITCH_OPTIONS = 25
 _PART_WORDS = (*_BOUNDS, *_PARTS, "first", "last", "joining", "asking")
 
 
-def group_fields(fields: list[Field], form: Form, *, is_query: bool) -> list[FormAttribute]:
+def group_fields(
+    fields: list[Field], form: Form, names_property: Callable[[str], bool], *, is_query: bool
+) -> list[FormAttribute]:
     groups = [[each] for each in fields]
-    joiner = _Joiner(form, fields)
+    joiner = _Joiner(form, fields, names_property)
     # Only a query has conditions; on other forms, a first and a last name are two answers.
     conditions = (
         joiner.as_range,
         joiner.as_name,
         joiner.as_switch,
-        joiner.as_switch,
+        joiner.as_switch,  # again, for a selector before an operator and its box
         joiner.as_repeat,
     )
     for joins in (joiner.as_date, *(conditions if is_query else ())):
@@ -40,7 +43,10 @@ def group_fields(fields: list[Field], form: Form, *, is_query: bool) -> list[For
 class _Joiner:
     """Each test says whether two neighbouring groups are one, and if so sets their roles."""
 
-    def __init__(self, form: Form, fields: list[Field]) -> None:
+    def __init__(
+        self, form: Form, fields: list[Field], names_property: Callable[[str], bool]
+    ) -> None:
+        self._names_property = names_property
         self._labels = {each.label for each in fields} | {""}
         self._texts = [text for text in form.texts if spelled(text.text)]
         self._order = [text.place.order for text in self._texts]
@@ -117,7 +123,7 @@ class _Joiner:
     def as_switch(self, left: list[Field], right: list[Field]) -> bool:
         """A list that says how, or in which field, the box beside it is searched."""
         for switches, boxes in ((right, left), (left, right)):
-            roles = [_switch_role(each) for each in switches]
+            roles = [_switch_role(each, self._names_property) for each in switches]
             if switches is left and _takes_operator(left, right):
                 roles = ["selector"]
             box = next((each for each in boxes if not each.control.is_choice), None)
@@ -205,7 +211,7 @@ def _name_part(field: Field) -> Role | None:
     return "first" if says(words, "first") else "last" if says(words, "last") else None
 
 
-def _switch_role(field: Field) -> Role | None:
+def _switch_role(field: Field, names_property: Callable[[str], bool]) -> Role | None:
     options = [option.text for option in real_options(field.control)]
     if says(f"{field.label} {field.control.name}", "ordering"):
         return None
@@ -219,5 +225,5 @@ def _switch_role(field: Field) -> Role | None:
     )
     if operators >= max(2, min(4, len(texts) / 2)):
         return "operator"
-    named = sum(says(text, "searched_field") for text in texts)
+    named = sum(says(text, "searched_field") or names_property(text) for text in texts)
     return "selector" if named >= max(2, len(texts) / 3) else None

@@ -19,7 +19,11 @@ def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
     fields = label_controls(form)
     objection = veto(form, fields)
     asks = search_score(form, fields) >= MIN_SEARCH_SCORE
-    attributes = group_fields(fields, form, is_query=not objection)
+
+    def names_property(text: str) -> bool:
+        return bool(matcher and matcher.is_label(text, form.language))
+
+    attributes = group_fields(fields, form, names_property, is_query=not objection)
     if matcher:
         matcher.match([a for a in attributes if not says(a.label, "ordering")], form.language)
     for attribute in attributes:

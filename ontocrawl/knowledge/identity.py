@@ -163,6 +163,8 @@ class Things:
             p in vocabulary.keys or ontology.is_single(ontology.properties[p], cls) for p in clashes
         ):
             return True
+        if clashes and member.record and member.host.answers_for:  # a database lists each once
+            return True
         is_other_kind = not (ontology.is_a(cls, other) or ontology.is_a(other, cls))
         if is_other_kind and ontology.are_disjoint(cls, other):
             return True

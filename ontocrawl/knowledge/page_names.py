@@ -21,12 +21,12 @@ def name_pages(site: Site, vocabulary: Vocabulary) -> None:
     for page in site.pages.values():
         _name_page(page, site, vocabulary)
     _drop_decorations(site)
-    # A heading that many pages have is a section's, whatever it says.
+    # A heading that many pages have is a section's, unless links call each of them by it.
     counts = Counter(page.name for page in site.pages.values())
+    linked = Counter(page.name for page in site.pages.values() if page.name in page.anchors)
     for page in site.pages.values():
-        page.has_own_name = (
-            not page.answers_for and is_name(page.name) and counts[page.name] <= MAX_NAMESAKE_PAGES
-        )
+        is_own = counts[page.name] <= MAX_NAMESAKE_PAGES or linked[page.name] == counts[page.name]
+        page.has_own_name = not page.answers_for and is_name(page.name) and is_own
 
 
 def _drop_decorations(site: Site) -> None:

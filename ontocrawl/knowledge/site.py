@@ -125,7 +125,7 @@ class Site:
     @cached_property
     def name(self) -> str:
         """What the site calls itself in most of its titles."""
-        for part, count in self._title_parts.most_common(1):
+        for part, count in self._title_parts.most_common(1) if self.start else ():
             if count >= self._common:
                 return part.strip("()")
         return self.start.observation.meta.get("og:site_name", "") if self.start else ""

@@ -19,7 +19,7 @@ _DOLLARS = {"US": "USD", "CA": "CAD", "AU": "AUD", "NZ": "NZD", "MX": "MXN", "CO
 _DOLLARS |= {"AR": "ARS", "CL": "CLP", "SG": "SGD", "HK": "HKD"}
 _NUMBER = re.compile(r"(?<![\w.,])[-−]?\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*")
 _GROUPED = re.compile(r"\d{1,3}([.,])(?:\d{2,3}\1)*\d{3}")
-_SCALED = re.compile(r"\d\s?(?:[kKMB]|bn|mil\w*|bil\w*)\b")
+_SCALED = re.compile(r"\d\s?(?:[kKMB]|bn|mil|mill?[ihoóõ]\w*|bil\w*)\b")
 _ISO_DATE = re.compile(
     r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
 )

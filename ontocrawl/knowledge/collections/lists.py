@@ -227,7 +227,11 @@ class _Namer:
         for url in links:
             if (page := self._site.page_at(url)) and name_key(page.name) == name_key(name):
                 return url
-        inside = [field for url, field in links.items() if not self._site.is_outside(url)]
+        inside = [
+            field
+            for url, field in links.items()
+            if not self._site.is_outside(url) and plain(field.text) not in in_any_language("acts")
+        ]
         is_nameless = len(inside) == 1 and (inside[0].style & UNSEEN or not is_name(inside[0].text))
         return inside[0].link if is_nameless else ""
 

@@ -11,6 +11,7 @@ from ontocrawl.demo.server import serve
 from ontocrawl.items import RANK
 
 CAP = 50
+NOTHING = "<table><tr><th>Title<th>Author<tr><td colspan=2>Nothing matched.</table>"
 MANY = [
     book._replace(title=f"{book.title}, Part {n}", pages=book.pages + n)
     for book in BOOKS
@@ -39,9 +40,7 @@ def install(portal, controls, finds, books=BOOKS, columns=5):
             found[start + 10 :]
         )
         sort = link("Sort by title", path + "&sort=title")
-        return page(
-            "Results", form + (f"{sort}<table>{table}</table>{more}" if found else "<p>None.</p>")
-        )
+        return page("Results", form + (f"{sort}<table>{table}</table>{more}" if found else NOTHING))
 
     portal.pages, portal.fallback = {"/": page("Catalogue", form)}, results
 

@@ -220,3 +220,9 @@ def test_a_box_named_q_lifts_no_veto():
         schema("Your e-mail <input name=q>", "<button>Go</button>").veto
         == 'it asks for "Your e-mail"'
     )
+
+
+def test_each_row_of_selector_operator_and_box_is_one_condition():
+    lists = select("c{0}", "Title", "Author") + select("o{0}", "=", "contains")
+    row = lists.replace("</select>", "</select><br>") + "<input name=v{0}><br>"
+    assert list(labels(row.format(1) + row.format(2))) == ["c1+o1+v1", "c2+o2+v2"]

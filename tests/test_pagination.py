@@ -36,7 +36,7 @@ def pager(entries, current):
         (pager(["2031", "2030", "2029"], "2031"), "2030"),
         ("<a href='/list?offset=20'>Load more</a>", "list?offset=20"),
         ("<button data-url='/list?page=3'>Mehr laden</button>", "list?page=3"),
-        ("<a href=/book/7>Next</a>" + "<p>More books" * 12 + f"<p>{pager('1234', '2')}", "3"),
+        ("<a href=/book/7>Next</a><p><a href=?p=1>1</a> 2 <a href=?p=3>3</a>", "list?p=3"),
         (pager("123", "3"), None),
         ("<a href=/steps>Next steps</a> <a href=/story>More</a>", None),
         ("<a href=/s class=carousel-next>Next</a>", None),

@@ -16,13 +16,25 @@ _MAX_SPANS_BEFORE_NAME = 2
 def keep_data_block(page: Observation, html: str, form_page: Observation) -> None:
     """Noise is what the form's own page shows as well."""
     noise = {span.text for span in form_page.spans}
-    blocks = [r for r in page.regions if _is_new((f for x in r.records for f in x.fields), noise)]
+    blocks = [region for region in page.regions if _holds_results(region, noise)]
     if not blocks and _lists_records_itself(form_page, page):
         blocks = page.regions
     if not blocks or blocks[0].score < 0:
         blocks = _lone_result(parse_page(html, page.url), noise, blocks[:1]) or blocks
     page.regions = blocks[:1]
     page.locale = form_page.locale  # whatever language the records themselves are in
+
+
+def _holds_results(region: Region, noise: set[str]) -> bool:
+    """Neither the page's own parts, around its heading, nor a message that nothing was found."""
+    spans = [span for record in region.records for span in record.fields]
+    if region.score < 0:  # a poor list must at least have records with something in them
+        sizes = [
+            sum(1 + bool(s.link) for s in record.fields if s.text) for record in region.records
+        ]
+        if min(sizes) < 2 or any(span.style & HEADING == 1 for span in spans):
+            return False
+    return _is_new(spans, noise)
 
 
 def _is_new(spans: Iterable[Span], noise: set[str]) -> bool:

@@ -19,14 +19,13 @@ _PART_WORDS = (*_BOUNDS, *_PARTS, "first", "last", "joining", "asking")
 def group_fields(
     fields: list[Field], form: Form, names_property: Callable[[str], bool], *, is_query: bool
 ) -> list[FormAttribute]:
-    groups = [[each] for each in fields]
+    groups = _predicates(fields) if is_query else [[each] for each in fields]
     joiner = _Joiner(form, fields, names_property)
     # Only a query has conditions; on other forms, a first and a last name are two answers.
     conditions = (
         joiner.as_range,
         joiner.as_name,
         joiner.as_switch,
-        joiner.as_switch,  # again, for a selector before an operator and its box
         joiner.as_repeat,
     )
     for joins in (joiner.as_date, *(conditions if is_query else ())):
@@ -47,6 +46,7 @@ class _Joiner:
         self, form: Form, fields: list[Field], names_property: Callable[[str], bool]
     ) -> None:
         self._names_property = names_property
+        self._box_rows = {f.control.place.row for f in fields if not f.control.is_choice}
         self._labels = {each.label for each in fields} | {""}
         self._texts = [text for text in form.texts if spelled(text.text)]
         self._order = [text.place.order for text in self._texts]
@@ -124,12 +124,18 @@ class _Joiner:
         """A list that says how, or in which field, the box beside it is searched."""
         for switches, boxes in ((right, left), (left, right)):
             roles = [_switch_role(each, self._names_property) for each in switches]
-            if switches is left and _takes_operator(left, right):
-                roles = ["selector"]
             box = next((each for each in boxes if not each.control.is_choice), None)
-            if not box or None in roles or {each.role for each in boxes} & {*roles}:
+            if (
+                not box
+                or None in roles
+                or any(each.role != "value" for each in switches)
+                or {each.role for each in boxes} & {*roles}
+            ):
                 continue
             rows = right[0].control.place.row - left[-1].control.place.row
+            own_row = switches[0].control.place.row
+            if own_row in self._box_rows and own_row != box.control.place.row:
+                continue
             is_beside = rows == 0 or not right[0].label or (rows <= 2 and switches is right)
             if is_beside and (switches is right or rows <= 1):
                 for each, role in zip(switches, roles, strict=True):
@@ -197,11 +203,19 @@ def _differences(one: str, other: str) -> tuple[str, str]:
     return " ".join(own), " ".join(others)
 
 
-def _takes_operator(left: list[Field], right: list[Field]) -> bool:
-    """Whether a list, an operator and a box stand in a row, as in "year", ">", "1990"."""
-    one, other = left[0].control, right[0]
-    is_list = one.type == "select" and not left[1:] and not is_presentation(left[0])
-    return is_list and other.role == "operator" and one.place.row >= other.control.place.row - 1
+def _predicates(fields: list[Field]) -> list[list[Field]]:
+    """A list, an operator and a box in turn are one condition, as in "year", ">", "1990"."""
+    groups: list[list[Field]] = []
+    for each in fields:
+        groups.append([each])
+        if len(last := groups[-3:]) == 3 and all(len(group) == 1 for group in last):
+            (selector,), (operator,), (box,) = last
+            is_list = selector.control.type == "select" and not is_presentation(selector)
+            is_operator = _switch_role(operator, lambda _: False) == "operator"
+            if is_list and is_operator and not operator.label and not box.control.is_choice:
+                selector.role, operator.role = "selector", "operator"
+                groups[-3:] = [[selector, operator, box]]
+    return groups
 
 
 def _name_part(field: Field) -> Role | None:

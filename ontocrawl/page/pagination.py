@@ -47,6 +47,8 @@ def mark_pagination(page: Page) -> None:
         n for pager in pagers for n in range(pager[0].span - _NEAR, pager[-1].span + _NEAR + 1)
     }
     own, best = page_key(page.observation.url), (MIN_SCORE - 0.01, -1)
+    path = own.partition("?")[0]
+    stays_here = any(page_key(url).partition("?")[0] == path for url in successors)
     for index, link in enumerate(links):
         if link.role not in ("link", "act", "next"):
             continue
@@ -54,8 +56,8 @@ def mark_pagination(page: Page) -> None:
         if score:
             score += link.span in beside
             score += bool(_PAGE_IN_ADDRESS.search(link.url))
-            # Far from a pager that leads elsewhere, "Next" may be anything, even a title.
-            score -= bool(successors) and link.url not in successors and link.span not in beside
+            # Where a pager leads on within this address, a "Next" that leaves it is a title.
+            score -= 2 * (stays_here and page_key(link.url).partition("?")[0] != path)
         score += successors.get(link.url, 0.0)
         if score > best[0] and page_key(link.url) != own and not _is_elsewhere(link.url, own):
             best = score, index

@@ -201,3 +201,26 @@ def test_titles_that_look_like_numbers_or_controls_are_titles(run, portal):
     deepweb(run, ["author", "=", BOOKS[0].author], ["publisher", "contains", "Press"])
     true = [b.title for b in odd + BOOKS if b.author == BOOKS[0].author and "Press" in b.publisher]
     assert sorted(ranked(run)) == sorted(true)
+
+
+def test_a_form_that_grows_takes_the_next_condition_and_keeps_the_first(run, portal):
+    def row(number, column="title", value=""):
+        columns = select(f"c{number}", *dict.fromkeys((column, "title", "author")))
+        operators = select(f"o{number}", "contains", "=")
+        return f'<div>{columns}{operators}<input name="v{number}" value="{value}"></div>'
+
+    def finds(asked, book):
+        pairs = ((asked[f"c{n}"], asked.get(f"v{n}", "")) for n in (1, 2) if f"c{n}" in asked)
+        return all(value in getattr(book, column) for column, value in pairs)
+
+    install(portal, row(1), finds, MANY)
+    results, grown = portal.fallback, row(1, "author", "Noor Haddadi") + row(2)
+    portal.fallback = lambda path: (
+        results(path).replace(row(1), grown) if "?" in path else results(path)
+    )
+    deepweb(run, ["title", "contains", "Tides"], ["author", "=", "Noor Haddadi"])
+    assert sorted(ranked(run)) == [f"Notes on Tides, Part {n}" for n in (1, 2, 3)]
+    assert (
+        portal.log[-1]
+        == "/find?c1=author&o1=contains&v1=Noor+Haddadi&c2=title&o2=contains&v2=Tides"
+    )

@@ -10,6 +10,7 @@ from ontocrawl.deepweb.query import Condition
 from ontocrawl.deepweb.results import Reader
 from ontocrawl.deepweb.rewriting import Plan, guesses, rewrite
 from ontocrawl.deepweb.session import OpenForm, Page, Session, SourceError, Step, same_form
+from ontocrawl.forms.model import FormAttribute
 
 _MAX_REFINEMENTS = 6
 
@@ -94,13 +95,18 @@ def _refine(session: Session, page: Page, form: OpenForm, rest: list[Condition])
         if not grown or len(grown.schema.attributes) <= size:
             break
         size = len(grown.schema.attributes)
-        empty = [each for each in grown.schema.attributes if each.default is None]
+        empty = [each for each in grown.schema.attributes if _is_empty(each)]
         plan = rewrite(rest, grown.schema, free=empty)
         if len(plan.fillings) != 1:
             break
         page = yield from session.send(grown, plan.fillings[0], is_current=True)
         rest = list(_unsent(plan, rest))
     return page
+
+
+def _is_empty(attribute: FormAttribute) -> bool:
+    boxes = (control for control in attribute.value_controls if not control.is_choice)
+    return attribute.default is None and not any(box.attributes.get("value") for box in boxes)
 
 
 def _try_keywords(

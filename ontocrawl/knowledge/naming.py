@@ -13,7 +13,6 @@ EDGES = re.compile(
     rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|(?:[A-Z]\.)?\d{{1,3}}(?:\.\d{{1,3}})*[.)]\s|\[\d+\])+"
     rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
 )
-_TAG = re.compile(r"^(?:\S+ ){0,2}\d{4} \| ")
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
 _ARGUMENTS = re.compile(r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\).*)$")
 _QUALIFIED = re.compile(r"(?:[a-z]\w*\.){2,}([A-Z][\w.]*)")
@@ -21,9 +20,8 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 
 
 def clean_name(text: str) -> str:
-    """A name without bullets, numbering, quotation marks, a tag before it or a count after it."""
+    """A name without bullets, numbering, quotation marks or a count after it."""
     name = EDGES.sub("", _COUNT.sub("", text))
-    name = _TAG.sub("", name)
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     name = _ARGUMENTS.sub("", name)

@@ -21,7 +21,7 @@ from ontocrawl.page.urls import is_web
 
 Value = Attribute | Reference
 _STRING, _ADDRESS = XSD + "string", XSD + "anyURI"
-_DATED = re.compile(r"(.+?)(?:;[^()]*)?\s*\(([^()]*\d{4})\)")
+_DATED = re.compile(r"(.+?)\s*\(([^()]*\d{4})\)")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _OUT_OF = re.compile(r"(?<=\d) (?:out of|/|de|sur|von) (?:5|10)(?: \w+)?$")
 _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")

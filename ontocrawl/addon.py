@@ -9,6 +9,7 @@ _COMPONENTS: dict[str, dict[str, object]] = {
         "ontocrawl.pipelines.ObservationPipeline": 20,
         "ontocrawl.pipelines.HierarchyPipeline": 30,
         "ontocrawl.pipelines.RelationshipPipeline": 40,
+        "ontocrawl.pipelines.ValidationPipeline": 50,
     },
     "DOWNLOADER_MIDDLEWARES": {
         f"{_STOCK}.offsite.OffsiteMiddleware": None,

@@ -11,16 +11,16 @@ from scrapy.settings import Settings
 
 from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError
-from ontocrawl.graph.merging import merge_entities
+from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 from ontocrawl.search_run import SearchRun
 from ontocrawl.spiders.deepweb import DeepWebSpider
 from ontocrawl.spiders.portal import PortalSpider, open_portal
-from ontocrawl.tools import evaluate, explain, merge, translate
+from ontocrawl.tools import evaluate, explain, export, merge, translate
 
-__all__ = ["crawl", "evaluate", "explain", "has_graph", "merge", "search", "translate"]
+__all__ = ["crawl", "evaluate", "explain", "export", "has_graph", "merge", "search", "translate"]
 R = TypeVar("R", bound=Run)
 logger = logging.getLogger(__name__)
 
@@ -100,10 +100,8 @@ def has_graph(runs: list[PortalRun]) -> bool:
 
 
 def _write(runs: list[PortalRun], path: Path) -> None:
-    crops, entities = [run.crop for run in runs], runs[0].entities
-    if runs[1:]:
-        merged = merge_entities([run.entities for run in runs], crops, local_iris=True)
-        entities = merged.entities
-        for warning in merged.warnings:
-            logger.info(warning)
-    write_graph(path, entities, crops)
+    crops = [run.crop for run in runs]
+    merged = join_portals([run.entities for run in runs], crops)
+    for warning in merged.warnings:
+        logger.info(warning)
+    write_graph(path, merged.entities, crops)

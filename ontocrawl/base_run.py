@@ -9,13 +9,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ontocrawl.errors import INTERRUPTED, InputError, OntocrawlError
+from ontocrawl.forms.learning import FormLearner
 from ontocrawl.items import Entity, Relation
+from ontocrawl.lessons.model import Subject
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
-from ontocrawl.sources import load_ontology
+from ontocrawl.sources import load_lessons, load_ontology
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.form_lessons import KnownSource, remember
 from ontocrawl.workspace.store import Visit
 
 logger = logging.getLogger(__name__)
@@ -33,6 +37,8 @@ class Run(ABC):
         for warning in self.crop.ontology.warnings:
             logger.warning(warning)
         self._vocabulary = Vocabulary(self.crop)
+        self._decisions = Decisions(workspace)
+        self._follow_lessons_file()
         self.error: OntocrawlError | None = None
         self.interrupted = False
         self.entities: list[Entity] = []
@@ -53,6 +59,31 @@ class Run(ABC):
 
     def _base_iri_for(self, url: str) -> str:
         return self._own_base_iri or f"urn:ontocrawl:{host_of(url)}:"
+
+    def _subject(self, url: str) -> Subject:
+        return Subject(host_of(url), self.crop.ontology.identity)
+
+    def _follow_lessons_file(self) -> None:
+        portal = self.portal
+        if not portal.lessons:
+            return
+        path = Path(portal.lessons).expanduser()
+        content = load_lessons(path)
+        subjects = set(map(self._subject, (portal.url, *portal.more_urls)))
+        for subject in sorted(subjects):
+            self._decisions.follow(path.name, subject, content.get(subject, []))
+        # One file may serve many portals, but a site's lessons must not be lost on the quiet.
+        for host, ontology in content.keys() - subjects:
+            if subjects.isdisjoint(content) and any(host == each.host for each in subjects):
+                logger.warning(
+                    "%s has lessons for %s only with the ontology %s", path, host, ontology
+                )
+
+    def _remember_forms(self, learner: FormLearner) -> None:
+        stored = self.portal.as_stored()
+        arguments = {name: stored[name] for name in ("ontology", "known", "allow", "deny")}
+        sources = [KnownSource(url, arguments, asked) for url, asked in learner.interfaces.items()]
+        remember(self._workspace, self.crop.ontology.identity, learner.lessons, sources)
 
     @abstractmethod
     def has_next(self) -> bool: ...
@@ -84,6 +115,10 @@ class Run(ABC):
 
     @abstractmethod
     def relations_of(self, iri: str) -> list[Relation]: ...
+
+    @abstractmethod
+    def validated(self, entity: Entity) -> Entity | None:
+        """The entity as reviews have left it; None if it was rejected, or merged into another."""
 
     @abstractmethod
     def close(self) -> None:

@@ -1,5 +1,8 @@
 """Failures that a user can act on. Each kind has its own exit code."""
 
+import difflib
+from collections.abc import Iterable
+
 
 class OntocrawlError(Exception):
     """A failure whose message says all there is to say: it is shown without a traceback."""
@@ -32,3 +35,11 @@ class StorageError(OntocrawlError):
 
 
 INTERRUPTED = 130
+
+
+def check_names(names: Iterable[str], allowed: Iterable[str], what: str) -> None:
+    for name in names:
+        if name not in allowed:
+            near = difflib.get_close_matches(name.lower(), list(allowed), 1)
+            hint = f"did you mean {near[0]}?" if near else f"there are: {', '.join(allowed)}"
+            raise InputError(f"unknown {what}: {name!r}; {hint}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ontocrawl.errors import InputError, StorageError
-from ontocrawl.graph.writers import APPENDABLE, EXTENSIONS, writer_for
+from ontocrawl.graph.writers import APPENDABLE, EXTENSIONS, write_entities
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 
@@ -73,6 +73,16 @@ class OutputFile:
             self._draft.unlink(missing_ok=True)
 
     @contextmanager
+    def replacing(self) -> Iterator[IO[bytes]]:
+        file, complete = self.open(), False
+        try:
+            with self.failures():
+                yield file
+            complete = True
+        finally:
+            self.close(file, keep=complete)
+
+    @contextmanager
     def failures(self) -> Iterator[None]:
         try:
             yield
@@ -90,14 +100,5 @@ def check_output(path: Path, inputs: Iterable[Path]) -> None:
 
 
 def write_graph(path: Path, entities: Iterable[Entity], crops: Sequence[Crop]) -> None:
-    output = OutputFile(path)
-    file, complete = output.open(), False
-    try:
-        with output.failures():
-            writer = writer_for(file, path.suffix[1:].lower(), crops)
-            for entity in entities:
-                writer.add(entity)
-            writer.finish()
-        complete = True
-    finally:
-        output.close(file, keep=complete)
+    with OutputFile(path).replacing() as file:
+        write_entities(file, path.suffix[1:].lower(), entities, crops)

@@ -1,20 +1,24 @@
 """What to crawl: a spider's arguments, or an entry of `portals.toml`."""
 
-import difflib
+import hashlib
 import json
 import math
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ontocrawl.errors import InputError
+from ontocrawl import __version__
+from ontocrawl.errors import InputError, check_names
+from ontocrawl.lessons.model import Lesson
 from ontocrawl.page.urls import clean_url, page_key
 
 DEFAULT_CONFIG = "portals.toml"
+FILES = ("ontology", "known", "lessons")
+"""The arguments that may name a file."""
 _BETWEEN_URLS = re.compile(r",\s*(?=https?://)")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -25,6 +29,7 @@ class Portal:
     ontology: str
     classes: tuple[str, ...] = ()
     known: str = ""
+    lessons: str = ""
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
     max_pages: int = 50_000
@@ -46,8 +51,24 @@ class Portal:
 
     @property
     def input_files(self) -> list[Path]:
-        paths = (Path(source).expanduser() for source in (self.ontology, self.known) if source)
+        paths = (Path(source).expanduser() for source in self._sources().values() if source)
         return [path for path in paths if path.is_file()]
+
+    def as_stored(self) -> dict[str, Any]:
+        """With whole paths, so that they mean the same from any folder."""
+        paths = {name: Path(source).expanduser() for name, source in self._sources().items()}
+        return asdict(self) | {name: str(p.absolute()) for name, p in paths.items() if p.is_file()}
+
+    def reading(self, lessons: Iterable[Lesson]) -> str:
+        """A digest of all that decides how its pages are interpreted."""
+        shaping = [lesson for lesson in lessons if lesson.shapes_reading]
+        digest = hashlib.sha256(repr((__version__, shaping)).encode())
+        for path in (Path(source).expanduser() for source in (self.ontology, self.known)):
+            digest.update(path.read_bytes() if path.is_file() else path.name.encode())
+        return digest.hexdigest()
+
+    def _sources(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in FILES}
 
 
 ARGUMENTS = tuple(field.name for field in fields(Portal) if field.name not in ("name", "more_urls"))
@@ -57,12 +78,18 @@ def portal_from(arguments: Mapping[str, object]) -> Portal:
     """The portal that `-a` arguments describe. They override the entry that `portal` names."""
     given = dict(arguments)
     name, config = given.pop("portal", None), given.pop("config", None)
-    _check_names(given, (*ARGUMENTS, "portal", "config"), "argument")
+    check_names(given, (*ARGUMENTS, "portal", "config"), "argument")
     if name is not None:
         return read_portals(Path(str(config or DEFAULT_CONFIG)), [str(name)], given)[0]
     if config is not None:
         raise InputError(f"say which entry of {config} to crawl, with -a portal=NAME")
     return _portal(given)
+
+
+def stored_portal(stored: Mapping[str, Any]) -> Portal:
+    """The reverse of `Portal.as_stored`."""
+    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
+    return Portal(**values)
 
 
 def read_portals(
@@ -76,33 +103,25 @@ def read_portals(
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:
         raise InputError(f"cannot read {path}: {error}") from None
-    _check_names(data, ("defaults", "portals"), f"table in {path}")
+    check_names(data, ("defaults", "portals"), f"table in {path}")
     defaults, entries = data.get("defaults", {}), data.get("portals")
     if not entries or not isinstance(entries, dict):
         raise InputError(f"{path} has no [portals.NAME] table")
-    _check_names(names, entries, f"portal in {path}")
+    check_names(names, entries, f"portal in {path}")
     portals = []
     for name in list(names) or entries:
         if not isinstance(entries[name], dict) or not isinstance(defaults, dict):
             raise InputError(f"{path}: [defaults] and [portals.{name}] must be tables")
         entry = defaults | entries[name]
-        for key in {"ontology", "known"} & entry.keys():
+        for key in entry.keys() & FILES:
             if (beside := path.parent / str(entry[key]).replace("\\", "/")).is_file():
                 entry[key] = str(beside)
         try:
-            _check_names(entry, ARGUMENTS, "key")
+            check_names(entry, ARGUMENTS, "key")
             portals.append(_portal(entry | dict(overrides or {}), name))
         except InputError as error:
             raise InputError(f"{path}, portal {name}: {error}") from None
     return portals
-
-
-def _check_names(names: Iterable[str], allowed: Iterable[str], what: str) -> None:
-    for name in names:
-        if name not in allowed:
-            near = difflib.get_close_matches(name.lower(), list(allowed), 1)
-            hint = f"did you mean {near[0]}?" if near else f"there are: {', '.join(allowed)}"
-            raise InputError(f"unknown {what}: {name!r}; {hint}")
 
 
 def _portal(given: Mapping[str, object], name: str = "") -> Portal:

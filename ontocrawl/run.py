@@ -3,10 +3,11 @@
 import hashlib
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from contextlib import closing
 from pathlib import Path
 
 from ontocrawl.base_run import Run
+from ontocrawl.curation.portal import StoredPortal, idle_lessons
 from ontocrawl.deepweb.portal_forms import PortalForms
 from ontocrawl.deepweb.source import source_of
 from ontocrawl.errors import (
@@ -15,17 +16,20 @@ from ontocrawl.errors import (
     OntocrawlError,
     UnreachableError,
 )
+from ontocrawl.explanation.replay import Replay
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.interpret import Findings, interpret
-from ontocrawl.knowledge.relations import Suggestion
+from ontocrawl.lessons.model import Lesson
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
 from ontocrawl.navigation.scope import Scope
+from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
 from ontocrawl.summary import Summary, unplaced_collections
-from ontocrawl.workspace.form_lessons import remember
-from ontocrawl.workspace.store import GraphInfo, PortalStore, Visit
+from ontocrawl.workspace.store import GraphInfo, PortalStore, Stage, StoreReader, Visit
 
 MIN_KEPT_SHARE = 0.5
 """A crawl that finds less than this share of the last one's graph has probably gone wrong."""
@@ -44,14 +48,17 @@ class PortalRun(Run):
             raise InputError("several addresses in url, and query, are for the deepweb spider")
         super().__init__(portal, workspace, base_iri)
         self._base_iri = self._base_iri_for(portal.url)
-        self.navigator = Navigator(Scope(portal.url, portal.allow, portal.deny), self._vocabulary)
+        self._pipelines = pipelines
+        scope = Scope(portal.url, portal.allow, portal.deny)
+        self.navigator = Navigator(scope, self._vocabulary, Wanted(self._lessons()))
         self.refused = self.navigator.refused
         self._forms = PortalForms(self._vocabulary, self.navigator.scope, harvests=portal.forms)
         self.summary = Summary(portal.url)
         self.lost_earlier_graph = False
         """Whether it failed, and its last graph cannot stand in because it was made otherwise."""
         self._pages: list[Observation] = []
-        self._suggestions: list[Suggestion] = []
+        self._validation: Validation | None = None
+        self._reading = ""
         self._redirects: dict[str, str] = {}
         self._requests, self._start_problem = 0, ""
         self._aim = _digest(
@@ -100,6 +107,9 @@ class PortalRun(Run):
     def relations_of(self, iri: str) -> list[Relation]:
         return self.findings.relations_of(iri)
 
+    def validated(self, entity: Entity) -> Entity | None:
+        return self._validation.apply(entity) if self._validation else entity
+
     def progress(self) -> str:
         return f"{self.summary.pages} pages read, {len(self.navigator.frontier)} links waiting"
 
@@ -141,17 +151,24 @@ class PortalRun(Run):
         failed = summary.kept
         if summary.stopped_by or self.navigator.frontier.peek():
             self._keep_unreached_pages()
+        lessons = self._lessons()  # some may have been added while it ran
+        self._reading = self.portal.reading(lessons)
         self.findings = interpret(
-            [*self._pages, *self._forms.harvested_pages()],
+            self._pages,
             self._vocabulary,
             start=self.navigator.scope.start,
             redirects=self._redirects,
             base_iri=self._base_iri,
             minted=self._minted,
-            answers=self._forms.answers(),
+            answers=self._forms.harvest(),
+            lessons=lessons,
         )
+        if lessons:
+            index = EntityIndex(self.findings.entities(), self._base_iri)
+            self._validation = Validation(index, lessons, self.crop)
+            summary.lessons = len(lessons)
+            summary.idle_lessons = len(idle_lessons(lessons, self.findings, index))
         summary.unplaced = unplaced_collections(self.findings)
-        self._suggestions = self.findings.relations.suggestions()
         drafts = self.findings.drafts()
         if not drafts:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis(self._pages)}"
@@ -169,37 +186,38 @@ class PortalRun(Run):
             if self.error:
                 earlier = self._store.graph_info()
                 self.lost_earlier_graph = bool(earlier and earlier.recipe != self._recipe)
-                self.entities = [] if self.lost_earlier_graph else self._store.graph()
+                self.entities = [] if self.lost_earlier_graph else self._standing_graph()
             else:
-                suggestions = self._standing_suggestions()
-                self.summary.count(self.entities)
-                self.summary.suggestions = len(suggestions)
-                if not self.interrupted:
-                    info = GraphInfo(
-                        self._crawl, self._aim, self._recipe, *_size(self.findings.drafts())
-                    )
-                    self._store.save_graph(info, self.entities, self._minted, suggestions)
-            remember(self._workspace, self.crop.ontology.identity, self._forms.learner.lessons)
+                self._save()
+            self._remember_forms(self._forms.learner)
             if not (self.interrupted or self._is_resumable):
                 outcome = str(self.error or self.summary.stopped_by or "finished")
-                self._store.end_crawl(self._crawl, outcome)
+                self._store.end_crawl(self._crawl, outcome, self.summary.as_data())
         except OntocrawlError as error:
             self.fail(error)
         finally:
             self._store.close()
 
-    def _standing_suggestions(self) -> list[Suggestion]:
-        """Without those about entities that a pipeline dropped."""
-        kept = {entity.iri for entity in self.entities} | self.crop.ontology.classes.keys()
-        return [each for each in self._suggestions if {each.subject, each.value} <= kept]
+    def _lessons(self) -> list[Lesson]:
+        return self._decisions.lessons(self._subject(self.portal.url))
 
-    def _arguments(self) -> dict[str, object]:
-        """With whole paths, so that they mean the same from any folder."""
-        arguments = asdict(self.portal)
-        for name in ("ontology", "known"):
-            if (path := Path(arguments[name]).expanduser()) in self.portal.input_files:
-                arguments[name] = str(path.absolute())
-        return arguments
+    def _standing_graph(self) -> list[Entity]:
+        """The last good one, less what has been rejected since."""
+        if not self._store.graph_info():
+            return []
+        return StoredPortal(self._store.path, self._decisions).graph()
+
+    def _save(self) -> None:
+        suggestions = self.findings.relations.suggestions()
+        self.summary.count(self.entities, suggestions, self.crop)
+        if self.interrupted:
+            return
+        size = _size(self.findings.drafts())
+        info = GraphInfo(self._crawl, self._aim, self._recipe, self._reading, *size)
+        graphs: dict[Stage, list[Entity]] = {"written": self.entities}
+        if self._validation or self._pipelines:
+            graphs["found"] = self.findings.entities()
+        self._store.save_graph(info, graphs, self._minted, suggestions, self._forms.harvest())
 
     def _collapse(self, drafts: list[Entity], failed: int) -> str:
         earlier = self._earlier
@@ -208,15 +226,23 @@ class PortalRun(Run):
         if failed > MIN_KEPT_SHARE * len(self._pages):
             problem = self.summary.problems.most_common(1)[0][0]
             return f"failed on {failed} of its {len(self._pages)} pages ({problem})"
-        sizes = zip(
-            ("entities", "values"), _size(drafts), (earlier.entities, earlier.values), strict=True
-        )
+        before = earlier.entities, earlier.values
+        if earlier.reading != self._reading:  # a lesson may have shrunk it on purpose
+            before = min(before, self._earlier_size_now())
+        sizes = zip(("entities", "values"), _size(drafts), before, strict=True)
         lost = (
             f"gave {now} {what}, after {then} last time"
             for what, now, then in sizes
             if now < MIN_KEPT_SHARE * then
         )
         return next(lost, "")
+
+    def _earlier_size_now(self) -> tuple[int, int]:
+        with closing(StoreReader(self._store.path)) as store:
+            crawl = store.kept_crawl()
+            assert crawl
+            replay = Replay(store, crawl, self._decisions, lambda: self._vocabulary)
+            return _size(replay.findings.drafts())
 
     def _keep_unreached_pages(self) -> None:
         """A crawl that stopped early says nothing against what the last one saw further on."""
@@ -243,9 +269,8 @@ class PortalRun(Run):
                 self._requests += 1
                 self._learn(visit._replace(lead=lead))
         self.summary.resumed = len(self._pages)
-        return crawl or self._store.begin_crawl(
-            self.portal.url, inputs, self._base_iri, self._arguments()
-        )
+        arguments = self.portal.as_stored()
+        return self._store.begin_crawl(crawl, inputs, arguments, self._base_iri, self._pipelines)
 
     def _learn(self, visit: Visit) -> None:
         lead, summary = visit.lead, self.summary

@@ -16,12 +16,14 @@ from ontocrawl.deepweb.source import Source, source_of
 from ontocrawl.errors import EmptyResultError, OntocrawlError, UnreachableError
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.learning import FormLearner
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.ontology.model import local_name
 from ontocrawl.portals import Portal
-from ontocrawl.workspace.form_lessons import recall, remember
+from ontocrawl.workspace.form_lessons import recall
 from ontocrawl.workspace.store import Visit
 
 logger = logging.getLogger(__name__)
@@ -110,9 +112,8 @@ class SearchRun(Run):
         """An empty answer counts as one only where nothing went wrong."""
         session = source.session
         source.stop("it was stopped")
-        findings = self.reader.findings(
-            session.answers, session.details, self._base_iri_for(session.url)
-        )
+        base_iri = self._base_iri_for(session.url)
+        findings = self.reader.findings(session.answers, session.details, base_iri)
         entities = self.reader.entities(findings)
         if not self.reader.candidates(entities) and not source.failure:
             if session.notes:
@@ -121,7 +122,10 @@ class SearchRun(Run):
                 source.failure = f"its results were not recognised as {local_name(self.reader.cls)}"
             elif not self.query:
                 source.failure = "no search gave any record"
-        return list(entities.values())
+        index = EntityIndex(entities.values(), base_iri)
+        return Validation(
+            index, self._decisions.lessons(self._subject(session.url)), self.crop
+        ).graph()
 
     def classes_of(self, iri: str) -> dict[str, float]:
         """None: filtering and merging have needed the final classes already."""
@@ -130,10 +134,14 @@ class SearchRun(Run):
     def relations_of(self, iri: str) -> list[Relation]:
         return self._relations.get(iri, [])
 
+    def validated(self, entity: Entity) -> Entity:
+        """As it is: verdicts have come before filtering and ranking."""
+        return entity
+
     def close(self) -> None:
         try:
-            if self._learner.lessons and not self._only_explain:
-                remember(self._workspace, self.crop.ontology.identity, self._learner.lessons)
+            if not self._only_explain:
+                self._remember_forms(self._learner)
         except OntocrawlError as error:
             self.fail(error)
 

@@ -3,16 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from statistics import fmean
 
 from ontocrawl.items import Entity
+from ontocrawl.knowledge.collections.keys import key_of
 from ontocrawl.knowledge.interpret import Findings
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.naming import clean_name, is_name
+from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.knowledge.weights import ACCEPT
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
+from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import Observation
 
@@ -24,6 +27,7 @@ _MIN_UNPLACED_SIZE = 3
 class Unplaced:
     """A list or a set of pages that looks like things, but got no class."""
 
+    id: str
     title: str
     """Empty if the site has no words for it."""
     url: str
@@ -47,10 +51,18 @@ class Summary:
     values: int = 0
     relations: Counter[str] = field(default_factory=Counter)
     suggestions: int = 0
+    lessons: int = 0
+    idle_lessons: int = 0
+    """Those about something that this crawl did not find."""
     forms: list[str] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
 
-    def count(self, entities: list[Entity]) -> None:
+    def as_data(self) -> dict[str, object]:
+        return vars(self) | {"unplaced": list(map(asdict, self.unplaced))}
+
+    def count(self, entities: list[Entity], suggestions: list[Suggestion], crop: Crop) -> None:
+        kept = {entity.iri for entity in entities} | crop.ontology.classes.keys()
+        self.suggestions = sum({each.subject, each.value} <= kept for each in suggestions)
         self.instances = Counter(local_name(entity.type) for entity in entities)
         self.values = sum(len(entity.attributes) for entity in entities)
         self.relations = Counter(local_name(r.property) for e in entities for r in e.relations)
@@ -73,15 +85,18 @@ class Summary:
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
         if self.suggestions:
             counted = "relation is" if self.suggestions == 1 else "relations are"
-            yield f"{self.suggestions} {counted} only suggested (see ontocrawl explain NAME)"
-        if any(each.title for each in self.unplaced):
-            yield "Seen but not placed (to place one, give a class its title as a skos:altLabel):"
-        elif self.unplaced:
-            yield "Seen but not placed (to place one, give three of its members as known=FILE):"
+            yield f"{self.suggestions} {counted} only suggested (see ontocrawl review)"
+        if self.lessons:
+            idle = f", {self.idle_lessons} about things that were not found" * bool(
+                self.idle_lessons
+            )
+            yield f"Lessons from reviews: {self.lessons}{idle}"
+        if self.unplaced:
+            yield "Seen but not placed (ontocrawl teach ID --class CLASS places one):"
         for each in self.unplaced:
             nearest = f"; nearest: {each.nearest}" if each.nearest else ""
             title = f'"{each.title}"' if each.title else "untitled,"
-            yield f"{each.size:>8}  {title} at {each.url}{nearest}"
+            yield f"{each.size:>8}  {each.id} {title} at {each.url}{nearest}"
             yield f"{'':10}{'; '.join(each.samples)}"
         yield from self.forms
         if self.sister_hosts:
@@ -95,7 +110,7 @@ class Summary:
         if self.unplaced:
             return (
                 "it has lists, but their words match no class; "
-                "add the site's own words to your classes as skos:altLabel"
+                "place them in ontocrawl review, or add the site's words as skos:altLabel"
             )
         if self.problems.total() > self.pages:
             return f"most pages were not read ({self.problems.most_common(1)[0][0]})"
@@ -118,6 +133,7 @@ def unplaced_collections(findings: Findings) -> list[Unplaced]:
         members, things = collection.members, findings.things
         if (
             collection.cls
+            or collection.taught
             or len(members) < _MIN_UNPLACED_SIZE
             or sum(collection.traits.values()) < 1
         ):
@@ -134,11 +150,12 @@ def unplaced_collections(findings: Findings) -> list[Unplaced]:
             nearest = local_name(best) if best and collection.score(best) > 0.6 * ACCEPT else ""
             samples = [name if len(name) <= 50 else name[:49] + "…" for name in names[:3]]
             url = collection.members[0].host.url
-            found.append(Unplaced(_title(collection)[:60], url, len(names), samples, nearest))
+            title, key = title_of(collection)[:60], key_of(collection)
+            found.append(Unplaced(key.id, title, url, len(names), samples, nearest))
     return found[:MAX_UNPLACED]
 
 
-def _title(collection: Collection) -> str:
+def title_of(collection: Collection) -> str:
     """The nearest words over a collection that could be a class's label."""
     first = collection.members[0]
     texts = [collection.title, *first.cues.get("outer heading", ())]

@@ -1,13 +1,16 @@
 """What can be done without crawling. Bad input raises OntocrawlError and replaces no output."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
+from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
 from ontocrawl.explanation.lookup import Explanation, explain_in
 from ontocrawl.graph.evaluation import Evaluation, compare
 from ontocrawl.graph.merging import Merged, merge_entities
 from ontocrawl.graph.reading import read_graph
+from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.sources import load_ontology
@@ -60,7 +63,26 @@ def explain(
 
     `portal` is a name in `portals.toml` or a part of a start URL. `ontology` replaces the crawl's.
     """
-    return explain_in(Path(workspace).expanduser(), subject.strip(), portal, str(ontology or ""))
+    portals = Workspace(workspace, str(ontology or "")).crawled(portal)
+    with ExitStack() as stack:
+        replays = [each.replay(stack.enter_context(each.open())) for each in portals]
+        return explain_in(replays, subject.strip())
+
+
+def export(
+    output: File,
+    workspace: File = ".ontocrawl",
+    portal: str = "",
+    ontology: File | None = None,
+    *,
+    accepted_only: bool = False,
+) -> list[Entity]:
+    """Write OB´ from a workspace, with every decision applied."""
+    stored = Workspace(workspace, str(ontology or ""))
+    _check(output, *(path for each in stored.crawled(portal) for path in each.portal.input_files))
+    entities, crops = stored.graph(portal, accepted_only=accepted_only)
+    write_graph(Path(output), entities, crops)
+    return entities
 
 
 def _check(output: File | None, *inputs: File) -> None:

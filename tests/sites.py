@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.interpret import interpret
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -151,15 +150,17 @@ def observe(pages):
 class Result:
     """The entities as the last pipeline leaves them. Terms go by their local names."""
 
-    def __init__(self, observations, vocabulary):
+    def __init__(self, observations, vocabulary, lessons=(), minted=None):
         self.findings = interpret(
-            observations, vocabulary, start=ORIGIN + "/", redirects={}, base_iri="urn:t:", minted={}
+            observations,
+            vocabulary,
+            start=ORIGIN + "/",
+            redirects={},
+            base_iri="urn:t:",
+            minted={} if minted is None else minted,
+            lessons=lessons,
         )
-        self.entities = self.findings.drafts()
-        for entity in self.entities:
-            if found := self.findings.classes_of(entity.iri):
-                entity.type = most_specific(found, vocabulary.crop)
-            entity.relations += self.findings.relations_of(entity.iri)
+        self.entities = self.findings.entities()
         self.by_iri = {entity.iri: entity for entity in self.entities}
 
     def __getitem__(self, label):

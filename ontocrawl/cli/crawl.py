@@ -1,6 +1,6 @@
 """`ontocrawl crawl`: a progress display, then each portal's summary."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -8,21 +8,11 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, say
-from ontocrawl.errors import InputError
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 
 _PAGES_PER_LINE = 100
 """How often progress is told where no display can be redrawn."""
-
-
-def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
-    settings = {}
-    for pair in pairs:
-        name, equals, settings[name] = pair.partition("=")
-        if not equals:
-            raise InputError(f"write a setting as NAME=VALUE, not {pair!r}")
-    return settings
 
 
 def crawl_and_report(

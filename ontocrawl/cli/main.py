@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 
 from ontocrawl import __version__
+from ontocrawl.cli.options import Classes, Ontology, Settings
+from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
 
 app = typer.Typer(
@@ -17,10 +19,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-Classes = Annotated[
-    str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
-]
-Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
 
 
 def _names(listed: str | None) -> list[str]:
@@ -46,11 +44,12 @@ def options(
 def demo(
     folder: Annotated[Path, typer.Option(help="Where the graph goes.")] = Path("ontocrawl-demo"),
     serve: Annotated[bool, typer.Option("--serve", help="Only serve it, until Ctrl-C.")] = False,
+    review: Annotated[bool, typer.Option("--review", help="Then open it for review.")] = False,
 ) -> None:
     """Serve a sample university on this machine, crawl it, and show what was found."""
     from ontocrawl.cli.demo import run_demo, serve_demo
 
-    raise typer.Exit(serve_demo() if serve else run_demo(folder))
+    raise typer.Exit(serve_demo() if serve else run_demo(folder, reviews=review))
 
 
 @app.command()
@@ -69,6 +68,7 @@ def crawl(
     classes: Classes = None,
     config: Annotated[Path | None, typer.Option(help="A portals.toml to crawl.")] = None,
     known: Annotated[str | None, typer.Option(help="An RDF file of known instances.")] = None,
+    lessons: Annotated[str | None, typer.Option(help="A file of review decisions.")] = None,
     allow: Annotated[str | None, typer.Option(help="Further hosts, as in *.example.org.")] = None,
     deny: Annotated[str | None, typer.Option(help="Hosts or paths to leave, as in /news/.")] = None,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
@@ -76,21 +76,21 @@ def crawl(
     forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Accept a much smaller graph.")] = False,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
-    ] = None,
+    settings: Settings = None,
 ) -> None:
     """Crawl portals into one graph.
 
     Example: ontocrawl crawl https://example.edu --ontology education -o out.ttl
     """
-    from ontocrawl.cli.crawl import crawl_and_report, parse_settings
+    from ontocrawl.cli.crawl import crawl_and_report
+    from ontocrawl.cli.terminal import parse_settings
     from ontocrawl.portals import portal_from, read_portals
 
     options = {
         "ontology": ontology,
         "classes": classes,
         "known": known,
+        "lessons": lessons,
         "allow": allow,
         "deny": deny,
         "max_pages": max_pages,
@@ -153,16 +153,14 @@ def search(
     ] = False,
     limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
-    ] = None,
+    settings: Settings = None,
 ) -> None:
     """Ask sites' own search forms, and rank the answers.
 
     Example: ontocrawl search URL --ontology books --where 'author = Roald Dahl'
     """
-    from ontocrawl.cli.crawl import parse_settings
     from ontocrawl.cli.search import search_and_report
+    from ontocrawl.cli.terminal import parse_settings
     from ontocrawl.deepweb.query import as_json
     from ontocrawl.portals import portal_from
 
@@ -239,20 +237,7 @@ def merge(
     show(graphs, ontology, output)
 
 
-@app.command()
-def explain(
-    subject: Annotated[str, typer.Argument(metavar="NAME|URL", help="Or an entity's IRI.")],
-    workspace: Annotated[Path, typer.Option(help="The crawl's workspace.")] = Path(".ontocrawl"),
-    portal: Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")] = "",
-    ontology: Annotated[str | None, typer.Option(help="In place of the crawl's own.")] = None,
-) -> None:
-    """Say why an entity got its class and values, or why a page was or was not used.
-
-    Example: ontocrawl explain "Ada Lovelace"
-    """
-    from ontocrawl.cli.explain import show
-
-    show(subject, workspace, portal, ontology)
+app.add_typer(commands)
 
 
 def main() -> None:

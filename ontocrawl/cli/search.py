@@ -1,16 +1,14 @@
 """`ontocrawl search`: a ranked table of the answers."""
 
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, print_table, say
-from ontocrawl.items import RANK
+from ontocrawl.deepweb.table import tabulate
 from ontocrawl.portals import Portal
 from ontocrawl.search_run import SearchRun
 
-MAX_COLUMNS = 4
 _MAX_CELL = 60
 
 
@@ -35,32 +33,12 @@ def search_and_report(
 
 
 def _print_answers(run: SearchRun, limit: int) -> None:
-    entities = {entity.iri: entity for entity in run.entities}
-    ranked = [(entities[e.iri], score) for e, score in run.answers.ranked if e.iri in entities]
-    if not (shown := ranked[:limit]):
-        return
-    filled = Counter(
-        prop
-        for entity, _ in shown
-        for prop in sorted(
-            {a.property for a in entity.attributes if a.value != entity.label} - {RANK}
-            | {r.property for r in entity.relations}
-        )
-    )
-    properties = run.crop.properties
-    asked = [condition.prop.iri for condition in run.query if condition.prop.iri in filled]
-    columns = list(
-        dict.fromkeys([*asked, *(p for p, _ in filled.most_common() if p in properties)])
-    )[:MAX_COLUMNS]
+    table = tabulate(run.entities, run.answers, run.query, run.reader, limit)
     rows = [
-        (
-            str(place),
-            f"{score:.3f}",
-            entity.label,
-            *(next(run.reader.values(entity, p, entities), "")[:_MAX_CELL] for p in columns),
-        )
-        for place, (entity, score) in enumerate(shown, 1)
+        (str(place), f"{row.score:.3f}", row.entity.label, *(c[:_MAX_CELL] for c in row.cells))
+        for place, row in enumerate(table.rows, 1)
     ]
-    print_table(("Rank", "Score", "Name", *(properties[prop].name for prop in columns)), rows)
-    if ranked[limit:]:
+    if rows:
+        print_table(("Rank", "Score", "Name", *table.headers), rows)
+    if table.total > limit:
         say(f"Shown: the first {limit}; see --limit, or write them all with -o.")

@@ -4,9 +4,20 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+from ontocrawl.errors import InputError
+
 MAX_WARNINGS = 20
 QUIET_LOG: dict[str, object] = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(levelname)s: %(message)s"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, equals, settings[name] = pair.partition("=")
+        if not equals:
+            raise InputError(f"write a setting as NAME=VALUE, not {pair!r}")
+    return settings
 
 
 def printable(text: object) -> str:

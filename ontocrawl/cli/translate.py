@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from ontocrawl.cli.terminal import say, warn
-from ontocrawl.graph.writers import writer_for
+from ontocrawl.graph.writers import write_entities
 from ontocrawl.tools import translate
 
 
@@ -14,7 +14,4 @@ def show(records: Path, map_file: Path, ontology: str, output: Path | None) -> N
     if output:
         say(f"Wrote {output}: {len(result.entities)} entities from {result.records} records")
         return
-    writer = writer_for(sys.stdout.buffer, "ttl", [result.crop])
-    for entity in result.entities:
-        writer.add(entity)
-    writer.finish()
+    write_entities(sys.stdout.buffer, "ttl", result.entities, [result.crop])

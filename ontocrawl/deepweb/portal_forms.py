@@ -1,6 +1,7 @@
 """The search forms that a portal's crawl meets: named in its summary, and harvested if asked."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from ontocrawl.deepweb.harvesting import harvest_at
 from ontocrawl.deepweb.query import asked_class
@@ -49,14 +50,14 @@ class PortalForms:
         current = next((source for source in self._sources if not source.is_done), None)
         return [current] if current and current.has_next else []
 
-    def harvested_pages(self) -> list[Observation]:
-        sessions = [source.session for source in self._sources]
-        return [page for session in sessions for page in (*session.answers, *session.details)]
-
-    def answers(self) -> dict[int, str]:
-        return {
-            id(page): cls for s, cls in self._sources.items() for page in s.session.answers if cls
-        }
+    def harvest(self) -> list[tuple[str, Observation]]:
+        """The pages of results, each with the class that was searched for, and those of details."""
+        return [
+            pair
+            for source, cls in self._sources.items()
+            for pages, kind in ((source.session.answers, cls), (source.session.details, ""))
+            for pair in zip(repeat(kind), pages)
+        ]
 
     def report(self) -> Iterator[str]:
         if self._pages and not self._harvests:

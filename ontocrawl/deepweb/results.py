@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ontocrawl.deepweb.query import Condition
 from ontocrawl.items import IRI, Entity
-from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.interpret import Findings, interpret
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import local_name
@@ -25,23 +24,18 @@ class Reader:
         base_iri: str = "urn:ontocrawl:",
     ) -> Findings:
         return interpret(
-            [*answers, *details],
+            details,
             self.vocabulary,
             start="",
             redirects={},
             base_iri=base_iri,
             minted={},
-            answers=dict.fromkeys(map(id, answers), self.cls) if self.cls else {},
+            answers=[(self.cls, page) for page in answers],
         )
 
     def entities(self, findings: Findings) -> dict[str, Entity]:
         """With their final classes and relations, by IRI."""
-        entities = findings.drafts()
-        for entity in entities:
-            if classes := findings.classes_of(entity.iri):
-                entity.type = most_specific(classes, self.vocabulary.crop)
-            entity.relations = findings.relations_of(entity.iri)
-        return {entity.iri: entity for entity in entities}
+        return {entity.iri: entity for entity in findings.entities()}
 
     def candidates(self, entities: Mapping[str, Entity]) -> list[Entity]:
         is_a = self.vocabulary.ontology.is_a

@@ -11,7 +11,7 @@ from ontocrawl.demo.site import pages
 
 @contextmanager
 def serve(port: int = 0) -> Iterator[str]:
-    """Yields the portal's address."""
+    """Yields the portal's address, which has another port if this one is taken."""
     site = pages()
 
     class Handler(BaseHTTPRequestHandler):
@@ -31,7 +31,11 @@ def serve(port: int = 0) -> Iterator[str]:
         def log_message(self, format: str, *args: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", port), Handler) as server:
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port), Handler)
+    except OSError:
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    with server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"

@@ -21,7 +21,7 @@ def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
     exported = replay.exported.get(thing.iri)
     if replay.exported and (not exported or exported[0] != cls):
         state = f"has it as {local_name(exported[0])}" if exported else "does not have this IRI"
-        yield f"  The graph {state}: a pipeline changed it, or the ontology has changed since."
+        yield f"  The graph {state}: a review or a pipeline changed it, or the ontology has."
     collection = thing.collection
     yield "Class:"
     yield f"  from the {title_of(collection)}, {verdict(collection, replay.vocabulary)}"

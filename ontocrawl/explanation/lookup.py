@@ -1,9 +1,7 @@
 """Find the entity or the page that a user asks about, among a workspace's portals."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from pathlib import Path
 
 import Levenshtein
 
@@ -15,7 +13,6 @@ from ontocrawl.explanation.scores import points, title_of, verdict
 from ontocrawl.knowledge.model import Thing
 from ontocrawl.matching.names import name_key
 from ontocrawl.page.urls import clean_url, is_web
-from ontocrawl.workspace.store import StoreReader
 
 MAX_NEAREST = 5
 _MAX_COLLECTIONS = 3
@@ -30,31 +27,14 @@ class Explanation:
     lines: list[str]
 
 
-def explain_in(workspace: Path, subject: str, portal: str, ontology: str) -> list[Explanation]:
+def explain_in(replays: list[Replay], subject: str) -> list[Explanation]:
     if not subject:
         raise InputError("give an entity's name or a page's address")
-    with ExitStack() as stack:
-        replays = []
-        for path in sorted(workspace.glob("*.sqlite")):
-            store = stack.enter_context(closing(StoreReader(path)))
-            if crawl := store.kept_crawl():
-                replays.append(Replay(store, crawl, ontology))
-        if not replays:
-            raise InputError(f"{workspace} holds no crawl; name the workspace with --workspace")
-        replays = _chosen(replays, portal, workspace)
-        find = _addresses if is_web(subject) else _names
-        return [
-            Explanation(replay.portal.url, replay.crawl.began, list(lines))
-            for replay, lines in find(subject, replays)
-        ]
-
-
-def _chosen(replays: list[Replay], wanted: str, workspace: Path) -> list[Replay]:
-    named = [each for each in replays if wanted and each.portal.name == wanted]
-    if chosen := named or [each for each in replays if wanted in each.portal.url]:
-        return chosen
-    names = ", ".join(each.portal.name or each.portal.url for each in replays)
-    raise InputError(f"{workspace} has no portal {wanted!r}; there are: {names}")
+    find = _addresses if is_web(subject) else _names
+    return [
+        Explanation(replay.portal.url, replay.crawl.began, list(lines))
+        for replay, lines in find(subject, replays)
+    ]
 
 
 def _addresses(subject: str, replays: list[Replay]) -> Iterator[tuple[Replay, Iterable[str]]]:

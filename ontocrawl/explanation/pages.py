@@ -10,6 +10,7 @@ from ontocrawl.knowledge.site import SitePage
 from ontocrawl.navigation.frontier import MIN_PRIORITY
 from ontocrawl.navigation.scope import acts, is_page
 from ontocrawl.navigation.scores import PageScores
+from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import Link
 from ontocrawl.page.urls import is_web, page_key
 from ontocrawl.workspace.store import Visit
@@ -60,8 +61,13 @@ def _way_back(start: Visit, replay: Replay) -> Iterator[str]:
 
 
 def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
+    wanted = Wanted(replay.lessons)
     scored = [
-        (*PageScores(visit.observation, visit.lead, replay.vocabulary).score(link), link, visit)
+        (
+            *PageScores(visit.observation, visit.lead, replay.vocabulary, wanted).score(link),
+            link,
+            visit,
+        )
         for visit, link in links_to(url, replay)
         if visit.observation
     ]

@@ -1,22 +1,28 @@
 """A stored crawl, read again without fetching or writing anything."""
 
+from collections.abc import Callable
 from functools import cached_property
 
-from ontocrawl.errors import InputError
 from ontocrawl.knowledge.interpret import Findings, interpret
+from ontocrawl.lessons.model import Lesson, Subject
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.navigation.scope import Scope
-from ontocrawl.ontology.crop import Crop
+from ontocrawl.navigation.scope import Scope, host_of
 from ontocrawl.page.urls import page_key
-from ontocrawl.portals import Portal
-from ontocrawl.sources import load_ontology
+from ontocrawl.portals import stored_portal
+from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
 
 
 class Replay:
-    def __init__(self, store: StoreReader, crawl: StoredCrawl, ontology: str = "") -> None:
-        self.crawl, self.portal = crawl, Portal(**crawl.arguments)
-        self._store, self._ontology = store, ontology
+    def __init__(
+        self,
+        store: StoreReader,
+        crawl: StoredCrawl,
+        decisions: Decisions,
+        load_vocabulary: Callable[[], Vocabulary],
+    ) -> None:
+        self.crawl, self.portal = crawl, stored_portal(crawl.arguments)
+        self._store, self._decisions, self._load_vocabulary = store, decisions, load_vocabulary
 
     @cached_property
     def visits(self) -> list[Visit]:
@@ -53,13 +59,12 @@ class Replay:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        portal = self.portal
-        try:
-            ontology = load_ontology(self._ontology or portal.ontology, portal.known)
-        except InputError as error:
-            hint = "" if self._ontology else " (the crawl used it; --ontology gives another)"
-            raise InputError(f"{error}{hint}") from None
-        return Vocabulary(Crop(ontology, portal.classes))
+        return self._load_vocabulary()
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        subject = Subject(host_of(self.portal.url), self.vocabulary.ontology.identity)
+        return self._decisions.lessons(subject)
 
     @cached_property
     def findings(self) -> Findings:
@@ -74,4 +79,6 @@ class Replay:
             redirects={asked: final for asked, final in reached.items() if asked != final},
             base_iri=self.crawl.base_iri,
             minted=self._store.minted_iris(),
+            answers=self._store.harvest(),
+            lessons=self.lessons,
         )

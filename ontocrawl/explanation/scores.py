@@ -24,6 +24,12 @@ def title_of(collection: Collection) -> str:
 
 def verdict(collection: Collection, vocabulary: Vocabulary) -> str:
     needed = weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
+    if collection.taught:
+        return (
+            "you rejected it"
+            if not collection.cls
+            else f"you placed it as {local_name(collection.cls)}"
+        )
     if not (cls := collection.cls or collection.best):
         return "not placed: nothing about it names a class"
     name, score = local_name(cls), collection.score(cls)

@@ -7,6 +7,7 @@ from ontocrawl.forms.concepts import CONFIDENT, ConceptMatcher
 from ontocrawl.forms.model import FormAttribute, Schema
 from ontocrawl.forms.options import is_ordered, real_options
 from ontocrawl.forms.schema import read_schemas
+from ontocrawl.forms.unified import unify
 from ontocrawl.forms.words import without
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -29,6 +30,8 @@ class FormLearner:
         self._pages = 0
         self.lessons: set[tuple[str, str]] = set()
         """The key of a label or an option, and its property."""
+        self.interfaces: dict[str, dict[str, list[str]]] = {}
+        """For each page with search forms, the properties that they ask about, with any options."""
 
     def read(self, html: str, url: str) -> list[Schema]:
         """Returns the page's search forms, if it has controls that no page before it had."""
@@ -42,6 +45,11 @@ class FormLearner:
         searches = [each for each in read_schemas(html, url, self._matcher) if each.is_search]
         for attribute in (each for schema in searches for each in schema.attributes):
             self.lessons.update(_lessons(attribute))
+        unified = unify({url: searches}, self._matcher.properties)
+        if concepts := {
+            each.concept: each.values[:MAX_OPTIONS] for each in unified if each.concept
+        }:
+            self.interfaces[url] = concepts
         return searches
 
 

@@ -49,6 +49,13 @@ def merge_entities(
     return Merged(entities, len(clusters.by_iri) - len(entities), make_consistent(entities, schema))
 
 
+def join_portals(graphs: Sequence[list[Entity]], crops: Iterable[Crop]) -> Merged:
+    """The graph of one crawl stays as it is."""
+    return (
+        merge_entities(graphs, crops, local_iris=True) if graphs[1:] else Merged(graphs[0], 0, [])
+    )
+
+
 def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
     """OB's IRI, else one that no crawl made up, else the one that goes with the chosen name."""
     iris: dict[Cluster, str] = {}

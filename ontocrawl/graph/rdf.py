@@ -1,7 +1,7 @@
 """Write OB´ in any RDF syntax without holding it in memory."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
@@ -39,14 +39,13 @@ _PREFIX_NAME = re.compile(r"([A-Za-z][\w-]*)?")
 class RdfWriter:
     """Entities are pushed and pyoxigraph's writers pull; a temporary file joins the two."""
 
-    def __init__(self, file: IO[bytes], extension: str, crops: Iterable[Crop]) -> None:
+    def __init__(self, file: IO[bytes], extension: str, crops: Sequence[Crop]) -> None:
         self._file, self._format = file, FORMATS[extension]
         self._spool = TemporaryFile()  # noqa: SIM115 - closed by finish
-        self._prefixes = {prefix: str(namespace) for prefix, namespace in _PREFIXES.items()}
+        self._prefixes = prefixes_of(crops)
         triples: dict[tuple[Node, Node, Node], None] = {}
         for crop in crops:
             triples |= dict.fromkeys(declarations(crop))
-            self._add_prefixes(crop)
         header = ox.Quad(ox.BlankNode("graph"), _TYPE, ox.NamedNode(OWL.Ontology))
         self._write([header, *(ox.Quad(*map(_term, triple)) for triple in triples)])  # type: ignore[arg-type]
 
@@ -59,15 +58,6 @@ class RdfWriter:
             quads = ox.parse(self._spool, ox.RdfFormat.N_QUADS, lenient=True)
             ox.serialize(quads, self._file, self._format, prefixes=self._prefixes)
         self._file.write(b"\n" if self._format in (FORMATS["rdf"], FORMATS["jsonld"]) else b"")
-
-    def _add_prefixes(self, crop: Crop) -> None:
-        terms = (*crop.classes, *crop.properties)
-        for prefix, namespace in sorted(crop.ontology.graph.namespaces()):
-            is_new = str(namespace) not in self._prefixes.values() and _PREFIX_NAME.fullmatch(
-                prefix
-            )
-            if is_new and any(iri.startswith(namespace) for iri in terms):
-                self._prefixes.setdefault(prefix, _iri(namespace).value)
 
     def _write(self, quads: list[ox.Quad]) -> None:
         if self._format == ox.RdfFormat.RDF_XML:
@@ -95,6 +85,18 @@ class RdfWriter:
             yield quad(_iri(relation.property), _iri(relation.target), relation.source)
         for page in entity.sources:
             yield quad(_SOURCE, _iri(page), page)
+
+
+def prefixes_of(crops: Iterable[Crop]) -> dict[str, str]:
+    """The usual ones, and those that the ontologies have for their own terms."""
+    prefixes = {prefix: str(namespace) for prefix, namespace in _PREFIXES.items()}
+    for crop in crops:
+        terms = (*crop.classes, *crop.properties)
+        for prefix, namespace in sorted(crop.ontology.graph.namespaces()):
+            is_new = str(namespace) not in prefixes.values() and _PREFIX_NAME.fullmatch(prefix)
+            if is_new and any(iri.startswith(namespace) for iri in terms):
+                prefixes.setdefault(prefix, _iri(namespace).value)
+    return prefixes
 
 
 def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:

@@ -14,14 +14,19 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
+def readable_name(term: Term) -> str:
+    """Its local name, or its label if that is a code."""
+    texts = [label.text.casefold() for label in term.labels]
+    is_code = texts and spell_out(term.name).casefold() not in texts
+    return term.labels[0].text if is_code else term.name
+
+
 def column_names(terms: Iterable[Term]) -> dict[str, str]:
-    """A short name for each term: its local name, its label if that is a code, or else its IRI."""
+    """A short name for each term: its readable one, or its IRI where that is taken."""
     names: dict[str, str] = {}
     taken = {*FIRST_COLUMNS, *LAST_COLUMNS}
     for term in terms:
-        texts = [label.text.casefold() for label in term.labels]
-        is_code = texts and spell_out(term.name).casefold() not in texts
-        name = term.labels[0].text if is_code else term.name
+        name = readable_name(term)
         names.setdefault(term.iri, term.iri if name in taken else name)
         taken.add(name)
     return names

@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import IO, Protocol
 
 from ontocrawl.graph.rdf import FORMATS, RdfWriter
@@ -28,6 +28,15 @@ def writer_for(file: IO[bytes], extension: str, crops: Sequence[Crop]) -> Writer
     names = column_names(p for crop in crops for p in crop.properties.values())
     names |= column_names(cls for crop in crops for cls in crop.classes.values())
     return _CsvWriter(file, names) if extension == "csv" else _JsonLinesWriter(file, names)
+
+
+def write_entities(
+    file: IO[bytes], extension: str, entities: Iterable[Entity], crops: Sequence[Crop]
+) -> None:
+    writer = writer_for(file, extension, crops)
+    for entity in entities:
+        writer.add(entity)
+    writer.finish()
 
 
 class _JsonLinesWriter:

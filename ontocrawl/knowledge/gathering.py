@@ -14,6 +14,7 @@ from ontocrawl.knowledge.values.assembly import assemble
 from ontocrawl.knowledge.values.candidates import Proposer
 from ontocrawl.knowledge.values.slots import fill
 from ontocrawl.knowledge.values.targets import Targets
+from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -21,7 +22,9 @@ from ontocrawl.matching.vocabulary import Vocabulary
 Placed = list[tuple[Collection, Member]]
 
 
-def gather(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Things:
+def gather(
+    collections: list[Collection], things: Things, site: Site, vocabulary: Vocabulary
+) -> None:
     placed = _claim(collections, vocabulary)
     placed += _sections(placed, site, vocabulary)
     _cede_records(placed)
@@ -37,13 +40,11 @@ def gather(collections: list[Collection], site: Site, vocabulary: Vocabulary) ->
             by_class[most_specific(member.classes, vocabulary.crop)].append(member)
         for cls, alike in by_class.items():
             assemble(alike, fill(alike, targets(cls), proposer, vocabulary), cls)
-    things = Things(site, vocabulary)
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for collection, member in sorted(
         placed, key=lambda pair: (bool(pair[1].record), not pair[1].page, not pair[1].link)
     ):
         things.place(member, collection)
-    return things
 
 
 def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
@@ -51,8 +52,9 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
 
     A page that a placed record leads to comes along, even if its own set got no class.
     """
-    pages = {member.page: member for c in collections if c.kind == "pages" for member in c.members}
-    sets = {member: c for c in collections if c.kind == "pages" and c.cls for member in c.members}
+    page_sets = [c for c in collections if c.kind == "pages" and c.taught != REJECTED]
+    pages = {member.page: member for c in page_sets for member in c.members}
+    sets = {member: c for c in page_sets if c.cls for member in c.members}
     placed: Placed = []
     taken: set[object] = set()
     for collection in (each for each in collections if each.cls):
@@ -113,14 +115,21 @@ def _cede_records(placed: Placed) -> None:
 
 
 def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
-    """Each property's values come from one member: the thing's own page first."""
+    """Each property's values come from one member: the thing's own page first.
+
+    A column that a user mapped to the property comes before that.
+    """
     ontology, cls = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
     parts: dict[tuple[str, str], Part] = {}
-    for member in thing.members:
-        fitting = [
-            a for a in member.attributes if ontology.in_domain(ontology.properties[a.property], cls)
-        ]
+    taught = [
+        [a for a in member.attributes if a.property in member.roles.values()]
+        for member in thing.members
+        if member.roles
+    ]
+    for offered in (*taught, *(member.attributes for member in thing.members)):
+        fitting = [a for a in offered if ontology.in_domain(ontology.properties[a.property], cls)]
         _add_new(thing.attributes, fitting)
+    for member in thing.members:
         for part in member.parts:
             iri = f"{thing.iri}-{plain(ontology.classes[part.cls].name).replace(' ', '-')}"
             merged = parts.setdefault(

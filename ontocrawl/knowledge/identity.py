@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.hierarchy import most_specific
+from ontocrawl.knowledge.mentions import Splits
 from ontocrawl.knowledge.model import Collection, Member, Thing
 from ontocrawl.knowledge.naming import clean_name, names_agree, split_gloss
 from ontocrawl.knowledge.site import Site
@@ -20,8 +21,9 @@ _MAX_COMPARED_LENGTH = 60
 class Things:
     """The things of a site, found by link, by key or by name."""
 
-    def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
-        self._site, self._vocabulary = site, vocabulary
+    def __init__(self, site: Site, vocabulary: Vocabulary, splits: Splits) -> None:
+        self._site, self._vocabulary, self._splits = site, vocabulary, splits
+        self._split_off: dict[object, Thing] = {}
         self.all: list[Thing] = []
         self._by_link: dict[str, Thing] = {}
         self._by_key: dict[tuple[str, str], Thing] = {}
@@ -61,10 +63,14 @@ class Things:
             for prop in values.keys() & self._vocabulary.keys
             for v in sorted(values[prop])
         ]
-        thing = thing or self._by_same_key(keys, cls, member) or self._namesake(member, cls, values)
+        if group := self._splits.group_of(member):
+            thing, keys = self._split_off.get(group), []
+        elif not thing or thing in self._split_off.values():
+            thing = self._by_same_key(keys, cls, member) or self._namesake(member, cls, values)
         if thing is None:
             thing = Thing(member.name, str(collection.cls), _confidence(collection), collection)
             self.all.append(thing)
+            self._split_off |= {group: thing} if group else {}
         thing.members.append(member)
         thing.other_names += names[1:]
         for found, weight in member.classes.items():
@@ -138,6 +144,7 @@ class Things:
             t
             for t in named[:_MAX_NAMESAKES]
             if self._are_kin(cls, t) and not self._differ(member, cls, values, t)
+            if t not in self._split_off.values()
         ]
         if exact and kin[1:]:  # the one that most is known about in common
             return max(

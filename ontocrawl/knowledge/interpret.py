@@ -1,20 +1,24 @@
 """From a site's observations to what it holds. No page is fetched and nothing is stored."""
 
-from collections.abc import Iterable, Mapping, MutableMapping
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.collections.classify import classify
+from ontocrawl.knowledge.collections.taught import Teacher
 from ontocrawl.knowledge.gathering import gather, settle_values
+from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.identity import Things
 from ontocrawl.knowledge.iris import assign_iris
+from ontocrawl.knowledge.mentions import Splits
 from ontocrawl.knowledge.model import Collection, Part, Thing
 from ontocrawl.knowledge.own_entity import own_entity
 from ontocrawl.knowledge.page_names import name_pages
 from ontocrawl.knowledge.references import Resolver, Statement
 from ontocrawl.knowledge.relations import Relations
 from ontocrawl.knowledge.site import Site
+from ontocrawl.lessons.model import Lesson
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import Observation
 
@@ -36,6 +40,15 @@ class Findings:
             entity.confidence = round(thing.confidence, 2)
             drafts += [entity, *(self._part_entity(part, entity) for part in thing.parts)]
         return drafts
+
+    def entities(self) -> list[Entity]:
+        """As our own pipelines finish them."""
+        entities = self.drafts()
+        for entity in entities:
+            if classes := self.classes_of(entity.iri):
+                entity.type = most_specific(classes, self.vocabulary.crop)
+            entity.relations = self.relations_of(entity.iri)
+        return entities
 
     def classes_of(self, iri: str) -> dict[str, float]:
         """Every class that an entity was found under, with the weight of the evidence."""
@@ -72,16 +85,21 @@ def interpret(
     redirects: Mapping[str, str],
     base_iri: str,
     minted: MutableMapping[str, str],
-    answers: Mapping[int, str] | None = None,
+    answers: Iterable[tuple[str, Observation]] = (),
+    lessons: Sequence[Lesson] = (),
 ) -> Findings:
-    """`answers` has, by their `id`, the pages that answer a search, with the class searched for."""
-    site = Site(observations, start, redirects, answers or {})
+    """`answers` are further pages that searches gave, each with the class searched for, if any."""
+    answers = list(answers)
+    pages = [*observations, *(page for _, page in answers)]
+    site = Site(pages, start, redirects, {id(page): cls for cls, page in answers})
     name_pages(site, vocabulary)
-    collections = classify(site, vocabulary)
+    teacher = Teacher(lessons, site, vocabulary)
+    collections = classify(site, vocabulary, teacher)
     if any(collection.cls for collection in collections):
-        collections += own_entity(site, vocabulary)
-    things = gather(collections, site, vocabulary)
-    resolver = Resolver(things, site, vocabulary)
+        collections += map(teacher.judged, own_entity(site, vocabulary))
+    things = Things(site, vocabulary, Splits(lessons))
+    gather(collections, things, site, vocabulary)
+    resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     collections += resolver.collections.values()
     things.settle_names()

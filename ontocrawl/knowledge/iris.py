@@ -26,9 +26,14 @@ def assign_iris(
             used.add(known)
             thing.iri = known
     keys = {thing: _keys(thing, vocabulary) for thing in things if not thing.iri}
-    for rank in (0, -1):  # every claim by page comes before any claim by name
+    twins: Counter[str] = Counter()
+    for own in keys.values():
+        twins[own[0]] += 1
+        own[0] += f" #{twins[own[0]]}" * (twins[own[0]] > 1)
+    for rank in range(3):  # every claim by page comes before any claim by name
         for thing, own in keys.items():
-            if not thing.iri and (slug := minted.get(own[rank])) and base + slug not in used:
+            slug = minted.get(own[rank]) if own[rank:] and not thing.iri else None
+            if slug and base + slug not in used:
                 thing.iri = base + slug
                 used.add(thing.iri)
     reserved = {
@@ -71,7 +76,11 @@ def _keys(thing: Thing, vocabulary: Vocabulary) -> list[str]:
     pages = sorted(member.page.key.partition("/")[2] for member in thing.members if member.page)
     top = vocabulary.crop.lineage(thing.broad_class)[-1]
     # With the name in it, an address that is reused for something else does not pass its IRI on.
-    return [*(f"{name} at /{page}" for page in pages[:1]), f"{name} a {top}"]
+    if pages:
+        return [f"{name} at /{pages[0]}", f"{name} a {top}"]
+    # The last one holds when the list that shows it is given another class.
+    shown = min(member.host.key.partition("/")[2] for member in thing.members)
+    return [f"{name} a {top} on /{shown}", f"{name} a {top}", f"{name} on /{shown}"]
 
 
 def _slug(name: str) -> str:

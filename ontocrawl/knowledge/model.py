@@ -1,11 +1,12 @@
 """Collections of would-be things, and the things that come of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontocrawl.items import Attribute
 from ontocrawl.knowledge.site import SitePage
+from ontocrawl.lessons.model import CollectionKey, Lesson
 from ontocrawl.page.model import Record
 
 BESIDE_NAME = -1
@@ -83,6 +84,8 @@ class Member:
     attributes: list[Attribute] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
+    roles: Mapping[str, str] | None = None
+    """What a user said its collection's columns are."""
     _facts: list[Fact] | None = None
 
     @property
@@ -112,6 +115,12 @@ class Collection:
     own_evidence: dict[str, dict[str, float]] | None = None
     """The evidence before other collections had their say."""
     named_properties: dict[str, float] | None = None
+    layout: object = None
+    """Its place in the site, in terms that hold from crawl to crawl."""
+    key: CollectionKey | None = None
+    lessons: Sequence[Lesson] = ()
+    taught: str = ""
+    """The class that a user gave it, or REJECTED."""
 
     def score(self, cls: str) -> float:
         return sum(self.evidence[cls].values()) + sum(self.traits.values())

@@ -5,6 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.collections.taught import Teacher
 from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.identity import Things
@@ -31,8 +32,11 @@ class Statement(NamedTuple):
 
 
 class Resolver:
-    def __init__(self, things: Things, site: Site, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, things: Things, site: Site, vocabulary: Vocabulary, teacher: Teacher
+    ) -> None:
         self._things, self._site, self._vocabulary = things, site, vocabulary
+        self._teacher = teacher
         self._ontology = vocabulary.ontology
         self._listed = Counter(
             cls
@@ -59,7 +63,8 @@ class Resolver:
             ) in settled:
                 continue  # a label that names two properties equally well gives one statement
             target = self._existing(thing, prop, reference)
-            is_field = uses[prop.iri] >= _MIN_USES or member.host.answers_for
+            is_taught = member.roles and prop.iri in member.roles.values()
+            is_field = uses[prop.iri] >= _MIN_USES or member.host.answers_for or is_taught
             if target is None and reference.may_create and (is_field or len(self._things.all) == 1):
                 target = self._create(thing, member, prop, reference)
             if target and target is not thing:
@@ -124,9 +129,12 @@ class Resolver:
         value = Member(
             name, member.host, reference.link if page else "", page, classes={cls: _BY_RANGE}
         )
-        collection = self.collections.setdefault((prop.iri, cls), _value_collection(reference, cls))
-        collection.members.append(value)
-        thing = self._things.place(value, collection)
+        if collection := self.collections.get((prop.iri, cls)):
+            collection.members.append(value)
+        else:
+            collection = self._teacher.judged(_value_collection(reference, value, cls))
+            self.collections[prop.iri, cls] = collection
+        thing = self._things.place(value, collection) if collection.cls else None
         if thing and name != reference.name:
             thing.other_names.append(reference.name)
             self._things.add_name(reference.name, thing)
@@ -181,6 +189,8 @@ def _mostly_personal(waiting: list[tuple[Thing, Member, Reference]]) -> set[str]
     return {prop for prop, each in shares.items() if fmean(each) >= _MIN_PERSONAL_SHARE}
 
 
-def _value_collection(reference: Reference, cls: str) -> Collection:
+def _value_collection(reference: Reference, first: Member, cls: str) -> Collection:
     evidence = {cls: {"values of a relation": weights.VALUES}}
-    return Collection("values", reference.fact.label, None, [], evidence=evidence, cls=cls)
+    collection = Collection("values", reference.fact.label, None, [first], evidence=evidence)
+    collection.cls, collection.layout = cls, (reference.property, cls)
+    return collection

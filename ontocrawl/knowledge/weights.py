@@ -51,6 +51,8 @@ PER_FIELD_LABEL = 0.55
 """What each fitting label leaves of the doubt."""
 KNOWN_NAMES = 8.0
 ANSWERS = 12.0
+TAUGHT = 40.0
+"""For a class that a user gave; it outweighs every trait."""
 PERSONAL_NAMES = 1.5
 IMPERSONAL_NAMES = -5.0
 WRONG_COLUMN = -12.0
@@ -93,6 +95,7 @@ MIN_PROPERTY_MATCH = 0.7
 
 # How far each way of labelling a value is trusted.
 TRUST = {
+    "lesson": 2.0,
     "known value": 1.2,
     "markup": 1.15,
     "label": 1.0,

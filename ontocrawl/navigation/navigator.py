@@ -8,6 +8,7 @@ from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.scope import Scope, acts, is_page
 from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores
+from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.urls import folder_of, is_web, page_key
 
@@ -18,8 +19,8 @@ _MAX_SHELL_SPANS = 10
 
 
 class Navigator:
-    def __init__(self, scope: Scope, vocabulary: Vocabulary) -> None:
-        self.scope, self._vocabulary = scope, vocabulary
+    def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted) -> None:
+        self.scope, self._vocabulary, self._wanted = scope, vocabulary, wanted
         self.frontier = Frontier()
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
@@ -45,7 +46,7 @@ class Navigator:
         return None
 
     def learn(self, lead: Lead, page: Observation) -> None:
-        scores = PageScores(page, lead, self._vocabulary)
+        scores = PageScores(page, lead, self._vocabulary, self._wanted)
         is_new = self._shows_something_new(lead, page, scores)
         productive = is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, cost=1 if is_new else _REPEAT_COST)

@@ -7,12 +7,14 @@ from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
 from ontocrawl.page.translations import leads_to_translation
 from ontocrawl.page.urls import segments
 
+TAUGHT = 0.9
 IN_ADDRESS = 0.8
 UNDER_HEADING = 0.7
 KNOWN_NAME = 0.7
@@ -29,8 +31,10 @@ _MAX_CHOOSER_SPANS = 20
 
 
 class PageScores:
-    def __init__(self, page: Observation, lead: Lead, vocabulary: Vocabulary) -> None:
-        self._page, self._lead, self._vocabulary = page, lead, vocabulary
+    def __init__(
+        self, page: Observation, lead: Lead, vocabulary: Vocabulary, wanted: Wanted
+    ) -> None:
+        self._page, self._lead, self._vocabulary, self._wanted = page, lead, vocabulary, wanted
         self._classes = vocabulary.classes(page.language)
         self.record_links: dict[str, float] = {}
         """For each link in a record, how well the list's heading or columns name a class."""
@@ -84,6 +88,8 @@ class PageScores:
             (UNDER_HEADING * self._classes.best(link.menu), "its menu names a class"),
             (unnamed, "exploring"),
         ]
+        if link.url in self._wanted:
+            scores.append((TAUGHT, "a lesson placed what it leads to"))
         if name_key(link.text) in self._vocabulary.known:
             scores.append((KNOWN_NAME, "its text is a known name"))
         if (named := self.record_links.get(link.url)) is not None:

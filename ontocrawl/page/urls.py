@@ -99,6 +99,11 @@ def page_key(url: str) -> str:
     return parts.netloc.removeprefix("www.") + path + (f"?{query}" if query else "")
 
 
+def path_of(url: str) -> str:
+    """Its key without the host."""
+    return "/" + re.sub(r"^[^/?]*/?", "", page_key(url))
+
+
 def is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 

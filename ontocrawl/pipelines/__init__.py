@@ -5,6 +5,7 @@ from ontocrawl.pipelines.steps import (
     ObjectSeparationPipeline,
     ObservationPipeline,
     RelationshipPipeline,
+    ValidationPipeline,
 )
 
 __all__ = [
@@ -12,4 +13,5 @@ __all__ = [
     "ObjectSeparationPipeline",
     "ObservationPipeline",
     "RelationshipPipeline",
+    "ValidationPipeline",
 ]

@@ -57,3 +57,12 @@ class RelationshipPipeline(_Step):
         if isinstance(item, Entity):
             item.relations += self.run.relations_of(item.iri)
         return item
+
+
+class ValidationPipeline(_Step):
+    """Step iv: applies the verdicts and corrections of earlier reviews."""
+
+    def process_item(self, item: object) -> object:
+        if isinstance(item, Entity) and not (item := self.run.validated(item)):
+            raise DropItem("rejected or merged in a review", log_level="DEBUG")
+        return item

@@ -29,7 +29,7 @@ def check_settings(settings: BaseSettings) -> str:
             load_object(path)
         except (ImportError, NameError, ValueError) as error:
             raise InputError(f"cannot load the pipeline {path}: {error}") from None
-    return repr(sorted(map(repr, pipelines.items())))
+    return ", ".join(sorted(f"{path}: {priority}" for path, priority in pipelines.items()))
 
 
 def quieten_scrapy(settings: BaseSettings) -> None:

@@ -1,51 +1,59 @@
-"""The labels and options that crawls have matched, shared by all the portals of a workspace."""
+"""The search forms that crawls have met, and the labels and options that they matched."""
 
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+import json
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from ontocrawl.errors import StorageError
+from ontocrawl.workspace.database import reading, writing
 
 FORMAT_VERSION = 1
 FILE_NAME = "forms.db"
-_TABLE = """CREATE TABLE IF NOT EXISTS lessons (
-    ontology TEXT, text TEXT, property TEXT, PRIMARY KEY (ontology, text, property)
-) WITHOUT ROWID"""
+_TABLES = (
+    """CREATE TABLE lessons (
+        ontology TEXT, text TEXT, property TEXT, PRIMARY KEY (ontology, text, property)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE sources (ontology TEXT, url TEXT, source TEXT, PRIMARY KEY (ontology, url))",
+)
 # A text that was seen under two properties tells neither.
 _UNAMBIGUOUS = (
     "SELECT text, property FROM lessons WHERE ontology = ? GROUP BY text HAVING count(*) = 1"
 )
 
 
-def remember(workspace: Path, ontology: str, lessons: Iterable[tuple[str, str]]) -> None:
-    if rows := [(ontology, *lesson) for lesson in sorted(lessons)]:
-        with _opened(workspace / FILE_NAME, "rwc") as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            db.execute(_TABLE)
-            db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+class KnownSource(NamedTuple):
+    """A page with a search form."""
+
+    url: str
+    arguments: dict[str, Any]
+    """Those that a search of it needs, besides the address and the query."""
+    concepts: dict[str, list[str]]
+    """The properties that its forms ask about, each with the options offered."""
+
+
+def remember(
+    workspace: Path,
+    ontology: str,
+    lessons: Iterable[tuple[str, str]],
+    sources: Iterable[KnownSource] = (),
+) -> None:
+    rows = [(ontology, *lesson) for lesson in sorted(lessons)]
+    pages = [(ontology, source.url, json.dumps(source)) for source in sources]
+    if rows or pages:
+        with writing(workspace / FILE_NAME, FORMAT_VERSION, _TABLES) as db:
             db.executemany("INSERT OR IGNORE INTO lessons VALUES (?, ?, ?)", rows)
+            db.executemany("REPLACE INTO sources VALUES (?, ?, ?)", pages)
 
 
 def recall(workspace: Path, ontology: str) -> dict[str, str]:
-    """Changes nothing."""
-    if not (path := workspace / FILE_NAME).exists():
-        return {}
-    with _opened(path, "ro") as db:
-        return dict(db.execute(_UNAMBIGUOUS, (ontology,))) if _version(db) else {}
+    with reading(workspace / FILE_NAME, FORMAT_VERSION) as db:
+        return dict(db.execute(_UNAMBIGUOUS, (ontology,))) if db else {}
 
 
-def _version(db: sqlite3.Connection) -> int:
-    return int(db.execute("PRAGMA user_version").fetchone()[0])
-
-
-@contextmanager
-def _opened(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True)) as db:
-            if _version(db) > FORMAT_VERSION:
-                raise StorageError(f"{path} was written by a newer ontocrawl; upgrade to use it")
-            yield db
-    except (OSError, sqlite3.Error) as error:
-        raise StorageError(f"cannot use {path}: {error}") from None
+def known_sources(workspace: Path) -> dict[str, list[KnownSource]]:
+    """By ontology."""
+    found: dict[str, list[KnownSource]] = {}
+    with reading(workspace / FILE_NAME, FORMAT_VERSION) as db:
+        for ontology, _, source in db.execute("SELECT * FROM sources ORDER BY 1, 2") if db else ():
+            found.setdefault(ontology, []).append(KnownSource._make(json.loads(source)))
+    return found

@@ -1,15 +1,12 @@
-"""One portal's database: its crawls, their link trees and observations, and its last graph."""
+"""One portal's database: its crawls, their link trees and observations, and its last graphs."""
 
 import hashlib
 import json
 import re
-import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -19,14 +16,15 @@ from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation
 from ontocrawl.workspace import codec
+from ontocrawl.workspace.database import connect, failures, now, version_of
 
 FORMAT_VERSION = 1
 RESUME_DAYS = 7
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE crawls (
-    id INTEGER PRIMARY KEY, start_url TEXT NOT NULL, inputs TEXT NOT NULL, began TEXT NOT NULL,
-    arguments TEXT NOT NULL, base_iri TEXT NOT NULL, ended TEXT, outcome TEXT
+    id INTEGER PRIMARY KEY, inputs TEXT NOT NULL, began TEXT NOT NULL, arguments TEXT NOT NULL,
+    base_iri TEXT NOT NULL, pipelines TEXT NOT NULL, ended TEXT, outcome TEXT, report TEXT
 );
 -- The link tree: each row is a request, with the page and the link that led to it.
 CREATE TABLE visits (
@@ -36,23 +34,25 @@ CREATE TABLE visits (
     final_url TEXT NOT NULL, problem TEXT NOT NULL, observation BLOB
 );
 CREATE INDEX visits_by_crawl ON visits (crawl, key);
--- One row, about the last good crawl's graph.
+-- One row, about the last good crawl's graph. The tables after `iris` belong to that graph.
 CREATE TABLE graph (
     crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL, recipe TEXT NOT NULL,
-    entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
+    reading TEXT NOT NULL, entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
 );
 CREATE TABLE iris (identity TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE entities (id INTEGER PRIMARY KEY, entity TEXT NOT NULL);
--- Relations that the ontology allows and the portal does not state; they belong to the graph.
+CREATE TABLE entities (id INTEGER PRIMARY KEY, stage TEXT NOT NULL, entity TEXT NOT NULL);
+-- Relations that the ontology allows and the portal does not state.
 CREATE TABLE suggestions (
     subject TEXT NOT NULL, property TEXT NOT NULL, value TEXT NOT NULL, reason TEXT NOT NULL
 );
+-- The pages that search forms gave, each with the class that it answers a search for.
+CREATE TABLE harvest (answers_for TEXT NOT NULL, observation BLOB NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-
-
-_VISITS = "SELECT * FROM visits WHERE crawl = ? ORDER BY id"
+Stage = Literal["found", "written", "earlier"]
+"""Before verdicts and users' pipelines, if those had a say; after them; and one crawl before."""
+Harvest = list[tuple[str, Observation]]
 
 
 class Visit(NamedTuple):
@@ -68,6 +68,8 @@ class GraphInfo(NamedTuple):
     """A digest of what was asked for. Only graphs with the same aim can be compared in size."""
     recipe: str
     """A digest of all that shaped it, pipelines included."""
+    reading: str
+    """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int
     values: int
 
@@ -75,9 +77,13 @@ class GraphInfo(NamedTuple):
 class StoredCrawl(NamedTuple):
     id: int
     began: str
+    ended: str | None
     outcome: str | None
     base_iri: str
+    pipelines: str
+    """The user's own, if there were any."""
     arguments: dict[str, Any]
+    report: dict[str, Any]
 
 
 class StoreReader:
@@ -85,38 +91,54 @@ class StoreReader:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._failures():
-            self._db = sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+        with failures(path):
+            self._db = connect(path, writable=False)
             self._db.execute("BEGIN")  # one snapshot, even if a crawl ends meanwhile
 
     def close(self) -> None:
         self._db.close()
 
+    def crawls(self) -> list[StoredCrawl]:
+        """The latest first."""
+        query = f"SELECT {', '.join(StoredCrawl._fields)} FROM crawls ORDER BY id DESC"
+        rows = self._rows(query) if self._version() else []
+        return [
+            StoredCrawl._make((*r[:-2], *(json.loads(x or "{}") for x in r[-2:]))) for r in rows
+        ]
+
     def kept_crawl(self) -> StoredCrawl | None:
         """The crawl that gave the stored graph, or else the latest."""
-        query = (
-            "SELECT id, began, outcome, base_iri, arguments FROM crawls "
-            "ORDER BY id IN (SELECT crawl FROM graph) DESC, id DESC LIMIT 1"
-        )
-        rows = self._rows(query) if self._check_version() else []
-        return next((StoredCrawl._make((*row[:-1], json.loads(row[-1]))) for row in rows), None)
+        crawls = self.crawls()
+        info = self.graph_info() if crawls else None
+        return next((each for each in crawls if not info or each.id == info.crawl), None)
 
-    def visits(self, crawl: int) -> Iterator[Visit]:
+    def visits(self, crawl: int, *, with_pages: bool = True) -> Iterator[Visit]:
         """In the order in which they were made."""
-        for _, _, key, url, parent, text, score, *rest in self._rows(_VISITS, crawl):
-            reason, final_url, problem, data = rest
-            with self._failures():
+        query = (
+            "SELECT key, url, parent, link_text, score, reason, final_url, problem, "
+            f"{'observation' if with_pages else 'NULL'} FROM visits WHERE crawl = ? ORDER BY id"
+        )
+        for key, url, parent, text, score, reason, final, problem, data in self._rows(query, crawl):
+            with failures(self.path):
                 page = data and codec.unpack_observation(data)
-            yield Visit(Lead(url, key, score, None, parent, text, reason), final_url, problem, page)
+            yield Visit(Lead(url, key, score, None, parent, text, reason), final, problem, page)
+
+    def visit_count(self, crawl: int) -> int:
+        return int(self._rows("SELECT count(*) FROM visits WHERE crawl = ?", crawl)[0][0])
 
     def observation(self, crawl: int, key: str) -> Observation | None:
         query = (
             "SELECT observation FROM visits WHERE crawl = ? AND key = ? AND observation NOT NULL"
         )
-        with self._failures():
+        with failures(self.path):
             return next(
                 (codec.unpack_observation(r[0]) for r in self._rows(query, crawl, key)), None
             )
+
+    def harvest(self) -> Harvest:
+        rows = self._rows("SELECT * FROM harvest ORDER BY rowid")
+        with failures(self.path):
+            return [(cls, codec.unpack_observation(data)) for cls, data in rows]
 
     def minted_iris(self) -> dict[str, str]:
         return dict(self._rows("SELECT identity, name FROM iris"))
@@ -124,51 +146,51 @@ class StoreReader:
     def graph_info(self) -> GraphInfo | None:
         return next(map(GraphInfo._make, self._rows("SELECT * FROM graph")), None)
 
-    def graph(self) -> list[Entity]:
-        rows = self._rows("SELECT entity FROM entities ORDER BY id")
+    def graph(self, stage: Stage = "written") -> list[Entity]:
+        rows = self._rows("SELECT entity FROM entities WHERE stage = ? ORDER BY id", stage)
+        if not rows and stage == "found":
+            return self.graph()
         return [codec.unpack_entity(data) for (data,) in rows]
 
     def suggestions(self) -> list[Suggestion]:
         return list(map(Suggestion._make, self._rows("SELECT * FROM suggestions ORDER BY rowid")))
 
-    def _check_version(self) -> int:
-        version: int = self._rows("PRAGMA user_version")[0][0]
-        if version > FORMAT_VERSION:
-            self.close()
-            raise StorageError(f"{self.path} was written by a newer ontocrawl; upgrade to use it")
-        return version
+    def _version(self) -> int:
+        with failures(self.path):
+            return version_of(self._db, self.path, FORMAT_VERSION)
 
     def _rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._failures():
+        with failures(self.path):
             return self._db.execute(query, parameters).fetchall()
 
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except Timeout:
-            raise StorageError(f"another crawl of this portal is using {self.path}") from None
-        except (OSError, sqlite3.Error, zlib.error) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise StorageError(f"cannot use the workspace file {self.path}: {cause}") from None
+
+def store_name(portal_key: str) -> str:
+    readable = re.sub(r"[^A-Za-z0-9.]+", "-", portal_key)[:60].strip("-.")
+    return f"{readable}-{hashlib.sha256(portal_key.encode()).hexdigest()[:8]}"
 
 
 class PortalStore(StoreReader):
     """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
 
     def __init__(self, workspace: Path, portal: str) -> None:
-        readable = re.sub(r"[^A-Za-z0-9.]+", "-", portal)[:60].strip("-.")
-        digest = hashlib.sha256(portal.encode()).hexdigest()[:8]
-        self.path = workspace / f"{readable}-{digest}.sqlite"
+        self.path = workspace / f"{store_name(portal)}.sqlite"
         self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
-        with self._failures():
+        with failures(self.path):
             workspace.mkdir(parents=True, exist_ok=True)
-            self._lock.acquire()
-            self._db = sqlite3.connect(self.path)
-            version = self._check_version()
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            if not version:
-                self._db.executescript(_SCHEMA)
+            try:
+                self._lock.acquire()
+            except Timeout:
+                raise StorageError(f"another crawl of this portal is using {self.path}") from None
+        try:
+            with failures(self.path):
+                self._db = connect(self.path, writable=True)
+                version = self._version()
+                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+                if not version:
+                    self._db.executescript(_SCHEMA)
+        except StorageError:
+            self._lock.release()
+            raise
 
     def close(self) -> None:
         self._db.close()
@@ -184,25 +206,34 @@ class PortalStore(StoreReader):
         return None
 
     def begin_crawl(
-        self, start_url: str, inputs: str, base_iri: str, arguments: Mapping[str, object]
+        self,
+        resumed: int | None,
+        inputs: str,
+        arguments: Mapping[str, object],
+        base_iri: str,
+        pipelines: str,
     ) -> int:
-        """`arguments` are kept so that its pages can be interpreted again."""
-        row = start_url, inputs, _now(), json.dumps(arguments), base_iri
-        with self._failures(), self._db:
+        """The last three are kept so that its pages can be interpreted again."""
+        described = json.dumps(arguments), base_iri, pipelines
+        with failures(self.path), self._db:
+            if resumed:
+                update = "UPDATE crawls SET arguments = ?, base_iri = ?, pipelines = ? WHERE id = ?"
+                self._db.execute(update, (*described, resumed))
+                return resumed
             # Only the crawl that gave the stored graph keeps its pages.
             self._db.execute("DELETE FROM visits WHERE crawl NOT IN (SELECT crawl FROM graph)")
-            insert = "INSERT INTO crawls VALUES (NULL, ?, ?, ?, ?, ?, NULL, NULL)"
-            return self._db.execute(insert, row).lastrowid or 0
+            insert = "INSERT INTO crawls VALUES (NULL, ?, ?, ?, ?, ?, NULL, NULL, NULL)"
+            return self._db.execute(insert, (inputs, now(), *described)).lastrowid or 0
 
-    def end_crawl(self, crawl: int, outcome: str) -> None:
-        with self._failures(), self._db:
-            update = "UPDATE crawls SET ended = ?, outcome = ? WHERE id = ?"
-            self._db.execute(update, (_now(), outcome, crawl))
+    def end_crawl(self, crawl: int, outcome: str, report: Mapping[str, object]) -> None:
+        with failures(self.path), self._db:
+            update = "UPDATE crawls SET ended = ?, outcome = ?, report = ? WHERE id = ?"
+            self._db.execute(update, (now(), outcome, json.dumps(report), crawl))
 
     def add_visit(self, crawl: int, visit: Visit) -> None:
         lead, page = visit.lead, visit.observation
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
-        with self._failures(), self._db:
+        with failures(self.path), self._db:
             self._db.execute(
                 "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*row, visit.final_url, visit.problem, page and codec.pack_observation(page)),
@@ -211,21 +242,22 @@ class PortalStore(StoreReader):
     def save_graph(
         self,
         info: GraphInfo,
-        entities: Iterable[Entity],
+        graphs: Mapping[Stage, Iterable[Entity]],
         minted: Mapping[str, str],
         suggestions: Iterable[Suggestion],
+        harvest: Harvest,
     ) -> None:
-        with self._failures(), self._db:
-            self._db.execute("DELETE FROM entities")
-            rows = ((codec.pack_entity(entity),) for entity in entities)
-            self._db.executemany("INSERT INTO entities (entity) VALUES (?)", rows)
-            self._db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
-            self._db.execute("DELETE FROM suggestions")
-            self._db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
-            self._db.execute("DELETE FROM graph")
-            self._db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?)", info)
-            self._db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+        db = self._db
+        with failures(self.path), db:
+            db.execute("DELETE FROM entities WHERE stage != 'written'")
+            db.execute("UPDATE entities SET stage = 'earlier'")
+            rows = ((stage, codec.pack_entity(e)) for stage, each in graphs.items() for e in each)
+            db.executemany("INSERT INTO entities VALUES (NULL, ?, ?)", rows)
+            db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
+            for table in ("suggestions", "harvest", "graph"):
+                db.execute(f"DELETE FROM {table}")
+            db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
+            pages = ((cls, codec.pack_observation(page)) for cls, page in harvest)
+            db.executemany("INSERT INTO harvest VALUES (?, ?)", pages)
+            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?)", info)
+            db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))

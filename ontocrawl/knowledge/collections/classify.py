@@ -6,6 +6,7 @@ from itertools import pairwise
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections import support
 from ontocrawl.knowledge.collections.evidence import weigh_evidence
+from ontocrawl.knowledge.collections.keys import key_of
 from ontocrawl.knowledge.collections.listings import (
     Listings,
     discount_listings,
@@ -16,15 +17,17 @@ from ontocrawl.knowledge.collections.lists import readings
 from ontocrawl.knowledge.collections.others import markup_collections, menu_collections
 from ontocrawl.knowledge.collections.pagesets import page_sets
 from ontocrawl.knowledge.collections.pools import pool_records
+from ontocrawl.knowledge.collections.taught import Teacher, add_taught_evidence, discount_copies
 from ontocrawl.knowledge.collections.traits import is_counted, is_term
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.vocabulary import Vocabulary
 
 _WHOLE_KIND = 0.9
 
 
-def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
+def classify(site: Site, vocabulary: Vocabulary, teacher: Teacher) -> list[Collection]:
     """Every collection that the site may hold, best first; those that score enough have a class."""
     fixed = page_sets(site, vocabulary)
     fixed += [*menu_collections(site, vocabulary), *markup_collections(site, vocabulary)]
@@ -43,10 +46,11 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
             if same not in known:
                 known[same] = list(readings(pool, site, vocabulary))
             collections += known[same]
+        teacher.teach(collections)
         listings = _weigh(collections, site, vocabulary)
     for rivals in known.values():  # records have one name column for a class
         for better, worse in pairwise(sorted(rivals, key=support.rank)):
-            worse.cls = None if worse.cls == better.cls else worse.cls
+            worse.cls = None if worse.cls == better.cls and not worse.taught else worse.cls
     _drop_non_members([c for c in collections if c.cls], listings, vocabulary)
     return sorted(collections, key=support.rank)
 
@@ -54,7 +58,12 @@ def classify(site: Site, vocabulary: Vocabulary) -> list[Collection]:
 def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Listings:
     for collection in collections:
         weigh_evidence(collection, vocabulary)
+        add_taught_evidence(collection)
     support.exchange_support(collections, vocabulary)
+    _decide(collections, vocabulary)
+    discount_copies(collections, vocabulary)
+    for collection in (each for each in collections if each.taught == REJECTED):
+        collection.evidence = {}
     _decide(collections, vocabulary)
     listings = find_listings(collections, site, vocabulary)
     for collection in collections:
@@ -70,6 +79,8 @@ def _decide(collections: list[Collection], vocabulary: Vocabulary) -> None:
         best = collection.best
         is_shown = best and sum(collection.evidence[best].values()) >= weights.MIN_EVIDENCE
         collection.cls = best if best and is_shown and collection.score(best) >= needed else None
+        if collection.taught in collection.evidence:
+            collection.cls = collection.taught
 
 
 def _pages_about_things(collections: list[Collection], listings: Listings) -> set[SitePage]:
@@ -112,4 +123,5 @@ def _drop_non_members(placed: list[Collection], listings: Listings, vocabulary: 
         )
 
     for collection in placed:
+        key_of(collection)
         collection.members = [m for m in collection.members if is_member(m, tops[collection])]

@@ -65,6 +65,7 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
                 if vocabulary.classes(members[0].host.language).best(column.header)
                 else collection.title
             )
+            collection.layout = *pool.layout, column.path
             collection.has_other_name_column = len(columns) > 1
             yield collection
 
@@ -76,6 +77,7 @@ def _collection(
     is_rich = fmean(len(row.record.fields) for row in rows) >= _MIN_RICH_FIELDS
     title = next(iter(first.cues["heading"]), "") or first.host.name
     collection = Collection("list", title, pool.template if is_rich else None, members)
+    collection.layout = pool.layout
     collection.prominence = fmean(row.share for row in rows)
     found = {
         "several fields": is_rich,

@@ -22,7 +22,7 @@ def menu_collections(site: Site, vocabulary: Vocabulary) -> Iterator[Collection]
     for entry, pages in groups.items():
         members = [Member(p.name, p, p.url, p, cues={"menu entry": (entry,)}) for p in pages]
         if members[1:]:
-            collection = Collection("menu", entry, None, members)
+            collection = Collection("menu", entry, None, members, layout=entry)
             layouts = Counter(page.name_line and page.name_line.spans[0].slot for page in pages)
             alike = layouts.most_common(1)[0][1] / len(pages)
             weigh_traits(collection, vocabulary, {"prominent names": alike})
@@ -49,6 +49,6 @@ def markup_collections(site: Site, vocabulary: Vocabulary) -> Iterator[Collectio
                 member.read_facts = partial(lambda node: list(node_facts(node, {}, -2)), node)
                 groups[kinds].append(member)
     for kinds, members in groups.items():
-        collection = Collection("markup", ", ".join(kinds), None, members)
+        collection = Collection("markup", ", ".join(kinds), None, members, layout=kinds)
         weigh_traits(collection, vocabulary, {"prominent names": 1.0, "several fields": 1.0})
         yield collection

@@ -108,6 +108,7 @@ class _PageSet:
         usual = frozenset(slot for slot, count in slots.items() if count >= 0.8 * len(pages))
         title = "/" + folder_of(pages[0].url).partition("/")[2]
         collection = Collection("pages", title, (_name_slot(pages[0]), usual), members)
+        collection.layout = title, _name_slot(pages[0]), _section(pages[0])
         sample = members[:: len(members) // 20 + 1]
         labelled = fmean(any(f.how in ("label", "markup") for f in m.facts) for m in sample)
         traits = {"prominent names": 1.0, "several fields": labelled}

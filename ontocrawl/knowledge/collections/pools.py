@@ -54,6 +54,7 @@ class Row:
 class Pool:
     template: tuple[object, ...]
     is_inside_a_thing: bool
+    layout: tuple[object, ...]
     rows: list[Row] = field(default_factory=list)
     furniture: set[str] = field(default_factory=set)
 
@@ -64,7 +65,7 @@ def pool_records(site: Site, vocabulary: Vocabulary, about: set[SitePage]) -> di
     for page in site.pages.values():
         _Pooler(page, site, vocabulary.classes(page.language), page in about).add_to(pools)
     return {
-        (key, folder): replace(pool, rows=rows)
+        (key, folder): replace(pool, rows=rows, layout=(*pool.layout, folder))
         for key, pool in pools.items()
         for folder, rows in _by_destination(pool.rows, site).items()
     }
@@ -92,7 +93,7 @@ class _Pooler:
         self._page, self._site, self._classes, self._is_about = page, site, classes, is_about
         self._own_text = self._text_between(0, len(page.observation.spans)) or 1
         self._cues = {} if is_about or page.name == site.name else _page_cues(page)
-        self._contexts: dict[object, tuple[object, Cues]] = {}
+        self._contexts: dict[object, tuple[tuple[object, ...], Cues]] = {}
 
     def add_to(self, pools: dict[object, Pool]) -> None:
         page, regions = self._page, self._page.observation.regions
@@ -109,7 +110,9 @@ class _Pooler:
                 )
                 context, cues = self._context(record, is_furniture)
                 key = region.place, header, context, self._type_word(record), self._is_about
-                pool = pools.setdefault(key, Pool((region.template, header), self._is_about))
+                if not (pool := pools.get(key)):
+                    layout = region.place, header, context[1]
+                    pool = pools[key] = Pool((region.template, header), self._is_about, layout)
                 if is_furniture:
                     if record.text in pool.furniture:
                         continue
@@ -130,7 +133,7 @@ class _Pooler:
         texts = [self._site.is_frequent(line.text) for line in lines if line.text]
         return all(texts) if texts else any(links)
 
-    def _context(self, record: Record, is_furniture: bool) -> tuple[object, Cues]:
+    def _context(self, record: Record, is_furniture: bool) -> tuple[tuple[object, ...], Cues]:
         """What the headings over a record say, and a key that is equal where they say the same."""
         if (known := self._contexts.get((tuple(record.headings), is_furniture))) is not None:
             return known

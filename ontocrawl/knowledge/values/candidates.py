@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from ontocrawl.knowledge.model import BESIDE_NAME, OWN_LINK, Fact, Member
 from ontocrawl.knowledge.site import Site
+from ontocrawl.knowledge.values.columns import column_of
 from ontocrawl.knowledge.values.reading import Reader, Value
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.knowledge.values.targets import Target, Targets
@@ -55,14 +56,30 @@ class Proposer:
         self, member: Member, targets: Targets, taught: Mapping[SlotKey, Target]
     ) -> Iterator[Candidate]:
         """`taught` holds the slots that known instances have shown the meaning of."""
-        for fact in member.facts:
+        roles = member.roles or {}
+        for candidate in self._by_itself(member, targets, taught):
+            if candidate.target.prop.iri not in roles.values():
+                yield candidate
+        for fact in member.facts if roles else ():
+            if target := targets.by_property.get(roles.get(column_of(fact), "")):
+                yield from self._read([(TRUST["lesson"], target)], fact, member)
+
+    def _by_itself(
+        self, member: Member, targets: Targets, taught: Mapping[SlotKey, Target]
+    ) -> Iterator[Candidate]:
+        facts, roles = member.facts, member.roles
+        if roles:  # the units and links in a column are read as facts of their own
+            lines = {f.at for f in facts if column_of(f) in roles and f.how != "piece"}
+            facts = [f for f in facts if column_of(f) or f.at not in lines]
+            facts = [f for f in facts if column_of(f) not in roles]
+        for fact in facts:
             if target := taught.get(slot_of(fact)) if taught else None:
                 yield from self._read([(TRUST["known value"], target)], fact, member)
             elif fact.how == "shape":
                 yield from self._by_shape(fact, fact.label, fact.text, member, targets)
             else:
                 yield from self._by_label_or_looks(fact, member, targets)
-        if role := self._role(member, targets):
+        if (role := self._role(member, targets)) and role in facts:
             yield from self._by_shape(role, "role", role.text, member, targets)
         if (
             member.record

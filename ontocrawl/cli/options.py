@@ -1,0 +1,18 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Classes = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
+]
+Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
+]
+WorkspaceFolder = Annotated[Path, typer.Option("--workspace", help="The crawls' workspace.")]
+WhichPortal = Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")]
+OtherOntology = Annotated[str, typer.Option(help="In place of the crawl's own.")]
+WORKSPACE = Path(".ontocrawl")

@@ -1,0 +1,50 @@
+"""`ontocrawl review`, `lessons` and `export`."""
+
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ontocrawl.cli.terminal import parse_settings, say
+from ontocrawl.curation.workspace import Workspace
+from ontocrawl.errors import InputError
+from ontocrawl.graph.writers import write_entities
+from ontocrawl.sources import load_lessons
+from ontocrawl.tools import export
+from ontocrawl.workspace.form_lessons import known_sources
+
+
+def serve_review(folder: Path, ontology: str, port: int, settings: list[str]) -> None:
+    from ontocrawl.review.server import listen, serve
+
+    workspace, own = Workspace(folder, ontology), parse_settings(settings)
+    if not known_sources(workspace.folder):
+        workspace.crawled()
+    with listen(port) as listener, suppress(KeyboardInterrupt):
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        print(f"The review is at {address} until you press Ctrl-C.", flush=True)
+        serve(workspace, own, listener)
+
+
+def move_lessons(folder: Path, save: Path | None, load: Path | None) -> None:
+    workspace = Workspace(folder)
+    if load:
+        count = workspace.decisions.load(load.name, load_lessons(load))
+        say(f"Loaded {load}; lessons that were new to {folder}: {count}")
+    elif not workspace.folder.is_dir():
+        raise InputError(f"there is no workspace at {folder}; name it with --workspace")
+    if save:
+        workspace.save_lessons(save)
+        say(f"Wrote {save}")
+    elif not load:
+        say(workspace.lessons_text().rstrip())
+
+
+def export_and_report(
+    output: Path | None, folder: Path, portal: str, ontology: str, *, accepted_only: bool
+) -> None:
+    if output:
+        entities = export(output, folder, portal, ontology, accepted_only=accepted_only)
+        say(f"Wrote {len(entities)} entities to {output}")
+    else:
+        graph = Workspace(folder, ontology).graph(portal, accepted_only=accepted_only)
+        write_entities(sys.stdout.buffer, "ttl", *graph)

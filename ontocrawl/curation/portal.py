@@ -1,0 +1,181 @@
+"""One stored portal, as the decisions that stand make it."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from ontocrawl.errors import InputError
+from ontocrawl.explanation.replay import Replay
+from ontocrawl.graph.changes import Changes, changes_between
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.rows import readable_name
+from ontocrawl.graph.validation import Validation
+from ontocrawl.items import Entity
+from ontocrawl.knowledge.interpret import Findings
+from ontocrawl.knowledge.relations import Suggestion
+from ontocrawl.lessons.model import ACCEPTED, ADDED, EntityKey, Lesson, Subject
+from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.navigation.scope import host_of
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.portals import stored_portal
+from ontocrawl.sources import load_ontology
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.store import Stage, StoreReader, Visit
+
+
+class StoredPortal:
+    """It holds for one stored crawl. Everything is read when it is first needed."""
+
+    def __init__(self, path: Path, decisions: Decisions, ontology: str = "") -> None:
+        self.path, self.decisions, self._is_other = path, decisions, bool(ontology)
+        with self.open() as store:
+            if not (crawl := store.kept_crawl()):
+                raise InputError(f"{path} holds no crawl")
+            self.crawl, self.info = crawl, store.graph_info()
+            self.portal = stored_portal(crawl.arguments)
+            self.portal = replace(self.portal, ontology=ontology or self.portal.ontology)
+            self._stamp = self._stamp_of(store)
+        self._read: tuple[list[Lesson], Reading] | None = None
+        self._validated: tuple[list[Lesson], Validation] | None = None
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        return self.portal.name or self.portal.url.partition("//")[2].rstrip("/")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        try:
+            ontology = load_ontology(self.portal.ontology, self.portal.known)
+        except InputError as error:
+            hint = "" if self._is_other else " (the crawl used it; --ontology gives another)"
+            raise InputError(f"{error}{hint}") from None
+        return Vocabulary(Crop(ontology, self.portal.classes))
+
+    @property
+    def crop(self) -> Crop:
+        return self.vocabulary.crop
+
+    @cached_property
+    def term_names(self) -> dict[str, str]:
+        crop = self.crop
+        terms = (*crop.classes.values(), *crop.value_classes.values(), *crop.properties.values())
+        return {term.iri: readable_name(term) for term in terms}
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(host_of(self.portal.url), self.crop.ontology.identity)
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return self.decisions.lessons(self.subject)
+
+    @property
+    def reading(self) -> "Reading":
+        """Its pages are interpreted again only for a lesson that changes how they are read."""
+        lessons = self.lessons
+        if not self._read or self._read[0] is not lessons:
+            digest = self.portal.reading(lessons)
+            is_same = self._read and self._read[1].digest == digest
+            self._read = lessons, self._read[1] if self._read and is_same else Reading(self, digest)
+        return self._read[1]
+
+    @property
+    def validation(self) -> Validation:
+        lessons = self.lessons
+        if not self._validated or self._validated[0] is not lessons:
+            self._validated = lessons, Validation(self.reading.index, lessons, self.crop)
+        return self._validated[1]
+
+    def graph(self, *, accepted_only: bool = False) -> list[Entity]:
+        """OB´. Nothing gets into it that a user's own pipelines have not seen."""
+        if not self.crawl.pipelines:
+            return self.validation.graph(accepted_only=accepted_only)
+        base, found = self.crawl.base_iri, self.reading.index.by_iri
+        written, then = EntityIndex(self.stored("written"), base), self.stored("found")
+        keys = map(EntityIndex(then, base).key_of, (e.iri for e in then if e.iri not in found))
+        gone = set(map(written.find, keys))
+        left = [entity for entity in written.by_iri.values() if entity.iri not in gone]
+        for entity in left:
+            entity.relations = [each for each in entity.relations if each.target not in gone]
+        verdicts = [
+            each._replace(answer=ACCEPTED) if each.answer == ADDED else each
+            for each in self.lessons
+            if each.topic in ("verdict", "statement")
+        ]
+        validation = Validation(EntityIndex(left, base), verdicts, self.crop)
+        return validation.graph(accepted_only=accepted_only)
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """From the crawl before the last good one to that one."""
+        earlier = self.stored("earlier")
+        return changes_between(earlier, self.stored("written")) if earlier else None
+
+    @cached_property
+    def requests(self) -> list[Visit]:
+        with self.open() as store:
+            visits = store.visits(self.crawl.id, with_pages=False)
+            return list({visit.lead.key: visit for visit in visits}.values())
+
+    def stored(self, stage: Stage) -> list[Entity]:
+        with self.open() as store:
+            return store.graph(stage)
+
+    def replay(self, store: StoreReader) -> Replay:
+        crawl = store.kept_crawl() or self.crawl
+        return Replay(store, crawl, self.decisions, lambda: self.vocabulary)
+
+    def is_current(self) -> bool:
+        """False once a crawl has stored more, or the ontology has been edited."""
+        with self.open() as store:
+            return self._stamp == self._stamp_of(store)
+
+    def _stamp_of(self, store: StoreReader) -> object:
+        crawl, info = store.kept_crawl(), store.graph_info()
+        edited = [path.stat().st_mtime_ns for path in self.portal.input_files]
+        return crawl, info or (crawl and store.visit_count(crawl.id)), edited
+
+    def open(self) -> closing[StoreReader]:
+        """Never kept open: that would stop a running crawl from trimming its journal."""
+        return closing(StoreReader(self.path))
+
+
+class Reading:
+    """What the pages say by one ontology and one set of lessons, before any verdict."""
+
+    def __init__(self, portal: StoredPortal, digest: str) -> None:
+        self._portal, self.digest = portal, digest
+        self.is_stored = bool(portal.info and portal.info.reading == digest)
+
+    @cached_property
+    def findings(self) -> Findings:
+        with self._portal.open() as store:
+            return self._portal.replay(store).findings
+
+    @cached_property
+    def index(self) -> EntityIndex:
+        found = self._portal.stored("found") if self.is_stored else self.findings.entities()
+        return EntityIndex(found, self._portal.crawl.base_iri)
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        if not self.is_stored:
+            return self.findings.relations.suggestions()
+        with self._portal.open() as store:
+            return store.suggestions()
+
+
+def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityIndex) -> list[Lesson]:
+    """Those about something that the portal does not show now. They wait for it to come back."""
+    used = {lesson for collection in findings.collections for lesson in collection.lessons}
+    return [
+        each
+        for each in lessons
+        if not (index.find(each.about) if isinstance(each.about, EntityKey) else each in used)
+    ]

@@ -1,0 +1,78 @@
+"""All the portals of a workspace, their one graph, and their one lessons file."""
+
+from contextlib import closing
+from pathlib import Path
+
+from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.errors import EmptyResultError, InputError
+from ontocrawl.graph.merging import join_portals
+from ontocrawl.items import Entity
+from ontocrawl.lessons.file import write_lessons
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.outputs import OutputFile
+from ontocrawl.sources import load_lessons
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.store import StoreReader
+
+
+class Workspace:
+    def __init__(self, folder: Path | str = ".ontocrawl", ontology: str = "") -> None:
+        """`ontology` stands in for the one that the crawls used."""
+        self.folder, self._ontology = Path(folder).expanduser(), ontology
+        self.decisions = Decisions(self.folder)
+        self._portals: dict[Path, StoredPortal] = {}
+
+    def portals(self, wanted: str = "") -> list[StoredPortal]:
+        """`wanted` is a name in `portals.toml`, or a part of a start URL."""
+        found = [
+            each for path in sorted(self.folder.glob("*.sqlite")) if (each := self._open(path))
+        ]
+        if not wanted:
+            return found
+        named = [each for each in found if wanted in (each.portal.name, each.id)]
+        if chosen := named or [each for each in found if wanted in each.portal.url]:
+            return chosen
+        names = ", ".join(each.name for each in found) or "none"
+        raise InputError(f"{self.folder} has no portal {wanted!r}; there are: {names}")
+
+    def crawled(self, wanted: str = "") -> list[StoredPortal]:
+        """The same, but there must be one."""
+        if not self.portals():
+            raise InputError(f"{self.folder} holds no crawl; name the workspace with --workspace")
+        return self.portals(wanted)
+
+    def graph(
+        self, wanted: str = "", *, accepted_only: bool = False
+    ) -> tuple[list[Entity], list[Crop]]:
+        portals = self.crawled(wanted)
+        crops = [portal.crop for portal in portals]
+        graphs = [portal.graph(accepted_only=accepted_only) for portal in portals]
+        if not any(graphs):
+            cause = "nothing has been accepted yet" if accepted_only else "no entity was found"
+            raise EmptyResultError(f"the graph would be empty: {cause} (see ontocrawl review)")
+        return join_portals(graphs, crops).entities, crops
+
+    def lessons_text(self) -> str:
+        return write_lessons(self.decisions.all_lessons())
+
+    def save_lessons(self, path: Path) -> None:
+        """It refuses to replace what someone else has put into the file."""
+        if path.is_file() and path.stat().st_size:
+            content = load_lessons(path)
+            if count := sum(len(self.decisions.unseen(*each)) for each in content.items()):
+                raise InputError(
+                    f"{path} has lessons that this workspace has never had ({count}); "
+                    "load it first, or save to another file"
+                )
+        output = OutputFile(path)
+        output.check("toml", ())
+        with output.replacing() as file:
+            file.write(self.lessons_text().encode())
+
+    def _open(self, path: Path) -> StoredPortal | None:
+        if not (known := self._portals.get(path)) or not known.is_current():
+            with closing(StoreReader(path)) as store:
+                if not store.kept_crawl():
+                    return None
+            self._portals[path] = StoredPortal(path, self.decisions, self._ontology)
+        return self._portals[path]

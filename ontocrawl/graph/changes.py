@@ -1,0 +1,48 @@
+"""What differs between two graphs of one portal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontocrawl.items import Entity
+
+TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+ALT_LABEL = "http://www.w3.org/2004/02/skos/core#altLabel"
+Fact = tuple[str, str]
+"""A property, and a literal or an IRI."""
+
+
+class Change(NamedTuple):
+    entity: Entity
+    added: list[Fact]
+    removed: list[Fact]
+
+
+@dataclass
+class Changes:
+    new: list[Entity]
+    changed: list[Change]
+    gone: list[Entity]
+
+
+def changes_between(before: Iterable[Entity], after: Iterable[Entity]) -> Changes:
+    """An entity that is only shown on other pages now has not changed."""
+    earlier, changes = {entity.iri: entity for entity in before}, Changes([], [], [])
+    for entity in after:
+        if not (was := earlier.pop(entity.iri, None)):
+            changes.new.append(entity)
+        elif was != entity and (now := facts_of(entity)) != (then := facts_of(was)):
+            changes.changed.append(Change(entity, sorted(now - then), sorted(then - now)))
+    changes.gone = list(earlier.values())
+    return changes
+
+
+def facts_of(entity: Entity) -> set[Fact]:
+    return {
+        (TYPE, entity.type),
+        (LABEL, entity.label),
+        *((ALT_LABEL, name) for name in entity.alt_labels),
+        *((each.property, each.value) for each in entity.attributes),
+        *((each.property, each.target) for each in entity.relations),
+    }

@@ -1,0 +1,182 @@
+"""A user's edits to entities: classes, names, merges and added statements."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ontocrawl.graph.coreference import SAME_AS
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.literals import typed
+from ontocrawl.items import IRI, Attribute, Entity, Relation
+from ontocrawl.lessons.model import ADDED, REJECTED, EntityKey, Lesson
+from ontocrawl.ontology.crop import Crop
+
+REVIEW = "urn:ontocrawl:review"
+"""Stands for the page of a statement that a user added."""
+Claim = tuple[str, str, str]
+"""A subject, a property, and a literal or an IRI."""
+Stated = Attribute | Relation
+
+
+def value_of(statement: Stated) -> str:
+    return statement.value if isinstance(statement, Attribute) else statement.target
+
+
+def statements_of(entity: Entity) -> list[Stated]:
+    return [*entity.attributes, *entity.relations]
+
+
+class Corrections:
+    """Work is done only for the entities that lessons touch, so a decision shows at once."""
+
+    def __init__(self, index: EntityIndex, lessons: Sequence[Lesson], crop: Crop) -> None:
+        self.index, self._ontology = index, crop.ontology
+        self.lessons: list[tuple[str, Lesson]] = []
+        """Those about entities that exist, each with its entity's IRI."""
+        for lesson in lessons:
+            if isinstance(lesson.about, EntityKey) and (iri := index.find(lesson.about)):
+                self.lessons.append((iri, lesson))
+        self._types = {i: x.answer for i, x in self._on("class") if x.answer in crop.classes}
+        self._labels = {iri: lesson.answer for iri, lesson in self._on("label")}
+        self._into: dict[str, str] = {}
+        self.absorbed: dict[str, list[str]] = defaultdict(list)
+        self._merge()
+        self._added: dict[str, list[Stated]] = defaultdict(list)
+        self._rejected: set[Claim] = set()
+        for iri, lesson in self._on("statement"):
+            if lesson.answer == REJECTED:
+                self._rejected.update(self.claims(iri, lesson))
+            elif lesson.answer == ADDED:
+                self._add(iri, lesson)
+        self._touched = {*self._types, *self._labels, *self.absorbed, *self._added}
+        self.edits = [
+            lesson
+            for iri, lesson in self.lessons
+            if lesson.topic in ("class", "label", "merge")
+            or lesson.answer == ADDED
+            or (lesson.answer == REJECTED and (iri in self._touched or self._into))
+        ]
+        """The lessons that bear on what `apply` gives."""
+        self._displaced: set[Claim] = set()
+        for iri in sorted(self._touched - self._into.keys()):
+            self._settle_rivals(iri)
+
+    def survivor(self, iri: str) -> str:
+        while iri in self._into:
+            iri = self._into[iri]
+        return iri
+
+    def type_of(self, iri: str) -> str:
+        """Without a correction, the most specific class among those that were merged."""
+        if iri in self._types:
+            return self._types[iri]
+        cls = self.index.by_iri[iri].type
+        for other in (self.type_of(each) for each in self.absorbed.get(iri, ())):
+            cls = other if cls in self._ontology.above.get(other, ()) else cls
+        return cls
+
+    def claims(self, iri: str, lesson: Lesson) -> list[Claim]:
+        """The statement that a lesson is about, and its inverses."""
+        subject = self.survivor(iri)
+        if not lesson.other:
+            return [(subject, lesson.part, lesson.value)]
+        target = self.index.find(lesson.other)
+        return self._both_ways((subject, lesson.part, self.survivor(target))) if target else []
+
+    def apply(self, entity: Entity) -> Entity | None:
+        """None if it is now part of another. Rejected statements are still in it."""
+        iri = entity.iri
+        if iri in self._into:
+            return None
+        if iri not in self._touched and not (
+            self._touched
+            and any(r.target in self._touched or r.target in self._into for r in entity.relations)
+        ):
+            return entity
+        label = self._labels.get(iri, entity.label)
+        parts = [entity, *(self.index.by_iri[each] for each in self.absorbed.get(iri, ()))]
+        names = [*entity.alt_labels, *(n for e in parts[1:] for n in (e.label, *e.alt_labels))]
+        kept = [s for s in self._statements(entity) if self._claim(iri, s) not in self._displaced]
+        same = [Attribute(SAME_AS, each.iri, IRI, REVIEW) for each in parts[1:]]
+        return Entity(
+            iri,
+            self.type_of(iri) if iri in self._touched else entity.type,
+            label,
+            [name for name in dict.fromkeys(names) if name != label],
+            [each for each in kept if isinstance(each, Attribute)] + same,
+            [each for each in kept if isinstance(each, Relation)],
+            list(dict.fromkeys(page for each in parts for page in each.sources)),
+            max(each.confidence for each in parts),
+        )
+
+    def _on(self, topic: str) -> Iterator[tuple[str, Lesson]]:
+        return (pair for pair in self.lessons if pair[1].topic == topic)
+
+    def _merge(self) -> None:
+        """What was rejected is not merged, or its values would come back."""
+        rejected = {iri for iri, lesson in self._on("verdict") if lesson.answer == REJECTED}
+        for iri, lesson in self._on("merge"):
+            other = self.index.find(lesson.other) if lesson.other else None
+            if other and iri not in rejected and self.survivor(other) != self.survivor(iri):
+                self._into[self.survivor(iri)] = self.survivor(other)
+        for iri in self._into:
+            self.absorbed[self.survivor(iri)].append(iri)
+
+    def _add(self, iri: str, lesson: Lesson) -> None:
+        if not (prop := self._ontology.properties.get(lesson.part)):
+            return
+        for subject, name, value in self.claims(iri, lesson):
+            if lesson.other:
+                self._added[subject].append(Relation(name, value, REVIEW))
+            elif not prop.datatypes:
+                self._added[subject].append(Attribute(name, value, IRI, REVIEW))
+            elif read := typed(value, prop, "en"):
+                self._added[subject].append(replace(read, source=REVIEW))
+
+    def _statements(self, entity: Entity) -> list[Stated]:
+        """The user's first, then its own, then those of what it absorbed."""
+        iri = entity.iri
+        found: dict[Claim, Stated] = {}
+        label = self._labels.get(iri, entity.label)
+        for each in self._added.get(iri, ()):
+            found.setdefault(self._claim(iri, each), each)
+        for part in (entity, *(self.index.by_iri[other] for other in self.absorbed.get(iri, ()))):
+            for each in statements_of(part):
+                if isinstance(each, Relation):
+                    each = replace(each, target=self.survivor(each.target))
+                elif each.value == part.label:  # as in schema:name
+                    each = replace(each, value=label)
+                found.setdefault(self._claim(iri, each), each)
+        return [each for each in found.values() if self._fits(iri, each)]
+
+    def _fits(self, iri: str, statement: Stated) -> bool:
+        """Whether OB allows it, between the classes as they are now."""
+        ontology, cls = self._ontology, self.type_of(iri)
+        prop = ontology.properties.get(statement.property)
+        if not prop or cls not in ontology.classes:
+            return True
+        if isinstance(statement, Attribute) or statement.target not in self.index.by_iri:
+            return ontology.in_domain(prop, cls) or iri not in self._touched
+        other = self.type_of(statement.target)
+        is_asked = iri in self._touched or statement.target in self._touched
+        return statement.target != iri and (not is_asked or ontology.allows(prop, cls, other))
+
+    def _settle_rivals(self, iri: str) -> None:
+        """Of several values for a property that takes one, the first stays."""
+        cls, filled = self.type_of(iri), set()
+        for each in self._statements(self.index.by_iri[iri]):
+            claim, prop = self._claim(iri, each), self._ontology.properties.get(each.property)
+            is_live = claim not in self._rejected and claim not in self._displaced
+            if is_live and prop and self._ontology.is_single(prop, cls):
+                if prop in filled:
+                    self._displaced.update(self._both_ways(claim))
+                filled.add(prop)
+
+    def _both_ways(self, claim: Claim) -> list[Claim]:
+        subject, name, target = claim
+        prop = self._ontology.properties.get(name)
+        return [claim, *((target, inverse, subject) for inverse in (prop.inverses if prop else ()))]
+
+    @staticmethod
+    def _claim(iri: str, statement: Stated) -> Claim:
+        return iri, statement.property, value_of(statement)

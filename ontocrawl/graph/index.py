@@ -1,0 +1,40 @@
+"""Find a graph's entities by the keys that lessons have for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from ontocrawl.items import Entity
+from ontocrawl.lessons.model import EntityKey
+from ontocrawl.matching.names import name_key
+from ontocrawl.page.urls import path_of
+
+
+class EntityIndex:
+    def __init__(self, entities: Iterable[Entity], base_iri: str) -> None:
+        self.by_iri = {entity.iri: entity for entity in entities}
+        self.base_iri = base_iri
+
+    def key_of(self, iri: str) -> EntityKey:
+        entity = self.by_iri[iri]
+        page = path_of(entity.sources[0]) if entity.sources else ""
+        return EntityKey(iri.removeprefix(self.base_iri), entity.label, page)
+
+    def find(self, key: EntityKey) -> str | None:
+        """Its IRI. Another workspace may have given it another one."""
+        for iri in (self.base_iri + key.id, key.id):
+            if iri in self.by_iri:
+                return iri
+        there = [e for e in self.named(key.name) if key.page in map(path_of, e.sources)]
+        return there[0].iri if len(there) == 1 else None
+
+    def named(self, name: str) -> list[Entity]:
+        return self._by_name.get(name_key(name), [])
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Entity]]:
+        found = defaultdict(list)
+        for entity in self.by_iri.values():
+            for key in set(map(name_key, (entity.label, *entity.alt_labels))):
+                found[key].append(entity)
+        return found

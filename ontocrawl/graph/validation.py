@@ -1,0 +1,82 @@
+"""Pre-validation (NECOW, step iv): what was rejected stays out, whichever crawl finds it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ontocrawl.graph.corrections import Claim, Corrections, Stated, value_of
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.items import Entity, Relation
+from ontocrawl.lessons.model import ACCEPTED, ADDED, REJECTED, Lesson
+from ontocrawl.ontology.crop import Crop
+
+
+class Validation:
+    def __init__(self, index: EntityIndex, lessons: Sequence[Lesson], crop: Crop) -> None:
+        self.index, self._dependents = index, crop.dependents
+        self.corrections = corrections = Corrections(index, lessons, crop)
+        self.verdicts: dict[str, str] = {}
+        """On entities, by IRI."""
+        self.statement_verdicts: dict[Claim, str] = {}
+        for iri, lesson in corrections.lessons:
+            if lesson.topic == "verdict" and self.verdicts.get(iri) != REJECTED:
+                self.verdicts[iri] = lesson.answer
+            elif lesson.topic == "statement":
+                verdict = ACCEPTED if lesson.answer == ADDED else lesson.answer
+                for claim in corrections.claims(iri, lesson):
+                    if self.statement_verdicts.get(claim) != REJECTED:
+                        self.statement_verdicts[claim] = verdict
+        for iri, verdict in list(self.verdicts.items()) if crop.dependents else ():
+            for part in self._parts(iri):
+                if verdict == REJECTED or part not in self.verdicts:
+                    self.verdicts[part] = verdict
+
+    def verdict_on(self, subject: str, statement: Stated) -> str:
+        """Its own, or else what follows from those on the entities at its ends."""
+        ends = [self.verdicts.get(subject, "")]
+        if isinstance(statement, Relation):
+            ends.append(self.verdicts.get(statement.target, ""))
+        if REJECTED in ends:
+            return REJECTED
+        own = self.statement_verdicts.get((subject, statement.property, value_of(statement)))
+        return own or (ACCEPTED if all(ends) else "")
+
+    def apply(self, entity: Entity) -> Entity | None:
+        """The entity as it may be published, if it may."""
+        if self.verdicts.get(entity.iri) == REJECTED:
+            return None
+        corrected = self.corrections.apply(entity)
+        if not corrected or not (self.verdicts or self.statement_verdicts):
+            return corrected
+        return self._with_only(corrected, (ACCEPTED, ""))
+
+    def graph(self, *, accepted_only: bool = False) -> list[Entity]:
+        entities = list(filter(None, map(self.apply, self.index.by_iri.values())))
+        if not accepted_only:
+            return entities
+        strict = [self._with_only(entity, (ACCEPTED,)) for entity in entities]
+        # An accepted statement needs its two ends, if only with their class and name.
+        needed = {relation.target for entity in strict for relation in entity.relations}
+        return [
+            entity
+            for entity in strict
+            if entity.iri in self.verdicts
+            or entity.iri in needed
+            or entity.attributes
+            or entity.relations
+        ]
+
+    def _with_only(self, entity: Entity, verdicts: tuple[str, ...]) -> Entity:
+        iri = entity.iri
+        return replace(
+            entity,
+            attributes=[a for a in entity.attributes if self.verdict_on(iri, a) in verdicts],
+            relations=[r for r in entity.relations if self.verdict_on(iri, r) in verdicts],
+        )
+
+    def _parts(self, iri: str) -> Iterator[str]:
+        """An offer or an address exists only for its owner."""
+        by_iri = self.index.by_iri
+        for owner in (iri, *self.corrections.absorbed.get(iri, ())):
+            for target in (relation.target for relation in by_iri[owner].relations):
+                if target in by_iri and by_iri[target].type in self._dependents:
+                    yield target

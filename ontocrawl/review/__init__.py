@@ -1,0 +1,1 @@
+"""`ontocrawl review`: the web app. It shows and forwards; `curation` decides."""

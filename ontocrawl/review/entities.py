@@ -1,0 +1,124 @@
+"""The pages on which entities and statements are judged and corrected."""
+
+import json
+from collections.abc import Sized
+from itertools import islice
+
+from starlette.responses import JSONResponse, Response
+
+from ontocrawl.curation.judging import Judge
+from ontocrawl.curation.terms import classes_of
+from ontocrawl.errors import InputError
+from ontocrawl.matching.text import fold
+from ontocrawl.review.context import Ask, NotFoundError
+from ontocrawl.review.picture import draw
+
+MAX_COMPLETIONS = 12
+MAX_STATEMENTS = 200
+
+
+def show_entities(ask: Ask) -> Response:
+    listing = ask.context.listing(ask.portal)
+    chosen = listing.select_entities(ask.query)
+    return ask.render(
+        "entities.html", listing=listing, counts=chosen.counts, paged=ask.paged(chosen.rows)
+    )
+
+
+def show_statements(ask: Ask) -> Response:
+    listing = ask.context.listing(ask.portal)
+    chosen = listing.select_statements(ask.query)
+    classes = ask.portal.crop.ontology.classes
+    return ask.render(
+        "statements.html",
+        listing=listing,
+        counts=chosen.counts,
+        paged=ask.paged(chosen.rows),
+        unused=[each for each in ask.portal.reading.suggestions if each.subject in classes],
+    )
+
+
+def judge_entities(ask: Ask) -> Response:
+    iris = [ask.field("iri")]
+    if "shown" in ask.form:
+        iris = [
+            each.iri for each in ask.context.listing(ask.portal).select_entities(ask.query).rows
+        ]
+        _check_unchanged(iris, ask)
+    return ask.done(Judge(ask.portal).judge_entities(iris, ask.field("verdict")))
+
+
+def judge_statements(ask: Ask) -> Response:
+    if "shown" in ask.form:
+        rows = ask.context.listing(ask.portal).select_statements(ask.query).rows
+        _check_unchanged(rows, ask)
+        claims = [row.claim for row in rows]
+    else:
+        subject, prop, value = _texts(ask.field("claim"), 3)
+        claims = [(subject, prop, value)]
+    return ask.done(Judge(ask.portal).judge_statements(claims, ask.field("verdict")))
+
+
+def show_entity(ask: Ask) -> Response:
+    portal, listing = ask.portal, ask.context.listing(ask.portal)
+    corrections = portal.validation.corrections
+    if not (entity := listing.by_iri.get(corrections.survivor(ask.query.get("iri", "")))):
+        raise NotFoundError(f"{portal.name} has no such entity now")
+    own, incoming = listing.statements_of(entity), list(listing.pointing_to(entity.iri))
+    return ask.render(
+        "entity.html",
+        entity=entity,
+        listing=listing,
+        paged=ask.paged([*own, *incoming], MAX_STATEMENTS),
+        pictures=[draw(entity, [*own, *incoming], listing, sides) for sides in (2, 1)],
+        absorbed=[
+            corrections.index.by_iri[each] for each in corrections.absorbed.get(entity.iri, ())
+        ],
+        mentions=Judge(portal).mentions(entity.iri) if "split" in ask.query else None,
+        classes=classes_of(portal.crop),
+        properties=sorted(portal.crop.properties_of(entity.type), key=lambda p: p.name.casefold()),
+    )
+
+
+def edit_entity(ask: Ask) -> Response:
+    judge, iri = Judge(ask.portal), ask.field("iri")
+    match ask.field("action"):
+        case "correct":
+            decision = judge.correct(iri, ask.field("class"), ask.field("label"))
+        case "add":
+            decision = judge.state(iri, ask.field("property"), ask.field("value"))
+        case "replace":
+            iri, prop, old = _texts(ask.field("claim"), 3)
+            decision = judge.state(iri, prop, ask.field("value").replace("\r\n", "\n"), old)
+        case "merge":
+            decision = judge.merge(iri, ask.field("into").strip())
+        case "unmerge":
+            decision = judge.unmerge(iri)
+        case "split":
+            ticked = (_texts(str(each), 2) for each in ask.form.getlist("mention"))
+            decision = judge.split(iri, [(page, name) for page, name in ticked])
+        case other:
+            raise InputError(f"there is no action {other!r}")
+    return ask.done(decision)
+
+
+def complete_name(ask: Ask) -> Response:
+    text, entities = fold(ask.query.get("text", "")), ask.context.listing(ask.portal).entities
+    names = (entity.label for entity in entities if text in fold(entity.label))
+    return JSONResponse(list(dict.fromkeys(islice(names, MAX_COMPLETIONS))))
+
+
+def _check_unchanged(rows: Sized, ask: Ask) -> None:
+    if str(len(rows)) != ask.field("shown"):
+        raise InputError("the list has changed since you saw it; reload it, and decide again")
+
+
+def _texts(written: str, count: int) -> list[str]:
+    """They travel as JSON, because a form would change their line breaks."""
+    try:
+        texts = json.loads(written)
+    except ValueError:
+        texts = None
+    if not isinstance(texts, list) or list(map(type, texts)) != [str] * count:
+        raise InputError("the form was not complete; reload the page")
+    return texts

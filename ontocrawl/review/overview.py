@@ -1,0 +1,82 @@
+"""The pages that say how things stand: portals, changes and the link tree."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from starlette.responses import RedirectResponse, Response
+
+from ontocrawl.curation.link_tree import link_tree
+from ontocrawl.curation.listing import LOW_CONFIDENCE
+from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.items import Entity
+from ontocrawl.lessons.model import ACCEPTED, REJECTED
+from ontocrawl.review.context import Ask, NotFoundError
+from ontocrawl.summary import Unplaced, unplaced_collections
+from ontocrawl.workspace.store import StoredCrawl
+
+MAX_CRAWLS = 8
+
+
+@dataclass
+class Standing:
+    portal: StoredPortal
+    crawls: list[StoredCrawl]
+    entities: list[Entity]
+    """Those that are not rejected."""
+    classes: Counter[str]
+    accepted: int
+    rejected: int
+    doubtful: int
+    suggestions: int
+    unplaced: list[Unplaced]
+
+
+def show_workspace(ask: Ask) -> Response:
+    if len(ask.portals) == 1:
+        return RedirectResponse(f"/portals/{ask.portals[0].id}/", 303)
+    return ask.render("workspace.html", standings=[_standing(ask, each) for each in ask.portals])
+
+
+def show_portal(ask: Ask) -> Response:
+    standing = _standing(ask, ask.portal)
+    root = next(iter(link_tree(ask.portal.requests, standing.entities).values()), None)
+    return ask.render("portal.html", standing=standing, root=root)
+
+
+def show_tree(ask: Ask) -> Response:
+    branches = link_tree(ask.portal.requests, _standing(ask, ask.portal).entities)
+    if not (root := branches.get(ask.query.get("under") or next(iter(branches), ""))):
+        raise NotFoundError("the stored crawl did not ask for that page")
+    return ask.render("tree.html", root=root, paged=ask.paged(root.children))
+
+
+def show_changes(ask: Ask) -> Response:
+    changes, kind = ask.portal.changes, ask.query.get("kind", "new")
+    if kind not in ("new", "changed", "gone"):
+        raise NotFoundError("a change is new, changed or gone")
+    rows = ask.paged(getattr(changes, kind, []))
+    known = ask.context.listing(ask.portal).by_iri
+    return ask.render("changes.html", changes=changes, kind=kind, paged=rows, known=known)
+
+
+def _standing(ask: Ask, portal: StoredPortal) -> Standing:
+    listing, reading = ask.context.listing(portal), portal.reading
+    verdicts = portal.validation.verdicts
+    entities = [each for each in listing.entities if verdicts.get(each.iri) != REJECTED]
+    with portal.open() as store:
+        crawls = store.crawls()[:MAX_CRAWLS]
+    if reading.is_stored:  # no page need be read again for this
+        unplaced = [Unplaced(**each) for each in portal.crawl.report.get("unplaced", ())]
+    else:
+        unplaced = unplaced_collections(reading.findings)
+    return Standing(
+        portal,
+        crawls,
+        entities,
+        Counter(entity.type for entity in entities),
+        accepted=sum(verdicts.get(entity.iri) == ACCEPTED for entity in entities),
+        rejected=len(listing.entities) - len(entities),
+        doubtful=sum(e.confidence < LOW_CONFIDENCE and e.iri not in verdicts for e in entities),
+        suggestions=listing.open_suggestions(),
+        unplaced=unplaced,
+    )

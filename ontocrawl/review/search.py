@@ -1,0 +1,117 @@
+"""One search form over the sources whose own forms crawls have met (Dong et al.)."""
+
+import json
+import signal
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from starlette.responses import Response
+
+from ontocrawl.deepweb.query import Kind, kind_of
+from ontocrawl.deepweb.table import AnswerTable, tabulate
+from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.ontology.model import Ontology, Property
+from ontocrawl.portals import Portal, portal_from
+from ontocrawl.review.context import Ask
+from ontocrawl.review.worker import Worker
+from ontocrawl.sources import load_ontology
+from ontocrawl.workspace.form_lessons import KnownSource, known_sources
+
+MAX_ANSWERS = 100
+MAX_PAGES, MAX_MINUTES = 100, 2
+"""For each source: someone is waiting."""
+
+
+@dataclass
+class Field:
+    prop: Property
+    kind: Kind
+    options: dict[str, None] = field(default_factory=dict)
+    sources: int = 0
+
+
+def show(ask: Ask) -> Response:
+    groups = known_sources(ask.context.workspace.folder)
+    chosen = ask.query.get("ontology", "")
+    chosen = chosen if chosen in groups else next(iter(groups), "")
+    sources = groups.get(chosen, [])
+    fields, table, problem = _fields(sources), None, ""
+    notes: list[str] = []
+    if ask.request.method == "POST":
+        try:
+            table, notes = _search(ask, sources, fields)
+        except OntocrawlError as error:
+            problem = str(error)
+    return ask.render(
+        "search.html",
+        groups=groups,
+        chosen=chosen,
+        sources=sources,
+        fields=fields,
+        table=table,
+        notes=notes,
+        problem=problem,
+    )
+
+
+def _fields(sources: list[KnownSource]) -> list[Field]:
+    """Those that most sources have come first."""
+    fields: dict[str, Field] = {}
+    for source in sources:
+        properties = _ontology(str(source.arguments["ontology"])).properties
+        for iri in (iri for iri in source.concepts if iri in properties):
+            found = fields.setdefault(iri, Field(properties[iri], kind_of(properties[iri])))
+            found.options |= dict.fromkeys(source.concepts[iri])
+            found.sources += 1
+    return sorted(fields.values(), key=lambda each: (-each.sources, each.kind != "text"))
+
+
+@lru_cache(maxsize=8)
+def _ontology(source: str) -> Ontology:
+    return load_ontology(source)
+
+
+def _search(
+    ask: Ask, sources: list[KnownSource], fields: list[Field]
+) -> tuple[AnswerTable, list[str]]:
+    asked = [source for source in sources if source.url in ask.form.getlist("source")]
+    query = []
+    for iri in (each.prop.iri for each in fields):
+        is_exact = ask.field(f"how {iri}") == "="
+        for box, operator in (
+            ("is", "=" if is_exact else "contains"),
+            ("from", ">="),
+            ("to", "<="),
+        ):
+            if value := ask.field(f"{box} {iri}").strip():
+                query.append([iri, operator, value])
+    if not asked or not query:
+        raise InputError("fill in at least one field, and tick at least one source")
+    bounds = {n: [x for s in asked for x in s.arguments[n]] for n in ("allow", "deny")}
+    limits = {"max_pages": MAX_PAGES, "max_minutes": MAX_MINUTES}
+    question = {"url": [source.url for source in asked], "query": json.dumps(query)}
+    portal = portal_from(asked[0].arguments | bounds | limits | question)
+    workspace = {"ONTOCRAWL_WORKSPACE": str(ask.context.workspace.folder), "LOG_LEVEL": "ERROR"}
+    with ask.context.waiting(), closing(Worker()) as worker:
+        try:
+            settings = workspace | dict(ask.context.settings)
+            return worker.call(_answers, portal, settings, seconds=3 * 60 * MAX_MINUTES)
+        except TimeoutError:
+            raise OntocrawlError("the search did not end in time") from None
+
+
+def _answers(portal: Portal, settings: Mapping[str, str]) -> tuple[AnswerTable, list[str]]:
+    """Runs in a worker, since Scrapy starts only once in a process."""
+    from ontocrawl import api
+
+    try:
+        run = api.search(portal, None, settings)
+    finally:  # Scrapy's own handler would keep the worker from being ended
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if run.error:
+        raise run.error
+    return tabulate(run.entities, run.answers, run.query, run.reader, MAX_ANSWERS), list(
+        run.report()
+    )

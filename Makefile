@@ -7,6 +7,7 @@ demo: setup
 	$(BIN)/ontocrawl demo
 
 test: setup
+	tools/install-browser
 	$(BIN)/pytest -n auto
 
 lint: setup

@@ -12,9 +12,9 @@ import logging
 import subprocess
 import sys
 import tempfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 
@@ -28,7 +28,7 @@ from ontocrawl.knowledge.values.columns import cells_of
 from ontocrawl.lessons.model import NAME, REJECTED
 from ontocrawl.outputs import write_graph
 
-DECISIONS = 5
+DECISIONS, MIN_GAIN = 5, 2
 SETTINGS = ("AUTOTHROTTLE_ENABLED=False", "DOWNLOAD_DELAY=0", "ONTOCRAWL_RENDER=never")
 
 
@@ -42,46 +42,50 @@ def strip_synonyms(source, target):
 
 
 class Oracle:
-    """A reviewer who knows the gold."""
+    """A reviewer who knows the gold, and judges by the names that a collection shows."""
 
     def __init__(self, gold, ontology, name_key):
-        self.above, self.key, self.scored = ontology.above, name_key, set(gold["scored_classes"])
-        self.classes, self.required = defaultdict(set), set()
-        for entity in gold["entities"]:
-            for key in map(name_key, entity["names"]):
-                self.classes[key] |= {entity["class"], *entity.get("also", ())}
-                self.required |= set() if entity.get("optional") else {key}
+        self.above, self.key, self.gold = ontology.above, cache(name_key), gold["entities"]
+        self.scored, self.named = set(gold["scored_classes"]), defaultdict(list)
+        for number, entity in enumerate(self.gold):
+            for name in entity["names"]:
+                self.named[name_key(name)].append(number)
 
-    def worth(self, key, cls):
-        """What an entity of this name and class adds to the hits, less the false hits."""
-        if cls and self.above(cls) & self.classes.get(key, set()):
-            return int(key in self.required)
-        return -bool(cls and self.above(cls) & self.scored)
+    def hit(self, names, cls):
+        """The gold entity that an entity of these names and this class is, if any."""
+        numbers = (n for name in names for n in self.named.get(self.key(name), ()))
+        wanted = ((n, {self.gold[n]["class"], *self.gold[n].get("also", ())}) for n in numbers)
+        return next((n for n, classes in wanted if self.above(cls) & classes), None)
+
+    def worth(self, entities):
+        """Hits less false hits."""
+        hits = [(self.hit(names, cls), cls) for names, cls in entities]
+        right = {n for n, _ in hits if n is not None and not self.gold[n].get("optional")}
+        return len(right) - sum(n is None and bool(self.above(c) & self.scored) for n, c in hits)
 
     def options(self, portal, sheet):
         """Each decision about a collection, after what it would gain."""
-        entities = portal.reading.index.by_iri
-        by_name = {
-            self.key(name): e for e in entities.values() for name in (*e.alt_labels, e.label)
+        collection, things = sheet.collection, sheet.findings.things
+        entities = {
+            iri: ((each.label, *each.alt_labels), each.type)
+            for iri, each in portal.reading.index.by_iri.items()
         }
-        things, collection = sheet.findings.things.all, sheet.collection
-        own = [entities[thing.iri] for thing in things if thing.collection is collection]
-        held = sum(
-            max(self.worth(self.key(n), e.type) for n in (e.label, *e.alt_labels)) for e in own
-        )
-        yield -held, REJECTED, {}
+        own = [entities[thing.iri] for thing in things.all if thing.collection is collection]
+        yield -self.worth(own), REJECTED, {}
         for column in ("", *(each.id for each in sheet.columns)) if sheet.takes_lessons else ():
             cells = (cells_of(member).get(column) for member in collection.members)
-            names = [facts[0].text for facts in cells if facts] if column else sheet.names
-            keys = set(map(self.key, names))
-            likely = Counter(cls for key in keys for cls in self.classes.get(key, ()))
-            for cls in sorted(likely.keys() & {each.iri for each in classes_of(portal.crop)}):
-                gain = -held * bool(column)
-                for key in keys:
-                    now = by_name[key].type if key in by_name else None
-                    then = now if now and cls in self.above(now) else cls
-                    gain += self.worth(key, then) - self.worth(key, now)
-                yield gain - bool(column), cls, {column: NAME} if column else {}
+            names = {facts[0].text for facts in cells if facts} if column else sheet.names
+            now = {name: [entities[t.iri] for t in things.named(name)] for name in names}
+            before = self.worth({each for found in now.values() for each in found})
+            before += self.worth([entities[iri] for iri in sheet.iris]) * bool(column)
+            likely = {self.gold[n]["class"] for x in names for n in self.named.get(self.key(x), ())}
+            for cls in sorted(likely & {each.iri for each in classes_of(portal.crop)}):
+                after = {
+                    (known, held if cls in self.above(held) else cls)
+                    for name in names
+                    for known, held in now[name] or [((name,), cls)]
+                }
+                yield self.worth(after) - before, cls, {column: NAME} if column else {}
 
 
 def measure(bench, folder):
@@ -124,7 +128,7 @@ def measure(bench, folder):
                 for option in oracle.options(portal, sheet)
             ]
             gain, cls, columns, rank, sheet = max(choices, key=lambda choice: choice[0])
-            if gain <= 0:
+            if gain < MIN_GAIN:
                 break
             teach(portal, sheet, cls, columns)
             ranks.append(rank)

@@ -25,6 +25,8 @@ SAMPLE_ROWS = 5
 MAX_COLUMNS = 12
 _SURVEYED_ROWS = 30
 _MIN_FILLED = 0.25
+_LEAST_CHANCE = 0.15
+"""That a placed collection is wrong: a site may use one of our words for something else."""
 _SHOWN_BEFORE = 0.2
 """What is left of the doubt about names that a more doubtful collection has too."""
 _KINDS = {
@@ -191,4 +193,4 @@ def _chance_of_error(collection: Collection) -> float:
     else:
         best, traits = collection.best, sum(collection.traits.values())
         margin = 1 - max(traits, collection.score(best) if best else traits) / weights.ACCEPT
-    return 0.5 * (1 - min(1.0, max(0.0, margin)))
+    return max(_LEAST_CHANCE * bool(collection.cls), 0.5 * (1 - min(1.0, max(0.0, margin))))

@@ -59,6 +59,7 @@ class Teacher:
             elif lesson.answer == NAME:
                 renamed = (self._renamed(member, lesson.part) for member in collection.members)
                 collection.members = list(filter(None, renamed)) or collection.members
+                collection.template = None  # others of its build are still read by another column
         roles = {each.part: each.answer for each in collection.lessons if each.topic == "column"}
         for member in collection.members:
             member.roles = roles

@@ -1,0 +1,171 @@
+"""The review app, used in Chromium as a person would."""
+
+import re
+
+import pytest
+from mockportal import COURSES, UNTHROTTLED, S, bullets, facts, labels, link, page
+from playwright.sync_api import expect
+from rdflib import Graph, Namespace
+from reviewing import browsing, reviewing
+
+from ontocrawl.demo.server import serve
+
+EDU = Namespace("urn:ontocrawl:ontology:education#")
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def tab():
+    with browsing() as opened:
+        yield opened
+
+
+def go(tab, name):
+    tab.get_by_role("navigation", name="Main").get_by_role("link", name=name).click()
+    tab.wait_for_url(re.compile(name.lower()))
+
+
+def row(tab, text):
+    return tab.locator("[data-row]", has_text=text).first
+
+
+def told(tab, text):
+    expect(tab.get_by_role("status")).to_contain_text(text)
+
+
+def downloaded(tab, number):
+    go(tab, "Downloads")
+    with tab.expect_download() as download:
+        tab.get_by_role("link", name="Turtle").nth(number).click()
+    return Graph().parse(download.value.path(), format="turtle")
+
+
+def test_place_reject_undo_recrawl_and_export_on_the_demo(run, tab):
+    def crawl():
+        done = run.ontocrawl("crawl", url, "--ontology", "education", "-o", "o.ttl", *UNTHROTTLED)
+        assert done.returncode == 0, done.output
+        return Graph().parse(run.folder / "o.ttl")
+
+    with serve() as url:
+        assert labels(crawl(), EDU.Research_Group) == []
+        with reviewing(run) as app:
+            tab.goto(app.url)
+            tab.get_by_role("link", name="Review collections").click()
+            clubs = row(tab, "Student clubs")
+            expect(clubs).to_contain_text("not placed")
+            clubs.get_by_label("Class").select_option(label="Research Group")
+            clubs.get_by_role("button", name="Place").click()
+            told(tab, "+8 entities")
+
+            go(tab, "Entities")
+            tab.get_by_role("link", name="Research Group 8").click()
+            row(tab, "Chess Society").get_by_role("button", name="Reject").click()
+            told(tab, "Rejected Chess Society")
+            tab.get_by_role("button", name="Undo").click()
+            told(tab, "Undone: Rejected Chess Society")
+            row(tab, "Rowing Club").get_by_role("button", name="Reject").click()
+            told(tab, "Rejected Rowing Club")
+
+            groups = labels(crawl(), EDU.Research_Group)
+            assert (len(groups), "Chess Society" in groups, "Rowing Club" in groups) == (
+                7,
+                True,
+                False,
+            )
+            tab.reload()
+            expect(row(tab, "Rowing Club").get_by_role("button", pressed=True)).to_have_text(
+                "Rejected"
+            )
+            assert labels(downloaded(tab, 0), EDU.Research_Group) == groups
+    assert run.ontocrawl("export", "-o", "e.ttl").returncode == 0
+    assert Graph().parse(run.folder / "e.ttl").isomorphic(Graph().parse(run.folder / "o.ttl"))
+
+
+def test_keys_judge_one_row_after_another_and_a_whole_filter(run, tab):
+    run.graph()
+    with reviewing(run) as app:
+        tab.goto(f"{app.url[:-1]}{app.portal}entities?class={S.Course.replace('#', '%23')}")
+        for key in "jarru":  # at once, without waiting for each
+            tab.keyboard.press(key)
+        told(tab, "Undone: Rejected Lighthouse Optics")
+        pressed = tab.get_by_role("button", pressed=True)
+        expect(pressed).to_have_text(["Accepted", "Rejected"])
+        tab.get_by_role("link", name="undecided 3").click()
+        tab.wait_for_url(re.compile("undecided"))
+        tab.keyboard.press("A")
+        told(tab, "Accepted 3 entities")
+        strict = downloaded(tab, 1)
+    assert labels(strict, S.Course) == sorted(set(COURSES) - {"Celestial Navigation"})
+    assert labels(strict, S.Teacher) == []
+
+
+def test_an_entity_is_corrected_merged_and_split_on_its_page(run, tab):
+    run.graph()
+    with reviewing(run) as app:
+        tab.goto(f"{app.url[:-1]}{app.portal}entities")
+        tab.get_by_role("link", name="Rope Making").click()
+        expect(tab.locator("svg.wide")).to_contain_text("Oona Trevisick")
+        credits = row(tab, "Credits: 3")
+        expect(credits.get_by_role("link")).to_have_attribute(
+            "href", f"{run.portal.url}/courses/rope-making"
+        )
+        credits.get_by_text("Edit", exact=True).click()
+        for value, news in (("many", "does not fit credits"), ("4", "Corrected Rope Making")):
+            credits.get_by_label("The right value").fill(value)
+            credits.get_by_role("button", name="Save").click()
+            told(tab, news)
+        tab.locator("svg.wide a").first.click()
+        tab.get_by_label("Merge into").fill("yusuf pendarves")
+        tab.get_by_role("button", name="Merge into it").click()
+        expect(tab.locator("h1")).to_contain_text("Yusuf Pendarves")
+        graph = downloaded(tab, 0)
+        assert ("Rope Making", "4") in facts(graph, S.credits)
+        assert ("Rope Making", "Yusuf Pendarves") in facts(graph, S.taughtBy)
+
+        go(tab, "Entities")
+        tab.get_by_role("link", name="Sail Repair").click()
+        tab.get_by_role("link", name="Split…").click()
+        tab.get_by_role("checkbox").last.check()
+        tab.get_by_role("button", name="Split them off").click()
+        told(tab, "Split Sail Repair in two")
+        assert labels(downloaded(tab, 0), S.Course).count("Sail Repair") == 2
+
+
+def test_a_pages_script_stays_text_on_every_page(run, tab):
+    attack = "<script>alert(1)</script> Knots <img src=x onerror=alert(2)>"
+    escaped = attack.replace("<", "&lt;")
+    entries = [link(name, "javascript:alert(3)") for name in (escaped, *COURSES)]
+    run.portal.pages["/courses/"] = page(
+        f"{escaped} Courses", "<h2>Courses</h2>" + bullets(entries)
+    )
+    run.portal.pages["/"] = page("Welcome", link(escaped, "/more"))
+    assert attack in labels(run.graph(), S.Course)
+    with reviewing(run) as app:
+        home = app.url[:-1] + app.portal
+        tab.goto(home + "entities")
+        row(tab, attack).get_by_role("button", name="Accept").click()
+        told(tab, attack)
+        visited = [home + "entities", home + "collections", home + "tree", app.url + "decisions"]
+        visited.append(app.url + "sparql?query=SELECT * { ?s rdfs:label ?o }")
+        visited.append(app.url[:-1] + row(tab, attack).locator("a.value").get_attribute("href"))
+        for url in visited:
+            tab.goto(url)
+            expect(tab.locator("main")).to_contain_text("<script>alert(1)</script>")
+            assert tab.locator("main script, main img, a[href^=javascript]").count() == 0
+
+
+def test_the_unified_form_asks_the_library_and_ranks_the_answers(run, tab):
+    with serve() as url:
+        asked = ("--ontology", "books", "--where", "pages < 100", *UNTHROTTLED)
+        assert run.ontocrawl("search", url + "library/", *asked).returncode == 0
+        with reviewing(run) as app:
+            tab.goto(app.url + "search")
+            tab.get_by_label("Has author", exact=True).fill("Calloway")
+            tab.get_by_label("pages up to").fill("140")
+            tab.get_by_role("button", name="Search").click()
+            names = tab.locator("tbody th")
+            expect(names).to_have_count(2)
+            assert set(names.all_inner_texts()) == {
+                "A Short History of Tides",
+                "Sea Charts for Beginners",
+            }

@@ -10,7 +10,7 @@ from ontocrawl.curation.judging import Judge
 from ontocrawl.curation.listing import Listing
 from ontocrawl.curation.workspace import Workspace
 
-CRAFTS = ["Pontoon Hire", "Oar Carving", "Net Mending", "Hull Caulking", "Buoy Painting"]
+CRAFTS = ["Pontoon Varnishing", "Oar Carving", "Net Mending", "Hull Caulking", "Buoy Painting"]
 PRIVACY = ("-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')
 
 

@@ -79,7 +79,7 @@ def test_what_is_no_entity(crawled):
     assert "seen, but not an entity" in told(crawled, "Grey Gull")
     with pytest.raises(InputError, match="the nearest are: Bell Founding;"):
         told(crawled, "Bel Fonding")
-    with pytest.raises(InputError, match="has no portal 'other'; there are: http"):
+    with pytest.raises(InputError, match="has no portal 'other'; there are: 127"):
         told(crawled, "Bell Founding", portal="other")
 
 

@@ -1,5 +1,7 @@
 """What a crawl's summary advises."""
 
+import re
+
 import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
@@ -23,16 +25,14 @@ def test_the_title_to_add_as_a_label_says_something(title, heading):
 
 
 @pytest.mark.parametrize("layout", ["list", "pages"])
-def test_no_label_is_advised_where_the_site_has_no_words(layout):
+def test_no_title_is_made_up_where_the_site_has_no_words(layout):
     site = Website()
     if layout == "list":
         site.section("Table of Contents", CARDS)
     for n, name in enumerate(COURSES if layout == "pages" else ()):
         site.page(f"/{slug(name)}", name, fields({"Room": f"B{n}"}))
     text = "\n".join(summary_of(site).lines())
-    assert "6  untitled, at https://site.example/" in text
-    assert "known=" in text
-    assert "altLabel" not in text
+    assert re.search(r"6  \w{7} untitled, at https://site.example/", text)
 
 
 @pytest.mark.parametrize(

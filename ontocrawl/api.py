@@ -1,8 +1,12 @@
 """The commands as Python functions, with no Scrapy project around them."""
 
+import json
 import logging
+import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from scrapy import signals
@@ -12,15 +16,31 @@ from scrapy.settings import Settings
 from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.graph.merging import join_portals
+from ontocrawl.outcome import Outcome
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 from ontocrawl.search_run import SearchRun
+from ontocrawl.sources import load_ontology
+from ontocrawl.spiders.checks import read_settings, setup_for
 from ontocrawl.spiders.deepweb import DeepWebSpider
-from ontocrawl.spiders.portal import PortalSpider, open_portal
+from ontocrawl.spiders.portal import PortalSpider
+from ontocrawl.stand_in import failed_outcome
 from ontocrawl.tools import evaluate, explain, export, merge, translate
 
-__all__ = ["crawl", "evaluate", "explain", "export", "has_graph", "merge", "search", "translate"]
+__all__ = [
+    "crawl",
+    "crawl_on_nodes",
+    "deploy",
+    "evaluate",
+    "explain",
+    "export",
+    "has_graph",
+    "merge",
+    "search",
+    "translate",
+]
+PROJECT = "ontocrawl"
 R = TypeVar("R", bound=Run)
 logger = logging.getLogger(__name__)
 
@@ -30,21 +50,73 @@ def crawl(
     output: Path | None = None,
     settings: Mapping[str, object] | None = None,
     on_page: Callable[[PortalRun], None] = lambda _: None,
-) -> list[PortalRun]:
+) -> list[Outcome]:
     """Crawl the portals side by side and write one graph. Scrapy allows this once in a process.
 
-    Bad input raises OntocrawlError before any page is fetched. A portal that fails later has its
-    `error` set and takes part with its last good graph; if all fail, `output` is left alone.
+    If none can begin, that raises OntocrawlError. A portal that fails has its `error` set and
+    takes part with its last good graph; if all fail, `output` is left alone.
     """
-    if output:
-        check_output(output, [path for portal in portals for path in portal.input_files])
-    project = _project(settings)
-    portals = list({portal.key: portal for portal in portals}.values())
-    runs = [open_portal(portal, project) for portal in portals]
-    _run_all(runs, PortalSpider, project, on_page)
-    if output and has_graph(runs):
-        _write(runs, output)
-    return runs
+    project, portals = _project(settings), _checked(portals, output)
+    runs: dict[Portal, PortalRun] = {}
+    failures: dict[Portal, OntocrawlError] = {}
+    for portal in portals:
+        setup = setup_for(portal, project)
+        try:
+            runs[portal] = PortalRun(portal, setup)
+        except OntocrawlError as error:
+            failures[portal] = error
+    if not runs:
+        raise failures[portals[0]]
+    _run_all(list(runs.values()), PortalSpider, project, on_page)
+    outcomes = {portal: run.outcome() for portal, run in runs.items()}
+    for portal, failure in failures.items():
+        outcomes[portal] = failed_outcome(portal, failure, setup)
+        with suppress(OntocrawlError):  # it has its error already
+            outcomes[portal].write_report(setup.workspace)
+    return _written([outcomes[portal] for portal in portals], output)
+
+
+def crawl_on_nodes(
+    portals: Sequence[Portal],
+    nodes: Sequence[str],
+    output: Path | None = None,
+    settings: Mapping[str, object] | None = None,
+    tell: Callable[[str], None] = logger.info,
+) -> list[Outcome]:
+    """Like `crawl`, on Scrapyd nodes. The workspace here ends up as if the crawls had run here."""
+    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.dispatch import Dispatcher
+    from ontocrawl.nodes.egg import check_login
+
+    setup, portals = read_settings(_project(settings)), _checked(portals, output)
+    for portal in portals:
+        check_login(portal)
+    sent = {
+        name: json.dumps(value) if isinstance(value, dict) else value
+        for name, value in (settings or {}).items()
+        if name not in ("ONTOCRAWL_WORKSPACE", "LOG_FILE", "FEEDS")
+    }
+    dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
+    return _written(dispatcher.crawl(portals), output)
+
+
+def deploy(
+    nodes: Sequence[str],
+    portals: Sequence[Portal] = (),
+    files: Sequence[Path] = (),
+    modules: Sequence[str] = (),
+) -> None:
+    """Put the project on Scrapyd nodes, with these portals and one's own files and modules."""
+    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.egg import write_egg
+
+    targets = list(map(Node, nodes))
+    for portal in portals:
+        load_ontology(portal.ontology, portal.known)
+    with TemporaryDirectory() as folder:
+        write_egg(egg := Path(folder, "project.egg"), portals, modules, files)
+        for node in targets:
+            node.add_version(PROJECT, str(time.time_ns() // 10**6), egg)
 
 
 def search(
@@ -55,14 +127,26 @@ def search(
     only_explain: bool = False,
 ) -> SearchRun:
     """Put `portal.query` to its addresses, or harvest them. This too works once in a process."""
-    if output:
-        check_output(output, portal.input_files)
+    _checked([portal], output)
     project = _project(settings)
     run = DeepWebSpider.open_run(portal, project, only_explain=only_explain)
     _run_all([run], DeepWebSpider, project, lambda _: None)
     if output and not run.error and not only_explain:
         write_graph(output, run.entities, [run.crop])
     return run
+
+
+def has_graph(outcomes: Sequence[Outcome]) -> bool:
+    """Whether these may replace an earlier output without losing a portal's part of it."""
+    is_whole = not any(each.lost_earlier_graph for each in outcomes)
+    return is_whole and any(each.entities and not each.error for each in outcomes)
+
+
+def _checked(portals: Sequence[Portal], output: Path | None) -> list[Portal]:
+    """Each portal once."""
+    if output:
+        check_output(output, [path for portal in portals for path in portal.input_files])
+    return list({portal.key: portal for portal in portals}.values())
 
 
 def _project(settings: Mapping[str, object] | None) -> Settings:
@@ -94,14 +178,11 @@ def _run_all(
             run.fail(OntocrawlError(f"the crawl of {run.portal.url} could not start: {error}"))
 
 
-def has_graph(runs: list[PortalRun]) -> bool:
-    """Whether these runs may replace an earlier output without losing a portal's part of it."""
-    return not all(run.error for run in runs) and not any(run.lost_earlier_graph for run in runs)
-
-
-def _write(runs: list[PortalRun], path: Path) -> None:
-    crops = [run.crop for run in runs]
-    merged = join_portals([run.entities for run in runs], crops)
-    for warning in merged.warnings:
-        logger.info(warning)
-    write_graph(path, merged.entities, crops)
+def _written(outcomes: list[Outcome], path: Path | None) -> list[Outcome]:
+    if path and has_graph(outcomes):
+        crops = [each.crop for each in outcomes if each.crop]
+        merged = join_portals([each.entities for each in outcomes], crops)
+        for warning in merged.warnings:
+            logger.info(warning)
+        write_graph(path, merged.entities, crops)
+    return outcomes

@@ -1,44 +1,63 @@
 """What Scrapy's components need of a run, whether it walks a portal or asks search forms."""
 
 import logging
-import re
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from ontocrawl.errors import INTERRUPTED, InputError, OntocrawlError
+from ontocrawl.curation import lessons_file
+from ontocrawl.errors import OntocrawlError
 from ontocrawl.forms.learning import FormLearner
 from ontocrawl.items import Entity, Relation
 from ontocrawl.lessons.model import Subject
+from ontocrawl.login import Login
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
+from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
-from ontocrawl.sources import load_lessons, load_ontology
+from ontocrawl.sources import load_ontology
+from ontocrawl.summary import Rendering
 from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.form_lessons import KnownSource, remember
-from ontocrawl.workspace.store import Visit
+from ontocrawl.workspace.store import Validators, Visit
 
 logger = logging.getLogger(__name__)
-_BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the settings say to a run."""
+
+    workspace: Path
+    base_iri: str
+    pipelines: str
+    """The user's own, as a text that changes when they do."""
+    modules: tuple[str, ...]
+    """Those that hold them."""
+    render: str
+    requests_at_once: int
 
 
 class Run(ABC):
-    def __init__(self, portal: Portal, workspace: Path, base_iri: str) -> None:
-        if base_iri and not _BASE_IRI.fullmatch(base_iri):
-            raise InputError(
-                f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}"
-            )
-        self.portal, self._workspace, self._own_base_iri = portal, workspace, base_iri
+    def __init__(self, portal: Portal, setup: Setup) -> None:
+        self.portal, self._setup = portal, setup
+        self.login, self.render, self.rendering = (
+            Login(portal),
+            portal.render or setup.render,
+            Rendering(),
+        )
+        self.sitemaps: list[str] = []
         self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         for warning in self.crop.ontology.warnings:
             logger.warning(warning)
         self._vocabulary = Vocabulary(self.crop)
-        self._decisions = Decisions(workspace)
-        self._follow_lessons_file()
+        self._decisions = Decisions(setup.workspace)
+        lessons_file.follow(portal, self.crop, self._decisions)
         self.error: OntocrawlError | None = None
         self.interrupted = False
         self.entities: list[Entity] = []
@@ -48,42 +67,38 @@ class Run(ABC):
         self._is_resumable = False
         self._deadline = time.monotonic() + 60 * portal.max_minutes
 
-    @property
-    def exit_code(self) -> int:
-        return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
+    def outcome(self) -> Outcome:
+        summary = list(self.report())
+        return Outcome(
+            self.portal, self.error, self.interrupted, self.crop, self.entities, summary=summary
+        )
 
     def fail(self, error: OntocrawlError, *, resumable: bool = True) -> None:
         """No further page is fetched and no output is replaced. The first cause is the one told."""
         if not self.error:
             self.error, self._is_resumable = error, resumable
 
+    def validators_for(self, lead: Lead, url: str) -> Validators | None:
+        """Those of the stored page at an address, if a 304 would do for it."""
+        return None
+
+    def record_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str]) -> None:
+        raise NotImplementedError("this run asks for no sitemap")
+
+    def stop_waiting(self) -> None:  # noqa: B027
+        """No request is under way any more."""
+
     def _base_iri_for(self, url: str) -> str:
-        return self._own_base_iri or f"urn:ontocrawl:{host_of(url)}:"
+        return self._setup.base_iri or f"urn:ontocrawl:{host_of(url)}:"
 
     def _subject(self, url: str) -> Subject:
         return Subject(host_of(url), self.crop.ontology.identity)
-
-    def _follow_lessons_file(self) -> None:
-        portal = self.portal
-        if not portal.lessons:
-            return
-        path = Path(portal.lessons).expanduser()
-        content = load_lessons(path)
-        subjects = set(map(self._subject, (portal.url, *portal.more_urls)))
-        for subject in sorted(subjects):
-            self._decisions.follow(path.name, subject, content.get(subject, []))
-        # One file may serve many portals, but a site's lessons must not be lost on the quiet.
-        for host, ontology in content.keys() - subjects:
-            if subjects.isdisjoint(content) and any(host == each.host for each in subjects):
-                logger.warning(
-                    "%s has lessons for %s only with the ontology %s", path, host, ontology
-                )
 
     def _remember_forms(self, learner: FormLearner) -> None:
         stored = self.portal.as_stored()
         arguments = {name: stored[name] for name in ("ontology", "known", "allow", "deny")}
         sources = [KnownSource(url, arguments, asked) for url, asked in learner.interfaces.items()]
-        remember(self._workspace, self.crop.ontology.identity, learner.lessons, sources)
+        remember(self._setup.workspace, self.crop.ontology.identity, learner.lessons, sources)
 
     @abstractmethod
     def has_next(self) -> bool: ...

@@ -37,6 +37,12 @@ class StorageError(OntocrawlError):
 INTERRUPTED = 130
 
 
+def error_for(exit_code: int, message: str) -> OntocrawlError:
+    """A failure that another process has reported."""
+    kinds = {kind.exit_code: kind for kind in OntocrawlError.__subclasses__()}
+    return kinds.get(exit_code, OntocrawlError)(message)
+
+
 def check_names(names: Iterable[str], allowed: Iterable[str], what: str) -> None:
     for name in names:
         if name not in allowed:

@@ -6,7 +6,7 @@ import math
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from ontocrawl import __version__
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.lessons.model import Lesson
-from ontocrawl.page.urls import clean_url, page_key
+from ontocrawl.page.urls import address_of, clean_url, page_key
 
 DEFAULT_CONFIG = "portals.toml"
 FILES = ("ontology", "known", "lessons")
@@ -36,6 +36,11 @@ class Portal:
     max_minutes: float = 600
     query: str = ""
     """JSON, for the deepweb spider."""
+    render: str = ""
+    """Empty leaves it to ONTOCRAWL_RENDER."""
+    cookies: tuple[str, ...] = field(default=(), repr=False)
+    headers: tuple[str, ...] = field(default=(), repr=False)
+    """Both as written, with `${NAME}` for an environment variable. They are never stored."""
     forms: bool = False
     fresh: bool = False
     force: bool = False
@@ -57,7 +62,9 @@ class Portal:
     def as_stored(self) -> dict[str, Any]:
         """With whole paths, so that they mean the same from any folder."""
         paths = {name: Path(source).expanduser() for name, source in self._sources().items()}
-        return asdict(self) | {name: str(p.absolute()) for name, p in paths.items() if p.is_file()}
+        return asdict(replace(self, cookies=(), headers=())) | {
+            name: str(p.absolute()) for name, p in paths.items() if p.is_file()
+        }
 
     def reading(self, lessons: Iterable[Lesson]) -> str:
         """A digest of all that decides how its pages are interpreted."""
@@ -71,7 +78,7 @@ class Portal:
         return {name: getattr(self, name) for name in FILES}
 
 
-ARGUMENTS = tuple(field.name for field in fields(Portal) if field.name not in ("name", "more_urls"))
+ARGUMENTS = tuple(each.name for each in fields(Portal) if each.name not in ("name", "more_urls"))
 
 
 def portal_from(arguments: Mapping[str, object]) -> Portal:
@@ -137,6 +144,14 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
             parts = _BETWEEN_URLS.split(value) if isinstance(value, str) else value
             values[key], *more = (_start_url(str(part).strip()) for part in parts)
             values["more_urls"] = tuple(more)
+        elif key in ("cookies", "headers"):
+            sign = "=" if key == "cookies" else ":"
+            pairs = (
+                [f"{k}{sign}{v}" for k, v in value.items()] if isinstance(value, dict) else value
+            )
+            values[key] = tuple(map(str, pairs if isinstance(pairs, list | tuple) else [pairs]))
+        elif key == "render":
+            values[key] = render_mode(value, key) if value else ""
         elif key == "query" and isinstance(value, list):
             values[key] = json.dumps(value, default=str)
         elif key in ("forms", "fresh", "force"):
@@ -150,6 +165,12 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
         else:
             raise InputError(f"{key} must be one text, not {value!r}")
     return Portal(**values, name=name)
+
+
+def render_mode(value: object, name: str) -> str:
+    if (mode := str(value).strip().lower()) not in ("auto", "always", "never"):
+        raise InputError(f"{name} must be auto, always or never, not {value!r}")
+    return mode
 
 
 def _positive(key: str, value: object, kind: type[int] | type[float]) -> float:
@@ -167,6 +188,6 @@ def _start_url(text: str) -> str:
     try:
         if urlsplit(url).password is not None:
             raise InputError("url must not hold a password")
-        return clean_url(url).partition("#")[0]
+        return address_of(clean_url(url))
     except ValueError:
         raise InputError(f"url must be an http or https address, not {text!r}") from None

@@ -3,9 +3,8 @@
 import logging
 import time
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from ontocrawl.base_run import Run
+from ontocrawl.base_run import Run, Setup
 from ontocrawl.deepweb.answers import Answers, federate
 from ontocrawl.deepweb.harvesting import harvest
 from ontocrawl.deepweb.query import asked_class, read_query
@@ -30,16 +29,14 @@ logger = logging.getLogger(__name__)
 
 
 class SearchRun(Run):
-    def __init__(
-        self, portal: Portal, workspace: Path, base_iri: str = "", *, only_explain: bool = False
-    ) -> None:
-        super().__init__(portal, workspace, base_iri)
+    def __init__(self, portal: Portal, setup: Setup, *, only_explain: bool = False) -> None:
+        super().__init__(portal, setup)
         self.query = read_query(portal.query, self.crop)
         self.reader = Reader(self._vocabulary, asked_class([c.prop for c in self.query], self.crop))
         self.answers = Answers()
         self._only_explain = only_explain
         self._matcher = ConceptMatcher(
-            self._vocabulary, recall(workspace, self.crop.ontology.identity)
+            self._vocabulary, recall(setup.workspace, self.crop.ontology.identity)
         )
         self._learner = FormLearner(self._vocabulary)
         self._relations: dict[str, list[Relation]] = {}
@@ -154,6 +151,7 @@ class SearchRun(Run):
             counts = f"{session.submissions} searches, {source.requests} requests"
             yield f"{session.url}: {source.failure or counts}"
             yield from (f"  {note}" for note in session.notes)
+        yield from self.rendering.lines()
         if not self.error and not self._only_explain:
             yield f"{len(self.answers.ranked)} answers"
             if unchecked := self.answers.unchecked:

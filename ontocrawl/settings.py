@@ -9,6 +9,7 @@ ADDONS = {"ontocrawl.addon.Addon": 100}
 
 ONTOCRAWL_WORKSPACE = ".ontocrawl"
 ONTOCRAWL_BASE_IRI = ""
+ONTOCRAWL_RENDER = "auto"
 
 # Conduct
 USER_AGENT = _USER_AGENT

@@ -17,7 +17,6 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
-from ontocrawl.page.model import Observation
 
 MAX_UNPLACED = 8
 _MIN_UNPLACED_SIZE = 3
@@ -37,9 +36,31 @@ class Unplaced:
 
 
 @dataclass
+class Rendering:
+    pages: int = 0
+    missed: dict[str, int] = field(default_factory=dict)
+    """How many pages seemed to need JavaScript and did not get it, by cause."""
+
+    def miss(self, cause: str) -> None:
+        self.missed[cause] = self.missed.get(cause, 0) + 1
+
+    def lines(self) -> Iterator[str]:
+        if self.pages:
+            yield f"Pages that were run in a browser: {self.pages}"
+        for cause, count in self.missed.items():
+            pages = "1 page seems" if count == 1 else f"{count} pages seem"
+            yield f"{pages} to need JavaScript, but {cause}"
+
+
+@dataclass
 class Summary:
     url: str
     pages: int = 0
+    unchanged: int = 0
+    """Of those, the ones that the server did not have to send again."""
+    rendering: Rendering = field(default_factory=Rendering)
+    changes: dict[str, int] = field(default_factory=dict)
+    """How many entities are new, changed and gone since the last good crawl."""
     resumed: int = 0
     kept: int = 0
     """Pages that failed or were not reached, and count as the last crawl saw them."""
@@ -58,7 +79,10 @@ class Summary:
     unplaced: list[Unplaced] = field(default_factory=list)
 
     def as_data(self) -> dict[str, object]:
-        return vars(self) | {"unplaced": list(map(asdict, self.unplaced))}
+        return vars(self) | {
+            "unplaced": list(map(asdict, self.unplaced)),
+            "rendering": asdict(self.rendering),
+        }
 
     def count(self, entities: list[Entity], suggestions: list[Suggestion], crop: Crop) -> None:
         kept = {entity.iri for entity in entities} | crop.ontology.classes.keys()
@@ -70,6 +94,9 @@ class Summary:
     def lines(self) -> Iterator[str]:
         resumed = f" ({self.resumed} of them before resuming)" if self.resumed else ""
         yield f"{self.url}: {self.pages} pages read{resumed}"
+        if self.unchanged:
+            yield f"{self.unchanged} of them had not changed, and were not sent again"
+        yield from self.rendering.lines()
         if self.problems:
             yield f"Not read: {_listed(self.problems)}"
         if self.kept:
@@ -83,6 +110,10 @@ class Summary:
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
             yield f"{self.relations.total()} relations"
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
+        if self.changes:
+            yield "Entities since the last crawl: " + ", ".join(
+                f"{n} {kind}" for kind, n in self.changes.items()
+            )
         if self.suggestions:
             counted = "relation is" if self.suggestions == 1 else "relations are"
             yield f"{self.suggestions} {counted} only suggested (see ontocrawl review)"
@@ -103,10 +134,14 @@ class Summary:
             hosts = ",".join(self.sister_hosts)
             yield f"Promising links led to sister hosts; to include them, add allow={hosts}"
 
-    def diagnosis(self, pages: list[Observation]) -> str:
+    def diagnosis(self) -> str:
         """Why nothing was found, and what to try."""
         if self.stopped_by:
             return f"it stopped after {self.pages} pages ({self._cause_and_remedy()})"
+        if self.lessons > self.idle_lessons:
+            return "with the lessons from reviews, no collection is placed (see ontocrawl review)"
+        if self.rendering.missed:
+            return list(self.rendering.lines())[-1]
         if self.unplaced:
             return (
                 "it has lists, but their words match no class; "
@@ -114,8 +149,6 @@ class Summary:
             )
         if self.problems.total() > self.pages:
             return f"most pages were not read ({self.problems.most_common(1)[0][0]})"
-        if len(pages) == 1 and len(pages[0].spans) < 10:
-            return "the start page is nearly empty; it may need JavaScript, which is not run"
         return "no lists or sets of like pages were seen; try starting at a page that lists things"
 
     def _cause_and_remedy(self) -> str:

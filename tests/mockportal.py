@@ -83,6 +83,11 @@ class Portal(ThreadingHTTPServer):
         self.pages = school_pages()
         self.fallback = lambda path: Reply("Not found", 404)
         self.log, self.times, self.headers = [], [], []
+        self.current = threading.local()
+
+    def headers_of_this_thread(self):
+        """Those of the request that is being answered."""
+        return self.current.headers
 
     def start(self):
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -99,6 +104,7 @@ class _Handler(BaseHTTPRequestHandler):
         portal.log.append(self.path)
         portal.times.append(time.monotonic())
         portal.headers.append(self.headers)
+        portal.current.headers = self.headers
         reply = portal.pages.get(self.path) or portal.fallback(self.path)
         reply = reply() if callable(reply) else reply
         reply = reply if isinstance(reply, Reply) else Reply(reply)
@@ -110,7 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
-    do_CONNECT = do_GET
+    do_CONNECT = do_POST = do_DELETE = do_GET
 
     def log_message(self, format, *args):
         pass
@@ -131,8 +137,11 @@ class Commands:
             **dict.fromkeys(("http_proxy", "https_proxy"), portal.url),
         }
 
-    def start(self, program, *arguments):
+    def start(self, program, *arguments, file_limit=0):
+        """No file can grow past `file_limit` bytes, as on a full disk."""
         command = [BIN / program, *map(str, arguments)]
+        if file_limit:
+            command = ["sh", "-c", f'ulimit -f {file_limit // 512}; exec "$@"', "-", *command]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
         return subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes)
 
@@ -146,11 +155,20 @@ class Commands:
     def ontocrawl(self, *arguments):
         return self.finish(self.start("ontocrawl", *arguments))
 
-    def start_crawl(self, *options, output=("-O", "out.nt"), **arguments):
+    def start_crawl(self, *options, output=("-O", "out.nt"), file_limit=0, **arguments):
         arguments = {"url": self.portal.url, "ontology": SCHOOL} | arguments
         given = (("-a", f"{name}={value}") for name, value in arguments.items() if value)
         flat = [part for pair in given for part in pair]
-        return self.start("scrapy", "crawl", "portal", *flat, *output, *UNTHROTTLED, *options)
+        return self.start(
+            "scrapy",
+            "crawl",
+            "portal",
+            *flat,
+            *output,
+            *UNTHROTTLED,
+            *options,
+            file_limit=file_limit,
+        )
 
     def crawl(self, *options, **arguments):
         return self.finish(self.start_crawl(*options, **arguments))

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from mockportal import COURSES, SCHOOL, S, bullets, facts, labels, link, page, slug
+from mockportal import COURSES, SCHOOL, S, bullets, facts, labels, link, page, school_pages, slug
 from rdflib import Graph
 
 from ontocrawl.curation.judging import Judge
@@ -15,9 +15,12 @@ PRIVACY = ("-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')
 
 
 def add_obscure_section(portal):
-    """Its members' pages lie too far from anything that the ontology names to be fetched."""
+    """Its members' pages lie far from anything that the ontology names, behind many others."""
     portal.pages["/about"] = page("About", link("Zork", "/zork"))
-    portal.pages["/zork"] = page("Zork", bullets(link(n, f"/z/{slug(n)}") for n in CRAFTS))
+    far = " ".join(link("", f"/{n}x/a") for n in range(20))
+    portal.pages["/zork"] = page(
+        "Zork", "<p>" + far + "</p>" + bullets(link(n, f"/z/{slug(n)}") for n in CRAFTS)
+    )
     for number, name in enumerate(CRAFTS, 11):
         portal.pages[f"/z/{slug(name)}"] = page(name, f"<dl><dt>Credits<dd>{number}</dl>")
 
@@ -156,3 +159,34 @@ def test_bad_teaching_is_refused_with_the_cause(run):
         done = run.ontocrawl("teach", *arguments)
         assert (done.returncode, cause in done.output) == (2, True), done.output
     assert Workspace(run.folder / ".ontocrawl").decisions.history() == []
+
+
+def test_verdicts_pass_to_what_a_name_column_or_a_split_makes_of_an_entity(run):
+    rows = "".join(
+        f"<tr><td>{name}<td>Unit {name[::-1]}<td>{n}" for n, name in enumerate(CRAFTS, 1)
+    )
+    run.portal.pages["/courses/"] = page(
+        "Courses", f"<table><tr><th>Course<th>Ref<th>Credits{rows}</table>"
+    )
+    run.portal.pages["/teachers/"] = run.portal.pages["/teachers/"].replace(
+        "</a></li>", "</a> a@b.example</li>"
+    )
+    run.graph()
+    judge(run).judge_entities([iri("Oar Carving")], "rejected")
+    succeed(run, "teach", collection_with(run, "Oar Carving")["id"], "--name", "Ref")
+    assert labels(exported(run), S.Course) == sorted(
+        f"Unit {n[::-1]}" for n in CRAFTS if n != "Oar Carving"
+    )
+    judge(run).judge_entities([oona := iri("Oona Trevisick")], "rejected")
+    judge(run).split(oona, judge(run).mentions(oona)[1:])
+    assert "Oona Trevisick" not in labels(exported(run), S.Teacher)
+
+
+def test_merged_entities_share_their_verdict(run):
+    run.graph()
+    judge(run).judge_entities([iri("Rope Making")], "accepted")
+    judge(run).merge(iri("Rope Making"), "Sail Repair")
+    assert labels(exported(run, "--accepted-only"), S.Course) == ["Sail Repair"]
+    judge(run).judge_entities([iri("Sail Repair")], "rejected")
+    run.portal.pages = school_pages({n: v for n, v in COURSES.items() if n != "Sail Repair"})
+    assert "Rope Making" not in labels(run.graph(), S.Course)

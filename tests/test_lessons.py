@@ -6,10 +6,13 @@ from contextlib import closing
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sites import attribute, classes, vocabulary
 
+from ontocrawl.curation import lessons_file
 from ontocrawl.errors import InputError, StorageError
 from ontocrawl.lessons.file import read_lessons, write_lessons
 from ontocrawl.lessons.model import CollectionKey, EntityKey, Lesson, Subject, standing
+from ontocrawl.portals import Portal
 from ontocrawl.workspace.decisions import Decisions
 
 SITE = Subject("site.example", "http://terms.example/#")
@@ -91,15 +94,55 @@ def test_any_decision_can_be_undone_and_redone(tmp_path):
     assert decisions.lessons(SITE._replace(ontology="urn:other:")) == []
 
 
+def followed(decisions, path, *lessons):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(write_lessons({SITE: lessons}))
+    crop = vocabulary(classes("Course") + attribute("credits", "Course", "integer")).crop
+    lessons_file.follow(Portal("https://site.example/", "", lessons=str(path)), crop, decisions)
+    return decisions.lessons(SITE)
+
+
 def test_a_crawls_file_is_followed_without_overruling_later_reviews(tmp_path):
-    decisions, own = Decisions(tmp_path), ADA._replace(about=EntityKey("cy"))
-    decisions.add(SITE, "", [own])
-    decisions.follow("lessons.toml", SITE, [ADA, BO])
+    decisions, own, path = (
+        Decisions(tmp_path),
+        ADA._replace(about=EntityKey("cy")),
+        tmp_path / "l.toml",
+    )
+    decisions.add(SITE, "", [own, ADA])
     decisions.add(SITE, "", [accepted := ADA._replace(answer="accepted")])
-    decisions.follow("lessons.toml", SITE, [ADA, BO])
-    assert decisions.lessons(SITE) == [accepted, BO, own]
-    decisions.follow("lessons.toml", SITE, [])
-    assert decisions.lessons(SITE) == [accepted, own]
+    assert followed(decisions, path, ADA, BO) == [accepted, BO, own]
+    assert followed(decisions, path, ADA, BO) == [accepted, BO, own]
+    assert followed(decisions, tmp_path / "other" / "l.toml") == [accepted, BO, own]
+    assert followed(decisions, path) == [accepted, own]
+    assert followed(decisions, path, ADA) == [ADA, own]
+
+
+def test_saving_keeps_a_colleagues_edit_even_to_an_answer_that_was_given_here_before(tmp_path):
+    decisions, path = Decisions(tmp_path), tmp_path / "l.toml"
+    decisions.add(SITE, "", [ADA])
+    decisions.add(SITE, "", [ADA._replace(answer="accepted")])
+    lessons_file.save(path, decisions)
+    path.write_text(path.read_text().replace("accepted", "rejected") + ENTRY.replace("ada", "bo"))
+    with pytest.raises(InputError, match=r"not taken \(2\)"):
+        lessons_file.save(path, decisions)
+    assert (lessons_file.load(path, decisions), decisions.lessons(SITE)) == (2, [ADA, BO])
+
+
+@pytest.mark.parametrize(
+    ("topic", "answer", "more", "cause"),
+    [
+        ("class", SITE.ontology + "Cours", (), "unknown class"),
+        ("statement", "added", (SITE.ontology + "credit", "3"), "unknown property"),
+        ("statement", "added", (SITE.ontology + "credits", "many"), "does not fit"),
+        ("statement", "added", (SITE.ontology + "credits", "", BO.about), "takes a value"),
+    ],
+)
+def test_a_slip_in_a_term_stops_the_crawl_and_takes_nothing(tmp_path, topic, answer, more, cause):
+    with pytest.raises(InputError, match=cause):
+        followed(
+            Decisions(tmp_path), tmp_path / "l.toml", BO, Lesson(ADA.about, topic, answer, *more)
+        )
+    assert Decisions(tmp_path).history() == []
 
 
 def test_decisions_of_a_newer_release_are_left_untouched(tmp_path):

@@ -65,6 +65,17 @@ def test_a_whole_filter_is_not_judged_if_it_is_no_longer_what_was_shown(app):
     assert (status, "has changed" in text, count(app)) == (400, True, len(COURSES))
 
 
+def test_accepting_all_leaves_what_was_rejected(app):
+    app.request("POST", app.portal + "entities", {"iri": KNOTS, "verdict": "rejected"})
+    assert (
+        app.request("POST", app.portal + "entities", {"shown": 9, "verdict": "accepted"})[0] == 303
+    )
+    assert count(app) == len(COURSES) - 1
+    assert app.request("POST", "/undo", {"decision": "abc"})[0] == 400
+    for _ in range(2):
+        app.request("POST", "/undo", {})
+
+
 def test_the_protocol_has_three_ways_to_ask_and_several_formats(app):
     direct = {"Content-Type": "application/sparql-query", "Accept": "text/csv"}
     assert app.request("POST", "/sparql", COUNT, direct)[1].split() == ["n", "5"]

@@ -46,4 +46,4 @@ def test_no_title_is_made_up_where_the_site_has_no_words(layout):
 def test_an_early_stop_names_its_remedy(cause, remedy):
     summary = Summary("", stopped_by=cause)
     assert f"Stopped early: {cause}{remedy}" in summary.lines()
-    assert cause + remedy in summary.diagnosis([])
+    assert cause + remedy in summary.diagnosis()

@@ -140,7 +140,7 @@ def test_namesakes_that_were_split_keep_their_own_iris_from_crawl_to_crawl():
     site = Website().section("People", bullets([*PEOPLE, PEOPLE[0]]))
     whole = read(site, minted=(minted := {}))
     first, second = map(mention_of, whole.findings.by_iri[whole[PEOPLE[0]].iri].members)
-    assert (first, second) == (("/people", PEOPLE[0]), ("/people", f"{PEOPLE[0]} (2)"))
+    assert (first, second) == (("/people", f"{PEOPLE[0]} (1)"), ("/people", f"{PEOPLE[0]} (2)"))
     lesson = Lesson(EntityKey("helena-prado"), "split", "2", *second)
     once, again = (read(site, lesson, minted=minted) for _ in range(2))
     assert once.instances() == {"Person": sorted([*PEOPLE, PEOPLE[0]])}
@@ -153,3 +153,17 @@ def test_the_pages_of_a_placed_list_are_wanted():
     urls = [ORIGIN + path for path in ("/quux/", "/x/unseen", "/about", "/y/other")]
     assert [url in wanted for url in urls] == [True, True, False, False]
     assert urls[1] not in Wanted([placed(site, REJECTED)])
+
+
+def test_split_namesakes_keep_their_iris_when_the_rows_change_places():
+    def site(order):
+        rows = [[name, f"{n}@x.example"] for n, name in enumerate([*PEOPLE, PEOPLE[0]])][::order]
+        return Website().section("People", table(["Person", "Zork"], rows))
+
+    def records(result):
+        things = (t for t in result.findings.things.all if t.name == PEOPLE[0])
+        return {thing.iri: thing.members[0].record.text for thing in things}
+
+    lesson, minted = Lesson(EntityKey("h"), "split", "2", "/people", f"{PEOPLE[0]} 6@x.example"), {}
+    first = records(read(site(1), lesson, minted=minted))
+    assert (len(first), first) == (2, records(read(site(-1), lesson, minted=minted)))

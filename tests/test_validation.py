@@ -154,3 +154,21 @@ def test_no_lessons_make_the_graph_contradict_the_ontology_or_bring_back_the_rej
     rejected = (x for x in standing(lessons) if (x.topic, x.answer) == ("verdict", REJECTED))
     assert iris.isdisjoint(f"urn:t:{lesson.about.id}" for lesson in rejected)
     assert make_consistent(entities, Schema([CROP])) == []
+
+
+def test_a_verdict_follows_an_entity_that_is_renamed_on_its_own_page():
+    renamed = Entity("urn:t:ada-k-byron", TERMS + "Person", "Ada K. Byron", sources=[PAGE])
+    assert (
+        judged(
+            Lesson(EntityKey("ada-byron", "Ada Byron", "/list"), "verdict", REJECTED),
+            entities=[renamed],
+        )
+        == []
+    )
+    assert judged(
+        Lesson(EntityKey("bo-lund", "Bo Lund", "/list"), "verdict", REJECTED), entities=[renamed]
+    ) == [renamed]
+
+
+def test_a_number_is_rejected_however_it_is_written():
+    assert "credits 3" not in said(judged(statement("ropes", "credits", REJECTED, "3.0")))["ropes"]

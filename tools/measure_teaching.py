@@ -20,6 +20,7 @@ from statistics import fmean
 
 from rdflib import RDFS, SKOS, Graph
 
+from ontocrawl.curation import lessons_file
 from ontocrawl.curation.sheets import sheets_of
 from ontocrawl.curation.teaching import teach
 from ontocrawl.curation.terms import classes_of
@@ -133,7 +134,7 @@ def measure(bench, folder):
             teach(portal, sheet, cls, columns)
             ranks.append(rank)
         write_graph(work / "taught.nt", *workspace.graph())
-        workspace.save_lessons(work / "lessons.toml")
+        lessons_file.save(work / "lessons.toml", workspace.decisions)
         return before, f1("taught.nt"), crawl("second", "--lessons", "lessons.toml"), ranks
 
 

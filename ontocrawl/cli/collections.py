@@ -91,7 +91,7 @@ def _instances(portal: StoredPortal) -> Counter[str]:
 def _heading(sheet: Sheet) -> str:
     cls = sheet.collection.cls
     state = f"{sheet.state} as {local_name(cls)}" if cls else sheet.state
-    title = f'"{_short(sheet.title)}", {sheet.kind} of {len(sheet.names)} at {sheet.key.page}'
+    title = f'"{_short(sheet.title)}", {sheet.kind} of {sheet.size} at {sheet.key.page}'
     return f"{sheet.key.id}  {title}: {state}"
 
 

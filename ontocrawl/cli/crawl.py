@@ -1,5 +1,6 @@
 """`ontocrawl crawl`: a progress display, then each portal's summary."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from rich.console import Console
 from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from ontocrawl import api
-from ontocrawl.cli.terminal import QUIET_LOG, complain, say
+from ontocrawl.cli.terminal import QUIET_LOG, complain, printable, say
+from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
 from ontocrawl.run import PortalRun
 
@@ -32,12 +34,28 @@ def crawl_and_report(
                 console.print(text, markup=False, highlight=False)
             display.update(tasks[run.portal], description=text)
 
-        runs = api.crawl(portals, output, QUIET_LOG | dict(settings), show)
-    for run in runs:
-        if run.summary.pages:
-            say(*run.summary.lines(), "")
-    if api.has_graph(runs):
+        outcomes = api.crawl(portals, output, QUIET_LOG | dict(settings), show)
+    return _report(outcomes, output)
+
+
+def dispatch_and_report(
+    portals: Sequence[Portal], nodes: Sequence[str], output: Path, settings: Mapping[str, object]
+) -> int:
+    def tell(news: str) -> None:
+        sys.stderr.write(printable(news) + "\n")
+
+    return _report(api.crawl_on_nodes(portals, nodes, output, settings, tell), output)
+
+
+def _report(outcomes: Sequence[Outcome], output: Path) -> int:
+    for outcome in (each for each in outcomes if each.summary):
+        say(*outcome.summary, "")
+    if api.has_graph(outcomes):
         say(f"Wrote {output}")
-    for error in filter(None, (run.error for run in runs)):
+    for error in filter(None, (outcome.error for outcome in outcomes)):
         complain(error)
-    return max(run.exit_code for run in runs)
+    for lost in (each.portal for each in outcomes if each.lost_earlier_graph and outcomes[1:]):
+        complain(
+            f"{output} is left alone, since it would lose what {lost.name or lost.url} gave before"
+        )
+    return max(outcome.exit_code for outcome in outcomes)

@@ -73,6 +73,12 @@ def crawl(
     deny: Annotated[str | None, typer.Option(help="Hosts or paths to leave, as in /news/.")] = None,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
     max_minutes: Annotated[float | None, typer.Option(help="Budget of time.")] = None,
+    render: Annotated[
+        str | None, typer.Option(metavar="auto|always|never", help="Run pages in a browser.")
+    ] = None,
+    scrapyd: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="Crawl on this node; may be repeated.")
+    ] = None,
     forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Accept a much smaller graph.")] = False,
@@ -82,7 +88,7 @@ def crawl(
 
     Example: ontocrawl crawl https://example.edu --ontology education -o out.ttl
     """
-    from ontocrawl.cli.crawl import crawl_and_report
+    from ontocrawl.cli.crawl import crawl_and_report, dispatch_and_report
     from ontocrawl.cli.terminal import parse_settings
     from ontocrawl.portals import portal_from, read_portals
 
@@ -95,6 +101,7 @@ def crawl(
         "deny": deny,
         "max_pages": max_pages,
         "max_minutes": max_minutes,
+        "render": render,
         "forms": forms or None,
         "fresh": fresh or None,
         "force": force or None,
@@ -107,7 +114,32 @@ def crawl(
         portals = [portal_from(given | {"url": url}) for url in targets]
     else:
         raise InputError("give a portal's address, or --config portals.toml")
-    raise typer.Exit(crawl_and_report(portals, output, parse_settings(settings or [])))
+    own = parse_settings(settings or [])
+    if scrapyd:
+        raise typer.Exit(dispatch_and_report(portals, scrapyd, output, own))
+    raise typer.Exit(crawl_and_report(portals, output, own))
+
+
+@app.command()
+def deploy(
+    nodes: Annotated[list[str], typer.Argument(metavar="URL...", help="Scrapyd nodes.")],
+    config: Annotated[Path | None, typer.Option(help="A portals.toml, with its files.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Option("--file", help="A further ontology or lessons file.")
+    ] = None,
+    modules: Annotated[
+        list[str] | None, typer.Option("--module", help="A module of yours, such as a pipeline's.")
+    ] = None,
+) -> None:
+    """Put the project on Scrapyd nodes, with your ontologies, for jobs that you schedule.
+
+    Example: ontocrawl deploy http://localhost:6800 --config portals.toml
+    """
+    from ontocrawl import api
+    from ontocrawl.portals import read_portals
+
+    api.deploy(nodes, read_portals(config) if config else [], files or [], modules or [])
+    print(f"Deployed the project {api.PROJECT}.")
 
 
 @app.command("ontology")

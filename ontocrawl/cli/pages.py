@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from ontocrawl.errors import InputError
-from ontocrawl.page.parser import decode, parse_page
+from ontocrawl.page.decoding import decode, is_html
+from ontocrawl.page.parser import parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import clean_url, is_web
 
@@ -31,8 +32,8 @@ def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
         url = addresses.get(str(Path(source).resolve())) or addresses.get(Path(source).name, "")
     if len(body) > MAX_BYTES:
         raise InputError(f"{source} is larger than {MAX_BYTES // 2**20} MB")
-    html = decode(body, content_type)
-    if "<" not in html or "\0" in html[:1000]:
+    html = decode(body, content_type)[1]
+    if "<" not in html or not is_html(html):
         raise InputError(f"{source} is not an HTML page")
     return html, url
 

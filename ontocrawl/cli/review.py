@@ -5,10 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ontocrawl.cli.terminal import parse_settings, say
+from ontocrawl.curation import lessons_file
 from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
 from ontocrawl.graph.writers import write_entities
-from ontocrawl.sources import load_lessons
+from ontocrawl.lessons.file import write_lessons
 from ontocrawl.tools import export
 from ontocrawl.workspace.form_lessons import known_sources
 
@@ -28,15 +29,15 @@ def serve_review(folder: Path, ontology: str, port: int, settings: list[str]) ->
 def move_lessons(folder: Path, save: Path | None, load: Path | None) -> None:
     workspace = Workspace(folder)
     if load:
-        count = workspace.decisions.load(load.name, load_lessons(load))
+        count = lessons_file.load(load, workspace.decisions)
         say(f"Loaded {load}; lessons that were new to {folder}: {count}")
     elif not workspace.folder.is_dir():
         raise InputError(f"there is no workspace at {folder}; name it with --workspace")
     if save:
-        workspace.save_lessons(save)
+        lessons_file.save(save, workspace.decisions)
         say(f"Wrote {save}")
     elif not load:
-        say(workspace.lessons_text().rstrip())
+        say(write_lessons(workspace.decisions.all_lessons()).rstrip())
 
 
 def export_and_report(

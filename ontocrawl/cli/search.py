@@ -24,12 +24,12 @@ def search_and_report(
     run = api.search(portal, output, QUIET_LOG | dict(settings), only_explain=explain)
     if run.error:
         complain(run.error)
-        return run.exit_code
+        return run.outcome().exit_code
     _print_answers(run, limit)
     say(*run.report())
     if output and not explain:
         say(f"Wrote {output}")
-    return run.exit_code
+    return run.outcome().exit_code
 
 
 def _print_answers(run: SearchRun, limit: int) -> None:

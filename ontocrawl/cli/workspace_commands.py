@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from ontocrawl.cli.options import WORKSPACE, OtherOntology, Settings, WhichPortal, WorkspaceFolder
+from ontocrawl.errors import InputError
 
 commands = typer.Typer()
 
@@ -100,6 +101,34 @@ def export(
     from ontocrawl.cli.review import export_and_report
 
     export_and_report(output, workspace, portal, ontology, accepted_only=accepted_only)
+
+
+@commands.command()
+def diff(
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a portal.")] = False,
+    sparql: Annotated[bool, typer.Option("--sparql", help="Print a SPARQL Update.")] = False,
+    graph: Annotated[str, typer.Option(metavar="IRI", help="The named graph to update.")] = "",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Let the update replace that graph whole.")
+    ] = False,
+    workspace: WorkspaceFolder = WORKSPACE,
+    portal: WhichPortal = "",
+    ontology: OtherOntology = "",
+) -> None:
+    """Show what each portal's last good crawl added, changed and removed.
+
+    Example: ontocrawl diff --portal north --sparql > update.ru
+    """
+    from ontocrawl.cli.diff import show, show_update
+    from ontocrawl.curation.workspace import Workspace
+
+    if as_json if sparql else graph or replace:
+        raise InputError("--graph and --replace go with --sparql, and --json does not")
+    portals = Workspace(workspace, ontology).crawled(portal)
+    if sparql:
+        show_update(portals, graph, replaces=replace)
+    else:
+        show(portals, as_json=as_json)
 
 
 @commands.command()

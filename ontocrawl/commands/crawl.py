@@ -2,12 +2,14 @@
 
 import argparse
 import logging
+from collections.abc import Mapping
 
 from scrapy.commands.crawl import Command as StockCommand
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
-from ontocrawl.errors import INTERRUPTED, OntocrawlError
+from ontocrawl.errors import OntocrawlError
+from ontocrawl.outcome import Outcome
 from ontocrawl.spiders.checks import quieten_scrapy
 from ontocrawl.spiders.portal import PortalSpider
 
@@ -26,15 +28,39 @@ class Command(StockCommand):
             raise UsageError("name one spider, and keep Scrapy's default reactor")
         if args[0] not in (names := process.spider_loader.list()):
             raise UsageError(f"there is no spider {args[0]}; there are: {', '.join(names)}")
-        crawler = self._create_crawler(args[0])
-        task = process.crawl(crawler, **opts.spargs)
+        assert self.settings
+        job = None
+        if "_job" in opts.spargs and self.settings["LOG_FILE"]:  # Scrapyd gives both
+            from ontocrawl.nodes.job import Job
+
+            job = Job(opts.spargs, self.settings)
+        outcome = None
+        try:
+            if job:
+                job.unpack()
+            outcome = self._crawl(process, args[0], opts.spargs)
+            error, self.exitcode = (outcome.error, outcome.exit_code) if outcome else (None, 0)
+        except OntocrawlError as failure:
+            error, self.exitcode = failure, failure.exit_code
+        if error:
+            logger.error("%s", error, exc_info=error.__cause__)
+        if job:
+            job.finish(outcome, error)
+
+    def _crawl(
+        self, process: AsyncCrawlerProcess, name: str, arguments: Mapping[str, str]
+    ) -> Outcome | None:
+        """None for a spider that is not ours."""
+        crawler = self._create_crawler(name)
+        task = process.crawl(crawler, **arguments)
         process.start()
-        error = task.exception() if task.done() and not task.cancelled() else None
-        if error:
-            self.exitcode = error.exit_code if isinstance(error, OntocrawlError) else 1
-        elif isinstance(crawler.spider, PortalSpider):
-            error, self.exitcode = crawler.spider.run.error, crawler.spider.run.exit_code
-        if not task.done() or task.cancelled():
-            self.exitcode = INTERRUPTED
-        if error:
-            logger.error("%s", error, exc_info=None if isinstance(error, OntocrawlError) else error)
+        is_forced = not task.done() or task.cancelled()
+        if error := not is_forced and task.exception():
+            if isinstance(error, OntocrawlError):
+                raise error from None
+            raise OntocrawlError(f"the crawl could not start: {error}") from error
+        if not isinstance(crawler.spider, PortalSpider):
+            return None
+        outcome = crawler.spider.run.outcome()
+        outcome.interrupted |= is_forced
+        return outcome

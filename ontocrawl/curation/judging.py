@@ -1,12 +1,13 @@
 """Decisions about entities and statements. Each method returns the decision's number."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.curation.terms import classes_of, find_term
 from ontocrawl.errors import InputError
 from ontocrawl.graph.corrections import Claim
-from ontocrawl.graph.literals import typed
+from ontocrawl.graph.literals import NUMBER, typed
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.mentions import mention_of
 from ontocrawl.lessons.model import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson
@@ -35,8 +36,9 @@ class Judge:
     def judge_entities(self, iris: Sequence[str], verdict: str) -> int:
         first = self.entity(iris[0]).label if iris else ""
         what = first if len(iris) == 1 else f"{len(iris):,} entities"
-        lessons = [Lesson(self._key(iri), "verdict", verdict) for iri in iris]
-        return self._decide(f"{_verb(verdict)} {what}", lessons)
+        whole = (each for iri in iris for each in (iri, *self._corrections.absorbed.get(iri, ())))
+        lessons = [Lesson(self._key(iri), "verdict", verdict) for iri in whole]
+        return self._portal.decide(f"{_verb(verdict)} {what}", lessons)
 
     def judge_statements(self, claims: Sequence[Claim], verdict: str) -> int:
         """Accepting a suggestion adds it."""
@@ -48,7 +50,7 @@ class Judge:
             for claim in claims
         ]
         what = self._in_words(claims[0]) if len(claims) == 1 else f"{len(claims):,} statements"
-        return self._decide(f"{_verb(verdict)} {what}", [*self._withdrawn(claims), *lessons])
+        return self._portal.decide(f"{_verb(verdict)} {what}", [*self._withdrawn(claims), *lessons])
 
     def correct(self, iri: str, cls: str, label: str) -> int:
         entity, lessons, said = self.entity(iri), [], []
@@ -61,7 +63,7 @@ class Judge:
         if label != entity.label:
             lessons.append(Lesson(self._key(entity.iri), "label", label))
             said.append(f"is called {label}")
-        return self._decide(f"{entity.label} {' and '.join(said)}", lessons)
+        return self._portal.decide(f"{entity.label} {' and '.join(said)}", lessons)
 
     def state(self, iri: str, name: str, text: str, replaced: str | None = None) -> int:
         """Add a statement, perhaps in place of one that had the value `replaced`."""
@@ -73,7 +75,7 @@ class Judge:
         old = [(entity.iri, prop.iri, replaced)] if replaced not in (None, claim[2]) else []
         lessons = [*(self._about(each, REJECTED) for each in old), self._about(claim, ADDED)]
         summary = f"{'Corrected' if old else 'Added'} {self._in_words(claim)}"
-        return self._decide(summary, [*self._withdrawn([claim, *old]), *lessons])
+        return self._portal.decide(summary, [*self._withdrawn([claim, *old]), *lessons])
 
     def merge(self, iri: str, into: str) -> int:
         entity = self.entity(iri)
@@ -83,15 +85,17 @@ class Judge:
         if self._ontology.are_disjoint(entity.type, other.type):
             classes = f"{local_name(entity.type)} and {local_name(other.type)}"
             raise InputError(f"the ontology says that nothing is both {classes}; correct one first")
-        if REJECTED in map(self._portal.validation.verdicts.get, (entity.iri, other.iri)):
+        verdicts = list(map(self._portal.validation.verdicts.get, (entity.iri, other.iri)))
+        if REJECTED in verdicts:
             raise InputError("one of the two is rejected; clear that verdict first")
-        lesson = Lesson(self._key(entity.iri), "merge", ACCEPTED, other=self._key(other.iri))
-        return self._decide(f"Merged {entity.label} into {other.label}", [lesson])
+        lessons = [Lesson(self._key(entity.iri), "merge", ACCEPTED, other=self._key(other.iri))]
+        lessons += [Lesson(self._key(other.iri), "verdict", ACCEPTED)] * (ACCEPTED in verdicts)
+        return self._portal.decide(f"Merged {entity.label} into {other.label}", lessons)
 
     def unmerge(self, iri: str) -> int:
         lessons = [x for i, x in self._corrections.lessons if i == iri and x.topic == "merge"]
-        summary = f"Separated {lessons[0].about[1]} again" if lessons else ""
-        return self._decide(summary, [lesson._replace(answer="") for lesson in lessons])
+        summary = f"Separated {self._index.by_iri[iri].label} again" if lessons else ""
+        return self._portal.decide(summary, [lesson._replace(answer="") for lesson in lessons])
 
     def mentions(self, iri: str) -> list[tuple[str, str]]:
         thing = self._portal.reading.findings.by_iri.get(iri)
@@ -107,12 +111,7 @@ class Judge:
         numbers = {lesson.answer for lesson in earlier}
         group = min({str(n) for n in range(2, len(numbers) + 3)} - numbers)
         lessons += (Lesson(self._key(iri), "split", group, *each) for each in sorted(chosen))
-        return self._decide(f"Split {entity.label} in two", lessons)
-
-    def _decide(self, summary: str, lessons: Sequence[Lesson]) -> int:
-        if not lessons:
-            raise InputError("that would change nothing")
-        return self._portal.decisions.add(self._portal.subject, summary, lessons)
+        return self._portal.decide(f"Split {entity.label} in two", lessons)
 
     def _key(self, iri: str) -> EntityKey:
         """That of its earlier lessons, so that the new ones replace them."""
@@ -138,7 +137,11 @@ class Judge:
 
     def _value(self, entity: Entity, prop: Property, text: str) -> str:
         if prop.datatypes:
-            if read := typed(text, prop, "en"):
+            # Reading is lenient for pages' sake; a typed number must be the one that is stored.
+            read = typed(text, prop, "en")
+            if read and not (
+                read.datatype and NUMBER.fullmatch(read.value) and re.search(r"\d[eE]", text)
+            ):
                 return read.value
             kinds = " or ".join(sorted(map(local_name, prop.datatypes)))
             raise InputError(f"{text!r} does not fit {prop.name}, which takes {kinds}")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ontocrawl.curation.bearing import inherited
 from ontocrawl.errors import InputError
 from ontocrawl.explanation.replay import Replay
 from ontocrawl.graph.changes import Changes, changes_between
@@ -15,7 +16,7 @@ from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.interpret import Findings
 from ontocrawl.knowledge.relations import Suggestion
-from ontocrawl.lessons.model import ACCEPTED, ADDED, EntityKey, Lesson, Subject
+from ontocrawl.lessons.model import ACCEPTED, ADDED, Lesson, Subject, standing
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
@@ -80,9 +81,7 @@ class StoredPortal:
         """Its pages are interpreted again only for a lesson that changes how they are read."""
         lessons = self.lessons
         if not self._read or self._read[0] is not lessons:
-            digest = self.portal.reading(lessons)
-            is_same = self._read and self._read[1].digest == digest
-            self._read = lessons, self._read[1] if self._read and is_same else Reading(self, digest)
+            self._read = lessons, self._reading_by(lessons)
         return self._read[1]
 
     @property
@@ -92,14 +91,35 @@ class StoredPortal:
             self._validated = lessons, Validation(self.reading.index, lessons, self.crop)
         return self._validated[1]
 
+    def decide(self, summary: str, lessons: Sequence[Lesson]) -> int:
+        """Returns the decision's number. Verdicts pass to the entities that it makes of others."""
+        if not lessons:
+            raise InputError("that would change nothing")
+        if any(each.shapes_reading for each in lessons) and (
+            judged := self.validation.corrections.lessons
+        ):
+            before, planned = self.reading.findings, standing([*self.lessons, *lessons])
+            after = self._reading_by(planned)
+            self._read = planned, after
+            asked = {lesson.question for lesson in planned}
+            passed_on = inherited(judged, before, after.findings, after.index)
+            lessons = [*lessons, *(each for each in passed_on if each.question not in asked)]
+        return self.decisions.add(self.subject, summary, lessons)
+
     def graph(self, *, accepted_only: bool = False) -> list[Entity]:
         """OB´. Nothing gets into it that a user's own pipelines have not seen."""
-        if not self.crawl.pipelines:
-            return self.validation.graph(accepted_only=accepted_only)
-        base, found = self.crawl.base_iri, self.reading.index.by_iri
-        written, then = EntityIndex(self.stored("written"), base), self.stored("found")
-        keys = map(EntityIndex(then, base).key_of, (e.iri for e in then if e.iri not in found))
-        gone = set(map(written.find, keys))
+        if self.crawl.pipelines:
+            return self.written(accepted_only=accepted_only)
+        return self.validation.graph(accepted_only=accepted_only)
+
+    def written(self, *, accepted_only: bool = False) -> list[Entity]:
+        """What the last good crawl wrote, less what has been rejected since."""
+        base = self.crawl.base_iri
+        written = EntityIndex(self.stored("written"), base)
+        gone: set[str | None] = set()
+        if not self.reading.is_stored:
+            then, found = EntityIndex(self.stored("found"), base), self.reading.index.by_iri
+            gone = {written.find(then.key_of(iri)) for iri in then.by_iri if iri not in found}
         left = [entity for entity in written.by_iri.values() if entity.iri not in gone]
         for entity in left:
             entity.relations = [each for each in entity.relations if each.target not in gone]
@@ -127,14 +147,21 @@ class StoredPortal:
         with self.open() as store:
             return store.graph(stage)
 
-    def replay(self, store: StoreReader) -> Replay:
+    def replay(self, store: StoreReader, lessons: list[Lesson] | None = None) -> Replay:
         crawl = store.kept_crawl() or self.crawl
-        return Replay(store, crawl, self.decisions, lambda: self.vocabulary)
+        return Replay(
+            store, crawl, lambda: (self.vocabulary, self.lessons if lessons is None else lessons)
+        )
 
     def is_current(self) -> bool:
         """False once a crawl has stored more, or the ontology has been edited."""
         with self.open() as store:
             return self._stamp == self._stamp_of(store)
+
+    def _reading_by(self, lessons: list[Lesson]) -> "Reading":
+        digest = self.portal.reading(lessons)
+        is_same = self._read and self._read[1].digest == digest
+        return self._read[1] if self._read and is_same else Reading(self, lessons, digest)
 
     def _stamp_of(self, store: StoreReader) -> object:
         crawl, info = store.kept_crawl(), store.graph_info()
@@ -149,14 +176,14 @@ class StoredPortal:
 class Reading:
     """What the pages say by one ontology and one set of lessons, before any verdict."""
 
-    def __init__(self, portal: StoredPortal, digest: str) -> None:
-        self._portal, self.digest = portal, digest
+    def __init__(self, portal: StoredPortal, lessons: list[Lesson], digest: str) -> None:
+        self._portal, self._lessons, self.digest = portal, lessons, digest
         self.is_stored = bool(portal.info and portal.info.reading == digest)
 
     @cached_property
     def findings(self) -> Findings:
         with self._portal.open() as store:
-            return self._portal.replay(store).findings
+            return self._portal.replay(store, self._lessons).findings
 
     @cached_property
     def index(self) -> EntityIndex:
@@ -169,13 +196,3 @@ class Reading:
             return self.findings.relations.suggestions()
         with self._portal.open() as store:
             return store.suggestions()
-
-
-def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityIndex) -> list[Lesson]:
-    """Those about something that the portal does not show now. They wait for it to come back."""
-    used = {lesson for collection in findings.collections for lesson in collection.lessons}
-    return [
-        each
-        for each in lessons
-        if not (index.find(each.about) if isinstance(each.about, EntityKey) else each in used)
-    ]

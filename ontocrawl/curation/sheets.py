@@ -80,6 +80,16 @@ class Sheet:
         return list(dict.fromkeys(member.name for member in self.collection.members))
 
     @property
+    def size(self) -> int:
+        """Namesakes count where they are known to be different things."""
+        return max(len(self.names), len(self.iris))
+
+    @property
+    def name_header(self) -> str:
+        headers = (text for row in self.rows[:1] for text in row.cues.get("column header", ()))
+        return next(filter(None, headers), "Name")
+
+    @property
     def state(self) -> str:
         if self.collection.taught:
             return "rejected" if self.collection.taught == REJECTED else "taught"
@@ -141,7 +151,9 @@ def _property_of(column: str, members: list[Member]) -> str:
         quotes = {text for fact in facts for text in (fact.quote, fact.text[:200])}
         attributes = (*member.attributes, *(a for part in member.parts for a in part.attributes))
         found.update(each.property for each in attributes if each.quote in quotes)
-        found.update(each.property for each in member.references if each.fact in facts)
+        found.update(
+            each.property for each in member.references if each.fact.at in {f.at for f in facts}
+        )
     return next((prop for prop, _ in found.most_common(1)), "")
 
 
@@ -174,7 +186,7 @@ def _ranked(findings: Findings) -> list[Sheet]:
                 m.name for m in collection.members if not (found.at(m.link) or found.named(m.name))
             ]
         at_stake[sheet] = set() if collection.taught else set(map(name_key, names))
-        sheet.doubt = _chance_of_error(collection) * math.sqrt(len(at_stake[sheet]))
+        sheet.doubt = _chance_of_error(collection) * math.sqrt(max(0, len(at_stake[sheet]) - 1))
     shown: set[str] = set()
     for sheet in sorted(sheets, key=lambda each: -each.doubt):
         if 2 * len(at_stake[sheet] & shown) > len(at_stake[sheet]):

@@ -6,9 +6,9 @@ from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.curation.sheets import Sheet
 from ontocrawl.curation.terms import classes_of, find_term
 from ontocrawl.errors import InputError
+from ontocrawl.knowledge.values.columns import column_named
 from ontocrawl.knowledge.values.targets import Targets
 from ontocrawl.lessons.model import IGNORED, NAME, REJECTED, Lesson
-from ontocrawl.matching.text import plain
 from ontocrawl.ontology.model import Property, local_name
 
 
@@ -45,14 +45,14 @@ def teach(
         said.append(f"column {written} is {local_name(role) or 'automatic'}")
     if not lessons:
         raise InputError("say what to teach: a class, a rejection, or what a column is")
-    return portal.decisions.add(portal.subject, f"{sheet.title}: {', '.join(said)}", lessons)
+    return portal.decide(f"{sheet.title}: {', '.join(said)}", lessons)
 
 
 def forget(portal: StoredPortal, sheet: Sheet) -> int:
     withdrawn = [lesson._replace(answer="") for lesson in sheet.collection.lessons]
     if not withdrawn:
         raise InputError(f"nothing was taught about {sheet.title}")
-    return portal.decisions.add(portal.subject, f"{sheet.title}: left to the crawler", withdrawn)
+    return portal.decide(f"{sheet.title}: left to the crawler", withdrawn)
 
 
 def properties_for(portal: StoredPortal, cls: str) -> list[Property]:
@@ -65,7 +65,7 @@ def properties_for(portal: StoredPortal, cls: str) -> list[Property]:
 
 def _column(sheet: Sheet, written: str) -> str:
     for column in sheet.columns:
-        if column.id in (written, plain(written), f"#{written}"):
+        if column.id in (column_named(written), f"#{written}"):
             return column.id
     titles = ", ".join(column.title for column in sheet.columns) or "none"
     raise InputError(f"{sheet.title} has no column {written!r}; there are: {titles}")

@@ -1,4 +1,4 @@
-"""All the portals of a workspace, their one graph, and their one lessons file."""
+"""All the portals of a workspace, and their one graph."""
 
 from contextlib import closing
 from pathlib import Path
@@ -7,10 +7,7 @@ from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.errors import EmptyResultError, InputError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.items import Entity
-from ontocrawl.lessons.file import write_lessons
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.outputs import OutputFile
-from ontocrawl.sources import load_lessons
 from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.store import StoreReader
 
@@ -51,23 +48,6 @@ class Workspace:
             cause = "nothing has been accepted yet" if accepted_only else "no entity was found"
             raise EmptyResultError(f"the graph would be empty: {cause} (see ontocrawl review)")
         return join_portals(graphs, crops).entities, crops
-
-    def lessons_text(self) -> str:
-        return write_lessons(self.decisions.all_lessons())
-
-    def save_lessons(self, path: Path) -> None:
-        """It refuses to replace what someone else has put into the file."""
-        if path.is_file() and path.stat().st_size:
-            content = load_lessons(path)
-            if count := sum(len(self.decisions.unseen(*each)) for each in content.items()):
-                raise InputError(
-                    f"{path} has lessons that this workspace has never had ({count}); "
-                    "load it first, or save to another file"
-                )
-        output = OutputFile(path)
-        output.check("toml", ())
-        with output.replacing() as file:
-            file.write(self.lessons_text().encode())
 
     def _open(self, path: Path) -> StoredPortal | None:
         if not (known := self._portals.get(path)) or not known.is_current():

@@ -6,7 +6,7 @@ from ontocrawl.deepweb.query import Condition
 from ontocrawl.deepweb.results import Reader
 from ontocrawl.deepweb.session import Session, Step
 from ontocrawl.items import Entity
-from ontocrawl.page.urls import is_web
+from ontocrawl.page.urls import is_in_page, is_web
 
 TRIED_FIRST = 3
 
@@ -18,7 +18,7 @@ def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) 
         e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
     ]
     by_url = {findings.by_iri[each.iri].members[0].link: each for each in hopeful}
-    urls = [url for url in by_url if is_web(url) and "#" not in url]
+    urls = [url for url in by_url if is_web(url) and not is_in_page(url)]
     tried = urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]
     yield from session.read_details(tried)
     if not session.details:

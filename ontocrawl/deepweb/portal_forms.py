@@ -50,6 +50,12 @@ class PortalForms:
         current = next((source for source in self._sources if not source.is_done), None)
         return [current] if current and current.has_next else []
 
+    def pages_to_harvest(self) -> set[str]:
+        return {source.session.url for source in self._sources}
+
+    def has_failed(self) -> bool:
+        return any(source.failure or source.session.notes for source in self._sources)
+
     def harvest(self) -> list[tuple[str, Observation]]:
         """The pages of results, each with the class that was searched for, and those of details."""
         return [

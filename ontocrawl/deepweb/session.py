@@ -12,6 +12,7 @@ from ontocrawl.forms.model import Schema
 from ontocrawl.forms.words import says
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import Observation, Record, lines_of, text_of
+from ontocrawl.page.urls import address_of
 
 T = TypeVar("T")
 USUAL_CAPS = (50, 100, 200, 250, 300, 500, 1000, 2000, 5000, 10_000)
@@ -90,7 +91,7 @@ class Session:
         pages = [start]
         links = [x for x in start.observation.links if says(x.text, "search") and "?" not in x.url]
         links.sort(key=lambda link: "advanc" not in plain(link.text))
-        others = dict.fromkeys(link.url.partition("#")[0] for link in links)
+        others = dict.fromkeys(address_of(link.url) for link in links)
         for url in [each for each in others if each != start.observation.url][:_MAX_FORM_PAGES]:
             pages.append((yield Fetch(url, start.observation.url)))
         self._is_fresh = not pages[1:]

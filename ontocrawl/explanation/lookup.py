@@ -12,7 +12,7 @@ from ontocrawl.explanation.replay import Replay
 from ontocrawl.explanation.scores import points, title_of, verdict
 from ontocrawl.knowledge.model import Thing
 from ontocrawl.matching.names import name_key
-from ontocrawl.page.urls import clean_url, is_web
+from ontocrawl.page.urls import address_of, clean_url, is_web
 
 MAX_NEAREST = 5
 _MAX_COLLECTIONS = 3
@@ -44,7 +44,7 @@ def _addresses(subject: str, replays: list[Replay]) -> Iterator[tuple[Replay, It
         if any(thing for _, thing in found):
             return
     try:
-        url = clean_url(subject).partition("#")[0]
+        url = address_of(clean_url(subject))
     except ValueError:
         raise InputError(f"{subject!r} is not a valid address") from None
     for replay in (

@@ -93,7 +93,7 @@ def _refusal(link: Link, replay: Replay) -> str:
 
 def _passed_over(score: float, replay: Replay) -> str:
     if score < MIN_PRIORITY:
-        return "its links name no class, and are too far from any page that does"
+        return "its links name no class, and such links far from any page that does gave nothing"
     if replay.crawl.outcome != "finished":
         return f"the crawl stopped first ({replay.crawl.outcome or 'it has not ended'})"
     return "links like it had stopped giving anything new"

@@ -1,15 +1,14 @@
 """A stored crawl, read again without fetching or writing anything."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 from ontocrawl.knowledge.interpret import Findings, interpret
-from ontocrawl.lessons.model import Lesson, Subject
+from ontocrawl.lessons.model import Lesson
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.navigation.scope import Scope, host_of
+from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
-from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
 
 
@@ -18,11 +17,11 @@ class Replay:
         self,
         store: StoreReader,
         crawl: StoredCrawl,
-        decisions: Decisions,
-        load_vocabulary: Callable[[], Vocabulary],
+        load: Callable[[], tuple[Vocabulary, list[Lesson]]],
     ) -> None:
+        """`load` is called only when pages are interpreted: the link tree needs no ontology."""
         self.crawl, self.portal = crawl, stored_portal(crawl.arguments)
-        self._store, self._decisions, self._load_vocabulary = store, decisions, load_vocabulary
+        self._store, self._load = store, cache(load)
 
     @cached_property
     def visits(self) -> list[Visit]:
@@ -57,14 +56,13 @@ class Replay:
             for entity in self._store.graph()
         }
 
-    @cached_property
+    @property
     def vocabulary(self) -> Vocabulary:
-        return self._load_vocabulary()
+        return self._load()[0]
 
-    @cached_property
+    @property
     def lessons(self) -> list[Lesson]:
-        subject = Subject(host_of(self.portal.url), self.vocabulary.ontology.identity)
-        return self._decisions.lessons(subject)
+        return self._load()[1]
 
     @cached_property
     def findings(self) -> Findings:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ontocrawl.graph.coreference import SAME_AS
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.graph.literals import typed
+from ontocrawl.graph.literals import NUMBER, comparable, typed
 from ontocrawl.items import IRI, Attribute, Entity, Relation
 from ontocrawl.lessons.model import ADDED, REJECTED, EntityKey, Lesson
 from ontocrawl.ontology.crop import Crop
@@ -79,7 +79,7 @@ class Corrections:
         """The statement that a lesson is about, and its inverses."""
         subject = self.survivor(iri)
         if not lesson.other:
-            return [(subject, lesson.part, lesson.value)]
+            return [(subject, lesson.part, self._as_stated(iri, lesson))]
         target = self.index.find(lesson.other)
         return self._both_ways((subject, lesson.part, self.survivor(target))) if target else []
 
@@ -112,13 +112,27 @@ class Corrections:
     def _on(self, topic: str) -> Iterator[tuple[str, Lesson]]:
         return (pair for pair in self.lessons if pair[1].topic == topic)
 
+    def _as_stated(self, iri: str, lesson: Lesson) -> str:
+        """A number may be written as 6 or as 6.0."""
+        if not NUMBER.fullmatch(lesson.value):
+            return lesson.value
+        wanted = comparable(Attribute(lesson.part, lesson.value))
+        numbers = (
+            a for a in self.index.by_iri[iri].attributes if a.datatype and a.property == lesson.part
+        )
+        return next((each.value for each in numbers if comparable(each) == wanted), lesson.value)
+
     def _merge(self) -> None:
-        """What was rejected is not merged, or its values would come back."""
+        """What was rejected joins nothing that is not, or its values would come back."""
         rejected = {iri for iri, lesson in self._on("verdict") if lesson.answer == REJECTED}
         for iri, lesson in self._on("merge"):
             other = self.index.find(lesson.other) if lesson.other else None
-            if other and iri not in rejected and self.survivor(other) != self.survivor(iri):
-                self._into[self.survivor(iri)] = self.survivor(other)
+            one, into = self.survivor(iri), self.survivor(other or iri)
+            if one != into and (iri not in rejected or into in rejected):
+                classes = self.type_of(one), self.type_of(into)
+                is_known = all(cls in self._ontology.classes for cls in classes)
+                if not (is_known and self._ontology.are_disjoint(*classes)):
+                    self._into[one] = into
         for iri in self._into:
             self.absorbed[self.survivor(iri)].append(iri)
 
@@ -128,7 +142,7 @@ class Corrections:
         for subject, name, value in self.claims(iri, lesson):
             if lesson.other:
                 self._added[subject].append(Relation(name, value, REVIEW))
-            elif not prop.datatypes:
+            elif not prop.datatypes and ":" in value:
                 self._added[subject].append(Attribute(name, value, IRI, REVIEW))
             elif read := typed(value, prop, "en"):
                 self._added[subject].append(replace(read, source=REVIEW))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ontocrawl.items import Entity
+from ontocrawl.knowledge.naming import names_agree
 from ontocrawl.lessons.model import EntityKey
 from ontocrawl.matching.names import name_key
 from ontocrawl.page.urls import path_of
@@ -26,6 +27,9 @@ class EntityIndex:
             if iri in self.by_iri:
                 return iri
         there = [e for e in self.named(key.name) if key.page in map(path_of, e.sources)]
+        if not there:  # the site may have changed the name on the entity's own page
+            own = self._by_first_page.get(key.page, [])
+            there = own if len(own) == 1 and names_agree(own[0].label, key.name) else []
         return there[0].iri if len(there) == 1 else None
 
     def named(self, name: str) -> list[Entity]:
@@ -37,4 +41,12 @@ class EntityIndex:
         for entity in self.by_iri.values():
             for key in set(map(name_key, (entity.label, *entity.alt_labels))):
                 found[key].append(entity)
+        return found
+
+    @cached_property
+    def _by_first_page(self) -> dict[str, list[Entity]]:
+        found = defaultdict(list)
+        for entity in self.by_iri.values():
+            for page in entity.sources[:1]:
+                found[path_of(page)].append(entity)
         return found

@@ -50,7 +50,8 @@ class RdfWriter:
         self._write([header, *(ox.Quad(*map(_term, triple)) for triple in triples)])  # type: ignore[arg-type]
 
     def add(self, entity: Entity) -> None:
-        self._write(list(dict.fromkeys(self._quads(entity))))
+        named = self._format.supports_datasets and self._format != ox.RdfFormat.JSON_LD
+        self._write(list(dict.fromkeys(quads_of(entity, named=named))))
 
     def finish(self) -> None:
         with self._spool:
@@ -66,25 +67,26 @@ class RdfWriter:
                     raise StorageError(f"RDF/XML cannot name the property {iri}; use .ttl instead")
         self._spool.write(ox.serialize(quads, format=ox.RdfFormat.N_QUADS) or b"")
 
-    def _quads(self, entity: Entity) -> Iterator[ox.Quad]:
-        subject, first = _iri(entity.iri), next(iter(entity.sources), "")
 
-        def quad(predicate: ox.NamedNode, value: ox.NamedNode | ox.Literal, page: str) -> ox.Quad:
-            named = self._format.supports_datasets and self._format != ox.RdfFormat.JSON_LD
-            graph = _iri(page or first) if named and (page or first) else None
-            return ox.Quad(subject, predicate, value, graph)
+def quads_of(entity: Entity, *, named: bool) -> Iterator[ox.Quad]:
+    """If `named`, each is in the graph of its page."""
+    subject, first = _iri(entity.iri), next(iter(entity.sources), "")
 
-        yield quad(_TYPE, _iri(entity.type), first)
-        yield quad(_LABEL, _text(entity.label), first)
-        for name in entity.alt_labels:
-            yield quad(_ALT_LABEL, _text(name), first)
-        for each in entity.attributes:
-            value = _iri(each.value) if each.datatype == IRI else _text(each.value, each.datatype)
-            yield quad(_iri(each.property), value, each.source)
-        for relation in entity.relations:
-            yield quad(_iri(relation.property), _iri(relation.target), relation.source)
-        for page in entity.sources:
-            yield quad(_SOURCE, _iri(page), page)
+    def quad(predicate: ox.NamedNode, value: ox.NamedNode | ox.Literal, page: str) -> ox.Quad:
+        graph = _iri(page or first) if named and (page or first) else None
+        return ox.Quad(subject, predicate, value, graph)
+
+    yield quad(_TYPE, _iri(entity.type), first)
+    yield quad(_LABEL, _text(entity.label), first)
+    for name in entity.alt_labels:
+        yield quad(_ALT_LABEL, _text(name), first)
+    for each in entity.attributes:
+        value = _iri(each.value) if each.datatype == IRI else _text(each.value, each.datatype)
+        yield quad(_iri(each.property), value, each.source)
+    for relation in entity.relations:
+        yield quad(_iri(relation.property), _iri(relation.target), relation.source)
+    for page in entity.sources:
+        yield quad(_SOURCE, _iri(page), page)
 
 
 def prefixes_of(crops: Iterable[Crop]) -> dict[str, str]:

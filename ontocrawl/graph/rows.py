@@ -42,7 +42,7 @@ def as_row(entity: Entity, names: dict[str, str]) -> Row:
         "type": names.get(entity.type) or local_name(entity.type),
         "label": entity.label,
         "alt_labels": entity.alt_labels,
-        **values,
+        **{name: list(dict.fromkeys(each)) for name, each in values.items()},
         "sources": entity.sources,
         "confidence": entity.confidence,
     }

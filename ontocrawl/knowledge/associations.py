@@ -12,6 +12,7 @@ from ontocrawl.knowledge.values.shapes import is_prose
 from ontocrawl.matching.names import split_names, without_lead_in
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import BREADCRUMB
+from ontocrawl.page.urls import address_of, is_in_page
 
 _MAX_MENTION_TEXT = 600
 _MIN_PROSE = 150
@@ -61,7 +62,7 @@ def _holders(thing: Thing, member: Member, things: Things) -> Iterator[Associati
         return
     headings = member.cues.get("heading", ())
     label = headings[0] if headings else ""
-    page, _, fragment = member.link.partition("#")
+    page, fragment = address_of(member.link), is_in_page(member.link)
     if fragment and (home := things.at(page)):  # whoever lists it, it is part of that page
         yield Association(home, thing, "", member.host, f"a part of the page of {home.name}")
         return

@@ -11,7 +11,7 @@ from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.names import NameIndex, name_key, without_titles
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.urls import is_web
+from ontocrawl.page.urls import address_of, is_in_page, is_web
 
 MAX_OTHER_NAMES = 5
 _MAX_NAMESAKES = 30
@@ -157,7 +157,7 @@ class Things:
 
     def _owner(self, member: Member) -> Thing | None:
         """The thing in whose page a member has its place."""
-        page, _, fragment = member.link.partition("#")
+        page, fragment = address_of(member.link), is_in_page(member.link)
         return self.at(page) if fragment else None
 
     def _differ(self, member: Member, cls: str, values: dict[str, set[str]], thing: Thing) -> bool:
@@ -179,12 +179,12 @@ class Things:
         has_own_address = (
             is_web(member.link)
             and not self._site.is_outside(member.link)
-            and "#" not in member.link
+            and not is_in_page(member.link)
         )
         others = [
             m
             for m in thing.members[:_MAX_NAMESAKES]
-            if m.link and not self._site.is_outside(m.link) and "#" not in m.link
+            if m.link and not self._site.is_outside(m.link) and not is_in_page(m.link)
         ]
         if not is_person and (owner := self._owner(member)):  # two classes each have a `run`
             owners = {self._owner(other) for other in thing.members[:_MAX_NAMESAKES]}

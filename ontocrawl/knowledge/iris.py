@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import MutableMapping
 from urllib.parse import quote
 
+from ontocrawl.knowledge.mentions import mention_of
 from ontocrawl.knowledge.model import Thing
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
@@ -26,10 +27,9 @@ def assign_iris(
             used.add(known)
             thing.iri = known
     keys = {thing: _keys(thing, vocabulary) for thing in things if not thing.iri}
-    twins: Counter[str] = Counter()
-    for own in keys.values():
-        twins[own[0]] += 1
-        own[0] += f" #{twins[own[0]]}" * (twins[own[0]] > 1)
+    twins = Counter(own[0] for own in keys.values())
+    for thing, own in keys.items():  # namesakes on one page are told apart by their records
+        own[0] += f" as {mention_of(thing.members[0])[1]}" if twins[own[0]] > 1 else ""
     for rank in range(3):  # every claim by page comes before any claim by name
         for thing, own in keys.items():
             slug = minted.get(own[rank]) if own[rank:] and not thing.iri else None

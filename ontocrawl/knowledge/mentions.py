@@ -6,12 +6,19 @@ from ontocrawl.knowledge.model import Member
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.page.urls import path_of
 
+_MAX_MENTION = 200
+
 
 def mention_of(member: Member) -> tuple[str, str]:
-    """Its page's path, and its name, numbered if the page has it several times."""
-    before = member.host.observation.spans[: member.record.start] if member.record else []
-    earlier = sum(member.name in span.text for span in before)
-    return path_of(member.host.url), member.name + f" ({earlier + 1})" * bool(earlier)
+    """Its page's path and its name; its whole record, if the page has the name several times."""
+    page, record = path_of(member.host.url), member.record
+    spans = member.host.observation.spans
+    places = [n for n, span in enumerate(spans) if member.name in span.text] if record else []
+    if not record or all(record.start <= place < record.end for place in places):
+        return page, member.name
+    if record.text != member.name:
+        return page, record.text[:_MAX_MENTION]
+    return page, f"{member.name} ({1 + sum(place < record.start for place in places)})"
 
 
 class Splits:

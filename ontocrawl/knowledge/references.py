@@ -15,6 +15,7 @@ from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import Property
+from ontocrawl.page.urls import address_of, is_in_page
 
 _MIN_USES = 2
 """A label must recur before its values count as things."""
@@ -105,9 +106,9 @@ class Resolver:
         vocabulary, site = self._vocabulary, self._site
         if self._things.at(reference.link) or self._things.named(reference.name):
             return None
-        if reference.link.partition("#")[0] == member.host.url:
+        if address_of(reference.link) == member.host.url:
             return None  # an entry in the page's own table of contents
-        page = None if "#" in reference.link else site.page_at(reference.link)
+        page = None if is_in_page(reference.link) else site.page_at(reference.link)
         is_its_page = page and (
             names_agree(page.name, reference.name)
             or name_key(page.title) == name_key(reference.name)

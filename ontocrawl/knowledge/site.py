@@ -12,7 +12,7 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
 from ontocrawl.page.translations import mirrors
-from ontocrawl.page.urls import is_web, page_key
+from ontocrawl.page.urls import is_in_page, is_web, page_key
 
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
@@ -82,6 +82,7 @@ class Site:
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         self._add(observations)
+        self._forget_detours(page_key(start))
         self._merge_mirrors(self.page_at(start))
         self.start = self.page_at(start)
         self._settle_languages()
@@ -147,6 +148,15 @@ class Site:
                 self.pages.setdefault(page.key, page)
         self.pages = dict(sorted(self.pages.items()))
 
+    def _forget_detours(self, start: str) -> None:
+        """A link that is sent up to its list, or home, has no page: it is not that list."""
+        folders = {key.rpartition("/")[0] for key in self.pages} | {start}
+        arrivals = Counter(self._aliases.values())
+        for source, target in list(self._aliases.items()):
+            is_list = target in folders or arrivals[target] > 1
+            if is_list and source.startswith(target + "/") and source != start:
+                del self._aliases[source]
+
     def _merge_mirrors(self, start: SitePage | None) -> None:
         observations = {key: page.observation for key, page in self.pages.items()}
         for key, original in dict(mirrors(observations, start.language if start else "")).items():
@@ -177,7 +187,7 @@ class Site:
         seen: dict[tuple[str, str, str], int] = defaultdict(int)
         for page in self.pages.values():
             for link in page.observation.links:
-                if link.role == "link" and "#" not in link.url:
+                if link.role == "link" and not is_in_page(link.url):
                     seen[link.url, link.text, link.menu] += 1
             self._link_frequency.update({link.url for link in page.observation.links})
         controls = in_any_language("controls")

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlsplit
 
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.lessons.model import (
@@ -31,19 +32,19 @@ _ABOUT_AN_ENTITY = ("class", "verdict", "label", "same_as", "split", "statement"
 def write_lessons(lessons: Mapping[Subject, Sequence[Lesson]]) -> str:
     import tomli_w
 
-    sites = []
+    # Each entry gets a table of its own, so that more can be added by hand below it.
+    parts = [f"{_HEADER}format = {FORMAT_VERSION}\n"]
     for subject in sorted(each for each in lessons if lessons[each]):
-        site: Table = subject._asdict()
+        parts.append("[[site]]\n" + tomli_w.dumps(subject._asdict()))
         for _, group in groupby(standing(lessons[subject]), key=lambda x: x.question[:2]):
             own = list(group)
-            about = own[-1].about
-            entry = _filled(about._asdict())
+            entry = _filled(own[-1].about._asdict())
             for lesson in own:
                 _write(lesson, entry, subject.ontology)
-            kind = "collection" if isinstance(about, CollectionKey) else "entity"
-            site.setdefault(kind, []).append(entry)
-        sites.append(site)
-    return _HEADER + tomli_w.dumps({"format": FORMAT_VERSION, "site": sites})
+            kind = "collection" if isinstance(own[-1].about, CollectionKey) else "entity"
+            table = tomli_w.dumps({"site": {kind: entry}})
+            parts.append(table.replace(f"[site.{kind}]", f"[[site.{kind}]]", 1))
+    return "\n".join(parts)
 
 
 def _write(lesson: Lesson, entry: Table, namespace: str) -> None:
@@ -88,8 +89,8 @@ def read_lessons(content: bytes, name: str) -> dict[Subject, list[Lesson]]:
         check_names(data, ("format", "site"), "key")
         found: dict[Subject, list[Lesson]] = {}
         for site in _tables(data, "site", ("host", "ontology", "collection", "entity")):
-            host = _text(site, "host").strip().lower().removeprefix("www.")
-            subject = Subject(host, _text(site, "ontology").strip())
+            host = urlsplit("//" + _text(site, "host").strip().rpartition("//")[2]).hostname or ""
+            subject = Subject(host.removeprefix("www."), _text(site, "ontology").strip())
             found.setdefault(subject, []).extend(_SiteReader(subject.ontology).lessons(site))
         return {subject: _unambiguous(lessons) for subject, lessons in found.items()}
     except (ValueError, InputError) as error:

@@ -52,6 +52,10 @@ class Language:
     acts: Words
     """Texts of links that change something when followed."""
     missing_page: Words
+    passing_page: Words
+    """Whole titles of pages that say that the real one cannot be shown just now."""
+    login: Words
+    loading: Words
     short_for: dict[str, list[str]]
     """The words that an abbreviation implies."""
     stand_ins: dict[str, list[str]]

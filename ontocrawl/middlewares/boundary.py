@@ -1,36 +1,76 @@
 """Keep every request on the portal, through redirects too."""
 
+import asyncio
+from collections.abc import Sequence
+from ipaddress import ip_address
 from typing import Self
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
+from ontocrawl.navigation.scope import Scope, acts, host_of
 from ontocrawl.page.urls import clean_url
 from ontocrawl.spiders.portal import spider_of
+
+_PRIVATE = "redirected from a public to a private address"
 
 
 class BoundaryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._run = spider_of(crawler).run
+        portal = self._run.portal
+        self._rules = Scope(portal.url, deny=portal.deny)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def process_request(self, request: Request) -> None:
+    async def process_request(self, request: Request) -> None:
         try:
             url = clean_url(request.url)
         except ValueError:
             raise IgnoreRequest("redirected to a malformed address") from None
-        earlier, lead = request.meta.get("redirect_urls"), request.meta.get("lead")
-        if lead and earlier and request.meta.get("boundary_checked") != url:
-            request.meta["boundary_checked"] = url  # a retry is not a second visit
+        meta, covers = request.meta, self._run.covers
+        earlier, lead = meta.get("redirect_urls"), meta.get("lead")
+        if earlier and not covers(url) and await _leads_inside(earlier[0], url):
+            raise IgnoreRequest(_PRIVATE)
+        if lead and earlier and meta.get("boundary_checked") != url:
+            meta["boundary_checked"] = url  # a retry is not a second visit
             if (refusal := self._run.refuse_redirect(lead, earlier, url)) is not None:
                 raise IgnoreRequest(refusal)
-        # RFC 9309 has a robots.txt that moved followed to its new place, on whatever host.
-        is_robots_file = (
-            request.meta.get("dont_obey_robotstxt") and "robots" in url.rpartition("/")[2]
-        )
-        if not self._run.covers(url) and not is_robots_file:
+        if meta.get("may_act") is False and acts(url):
+            raise IgnoreRequest("an action")
+        if not covers(url) and not await self._is_excepted(request, url):
             raise IgnoreRequest("outside the portal")
+
+    async def _is_excepted(self, request: Request, url: str) -> bool:
+        if page := request.meta.get("needed_by"):  # a script or data, for the browser
+            is_open = not self._rules.is_denied(url) and host_of(url) != host_of(page)
+            return is_open and may_load(await _addresses(page), await _addresses(url))
+        # RFC 9309 has a robots.txt that moved followed to its new place, on whatever host.
+        return bool(request.meta.get("dont_obey_robotstxt")) and "robots" in url.rpartition("/")[2]
+
+
+def may_load(portal: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether a page on a host with these addresses may have anything from one with those."""
+    return _is_public(portal) and _is_public(other)
+
+
+async def _leads_inside(start: str, url: str) -> bool:
+    """Behind a proxy, names may have no address here at all."""
+    target = await _addresses(url) if _is_public(await _addresses(start)) else []
+    return bool(target) and not _is_public(target)
+
+
+def _is_public(addresses: Sequence[str]) -> bool:
+    return bool(addresses) and all(ip_address(each).is_global for each in addresses)
+
+
+async def _addresses(url: str) -> list[str]:
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(urlsplit(url).hostname, None)
+    except (OSError, UnicodeError):
+        return []
+    return [str(address[0]) for *_, address in found]

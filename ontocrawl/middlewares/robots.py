@@ -4,6 +4,7 @@ Scrapy's own middleware ignores the delay, and crawls on when the server fails t
 """
 
 import asyncio
+import re
 from typing import Self
 
 from scrapy import Request, signals
@@ -13,6 +14,12 @@ from scrapy.http.request import NO_CALLBACK
 from scrapy.robotstxt import RobotParser
 from scrapy.utils.httpobj import urlparse_cached
 from scrapy.utils.misc import build_from_crawler, load_object
+
+from ontocrawl.page.urls import Resolver
+from ontocrawl.spiders.portal import spider_of
+
+# Scrapy's own reader raises on a malformed address.
+_SITEMAP = re.compile(rb"\bsitemap:[ \t]*(\S+)", re.IGNORECASE)
 
 
 class RobotsMiddleware:
@@ -54,6 +61,8 @@ class RobotsMiddleware:
             if response.status >= 500 or response.status == 429:
                 raise IgnoreRequest(f"robots.txt answers HTTP {response.status}")
             body = response.body if response.status == 200 else b""
+        named = (url.decode(errors="replace") for url in _SITEMAP.findall(body))
+        spider_of(self._crawler).run.sitemaps += filter(None, map(Resolver(origin), named))
         parser = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
         rules: RobotParser = build_from_crawler(parser, self._crawler, body)
         return rules

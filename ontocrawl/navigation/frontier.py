@@ -1,12 +1,19 @@
 """The links that wait to be fetched, best first, re-scored by what links like them yielded."""
 
 import heapq
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
 MIN_PRIORITY = 0.05
 """A link whose score times its pattern's yield is lower is not worth a request."""
+FAR = 0.04
+"""The score of a link far from anything relevant. These come last, while patience lasts."""
+PATIENCE = 15
+"""How many of those are tried after the last one that led to something."""
+MAX_REPEATS = 4
+"""So many pages in a row that show nothing new end a pattern; more if it has given much."""
 _PRIOR = 2
 
 
@@ -30,6 +37,10 @@ class Lead:
     text: str = ""
     reason: str = "start"
     body: Body | None = None
+    is_record: bool = False
+    """Whether a named record of a list links to it."""
+    looks: object = None
+    """Equal for links that a reader cannot tell apart."""
 
     @property
     def is_start(self) -> bool:
@@ -41,12 +52,15 @@ class _Pattern:
     waiting: list[tuple[float, int, Lead]] = field(default_factory=list)
     productive: int = 0
     spent: int = 0
+    repeats: float = 0
     ticket: int = 0
     """Which of its entries in the ranking is the current one."""
 
 
 class Frontier:
-    def __init__(self) -> None:
+    def __init__(self, is_void: Callable[[Lead], bool] = lambda _: False) -> None:
+        """`is_void` tells links that have turned out to be needless while they waited."""
+        self._is_void, self._patience = is_void, PATIENCE
         self._waiting: dict[str, Lead] = {}
         self._taken: set[str] = set()
         self._patterns: dict[object, _Pattern] = {}
@@ -76,11 +90,15 @@ class Frontier:
         self._taken.add(key)
         return self._waiting.pop(key, None)
 
-    def report(self, lead: Lead, *, productive: bool, cost: int = 1) -> None:
+    def report(self, lead: Lead, *, productive: bool, is_repeat: bool = False) -> None:
         """Re-score every waiting link of the lead's pattern by what its page gave."""
         pattern = self._patterns.setdefault(lead.pattern, _Pattern())
         pattern.productive += productive
-        pattern.spent += cost
+        pattern.spent += 1
+        # The first few records of a list may well have no page, and the rest have one.
+        pattern.repeats = (pattern.repeats + (0.25 if lead.is_record else 1)) * is_repeat
+        if lead.score <= FAR:
+            self._patience = PATIENCE if productive else self._patience - 1
         self._rank(pattern)
 
     def peek(self) -> Lead | None:
@@ -88,19 +106,23 @@ class Frontier:
         while self._ranking:
             priority, ticket, pattern = self._ranking[0]
             if ticket == pattern.ticket and self._is_current(lead := pattern.waiting[0][2]):
-                return lead if -priority >= MIN_PRIORITY else None
+                return lead if -priority >= MIN_PRIORITY or self._patience > 0 else None
             heapq.heappop(self._ranking)
             if ticket == pattern.ticket:
                 self._rank(pattern)
         return None
 
     def _is_current(self, lead: Lead) -> bool:
+        if lead.looks and self._is_void(lead):
+            self.take(lead.key)
         return self._waiting.get(lead.key) is lead
 
     def _rank(self, pattern: _Pattern) -> None:
         while pattern.waiting and not self._is_current(pattern.waiting[0][2]):
             heapq.heappop(pattern.waiting)
         pattern.ticket = next(self._tickets)
-        if pattern.waiting:
-            rate = (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
-            heapq.heappush(self._ranking, (pattern.waiting[0][0] * rate, pattern.ticket, pattern))
+        if pattern.waiting and pattern.repeats < MAX_REPEATS + pattern.productive // MAX_REPEATS:
+            score = -pattern.waiting[0][0]
+            priority = score * (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
+            if priority >= MIN_PRIORITY or score <= FAR:
+                heapq.heappush(self._ranking, (-priority, pattern.ticket, pattern))

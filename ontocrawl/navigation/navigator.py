@@ -1,32 +1,38 @@
 """Turn what each page shows into leads for the frontier."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from urllib.parse import urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
+from ontocrawl.navigation.repeats import Aliases, Novelty, looks_of
 from ontocrawl.navigation.scope import Scope, acts, is_page
 from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
-from ontocrawl.page.urls import folder_of, is_web, page_key
+from ontocrawl.page.scripted import MAX_STUB_SPANS
+from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 
-_DIGITS = re.compile(r"\d+")
-_REPEAT_COST = 3
-"""A page that shows nothing new counts against its pattern like this many barren ones."""
-_MAX_SHELL_SPANS = 10
+SITEMAP = "a sitemap"
+MAX_SITEMAPS = 100
+_SITEMAP_SCORE = 0.12
+"""Below that of any link that is followed, since a link says more about its page."""
 
 
 class Navigator:
     def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted) -> None:
         self.scope, self._vocabulary, self._wanted = scope, vocabulary, wanted
-        self.frontier = Frontier()
+        self._novelty, self._aliases = Novelty(), Aliases()
+        self.frontier = Frontier(self._aliases.is_known)
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
         """How many links were not followed, by reason."""
-        self._seen_content: set[int] = set()
+        self.sitemaps: list[str] = []
+        """Those that robots.txt names."""
+        self._sitemap_count = 0
+        self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
     def refuse_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
@@ -35,7 +41,9 @@ class Navigator:
         Only the start page's redirect may leave the portal, and it takes the boundary along.
         """
         if lead.is_start and not self.scope.is_denied(url):
-            self.scope.move_to(url.partition("#")[0])
+            self.scope.move_to(address_of(url))
+        elif lead.reason == SITEMAP:
+            return None if url in self.scope and not acts(url) else "outside the portal"
         elif refusal := self._refusal(Link(url, "")):
             return f"redirected to a link that is {refusal}"
         key = page_key(url)
@@ -47,42 +55,79 @@ class Navigator:
 
     def learn(self, lead: Lead, page: Observation) -> None:
         scores = PageScores(page, lead, self._vocabulary, self._wanted)
-        is_new = self._shows_something_new(lead, page, scores)
-        productive = is_new and scores.is_relevant
-        self.frontier.report(lead, productive=productive, cost=1 if is_new else _REPEAT_COST)
+        is_new = self._novelty.is_new(lead, page)
+        self._aliases.learn(lead, page)
+        self.frontier.report(lead, productive=is_new and scores.is_relevant, is_repeat=not is_new)
+        found = []
         for link in page.links:
-            if not is_web(link.url):
+            is_reload = link.role == "refresh" and link.url.startswith(
+                page.url.partition("?")[0] + "?"
+            )
+            if not is_web(link.url) or (is_reload and not is_new):
                 continue
-            url = link.url.partition("#")[0]
+            url = address_of(link.url)
             if link.role == "refresh" and self._is_start_redirect(lead, page, url):
                 self.scope.move_to(url)
                 self.frontier.offer(Lead(url, page_key(url), 1.0))
             elif not self.frontier.is_taken(key := page_key(url)):
-                self._consider(link._replace(url=url), key, *scores.score(link), lead, page)
+                found.append(self._consider(link._replace(url=url), key, scores, lead, page))
+        leads = list(filter(None, found))
+        alike = Counter(looks for looks, _ in {(each.looks, each.key) for each in leads})
+        for each in leads:
+            each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
+            self.frontier.offer(each)
+        if lead.is_start:
+            self._start = scores
+            self._offer_sitemaps(self.sitemaps or [urljoin(page.url, "/sitemap.xml")], page.url)
+
+    def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:
+        """Its pages are scored by their addresses, and sampled folder by folder."""
+        assert self._start
+        self._offer_sitemaps(sitemaps, lead.url)
+        for url in map(address_of, filter(is_web, pages)):
+            key = page_key(url)
+            if len(self.frontier) < room and not (
+                self.frontier.is_taken(key) or self.frontier.score_of(key)
+            ):
+                score, reason = self._start.score(link := Link(url, ""))
+                if reason == "exploring":
+                    score, reason = _SITEMAP_SCORE, "in the sitemap"
+                if not self._refusal(link):
+                    self.frontier.offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
+
+    def _offer_sitemaps(self, urls: list[str], parent: str) -> None:
+        for url in urls:
+            if url in self.scope and not acts(url) and self._sitemap_count < MAX_SITEMAPS:
+                self._sitemap_count += 1
+                key = f"{SITEMAP} {page_key(url)}"
+                self.frontier.offer(Lead(url, key, _SITEMAP_SCORE, SITEMAP, parent, "", SITEMAP))
 
     def _is_start_redirect(self, lead: Lead, page: Observation, url: str) -> bool:
-        return (
-            lead.is_start and len(page.spans) <= _MAX_SHELL_SPANS and not self.scope.is_denied(url)
-        )
+        return lead.is_start and len(page.spans) <= MAX_STUB_SPANS and not self.scope.is_denied(url)
 
     def _consider(
-        self, link: Link, key: str, score: float, reason: str, lead: Lead, page: Observation
-    ) -> None:
+        self, link: Link, key: str, scores: PageScores, lead: Lead, page: Observation
+    ) -> Lead | None:
+        score, reason = scores.score(link)
         if score <= self.frontier.score_of(key):
-            return
+            return None
         if refusal := self._refusal(link):
             self.frontier.take(key)
             self.refused[refusal] += 1
             if refusal == "outside the portal" and score > MIN_RELEVANCE:
                 self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
-            return
+            return None
         pattern: object = key  # each entry of the start page's menus gets its own chance
         in_menu = link.span >= 0 and (page.spans[link.span].style & CHROME or link.menu)
-        if "?" in key or not (lead.reason == "start" and in_menu):
-            folder = folder_of(link.url)
+        if not (lead.reason == "start" and in_menu):
             slot = page.spans[link.span].slot if link.span >= 0 else link.role
-            pattern = folder.partition("?")[2] or folder, slot
-        self.frontier.offer(Lead(link.url, key, score, pattern, page.url, link.text, reason))
+            path, _, query = key.partition("?")
+            pattern = path if query else folder_of(link.url), slot  # filters combine without end
+        looks = looks_of(link, key)
+        is_record = bool(looks) and link.url in scores.record_links and not in_menu
+        return Lead(
+            link.url, key, score, pattern, page.url, link.text, reason, None, is_record, looks
+        )
 
     def _refusal(self, link: Link) -> str:
         if link.url not in self.scope:
@@ -90,15 +135,3 @@ class Navigator:
         if link.role == "act" or acts(link.url, link.text):
             return "an action"
         return "" if is_page(link.url) else "not a page"
-
-    def _shows_something_new(self, lead: Lead, page: Observation, scores: PageScores) -> bool:
-        """False for copies, re-sorted lists and pages that differ only in a number or date."""
-        content = {hash(_DIGITS.sub("", s.text)) for s in page.spans if not s.style & CHROME}
-        content |= {hash(url) for url in scores.record_links if "?" not in url}
-        if lead.reason != "more of a list":
-            content.add(hash(page.title))
-        else:
-            content |= {hash(record.text) for r in page.regions[:1] for record in r.records}
-        before = len(self._seen_content)
-        self._seen_content |= content
-        return len(self._seen_content) > before

@@ -6,7 +6,7 @@ from functools import cached_property
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.frontier import FAR, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
@@ -22,7 +22,7 @@ RECORD_OF_RELEVANT_PAGE = 0.5
 EXPLORE = 0.25
 """A link that names nothing, on the start page or on a relevant one."""
 EXPLORE_FURTHER = 0.15
-"""The same one step on. Links that are two steps from anything relevant are left."""
+"""The same one step on."""
 TRANSLATED = 0.05
 """Other languages mostly repeat the portal, so they get what is left of the budget."""
 _IN_TRANSLATION = "in another language"
@@ -81,7 +81,7 @@ class PageScores:
         if relevant or lead.reason == "start":
             unnamed = EXPLORE
         else:
-            unnamed = EXPLORE_FURTHER if lead.score >= EXPLORE else 0.0
+            unnamed = EXPLORE_FURTHER if lead.score >= EXPLORE else FAR
         scores = [
             (self._classes.best(link.text), "its text names a class"),
             (IN_ADDRESS * self._best(segments(link.url)), "its address names a class"),

@@ -17,6 +17,7 @@ class Document:
     name: str
     graph: Graph
     warnings: list[str] = field(default_factory=list)
+    imported: list[Path] = field(default_factory=list)
 
 
 def read_file(path: Path) -> Graph:
@@ -35,11 +36,13 @@ def with_imports(name: str, graph: Graph, folder: Path | None = None) -> Documen
     while waiting := sorted({_key(i) for i in graph.objects(None, OWL.imports)} - settled):
         for wanted in waiting:
             settled.add(wanted)
-            if (imported := neighbours.find(wanted)) is None:
+            if (found := neighbours.find(wanted)) is None:
                 document.warnings.append(
                     f"{name} imports {wanted}, which no file beside it holds; going on without it"
                 )
                 continue
+            path, imported = found
+            document.imported.append(path)
             graph += imported
             for prefix, namespace in imported.namespaces():
                 graph.bind(prefix, namespace, override=False)
@@ -63,15 +66,15 @@ class _Neighbours:
         self._folder = folder
         self._graphs: dict[Path, Graph] = {}
 
-    def find(self, wanted: str) -> Graph | None:
+    def find(self, wanted: str) -> tuple[Path, Graph] | None:
         last = wanted.rpartition("/")[2]
         for path in sorted(self._files(), key=lambda path: (last not in path.name, path)):
             if last in (path.name, path.stem):
                 graph = read_file(path)  # clearly the file meant, so its faults are errors
                 if last == path.name or wanted in _names(graph) or not _names(graph):
-                    return graph
+                    return path, graph
             elif wanted in _names(graph := self._read(path)):
-                return graph
+                return path, graph
         return None
 
     def _files(self) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""Links that are not anchors: `<link>` navigation and meta refresh."""
+"""Links that are not anchors: `<link>` navigation and refreshes, also as HTTP headers."""
 
 import re
 
@@ -11,6 +11,7 @@ from ontocrawl.page.urls import Resolver
 _NAVIGATION = {"prev", "previous", "first", "last", "up", "index", "contents", "toc", "start"}
 _NAVIGATION |= {"chapter", "section", "subsection", "appendix", "archives"}
 _REFRESH = re.compile(r"\s*([\d.]*)\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+_NEXT_IN_HEADER = re.compile(r"<([^<>]+)>[^<>]*\brel=[\"']?next\b", re.IGNORECASE)
 _MAX_REFRESH_SECONDS = 30
 """A longer wait is a time-out, not a redirect."""
 
@@ -30,9 +31,24 @@ def head_links(root: etree._Element, resolve: Resolver) -> list[Link]:
         elif get("http-equiv", "").lower() == "refresh" and not list(
             element.iterancestors("noscript")
         ):
-            refresh = _REFRESH.match(get("content", ""))
-            if refresh and int(refresh[1].partition(".")[0][:9] or 0) <= _MAX_REFRESH_SECONDS:
-                role, target = "refresh", refresh[2]
+            role, target = "refresh", _refresh_target(get("content", ""))
         if role and target and (url := resolve(target)):
             links.append(Link(url, tidy(get("title") or get("hreflang") or ""), role))
     return links
+
+
+def header_links(url: str, refresh: str, link: str) -> list[Link]:
+    resolve, following = Resolver(url), _NEXT_IN_HEADER.search(link)
+    targets: dict[Role, str] = {
+        "refresh": _refresh_target(refresh),
+        "page": following[1] if following else "",
+    }
+    return [
+        Link(found, "", role) for role, each in targets.items() if each and (found := resolve(each))
+    ]
+
+
+def _refresh_target(content: str) -> str:
+    refresh = _REFRESH.match(content)
+    is_soon = refresh and int(refresh[1].partition(".")[0][:9] or 0) <= _MAX_REFRESH_SECONDS
+    return refresh[2] if refresh and is_soon else ""

@@ -6,7 +6,6 @@ from zlib import crc32
 
 from lxml import etree
 from parsel.selector import create_root_node
-from w3lib.encoding import html_to_unicode
 
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
@@ -15,6 +14,12 @@ from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
 from ontocrawl.page.model import Link, Observation, Role, Span
 from ontocrawl.page.pagination import mark_pagination
+from ontocrawl.page.scripted import (
+    MAX_STUB_SPANS,
+    control_links,
+    scripted_redirect,
+    scripted_target,
+)
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
 
@@ -64,25 +69,32 @@ END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 _NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
+_CLICKABLE = {"tr", "li", "div"}
 _MAX_LINK_TEXT = 300
 
 
-def decode(body: bytes, content_type: str = "") -> str:
-    """By the byte-order mark, the header or the page's own declaration; else as UTF-8."""
-    return html_to_unicode(content_type, body)[1]
-
-
-def parse_page(html: str, url: str = "") -> Page:
+def parse_page(
+    html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
+) -> Page:
+    """With `has_routes`, a script shows a page of its own for an address like `#/courses`."""
     root: Element = create_root_node(END_TAGS.sub("", html), etree.HTMLParser)
     base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
-    resolve = Resolver((base and Resolver(url)(base)) or url)
+    resolve = Resolver((base and Resolver(url)(base)) or url, charset, has_routes=has_routes)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
     observation.embedded, observation.meta = embedded_things(root, resolve), meta_tags(root)
+    page, redirect = Page(observation), scripted_redirect(root)
+    page.has_scripts = any("json" not in each.get("type", "") for each in root.iter("script"))
+    page.asks_password = any(
+        each.get("type", "").lower() == "password" for each in root.iter("input")
+    )
+    controls = list(control_links(root, resolve))
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
-    page = Page(observation)
     _Walk(page, resolve).over(root)
+    observation.links += controls
+    if target := redirect and len(observation.spans) <= MAX_STUB_SPANS and resolve(redirect):
+        observation.links.append(Link(target, "", "refresh"))
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
     found = detect((span.text[:200] for span in observation.spans[:300]), code[:3])
     observation.locale = f"{code}-{region.upper()}" if found == code and region else found
@@ -177,6 +189,10 @@ class _Walk:
                 node.style |= model.BREADCRUMB
         if tag in _REFERRING:
             self._read_reference(node)
+        if (code := get("onclick")) or (tag == "a" and "script:" in (code := get("href", ""))):
+            self._read_script(node, scripted_target(code))
+        elif tag in _CLICKABLE and (target := get("data-href")):
+            self._read_script(node, target)
         return node
 
     def _read_reference(self, node: Node) -> None:
@@ -193,6 +209,17 @@ class _Walk:
             target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
         ):
             node.link = self._resolve(target)
+
+    def _read_script(self, node: Node, target: str) -> None:
+        """A row that can be clicked is a link, but its cells stay what they are."""
+        has_own = node.link and node.tag in _REFERRING
+        if target and not has_own and (url := self._resolve(target)):
+            text = tidy("".join(map(str, node.element.itertext())))[:_MAX_LINK_TEXT]
+            is_guarded = "confirm(" in node.element.get("onclick", "")
+            if node.tag == "a" and not is_guarded:
+                node.link = url
+            elif not is_guarded:
+                self._page.observation.links.append(Link(url, text))
 
     def _entry_above(self, nested: Node) -> str:
         node = nested.parent
@@ -228,7 +255,8 @@ class _Walk:
             if (
                 get("data-method", "get").lower() != "get"
                 or get("data-confirm")
-                or get("href", "#") == "#"
+                or "confirm(" in get("onclick", "")
+                or (get("href", "#") == "#" and not get("onclick"))
             ):
                 role = "act"  # unless it turns out to load more records
             elif get("hreflang"):

@@ -52,6 +52,8 @@ class Page:
     """For each span, the element that directly holds it."""
     indents: dict[int, int] = field(default_factory=dict)
     """For spans that white space pushes to the right, by how many characters."""
+    has_scripts: bool = False
+    asks_password: bool = False
 
     def __del__(self) -> None:
         # Nodes live as long as their page: without their cycles they need no garbage collector.

@@ -2,12 +2,15 @@
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote, urljoin, urlsplit, urlunsplit
+from string import punctuation
+from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
 MAX_URL_LENGTH = 2000
-_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid|sid)=[^/?#]*", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(
+    r";(?:jsessionid|phpsessid|sid)=[^/?#]*|/\((?:[A-Z]\(\w+\))+\)(?=/)", re.IGNORECASE
+)
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|fbclid|gclid|mc_[ce]id|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=.*"
     r"|(?:sid|s|sessionid|session_id|sessid)=[0-9a-z]{24,}",
@@ -20,6 +23,8 @@ _PLAIN = re.compile(
     re.ASCII,
 )
 _HAS_PATH = re.compile(r"(?:https?://|//?)\w|[\w.][^:]*$")
+_QUERY = re.compile(r"\?[^#]*")
+_ROUTE = re.compile(r"#(?:!/?|/)(?=\w)")
 _INDEX_FILE = re.compile(r"/index\.html?$")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NOT_IN_IRI = re.compile(r"[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})", re.ASCII)
@@ -28,7 +33,8 @@ _NOT_IN_IRI = re.compile(r"[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})", re.AS
 class Resolver:
     """Resolves one page's references. Menus repeat on every page, so results are shared."""
 
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: str, charset: str = "utf-8", *, has_routes: bool = False) -> None:
+        self._charset, self._has_routes = charset, has_routes
         self._base = base.partition("#")[0]
         parts = urlsplit(base)
         self._origin = f"{parts.scheme}://{parts.netloc}/" if parts.netloc else base
@@ -44,10 +50,17 @@ class Resolver:
                 return reference
             if self._is_clean:
                 return (self._origin[:-1] if reference[0] == "/" else self._folder) + reference
+        if not reference.isascii() and not self._charset.startswith("utf"):
+            reference = _QUERY.sub(self._in_own_charset, reference, 1)
+        if not self._has_routes and "#" in reference:
+            reference = _ROUTE.sub("#", reference)
         if not _HAS_PATH.match(reference):
             return _resolve(self._base, reference)
         rooted = reference.startswith(("/", "http://", "https://"))
         return _resolve(self._origin if rooted else self._folder, reference)
+
+    def _in_own_charset(self, query: re.Match[str]) -> str:
+        return quote(query[0], punctuation, self._charset, "xmlcharrefreplace")
 
 
 def _is_suspect(reference: str) -> bool:
@@ -94,9 +107,26 @@ def _escape(part: str) -> str:
 def page_key(url: str) -> str:
     """The same for all the usual spellings of one page's address."""
     parts = urlsplit(url)
-    path = _INDEX_FILE.sub("", re.sub("//+", "/", unquote(parts.path))).rstrip("/")
-    query = "&".join(sorted(unquote(pair) for pair in parts.query.split("&") if pair))
-    return parts.netloc.removeprefix("www.") + path + (f"?{query}" if query else "")
+    path = _INDEX_FILE.sub("", re.sub("//+", "/", _unquote(parts.path))).rstrip("/")
+    query = "&".join(sorted(_unquote(pair) for pair in parts.query.split("&") if pair))
+    key = parts.netloc.removeprefix("www.") + path + (f"?{query}" if query else "")
+    if route := parts.fragment and _ROUTE.match(f"#{parts.fragment}"):
+        return f"{key}/#/{_unquote(parts.fragment[route.end() - 1 :])}".rstrip("/")
+    return key
+
+
+def _unquote(text: str) -> str:
+    return unquote(text, errors="backslashreplace")
+
+
+def address_of(url: str) -> str:
+    """Without the place in its page that it may name. A script's route is no such place."""
+    page, mark, fragment = url.partition("#")
+    return url if mark and _ROUTE.match(mark + fragment) else page
+
+
+def is_in_page(url: str) -> bool:
+    return "#" in url and not _ROUTE.search(url)
 
 
 def path_of(url: str) -> str:

@@ -92,7 +92,9 @@ class EntityProcessor(ItemPipelineManager):
                 if target := finished.get(relation.target):
                     relation.target = target.iri
         if drafts and not finished:
-            raise EmptyResultError(f"the pipelines dropped all {len(drafts)} entities")
+            raise EmptyResultError(
+                f"the pipelines dropped all {len(drafts)} entities, or reviews have rejected them"
+            )
         return list(finished.values())
 
 

@@ -37,7 +37,8 @@ class ObservationPipeline(_Step):
         if not isinstance(item, PageItem):
             return item
         observation = item.page.observation
-        self.run.record(Visit(item.lead, observation.url, observation=observation))
+        visit = Visit(item.lead, observation.url, item.problem, observation, item.validators)
+        self.run.record(visit, is_passing=bool(item.problem))
         raise DropItem("stored in the workspace", log_level="DEBUG")
 
 

@@ -3,8 +3,9 @@
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
+from ontocrawl.curation.lessons_file import check
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.file import read_lessons
+from ontocrawl.lessons.file import read_lessons, write_lessons
 from ontocrawl.review.context import Ask, number_in
 from ontocrawl.review.downloads import attachment
 
@@ -17,7 +18,7 @@ def undo(ask: Ask) -> Response:
     """With no decision named, the latest one that stands."""
     decisions = ask.context.workspace.decisions
     standing = (each.id for each in decisions.history() if not each.is_undone)
-    if not (decision := number_in(ask.field("decision")) or next(standing, 0)):
+    if not (decision := number_in(ask.field("decision")) if ask.form else next(standing, 0)):
         raise InputError("there is nothing to undo")
     decisions.set_undone(decision, "redo" not in ask.form)
     return ask.done(decision)
@@ -25,7 +26,9 @@ def undo(ask: Ask) -> Response:
 
 def save(ask: Ask) -> Response:
     return attachment(
-        ask.context.workspace.lessons_text().encode(), "lessons.toml", "application/toml"
+        write_lessons(ask.context.workspace.decisions.all_lessons()).encode(),
+        "lessons.toml",
+        "application/toml",
     )
 
 
@@ -33,6 +36,12 @@ def load(ask: Ask) -> Response:
     upload, decisions = ask.form.get("file"), ask.context.workspace.decisions
     if not isinstance(upload, UploadFile) or not upload.filename:
         raise InputError("choose a lessons file first")
-    if not decisions.load(upload.filename, read_lessons(upload.file.read(), upload.filename)):
-        raise InputError(f"{upload.filename} holds no lesson that is not here already")
+    content = read_lessons(upload.file.read(), upload.filename)
+    news = {subject: decisions.news_in(None, subject, each) for subject, each in content.items()}
+    for portal in ask.portals:
+        check(news.get(portal.subject, ()), portal.crop.ontology)
+    if not any(news.values()):
+        raise InputError(f"{upload.filename} holds no lesson that this workspace has not had")
+    for subject, lessons in news.items():
+        decisions.take(upload.filename, subject, lessons)
     return ask.done(decisions.history()[0].id)

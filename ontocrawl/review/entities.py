@@ -1,12 +1,13 @@
 """The pages on which entities and statements are judged and corrected."""
 
 import json
-from collections.abc import Sized
+from collections.abc import Callable
 from itertools import islice
 
 from starlette.responses import JSONResponse, Response
 
 from ontocrawl.curation.judging import Judge
+from ontocrawl.curation.listing import UNDECIDED, Filter, Row, Selection
 from ontocrawl.curation.terms import classes_of
 from ontocrawl.errors import InputError
 from ontocrawl.matching.text import fold
@@ -41,18 +42,15 @@ def show_statements(ask: Ask) -> Response:
 def judge_entities(ask: Ask) -> Response:
     iris = [ask.field("iri")]
     if "shown" in ask.form:
-        iris = [
-            each.iri for each in ask.context.listing(ask.portal).select_entities(ask.query).rows
-        ]
-        _check_unchanged(iris, ask)
+        listing = ask.context.listing(ask.portal)
+        iris = [entity.iri for entity in _all_chosen(ask, listing.select_entities)]
     return ask.done(Judge(ask.portal).judge_entities(iris, ask.field("verdict")))
 
 
 def judge_statements(ask: Ask) -> Response:
     if "shown" in ask.form:
-        rows = ask.context.listing(ask.portal).select_statements(ask.query).rows
-        _check_unchanged(rows, ask)
-        claims = [row.claim for row in rows]
+        listing = ask.context.listing(ask.portal)
+        claims = [row.claim for row in _all_chosen(ask, listing.select_statements)]
     else:
         subject, prop, value = _texts(ask.field("claim"), 3)
         claims = [(subject, prop, value)]
@@ -108,15 +106,19 @@ def complete_name(ask: Ask) -> Response:
     return JSONResponse(list(dict.fromkeys(islice(names, MAX_COMPLETIONS))))
 
 
-def _check_unchanged(rows: Sized, ask: Ask) -> None:
+def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Row]:
+    """Earlier verdicts are overruled only where the filter asks for them."""
+    rows = select(ask.query).rows
     if str(len(rows)) != ask.field("shown"):
         raise InputError("the list has changed since you saw it; reload it, and decide again")
+    return select({"verdict": UNDECIDED} | ask.query).rows if ask.field("verdict") else rows
 
 
 def _texts(written: str, count: int) -> list[str]:
     """They travel as JSON, because a form would change their line breaks."""
     try:
         texts = json.loads(written)
+        json.dumps(texts, ensure_ascii=False).encode()  # JSON can name what is no character
     except ValueError:
         texts = None
     if not isinstance(texts, list) or list(map(type, texts)) != [str] * count:

@@ -1,19 +1,29 @@
-"""Mistakes in settings that Scrapy would pass over, or answer with a traceback."""
+"""Read the settings, and refuse mistakes that Scrapy would pass over or answer with a traceback."""
 
 import difflib
 import logging
+import re
+from pathlib import Path
 
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from ontocrawl.base_run import Setup
 from ontocrawl.errors import InputError
+from ontocrawl.feeds import check_feeds
+from ontocrawl.portals import Portal, render_mode
 
-_OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI")
+_OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER")
+_BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
 _CHATTY = ("addons", "middleware", "crawler", "utils.log")
 
 
-def check_settings(settings: BaseSettings) -> str:
-    """Returns the user's pipelines, as a text that changes when they do."""
+def setup_for(portal: Portal, settings: BaseSettings) -> Setup:
+    check_feeds(settings, portal.input_files)
+    return read_settings(settings)
+
+
+def read_settings(settings: BaseSettings) -> Setup:
     for name in map(str, settings):
         if name not in _OURS and (near := difflib.get_close_matches(name, _OURS, 1, 0.85)):
             raise InputError(f"unknown setting {name}; did you mean {near[0]}?")
@@ -29,7 +39,16 @@ def check_settings(settings: BaseSettings) -> str:
             load_object(path)
         except (ImportError, NameError, ValueError) as error:
             raise InputError(f"cannot load the pipeline {path}: {error}") from None
-    return ", ".join(sorted(f"{path}: {priority}" for path, priority in pipelines.items()))
+    if (base_iri := settings["ONTOCRAWL_BASE_IRI"]) and not _BASE_IRI.fullmatch(base_iri):
+        raise InputError(f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}")
+    return Setup(
+        Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser(),
+        base_iri,
+        ", ".join(sorted(f"{path}: {priority}" for path, priority in pipelines.items())),
+        tuple(str(path).rpartition(".")[0] for path in pipelines),
+        render_mode(settings["ONTOCRAWL_RENDER"], "ONTOCRAWL_RENDER"),
+        settings.getint("CONCURRENT_REQUESTS"),
+    )
 
 
 def quieten_scrapy(settings: BaseSettings) -> None:

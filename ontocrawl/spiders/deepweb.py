@@ -4,7 +4,8 @@ from scrapy.settings import BaseSettings
 
 from ontocrawl.portals import Portal
 from ontocrawl.search_run import SearchRun
-from ontocrawl.spiders.portal import PortalSpider, prepare
+from ontocrawl.spiders.checks import setup_for
+from ontocrawl.spiders.portal import PortalSpider
 
 
 class DeepWebSpider(PortalSpider):
@@ -22,5 +23,4 @@ class DeepWebSpider(PortalSpider):
     def open_run(
         portal: Portal, settings: BaseSettings, *, only_explain: bool = False
     ) -> SearchRun:
-        workspace, base_iri, _ = prepare(portal, settings)
-        return SearchRun(portal, workspace, base_iri, only_explain=only_explain)
+        return SearchRun(portal, setup_for(portal, settings), only_explain=only_explain)

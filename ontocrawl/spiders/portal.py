@@ -1,30 +1,34 @@
 """`scrapy crawl portal`: walk a portal by its ontology."""
 
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import StopDownload
-from scrapy.http import Headers, Response, TextResponse
+from scrapy.exceptions import DontCloseSpider, StopDownload
+from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError, StorageError
-from ontocrawl.feeds import check_feeds
 from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.navigator import SITEMAP
+from ontocrawl.page.decoding import decode, is_html, may_be_html
+from ontocrawl.page.links import header_links
+from ontocrawl.page.obstacles import passing_notice
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.tree import Page
-from ontocrawl.page.urls import clean_url
+from ontocrawl.page.urls import address_of, clean_url
 from ontocrawl.portals import Portal, portal_from
 from ontocrawl.run import PortalRun
-from ontocrawl.spiders.checks import check_settings
+from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.problems import describe
-from ontocrawl.workspace.store import Visit
+from ontocrawl.spiders.scripts import Scripts
+from ontocrawl.spiders.sitemaps import read_sitemap
+from ontocrawl.workspace.store import Validators, Visit
 
 PROGRESS_SECONDS = 10
 
@@ -35,6 +39,9 @@ class PageItem:
 
     page: Page
     lead: Lead
+    validators: Validators | None
+    problem: str
+    """Why it may lack its content."""
 
     def __repr__(self) -> str:
         return f"<page {self.lead.url}>"
@@ -45,6 +52,7 @@ class PortalSpider(Spider):
 
     name = "portal"
     run: Run
+    _scripts: Scripts
     _last_progress = 0.0
 
     @classmethod
@@ -53,17 +61,18 @@ class PortalSpider(Spider):
         own = {name: kwargs.pop(name) for name in list(kwargs) if not name.startswith("_")}
         spider = super().from_crawler(crawler, **kwargs)
         spider.run = args[0] if args else cls.open_run(portal_from(own), crawler.settings)
-        if not args and not crawler.settings.getdict("FEEDS"):
+        if not args and not kwargs and not crawler.settings.getdict("FEEDS"):
             spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
-        spider._last_progress = time.monotonic()
+        spider._last_progress, spider._scripts = time.monotonic(), Scripts(crawler, spider.run)
         crawler.signals.connect(spider._skip_downloads, signals.headers_received)
         crawler.signals.connect(spider._spider_error, signals.spider_error)
+        crawler.signals.connect(spider._idle, signals.spider_idle)
         crawler.signals.connect(spider._finish, signals.engine_stopped)
         return spider
 
     @staticmethod
     def open_run(portal: Portal, settings: BaseSettings) -> Run:
-        return open_portal(portal, settings)
+        return PortalRun(portal, setup_for(portal, settings))
 
     async def start(self) -> AsyncIterator[Request]:
         """Nothing: the scheduler takes every request from the run, the first one too."""
@@ -72,7 +81,7 @@ class PortalSpider(Spider):
 
     def request_for(self, lead: Lead) -> Request:
         # Some sites refuse a request that does not come from their own pages.
-        headers = {"Referer": lead.parent} if _same_origin(lead.parent, lead.url) else {}
+        headers = {"Referer": lead.parent} if _origin(lead.parent) == _origin(lead.url) else {}
         request = Request(
             lead.url, self.parse, headers=headers, meta={"lead": lead}, errback=self._failed
         )
@@ -81,33 +90,75 @@ class PortalSpider(Spider):
             return request.replace(method="POST", body=lead.body.content, headers=headers)
         return request
 
-    def parse(self, response: Response, **_: Any) -> Iterator[PageItem]:
-        lead, url = response.meta["lead"], clean_url(response.url).partition("#")[0]
+    async def parse(self, response: Response, **_: Any) -> PageItem | Request | None:
+        run, lead = self.run, response.meta["lead"]
+        url = address_of(clean_url(response.request.url if response.request else response.url))
         self._log_progress()
-        if not isinstance(response, TextResponse) or not _may_be_html(response.headers):
-            self.run.record(Visit(lead, url, "not HTML"))
-            return
-        page = parse_page(response.text, url)
+        if response.status == 304:
+            run.record(Visit(lead, url, validators=response.meta["validators"]))
+        elif lead.reason == SITEMAP:
+            run.record_sitemap(lead, *read_sitemap(response.body, url))
+        else:
+            return await self._read_page(response, lead, url)
+        return None
+
+    async def _read_page(
+        self, response: Response, lead: Lead, url: str
+    ) -> PageItem | Request | None:
+        run, headers = self.run, response.headers
+        content_type = _header(headers, "Content-Type")
+        charset, html = decode(response.body, content_type)
+        if not is_html(html, content_type):
+            run.record(Visit(lead, url, "not HTML"))
+            return None
+        page = parse_page(html := run.login.hide(html), url, charset)
+        sent = _header(headers, "Refresh"), _header(headers, "Link")
+        page.observation.links += header_links(url, *map(run.login.hide, sent)) if any(sent) else ()
+        validators, problem = (_header(headers, "ETag"), _header(headers, "Last-Modified")), ""
+        if self._scripts.are_needed(page):
+            validators = "", ""  # they say nothing about what its scripts fetch
+            page, html, problem = await self._scripts.run(page, html)
+        if notice := not problem and passing_notice(page, was_redirected=url != lead.url):
+            if not (response.meta.get("met_notice") or page.asks_password):
+                again = self.request_for(lead).replace(url=url)  # it may have set a cookie
+                again.meta["met_notice"] = True
+                return again
+            self._lose(Visit(lead, url, notice))
+            return None
         if page.is_cut_short:
             self.logger.warning("%s nests its tags too deeply; its end was not read", url)
-        self.run.read_forms(lead, response.text, url, response.encoding)
-        yield PageItem(page, lead)
+        run.read_forms(lead, html, url, charset)
+        return PageItem(page, lead, validators if any(validators) else None, problem)
 
     def _failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
         problem, is_loss = describe(failure.value)
-        lead: Lead = request.meta["lead"]
-        if is_loss and lead.parent:
-            self.logger.warning("%s was not read: %s", lead.url, problem)
-        self.run.record(Visit(lead, request.url, problem), is_passing=is_loss)
+        visit = Visit(request.meta["lead"], request.url, problem)
+        if is_loss:
+            self._lose(visit)
+        else:
+            self.run.record(visit)
+
+    def _lose(self, visit: Visit) -> None:
+        """A page exists, but could not be read now."""
+        if visit.lead.parent and visit.lead.reason != SITEMAP:
+            self.logger.warning("%s was not read: %s", visit.lead.url, visit.problem)
+        self.run.record(visit, is_passing=True)
 
     def _skip_downloads(self, headers: Headers, request: Request) -> None:
-        if "lead" in request.meta and not _may_be_html(headers):
+        lead = request.meta.get("lead")
+        if lead and lead.reason != SITEMAP and not may_be_html(_header(headers, "Content-Type")):
             raise StopDownload(fail=False)
 
     def _spider_error(self, failure: Failure, response: Response | None) -> None:
         where = f" at {response.url}" if isinstance(response, Response) else ""
         self.run.fail(OntocrawlError(f"internal error{where}: {failure.value!r}"))
+
+    def _idle(self) -> None:
+        """A user's middleware may have swallowed a response that the run waits for."""
+        self.run.stop_waiting()
+        if self.run.has_next():
+            raise DontCloseSpider
 
     def _log_progress(self) -> None:
         if time.monotonic() > self._last_progress + PROGRESS_SECONDS:
@@ -125,30 +176,14 @@ class PortalSpider(Spider):
             self.logger.info("Summary\n%s", summary)
 
 
-def open_portal(portal: Portal, settings: BaseSettings) -> PortalRun:
-    return PortalRun(portal, *prepare(portal, settings))
-
-
-def prepare(portal: Portal, settings: BaseSettings) -> tuple[Path, str, str]:
-    """Check the settings, and give the workspace, the base IRI and the pipelines' names."""
-    check_feeds(settings, portal.input_files)
-    workspace = Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser()
-    return workspace, settings["ONTOCRAWL_BASE_IRI"], check_settings(settings)
-
-
 def spider_of(crawler: Crawler) -> PortalSpider:
     assert isinstance(crawler.spider, PortalSpider)
     return crawler.spider
 
 
-def _same_origin(one: str, other: str) -> bool:
-    return _origin(one) == _origin(other)
+def _header(headers: Headers, name: str) -> str:
+    return (headers.get(name) or b"").decode("latin-1")
 
 
 def _origin(url: str) -> str:
     return "/".join(url.split("/")[:3])
-
-
-def _may_be_html(headers: Headers) -> bool:
-    kind = (headers.get("Content-Type") or b"html").lower()
-    return b"html" in kind

@@ -15,14 +15,21 @@ _CAUSES: dict[type[Exception], str] = {
 def describe(error: BaseException | None) -> tuple[str, bool]:
     """The problem, and whether it lost a page that exists and that we may read."""
     if isinstance(error, HttpError):
-        return f"HTTP {error.response.status}", error.response.status not in (404, 410)
+        status = error.response.status
+        return f"HTTP {status}{' (it asks for a login)' * (status == 401)}", status not in (
+            404,
+            410,
+        )
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return cause, True
     text = str(error)
     if isinstance(error, exceptions.IgnoreRequest):
         too_large = "DOWNLOAD_MAXSIZE" in text
-        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), too_large
+        is_passing = too_large or text.startswith(
+            ("robots.txt answers", "the server asked", "max redir")
+        )
+        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), is_passing
     if "certificate" in text.lower() or "VerificationError" in text:
         return "its TLS certificate is not valid", True
     if "SSL" in text or "ConnectionLost" in text or "ConnectionDone" in text:

@@ -1,5 +1,6 @@
 """What the workspace's SQLite files share: a format version, and errors in a user's words."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -31,8 +32,10 @@ def version_of(db: sqlite3.Connection, path: Path, newest: int) -> int:
 def failures(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.Error, zlib.error) as error:
+    except (OSError, sqlite3.Error, zlib.error, json.JSONDecodeError) as error:
         cause = getattr(error, "strerror", None) or error
+        if not isinstance(error, OSError | sqlite3.OperationalError):
+            cause = f"it is damaged ({cause}); restore it, or move it away to start anew"
         raise StorageError(f"cannot use the workspace file {path}: {cause}") from None
 
 

@@ -5,7 +5,7 @@ They have a file of their own, which no crawl locks or rewrites.
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,10 +21,14 @@ _TABLES = (
         summary TEXT NOT NULL, is_undone INTEGER NOT NULL
     )""",
     "CREATE TABLE lessons (decision INTEGER PRIMARY KEY, lessons TEXT NOT NULL)",
-    # What each lessons file said when a crawl last took it.
+    # What each lessons file said when it was last saved or taken.
     """CREATE TABLE files (
-        name TEXT, host TEXT, ontology TEXT, lessons TEXT, PRIMARY KEY (name, host, ontology)
+        path TEXT, host TEXT, ontology TEXT, lessons TEXT, PRIMARY KEY (path, host, ontology)
     )""",
+)
+_NOTED = "SELECT lessons FROM files WHERE path = ? AND host = ? AND ontology = ?"
+_EVER_TAUGHT = (
+    "SELECT lessons FROM lessons JOIN decisions ON decision = id WHERE host = ? AND ontology = ?"
 )
 
 
@@ -60,20 +64,12 @@ class Decisions:
         subjects = {Subject(each.host, each.ontology) for each in self.history()}
         return {subject: self.lessons(subject) for subject in sorted(subjects)}
 
-    def unseen(self, subject: Subject, lessons: Iterable[Lesson]) -> list[Lesson]:
-        """Those that no decision here has ever taught."""
-        query = (
-            "SELECT lessons FROM lessons JOIN decisions ON decision = id "
-            "WHERE host = ? AND ontology = ?"
-        )
-        with reading(self._path, FORMAT_VERSION) as db:
-            rows = db.execute(query, subject) if db else ()
-            seen = {each.content for (data,) in rows for each in _unpack(data)}
-        return [each for each in lessons if each.content not in seen]
-
     def add(self, subject: Subject, summary: str, lessons: Sequence[Lesson]) -> int:
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:
-            return _insert(db, subject, summary, lessons)
+            insert = "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, 0)"
+            decision = db.execute(insert, (now(), *subject, summary)).lastrowid or 0
+            db.execute("INSERT INTO lessons VALUES (?, ?)", (decision, _pack(lessons)))
+        return decision
 
     def set_undone(self, decision: int, is_undone: bool) -> None:
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:
@@ -81,33 +77,41 @@ class Decisions:
             if not 0 < decision < 2**63 or not db.execute(update, (is_undone, decision)).rowcount:
                 raise InputError(f"there is no decision {decision}")
 
-    def load(self, name: str, content: Mapping[Subject, Sequence[Lesson]]) -> int:
-        """Take over what a file says. Returns the number of lessons that were new."""
-        with writing(self._path, FORMAT_VERSION, _TABLES) as db:
-            return sum(self._take(db, name, *each) for each in content.items())
+    def news_in(
+        self, file: Path | None, subject: Subject, lessons: Sequence[Lesson]
+    ) -> list[Lesson]:
+        """What has changed in a file since it was last saved or taken, deletions included.
 
-    def follow(self, name: str, subject: Subject, lessons: Sequence[Lesson]) -> None:
-        """Take over what has changed in a file since a crawl last took it.
-
-        So a lesson that is deleted from the file is withdrawn, and one that was overruled in a
-        review since then does not come back with every crawl.
+        Of a file that is new here, only the lessons count that no decision has ever taught. So a
+        lesson that was overruled in a review does not come back from an older file.
         """
-        with writing(self._path, FORMAT_VERSION, _TABLES) as db:
-            query = "SELECT lessons FROM files WHERE name = ? AND host = ? AND ontology = ?"
-            before = {x for (data,) in db.execute(query, (name, *subject)) for x in _unpack(data)}
-            asked = {lesson.question for lesson in lessons}
-            deleted = before.intersection(self._lessons(db, subject))
-            withdrawn = [x._replace(answer="") for x in deleted if x.question not in asked]
-            self._take(db, name, subject, [*withdrawn, *(x for x in lessons if x not in before)])
-            db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", (name, *subject, _pack(lessons)))
+        with reading(self._path, FORMAT_VERSION) as db:
+            held = {each.content: each for each in self._lessons(db, subject)}
+            noted = (
+                db.execute(_NOTED, (str(file and file.resolve()), *subject)).fetchall()
+                if db
+                else []
+            )
+            rows = noted or (db.execute(_EVER_TAUGHT, subject) if db else ())
+            before = {each.content for (data,) in rows for each in _unpack(data)}
+        asked = {lesson.question for lesson in lessons}
+        deleted = [
+            x
+            for content, x in held.items()
+            if noted and content in before and x.question not in asked
+        ]
+        added = [x for x in lessons if x.content not in before and x.content not in held]
+        return [*(lesson._replace(answer="") for lesson in deleted), *added]
 
-    def _take(
-        self, db: sqlite3.Connection, name: str, subject: Subject, lessons: Sequence[Lesson]
-    ) -> int:
-        held = {each.content for each in self._lessons(db, subject)}
-        if new := [each for each in lessons if each.content not in held]:
-            _insert(db, subject, f"Took {len(new)} of the lessons in {name}", new)
-        return len(new)
+    def take(self, name: str, subject: Subject, news: Sequence[Lesson]) -> None:
+        if news:
+            self.add(subject, f"Took {len(news)} change{'s' * (len(news) > 1)} from {name}", news)
+
+    def note(self, file: Path, subject: Subject, lessons: Sequence[Lesson]) -> None:
+        """What a file says now."""
+        row = str(file.resolve()), *subject, _pack(lessons)
+        with writing(self._path, FORMAT_VERSION, _TABLES) as db:
+            db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
 
     def _lessons(self, db: sqlite3.Connection | None, subject: Subject) -> list[Lesson]:
         query = "SELECT id FROM decisions WHERE host = ? AND ontology = ? AND NOT is_undone"
@@ -119,15 +123,6 @@ class Decisions:
                 self._taught[each] = _unpack(row.fetchone()[0])
             self._standing[subject] = ids, standing(x for each in ids for x in self._taught[each])
         return self._standing[subject][1]
-
-
-def _insert(
-    db: sqlite3.Connection, subject: Subject, summary: str, lessons: Sequence[Lesson]
-) -> int:
-    row = now(), *subject, summary
-    decision = db.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, 0)", row).lastrowid or 0
-    db.execute("INSERT INTO lessons VALUES (?, ?)", (decision, _pack(lessons)))
-    return decision
 
 
 def _pack(lessons: Iterable[Lesson]) -> str:

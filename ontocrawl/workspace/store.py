@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -31,13 +32,16 @@ CREATE TABLE visits (
     id INTEGER PRIMARY KEY, crawl INTEGER NOT NULL REFERENCES crawls, key TEXT NOT NULL,
     url TEXT NOT NULL,
     parent TEXT NOT NULL, link_text TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL,
-    final_url TEXT NOT NULL, problem TEXT NOT NULL, observation BLOB
+    final_url TEXT NOT NULL, problem TEXT NOT NULL, validators TEXT, read TEXT NOT NULL,
+    observation BLOB
 );
 CREATE INDEX visits_by_crawl ON visits (crawl, key);
+CREATE INDEX unchanging ON visits (crawl, final_url) WHERE validators NOT NULL;
 -- One row, about the last good crawl's graph. The tables after `iris` belong to that graph.
 CREATE TABLE graph (
     crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL, recipe TEXT NOT NULL,
-    reading TEXT NOT NULL, entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
+    reader TEXT NOT NULL, reading TEXT NOT NULL,
+    entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
 );
 CREATE TABLE iris (identity TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE entities (id INTEGER PRIMARY KEY, stage TEXT NOT NULL, entity TEXT NOT NULL);
@@ -50,8 +54,14 @@ CREATE TABLE harvest (answers_for TEXT NOT NULL, observation BLOB NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+_VISITS = (
+    "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, {} "
+    "FROM visits WHERE crawl = ?"
+)
 Stage = Literal["found", "written", "earlier"]
 """Before verdicts and users' pipelines, if those had a say; after them; and one crawl before."""
+Validators = tuple[str, str]
+"""A response's `ETag` and `Last-Modified`."""
 Harvest = list[tuple[str, Observation]]
 
 
@@ -60,6 +70,9 @@ class Visit(NamedTuple):
     final_url: str
     problem: str = ""
     observation: Observation | None = None
+    validators: Validators | None = None
+    read: str = ""
+    """When the observation was last confirmed, if that was not in this crawl."""
 
 
 class GraphInfo(NamedTuple):
@@ -68,6 +81,8 @@ class GraphInfo(NamedTuple):
     """A digest of what was asked for. Only graphs with the same aim can be compared in size."""
     recipe: str
     """A digest of all that shaped it, pipelines included."""
+    reader: str
+    """A digest of all that decided what its pages were seen to show."""
     reading: str
     """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int
@@ -114,26 +129,23 @@ class StoreReader:
 
     def visits(self, crawl: int, *, with_pages: bool = True) -> Iterator[Visit]:
         """In the order in which they were made."""
-        query = (
-            "SELECT key, url, parent, link_text, score, reason, final_url, problem, "
-            f"{'observation' if with_pages else 'NULL'} FROM visits WHERE crawl = ? ORDER BY id"
-        )
-        for key, url, parent, text, score, reason, final, problem, data in self._rows(query, crawl):
-            with failures(self.path):
-                page = data and codec.unpack_observation(data)
-            yield Visit(Lead(url, key, score, None, parent, text, reason), final, problem, page)
+        query = f"{_VISITS.format('observation' if with_pages else 'NULL')} ORDER BY id"
+        with failures(self.path):
+            yield from map(_visit, self._db.execute(query, (crawl,)).fetchall())
 
     def visit_count(self, crawl: int) -> int:
         return int(self._rows("SELECT count(*) FROM visits WHERE crawl = ?", crawl)[0][0])
 
-    def observation(self, crawl: int, key: str) -> Observation | None:
-        query = (
-            "SELECT observation FROM visits WHERE crawl = ? AND key = ? AND observation NOT NULL"
-        )
+    def page(self, crawl: int, column: Literal["key", "final_url"], value: str) -> Visit | None:
+        """A visit that has an observation."""
+        known = "observation" if column == "key" else "validators"
+        query = f"{_VISITS.format('observation')} AND {column} = ? AND {known} NOT NULL"
         with failures(self.path):
-            return next(
-                (codec.unpack_observation(r[0]) for r in self._rows(query, crawl, key)), None
-            )
+            return next(map(_visit, self._rows(query, crawl, value)), None)
+
+    def validators(self, crawl: int) -> dict[str, Validators]:
+        query = "SELECT final_url, validators FROM visits WHERE crawl = ? AND validators NOT NULL"
+        return {url: _validators(text) for url, text in self._rows(query, crawl)}
 
     def harvest(self) -> Harvest:
         rows = self._rows("SELECT * FROM harvest ORDER BY rowid")
@@ -150,10 +162,15 @@ class StoreReader:
         rows = self._rows("SELECT entity FROM entities WHERE stage = ? ORDER BY id", stage)
         if not rows and stage == "found":
             return self.graph()
-        return [codec.unpack_entity(data) for (data,) in rows]
+        with failures(self.path):
+            return [codec.unpack_entity(data) for (data,) in rows]
 
     def suggestions(self) -> list[Suggestion]:
         return list(map(Suggestion._make, self._rows("SELECT * FROM suggestions ORDER BY rowid")))
+
+    def copy_to(self, path: Path) -> None:
+        with failures(self.path), closing(connect(path, writable=True)) as copy:
+            self._db.backup(copy)
 
     def _version(self) -> int:
         with failures(self.path):
@@ -162,6 +179,20 @@ class StoreReader:
     def _rows(self, query: str, *parameters: object) -> list[Any]:
         with failures(self.path):
             return self._db.execute(query, parameters).fetchall()
+
+
+def _visit(row: tuple[Any, ...]) -> Visit:
+    key, url, parent, text, score, reason, final_url, problem, validators, read, data = row
+    lead, page = (
+        Lead(url, key, score, None, parent, text, reason),
+        data and codec.unpack_observation(data),
+    )
+    return Visit(lead, final_url, problem, page, validators and _validators(validators), read)
+
+
+def _validators(text: str) -> Validators:
+    etag, _, modified = text.partition("\n")
+    return etag, modified
 
 
 def store_name(portal_key: str) -> str:
@@ -233,11 +264,23 @@ class PortalStore(StoreReader):
     def add_visit(self, crawl: int, visit: Visit) -> None:
         lead, page = visit.lead, visit.observation
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
+        validators = visit.validators and "\n".join(visit.validators)
+        result = visit.final_url, visit.problem, validators, visit.read or now()
         with failures(self.path), self._db:
             self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, visit.final_url, visit.problem, page and codec.pack_observation(page)),
+                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*row, *result, page and codec.pack_observation(page)),
             )
+
+    def replace_with(self, path: Path, arguments: Mapping[str, object]) -> None:
+        """Take over a copy that a crawl elsewhere has added to, where files had other paths."""
+        with failures(path), closing(connect(path, writable=True)) as copy:
+            version_of(copy, path, FORMAT_VERSION)
+            (known,) = self._rows("SELECT coalesce(max(id), 0) FROM crawls WHERE ended NOT NULL")
+            with copy:
+                update = "UPDATE crawls SET arguments = ? WHERE id > ?"
+                copy.execute(update, (json.dumps(arguments), *known))
+            copy.backup(self._db)
 
     def save_graph(
         self,
@@ -259,5 +302,5 @@ class PortalStore(StoreReader):
             db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
             pages = ((cls, codec.pack_observation(page)) for cls, page in harvest)
             db.executemany("INSERT INTO harvest VALUES (?, ?)", pages)
-            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?)", info)
+            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?, ?)", info)
             db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))

@@ -48,7 +48,19 @@ def find_listings(collections: list[Collection], site: Site, vocabulary: Vocabul
         if is_term(page.name, page, vocabulary):
             for cls in vocabulary.classes(page.language).match(page.name):
                 listings[page.key].update(vocabulary.family(cls))
+    for page in site.pages.values():  # the same list, filtered or sorted
+        whole = site.pages.get(page.key.partition("?")[0], page)
+        if (
+            whole is not page
+            and whole.key in listings
+            and _main_place(page) == _main_place(whole) != []
+        ):
+            listings[page.key] |= listings[whole.key]
     return listings
+
+
+def _main_place(page: SitePage) -> list[int]:
+    return [region.place for region in page.observation.regions[:1]]
 
 
 def _lists_its_peers(collection: Collection) -> bool:

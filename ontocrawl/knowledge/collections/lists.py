@@ -29,7 +29,7 @@ from ontocrawl.page.model import (
     lines_of,
     text_of,
 )
-from ontocrawl.page.urls import is_web, segments
+from ontocrawl.page.urls import is_in_page, is_web, segments
 
 _SPLITS = (re.compile(r"\s+[-–—|]\s+|:\s+"), re.compile(r"\s+(?=\()"), re.compile(r",\s+"))
 _MIN_RICH_FIELDS = 1.8
@@ -49,7 +49,7 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
     for rank, column in enumerate(columns):
         named = [(row, span) for row in pool.rows if (span := row.field(column))]
         namer = _Namer(column, [span for _, span in named], site, vocabulary)
-        if members := _own_links_only([m for pair in named if (m := namer.member(*pair))]):
+        if members := _own_links_only([m for pair in named if (m := namer.member(*pair))], site):
             marked = fmean(bool(span.link or span.style & (HEADING | STRONG)) for _, span in named)
             traits = {
                 "prominent names": marked or bool(column.header),
@@ -152,7 +152,7 @@ def _linked_member(name: str, row: Row, link: str, site: Site) -> Member:
     member.cues = row.cues | {"word in the name": (name,)}
     page = site.page_at(link)
     if page is not row.page and is_web(link) and not site.is_outside(link):
-        member.page = None if "#" in link else page
+        member.page = None if is_in_page(link) else page
         folders = segments(link)[:-1]
         member.cues |= {"folder": folders[-1:], "outer folder": folders[:-1]}
     return member
@@ -278,11 +278,15 @@ def _breaks_off(name: str, span: Span) -> bool:
     )
 
 
-def _own_links_only(members: list[Member]) -> list[Member]:
+def _own_links_only(members: list[Member], site: Site) -> list[Member]:
     """A page that several records lead to is at most the one's whose name it bears."""
-    names_at = Counter(link for link, _ in {(m.link, name_key(m.name)) for m in members})
+    ends = {
+        m: site.key_of(m.link) if is_web(m.link) and not is_in_page(m.link) else m.link
+        for m in members
+    }
+    names_at = Counter(end for end, _ in {(ends[m], name_key(m.name)) for m in members})
     for member in members:
-        if member.link and names_at[member.link] > 1:
+        if member.link and names_at[ends[member]] > 1:
             if not (member.page and names_agree(member.name, member.page.name)):
                 member.link, member.page = "", None
     return members

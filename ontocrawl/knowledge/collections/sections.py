@@ -9,6 +9,7 @@ from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HEADING, Record
+from ontocrawl.page.urls import is_in_page
 
 _MAX_EXTRA_WORDS = 2
 
@@ -19,7 +20,7 @@ class Sections:
         self._of_page = cache(_sections_by_name)
 
     def member_for(self, listed: Member) -> Member | None:
-        page = self._site.page_at(listed.link) if "#" in listed.link else None
+        page = self._site.page_at(listed.link) if is_in_page(listed.link) else None
         sections = self._of_page(page) if page else {}
         if not page or not (lines := sections.get(listed.name) or sections.get(plain(listed.name))):
             return None

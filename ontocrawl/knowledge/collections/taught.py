@@ -10,11 +10,12 @@ from ontocrawl.knowledge.collections.keys import find_again, key_of
 from ontocrawl.knowledge.model import Collection, Fact, Member
 from ontocrawl.knowledge.naming import clean_name
 from ontocrawl.knowledge.site import Site
-from ontocrawl.knowledge.values.columns import cells_of
+from ontocrawl.knowledge.values.columns import cells_of, column_named
 from ontocrawl.lessons.model import NAME, REJECTED, CollectionKey, Lesson
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.page.urls import is_in_page
 
 PLACED_BY_YOU = "you placed it"
 COPY_OF_REJECTED = "you rejected a collection with the same members"
@@ -57,10 +58,17 @@ class Teacher:
             if lesson.topic == "class" and lesson.answer in (REJECTED, *crop.classes):
                 collection.taught = lesson.answer
             elif lesson.answer == NAME:
-                renamed = (self._renamed(member, lesson.part) for member in collection.members)
+                renamed = (
+                    self._renamed(member, column_named(lesson.part))
+                    for member in collection.members
+                )
                 collection.members = list(filter(None, renamed)) or collection.members
                 collection.template = None  # others of its build are still read by another column
-        roles = {each.part: each.answer for each in collection.lessons if each.topic == "column"}
+        roles = {
+            column_named(each.part): each.answer
+            for each in collection.lessons
+            if each.topic == "column"
+        }
         for member in collection.members:
             member.roles = roles
 
@@ -76,7 +84,7 @@ class Teacher:
         renamed.cues = member.cues | {"column header": (cell.label,), "word in the name": (name,)}
         if member.record:
             renamed.link = next((url for _, url in cell.links), "")
-            renamed.page = None if "#" in renamed.link else self._site.page_at(renamed.link)
+            renamed.page = None if is_in_page(renamed.link) else self._site.page_at(renamed.link)
         return renamed
 
 

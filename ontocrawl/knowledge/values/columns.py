@@ -13,6 +13,10 @@ def column_of(fact: Fact) -> str:
     return plain(fact.label) or f"#{fact.slot % 16**5:05x}{'p' * (fact.how == 'piece')}"
 
 
+def column_named(written: str) -> str:
+    return written if written.startswith("#") else plain(written)
+
+
 def cells_of(member: Member) -> dict[str, list[Fact]]:
     cells: dict[str, list[Fact]] = {}
     for fact in member.facts:

@@ -1,0 +1,39 @@
+"""Changes as a SPARQL Update that touches one named graph."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import InputError
+from ontocrawl.graph.rdf import quads_of
+from ontocrawl.items import Entity
+
+_BEFORE_U = re.compile(r"(?<=\\\\)[uU](?=[0-9A-Fa-f]{4})")
+
+
+def sparql_update(
+    before: Iterable[Entity] | None, after: Iterable[Entity], graph: str
+) -> Iterator[str]:
+    """Line by line. With nothing `before`, whatever the graph holds is dropped first."""
+    try:
+        name = ox.NamedNode(graph)
+    except ValueError as error:
+        raise InputError(f"the graph's name must be an IRI, not {graph!r}: {error}") from None
+    old, new = _triples(before or ()), _triples(after)
+    if before is None:
+        yield f"DROP SILENT GRAPH {name} ;"
+    for verb, triples in (("DELETE", old - new), ("INSERT", new - old)):
+        if triples:
+            yield f"{verb} DATA {{ GRAPH {name} {{"
+            yield from sorted(triples)
+            yield "} } ;"
+
+
+def _triples(entities: Iterable[Entity]) -> set[str]:
+    # Some stores expand \u before they parse, so a backslash in a text must not meet a "u".
+    return {
+        _BEFORE_U.sub(lambda found: f"\\U{ord(found[0]):08X}", f"  {quad.triple} .")
+        for entity in entities
+        for quad in quads_of(entity, named=False)
+    }

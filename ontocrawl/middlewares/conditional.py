@@ -1,0 +1,33 @@
+"""Ask for a page only if it has changed since the last crawl."""
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from ontocrawl.spiders.portal import spider_of
+
+_HEADERS = ("If-None-Match", "If-Modified-Since")
+
+
+class ConditionalMiddleware:
+    """It works on each step of a redirect, since validators hold for one address only."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self._run = spider_of(crawler).run
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        if not (lead := request.meta.get("lead")):
+            return
+        validators = self._run.validators_for(lead, request.url)
+        if validators or request.meta.get("validators"):
+            request.meta["validators"] = validators
+            request.meta["handle_httpstatus_list"] = [304] * bool(validators)
+            for name, value in zip(_HEADERS, validators or ("", ""), strict=True):
+                request.headers.pop(name, None)
+                if value:
+                    request.headers[name] = value.encode("latin-1")

@@ -1,0 +1,73 @@
+"""Tell pages that show something new from the endless variants of one that was seen."""
+
+import re
+
+from ontocrawl.matching.paging import direction
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.page.model import CHROME, HEADING, Link, Observation
+from ontocrawl.page.urls import page_key
+
+_DIGITS = re.compile(r"\d+")
+_LETTER = re.compile(r"[^\W\d_]")
+_MIN_PROSE = 60
+_QUERY_KEY = re.compile(r"[?&]([^=&]*)")
+
+
+class Novelty:
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+        self._lists: set[tuple[str, int]] = set()
+
+    def is_new(self, lead: Lead, page: Observation) -> bool:
+        """False for copies, re-sorted or filtered lists, and pages that differ only in a date."""
+        own = [span for span in page.spans if not span.style & CHROME]
+        main = [region for region in page.regions[:1] if region.score >= 0]
+        path, _, query = page_key(page.url).partition("?")
+        is_variant = bool(query) and any((path, region.place) in self._lists for region in main)
+        self._lists.update((path, region.place) for region in main)
+        if is_variant and not lead.is_record:  # its headings only repeat the filters
+            texts = {s.text for s in own if len(s.text) > _MIN_PROSE and not s.style & HEADING}
+        else:
+            texts = {page.title, *(span.text for span in own)}
+        content = {_DIGITS.sub("", text) for text in texts}
+        if lead.is_record:  # "Room 101" is not "Room 102"
+            content.add(page.title)
+        records = (record for region in page.regions[:1] for record in region.records)
+        if is_variant or lead.reason == "more of a list":
+            content.update(text for record in records if _LETTER.search(text := record.text))
+        named = (s.link for s in own if s.link and "?" not in s.link and not lead.is_record)
+        content.update(_DIGITS.sub("", url) for url in named)
+        before = len(self._seen)
+        self._seen.update(map(hash, content))
+        return len(self._seen) > before
+
+
+class Aliases:
+    """Links whose addresses keep changing, by a token or a trail, but whose page does not."""
+
+    def __init__(self) -> None:
+        self._shown: dict[object, int | None] = {}
+        """What each led to; None if it has led to different pages."""
+        self._settled: set[object] = set()
+
+    def learn(self, lead: Lead, page: Observation) -> None:
+        if lead.looks:
+            shown = hash((page.title, *(s.text for s in page.spans if not s.style & CHROME)))
+            if lead.looks not in self._shown:
+                self._shown[lead.looks] = shown
+            elif self._shown[lead.looks] == shown:
+                self._settled.add(lead.looks)
+            else:
+                self._shown[lead.looks] = None
+
+    def is_known(self, lead: Lead) -> bool:
+        """Whether two links that look like this one have led to one and the same page."""
+        return lead.looks in self._settled
+
+
+def looks_of(link: Link, key: str) -> object:
+    """Its text, its file name and the names in its query. None for a step through a list."""
+    if link.role in ("next", "page") or not _LETTER.search(link.text) or direction(link.text):
+        return None
+    path = key.partition("?")[0]
+    return link.text, path.rpartition("/")[2], *_QUERY_KEY.findall(key)

@@ -1,0 +1,40 @@
+"""Responses steer a crawl in the order of the requests, so that timing changes nothing."""
+
+from collections import deque
+from collections.abc import Callable
+
+from ontocrawl.navigation.frontier import Frontier, Lead
+
+
+class Turns:
+    """The next link is always chosen when all but the last `width - 1` pages have had their say."""
+
+    def __init__(self, frontier: Frontier, width: int) -> None:
+        self._frontier, self._width = frontier, max(1, width)
+        self._asked: deque[Lead] = deque()
+        self._arrived: dict[int, Callable[[], None]] = {}
+
+    def __len__(self) -> int:
+        return len(self._asked)
+
+    def is_ready(self) -> bool:
+        """Whether a link may be asked for now."""
+        while self._asked and (len(self._asked) >= self._width or not self._frontier.peek()):
+            if id(self._asked[0]) not in self._arrived:
+                return False
+            self._arrived.pop(id(self._asked.popleft()))()
+        return bool(self._frontier.peek())
+
+    def take(self) -> Lead | None:
+        if lead := self.is_ready() and self._frontier.peek():
+            self._frontier.take(lead.key)
+            self._asked.append(lead)
+        return lead or None
+
+    def arrive(self, lead: Lead, learn: Callable[[], None]) -> None:
+        self._arrived[id(lead)] = learn
+
+    def finish(self) -> None:
+        """Stop waiting for the responses that have not come."""
+        while self._asked:
+            self._arrived.pop(id(self._asked.popleft()), lambda: None)()

@@ -1,0 +1,126 @@
+"""One portal's crawl on a node, from packing its state to taking the new one home."""
+
+import json
+import threading
+import time
+import uuid
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ontocrawl.base_run import Setup
+from ontocrawl.curation import lessons_file
+from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.errors import OntocrawlError, error_for
+from ontocrawl.lessons.file import write_lessons
+from ontocrawl.lessons.model import Subject
+from ontocrawl.navigation.scope import host_of
+from ontocrawl.nodes.client import Node, NodeError
+from ontocrawl.nodes.egg import write_egg
+from ontocrawl.nodes.job import DISPATCHED
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.outcome import Outcome
+from ontocrawl.portals import Portal
+from ontocrawl.sources import load_ontology
+from ontocrawl.workspace import form_lessons
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.store import PortalStore
+
+POLL_SECONDS = 1
+
+
+class RemoteCrawl:
+    """It holds the portal's lock until closed, as a crawl on this machine does."""
+
+    def __init__(self, portal: Portal, setup: Setup, settings: Mapping[str, object]) -> None:
+        self._portal, self._setup, self._settings = portal, setup, settings
+        self._crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
+        self._decisions = Decisions(setup.workspace)
+        lessons_file.follow(portal, self._crop, self._decisions)
+        self._store = PortalStore(setup.workspace, portal.key)
+        # Scrapyd keeps only a project's last few logs, and results lie among them.
+        self._project = f"ontocrawl-{self._store.path.stem}"
+
+    def close(self) -> None:
+        self._store.close()
+
+    def run_on(self, node: Node, stop: threading.Event) -> Outcome:
+        """Raises NodeError if the node fails, and the crawl may be tried on another."""
+        job = uuid.uuid4().hex
+        with TemporaryDirectory(prefix="ontocrawl-") as name:
+            folder = Path(name)
+            node.add_version(self._project, job, self._pack(folder))
+            try:
+                arguments = {"spider": "portal", "portal": self._portal.name, DISPATCHED: "yes"}
+                arguments |= {"project": self._project, "_version": job, "jobid": job}
+                node.schedule(arguments, self._settings.items())
+                self._wait(node, job, stop)
+                return self._bring_home(node, job, folder)
+            finally:
+                with suppress(NodeError):
+                    node.cancel(self._project, job)
+                    node.remove_version(self._project, job)
+
+    def _pack(self, folder: Path) -> Path:
+        subject = Subject(host_of(self._portal.url), self._crop.ontology.identity)
+        lessons, state, egg = folder / "lessons.toml", folder / "state.sqlite", folder / "job.egg"
+        lessons.write_text(write_lessons({subject: self._decisions.lessons(subject)}), "utf-8")
+        self._store.copy_to(state)
+        portal = replace(self._portal, lessons=str(lessons))
+        write_egg(egg, [portal], self._setup.modules, state={self._store.path.name: state})
+        return egg
+
+    def _wait(self, node: Node, job: str, stop: threading.Event) -> None:
+        is_cancelled = False
+        while (state := node.state_of(self._project, job)) != "finished":
+            if state is None:
+                raise NodeError(f"the node {node.name} has lost the job")
+            if stop.is_set() and not is_cancelled:
+                node.cancel(self._project, job)
+                is_cancelled = True
+            time.sleep(POLL_SECONDS)
+
+    def _bring_home(self, node: Node, job: str, folder: Path) -> Outcome:
+        def fetched(extension: str, name: str) -> Path | None:
+            return (
+                folder / name
+                if node.fetch(self._project, f"{job}.{extension}", folder / name)
+                else None
+            )
+
+        if not (file := fetched("json", "report.json")):
+            log = fetched("log", "job.log")
+            last = (
+                log.read_text("utf-8", "replace").strip().rpartition("\n")[2][-300:] if log else ""
+            )
+            raise OntocrawlError(
+                f"the job on {node.name} left no report; its log ends: {last or '(no log)'}"
+            )
+        report: dict[str, Any] = json.loads(file.read_bytes())
+        if not (state := fetched("sqlite", "new.sqlite")) and not report["error"]:
+            raise NodeError(f"the node {node.name} has lost the job's workspace")
+        if state:
+            self._store.replace_with(state, self._portal.as_stored())
+        if fetched("forms", form_lessons.FILE_NAME):
+            self._take_forms(folder)
+        error = report["error"] and error_for(
+            report["exit_code"], f"{report['error']} (on {node.name})"
+        )
+        outcome = Outcome(self._portal, error, report["status"] == "interrupted", self._crop)
+        outcome.summary, outcome.figures = report["summary"], report["figures"]
+        outcome.lost_earlier_graph = report["lost_earlier_graph"]
+        if self._store.graph_info() and not outcome.lost_earlier_graph:
+            outcome.entities = StoredPortal(self._store.path, self._decisions).written()
+        return outcome
+
+    def _take_forms(self, folder: Path) -> None:
+        ontology, here = self._crop.ontology.identity, self._portal.as_stored()
+        sources = [
+            source._replace(arguments={name: here[name] for name in source.arguments})
+            for source in form_lessons.known_sources(folder).get(ontology, ())
+        ]
+        lessons = form_lessons.recall(folder, ontology).items()
+        form_lessons.remember(self._setup.workspace, ontology, lessons, sources)

@@ -1,0 +1,75 @@
+"""Pages that stand in the place of the one that was asked for."""
+
+import re
+
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.text import plain
+from ontocrawl.page.model import CHROME, HEADING, HIDDEN, UNSEEN, Observation
+from ontocrawl.page.tree import Node, Page
+
+MAX_SHELL_TEXT = 80
+MAX_FRAMED_SHELL_TEXT = 1000
+"""For a shell whose header and footer are not marked as such."""
+MAX_NOTICE_TEXT = 600
+_MOUNT = re.compile(r"root|app|application|__next|__nuxt|___gatsby|app-root|main", re.IGNORECASE)
+_TITLE_BREAK = re.compile(r"\s[-–—|·:]\s|[!.:…|]")
+
+
+def is_shell(page: Page) -> bool:
+    """Whether its content is left for a script to fill in."""
+    observation = page.observation
+    if not page.has_scripts or any(link.role == "refresh" for link in observation.links):
+        return False
+    size = _own_text(observation, MAX_FRAMED_SHELL_TEXT)
+    if size >= MAX_FRAMED_SHELL_TEXT:
+        return False
+    places = [node for node in page.nodes if _is_placeholder(node, page)]
+    if any(_MOUNT.fullmatch(node.element.get("id") or node.tag) for node in places):
+        return True
+    has_content = any(s.link or s.image for s in observation.spans if not s.style & CHROME)
+    if has_content or any(link.role == "frame" for link in observation.links):
+        return False
+    is_blank = all(span.style & (HIDDEN | UNSEEN) for span in observation.spans)
+    return is_blank or (size < MAX_SHELL_TEXT and bool(places))
+
+
+def _own_text(observation: Observation, enough: int) -> int:
+    size = 0
+    for span in observation.spans:
+        if not span.style & (CHROME | HEADING | HIDDEN | UNSEEN):
+            if (size := size + len(span.text)) >= enough:
+                break
+    return size
+
+
+def _is_placeholder(node: Node, page: Page) -> bool:
+    """An element that a script can find, and that is empty or only says that it is loading."""
+    if node.style & (CHROME | HIDDEN) or node.end - node.start > 1:
+        return False
+    is_container = node.tag in ("div", "section", "ul", "table", "tbody") and node.element.get("id")
+    if not (is_container or node.tag == "main" or "-" in node.tag):
+        return False
+    texts = (plain(span.text) for span in page.observation.spans[node.start : node.end])
+    return all(not text or text.startswith(tuple(in_any_language("loading"))) for text in texts)
+
+
+def passing_notice(page: Page, *, was_redirected: bool) -> str:
+    """What keeps us from the page for now, if it is only a notice that was served as a success."""
+    observation = page.observation
+    if _own_text(observation, MAX_NOTICE_TEXT) >= MAX_NOTICE_TEXT:
+        return ""
+    leads_on = any(link.url != observation.url for link in observation.links)
+    if not (observation.spans or leads_on or observation.embedded):
+        return "an empty page"
+    if any(link.role == "refresh" and link.url != observation.url for link in observation.links):
+        return ""
+    heading = next((s.text for s in observation.spans if s.style & HEADING == 1), "")
+    first = [observation.spans[0].text] if 0 < len(observation.spans) < 3 else []
+    texts = (
+        part for text in (observation.title, heading, *first) for part in _TITLE_BREAK.split(text)
+    )
+    said = {plain(text).lstrip("0123456789 ") for text in texts}
+    if not said.isdisjoint(in_any_language("passing_page")):
+        return "a notice in place of the page (a bot check, or maintenance)"
+    is_login = was_redirected or not said.isdisjoint(in_any_language("login"))
+    return "it asks for a login" * (page.asks_password and is_login)

@@ -1,0 +1,1 @@
+"""Run a page's scripts in Chromium, through scrapy-playwright."""

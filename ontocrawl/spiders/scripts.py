@@ -1,0 +1,68 @@
+"""Decide which pages go through the browser."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from ontocrawl.base_run import Run
+from ontocrawl.page.model import Link
+from ontocrawl.page.obstacles import is_shell
+from ontocrawl.page.parser import parse_page
+from ontocrawl.page.tree import Page
+from ontocrawl.page.urls import Resolver, folder_of
+
+if TYPE_CHECKING:
+    from ontocrawl.rendering.browser import Browser
+
+MAX_IN_VAIN = 3
+"""After so many pages of a folder that scripts added nothing to, its pages are just short."""
+
+
+class Scripts:
+    def __init__(self, crawler: Crawler, run: Run) -> None:
+        self._crawler, self._run, self._tally = crawler, run, run.rendering
+        self._browser: Browser | None = None
+        self._in_vain: Counter[str] = Counter()
+        self._worthwhile: set[str] = set()
+        crawler.signals.connect(self._close, signals.spider_closed)
+
+    def are_needed(self, page: Page) -> bool:
+        mode = self._run.render
+        if mode == "always" or not page.has_scripts:
+            return page.has_scripts
+        if not is_shell(page):
+            return False
+        if mode == "never":
+            self._tally.miss("render is set to never")
+            return False
+        folder = folder_of(page.observation.url)
+        return folder in self._worthwhile or self._in_vain[folder] < MAX_IN_VAIN
+
+    async def run(self, page: Page, html: str) -> tuple[Page, str, str]:
+        """The page and its HTML as its scripts leave them, or as they were and the problem."""
+        from ontocrawl.rendering.browser import Browser, RenderError
+
+        self._browser = self._browser or Browser(self._crawler)
+        url, hide = page.observation.url, self._run.login.hide
+        try:
+            rendered, destination = await self._browser.render(url, html)
+        except RenderError as error:
+            self._tally.miss(str(error))
+            return page, html, f"it needs JavaScript, but {error}"
+        if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:
+            return page, html, "larger than DOWNLOAD_MAXSIZE"
+        self._tally.pages += 1
+        result = parse_page(rendered := hide(rendered), url, has_routes=True)
+        if target := destination and Resolver(url)(hide(destination)):
+            result.observation.links.append(Link(target, "", "refresh"))
+        if target or len(result.observation.spans) > len(page.observation.spans):
+            self._worthwhile.add(folder_of(url))
+        else:
+            self._in_vain[folder_of(url)] += 1
+        return result, rendered, ""
+
+    async def _close(self) -> None:
+        if self._browser:
+            await self._browser.close()

@@ -1,0 +1,91 @@
+"""Portals behind a login."""
+
+import zlib
+from contextlib import closing
+from sqlite3 import connect
+
+import pyoxigraph as ox
+import pytest
+from mockportal import COURSES, SCHOOL, UNTHROTTLED, Reply, S, labels, link, page, redirect
+from rdflib import Graph
+
+from ontocrawl.errors import InputError
+from ontocrawl.login import Login
+from ontocrawl.portals import portal_from
+
+SESSION, TOKEN = "s3ss10n-5ecret-77", "t0ken-5ecret-4242"
+
+
+def test_secrets_reach_the_portal_and_nothing_else(run, portal, elsewhere, tmp_path):
+    pages, portal.pages = portal.pages, {}
+    pages["/"] = page(
+        "Welcome", link("More courses", "/more") + link("Courses there", elsewhere.url)
+    )
+    pages["/more"] = redirect(f"{elsewhere.url}/about?key={TOKEN}")
+    pages["/teachers/oona-trevisick"] = page(
+        "Oona Trevisick", f"<p>Email: {SESSION}@school.example"
+    )
+
+    def guarded(path):
+        sent = portal.headers[-1]
+        is_in = sent["Cookie"] == f"id={SESSION}" and sent["Authorization"] == f"Bearer {TOKEN}"
+        return pages.get(path, Reply(status=404)) if is_in else Reply(status=401)
+
+    portal.fallback = guarded
+    (tmp_path / "portals.toml").write_text(
+        f'[portals.school]\nurl = "{portal.url}"\nontology = "{SCHOOL}"\n'
+        f'allow = ["{elsewhere.url}"]\ncookies = {{ id = "{SESSION}" }}\n'
+        'headers = { Authorization = "Bearer ${SCHOOL_TOKEN}" }\n'
+    )
+    command = ("crawl", "--config", "portals.toml", "-o", "out.nq", *UNTHROTTLED)
+    command += ("-s", "LOG_LEVEL=DEBUG", "-s", "COOKIES_DEBUG=True", "-s", "CONCURRENT_REQUESTS=1")
+    assert "SCHOOL_TOKEN, which is not set" in run.ontocrawl(*command).output
+    run.env["SCHOOL_TOKEN"] = TOKEN
+    done = run.ontocrawl(*command)
+    assert done.returncode == 0, done.output
+    assert set(COURSES) <= set(labels(Graph().parse(data=_triples(tmp_path / "out.nq")), S.Course))
+    assert len(elsewhere.log) > 2
+    written = [done.output, *elsewhere.log, *map(str, elsewhere.headers)]
+    files = (path for path in tmp_path.rglob("*") if path.is_file() and path.name != "portals.toml")
+    written += (path.read_text("latin-1") for path in files)
+    with closing(connect(next(tmp_path.glob(".ontocrawl/*.sqlite")))) as db:
+        pages = db.execute("SELECT observation FROM visits WHERE observation NOT NULL")
+        written += (str(zlib.decompress(data)) for (data,) in pages)
+    assert not [text for text in written if "5ecret" in text]
+
+
+def _triples(path):
+
+    return "".join(f"{quad.triple} .\n" for quad in ox.parse(path=path))
+
+
+def login(url="https://school.example", **arguments):
+    return Login(portal_from({"url": url, "ontology": "education"} | arguments))
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("https://www.school.example/a", True),
+        ("http://school.example/", False),
+        ("https://school.example:8443/", False),
+        ("https://cdn.school.example/", False),
+    ],
+)
+def test_where_a_login_goes(url, expected):
+    assert login(cookies="a=b").is_for(url) is expected
+
+
+def test_cookies_may_be_pasted_as_a_browser_shows_them():
+    assert login(cookies="a=1; b=x=y;", headers="Cookie: c=3").cookies == {
+        "a": "1",
+        "b": "x=y",
+        "c": "3",
+    }
+
+
+@pytest.mark.parametrize("arguments", [{"cookies": SESSION}, {"headers": f"X-Key: a\r{SESSION}"}])
+def test_a_malformed_secret_is_not_repeated_in_the_error(arguments):
+    with pytest.raises(InputError, match="write each of the") as caught:
+        login(**arguments)
+    assert SESSION not in str(caught.value)

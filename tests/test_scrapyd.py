@@ -1,0 +1,189 @@
+"""Real Scrapyd nodes on loopback."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+
+import pytest
+import requests
+from mockportal import BIN, COURSES, SCHOOL, UNTHROTTLED, Reply, S, facts, labels, school_pages
+from rdflib import Graph
+
+from ontocrawl.curation.judging import Judge
+from ontocrawl.curation.workspace import Workspace
+from ontocrawl.nodes.egg import write_egg
+
+KEY = "n0de-5ecret-key"
+PIPELINE = """class Shout:
+    def process_item(self, item):
+        item.alt_labels = [item.label.upper()]
+        return item
+"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        with suppress(requests.RequestException):
+            if result := condition():
+                return result
+        time.sleep(0.1)
+    raise TimeoutError
+
+
+class Node:
+    def __init__(self, folder):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        self.url, self.folder = f"http://127.0.0.1:{port}", folder
+        folder.mkdir()
+        (folder / "scrapyd.conf").write_text(
+            f"[scrapyd]\nhttp_port = {port}\npoll_interval = 0.2\n"
+        )
+        env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        self.process = subprocess.Popen(
+            [BIN / "scrapyd", "--pidfile="],
+            cwd=folder,
+            env=env | {"SCHOOL_KEY": KEY},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def get(self, path, **parameters):
+        return requests.get(f"{self.url}/{path}", parameters, timeout=30)
+
+    def kill(self):
+        """With its jobs, as when the machine dies."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+
+@contextmanager
+def running(folder, count):
+    nodes = [Node(folder / f"node{number}") for number in range(count)]
+    try:
+        for node in nodes:
+            wait_for(lambda node=node: node.get("daemonstatus.json").ok)
+        yield nodes
+    finally:
+        for node in nodes:
+            node.kill()
+
+
+@pytest.fixture
+def project(run, portal, elsewhere):
+    """Two portals, of which one needs a key, and an ontology that imports its neighbour."""
+    elsewhere.pages = school_pages({"Net Mending": (1, "Zoë Marchetti"), **COURSES})
+    home = elsewhere.pages["/"]
+    elsewhere.pages["/"] = lambda: (
+        home if elsewhere.headers_of_this_thread()["X-Key"] == KEY else Reply(status=401)
+    )
+    (run.folder / "school.ttl").write_text(SCHOOL.read_text())
+    (run.folder / "mine.ttl").write_text(
+        "<urn:x:mine> <http://www.w3.org/2002/07/owl#imports> <urn:x/school.ttl> ."
+    )
+    (run.folder / "shouting.py").write_text(PIPELINE)
+    (run.folder / "portals.toml").write_text(
+        f'[defaults]\nontology = "mine.ttl"\n[portals.north]\nurl = "{portal.url}"\n'
+        f'[portals.south]\nurl = "{elsewhere.url}"\nheaders = {{ X-Key = "${{SCHOOL_KEY}}" }}\n'
+    )
+    return run
+
+
+def test_a_deployed_project_runs_jobs_that_are_scheduled_by_hand(project, tmp_path_factory):
+    def job(**arguments):
+        form = {
+            "project": "ontocrawl",
+            "spider": "portal",
+            "setting": UNTHROTTLED[1::2],
+        } | arguments
+        name = requests.post(f"{node.url}/schedule.json", form, timeout=30).json()["jobid"]
+        path = f"logs/ontocrawl/portal/{name}"
+        return wait_for(lambda: node.get(f"{path}.json")).json(), node.get(f"{path}.ttl").text
+
+    with running(tmp_path_factory.mktemp("nodes"), 1) as (node,):
+        done = project.ontocrawl("deploy", node.url, "--config", "portals.toml")
+        assert done.returncode == 0, done.output
+        (project.folder / "school.ttl").unlink()
+        for arguments in ({"portal": "south"}, {"url": project.portal.url, "ontology": "mine.ttl"}):
+            report, turtle = job(**arguments)
+            assert (report["status"], report["error"]) == ("ok", None)
+            assert set(COURSES) <= set(labels(Graph().parse(data=turtle), S.Course))
+        report, _ = job(portal="west")
+        assert (report["exit_code"], "unknown portal" in report["error"]) == (2, True)
+
+
+def test_portals_are_spread_over_nodes_and_outlive_one(
+    project, portal, elsewhere, tmp_path_factory
+):
+    run = project
+    with running(tmp_path_factory.mktemp("nodes"), 2) as nodes:
+        command = ["crawl", "--config", "portals.toml", "-o", "all.nt", *UNTHROTTLED]
+        command += ["-s", 'ITEM_PIPELINES={"shouting.Shout": 300}']
+        command += [part for node in nodes for part in ("--scrapyd", node.url)]
+        done = run.ontocrawl(*command)
+        assert done.returncode == 0, done.output
+        assert all(f"goes to {node.url}" in done.output for node in nodes)
+        first = Graph().parse(run.folder / "all.nt")
+        assert labels(first, S.Course) == sorted([*COURSES, "Net Mending"])
+        assert "NET MENDING" in (run.folder / "all.nt").read_text()
+        stored = (path for node in nodes for path in node.folder.rglob("*") if path.is_file())
+        assert not [path for path in stored if KEY.encode() in path.read_bytes()]
+
+        (north,) = Workspace(run.folder / ".ontocrawl").portals("north")
+        Judge(north).judge_entities(["urn:ontocrawl:127.0.0.1:bell-founding"], "rejected")
+        portal.pages = school_pages(COURSES | {"Oar Carving": (2, "Zoë Marchetti")})
+        listing, reached, killed = portal.pages["/courses/"], threading.Event(), threading.Event()
+        portal.pages["/courses/"] = lambda: (reached.set(), killed.wait(60), listing)[2]
+        elsewhere.pages["/"] = Reply(status=404)
+        crawl = run.start("ontocrawl", *command)
+        assert reached.wait(60)
+        jobs = {node: node.get("listjobs.json").json()["running"] for node in nodes}
+        next(n for n in nodes if any("north" in job["project"] for job in jobs[n])).kill()
+        killed.set()
+        done = run.finish(crawl)
+    assert (done.returncode, "does not answer" in done.output) == (3, True), done.output
+    second = Graph().parse(run.folder / "all.nt")
+    assert labels(second, S.Course) == sorted(
+        {*COURSES, "Net Mending", "Oar Carving"} - {"Bell Founding"}
+    )
+    assert facts(second, S.email) == facts(first, S.email)
+    reports = [
+        json.loads(path.read_text()) for path in sorted(run.folder.glob(".ontocrawl/reports/*"))
+    ]
+    assert [(each["portal"], each["status"]) for each in reports] == [
+        ("north", "ok"),
+        ("south", "failed"),
+    ]
+    assert (
+        "+ Oar Carving (Course)\n- Bell Founding"
+        in run.ontocrawl("diff", "--portal", "north").output
+    )
+    assert "Oar Carving" in run.ontocrawl("collections", "--portal", "north", "--json").output
+
+
+def test_a_secret_is_never_put_into_an_egg(project):
+    config = project.folder / "portals.toml"
+    config.write_text(config.read_text().replace("${SCHOOL_KEY}", KEY))
+    node = project.portal.url
+    for command in (["deploy", node], ["crawl", "--scrapyd", node, "-o", "all.nt"]):
+        done = project.ontocrawl(*command, "--config", config)
+        assert (done.returncode, "${NAME}" in done.output, KEY in done.output) == (2, True, False)
+    assert project.portal.log == []
+
+
+def test_the_eggs_own_code_runs_from_the_zip(run, tmp_path):
+    write_egg(egg := tmp_path / "project.egg", [])
+    program = "import ontocrawl.cli.main as m; assert '.egg' in m.__file__; m.main()"
+    arguments = ["crawl", run.portal.url, "--ontology", "education", "-o", "o.nt", *UNTHROTTLED]
+    env = run.env | {"PYTHONPATH": str(egg)}
+    subprocess.run([sys.executable, "-c", program, *arguments], cwd=tmp_path, env=env, check=True)
+    assert "Rope Making" in (tmp_path / "o.nt").read_text()

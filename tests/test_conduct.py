@@ -41,7 +41,7 @@ def test_a_crawl_that_was_sent_away_resumes(run, portal):
     assert "come back in 60 minutes" in run.crawl("-s", "CONCURRENT_REQUESTS=1").output
     portal.log.clear()
     run.graph()
-    assert portal.log == ["/robots.txt", "/about"]
+    assert portal.log == ["/robots.txt", "/about", "/sitemap.xml"]
 
 
 def test_it_throttles_itself_by_default(run, portal):
@@ -72,7 +72,10 @@ def test_it_stays_on_the_portal_and_only_reads(run, portal, elsewhere, tmp_path)
     before = set(portal.pages)
     run.graph()
     assert elsewhere.log == []
-    assert set(portal.log) - before == {"/robots.txt"}  # and none came through the proxy
+    assert set(portal.log) - before == {
+        "/robots.txt",
+        "/sitemap.xml",
+    }  # and none came through the proxy
 
 
 def test_the_start_redirect_moves_the_boundary(run, portal, elsewhere):

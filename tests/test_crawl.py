@@ -64,7 +64,7 @@ def test_the_same_portal_gives_the_same_file(run, tmp_path):
 def test_links_that_name_a_class_come_first_and_the_tree_is_recorded(run, portal, tmp_path):
     run.graph("-s", "CONCURRENT_REQUESTS=1")
     assert portal.log[:4] == ["/robots.txt", "/", "/courses/", "/teachers/"]
-    assert portal.log[-1] == "/about"
+    assert portal.log[-2:] == ["/about", "/sitemap.xml"]
     with sqlite3.connect(next(tmp_path.glob(".ontocrawl/*.sqlite"))) as db:
         query = "SELECT parent, link_text FROM visits WHERE url LIKE '%/rope-making'"
         assert db.execute(query).fetchall() == [(portal.url + "/courses/", "Rope Making")]
@@ -116,8 +116,8 @@ def add_translation(portal, code):
 def test_translations_get_only_what_is_left_of_the_budget(run, portal):
     originals = list(portal.pages)
     add_translation(portal, "pt")
-    graph = run.graph("-s", "CONCURRENT_REQUESTS=1", max_pages=len(originals) + 1)
-    assert sorted(portal.log[1:-1]) == sorted(originals)
+    graph = run.graph("-s", "CONCURRENT_REQUESTS=1", max_pages=len(originals) + 2)
+    assert sorted(portal.log[1:-1]) == sorted([*originals, "/sitemap.xml"])
     assert portal.log[-1].startswith("/pt/")
     assert len(facts(graph, S.credits)) == len(COURSES)
 

@@ -54,7 +54,7 @@ def test_teaching_shows_at_once_and_makes_the_next_crawl_fetch_more(run):
     add_obscure_section(run.portal)
     run.graph()
     assert [path for path in run.portal.log if path.startswith("/z/")] == []
-    doubted = json.loads(succeed(run, "collections", "--json", "--limit", 1))
+    doubted = collection_with(run, CRAFTS[0])
     assert (doubted["names"], doubted["state"]) == (CRAFTS, "unplaced")
     requests = len(run.portal.log)
     assert "+5  Course, now 10" in succeed(run, "teach", doubted["id"], "--class", "course")

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontocrawl.navigation.frontier import Frontier, Lead
+from ontocrawl.navigation.frontier import MAX_REPEATS, Frontier, Lead
 
 
 def lead(key, score, pattern="p"):
@@ -30,5 +30,6 @@ def test_what_pages_yield_re_scores_the_links_that_wait():
     frontier.offer(lead("staff", 0.5, "staff"))
     frontier.report(lead("older news", 0.6, "news"), productive=False)
     assert frontier.peek().key == "staff"
-    frontier.report(lead("still older news", 0.6, "news"), productive=False, cost=50)
+    for _ in range(MAX_REPEATS):
+        frontier.report(lead("still older news", 0.6, "news"), productive=False, is_repeat=True)
     assert [each.key for each in drain(frontier)] == ["staff"]

@@ -14,7 +14,7 @@ PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1
     st.lists(st.sampled_from(PARTS), min_size=1, max_size=7).map("".join).map(str.strip),
 )
 def test_the_quick_way_to_resolve_a_link_agrees_with_the_thorough_one(base, reference):
-    assert Resolver(base)(reference) == _resolve(base, reference)
+    assert Resolver(base, has_routes=True)(reference) == _resolve(base, reference)
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,7 @@ class Lead:
     reason: str = "start"
     body: Body | None = None
     is_record: bool = False
-    """Whether a named record of a list links to it."""
+    """Whether a named record of a page's main list links to it."""
     looks: object = None
     """Equal for links that a reader cannot tell apart."""
 

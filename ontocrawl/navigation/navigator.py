@@ -1,5 +1,6 @@
 """Turn what each page shows into leads for the frontier."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import urljoin
@@ -14,6 +15,7 @@ from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 
+_NUMBERS = re.compile(r"\d+")
 SITEMAP = "a sitemap"
 MAX_SITEMAPS = 100
 _SITEMAP_SCORE = 0.12
@@ -117,16 +119,19 @@ class Navigator:
             if refusal == "outside the portal" and score > MIN_RELEVANCE:
                 self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
             return None
-        pattern: object = key  # each entry of the start page's menus gets its own chance
-        in_menu = link.span >= 0 and (page.spans[link.span].style & CHROME or link.menu)
-        if not (lead.reason == "start" and in_menu):
-            slot = page.spans[link.span].slot if link.span >= 0 else link.role
-            path, _, query = key.partition("?")
-            pattern = path if query else folder_of(link.url), slot  # filters combine without end
         looks = looks_of(link, key)
-        is_record = bool(looks) and link.url in scores.record_links and not in_menu
+        is_record = bool(looks) and link.url in scores.main_links
         return Lead(
-            link.url, key, score, pattern, page.url, link.text, reason, None, is_record, looks
+            link.url,
+            key,
+            score,
+            _pattern(link, key, lead, page),
+            page.url,
+            link.text,
+            reason,
+            None,
+            is_record,
+            looks,
         )
 
     def _refusal(self, link: Link) -> str:
@@ -135,3 +140,14 @@ class Navigator:
         if link.role == "act" or acts(link.url, link.text):
             return "an action"
         return "" if is_page(link.url) else "not a page"
+
+
+def _pattern(link: Link, key: str, lead: Lead, page: Observation) -> object:
+    """Equal for links that are likely to yield alike."""
+    span = page.spans[link.span] if link.span >= 0 else None
+    if lead.reason == "start" and span and (span.style & CHROME or link.menu):
+        return key  # each entry of the start page's menus gets its own chance
+    if link.role in ("next", "page"):
+        return _NUMBERS.sub("", key)  # where one list ends says nothing of another
+    # Filters combine without end, so all that stand in one place of the template count as one.
+    return "?" if "?" in key else folder_of(link.url), span.slot if span else link.role

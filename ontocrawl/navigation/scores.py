@@ -46,6 +46,12 @@ class PageScores:
                     self.record_links[url] = max(named, self.record_links.get(url, 0.0))
 
     @cached_property
+    def main_links(self) -> set[str]:
+        """Those in the records of its main list."""
+        records = (record for region in self._page.regions[:1] for record in region.records)
+        return {field.link for record in records for field in record.fields}
+
+    @cached_property
     def is_relevant(self) -> bool:
         """Whether the page shows any sign of the ontology's classes or properties."""
         page = self._page

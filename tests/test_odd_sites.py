@@ -194,8 +194,9 @@ def test_filters_and_calendars_are_bounded(run, portal):
         Reply("<title>Just a moment...</title><h1>school.example</h1>"),
         Reply(b"%PDF-1.4 <h1>Teachers</h1>"),
         Reply(""),
+        Reply(page("Coming soon", "<p>This page is being written.</p>")),
     ],
-    ids=["home", "list", "login", "challenge", "pdf", "empty"],
+    ids=["home", "list", "login", "challenge", "pdf", "empty", "placeholder"],
 )
 def test_a_listed_thing_outlives_a_page_that_is_not_its_own(run, portal, reply):
     portal.pages["/account"] = page("Members", "<form><input type=password name=p></form>")

@@ -81,8 +81,9 @@ class Site:
         self._answers = answers
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
+        moves = dict(self._aliases)
         self._add(observations)
-        self._forget_detours(page_key(start))
+        self._forget_detours(moves, page_key(start))
         self._merge_mirrors(self.page_at(start))
         self.start = self.page_at(start)
         self._settle_languages()
@@ -148,11 +149,11 @@ class Site:
                 self.pages.setdefault(page.key, page)
         self.pages = dict(sorted(self.pages.items()))
 
-    def _forget_detours(self, start: str) -> None:
+    def _forget_detours(self, moves: Mapping[str, str], start: str) -> None:
         """A link that is sent up to its list, or home, has no page: it is not that list."""
         folders = {key.rpartition("/")[0] for key in self.pages} | {start}
-        arrivals = Counter(self._aliases.values())
-        for source, target in list(self._aliases.items()):
+        arrivals = Counter(moves.values())
+        for source, target in moves.items():
             is_list = target in folders or arrivals[target] > 1
             if is_list and source.startswith(target + "/") and source != start:
                 del self._aliases[source]

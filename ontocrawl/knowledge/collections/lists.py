@@ -280,16 +280,23 @@ def _breaks_off(name: str, span: Span) -> bool:
 
 def _own_links_only(members: list[Member], site: Site) -> list[Member]:
     """A page that several records lead to is at most the one's whose name it bears."""
-    ends = {
-        m: site.key_of(m.link) if is_web(m.link) and not is_in_page(m.link) else m.link
-        for m in members
-    }
+    ends = {member: _end_of(member, site) for member in members}
     names_at = Counter(end for end, _ in {(ends[m], name_key(m.name)) for m in members})
     for member in members:
         if member.link and names_at[ends[member]] > 1:
             if not (member.page and names_agree(member.name, member.page.name)):
                 member.link, member.page = "", None
     return members
+
+
+def _end_of(member: Member, site: Site) -> str:
+    """Different addresses may all lead to one login page, or to one "coming soon"."""
+    links = (
+        (s.link for line in member.page.lines for s in line.spans if s.link) if member.page else ()
+    )
+    is_notice = all(map(site.is_common_link, links))
+    is_page = is_web(member.link) and not is_in_page(member.link)
+    return site.key_of(member.link) if is_page and is_notice else member.link
 
 
 def _is_mid_sentence(row: Row, name: Span) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
-from ontocrawl.navigation.repeats import Aliases, Novelty, looks_of
+from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.scope import Scope, acts, is_page
 from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores
 from ontocrawl.navigation.wanted import Wanted
@@ -25,7 +25,7 @@ _SITEMAP_SCORE = 0.12
 class Navigator:
     def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted) -> None:
         self.scope, self._vocabulary, self._wanted = scope, vocabulary, wanted
-        self._novelty, self._aliases = Novelty(), Aliases()
+        self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self.frontier = Frontier(self._aliases.is_known)
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
@@ -59,7 +59,8 @@ class Navigator:
         scores = PageScores(page, lead, self._vocabulary, self._wanted)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
-        self.frontier.report(lead, productive=is_new and scores.is_relevant, is_repeat=not is_new)
+        productive = self._yield.adds_to_it(lead, page) and is_new and scores.is_relevant
+        self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         found = []
         for link in page.links:
             is_reload = link.role == "refresh" and link.url.startswith(

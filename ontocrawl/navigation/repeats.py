@@ -3,6 +3,7 @@
 import re
 
 from ontocrawl.matching.paging import direction
+from ontocrawl.matching.text import plain
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import CHROME, HEADING, Link, Observation
 from ontocrawl.page.urls import page_key
@@ -10,6 +11,8 @@ from ontocrawl.page.urls import page_key
 _DIGITS = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _MIN_PROSE = 60
+MIN_NEWS = 2
+"""One new text may be a count, or the filter's own name."""
 _QUERY_KEY = re.compile(r"[?&]([^=&]*)")
 
 
@@ -40,6 +43,29 @@ class Novelty:
         before = len(self._seen)
         self._seen.update(map(hash, content))
         return len(self._seen) > before
+
+
+class Yield:
+    """Tag and category pages have headings of their own, but may list nothing that is not known."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+
+    def adds_to_it(self, lead: Lead, page: Observation) -> bool:
+        """A page that bears the name that was linked does: it may be about a thing."""
+        own = [span for span in page.spans if not span.style & CHROME]
+        texts = {
+            hash(s.text) for s in own if not s.style & HEADING or s.link if _LETTER.search(s.text)
+        }
+        asked = {hash(s.text) for s in own if lead.text and lead.text in s.text}
+        has_news = len(texts - asked - self._seen) >= MIN_NEWS
+        self._seen |= texts
+        is_list = any(
+            r.score >= 0 and any(f.link for f in r.records[0].fields) for r in page.regions[:1]
+        )
+        titles = {plain(span.text) for span in own if span.style & HEADING} - {""}
+        name = plain(lead.text)  # a card's link holds more than the name
+        return has_news or not is_list or any(name == t or name.startswith(t + " ") for t in titles)
 
 
 class Aliases:

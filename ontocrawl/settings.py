@@ -23,6 +23,10 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_VERIFY_CERTIFICATES = True
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
+# Even when switched off, these two would be imported, with a web server.
+EXTENSIONS = dict.fromkeys(
+    ("scrapy.extensions.telnet.TelnetConsole", "scrapy.extensions.remote_control.RemoteControl")
+)
 # Scrapy asks for English, which would make many sites hide their own language.
 DEFAULT_REQUEST_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",

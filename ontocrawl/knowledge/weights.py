@@ -76,6 +76,8 @@ TRAITS = {
     "facets": -3.5,
     "mere mentions": -3.0,
 }
+MIN_TRAITS = -2.0
+"""At this sum or below, a collection's fields are not read for evidence."""
 
 # Round two: what other collections say, by their first scores.
 FULL_SUPPORT = 5.0

@@ -14,8 +14,8 @@ _VAGUE_TYPES = ("application/xml", "text/xml", "text/plain")
 def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
     """The charset and the text. The header and the page each name a charset, and one may lie."""
     first = html_encoding(content_type, body)
-    named = [first, html_body_declared_encoding(body) or first]
-    fitting = from_bytes(body, cp_isolation=named, threshold=1).best()
+    named = list(dict.fromkeys((first, html_body_declared_encoding(body) or first)))
+    fitting = named[1:] and from_bytes(body, cp_isolation=named, threshold=1).best()
     return html_to_unicode(f"charset={fitting.encoding if fitting else first}", body)
 
 

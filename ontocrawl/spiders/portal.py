@@ -1,5 +1,7 @@
 """`scrapy crawl portal`: walk a portal by its ontology."""
 
+import atexit
+import gc
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -31,6 +33,8 @@ from ontocrawl.spiders.sitemaps import read_sitemap
 from ontocrawl.workspace.store import Validators, Visit
 
 PROGRESS_SECONDS = 10
+_COLLECTION_THRESHOLDS = 100_000, 50, 100
+"""A crawl keeps millions of small objects, which Python would scan for cycles again and again."""
 
 
 @dataclass
@@ -63,6 +67,8 @@ class PortalSpider(Spider):
         spider.run = args[0] if args else cls.open_run(portal_from(own), crawler.settings)
         if not args and not kwargs and not crawler.settings.getdict("FEEDS"):
             spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
+        gc.set_threshold(*_COLLECTION_THRESHOLDS)
+        atexit.register(gc.freeze)  # or it would take them all apart on exit
         spider._last_progress, spider._scripts = time.monotonic(), Scripts(crawler, spider.run)
         crawler.signals.connect(spider._skip_downloads, signals.headers_received)
         crawler.signals.connect(spider._spider_error, signals.spider_error)

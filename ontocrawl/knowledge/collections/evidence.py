@@ -48,7 +48,9 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
     """How well the members' fields and names suit a class."""
     points, members = collection.evidence.setdefault(cls, {}), sample_of(collection)
     own = _specific_properties(cls, vocabulary)
-    found = _named_properties(collection, vocabulary)
+    # Reading fields is dear, and they cannot save what does not look like a set of things.
+    is_credible = sum(collection.traits.values()) > weights.MIN_TRAITS
+    found = _named_properties(collection, vocabulary) if is_credible else {}
     if fitting := sum(share for iri, share in found.items() if iri in own):
         points["field labels"] = weights.FIELD_LABELS * (1 - weights.PER_FIELD_LABEL**fitting)
     if cls in vocabulary.person_classes or collection.has_other_name_column:

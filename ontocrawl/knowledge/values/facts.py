@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, groupby, takewhile
 
 from ontocrawl.knowledge.model import BESIDE_NAME, Fact
@@ -28,6 +29,7 @@ _LABEL_AFTER = re.compile(r"\(([^\W\d_]+(?: [^\W\d_]+)?)[,)]")
 _LEAD = re.compile(
     r"(?<![\w.])(?!and\b)[^\W\d_]{2,}(?: [^\W\d_]{2,}){0,2}(?=[ :]*(?:[^\s,]+, ?)*$)"
 )
+_DIGIT = re.compile(r"\d")
 _TRAILING = " .;|·•,-–"
 _LABEL_LEVEL = 8
 _MIN_TABLE_CELLS = 6
@@ -181,7 +183,7 @@ def side_facts(line: Line) -> Iterator[Fact]:
     """Labels that sit inside a line: a unit, a link's own text, the words that lead to a value."""
     text, slot, at = line.text, line.spans[0].slot, line.start
     if len(text) <= MAX_FIELD_LINE:
-        if any(map(str.isdigit, text)):
+        if _DIGIT.search(text):
             for number, unit in _UNIT.findall(text):
                 yield Fact(unit, number.rstrip(".,"), "unit", (), slot, at, at)
             for words, value in _BEFORE_NUMBER.findall(text) if len(text) < 80 else ():
@@ -191,7 +193,8 @@ def side_facts(line: Line) -> Iterator[Fact]:
     elif not any(span.link for span in line.spans[:4]):
         return
     lead, linked = "", None
-    for span in line.spans:
+    last_link = max((n for n, span in enumerate(line.spans) if span.link), default=-1)
+    for index, span in enumerate(line.spans):
         if span.link:
             linked = ((span.text, span.link),)
             yield Fact(span.text, span.link, "anchor", linked, span.slot, at, at, hint=span.hint)
@@ -199,7 +202,13 @@ def side_facts(line: Line) -> Iterator[Fact]:
                 yield Fact(lead, span.text, "words before", linked, span.slot, at, at)
         elif linked and (after := _LABEL_AFTER.match(span.text)):
             yield Fact(after[1], linked[0][0], "label", linked, span.slot, at, at)
-        elif leading := len(span.text) <= MAX_FIELD_LINE and _LEAD.search(span.text):
-            lead = leading[0]
+        elif index < last_link and (leading := _lead_in(span.text)):
+            lead = leading
         if not span.link and line.spans[1:] and len(span.text) < 60 and not span.style & STRUCK:
             yield Fact("", span.text, "piece", (), span.slot, at, at, span.style, span.hint)
+
+
+@lru_cache(maxsize=5000)
+def _lead_in(text: str) -> str:
+    found = _LEAD.search(text) if len(text) <= MAX_FIELD_LINE else None
+    return found[0] if found else ""

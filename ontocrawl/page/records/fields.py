@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ontocrawl.page.model import HEADING, HIDDEN, STRUCK, TERM, UNSEEN, Column, Span
@@ -33,9 +34,11 @@ class _Key(NamedTuple):
     """How many of the steps lead to an element that repeats within a record; 0 if none does."""
 
 
-def align(page: Page, grids: Grids, cuts: list[Cut]) -> tuple[list[Column], list[list[Span]]]:
-    """The columns, and each record's fields, whose slots are column numbers."""
-    records = [list(_places(page, grids, cut)) for cut in cuts]
+def align(
+    page: Page, grids: Grids, cuts: list[Cut], most: int | None = None
+) -> tuple[list[Column], list[list[Span]]]:
+    """The columns, and the fields in each record's first `most` spans. Slots are column numbers."""
+    records = [list(islice(_places(page, grids, cut), most)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])
     columns: dict[Column, int] = {}
     fields = [_fields(record, keys, columns) for record in records]
@@ -176,7 +179,8 @@ def _fields(
         name += " (struck)" * bool(span.style & STRUCK)
         column = Column(name, place.header, label, is_label, "/".join(place.steps[:repeat]))
         slot = columns.setdefault(column, len(columns))
-        fields.append(span._replace(slot=slot, item=0 if label and "li" in column.group else item))
+        number = 0 if label and "li" in column.group else item
+        fields.append(Span._make((span.text, slot, *span[2:8], number)))
         last = path, item
     return fields
 

@@ -119,7 +119,7 @@ class Run(ABC):
         """Comes before a page is recorded."""
 
     @abstractmethod
-    def record(self, visit: Visit, *, is_passing: bool = False) -> None: ...
+    def record(self, visit: Visit) -> None: ...
 
     @abstractmethod
     def conclude(self, *, interrupted: bool) -> list[Entity]:

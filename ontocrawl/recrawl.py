@@ -1,15 +1,19 @@
 """What the last good crawl of a portal means for the next one."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import UTC, datetime
 
 from ontocrawl.items import Entity
+from ontocrawl.page.urls import page_key
 from ontocrawl.workspace.store import GraphInfo, Harvest, PortalStore, Validators, Visit
 
 MIN_KEPT_SHARE = 0.5
 """A crawl that finds less than this share of the last one's graph has probably gone wrong."""
 MAX_FAILING_DAYS = 30
 """A page that has not been read for longer is no longer failing "for now"."""
+GONE = ("HTTP 404", "HTTP 410", "forbidden by robots.txt")
+"""Only these problems are a site's own word that a page is no longer to be had."""
+_NOT_REACHED = "not reached"
 Size = tuple[int, int]
 
 
@@ -21,28 +25,55 @@ class EarlierCrawl:
         """By address, for the pages that need not be sent again if they have not changed."""
         if info.reader == reader:
             self.validators = store.validators(info.crawl)
+        self.lacks_a_sitemap = False
+        self._diverted: dict[str, str] = {}
+        """The keys of links that redirect to a page which another request was fetching."""
+        self._answered: set[str] = set()
 
-    def unchanged(self, visit: Visit) -> Visit:
-        """For a request that was answered with 304."""
-        earlier = self._store.page(self.info.crawl, "final_url", visit.final_url)
-        return earlier._replace(lead=visit.lead, problem="", read="") if earlier else visit
-
-    def stand_in(self, visit: Visit) -> Visit:
-        """For a request that failed: with what the page showed when it was last read."""
-        earlier = self._store.page(self.info.crawl, "key", visit.lead.key)
-        if not earlier:
+    def complete(self, visit: Visit) -> Visit:
+        """With what the page showed before, if it was answered with 304 or has failed for now."""
+        lead, problem = visit.lead, visit.problem
+        if problem and problem not in GONE:
+            earlier = None if lead.is_start else self._store.page(self.info.crawl, "key", lead.key)
+            is_kept = earlier and _is_recent(earlier)
+            return earlier._replace(lead=lead, problem=problem) if earlier and is_kept else visit
+        if not (problem or visit.observation or visit.validators):
+            self._diverted[lead.key] = page_key(visit.final_url)
             return visit
-        age = datetime.now(UTC) - datetime.fromisoformat(earlier.read)
-        is_recent = age.days <= MAX_FAILING_DAYS
-        return earlier._replace(lead=visit.lead, problem=visit.problem) if is_recent else visit
+        self._answered.update((lead.key, page_key(visit.final_url)))
+        if visit.validators and not visit.observation:
+            earlier = self._store.page(self.info.crawl, "final_url", visit.final_url)
+            return earlier._replace(lead=lead, problem="", read="") if earlier else visit
+        return visit
 
-    def pages(self) -> Iterator[Visit]:
-        return (visit for visit in self._store.visits(self.info.crawl) if visit.observation)
+    def missed(self, asked: Container[str], *, stopped_early: bool) -> Iterator[Visit]:
+        """Its pages that the new crawl says nothing against, given the keys that it `asked` for.
+
+        They lie beyond where it stopped, or behind a sitemap or a redirect's target that failed.
+        """
+        diverted = {key for key, target in self._diverted.items() if target not in self._answered}
+        if not (stopped_early or diverted or self.lacks_a_sitemap):
+            return
+        urls, behind = set(), set()
+        for visit in self._store.visits(self.info.crawl):
+            lead = visit.lead
+            urls.add(visit.final_url)
+            if not visit.observation or (lead.key in asked and lead.key not in diverted):
+                continue
+            is_listed = self.lacks_a_sitemap and lead.parent not in urls
+            is_cut_off = is_listed or lead.key in diverted or lead.parent in behind
+            if stopped_early or (is_cut_off and _is_recent(visit)):
+                behind.add(visit.final_url)
+                yield visit._replace(problem=_NOT_REACHED)
 
     def unrepeated(self, harvest: Harvest) -> Harvest:
         """Its pages from search forms that are not among these."""
         again = {page.url for _, page in harvest}
         return [pair for pair in self._store.harvest() if pair[1].url not in again]
+
+
+def _is_recent(visit: Visit) -> bool:
+    return (datetime.now(UTC) - datetime.fromisoformat(visit.read)).days <= MAX_FAILING_DAYS
 
 
 def size_of(entities: list[Entity]) -> Size:

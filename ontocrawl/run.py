@@ -28,7 +28,7 @@ from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.outcome import Outcome
 from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
-from ontocrawl.recrawl import MIN_KEPT_SHARE, EarlierCrawl, Size, collapse, size_of
+from ontocrawl.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, Size, collapse, size_of
 from ontocrawl.summary import Summary, unplaced_collections
 from ontocrawl.workspace.store import (
     GraphInfo,
@@ -39,8 +39,6 @@ from ontocrawl.workspace.store import (
     Validators,
     Visit,
 )
-
-_NOT_REACHED = "not reached"
 
 
 class PortalRun(Run):
@@ -142,7 +140,7 @@ class PortalRun(Run):
         room = self.portal.max_pages
         self._turns.arrive(lead, partial(self.navigator.learn_sitemap, lead, pages, sitemaps, room))
 
-    def record(self, visit: Visit, *, is_passing: bool = False) -> None:
+    def record(self, visit: Visit) -> None:
         """Store what came of a request, and let it steer the crawl in its turn."""
         lead = visit.lead
         if source := source_of(lead):
@@ -150,14 +148,14 @@ class PortalRun(Run):
             self.summary.pages += not visit.problem
             return
         if lead.reason == SITEMAP:  # most sites have none
+            if self._earlier and visit.problem not in GONE:
+                self._earlier.lacks_a_sitemap = True
             self.record_sitemap(lead, [], [])
             return
         try:
-            if self._earlier and is_passing and not lead.is_start:
-                visit = self._earlier.stand_in(visit)
-            elif self._earlier and visit.validators and not visit.observation:
-                visit = self._earlier.unchanged(visit)
-                self.summary.unchanged += 1
+            if self._earlier:
+                self.summary.unchanged += bool(visit.validators and not visit.observation)
+                visit = self._earlier.complete(visit)
             if visit.final_url in self._forms.pages_to_harvest():  # its forms must be read again
                 visit = visit._replace(validators=None)
             self._store.add_visit(self._crawl, visit)
@@ -283,20 +281,18 @@ class PortalRun(Run):
             return size_of(replay.findings.drafts())
 
     def _keep_what_was_not_reached(self, earlier: EarlierCrawl) -> None:
-        """A crawl that stopped early says nothing against what the last one saw further on."""
-        stopped = self.summary.stopped_by or self.navigator.frontier.peek()
+        stopped = bool(self.summary.stopped_by or self.navigator.frontier.peek())
         if self.portal.forms and (stopped or self._forms.has_failed()):
             self._harvest += earlier.unrepeated(self._harvest)
         seen = {page.url for page in self._pages}
-        for visit in earlier.pages() if stopped else ():
+        for visit in earlier.missed(self._learnt, stopped_early=stopped):
             page = visit.observation
-            is_unreached = visit.lead.key not in self._learnt
-            if page and is_unreached and page.url not in seen and page.url in self.navigator.scope:
+            if page and page.url not in seen and page.url in self.navigator.scope:
                 self._pages.append(page)
                 self._redirects[visit.lead.url] = page.url
                 self.summary.kept += 1
                 if not self.interrupted:
-                    self._store.add_visit(self._crawl, visit._replace(problem=_NOT_REACHED))
+                    self._store.add_visit(self._crawl, visit)
 
     def _begin_or_resume(self) -> int:
         """Rebuilds the frontier by going through the stored pages of a crawl that was cut off."""

@@ -79,7 +79,7 @@ class SearchRun(Run):
             if not source.session.submissions:
                 self._learner.read(html, url)
 
-    def record(self, visit: Visit, *, is_passing: bool = False) -> None:
+    def record(self, visit: Visit) -> None:
         if source := source_of(visit.lead):
             source.receive(visit.observation, visit.problem)
 

@@ -18,6 +18,7 @@ from mockportal import (
     page,
     redirect,
     school_pages,
+    slug,
 )
 from rdflib import Dataset, Graph, URIRef
 
@@ -105,8 +106,11 @@ def test_text_stays_text_in_an_update():
         Reply(""),
         Reply(status=403),
         redirect("/courses/rope-making"),
+        redirect("http://127.0.0.1:9/sign-on"),
+        Reply('{"error": "slow down"}', headers={"Content-Type": "application/json"}),
+        "<b>Fatal error</b>: too many connections",
     ],
-    ids=["notice", "empty", "forbidden", "loop"],
+    ids=["notice", "empty", "forbidden", "loop", "elsewhere", "data", "crash"],
 )
 def test_a_page_that_fails_keeps_its_facts_for_a_month(run, portal, failure):
     run.graph()
@@ -115,6 +119,34 @@ def test_a_page_that_fails_keeps_its_facts_for_a_month(run, portal, failure):
     with closing(sqlite3.connect(next(run.folder.glob(".ontocrawl/*.sqlite")))) as db, db:
         db.execute("UPDATE visits SET read = '2001-01-01T00:00:00+00:00' WHERE problem != ''")
     assert "Rope Making" not in dict(facts(run.graph(), S.credits))
+
+
+@pytest.mark.parametrize(
+    ("target", "kept"),
+    [
+        (Reply(status=503), True),
+        (page("Log in", "<input type=password>"), True),
+        (page("Ours"), False),
+    ],
+    ids=["down", "login", "moved"],
+)
+def test_pages_that_redirect_to_one_place_share_its_fate(run, portal, target, kept):
+    before = facts(run.graph(), S.credits)
+    sent_away = list(COURSES)[:2]
+    portal.pages |= {f"/courses/{slug(name)}": redirect("/hub") for name in sent_away}
+    portal.pages["/hub"] = target
+    expected = {fact for fact in before if kept or fact[0] not in sent_away}
+    assert facts(run.graph(), S.credits) == expected
+
+
+@pytest.mark.parametrize(("status", "kept"), [(503, True), (200, True), (404, False)])
+def test_a_failing_sitemap_keeps_the_pages_that_it_led_to(run, portal, status, kept):
+    portal.pages["/courses/net-mending"] = school_pages(NEXT_YEAR)["/courses/net-mending"]
+    listed = f"<urlset><url><loc>{portal.url}/courses/net-mending</loc></url></urlset>"
+    portal.pages["/sitemap.xml"] = Reply(listed, headers={"Content-Type": "application/xml"})
+    assert "Net Mending" in labels(run.graph(), S.Course)
+    portal.pages["/sitemap.xml"] = Reply("<p>Back soon", status)
+    assert ("Net Mending" in labels(run.graph(), S.Course)) is kept
 
 
 def test_one_portals_failure_changes_nothing_for_the_others(run, portal, elsewhere, tmp_path):

@@ -38,7 +38,7 @@ class ObservationPipeline(_Step):
             return item
         observation = item.page.observation
         visit = Visit(item.lead, observation.url, item.problem, observation, item.validators)
-        self.run.record(visit, is_passing=bool(item.problem))
+        self.run.record(visit)
         raise DropItem("stored in the workspace", log_level="DEBUG")
 
 

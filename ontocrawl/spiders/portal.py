@@ -102,10 +102,12 @@ class PortalSpider(Spider):
         self._log_progress()
         if response.status == 304:
             run.record(Visit(lead, url, validators=response.meta["validators"]))
-        elif lead.reason == SITEMAP:
-            run.record_sitemap(lead, *read_sitemap(response.body, url))
-        else:
+        elif lead.reason != SITEMAP:
             return await self._read_page(response, lead, url)
+        elif any(listed := read_sitemap(response.body, url)):
+            run.record_sitemap(lead, *listed)
+        else:
+            run.record(Visit(lead, url, "no sitemap"))
         return None
 
     async def _read_page(
@@ -149,7 +151,7 @@ class PortalSpider(Spider):
         """A page exists, but could not be read now."""
         if visit.lead.parent and visit.lead.reason != SITEMAP:
             self.logger.warning("%s was not read: %s", visit.lead.url, visit.problem)
-        self.run.record(visit, is_passing=True)
+        self.run.record(visit)
 
     def _skip_downloads(self, headers: Headers, request: Request) -> None:
         lead = request.meta.get("lead")

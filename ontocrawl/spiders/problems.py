@@ -3,6 +3,8 @@
 from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from ontocrawl.recrawl import GONE
+
 _CAUSES: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "no such host",
     exceptions.DownloadConnectionRefusedError: "connection refused",
@@ -13,23 +15,21 @@ _CAUSES: dict[type[Exception], str] = {
 
 
 def describe(error: BaseException | None) -> tuple[str, bool]:
-    """The problem, and whether it lost a page that exists and that we may read."""
+    """The problem, and whether to warn of it: a page was lost that exists and that we may read."""
     if isinstance(error, HttpError):
         status = error.response.status
-        return f"HTTP {status}{' (it asks for a login)' * (status == 401)}", status not in (
-            404,
-            410,
-        )
+        problem = f"HTTP {status}{' (it asks for a login)' * (status == 401)}"
+        return problem, problem not in GONE
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):
             return cause, True
     text = str(error)
     if isinstance(error, exceptions.IgnoreRequest):
         too_large = "DOWNLOAD_MAXSIZE" in text
-        is_passing = too_large or text.startswith(
+        is_loss = too_large or text.startswith(
             ("robots.txt answers", "the server asked", "max redir")
         )
-        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), is_passing
+        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), is_loss
     if "certificate" in text.lower() or "VerificationError" in text:
         return "its TLS certificate is not valid", True
     if "SSL" in text or "ConnectionLost" in text or "ConnectionDone" in text:

@@ -170,6 +170,25 @@ def test_portals_are_spread_over_nodes_and_outlive_one(
     assert "Oar Carving" in run.ontocrawl("collections", "--portal", "north", "--json").output
 
 
+def test_a_killed_job_is_tried_again_and_sigterm_stops_it(run, portal, tmp_path_factory):
+    def jobs():
+        return node.get("listjobs.json").json()["running"]
+
+    listing, asked, go_on = portal.pages["/courses/"], threading.Semaphore(0), threading.Event()
+    portal.pages["/courses/"] = lambda: (asked.release(), go_on.wait(60), listing)[2]
+    with running(tmp_path_factory.mktemp("nodes"), 1) as (node,):
+        arguments = (portal.url, "--ontology", SCHOOL, "-o", "all.nt", "--scrapyd", node.url)
+        crawl = run.start("ontocrawl", "crawl", *arguments, *UNTHROTTLED)
+        assert asked.acquire(timeout=60)
+        os.kill(jobs()[0]["pid"], signal.SIGKILL)
+        assert asked.acquire(timeout=60)
+        crawl.terminate()
+        log = next(node.folder.rglob(f"{jobs()[0]['id']}.log"))
+        wait_for(lambda: "Received SIG" in log.read_text())
+        go_on.set()
+        assert (run.finish(crawl).returncode, jobs()) == (130, [])
+
+
 def test_a_secret_is_never_put_into_an_egg(project):
     config = project.folder / "portals.toml"
     config.write_text(config.read_text().replace("${SCHOOL_KEY}", KEY))

@@ -72,6 +72,8 @@ class Node:
 
     def _call(self, service: str, form: Mapping[str, Any] | None, **options: Any) -> Any:
         response = self._request("POST" if form else "GET", f"{service}.json", data=form, **options)
+        if response.status_code == 401:
+            raise NodeError(f"{self.name} wants another password; write http://USER:PASSWORD@host")
         try:
             answer = response.json()
         except ValueError:

@@ -1,15 +1,16 @@
 """Spread portals over the nodes, and move them on when a node dies."""
 
+import signal
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 from ontocrawl.base_run import Setup
 from ontocrawl.errors import OntocrawlError, UnreachableError
 from ontocrawl.nodes.client import Node, NodeError
-from ontocrawl.nodes.remote import RemoteCrawl
+from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
 from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
 from ontocrawl.stand_in import failed_outcome
@@ -34,7 +35,10 @@ class Dispatcher:
 
     def crawl(self, portals: Sequence[Portal]) -> list[Outcome]:
         """Ctrl-C stops the jobs and brings home what they have; the same command resumes."""
-        with ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool:
+        with (
+            _termination_as_interrupt(),
+            ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool,
+        ):
             futures = [pool.submit(self._outcome_of, portal) for portal in portals]
             try:
                 wait(futures)
@@ -57,11 +61,17 @@ class Dispatcher:
         return outcome
 
     def _on_some_node(self, crawl: RemoteCrawl, name: str) -> Outcome:
+        died_on = None
         while True:
-            with self._free_node() as node:
+            with self._free_node(rather_not=died_on) as node:
                 self._tell(f"{name} goes to {node.name}")
                 try:
                     return crawl.run_on(node, self._stop)
+                except JobDiedError as error:
+                    if died_on:  # so it is the portal's doing, and the nodes stay in use
+                        raise
+                    self._tell(f"{name}: {error}")
+                    died_on = node
                 except NodeError as error:
                     self._tell(f"{name}: {error}")
                     with self._changed:
@@ -69,7 +79,7 @@ class Dispatcher:
                         self._last_failure = str(error)
 
     @contextmanager
-    def _free_node(self) -> Iterator[Node]:
+    def _free_node(self, rather_not: Node | None) -> Iterator[Node]:
         load = self._load
         with self._changed:
             self._changed.wait_for(lambda: min(load.values(), default=0) < JOBS_PER_NODE)
@@ -77,7 +87,8 @@ class Dispatcher:
                 raise OntocrawlError("interrupted before its crawl began")
             if not load:
                 raise UnreachableError(f"no Scrapyd node is left: {self._last_failure}")
-            node = min(load, key=load.__getitem__)
+            free = [node for node in load if load[node] < JOBS_PER_NODE]
+            node = min(free, key=lambda node: (node is rather_not, load[node]))
             load[node] += 1
         try:
             yield node
@@ -86,3 +97,13 @@ class Dispatcher:
                 if node in load:
                     load[node] -= 1
                 self._changed.notify_all()
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Or the jobs would crawl on, unwatched. Only the main thread is told of signals."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, before)
+        yield

@@ -32,6 +32,10 @@ from ontocrawl.workspace.store import PortalStore
 POLL_SECONDS = 1
 
 
+class JobDiedError(OntocrawlError):
+    """It was killed or crashed, on a node that still answers."""
+
+
 class RemoteCrawl:
     """It holds the portal's lock until closed, as a crawl on this machine does."""
 
@@ -76,6 +80,8 @@ class RemoteCrawl:
     def _wait(self, node: Node, job: str, stop: threading.Event) -> None:
         is_cancelled = False
         while (state := node.state_of(self._project, job)) != "finished":
+            if state is None and is_cancelled:
+                raise OntocrawlError("interrupted before its crawl began")
             if state is None:
                 raise NodeError(f"the node {node.name} has lost the job")
             if stop.is_set() and not is_cancelled:
@@ -96,7 +102,7 @@ class RemoteCrawl:
             last = (
                 log.read_text("utf-8", "replace").strip().rpartition("\n")[2][-300:] if log else ""
             )
-            raise OntocrawlError(
+            raise JobDiedError(
                 f"the job on {node.name} left no report; its log ends: {last or '(no log)'}"
             )
         report: dict[str, Any] = json.loads(file.read_bytes())

@@ -220,3 +220,25 @@ def test_a_budget_gives_the_same_graph_whatever_the_order_of_the_responses(run, 
         run.graph("-s", f"ONTOCRAWL_WORKSPACE=w{len(outputs)}", max_pages=6)
         outputs.append((tmp_path / "out.nt").read_text())
     assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize("address", ["/courses/{}", "/index.php?id={}"])
+def test_pages_that_differ_only_in_name_and_numbers_are_all_read(run, portal, address):
+    names = [f"Welding {100 + number}" for number in range(30)]
+    listing = bullets(link(name, address.format(n)) for n, name in enumerate(names))
+    portal.pages = {"/": page("Welcome"), "/courses/": page("Courses", listing)}
+    for number, name in enumerate(names):
+        body = bullets([f"Credits: {number}", "Language: English", "Level: Basic", "Term: Autumn"])
+        portal.pages[address.format(number)] = page(name, body).replace(f"{name} | ", "")
+    assert facts(run.graph(), S.credits) == {(name, str(n)) for n, name in enumerate(names)}
+
+
+def test_like_links_are_followed_when_a_part_changes_that_had_not(run, portal):
+    for number, name in enumerate(COURSES):
+        address = f"/teacher.php?id={max(0, number - 2)}&course={number}"
+        portal.pages[f"/courses/{slug(name)}"] += link("Teacher profile", address)
+    portal.fallback = lambda path: (
+        page(TEACHERS[int(path[16])]) if "?id" in path else Reply(status=404)
+    )
+    run.graph()
+    assert {path[16] for path in portal.log if "?id" in path} == {"0", "1", "2"}

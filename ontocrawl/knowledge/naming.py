@@ -43,7 +43,7 @@ def is_name(text: str) -> bool:
     key = plain(text)
     if not key or len(text) > MAX_NAME_LENGTH or key.replace(" ", "").isdecimal():
         return False
-    operates = key in in_any_language("controls") or key in in_any_language("nothing")
+    operates = any(key in in_any_language(kind) for kind in ("controls", "nothing", "loading"))
     is_cut = ")" in text and "(" not in text and not text[0].isupper()
     return not operates and not is_cut and not text.startswith(("http://", "https://"))
 

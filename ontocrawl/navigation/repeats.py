@@ -1,6 +1,7 @@
 """Tell pages that show something new from the endless variants of one that was seen."""
 
 import re
+from typing import NamedTuple
 
 from ontocrawl.matching.paging import direction
 from ontocrawl.matching.text import plain
@@ -13,6 +14,7 @@ _LETTER = re.compile(r"[^\W\d_]")
 _MIN_PROSE = 60
 MIN_NEWS = 2
 """One new text may be a count, or the filter's own name."""
+_SEPARATOR = re.compile("[/?&]")
 _QUERY_KEY = re.compile(r"[?&]([^=&]*)")
 
 
@@ -33,8 +35,12 @@ class Novelty:
         else:
             texts = {page.title, *(span.text for span in own)}
         content = {_DIGITS.sub("", text) for text in texts}
-        if lead.is_record:  # "Room 101" is not "Room 102"
-            content.add(page.title)
+        # A page that bears a name is news, though the name was seen in the link to it.
+        name = " ".join(span.text for span in own if span.style & HEADING == 1)
+        if lead.is_record:  # and "Room 101" is not "Room 102"
+            content.add(f"page: {page.title} {name}")
+        elif name and plain(name) == plain(lead.text) and not (is_variant and _lists_links(page)):
+            content.add(f"page: {_DIGITS.sub('', name)}")
         records = (record for region in page.regions[:1] for record in region.records)
         if is_variant or lead.reason == "more of a list":
             content.update(text for record in records if _LETTER.search(text := record.text))
@@ -60,35 +66,49 @@ class Yield:
         asked = {hash(s.text) for s in own if lead.text and lead.text in s.text}
         has_news = len(texts - asked - self._seen) >= MIN_NEWS
         self._seen |= texts
-        is_list = any(
-            r.score >= 0 and any(f.link for f in r.records[0].fields) for r in page.regions[:1]
-        )
+        is_list = _lists_links(page)
         titles = {plain(span.text) for span in own if span.style & HEADING} - {""}
         name = plain(lead.text)  # a card's link holds more than the name
         return has_news or not is_list or any(name == t or name.startswith(t + " ") for t in titles)
+
+
+class _Shown(NamedTuple):
+    content: int
+    parts: frozenset[str]
+    """What all the addresses that led to it have in common."""
+    is_settled: bool = False
 
 
 class Aliases:
     """Links whose addresses keep changing, by a token or a trail, but whose page does not."""
 
     def __init__(self) -> None:
-        self._shown: dict[object, int | None] = {}
-        """What each led to; None if it has led to different pages."""
-        self._settled: set[object] = set()
+        self._shown: dict[object, _Shown | None] = {}
+        """By the links' looks; None if they have led to different pages."""
 
     def learn(self, lead: Lead, page: Observation) -> None:
-        if lead.looks:
-            shown = hash((page.title, *(s.text for s in page.spans if not s.style & CHROME)))
-            if lead.looks not in self._shown:
-                self._shown[lead.looks] = shown
-            elif self._shown[lead.looks] == shown:
-                self._settled.add(lead.looks)
-            else:
-                self._shown[lead.looks] = None
+        if not lead.looks:
+            return
+        content = hash((page.title, *(s.text for s in page.spans if not s.style & CHROME)))
+        if lead.looks not in self._shown:
+            self._shown[lead.looks] = _Shown(content, _parts(lead))
+        elif (before := self._shown[lead.looks]) and before.content == content:
+            self._shown[lead.looks] = _Shown(content, before.parts & _parts(lead), is_settled=True)
+        else:
+            self._shown[lead.looks] = None
 
     def is_known(self, lead: Lead) -> bool:
-        """Whether two links that look like this one have led to one and the same page."""
-        return lead.looks in self._settled
+        """Whether it differs from links that led to one page only where those differed too."""
+        shown = self._shown.get(lead.looks)
+        return bool(shown and shown.is_settled and shown.parts <= _parts(lead))
+
+
+def _parts(lead: Lead) -> frozenset[str]:
+    return frozenset(_SEPARATOR.split(lead.key))
+
+
+def _lists_links(page: Observation) -> bool:
+    return any(r.score >= 0 and any(f.link for f in r.records[0].fields) for r in page.regions[:1])
 
 
 def looks_of(link: Link, key: str) -> object:

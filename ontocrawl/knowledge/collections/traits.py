@@ -16,6 +16,8 @@ from ontocrawl.page.model import UNSEEN, Record
 SAMPLE = 100
 _WHOLE_LABEL = 0.87
 _COUNTED = re.compile(r"\(\s*\d{1,3}\s*\)$")
+_CODE = re.compile(r"[^\W\d_]{2,}[ -]?(?!19|20)\d{3,4}[A-Za-z]?")
+"""As "Math 101": a number that is too high to count weeks or pages, and is no year."""
 _TALLY = re.compile(r" \(\d+ \w+\)$")
 
 
@@ -69,7 +71,7 @@ def _is_label(member: Member, vocabulary: Vocabulary) -> bool:
     name = member.name
     digits = sum(map(str.isdigit, name))
     if len(name) < 30 and digits and sum(map(str.isalpha, name)) <= digits + 4:
-        return True
+        return not _CODE.fullmatch(name)
     names_property = vocabulary.properties(member.host.language).best(name) >= 0.93
     return (names_property and not vocabulary.is_large) or is_term(name, member.host, vocabulary)
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from urllib.parse import quote, urlsplit
+from urllib.parse import unquote, urlsplit
 
 from ontocrawl.errors import InputError
 from ontocrawl.navigation.scope import Scope
@@ -12,6 +12,8 @@ VARIABLE = re.compile(r"\$\{(\w+)\}")
 MIN_SECRET_LENGTH = 10
 """A shorter value, such as `lang=en`, is also ordinary text, and is not hidden in pages."""
 HIDDEN = "REDACTED"
+_WORD = re.compile(r"[A-Z]?[a-z]{1,15}")
+"""A cookie with such a value holds a preference."""
 _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
@@ -26,9 +28,14 @@ class Login:
         if self and not all(map(self.is_for, portal.more_urls)):
             raise InputError("cookies and headers are for one site; search the others separately")
         # In "Bearer abc", the secret is the last word.
-        values = (v.rpartition(" ")[2] for v in (*self.headers.values(), *self.cookies.values()))
-        secrets = {value for value in values if len(value) >= MIN_SECRET_LENGTH}
-        self._secrets = sorted(secrets | {quote(each, safe="") for each in secrets}, key=len)[::-1]
+        values = [value.rpartition(" ")[2] for value in self.headers.values()]
+        values += (value for value in self.cookies.values() if not _WORD.fullmatch(value))
+        secrets = {v for value in values for v in (value, unquote(value))}
+        self._secrets = [
+            re.compile("".join(map(_spellings, secret)))
+            for secret in sorted(secrets, key=lambda secret: (-len(secret), secret))
+            if len(secret) >= MIN_SECRET_LENGTH
+        ]
 
     def __bool__(self) -> bool:
         return bool(self.headers or self.cookies)
@@ -40,8 +47,21 @@ class Login:
     def hide(self, text: str) -> str:
         """A site may repeat a secret in its pages or its addresses."""
         for secret in self._secrets:
-            text = text.replace(secret, HIDDEN)
+            text = secret.sub(HIDDEN, text)
         return text
+
+
+def _spellings(character: str) -> str:
+    """A pattern for it as it stands, or escaped as in an address, in HTML or in JSON."""
+    if character.isascii() and character.isalnum():
+        return character
+    code = ord(character)
+    escaped = [
+        "".join(f"%(?:25)?{byte:02x}" for byte in character.encode()),
+        f"&#0*{code};|&#x0*{code:x};|&[a-z]{{2,6}};",
+        rf"\\u{code:04x}|\\?{re.escape(character)}",
+    ]
+    return f"(?i:{'|'.join(escaped)})"
 
 
 def _pairs(entries: tuple[str, ...], what: str, between: str, sign: str) -> dict[str, str]:

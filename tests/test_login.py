@@ -89,3 +89,12 @@ def test_a_malformed_secret_is_not_repeated_in_the_error(arguments):
     with pytest.raises(InputError, match="write each of the") as caught:
         login(**arguments)
     assert SESSION not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["s%3Aab12/cd34+e=", "s:ab12/cd34%2Be%3d", "s%253Aab12%252Fcd34+e=", r"s:ab12\/cd34&#43;e="],
+)
+def test_a_secret_is_hidden_however_it_is_escaped(written):
+    hide = login(cookies="id=s%3Aab12/cd34+e=; campus=Navigation").hide
+    assert hide(f"Navigation?t={written}&a") == "Navigation?t=REDACTED&a"

@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
+import threading
 
 import pytest
-from mockportal import COURSES, Reply, S, facts, labels, page, redirect, slug
+from mockportal import COURSES, Reply, S, facts, labels, link, page, redirect, slug
 
 from ontocrawl.middlewares.boundary import may_load
 from ontocrawl.page.obstacles import is_shell
@@ -38,6 +40,7 @@ async function more() {
 """
 BUTTON = """app.insertAdjacentHTML("beforeend", "<button>Load more courses</button>");
     app.querySelector("button").onclick = more"""
+LATE_BUTTON = BUTTON.replace("= more", "= () => setTimeout(more, 900)")
 SCROLL = """const grow = () => (app.style.paddingBottom = `${2000 * (next + 1)}px`);
     grow(); onscroll = () => more().then(grow)"""
 CREDITS = {(name, str(credits)) for name, (credits, _) in COURSES.items()}
@@ -59,7 +62,9 @@ def as_app(portal, growth=BUTTON, base="", more=""):
 
 
 @pytest.mark.parametrize(
-    ("growth", "base"), [(BUTTON, ""), (SCROLL, "#")], ids=["button", "scroll"]
+    ("growth", "base"),
+    [(BUTTON, ""), (SCROLL, "#"), (LATE_BUTTON, "")],
+    ids=["button", "scroll", "late"],
 )
 def test_an_app_is_rendered_and_its_list_unfolded(run, portal, growth, base):
     as_app(portal, growth, base)
@@ -71,6 +76,8 @@ def test_the_browser_keeps_to_the_boundary_and_only_reads(run, portal, elsewhere
     astray = f"""
     const away = "{elsewhere.url}";
     for (const url of [away + "/data", "/detour", "/logout", "/closed/data"]) fetch(url);
+    const body = JSON.stringify({{ query: "# a\\nmutation {{b}}" }});
+    fetch("/graphql", {{ method: "POST", body }});
     fetch("/things/1", {{ method: "DELETE" }}).catch(() => 0);
     for (const tag of ["script", "iframe", "img"])
       document.body.append(Object.assign(document.createElement(tag), {{ src: away + "/" + tag }}));
@@ -85,7 +92,10 @@ def test_the_browser_keeps_to_the_boundary_and_only_reads(run, portal, elsewhere
     portal.pages["/robots.txt"] = "User-agent: *\nDisallow: /closed/"
     assert labels(run.graph(), S.Course) == sorted(COURSES)
     assert "/detour" in portal.log
-    assert (elsewhere.log, {"/logout", "/closed/data", "/things/1"} & set(portal.log)) == (
+    assert (
+        elsewhere.log,
+        {"/logout", "/closed/data", "/things/1", "/graphql"} & set(portal.log),
+    ) == (
         [],
         set(),
     )
@@ -95,7 +105,32 @@ def test_a_failing_api_leaves_a_page_as_the_last_crawl_saw_it(run, portal):
     as_app(portal)
     run.graph()
     portal.pages["/api/courses/rope-making"] = Reply(status=500)
+    portal.pages["/api/courses/sail-repair"] = Reply(status=403)
     assert facts(run.graph(), S.credits) == CREDITS
+
+
+def test_lists_that_come_back_empty_say_nothing_of_the_next_one(run, portal):
+    filling = """<ul class=all><li>Loading…</ul><script>fetch("/api" + location.pathname)
+        .then((r) => r.text()).then((items) => (document.querySelector(".all").innerHTML = items))
+        </script>"""
+    terms = ("spring", "summer", "autumn", "winter", "evening")
+    portal.pages = {"/": page("Welcome", "".join(link(f"Courses, {t}", f"/{t}") for t in terms))}
+    for term in terms:
+        portal.pages |= {f"/{term}": page("Courses", filling), f"/api/{term}": Reply("")}
+    portal.pages["/api/evening"] = "".join(f"<li>{link(name, slug(name))}" for name in COURSES)
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+
+
+def test_ctrl_c_ends_an_endless_script(run, portal):
+    spinning = threading.Event()
+    endless = "<div id=app></div><script>fetch('/tick').then(() => { for (;;); })</script>"
+    portal.pages["/teachers/oona-trevisick"] = endless
+    portal.pages["/tick"] = lambda: (spinning.set(), "")[1]
+    crawl = run.start_crawl()
+    assert spinning.wait(60)
+    crawl.send_signal(signal.SIGINT)
+    assert run.finish(crawl).returncode == 130
+    assert (run.folder / "out.nt").exists()
 
 
 def test_always_renders_pages_that_are_no_shells(run, portal):
@@ -131,6 +166,13 @@ def test_a_site_without_shells_never_loads_playwright(run, portal):
         (SHELL, True),
         ("<app-root>Loading…</app-root><script src=a.js></script>", True),
         (page("Courses", "<p>This term:</p><ul id=list></ul><script src=a.js></script>"), True),
+        (
+            page(
+                "Courses",
+                f"<a href=/>Home</a> {'Ours. ' * 20}<ol class=a></ol><script src=a.js></script>",
+            ),
+            True,
+        ),
         (page("Courses", "<p>There are none.</p><script src=a.js></script>"), False),
         (page("Photos", "<img src=a.jpg><div id=lightbox></div><script src=a.js></script>"), False),
         ('<div id="app"></div>', False),

@@ -10,7 +10,10 @@ from ontocrawl.page.tree import Node, Page
 MAX_SHELL_TEXT = 80
 MAX_FRAMED_SHELL_TEXT = 1000
 """For a shell whose header and footer are not marked as such."""
+MAX_INTRODUCTION, MAX_CRUMBS = 400, 3
+"""The text and the links that may stand above a list that is left empty."""
 MAX_NOTICE_TEXT = 600
+_LISTS = ("ul", "ol", "table", "tbody")
 _MOUNT = re.compile(r"root|app|application|__next|__nuxt|___gatsby|app-root|main", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s[-–—|·:]\s|[!.:…|]")
 
@@ -26,8 +29,10 @@ def is_shell(page: Page) -> bool:
     places = [node for node in page.nodes if _is_placeholder(node, page)]
     if any(_MOUNT.fullmatch(node.element.get("id") or node.tag) for node in places):
         return True
-    has_content = any(s.link or s.image for s in observation.spans if not s.style & CHROME)
-    if has_content or any(link.role == "frame" for link in observation.links):
+    content = sum(bool(s.link or s.image) for s in observation.spans if not s.style & CHROME)
+    if size < MAX_INTRODUCTION and content <= MAX_CRUMBS and any(n.tag in _LISTS for n in places):
+        return True
+    if content or any(link.role == "frame" for link in observation.links):
         return False
     is_blank = all(span.style & (HIDDEN | UNSEEN) for span in observation.spans)
     return is_blank or (size < MAX_SHELL_TEXT and bool(places))
@@ -46,8 +51,9 @@ def _is_placeholder(node: Node, page: Page) -> bool:
     """An element that a script can find, and that is empty or only says that it is loading."""
     if node.style & (CHROME | HIDDEN) or node.end - node.start > 1:
         return False
-    is_container = node.tag in ("div", "section", "ul", "table", "tbody") and node.element.get("id")
-    if not (is_container or node.tag == "main" or "-" in node.tag):
+    is_list = node.tag in _LISTS and (node.element.attrib or node.tag == "tbody")
+    is_box = node.tag in ("div", "section") and node.element.get("id")
+    if not (is_list or is_box or node.tag == "main" or "-" in node.tag):
         return False
     texts = (plain(span.text) for span in page.observation.spans[node.start : node.end])
     return all(not text or text.startswith(tuple(in_any_language("loading"))) for text in texts)
@@ -69,7 +75,8 @@ def passing_notice(page: Page, *, was_redirected: bool) -> str:
         part for text in (observation.title, heading, *first) for part in _TITLE_BREAK.split(text)
     )
     said = {plain(text).lstrip("0123456789 ") for text in texts}
-    if not said.isdisjoint(in_any_language("passing_page")):
+    is_missing = any(text.endswith(tuple(in_any_language("missing_page"))) for text in said)
+    if not (is_missing or said.isdisjoint(in_any_language("passing_page"))):
         return "a notice in place of the page (a bot check, or maintenance)"
     is_login = was_redirected or not said.isdisjoint(in_any_language("login"))
     return "it asks for a login" * (page.asks_password and is_login)

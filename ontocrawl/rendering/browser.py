@@ -14,7 +14,7 @@ from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from ontocrawl.rendering.gate import Gate, Resources
-from ontocrawl.rendering.unfolding import unfold
+from ontocrawl.rendering.unfolding import WATCH_TIMERS, unfold
 
 MAX_SECONDS = 300
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -51,8 +51,8 @@ class Browser:
             "args": [*_OFFLINE, *given.get("args", ())],
         }
 
-    async def render(self, url: str, html: str) -> tuple[str, str]:
-        """The page once its scripts have run, and the address that they left it for, if any."""
+    async def render(self, url: str, html: str) -> tuple[str, Gate]:
+        """The page once its scripts have run, and the gate, which knows what they did."""
         self._starting = self._starting or asyncio.create_task(self._start())
         await self._starting
         async with self._turn:
@@ -60,25 +60,36 @@ class Browser:
                 raise RenderError("interrupted")
             gate = Gate(url, html, self._resources)
             request = Request(url, meta=self._options(gate))
+            limit = asyncio.timeout(MAX_SECONDS)
+            watch = asyncio.create_task(self._end_with_the_crawl(limit))
             try:
-                async with asyncio.timeout(MAX_SECONDS):
+                async with limit:
                     await self._handler.download_request(request)
                     page: Page = request.meta["playwright_page"]
-                    await unfold(page, gate, lambda: self._crawler.engine.running)
+                    await unfold(page, gate)
                     html = await page.content()
             except TimeoutError:
-                raise RenderError("its scripts did not finish") from None
+                cause = "interrupted" if watch.done() else "its scripts did not finish"
+                raise RenderError(cause) from None
             except PlaywrightError:
                 raise RenderError("the browser failed on it") from None
             finally:
+                watch.cancel()
                 await gate.close()
         if gate.problem:
             raise RenderError(gate.problem)
-        return html, gate.destination
+        return html, gate
 
     async def close(self) -> None:
         with suppress(PlaywrightError):
             await self._handler.close()
+
+    async def _end_with_the_crawl(self, limit: asyncio.Timeout) -> None:
+        """A page with an endless script answers nothing, so it cannot be asked to stop."""
+        while self._crawler.engine.running:
+            await asyncio.sleep(0.2)
+        if not limit.expired():
+            limit.reschedule(0)
 
     async def _start(self) -> None:
         # Both are private; the handler would do the first when the crawl starts, needed or not.
@@ -98,10 +109,15 @@ class Browser:
             "service_workers": "block",
             "accept_downloads": False,
         }
+
+        async def prepare(page: Page, request: Request) -> None:
+            await gate.guard(page, request)
+            await page.add_init_script(WATCH_TIMERS)
+
         return {
             "playwright": True,
             "playwright_include_page": True,
             "playwright_context_kwargs": context,
-            "playwright_page_init_callback": gate.guard,
+            "playwright_page_init_callback": prepare,
             "playwright_page_goto_kwargs": {"wait_until": "commit", "timeout": 0},
         }

@@ -22,7 +22,7 @@ MAX_REQUESTS = 300
 MAX_CACHE_BYTES = 64 * 2**20
 MAX_RELOADS = 1
 _CODE, _DATA = ("script", "stylesheet"), ("xhr", "fetch")
-_MUTATION = re.compile(rb'"query"\s*:\s*"(?:\s|\\n)*mutation\b')
+_MUTATION = re.compile(rb'(?:^|["}\s]|\\[nrt])mutation(?:\s|\\[nrt])*\w*\s*[{(@]')
 _NOT_FORWARDED = ("cookie", "accept-encoding", "content-length", "host", "user-agent")
 _NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
 
@@ -73,6 +73,9 @@ class Gate:
         """Where a script wanted to go. The crawl decides about that as about any link."""
         self.problem = ""
         """Set if the page is incomplete because the portal failed for now."""
+        self.had_trouble = False
+        """Whether a script broke or was refused something. That happens on sound pages too."""
+        self.asked_for_data = False
 
     @property
     def is_busy(self) -> bool:
@@ -81,6 +84,7 @@ class Gate:
     async def guard(self, page: Page, _: Request) -> None:
         self._page = page
         page.on("popup", lambda popup: popup.close())
+        page.on("pageerror", lambda _: setattr(self, "had_trouble", True))
         await page.route("**", self._answer)  # the latest route comes before the handler's own
 
     async def close(self) -> None:
@@ -125,12 +129,15 @@ class Gate:
 
     async def _hand_over(self, route: Route, fetch: asyncio.Task[Response]) -> None:
         is_own = route.request.url.split("/")[:3] == self._url.split("/")[:3]
+        self.asked_for_data |= is_own and route.request.resource_type in _DATA
         try:
             response = await fetch
         except Exception as error:
+            self.had_trouble |= is_own
             if is_own and not isinstance(error, IgnoreRequest):
                 self.problem = "a script or its data could not be fetched"
             return await route.abort()
+        self.had_trouble |= response.status >= 400
         if is_own and (response.status >= 500 or response.status == 429):
             self.problem = f"HTTP {response.status} for a script or its data"
         headers = {

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.async_api import Error as PlaywrightError
@@ -19,6 +18,15 @@ MAX_SETTLING_SECONDS = 30
 QUIET_SECONDS, FIRST_QUIET_SECONDS = 0.3, 2.0
 """How long nothing must happen; longer while a page has shown nothing new yet."""
 _TICK_SECONDS = 0.05
+# A script may put its work off, to wait for more scrolling or to show a spinner.
+WATCH_TIMERS = """{
+    const set = setTimeout;
+    window.__due = 0;
+    window.setTimeout = (work, delay, ...rest) => {
+        if (delay <= 5000) window.__due = Math.max(window.__due, performance.now() + +delay);
+        return set(work, delay, ...rest);
+    };
+}"""
 _SIZE = "document.body?.querySelectorAll('*').length ?? 0"
 _SCROLL = """for (const box of document.querySelectorAll('html, body, main, div, ul'))
     if (box && box.scrollHeight > box.clientHeight) box.scrollTop = box.scrollHeight"""
@@ -29,16 +37,20 @@ _BUTTONS = """[...document.querySelectorAll('button, [role=button], [type=button
         && /^(#|javascript:|$)/.test(each.getAttribute('href') ?? ''))"""
 
 
-async def unfold(page: Page, gate: Gate, may_go_on: Callable[[], bool]) -> None:
+async def unfold(page: Page, gate: Gate) -> None:
     deadline = time.monotonic() + MAX_SECONDS
     size = await _settled(page, gate, awaits_content=True)
+    if not await _has_content(page, gate) and await _wait_for_timers(page):
+        size = await _settled(page, gate)
     for _ in range(MAX_ROUNDS):
-        if gate.destination or not may_go_on() or time.monotonic() > deadline:
+        if gate.destination or time.monotonic() > deadline:
             return
-        await page.evaluate(_SCROLL)
+        await page.evaluate(f"window.__due = 0; {_SCROLL}")
         texts = await page.evaluate(f"{_BUTTONS}.map((each) => each.innerText || each.value || '')")
         if more := [n for n, text in enumerate(texts) if _loads_more(text)]:
             await page.evaluate(f"{_BUTTONS}[{more[-1]}]?.click()")
+        await asyncio.sleep(2 * _TICK_SECONDS)  # scrolling is told at the next frame
+        await _wait_for_timers(page)
         before, size = size, await _settled(page, gate)
         gate.destination = ""  # a button that leaves the page is no redirect
         if size <= before:
@@ -48,6 +60,15 @@ async def unfold(page: Page, gate: Gate, may_go_on: Callable[[], bool]) -> None:
 def _loads_more(text: str) -> bool:
     """Also "Load more courses"."""
     return "more" in (direction(text.strip()), direction(" ".join(text.split()[:2])))
+
+
+async def _wait_for_timers(page: Page) -> bool:
+    """For those that are set by now, not for those that they set in turn. False if none was."""
+    left: float = 0
+    with suppress(PlaywrightError):  # it is leaving
+        left = await page.evaluate("Math.min(5000, window.__due - performance.now()) || 0")
+    await asyncio.sleep(max(0, left) / 1000)
+    return left > 0
 
 
 async def _settled(page: Page, gate: Gate, *, awaits_content: bool = False) -> int:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ontocrawl.rendering.browser import Browser
 
 MAX_IN_VAIN = 3
-"""After so many pages of a folder that scripts added nothing to, its pages are just short."""
+"""After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
 
 
 class Scripts:
@@ -38,7 +38,10 @@ class Scripts:
             self._tally.miss("render is set to never")
             return False
         folder = folder_of(page.observation.url)
-        return folder in self._worthwhile or self._in_vain[folder] < MAX_IN_VAIN
+        if folder not in self._worthwhile and self._in_vain[folder] >= MAX_IN_VAIN:
+            self._tally.miss("it added nothing to others in that folder; render=always runs it")
+            return False
+        return True
 
     async def run(self, page: Page, html: str) -> tuple[Page, str, str]:
         """The page and its HTML as its scripts leave them, or as they were and the problem."""
@@ -47,7 +50,7 @@ class Scripts:
         self._browser = self._browser or Browser(self._crawler)
         url, hide = page.observation.url, self._run.login.hide
         try:
-            rendered, destination = await self._browser.render(url, html)
+            rendered, gate = await self._browser.render(url, html)
         except RenderError as error:
             self._tally.miss(str(error))
             return page, html, f"it needs JavaScript, but {error}"
@@ -55,13 +58,15 @@ class Scripts:
             return page, html, "larger than DOWNLOAD_MAXSIZE"
         self._tally.pages += 1
         result = parse_page(rendered := hide(rendered), url, has_routes=True)
-        if target := destination and Resolver(url)(hide(destination)):
+        if target := gate.destination and Resolver(url)(hide(gate.destination)):
             result.observation.links.append(Link(target, "", "refresh"))
-        if target or len(result.observation.spans) > len(page.observation.spans):
+        has_grown = len(result.observation.spans) > len(page.observation.spans)
+        if target or has_grown or gate.asked_for_data:
             self._worthwhile.add(folder_of(url))
         else:
             self._in_vain[folder_of(url)] += 1
-        return result, rendered, ""
+        has_failed = gate.had_trouble and not target and is_shell(result)
+        return result, rendered, "its scripts failed and left it empty" * has_failed
 
     async def _close(self) -> None:
         if self._browser:

@@ -1,0 +1,122 @@
+"""The manual names everything that users can set, and its examples work."""
+
+import re
+import shlex
+import shutil
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from mockportal import UNTHROTTLED
+from rdflib import Graph
+from typer.main import get_command
+
+from ontocrawl.cli.main import app
+from ontocrawl.demo.server import serve
+from ontocrawl.portals import Portal
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+REFERENCE = (ROOT / "docs" / "reference.md").read_text()
+COMMANDS = get_command(app).commands
+EXAMPLE_SITE = re.compile(r"https://(?:\w+\.)?example\.edu")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+def command_lines(page):
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    commands = (shlex.split(line.partition(" | ")[0], comments=True) for line in lines)
+    return [words for words in commands if words and words[0] in ("ontocrawl", "scrapy")]
+
+
+def first_column(heading):
+    section = REFERENCE.partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    cells = re.findall(r"^\| (`.*?) \|", section, re.M)
+    return {name for cell in cells for name in re.findall("`(.*?)`", cell)}
+
+
+def test_the_reference_lists_the_commands_and_their_options():
+    rows = dict(re.findall(r"^\| `ontocrawl (\w+)(.*)", REFERENCE, re.M))
+    assert rows.keys() == COMMANDS.keys()
+    general = REFERENCE.partition("| Command")[0] + "-s "
+    general += " ".join(f"--{name.replace('_', '-')} " for name in first_column("Arguments"))
+    missing = [
+        (name, option.opts)
+        for name, command in COMMANDS.items()
+        for option in command.params
+        if option.opts[0].startswith("-")
+        if not set(option.opts) & set(re.findall(r"--?[\w-]+", f"{rows[name]} {general}"))
+    ]
+    assert missing == []
+
+
+def test_the_reference_lists_the_arguments_and_settings():
+    arguments = {field.name for field in fields(Portal)} - {"more_urls", "name"}
+    assert first_column("Arguments") == arguments | {"portal", "config"}
+    source = "".join(path.read_text() for path in (ROOT / "ontocrawl").rglob("*.py"))
+    documented = {name for name in first_column("Settings") if name.startswith("ONTOCRAWL_")}
+    assert documented == set(re.findall(r"\bONTOCRAWL_[A-Z_]+", source))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists()
+        headings = re.findall(r"^#+ (.*)", path.read_text(), re.M) if anchor else [""]
+        assert anchor in (re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings)
+
+
+def test_the_readmes_first_example_gives_what_it_shows(run):
+    ontology, shown = blocks("README.md", "turtle")
+    (run.folder / "mine.ttl").write_text(ontology)
+    with serve() as url:
+        done = run.ontocrawl("crawl", url, "--ontology", "mine.ttl", "-o", "out.nt", *UNTHROTTLED)
+    assert done.returncode == 0, done.output
+    shown = shown.replace("https://example.edu/", url).replace("example.edu", "127.0.0.1")
+    prefixes = ontology.partition("\n\n")[0] + " @prefix prov: <http://www.w3.org/ns/prov#> ."
+    graph = Graph().parse(run.folder / "out.nt")
+    for subject, prop, value in Graph().parse(data=prefixes + shown):
+        assert value.toPython() in [each.toPython() for each in graph.objects(subject, prop)]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if command_lines(page)], ids=lambda page: page.name
+)
+def test_the_commands_work(run, page):
+    """Those that serve until stopped or need nodes are only parsed; their own tests run them."""
+    shutil.copy(ROOT / "tests" / "pages" / "07-staff.html", run.folder / "page.html")
+    with serve() as url:
+
+        def on_loopback(text):
+            text = text.replace("https://library.example", f"{url}library/")
+            return EXAMPLE_SITE.sub(url.rstrip("/"), text)
+
+        (run.folder / "portals.toml").write_text(on_loopback(blocks("docs/portals.md", "toml")[0]))
+        if page.name == "review.md":
+            run.ontocrawl("crawl", "--config", "portals.toml", "north", "-o", "a.nt", *UNTHROTTLED)
+        for program, name, *rest in command_lines(page):
+            if name in ("review", "deploy") or "--scrapyd" in rest:
+                COMMANDS[name].make_context(name, rest)
+                continue
+            rest = [*map(on_loopback, rest), *UNTHROTTLED * (name in ("crawl", "search"))]
+            assert set(re.findall(r"://([\w.]+)", " ".join(rest))) <= {"127.0.0.1"}
+            done = run.finish(run.start(program, name, *rest))
+            assert done.returncode == 0, done.output
+
+
+def test_the_python_example_works(run):
+    program = EXAMPLE_SITE.sub(run.portal.url, blocks("docs/pipelines.md", "python")[1])
+    done = run.finish(run.start("python", "-c", program))
+    assert re.search(r"^\d+ entities", done.output, re.M)
+    assert "Rope Making" in (run.folder / "out.ttl").read_text()
+
+
+def test_the_lessons_example_loads(run):
+    run.graph(ontology="education")
+    (run.folder / "lessons.toml").write_text(blocks("docs/review.md", "toml")[0])
+    assert run.ontocrawl("lessons", "--load", "lessons.toml").returncode == 0
+    assert "marta-velloway" in run.ontocrawl("lessons").output

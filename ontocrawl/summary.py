@@ -149,7 +149,10 @@ class Summary:
             )
         if self.problems.total() > self.pages:
             return f"most pages were not read ({self.problems.most_common(1)[0][0]})"
-        return "no lists or sets of like pages were seen; try starting at a page that lists things"
+        return (
+            "no list or set of like pages looks like things (ontocrawl collections shows them); "
+            "try starting at a page that lists things"
+        )
 
     def _cause_and_remedy(self) -> str:
         budget, is_budget, _ = self.stopped_by.partition("=")

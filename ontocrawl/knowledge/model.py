@@ -134,7 +134,7 @@ class Collection:
         return max(sorted(self.evidence), key=self.score, default=None)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Thing:
     """The members that are one and the same."""
 

@@ -33,7 +33,7 @@ class Line:
         return self.spans[-1].style
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class SitePage:
     key: str
     observation: Observation

@@ -1,5 +1,6 @@
 """What is observed on a page. This is what the workspace stores, and all that later steps see."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -120,7 +121,7 @@ class Observation:
 
 def text_of(spans: Iterable[Span]) -> str:
     parts = [" " + s.text if s.spaced else s.text for s in spans if not s.style & UNSEEN]
-    return "".join(parts).strip()
+    return sys.intern("".join(parts).strip())
 
 
 def lines_of(spans: Iterable[Span]) -> Iterator[list[Span]]:

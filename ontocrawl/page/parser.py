@@ -1,6 +1,7 @@
 """Parse HTML, once, into what a reader would see."""
 
 import re
+import sys
 from functools import lru_cache
 from zlib import crc32
 
@@ -208,7 +209,7 @@ class _Walk:
         elif (target := get("href", "#")) != "#" or (
             target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
         ):
-            node.link = self._resolve(target)
+            node.link = sys.intern(self._resolve(target))
 
     def _read_script(self, node: Node, target: str) -> None:
         """A row that can be clicked is a link, but its cells stay what they are."""
@@ -286,6 +287,8 @@ class _Walk:
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
         style |= node.style
         hint = _hint(node) if text else ""
+        # Menus and labels come again on every page, and all pages are kept.
+        text = sys.intern(text)
         span = Span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
         self._spans.append(span)
         self._page.owners.append(node)

@@ -253,6 +253,17 @@ def test_category_pages_are_no_instances():
     assert site.read(SCHOOL).instances() == {"Book": sorted(BOOKS)}
 
 
+def test_categories_that_were_not_fetched_are_like_those_that_were():
+    shelves = {"Sea Stories": BOOKS[:3], "Country Life": BOOKS[3:]}
+    names = [*shelves, "Far Travels", "Old Crafts", "Wild Weather", "Fine Cooking", "True Crime"]
+    site = Website().section("Books", bullets(link(name, "/books/") for name in names))
+    for shelf, books in shelves.items():
+        site.page(f"/books/{slug(shelf)}", shelf, grid(card(link(b, "/books/")) for b in books))
+    for n, name in enumerate(BOOKS):
+        site.page(f"/books/{slug(name)}", name, fields({"Pages": 200 + n}))
+    assert site.read(SCHOOL).instances() == {"Book": sorted(BOOKS)}
+
+
 def test_questions_about_a_class_are_no_instances():
     questions = ["How do I enrol?", "Can I pay monthly?", "Is there an exam?", "Where do we meet?"]
     cards = grid(

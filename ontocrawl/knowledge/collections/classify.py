@@ -12,6 +12,7 @@ from ontocrawl.knowledge.collections.listings import (
     discount_listings,
     find_listings,
     is_listing,
+    leads_to_listings,
 )
 from ontocrawl.knowledge.collections.lists import readings
 from ontocrawl.knowledge.collections.others import markup_collections, menu_collections
@@ -124,4 +125,7 @@ def _drop_non_members(placed: list[Collection], listings: Listings, vocabulary: 
 
     for collection in placed:
         key_of(collection)
-        collection.members = [m for m in collection.members if is_member(m, tops[collection])]
+        members, top = collection.members, tops[collection]
+        if leads_to_listings(collection, top, listings):
+            members = [member for member in members if member.page or not member.link]
+        collection.members = [member for member in members if is_member(member, top)]

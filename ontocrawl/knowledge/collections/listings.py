@@ -91,6 +91,12 @@ def is_listing(member: Member, cls: str, listings: Listings) -> bool:
     return is_filter and cls in listings.get(page_key(member.link).partition("?")[0], ())
 
 
+def leads_to_listings(collection: Collection, cls: str, listings: Listings) -> bool:
+    """Whether most of its pages that were read list the class. Those left unread will too."""
+    verdicts = [is_listing(member, cls, listings) for member in collection.members if member.page]
+    return sum(verdicts) > max(1, len(verdicts) / 2)
+
+
 def discount_listings(collection: Collection, listings: Listings, vocabulary: Vocabulary) -> None:
     """A page that lists courses is no course, however much its address says so."""
     members = sample_of(collection)

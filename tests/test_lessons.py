@@ -74,6 +74,7 @@ def test_a_file_saved_on_windows_reads_the_same(encoding):
         (HEAD + "<<<<<<< HEAD\n", "line 5"),
         (HEAD + ENTRY.replace("verdict", "verdikt"), "did you mean verdict"),
         (HEAD + ENTRY.replace("rejected", "maybe"), "accepted or rejected"),
+        (HEAD + '[[site.collection]]\nid = "a"\nkind = "lists"', "a kind here is list or"),
         (HEAD + ENTRY.replace('"ada"', "7"), "id must be given"),
         (HEAD + ENTRY + ENTRY.replace("rejected", "accepted"), "two answers"),
     ],

@@ -99,7 +99,7 @@ class Member:
 @dataclass(eq=False)
 class Collection:
     kind: str
-    """"list", "pages", "menu", "markup", "values" or "portal"."""
+    """One of `lessons.model.KINDS`."""
     title: str
     template: object
     """Equal for collections that are built alike; None if the build says nothing."""

@@ -12,6 +12,7 @@ from ontocrawl.lessons.model import (
     ACCEPTED,
     ADDED,
     IGNORED,
+    KINDS,
     NAME,
     REJECTED,
     CollectionKey,
@@ -122,7 +123,7 @@ class _SiteReader:
             raise InputError("a collection's examples must be a list, and its columns a table")
         key = CollectionKey(
             _text(entry, "id"),
-            _text(entry, "kind"),
+            _choice(entry, *KINDS, key="kind"),
             _text(entry, "title", ""),
             _text(entry, "page", ""),
             _text(entry, "layout", ""),
@@ -186,7 +187,7 @@ def _text(table: Table, key: str, default: str | None = None) -> str:
     return value
 
 
-def _choice(table: Table, *verdicts: str) -> str:
-    if (verdict := _text(table, "verdict").strip().lower()) not in verdicts:
-        raise InputError(f"a verdict here is {' or '.join(verdicts)}, not {verdict!r}")
-    return verdict
+def _choice(table: Table, *choices: str, key: str = "verdict") -> str:
+    if (chosen := _text(table, key).strip().lower()) not in choices:
+        raise InputError(f"a {key} here is {' or '.join(choices)}, not {chosen!r}")
+    return chosen

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 ACCEPTED, REJECTED, ADDED = "accepted", "rejected", "added"
 NAME, IGNORED = "name", "ignored"
 """What a column can be, besides a property."""
+KINDS = "list", "pages", "menu", "markup", "values", "portal"
+"""Of collections."""
 
 
 class Subject(NamedTuple):

@@ -242,3 +242,13 @@ def test_like_links_are_followed_when_a_part_changes_that_had_not(run, portal):
     )
     run.graph()
     assert {path[16] for path in portal.log if "?id" in path} == {"0", "1", "2"}
+
+
+def test_other_orders_of_a_list_come_after_its_records(run, portal):
+    listing = portal.pages["/courses/"]
+    orders = "".join(link(by, f"/courses/?sort={by}") for by in ("Title", "Date"))
+    portal.pages["/courses/"] = listing.replace("</h1>", f"</h1><p>{orders}</p>")
+    portal.fallback = lambda path: listing if "sort" in path else Reply(status=404)
+    assert_whole(run.graph())
+    first_sorted = next(n for n, path in enumerate(portal.log) if "sort" in path)
+    assert {f"/courses/{slug(name)}" for name in COURSES} <= set(portal.log[:first_sorted])

@@ -1,5 +1,6 @@
 """How promising a page and its links are, by the words of the ontology."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
 from ontocrawl.page.translations import leads_to_translation
-from ontocrawl.page.urls import segments
+from ontocrawl.page.urls import page_key, segments
 
 TAUGHT = 0.9
 IN_ADDRESS = 0.8
@@ -28,6 +29,7 @@ TRANSLATED = 0.05
 _IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
+_SORTING = re.compile(r"\b(?:sort\w*|order(?:_?by)?)=[^&]*", re.IGNORECASE)
 
 
 class PageScores:
@@ -84,6 +86,8 @@ class PageScores:
         lead, relevant = self._lead, self.is_relevant
         if link.role in ("frame", "refresh"):
             return lead.score, lead.reason
+        if self._only_sorts(link):
+            return EXPLORE_FURTHER, "it sorts a list"
         if relevant or lead.reason == "start":
             unnamed = EXPLORE
         else:
@@ -105,6 +109,15 @@ class PageScores:
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
             scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), "more of a list"))
         return max(scores)
+
+    def _only_sorts(self, link: Link) -> bool:
+        """Whether it asks for the page's own list in another order."""
+        if "=" not in link.url or link.role != "link" or not (order := _SORTING.findall(link.url)):
+            return False
+        paths = (page_key(url).partition("?")[0] for url in (link.url, self._page.url))
+        is_beside = len({path.rpartition("/")[0] for path in paths}) == 1
+        is_other = order != _SORTING.findall(self._page.url)
+        return is_beside and is_other and not self._classes.best(link.text)
 
     def _best(self, texts: Iterable[str]) -> float:
         return max(map(self._classes.best, texts), default=0.0)

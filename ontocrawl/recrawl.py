@@ -1,11 +1,22 @@
 """What the last good crawl of a portal means for the next one."""
 
 from collections.abc import Container, Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 
+from ontocrawl.explanation.replay import Replay
 from ontocrawl.items import Entity
+from ontocrawl.lessons.model import Lesson
+from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.urls import page_key
-from ontocrawl.workspace.store import GraphInfo, Harvest, PortalStore, Validators, Visit
+from ontocrawl.workspace.store import (
+    GraphInfo,
+    Harvest,
+    PortalStore,
+    StoreReader,
+    Validators,
+    Visit,
+)
 
 MIN_KEPT_SHARE = 0.5
 """A crawl that finds less than this share of the last one's graph has probably gone wrong."""
@@ -66,6 +77,21 @@ class EarlierCrawl:
                 behind.add(visit.final_url)
                 yield visit._replace(problem=_NOT_REACHED)
 
+    def loss(
+        self, drafts: list[Entity], reading: str, vocabulary: Vocabulary, lessons: list[Lesson]
+    ) -> str:
+        """In words, if too much of its graph has gone. `reading` is a digest of the last two."""
+        size = size_of(drafts)
+        loss = _collapse(size, (self.info.entities, self.info.values))
+        if not loss or self.info.reading == reading:
+            return loss
+        # A lesson may have shrunk it on purpose, so its pages are read as the new ones were.
+        with closing(StoreReader(self._store.path)) as store:
+            crawl = store.kept_crawl()
+            assert crawl
+            replay = Replay(store, crawl, lambda: (vocabulary, lessons))
+            return _collapse(size, size_of(replay.findings.drafts()))
+
     def unrepeated(self, harvest: Harvest) -> Harvest:
         """Its pages from search forms that are not among these."""
         again = {page.url for _, page in harvest}
@@ -80,8 +106,7 @@ def size_of(entities: list[Entity]) -> Size:
     return len(entities), sum(len(entity.attributes) for entity in entities)
 
 
-def collapse(now: Size, before: Size) -> str:
-    """In words, if so much has gone."""
+def _collapse(now: Size, before: Size) -> str:
     lost = (
         f"gave {count} {what}, after {earlier} last time"
         for what, count, earlier in zip(("entities", "values"), now, before, strict=True)

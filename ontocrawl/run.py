@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 
 from ontocrawl import __version__
@@ -13,7 +13,6 @@ from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.deepweb.portal_forms import PortalForms
 from ontocrawl.deepweb.source import source_of
 from ontocrawl.errors import EmptyResultError, InputError, OntocrawlError, UnreachableError
-from ontocrawl.explanation.replay import Replay
 from ontocrawl.graph.changes import changes_between
 from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.validation import Validation
@@ -28,14 +27,13 @@ from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.outcome import Outcome
 from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
-from ontocrawl.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, Size, collapse, size_of
+from ontocrawl.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, size_of
 from ontocrawl.summary import Summary, unplaced_collections
 from ontocrawl.workspace.store import (
     GraphInfo,
     Harvest,
     PortalStore,
     Stage,
-    StoreReader,
     Validators,
     Visit,
 )
@@ -265,20 +263,7 @@ class PortalRun(Run):
         if failed > MIN_KEPT_SHARE * len(self._pages):
             problem = self.summary.problems.most_common(1)[0][0]
             return f"failed on {failed} of its {len(self._pages)} pages ({problem})"
-        info, size = self._earlier.info, size_of(drafts)
-        loss = collapse(size, (info.entities, info.values))
-        # A lesson may have shrunk it on purpose.
-        return (
-            collapse(size, self._earlier_size()) if loss and info.reading != self._reading else loss
-        )
-
-    def _earlier_size(self) -> Size:
-        """That of the last good crawl's pages, read as these were."""
-        with closing(StoreReader(self._store.path)) as store:
-            crawl = store.kept_crawl()
-            assert crawl
-            replay = Replay(store, crawl, lambda: (self._vocabulary, self._lessons()))
-            return size_of(replay.findings.drafts())
+        return self._earlier.loss(drafts, self._reading, self._vocabulary, self._lessons())
 
     def _keep_what_was_not_reached(self, earlier: EarlierCrawl) -> None:
         stopped = bool(self.summary.stopped_by or self.navigator.frontier.peek())

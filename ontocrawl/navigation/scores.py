@@ -17,6 +17,8 @@ from ontocrawl.page.urls import page_key, segments
 
 TAUGHT = 0.9
 IN_ADDRESS = 0.8
+BESIDE_THE_LIST = 0.85
+"""What an address is worth outside the main list: tags and feeds share the records' folder."""
 UNDER_HEADING = 0.7
 KNOWN_NAME = 0.7
 RECORD_OF_RELEVANT_PAGE = 0.5
@@ -92,9 +94,11 @@ class PageScores:
             unnamed = EXPLORE
         else:
             unnamed = EXPLORE_FURTHER if lead.score >= EXPLORE else FAR
+        address = self._best(segments(link.url))
+        address *= 1 if link.url in self.main_links else BESIDE_THE_LIST
         scores = [
             (self._classes.best(link.text), "its text names a class"),
-            (IN_ADDRESS * self._best(segments(link.url)), "its address names a class"),
+            (IN_ADDRESS * address, "its address names a class"),
             (UNDER_HEADING * self._classes.best(link.menu), "its menu names a class"),
             (unnamed, "exploring"),
         ]

@@ -80,7 +80,6 @@ class Session:
         self.notes: list[str] = []
         """What a user must know about its answer."""
         self._seen: set[str] = set()
-        self._furniture: set[str] = set()
         self._is_fresh = True
 
     def find_forms(self) -> Step[list[OpenForm]]:

@@ -106,7 +106,7 @@ def _join_boxes(fields: list[Field]) -> list[Field]:
 
 class _Layout:
     def __init__(self, controls: list[Control], texts: list[Text]) -> None:
-        self._texts, self._controls = texts, controls
+        self._texts = texts
         self._text_order = [text.place.order for text in texts]
         self._control_order = [control.place.order for control in controls]
         self._held = Counter(above for control in controls for above in control.place.ancestors)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from ontocrawl.page.model import HEADING, HIDDEN, STRUCK, TERM, UNSEEN, Column, Span
@@ -34,11 +33,9 @@ class _Key(NamedTuple):
     """How many of the steps lead to an element that repeats within a record; 0 if none does."""
 
 
-def align(
-    page: Page, grids: Grids, cuts: list[Cut], most: int | None = None
-) -> tuple[list[Column], list[list[Span]]]:
-    """The columns, and the fields in each record's first `most` spans. Slots are column numbers."""
-    records = [list(islice(_places(page, grids, cut), most)) for cut in cuts]
+def align(page: Page, grids: Grids, cuts: list[Cut]) -> tuple[list[Column], list[list[Span]]]:
+    """The columns, and each record's fields, whose slots are column numbers."""
+    records = [list(_places(page, grids, cut)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])
     columns: dict[Column, int] = {}
     fields = [_fields(record, keys, columns) for record in records]

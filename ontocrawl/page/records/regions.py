@@ -27,8 +27,6 @@ SUBTREES = 5
 MIN_MAIN_SHARE = 0.07
 """Of a page's text."""
 MAX_REGIONS = 24
-MAX_MINOR_SPANS = 30
-"""A longer record of a minor list is a section of the page; its start says what it is."""
 _LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
 
 
@@ -143,7 +141,7 @@ def _overlaps(cuts: list[Cut], others: list[Cut]) -> tuple[int, int]:
 def _region(
     page: Page, grids: Grids, cuts: list[Cut], headings: list[Heading], score: float
 ) -> Region:
-    columns, fields = align(page, grids, cuts, MAX_MINOR_SPANS if score < 0 else None)
+    columns, fields = align(page, grids, cuts)
     above = headings_above(page.observation.spans, headings, [cut.start for cut in cuts])
     records = [Record(c.start, c.end, f, h) for c, f, h in zip(cuts, fields, above, strict=True)]
     parent, tag = cuts[0].parent, cuts[len(cuts) // 2].first.tag

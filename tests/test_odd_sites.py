@@ -252,3 +252,11 @@ def test_other_orders_of_a_list_come_after_its_records(run, portal):
     assert_whole(run.graph())
     first_sorted = next(n for n, path in enumerate(portal.log) if "sort" in path)
     assert {f"/courses/{slug(name)}" for name in COURSES} <= set(portal.log[:first_sorted])
+
+
+def test_a_login_box_on_every_page_makes_no_login_page(run, portal):
+    box = "<form method=post><input name=user><input type=password name=word></form>"
+    portal.pages = {path: html + box for path, html in portal.pages.items()}
+    portal.pages |= {"/all/": portal.pages["/courses/"], "/courses/": redirect("/all/")}
+    done = run.crawl()
+    assert (done.returncode, "asks for a login" in done.output) == (0, False)

@@ -6,6 +6,7 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import CHROME, HEADING, HIDDEN, UNSEEN, Observation
 from ontocrawl.page.tree import Node, Page
+from ontocrawl.page.urls import segments
 
 MAX_SHELL_TEXT = 80
 MAX_FRAMED_SHELL_TEXT = 1000
@@ -78,5 +79,9 @@ def passing_notice(page: Page, *, was_redirected: bool) -> str:
     is_missing = any(text.endswith(tuple(in_any_language("missing_page"))) for text in said)
     if not (is_missing or said.isdisjoint(in_any_language("passing_page"))):
         return "a notice in place of the page (a bot check, or maintenance)"
-    is_login = was_redirected or not said.isdisjoint(in_any_language("login"))
-    return "it asks for a login" * (page.asks_password and is_login)
+    if not page.asks_password:
+        return ""
+    # Many sites have a login box on every page, so something else must say so too.
+    said.update(map(plain, segments(observation.url)))
+    is_bare = was_redirected and not any(s.link for s in observation.spans if not s.style & CHROME)
+    return "it asks for a login" * (is_bare or not said.isdisjoint(in_any_language("login")))

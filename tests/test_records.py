@@ -214,3 +214,15 @@ def test_the_command_reads_files_and_addresses(run, portal, tmp_path):
     assert done.returncode == 2
     assert "cannot read lost.html" in done.output
     assert "[red]Curlew[2J" in done.output
+
+
+def test_long_records_of_a_minor_list_keep_all_their_fields():
+    def box(name):
+        return "".join(f"<b>{name} fact {n}</b> <i>value {n}</i> " for n in range(20))
+
+    boxes = "".join(f"<li class=box>{box(name)}<u>end of {name}</u></li>" for name in "ABC")
+    rows = "".join(f"<li><h3><a href=/{n}>Course {n}</a></h3><p>{'Text. ' * 30}" for n in range(20))
+    html = f"<main><ul>{rows}</ul></main><aside><ul>{boxes}</ul></aside>"
+    minor = [region for region in find_regions(parse_page(html)) if region.score < 0]
+    ends = {record.fields[-1].text for region in minor for record in region.records}
+    assert {"end of A", "end of B", "end of C"} <= ends

@@ -224,7 +224,7 @@ def test_a_budget_gives_the_same_graph_whatever_the_order_of_the_responses(run, 
 
 @pytest.mark.parametrize("address", ["/courses/{}", "/index.php?id={}"])
 def test_pages_that_differ_only_in_name_and_numbers_are_all_read(run, portal, address):
-    names = [f"Welding {100 + number}" for number in range(30)]
+    names = [f"Welding {190 + number}" for number in range(30)]
     listing = bullets(link(name, address.format(n)) for n, name in enumerate(names))
     portal.pages = {"/": page("Welcome"), "/courses/": page("Courses", listing)}
     for number, name in enumerate(names):

@@ -13,7 +13,7 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
 from ontocrawl.page.translations import leads_to_translation
-from ontocrawl.page.urls import page_key, segments
+from ontocrawl.page.urls import segments
 
 TAUGHT = 0.9
 IN_ADDRESS = 0.8
@@ -31,7 +31,7 @@ TRANSLATED = 0.05
 _IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
-_SORTING = re.compile(r"\b(?:sort\w*|order(?:_?by)?)=[^&]*", re.IGNORECASE)
+_SORTING = re.compile(r"(?<=[?&])(?:sort|order)(?:_?by|_\w+)?=[^&]*", re.IGNORECASE)
 
 
 class PageScores:
@@ -118,10 +118,8 @@ class PageScores:
         """Whether it asks for the page's own list in another order."""
         if "=" not in link.url or link.role != "link" or not (order := _SORTING.findall(link.url)):
             return False
-        paths = (page_key(url).partition("?")[0] for url in (link.url, self._page.url))
-        is_beside = len({path.rpartition("/")[0] for path in paths}) == 1
-        is_other = order != _SORTING.findall(self._page.url)
-        return is_beside and is_other and not self._classes.best(link.text)
+        is_same_list = link.url.partition("?")[0] == self._page.url.partition("?")[0]
+        return is_same_list and order != _SORTING.findall(self._page.url)
 
     def _best(self, texts: Iterable[str]) -> float:
         return max(map(self._classes.best, texts), default=0.0)

@@ -16,7 +16,7 @@ from ontocrawl.page.model import UNSEEN, Record
 SAMPLE = 100
 _WHOLE_LABEL = 0.87
 _COUNTED = re.compile(r"\(\s*\d{1,3}\s*\)$")
-_CODE = re.compile(r"[^\W\d_]{2,}[ -]?(?!19|20)\d{3,4}[A-Za-z]?")
+_CODE = re.compile(r"[^\W\d_]{2,}[ -]?(?!(?:19|20)\d\d)\d{3,4}[A-Za-z]?")
 """As "Math 101": a number that is too high to count weeks or pages, and is no year."""
 _TALLY = re.compile(r" \(\d+ \w+\)$")
 

@@ -4,9 +4,10 @@ import re
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from ontocrawl.knowledge.site import Site, SitePage
+from ontocrawl.knowledge.site import Line, Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
 from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.languages import in_any_language
@@ -91,7 +92,7 @@ def _by_destination(rows: list[Row], site: Site) -> dict[str, list[Row]]:
 class _Pooler:
     def __init__(self, page: SitePage, site: Site, classes: LabelMatcher, is_about: bool) -> None:
         self._page, self._site, self._classes, self._is_about = page, site, classes, is_about
-        self._own_text = self._text_between(0, len(page.observation.spans)) or 1
+        self._own_text = self._size(page.lines) or 1
         self._cues = {} if is_about or page.name == site.name else _page_cues(page)
         self._contexts: dict[object, tuple[tuple[object, ...], Cues]] = {}
 
@@ -99,9 +100,7 @@ class _Pooler:
         page, regions = self._page, self._page.observation.regions
         inner = sorted(r.start for region in regions if region.records[2:] for r in region.records)
         for region in regions:
-            share = (
-                self._text_between(region.records[0].start, region.records[-1].end) / self._own_text
-            )
+            share = self._text_in(region.records) / self._own_text
             common = [self._is_furniture(record) for record in region.records]
             is_furniture = not page.answers_for and sum(common) >= 0.8 * len(common)
             for record in region.records:
@@ -123,8 +122,11 @@ class _Pooler:
                 )
                 pool.rows.append(row)
 
-    def _text_between(self, start: int, end: int) -> int:
-        lines = self._page.lines_between(start, end)
+    def _text_in(self, records: list[Record]) -> int:
+        ranges = (self._page.lines_between(record.start, record.end) for record in records)
+        return self._size({line.start: line for lines in ranges for line in lines}.values())
+
+    def _size(self, lines: Iterable[Line]) -> int:
         return sum(len(line.text) for line in lines if not self._site.is_frequent(line.text))
 
     def _is_furniture(self, record: Record) -> bool:

@@ -12,7 +12,7 @@ from ontocrawl.knowledge.values.reading import Reader, Value
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.knowledge.values.targets import Target, Targets
 from ontocrawl.knowledge.weights import HIDDEN_COST, MIN_NAMING, MIN_PROPERTY_MATCH, TRUST
-from ontocrawl.matching.languages import language
+from ontocrawl.matching.languages import in_any_language, language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HIDDEN
@@ -191,7 +191,8 @@ class Proposer:
             return None
         shapes = {shape for shape, _ in shapes_in(fact, member.host.language)}
         is_other = shapes & {"author", "email", "handle", "phone", "website", "year", "description"}
-        return None if is_other or fact.text == member.name else fact
+        is_lead_in = plain(fact.text) in in_any_language("function_words")
+        return None if is_other or is_lead_in or fact.text == member.name else fact
 
     def _read(
         self,

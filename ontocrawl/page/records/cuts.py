@@ -131,9 +131,11 @@ class Cutter:
 
 def refine(page: Page, cuts: Iterable[Cut]) -> list[Cut]:
     """Omini's last step: drop the pieces that lack what most share, or have much of their own."""
-    cuts = [cut for cut in cuts if cut.end > cut.start]
+    if not (cuts := [cut for cut in cuts if cut.end > cut.start]):
+        return []
     if len(cuts) < 3:
-        return cuts
+        # Any two blocks are siblings, such as a page's banner and its body.
+        return cuts if likeness(cuts[0].shape, cuts[-1].shape) >= MIN_LIKENESS else []
     usual = usual_shape([cut.shape for cut in cuts])
     typical = sorted(page.size(cut.start, cut.end) for cut in cuts)[len(cuts) // 2]
 

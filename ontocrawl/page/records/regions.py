@@ -5,7 +5,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 
-from ontocrawl.page.model import HEADING, Record, Region
+from ontocrawl.page.model import CHROME, HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Cutter, Proposal
 from ontocrawl.page.records.fields import align
 from ontocrawl.page.records.headings import (
@@ -27,6 +27,7 @@ SUBTREES = 5
 MIN_MAIN_SHARE = 0.07
 """Of a page's text."""
 MAX_REGIONS = 24
+_MAX_PAGE_PARTS = 6
 _LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
 
 
@@ -51,7 +52,7 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
     for score, cuts in sorted(scored, key=lambda pair: -pair[0]):
         if len(chosen) == MAX_REGIONS or (score < 0 and not minor):
             break
-        if score >= 0 or _may_be_minor_list(page, cuts):
+        if score >= 0 or (_may_be_minor_list(page, cuts) and not _is_layout(page, cuts)):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
     starts = sorted(cut.start for _, cuts in chosen if cuts[1:] for cut in cuts)
@@ -101,6 +102,13 @@ def _may_be_minor_list(page: Page, cuts: list[Cut]) -> bool:
     first = spans[middle.start]
     is_marked = bool(first.link or first.style & HEADING)
     return is_marked or (middle.end - middle.start > 1 and middle.first.tag not in ("td", "dd"))
+
+
+def _is_layout(page: Page, cuts: list[Cut]) -> bool:
+    """Whether they are the parts of the page: some hold its menu or footer, and some not."""
+    spans = page.observation.spans
+    framing = sum(any(span.style & CHROME for span in spans[cut.start : cut.end]) for cut in cuts)
+    return 0 < framing < len(cuts) <= _MAX_PAGE_PARTS
 
 
 def _adds_to(page: Page, headings: list[Heading], cuts: list[Cut], better: list[Cut]) -> bool:

@@ -18,6 +18,7 @@ from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.interpret import Findings, interpret
+from ontocrawl.knowledge.sampling import may_hold_things
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
@@ -49,7 +50,9 @@ class PortalRun(Run):
         super().__init__(portal, setup)
         self._base_iri = self._base_iri_for(portal.url)
         scope = Scope(portal.url, portal.allow, portal.deny)
-        self.navigator = Navigator(scope, self._vocabulary, Wanted(self._lessons()))
+        lessons = self._lessons()
+        judge = partial(may_hold_things, vocabulary=self._vocabulary, lessons=lessons)
+        self.navigator = Navigator(scope, self._vocabulary, Wanted(lessons), judge)
         self.refused, self.sitemaps = self.navigator.refused, self.navigator.sitemaps
         self._turns = Turns(self.navigator.frontier, setup.requests_at_once)
         self._forms = PortalForms(self._vocabulary, scope, harvests=portal.forms)
@@ -169,6 +172,7 @@ class PortalRun(Run):
             summary.stopped_by = "interrupted; the same command resumes"
         summary.sister_hosts = [host for host, _ in self.navigator.sister_hosts.most_common(5)]
         summary.forms = list(self._forms.report())
+        summary.barren = dict(self.navigator.sections.left().most_common())
         summary.actions = self.navigator.refused["an action"]
         if not self._pages:
             cause = self._start_problem or summary.stopped_by or "no pipeline stored it"

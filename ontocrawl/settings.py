@@ -1,5 +1,7 @@
 """Scrapy settings. `docs/reference.md` explains those that users may want to change."""
 
+from scrapy.settings import default_settings as _stock
+
 from ontocrawl import USER_AGENT as _USER_AGENT
 
 BOT_NAME = "ontocrawl"
@@ -23,15 +25,20 @@ CONCURRENT_REQUESTS_PER_DOMAIN = 2
 DOWNLOAD_VERIFY_CERTIFICATES = True
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-# Even when switched off, these two would be imported, with a web server.
-EXTENSIONS = dict.fromkeys(
-    ("scrapy.extensions.telnet.TelnetConsole", "scrapy.extensions.remote_control.RemoteControl")
-)
+# Naming these two in EXTENSIONS, even to switch them off, would import a web server.
+EXTENSIONS_BASE = {
+    path: order
+    for path, order in _stock.EXTENSIONS_BASE.items()
+    if not path.endswith(("TelnetConsole", "RemoteControl"))
+}
 # Scrapy asks for English, which would make many sites hide their own language.
 DEFAULT_REQUEST_HEADERS = {
     "Accept": "text/html,application/xhtml+xml,*/*;q=0.5",
     "Accept-Language": None,
 }
+
+# A page is one item, and Scrapy would start a hundred tasks for it.
+CONCURRENT_ITEMS = 1
 
 # Limits
 DOWNLOAD_MAXSIZE = 16 * 2**20

@@ -65,6 +65,8 @@ class Summary:
     kept: int = 0
     """Pages that failed or were not reached, and count as the last crawl saw them."""
     actions: int = 0
+    barren: dict[str, int] = field(default_factory=dict)
+    """How many links were left in each folder whose sample held nothing."""
     problems: Counter[str] = field(default_factory=Counter)
     stopped_by: str = ""
     sister_hosts: list[str] = field(default_factory=list)
@@ -103,6 +105,11 @@ class Summary:
             yield f"{self.kept} pages that were not read count as the last crawl saw them"
         if self.actions:
             yield f"{self.actions} links were left because they seem to act (log out, delete)"
+        for folder, count in self.barren.items():
+            yield (
+                f"{count} links into {folder}/ were left, since the pages read there held nothing "
+                "to place; teach one of their collections to have it crawled"
+            )
         if self.stopped_by:
             yield f"Stopped early: {self._cause_and_remedy()}"
         if self.instances:

@@ -9,10 +9,11 @@ from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.navigation.frontier import MIN_PRIORITY
 from ontocrawl.navigation.scope import acts, is_page
-from ontocrawl.navigation.scores import PageScores
+from ontocrawl.navigation.scores import PageScores, site_name
+from ontocrawl.navigation.sections import SAMPLE
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import Link
-from ontocrawl.page.urls import is_web, page_key
+from ontocrawl.page.urls import is_web, page_key, path_of
 from ontocrawl.workspace.store import Visit
 
 MAX_COLLECTIONS = 10
@@ -61,13 +62,10 @@ def _way_back(start: Visit, replay: Replay) -> Iterator[str]:
 
 
 def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
-    wanted = Wanted(replay.lessons)
+    start = next((visit.observation for visit in replay.visits if visit.observation), None)
+    context = replay.vocabulary, Wanted(replay.lessons), site_name(start) if start else ""
     scored = [
-        (
-            *PageScores(visit.observation, visit.lead, replay.vocabulary, wanted).score(link),
-            link,
-            visit,
-        )
+        (*PageScores(visit.observation, visit.lead, *context).score(link), link, visit)
         for visit, link in links_to(url, replay)
         if visit.observation
     ]
@@ -76,7 +74,7 @@ def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
         yield f"{url}: not fetched: {cause}"
         return
     score, reason, link, visit = max(scored, key=lambda each: each[0])
-    yield f"{url}: not fetched: {_refusal(link, replay) or _passed_over(score, replay)}"
+    yield f"{url}: not fetched: {_refusal(link, replay) or _passed_over(url, score, replay)}"
     why = f": {reason}" if score else ""
     yield f'  best link: "{link.text:.60}" on {visit.final_url}, score {score:.2f}{why}'
 
@@ -91,7 +89,10 @@ def _refusal(link: Link, replay: Replay) -> str:
     return "" if is_page(link.url) else "its address is not that of a web page"
 
 
-def _passed_over(score: float, replay: Replay) -> str:
+def _passed_over(url: str, score: float, replay: Replay) -> str:
+    for folder in replay.crawl.report.get("barren", ()):
+        if path_of(url).startswith(folder + "/"):
+            return f"{SAMPLE} pages in {folder}/ held nothing to place, so the others were left"
     if score < MIN_PRIORITY:
         return "its links name no class, and such links far from any page that does gave nothing"
     if replay.crawl.outcome != "finished":

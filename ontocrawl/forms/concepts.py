@@ -10,7 +10,8 @@ from ontocrawl.forms.model import FormAttribute
 from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.matching.glossary import to_english
-from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.languages import language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.similarity import phrase_similarity
 from ontocrawl.matching.text import plain, shared_start

@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 from ontocrawl.matching.text import plain
+from ontocrawl.memo import remembered
 
 _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)|_"
@@ -26,7 +27,7 @@ def _as_pattern(word: str) -> str:
     return rf"\b{plain(word)}" + (r"\w*" if word.endswith("*") else r"\b")
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def spelled(text: str) -> str:
     """The plain words of a text, or of a name such as `txtMinPrice`."""
     return plain(_WORD_BREAK.sub(" ", text[:300]))

@@ -9,7 +9,8 @@ from rdflib import OWL
 from ontocrawl.graph.clusters import Cluster, Clusters, Mention, clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Entity
-from ontocrawl.matching.languages import is_common_word, languages
+from ontocrawl.matching.languages import languages
+from ontocrawl.matching.lemmas import is_common_word
 from ontocrawl.matching.names import NameIndex, name_key, without_titles
 from ontocrawl.matching.text import words
 

@@ -1,11 +1,11 @@
 """What makes a text a name, and how two names compare."""
 
 import re
-from functools import lru_cache
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
+from ontocrawl.memo import remembered
 
 MAX_NAME_LENGTH = 300
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
@@ -20,7 +20,7 @@ _QUALIFIED = re.compile(r"(?:[a-z]\w*\.){2,}([A-Z][\w.]*)")
 _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def clean_name(text: str) -> str:
     """A name without bullets, numbering, quotation marks or a count after it."""
     name = EDGES.sub("", _COUNT.sub("", text))
@@ -38,7 +38,7 @@ def split_gloss(name: str) -> list[str]:
     return [gloss[1], gloss[2]] if gloss else [name]
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def is_name(text: str) -> bool:
     key = plain(text)
     if not key or len(text) > MAX_NAME_LENGTH or key.replace(" ", "").isdecimal():

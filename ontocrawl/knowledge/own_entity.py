@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.model import Collection, Member
-from ontocrawl.knowledge.site import Site, split_title
-from ontocrawl.matching.languages import lemma
+from ontocrawl.knowledge.site import Site
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.names import name_key
-from ontocrawl.matching.text import edit_cost, fold, words
+from ontocrawl.matching.text import edit_cost, fold, split_title, words
 from ontocrawl.matching.vocabulary import Vocabulary
 
 MAX_EDIT_COST = 0.1
@@ -46,6 +46,6 @@ def _class_in(name: str, code: str, vocabulary: Vocabulary) -> str:
     plural = any(matcher.match(word) and lemma(word, code) != fold(word) for word in words(name))
     found = matcher.match(name)
     if code == "de" and words(name)[1:]:  # a place follows its noun: "Universität Bonn"
-        found = found | {c: 0.85 * m for c, m in matcher.match(words(name)[0]).items()}
+        found = dict(found) | {c: 0.85 * m for c, m in matcher.match(words(name)[0]).items()}
     matches = {cls: m for cls, m in found.items() if weights.MIN_NAMING <= m < weights.WHOLE_LABEL}
     return "" if plural else max(matches, key=matches.__getitem__, default="")

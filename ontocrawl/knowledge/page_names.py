@@ -4,10 +4,10 @@ import re
 from collections import Counter, defaultdict
 
 from ontocrawl.knowledge.naming import EDGES, MAX_NAME_LENGTH, clean_name, is_name
-from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
+from ontocrawl.knowledge.site import Line, Site, SitePage
 from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.text import plain
+from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNSEEN, text_of
 

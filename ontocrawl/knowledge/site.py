@@ -9,7 +9,7 @@ from functools import cached_property
 from operator import attrgetter
 
 from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.text import plain
+from ontocrawl.matching.text import plain, split_title
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
 from ontocrawl.page.translations import mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
@@ -19,7 +19,6 @@ COMMON_SHARE = 0.4
 _MIN_LANGUAGE_SHARE = 0.05
 _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 _START = attrgetter("start")
-_TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 
 
 @dataclass(slots=True)
@@ -217,10 +216,6 @@ class Site:
             ]
             if own:
                 page.title = title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])]
-
-
-def split_title(title: str) -> list[str]:
-    return [part for part in _TITLE_BREAK.split(title) if part]
 
 
 def _content_lines(observation: Observation) -> list[Line]:

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
+from types import MappingProxyType
 
 from ontocrawl.matching import wordnet
 from ontocrawl.matching.glossary import to_english
-from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.languages import language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.text import edit_cost, fold
+from ontocrawl.memo import remembered
 
 MAX_EDIT_COST = 0.2
 MIN_FUZZY_LENGTH = 6
@@ -22,6 +25,7 @@ COMPOUND = 0.87
 HYPONYM = 0.68
 """The word is a kind of what the label names: "sculptor" for "artist"."""
 MAX_HYPERNYM_STEPS = 3
+NOTHING: Mapping[str, float] = MappingProxyType({})
 _SUFFIX = re.compile(r"(?<=\w{5})(?:ation|ion|ment|ing|[eo]r|ed|e)$")
 _MIN_COMPOUND_PART = 4
 _ANY_DEPTH = ("person", "organization")
@@ -46,28 +50,21 @@ class WordForms:
         for noun in nouns:
             for rank, sense in enumerate(wordnet.senses(noun)[:2]):
                 self._by_sense[sense].append((noun, rank))
-        self._known: dict[str, dict[str, float]] = {}
+        self.of = remembered(self._find)
+        """The label words that a word, or one of `units`, may stand for, and how surely."""
 
-    def of(self, word: str) -> dict[str, float]:
-        if (forms := self._known.get(word)) is None:
-            forms = self._known[word] = self._find(word)
-        return forms
-
-    def units(self, words: list[str]) -> Iterator[str]:
+    def units(self, words: list[str]) -> list[str]:
         """Words, but "publishing house" as one and a German compound as two."""
-        at = 0
+        found, at = [], 0
         while at < len(words):
             pair = " ".join(words[at : at + 2]).lower()
-            is_one = " " in pair and self._by_sense and pair.rpartition(" ")[2] not in self._wanted
-            if is_one and SYNONYM in (meanings := self._by_meaning(pair)).values():
-                self._known[pair] = {
-                    noun: COMPOUND for noun, how in meanings.items() if how == SYNONYM
-                }
-                yield pair
+            if " " in pair and wordnet.senses(pair) and self.of(pair):
+                found.append(pair)
                 at += 2
             else:
-                yield from self._parts(words[at])
+                found += self._parts(words[at])
                 at += 1
+        return found
 
     def _parts(self, word: str) -> list[str]:
         """A German compound as its two parts, if its last is a word that we look for."""
@@ -79,7 +76,14 @@ class WordForms:
                 return [first if self.of(first) else first.removesuffix("s"), word[cut:]]
         return [word]
 
-    def _find(self, word: str) -> dict[str, float]:
+    def _find(self, word: str) -> Mapping[str, float]:
+        return (self._of_pair(word) if " " in word else self._of_word(word)) or NOTHING
+
+    def _of_pair(self, pair: str) -> dict[str, float]:
+        meanings = {} if pair.rpartition(" ")[2] in self._wanted else self._by_meaning(pair)
+        return {noun: COMPOUND for noun, how in meanings.items() if how == SYNONYM}
+
+    def _of_word(self, word: str) -> dict[str, float]:
         folded, own = fold(word), lemma(word, self._code)
         english = dict.fromkeys([lemma(word, "en")], 1.0)
         glossary = to_english(self._code)

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from ontocrawl.matching.forms import DERIVED, TRANSLATION, WordForms
+from ontocrawl.matching.forms import DERIVED, NOTHING, TRANSLATION, WordForms
 from ontocrawl.matching.glossary import from_english
-from ontocrawl.matching.languages import in_any_language, language, lemma
+from ontocrawl.matching.languages import in_any_language, language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.text import fold, plain, words
+from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Label
 
 MAX_WORDS = 14
@@ -32,7 +35,6 @@ _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
 _BEFORE_DIGITS = re.compile(r"(?<=[A-Za-z]{3})(?=\d\d?\b)")
 _BY = ("by", "por", "par", "von")
-_CACHE_SIZE = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +49,7 @@ class _Phrasing:
 
 @dataclass(slots=True)
 class _Word:
-    forms: dict[str, float]
+    forms: Mapping[str, float]
     phrase: int
     is_filler: bool
     is_complement: bool
@@ -94,25 +96,16 @@ class LabelMatcher:
         native = {lemma(label.text, code) for label in own if code != "en"}
         nouns = set(single) if by_meaning else ()
         self._forms = WordForms(self._by_lemma.keys(), native, nouns, code)
-        self._plural_matches: dict[str, dict[str, float]] = {}
-        self._matches: dict[str, dict[str, float]] = {}
-
-    def match(self, text: str) -> dict[str, float]:
-        """Each term that `text` names, with how well, from 0 to 1."""
-        if (found := self._matches.get(text)) is None:
-            if len(self._matches) > _CACHE_SIZE:
-                self._matches.clear()
-                self._plural_matches.clear()
-            found = self._matches[text] = self._match(text) if text.count(" ") < MAX_WORDS else {}
-        return found
-
-    def match_plural(self, text: str) -> dict[str, float]:
+        self.match = remembered(self._match)
+        """Each term that a text names, with how well, from 0 to 1."""
+        self.match_plural = remembered(self._match_plural)
         """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""
-        if (found := self._plural_matches.get(text)) is None:
-            found = self._plural_matches[text] = self.match(text) and self._match(text, plural=True)
-        return found
+        self.best = remembered(self._best)
 
-    def best(self, text: str) -> float:
+    def _match_plural(self, text: str) -> Mapping[str, float]:
+        return self.match(text) and self._match(text, plural=True)
+
+    def _best(self, text: str) -> float:
         return max(self.match(text).values(), default=0.0)
 
     def _phrasings(self, term: str, label: Label) -> Iterable[_Phrasing]:
@@ -146,13 +139,13 @@ class LabelMatcher:
                     if len(phrasing.lemmas[0]) > 4 or phrasing.lemmas[1:]:
                         yield replace(phrasing, weight=phrasing.weight * TRANSLATION)
 
-    def _read(self, text: str) -> list[_Word]:
+    def _read(self, parts: list[list[str]]) -> list[_Word]:
         """The content words of a text, each with its place in a noun phrase."""
         found: list[_Word] = []
         phrase = 0
-        for part in _BREAK.split(_BEFORE_DIGITS.sub(" ", _JOINED.sub("", text))):
+        for part in parts:
             phrase, complement, has_noun = phrase + 1, False, False
-            for word in self._forms.units(words(part)):
+            for word in part:
                 folded = fold(word)
                 if folded in self._conjunctions:
                     phrase += 1
@@ -183,8 +176,13 @@ class LabelMatcher:
             or folded in in_any_language("collectives")
         )
 
-    def _match(self, text: str, *, plural: bool = False) -> dict[str, float]:
-        read = self._read(text)
+    def _match(self, text: str, *, plural: bool = False) -> Mapping[str, float]:
+        if text.count(" ") >= MAX_WORDS:
+            return NOTHING
+        parts = list(map(self._forms.units, _phrases(text)))
+        if not any(map(self._forms.of, chain.from_iterable(parts))):  # as with most texts
+            return NOTHING
+        read = self._read(parts)
         phrasings = {p for word in read for form in word.forms for p in self._by_lemma[form]}
         fits = [(p, *fit) for p in phrasings if (fit := self._fit(p, read))]
         numbers = set(_NUMBER.findall(text))
@@ -230,3 +228,11 @@ class LabelMatcher:
         if beside:
             return score * WITH_MODIFIERS * 0.95 ** (len(rest) - 1), covered
         return score * WITH_COMPLEMENT * 0.98 ** len(rest) if rest else score, covered
+
+
+@remembered
+def _phrases(text: str) -> list[list[str]]:
+    """The words between a text's marks of punctuation."""
+    if text.replace(" ", "").isalpha():
+        return [text.split()]
+    return [words(part) for part in _BREAK.split(_BEFORE_DIGITS.sub(" ", _JOINED.sub("", text)))]

@@ -1,13 +1,12 @@
 """What is known about each language, from the word lists in `data/`."""
 
 import tomllib
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property
 from importlib.resources import files
 
-from ontocrawl.matching.text import fold, plain, words
+from ontocrawl.matching.text import fold, plain
 
 Words = frozenset[str]
 _MIN_FUNCTION_WORDS = 8
@@ -61,7 +60,7 @@ class Language:
     stand_ins: dict[str, list[str]]
     """For each shape of value, the labels that a property for it would have."""
 
-    @property
+    @cached_property
     def function_words(self) -> Words:
         return self.articles | self.prepositions | self.conjunctions
 
@@ -100,41 +99,20 @@ def detect(texts: Iterable[str], declared: str) -> str:
     """The language of a page by its function words; templates often declare the wrong one."""
     if declared and declared not in languages():
         return declared
-    seen = Counter(words(fold(" ".join(texts))))
-    votes = {
-        code: sum(seen[word] for word in each.function_words if len(word) > 1)
-        for code, each in languages().items()
-    }
+    owners, votes = _languages_by_word(), dict.fromkeys(languages(), 0)
+    for word in filter(owners.__contains__, fold(" ".join(texts)).split()):
+        for code in owners[word]:
+            votes[code] += 1
     best = max(votes, key=lambda code: (votes[code], code == "en"))
     if not declared:
         return best if votes[best] >= 2 else "en"
     return best if votes[best] >= max(_MIN_FUNCTION_WORDS, 2 * votes[declared]) else declared
 
 
-@lru_cache(maxsize=100_000)
-def lemma(word: str, code: str) -> str:
-    """The folded dictionary form of a word."""
-    if len(word) < 4 or not word.isalpha() or code not in _lemmatised():
-        return fold(word)
-    import simplemma
-
-    found = fold(simplemma.lemmatize(word.lower(), code, low_memory=True))
-    return "person" if found == "people" else found
-
-
-@lru_cache(maxsize=100_000)
-def is_common_word(word: str, code: str) -> bool:
-    """Whether the dictionary has it in lower case, as it has "baker" but not "maria"."""
-    if code not in _lemmatised():
-        return False
-    import simplemma
-
-    known = simplemma.is_known(word.lower(), code, low_memory=True)
-    return known and simplemma.lemmatize(word.lower(), code, low_memory=True).islower()
-
-
 @cache
-def _lemmatised() -> frozenset[str]:
-    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
-
-    return frozenset(SUPPORTED_LANGUAGES)
+def _languages_by_word() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for code, each in languages().items():
+        for word in (word for word in each.function_words if len(word) > 1):
+            found.setdefault(word, []).append(code)
+    return found

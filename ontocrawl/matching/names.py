@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
 from typing import Generic, TypeVar
 
 import Levenshtein
 
-from ontocrawl.matching.languages import in_any_language, is_common_word
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.lemmas import is_common_word
 from ontocrawl.matching.text import fold, plain
+from ontocrawl.memo import remembered
 
 _NAME_PART = re.compile(r"[^\W\d_]+(?:[-'’.]{1,2}[^\W\d_]+)*\.?")
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
@@ -25,7 +26,7 @@ _MAX_COMPARED = 200
 _MAX_NAME_PARTS = 7
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def name_key(name: str) -> str:
     """What two spellings of one name share. "C", "C++" and "C#" stay different."""
     spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
@@ -43,7 +44,7 @@ def without_titles(name: str) -> str:
     return " ".join(parts).rstrip(",")
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def personal(name: str, code: str) -> float:
     """How much a text in a language looks like a person's name, from 0 to 1."""
     particles = in_any_language("particles") - {"of"}

@@ -2,10 +2,11 @@
 
 import re
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 from ontocrawl.matching.text import plain
+from ontocrawl.memo import remembered
 
 _ARROW = re.compile(r"[-=]*[>›→▶►▸❯〉＞⟩➔➜⇒]")
 _DOUBLE_ARROW = re.compile(r"»|>>|≫|››")
@@ -23,7 +24,7 @@ def _words() -> dict[str, str]:
     }
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def direction(text: str) -> str:
     """Where a link's text leads: "next", "more", "back", "arrow", "double arrow", or ""."""
     text, known = text.strip("[]() "), _words()

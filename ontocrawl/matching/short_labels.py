@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from ontocrawl.matching.languages import language, lemma
+from ontocrawl.matching.languages import language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.text import plain
 from ontocrawl.ontology.model import Label, Ontology, Property, Term
 

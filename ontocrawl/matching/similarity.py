@@ -1,18 +1,18 @@
 """How alike two phrases are in meaning: equations 4 to 6 of Dong et al."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from statistics import fmean
 
 from ontocrawl.matching import wordnet
 from ontocrawl.matching.text import edit_cost
+from ontocrawl.memo import remembered
 
 _MAX_SPELLING_COST = 0.3
 _HALF_WAY = 3.0
 """The paper's quotient has no upper bound. This value of it counts as a likeness of one half."""
 
 
-@lru_cache(maxsize=100_000)
+@remembered
 def word_similarity(one: str, other: str) -> float:
     """Equation 4; Levenshtein's distance where WordNet lacks a word."""
     senses, other_senses = wordnet.senses(one), wordnet.senses(other)

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
 import Levenshtein
+
+from ontocrawl.memo import remembered
 
 _WORD = re.compile(r"[^\W_]+")
 # "Post-graduate" is one word, and no kind of "graduate".
 _PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re.IGNORECASE)
+_TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Control characters, marks that reorder or hide text, and what XML cannot hold.
 _UNSEEN = re.compile(
@@ -35,10 +37,14 @@ def words(text: str) -> list[str]:
     return _WORD.findall(_PREFIX.sub(r"\1", text) if "-" in text else text)
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def plain(text: str) -> str:
     """The folded words of `text`, with single spaces between them."""
     return " ".join(words(fold(text)))
+
+
+def split_title(title: str) -> list[str]:
+    return [part for part in _TITLE_BREAK.split(title) if part]
 
 
 def edit_cost(one: str, other: str) -> float:

@@ -4,10 +4,10 @@ import operator
 import re
 from datetime import datetime
 from decimal import Decimal
-from functools import lru_cache
 
 from ontocrawl.matching.languages import in_any_language, language, languages
 from ontocrawl.matching.text import fold, plain
+from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
@@ -123,7 +123,7 @@ def _as_date(text: str, kind: str, locale: str) -> str | None:
     return moment.date().isoformat()[: 10 if kind == "date" else 7]
 
 
-@lru_cache(maxsize=10_000)
+@remembered
 def _moment(text: str, locale: str, *, needs_day: bool) -> datetime | None:
     if len(stamps := _ISO_DATE.findall(text)) == 1:
         try:

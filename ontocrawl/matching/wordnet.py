@@ -2,8 +2,10 @@
 
 import lzma
 from bisect import bisect_left
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
+
+from ontocrawl.memo import remembered
 
 
 @cache
@@ -13,7 +15,7 @@ def _tables() -> tuple[list[str], list[str]]:
     return words.split("\n"), hypernyms.split("\n")
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def senses(noun: str) -> tuple[int, ...]:
     """Up to three, the commonest first. `noun` is one or two lower-case words."""
     words, start = _tables()[0], noun + "\t"

@@ -113,8 +113,8 @@ class Frontier:
         return None
 
     def _is_current(self, lead: Lead) -> bool:
-        if lead.looks and self._is_void(lead):
-            self.take(lead.key)
+        if self._waiting.get(lead.key) is lead and self._is_void(lead):
+            del self._waiting[lead.key]  # a better link to its page may yet come
         return self._waiting.get(lead.key) is lead
 
     def _rank(self, pattern: _Pattern) -> None:

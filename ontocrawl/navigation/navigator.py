@@ -9,7 +9,8 @@ from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.scope import Scope, acts, is_page
-from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores
+from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores, site_name
+from ontocrawl.navigation.sections import Judge, Sections
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
@@ -23,17 +24,18 @@ _SITEMAP_SCORE = 0.12
 
 
 class Navigator:
-    def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted) -> None:
+    def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, judge: Judge) -> None:
         self.scope, self._vocabulary, self._wanted = scope, vocabulary, wanted
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
-        self.frontier = Frontier(self._aliases.is_known)
+        self.sections = Sections(judge)
+        self.frontier = Frontier(self._is_void)
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
         """How many links were not followed, by reason."""
         self.sitemaps: list[str] = []
         """Those that robots.txt names."""
-        self._sitemap_count = 0
+        self._sitemap_count, self._site_name = 0, ""
         self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
@@ -56,9 +58,12 @@ class Navigator:
         return None
 
     def learn(self, lead: Lead, page: Observation) -> None:
-        scores = PageScores(page, lead, self._vocabulary, self._wanted)
+        if lead.is_start:
+            self._site_name = site_name(page)
+        scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
+        self.sections.learn(lead, page)
         productive = self._yield.adds_to_it(lead, page) and is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         found = []
@@ -78,7 +83,7 @@ class Navigator:
         alike = Counter(looks for looks, _ in {(each.looks, each.key) for each in leads})
         for each in leads:
             each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
-            self.frontier.offer(each)
+            self._offer(each)
         if lead.is_start:
             self._start = scores
             self._offer_sitemaps(self.sitemaps or [urljoin(page.url, "/sitemap.xml")], page.url)
@@ -96,7 +101,17 @@ class Navigator:
                 if reason == "exploring":
                     score, reason = _SITEMAP_SCORE, "in the sitemap"
                 if not self._refusal(link):
-                    self.frontier.offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
+                    self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
+
+    def _offer(self, lead: Lead) -> None:
+        if not self.sections.rules_out(lead):
+            if not self.frontier.score_of(lead.key):
+                self.sections.count(lead)
+            self.frontier.offer(lead)
+
+    def _is_void(self, lead: Lead) -> bool:
+        is_page = lead.reason != SITEMAP
+        return self._aliases.is_known(lead) or (is_page and self.sections.rules_out(lead))
 
     def _offer_sitemaps(self, urls: list[str], parent: str) -> None:
         for url in urls:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ontocrawl.matching.names import name_key
-from ontocrawl.matching.text import plain
+from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import FAR, Lead
 from ontocrawl.navigation.wanted import Wanted
@@ -34,18 +34,25 @@ _MAX_CHOOSER_SPANS = 20
 _SORTING = re.compile(r"(?<=[?&])(?:sort|order)(?:_?by|_\w+)?=[^&]*", re.IGNORECASE)
 
 
+def site_name(start: Observation) -> str:
+    """The end of the start page's title, unless it is one word, which may well name a class."""
+    name = plain("".join(split_title(start.title)[-1:]))
+    return name if " " in name else ""
+
+
 class PageScores:
     def __init__(
-        self, page: Observation, lead: Lead, vocabulary: Vocabulary, wanted: Wanted
+        self, page: Observation, lead: Lead, vocabulary: Vocabulary, wanted: Wanted, site: str
     ) -> None:
         self._page, self._lead, self._vocabulary, self._wanted = page, lead, vocabulary, wanted
         self._classes = vocabulary.classes(page.language)
+        self._site = site
         self.record_links: dict[str, float] = {}
         """For each link in a record, how well the list's heading or columns name a class."""
         for region in page.regions:
             headers = self._best(column.header for column in region.columns)
             for record in region.records:
-                named = max(headers, self._best(record.headings[:2]))
+                named = max(headers, max(map(self._names_class, record.headings[:2]), default=0))
                 for url in {field.link for field in record.fields} - {""}:
                     self.record_links[url] = max(named, self.record_links.get(url, 0.0))
 
@@ -97,7 +104,7 @@ class PageScores:
         address = self._best(segments(link.url))
         address *= 1 if link.url in self.main_links else BESIDE_THE_LIST
         scores = [
-            (self._classes.best(link.text), "its text names a class"),
+            (self._names_class(link.text), "its text names a class"),
             (IN_ADDRESS * address, "its address names a class"),
             (UNDER_HEADING * self._classes.best(link.menu), "its menu names a class"),
             (unnamed, "exploring"),
@@ -120,6 +127,13 @@ class PageScores:
             return False
         is_same_list = link.url.partition("?")[0] == self._page.url.partition("?")[0]
         return is_same_list and order != _SORTING.findall(self._page.url)
+
+    def _names_class(self, text: str) -> float:
+        """A university's own name is on all its pages, and says nothing of any."""
+        match = self._classes.best(text)
+        if match and self._site and self._site in plain(text):
+            return self._classes.best(plain(text).replace(self._site, ","))
+        return match
 
     def _best(self, texts: Iterable[str]) -> float:
         return max(map(self._classes.best, texts), default=0.0)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from functools import lru_cache
+from typing import NamedTuple
 from zlib import crc32
 
 from lxml import etree
@@ -10,6 +10,7 @@ from parsel.selector import create_root_node
 
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
+from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
@@ -70,8 +71,13 @@ END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 _NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
+_TELLING_ATTRIBUTES = frozenset(("role", "hidden", "style", "onclick", "data-href"))
+_HINT_REACH = 2
+"""How many levels below an element its classes still describe a text."""
 _CLICKABLE = {"tr", "li", "div"}
 _MAX_LINK_TEXT = 300
+# Menus and labels come again on every page, and all pages are kept.
+_span, _link = remembered(Span), remembered(Link)
 
 
 def parse_page(
@@ -104,28 +110,27 @@ def parse_page(
     return page
 
 
-@lru_cache(maxsize=5000)
-def _step(tag: str, classes: str) -> tuple[str, bytes, bytes, int]:
-    """An element's step, its step and tag as bytes, and the style that its classes give it."""
+class _Place(NamedTuple):
+    """What an element shares with those that fill its place in the template."""
+
+    step: str
+    path: int
+    tag_path: int
+    style: int
+    words: str
+
+
+@remembered
+def _place(above: int, tags_above: int, tag: str, classes: str) -> _Place:
     if tag in ("html", "body"):  # their classes describe the page, not the template
         classes = ""
-    first = next((name for name in classes.split() if not name[-1].isdigit()), "")
+    names = classes.split()
+    first = next((name for name in names if not name[-1].isdigit()), "")
     step = f"{tag}.{first}" if first else tag
+    words = ", ".join(_WORD_BREAK.sub(" ", name).lower() for name in names[:3]) if first else ""
     style = model.BREADCRUMB if "readcrumb" in classes else 0
-    return step, step.encode(), tag.encode(), style
-
-
-def _hint(node: Node) -> str:
-    for each in (node, node.parent, node.parent and node.parent.parent):
-        if each and each.step != each.tag:
-            return _words_of(each.element.get("class", ""))
-    return ""
-
-
-@lru_cache(maxsize=5000)
-def _words_of(classes: str) -> str:
-    names = (_WORD_BREAK.sub(" ", name).lower() for name in classes.split()[:3])
-    return ", ".join(names)[:80]
+    paths = crc32(step.encode(), above), crc32(tag.encode(), tags_above)
+    return _Place(step, *paths, style, words[:80])
 
 
 class _Walk:
@@ -135,7 +140,7 @@ class _Walk:
         self._line, self._spaced = 0, True
 
     def over(self, root: Element) -> None:
-        node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [])
+        node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0)
         for event, element in etree.iterwalk(root, events=("start", "end")):
             if event == "start":
                 node = self._open(element, node)
@@ -152,27 +157,29 @@ class _Walk:
                 self._text(text, node)
 
     def _open(self, element: Element, parent: Node) -> Node:
-        get = element.get
-        role = get("role")
-        tag = _TAGS_BY_ROLE.get(role, element.tag) if role else element.tag
-        step, step_bytes, tag_bytes, style = _step(tag, get("class", ""))
+        tag, get, attributes = element.tag, element.get, element.keys()
+        is_plain = _TELLING_ATTRIBUTES.isdisjoint(attributes)
+        if not is_plain:
+            tag = _TAGS_BY_ROLE.get(get("role", ""), tag)
+        classes = get("class", "") if attributes else ""
+        step, path, tag_path, style, words = _place(parent.path, parent.tag_path, tag, classes)
         style |= parent.style
         if own := _STYLES.get(tag):
             if own <= model.HEADING:
                 style &= ~model.HEADING
             if tag != "footer" or not list(element.iterancestors(*_SECTIONING)):
                 style |= own
-        if role:
-            style |= _ROLES.get(role, 0)
-        if get("hidden") is not None or ((css := get("style")) and _INVISIBLE.search(css)):
-            style |= model.HIDDEN
+        if not is_plain:
+            style |= _ROLES.get(get("role", ""), 0)
+            if get("hidden") is not None or _INVISIBLE.search(get("style", "")):
+                style |= model.HIDDEN
         node = Node(
             element,
             tag,
             step,
             parent,
-            crc32(step_bytes, parent.path),
-            crc32(tag_bytes, parent.tag_path),
+            path,
+            tag_path,
             parent.depth + 1,
             len(self._nodes),
             len(self._spans),
@@ -180,6 +187,8 @@ class _Walk:
             parent.link,
             parent.menu,
             [],
+            words or parent.hint,
+            parent.depth + 1 if words else parent.hint_depth,
         )
         self._nodes.append(node)
         if tag not in INLINE:
@@ -190,10 +199,12 @@ class _Walk:
                 node.style |= model.BREADCRUMB
         if tag in _REFERRING:
             self._read_reference(node)
-        if (code := get("onclick")) or (tag == "a" and "script:" in (code := get("href", ""))):
+        if (not is_plain and (code := get("onclick"))) or (
+            tag == "a" and not node.link and "script:" in (code := get("href", ""))
+        ):
             self._read_script(node, scripted_target(code))
-        elif tag in _CLICKABLE and (target := get("data-href")):
-            self._read_script(node, target)
+        elif not is_plain and tag in _CLICKABLE:
+            self._read_script(node, get("data-href", ""))
         return node
 
     def _read_reference(self, node: Node) -> None:
@@ -262,7 +273,7 @@ class _Walk:
                 role = "act"  # unless it turns out to load more records
             elif get("hreflang"):
                 role = "translation"
-        link = Link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
+        link = _link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
         self._page.observation.links.append(link)
 
     def _preformatted(self, raw: str, node: Node) -> None:
@@ -280,15 +291,14 @@ class _Walk:
             self._spaced = True
             if not raw.isascii() and (fixed := raw.lstrip(" \t\r\n"))[:1].isspace():
                 self._page.indents[len(self._spans)] = len(fixed) - len(fixed.lstrip())
-        if text := tidy(raw):
+        if text := sys.intern(tidy(raw)):
             self._add(text, node)
             self._spaced = raw[-1].isspace()
 
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
+        hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""
         style |= node.style
-        hint = _hint(node) if text else ""
-        # Menus and labels come again on every page, and all pages are kept.
-        text = sys.intern(text)
-        span = Span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
-        self._spans.append(span)
+        self._spans.append(
+            _span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
+        )
         self._page.owners.append(node)

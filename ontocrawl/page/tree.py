@@ -38,6 +38,9 @@ class Node:
     menu: str
     children: list["Node"]
     """Those that hold something, or that may separate things."""
+    hint: str
+    hint_depth: int
+    """The words of the nearest classes at or above it, and the depth of their element."""
     end: int = 0
     after: int = 0
     """The index of the first node that is not inside it."""

@@ -1,11 +1,12 @@
 """Web addresses: resolving them as a browser does, and telling when two are the same page."""
 
 import re
-from functools import lru_cache
 from string import punctuation
 from urllib.parse import quote, unquote, urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
+
+from ontocrawl.memo import remembered
 
 MAX_URL_LENGTH = 2000
 _SESSION_IN_PATH = re.compile(
@@ -69,7 +70,7 @@ def _is_suspect(reference: str) -> bool:
     return is_noisy or "/." in reference or len(reference) > MAX_URL_LENGTH
 
 
-@lru_cache(maxsize=20_000)
+@remembered
 def _resolve(base: str, reference: str) -> str:
     if len(reference) > MAX_URL_LENGTH:
         return ""
@@ -103,7 +104,7 @@ def _escape(part: str) -> str:
     return _NOT_IN_IRI.sub(lambda match: f"%{ord(match[0]):02X}", part)
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def page_key(url: str) -> str:
     """The same for all the usual spellings of one page's address."""
     parts = urlsplit(url)
@@ -138,7 +139,7 @@ def is_web(url: str) -> bool:
     return url.startswith(("http://", "https://"))
 
 
-@lru_cache(maxsize=50_000)
+@remembered
 def segments(url: str) -> tuple[str, ...]:
     """The words of each folder and of the file name, then of the query if there is one."""
     path, _, query = page_key(url).partition("?")
@@ -154,3 +155,9 @@ def folder_of(url: str) -> str:
         keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
         return f"{path}?{'&'.join(keys)}"
     return re.sub(r"(?<=/)\d+(?=/|$)", "0", path.rpartition("/")[0] or path)
+
+
+def folders_over(url: str) -> list[str]:
+    """The keys of the folders that a page lies in, nearest first and short of the site's root."""
+    parts = page_key(url).partition("?")[0].split("/")
+    return ["/".join(parts[:end]) for end in range(len(parts) - 1, 1, -1)]

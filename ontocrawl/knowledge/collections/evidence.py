@@ -7,7 +7,7 @@ from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.traits import sample_of
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.values.shapes import shapes_in
-from ontocrawl.matching.languages import is_common_word
+from ontocrawl.matching.lemmas import is_common_word
 from ontocrawl.matching.names import has_initial, name_key, personal
 from ontocrawl.matching.text import words
 from ontocrawl.matching.vocabulary import Vocabulary

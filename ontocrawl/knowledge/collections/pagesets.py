@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ontocrawl.knowledge.collections.traits import weigh_traits
 from ontocrawl.knowledge.model import Collection, Fact, Member
-from ontocrawl.knowledge.site import Line, Site, SitePage, split_title
+from ontocrawl.knowledge.site import Line, Site, SitePage
 from ontocrawl.knowledge.values.facts import facts_beside_name, read_facts
 from ontocrawl.knowledge.values.markup import kinds_of, markup_facts, subjects
 from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.text import plain
+from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import ASIDE, BREADCRUMB, TERM
 from ontocrawl.page.urls import folder_of, segments

@@ -10,7 +10,7 @@ from ontocrawl.knowledge.collections.traits import sample_of, spoiled
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.urls import is_web, page_key
+from ontocrawl.page.urls import folders_over, is_web
 
 Support = dict[str, float]
 Overlaps = dict[tuple[Collection, ...], float]
@@ -110,7 +110,7 @@ def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> Non
     totals: dict[str, Support] = defaultdict(lambda: defaultdict(float))
     for collection in (each for each in collections if each.kind == "pages"):
         conviction = _conviction(collection, vocabulary)
-        for folder in (f for member in collection.members for f in _folders(member.link)):
+        for folder in (f for member in collection.members for f in folders_over(member.link)):
             sizes[folder] += 1
             for cls, strength in conviction.items():
                 totals[folder][cls] += strength
@@ -118,7 +118,9 @@ def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> Non
         members = sample_of(collection)
         shared: Support = defaultdict(float)
         for member in filter(_leads_to_unseen_page, members):
-            folder = next((f for f in _folders(member.link) if sizes[f] >= _MIN_FOLDER_SIZE), "")
+            folder = next(
+                (f for f in folders_over(member.link) if sizes[f] >= _MIN_FOLDER_SIZE), ""
+            )
             for cls, total in totals.get(folder, {}).items():
                 shared[cls] += total / sizes[folder] / len(members)
         for cls, share in sorted(shared.items()):
@@ -131,12 +133,6 @@ def _leads_to_unseen_page(member: Member) -> bool:
     """Filters, places in a page and downloads lie in any folder."""
     is_page = is_web(member.link) and not _NO_PAGE.search(member.link)
     return is_page and not member.page and not member.is_furniture
-
-
-def _folders(url: str) -> list[str]:
-    """The folders over a page, nearest first and short of the site's root."""
-    parts = page_key(url).partition("?")[0].split("/")
-    return ["/".join(parts[:end]) for end in range(len(parts) - 1, 1, -1)]
 
 
 def discount_claimed(collections: list[Collection], vocabulary: Vocabulary) -> None:

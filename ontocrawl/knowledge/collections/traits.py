@@ -7,7 +7,8 @@ from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.naming import names_agree
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.knowledge.weights import TRAITS
-from ontocrawl.matching.languages import in_any_language, lemma
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import fold, plain, words
 from ontocrawl.matching.vocabulary import Vocabulary

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain, groupby, takewhile
 
 from ontocrawl.knowledge.model import BESIDE_NAME, Fact
 from ontocrawl.knowledge.site import Line
 from ontocrawl.matching.paging import direction
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import HEADING, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
 
 MAX_LABEL_WORDS = 5
@@ -208,7 +208,7 @@ def side_facts(line: Line) -> Iterator[Fact]:
             yield Fact("", span.text, "piece", (), span.slot, at, at, span.style, span.hint)
 
 
-@lru_cache(maxsize=5000)
+@remembered
 def _lead_in(text: str) -> str:
     found = _LEAD.search(text) if len(text) <= MAX_FIELD_LINE else None
     return found[0] if found else ""

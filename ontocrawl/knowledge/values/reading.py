@@ -10,7 +10,8 @@ from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.values.shapes import DATE, DOI, MIN_PARAGRAPH, is_prose
 from ontocrawl.knowledge.values.targets import Target
 from ontocrawl.matching.glossary import to_english
-from ontocrawl.matching.languages import in_any_language, lemma
+from ontocrawl.matching.languages import in_any_language
+from ontocrawl.matching.lemmas import lemma
 from ontocrawl.matching.names import name_key, personal, split_names, without_lead_in
 from ontocrawl.matching.text import fold, plain
 from ontocrawl.matching.values import XSD, read_value, within_limits

@@ -3,8 +3,8 @@
 import math
 import re
 from collections import Counter
-from functools import lru_cache
 
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, MAIN, STRONG, UNSEEN
 from ontocrawl.page.records.cuts import Cut, Proposal, likeness, usual_shape
 from ontocrawl.page.records.tables import Grids
@@ -194,6 +194,6 @@ def _weighed(features: dict[str, float]) -> float:
     return sum(WEIGHTS[name] * value for name, value in features.items())
 
 
-@lru_cache(maxsize=5000)
+@remembered
 def _names_side_matter(names: str) -> bool:
     return bool(_SIDE_MATTER.search(_LAYOUT_SWITCH.sub("", names.lower().replace("_", "-"))))

@@ -13,19 +13,19 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.graph.merging import join_portals
-from ontocrawl.outcome import Outcome
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
-from ontocrawl.run import PortalRun
-from ontocrawl.search_run import SearchRun
+from ontocrawl.runs.base import Run
+from ontocrawl.runs.outcome import Outcome
+from ontocrawl.runs.portal import PortalRun
+from ontocrawl.runs.search import SearchRun
+from ontocrawl.runs.stand_in import failed_outcome
 from ontocrawl.sources import load_ontology
 from ontocrawl.spiders.checks import read_settings, setup_for
 from ontocrawl.spiders.deepweb import DeepWebSpider
 from ontocrawl.spiders.portal import PortalSpider
-from ontocrawl.stand_in import failed_outcome
 from ontocrawl.tools import evaluate, explain, export, merge, translate
 
 __all__ = [

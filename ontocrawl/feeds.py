@@ -9,9 +9,9 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 
-from ontocrawl.base_run import Run
 from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.outputs import OutputFile
+from ontocrawl.runs.base import Run
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,6 @@
 """Remembering what a site's template repeats, in memory that does not grow with the site."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from typing import ParamSpec, TypeVar, cast
 
@@ -15,7 +15,19 @@ def remembered(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, 
     return cast(Callable[_Arguments, _Result], lru_cache(SIZE)(function))
 
 
-@remembered
 def shared(value: _Value) -> _Value:
     """An equal value that was seen lately, so that all pages hold one copy; or else this one."""
-    return value
+    return cast(_Value, _first(value))
+
+
+def shared_mapping(mapping: Mapping[str, _Value]) -> Mapping[str, _Value]:
+    return _mapping(tuple(mapping.items()))
+
+
+@remembered
+def _mapping(items: tuple[tuple[str, _Value], ...]) -> Mapping[str, _Value]:
+    return dict(items)
+
+
+# A score of 1.0 must not come back as the number 1.
+_first = lru_cache(SIZE, typed=True)(lambda value: value)

@@ -7,7 +7,7 @@ import pytest
 from mockportal import SCHOOL, bullets, link, page
 
 from ontocrawl.errors import StorageError
-from ontocrawl.workspace.store import PortalStore
+from ontocrawl.workspace.writing import PortalStore
 
 
 @pytest.fixture

@@ -16,7 +16,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from ontocrawl.items import Attribute, Entity, Relation
 from ontocrawl.portals import Portal
-from ontocrawl.workspace.store import GraphInfo, PortalStore
+from ontocrawl.workspace.store import GraphInfo
+from ontocrawl.workspace.writing import PortalStore
 
 SIZE = 100_000
 TERMS, BASE, SITE = "urn:ontocrawl:ontology:education#", "urn:x:", "https://site.example"
@@ -52,7 +53,7 @@ def fill(workspace):
     portal = Portal(SITE, "education")
     with closing(PortalStore(workspace, portal.key)) as store:
         crawl = store.begin_crawl(None, "", portal.as_stored(), BASE, "")
-        info = GraphInfo(crawl, "", "", "", portal.reading([]), SIZE, 3 * SIZE)
+        info = GraphInfo(crawl, "", "", portal.reading([]), SIZE, 3 * SIZE)
         store.save_graph(info, {"written": entities()}, {}, [], [])
         return store.path.stem
 

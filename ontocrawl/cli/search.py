@@ -7,7 +7,7 @@ from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, print_table, say
 from ontocrawl.deepweb.table import tabulate
 from ontocrawl.portals import Portal
-from ontocrawl.search_run import SearchRun
+from ontocrawl.runs.search import SearchRun
 
 _MAX_CELL = 60
 

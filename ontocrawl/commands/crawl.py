@@ -9,7 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from ontocrawl.errors import OntocrawlError
-from ontocrawl.outcome import Outcome
+from ontocrawl.runs.outcome import Outcome
 from ontocrawl.spiders.checks import quieten_scrapy
 from ontocrawl.spiders.portal import PortalSpider
 

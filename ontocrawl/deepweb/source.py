@@ -44,7 +44,7 @@ class Source:
             fetch.url, page_key(fetch.url), 1.0, self, fetch.referer, "", REASON, fetch.body
         )
 
-    def refuse_redirect(self, lead: Lead, url: str) -> str | None:
+    def follow_redirect(self, lead: Lead, url: str) -> str | None:
         """Only the start page's redirect may move the boundary."""
         if lead.is_start and not self.scope.is_denied(url):
             self.scope.move_to(url)

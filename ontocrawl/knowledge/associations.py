@@ -40,19 +40,10 @@ def associations(things: Things, site: Site) -> Iterator[Association]:
                 else _parents(thing, member, things, site)
             )
             yield from (each for each in found if each.source is not each.target)
-            # A field whose label names a property is about that property alone.
-            used = {each.quote for each in member.attributes} | {
-                r.fact.quote for r in member.references
-            }
-            for fact in member.facts:
-                if fact.how in ("plain", "label", "heading") and (
-                    fact.how == "plain" or fact.quote not in used
-                ):
-                    for target in _mentioned(fact, things, site):
-                        if target is not thing:
-                            yield Association(
-                                thing, target, "", member.host, fact.quote, is_mention=True
-                            )
+            for fact in member.loose_facts:
+                for target in _mentioned(fact, things, site):
+                    if target is not thing:
+                        yield Association(thing, target, "", member.host, fact.quote, True)
 
 
 def _holders(thing: Thing, member: Member, things: Things) -> Iterator[Association]:

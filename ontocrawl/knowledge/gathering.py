@@ -1,5 +1,6 @@
 """From classed collections to things with values."""
 
+import math
 from collections import defaultdict
 from functools import cache, partial
 
@@ -8,17 +9,19 @@ from ontocrawl.knowledge.collections.sections import Sections
 from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.hierarchy import find_classes, most_specific
 from ontocrawl.knowledge.identity import Things
-from ontocrawl.knowledge.model import Collection, Member, Part, Thing
+from ontocrawl.knowledge.model import Collection, Fact, Member, Part, Thing
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.values.assembly import assemble
 from ontocrawl.knowledge.values.candidates import Proposer
 from ontocrawl.knowledge.values.slots import fill
 from ontocrawl.knowledge.values.targets import Targets
+from ontocrawl.knowledge.values.teaching import taught_slots
 from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 
+MAX_BATCH = 1000
 Placed = list[tuple[Collection, Member]]
 
 
@@ -39,12 +42,35 @@ def gather(
         for member in members:
             by_class[most_specific(member.classes, vocabulary.crop)].append(member)
         for cls, alike in by_class.items():
-            assemble(alike, fill(alike, targets(cls), proposer, vocabulary), cls)
+            _read_values(alike, targets(cls), proposer, vocabulary)
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for collection, member in sorted(
         placed, key=lambda pair: (bool(pair[1].record), not pair[1].page, not pair[1].link)
     ):
         things.place(member, collection)
+
+
+def _read_values(
+    members: list[Member], targets: Targets, proposer: Proposer, vocabulary: Vocabulary
+) -> None:
+    """Very many are read in batches, each spread over all of them, so that few facts are held."""
+    taught = taught_slots(members, targets, proposer, vocabulary)
+    count = math.ceil(len(members) / MAX_BATCH)
+    for batch in (members[first::count] for first in range(count)):
+        assemble(batch, fill(batch, targets, taught, proposer, vocabulary), targets.cls)
+        for member in batch:
+            member.loose_facts = _loose_facts(member)
+            member.forget_facts()
+
+
+def _loose_facts(member: Member) -> tuple[Fact, ...]:
+    """A field whose label names a property is about that property alone."""
+    used = {a.quote for a in member.attributes} | {r.fact.quote for r in member.references}
+    return tuple(
+        fact
+        for fact in member.facts
+        if fact.how == "plain" or (fact.how in ("label", "heading") and fact.quote not in used)
+    )
 
 
 def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
@@ -102,7 +128,7 @@ def _cede_records(placed: Placed) -> None:
                 taken[host].update(range(record.start, record.end))
     for _, member in placed:
         if not member.record and member.host in taken:
-            member.facts[:] = [
+            own = [
                 fact
                 for fact in member.facts
                 if fact.at not in taken[member.host]
@@ -112,6 +138,8 @@ def _cede_records(placed: Placed) -> None:
                     and fact.group not in taken[member.host]
                 )
             ]
+            member.read_facts = own.copy
+            member.forget_facts()
 
 
 def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
@@ -121,6 +149,7 @@ def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
     """
     ontology, cls = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
     parts: dict[tuple[str, str], Part] = {}
+    attributes: list[Attribute] = []
     taught = [
         [a for a in member.attributes if a.property in member.roles.values()]
         for member in thing.members
@@ -128,7 +157,7 @@ def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
     ]
     for offered in (*taught, *(member.attributes for member in thing.members)):
         fitting = [a for a in offered if ontology.in_domain(ontology.properties[a.property], cls)]
-        _add_new(thing.attributes, fitting)
+        _add_new(attributes, fitting)
     for member in thing.members:
         for part in member.parts:
             iri = f"{thing.iri}-{plain(ontology.classes[part.cls].name).replace(' ', '-')}"
@@ -136,12 +165,12 @@ def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
                 (part.property, part.cls), Part(part.property, part.cls, [], iri)
             )
             _add_new(merged.attributes, part.attributes)
-    thing.parts = list(parts.values())
+    thing.parts = tuple(parts.values())
     for prop in vocabulary.name_properties(cls):
-        thing.attributes.append(
+        attributes.append(
             Attribute(prop.iri, thing.name, None, thing.members[0].host.url, thing.name)
         )
-    thing.attributes.sort(key=lambda attribute: attribute.property)
+    thing.attributes = tuple(sorted(attributes, key=lambda attribute: attribute.property))
 
 
 def _add_new(settled: list[Attribute], more: list[Attribute]) -> None:

@@ -8,6 +8,7 @@ from ontocrawl.knowledge.weights import MIN_NAMING, SPECIFICITY
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.memo import shared_mapping
 from ontocrawl.ontology.crop import Crop
 
 _MAX_TYPE_FIELD = 70
@@ -40,7 +41,7 @@ def find_classes(members: list[Member], broad: str, vocabulary: Vocabulary) -> N
             for slot, weight, matches in fields[member]
             if slots[slot] >= _MIN_TYPE_SLOT_SHARE * len(members)
         ]
-        for kind, texts in member.cues.items():
+        for kind, texts in member.all_cues():
             code = "en" if kind == "markup type" else member.host.language
             if kind in SPECIFICITY:
                 loose = kind in _ABOUT_THE_LIST
@@ -51,7 +52,7 @@ def find_classes(members: list[Member], broad: str, vocabulary: Vocabulary) -> N
         for weight, matches in said:
             for cls, match in matches.items():
                 found[cls] = max(found.get(cls, 0.0), weight * match)
-        member.classes = found
+        member.classes = shared_mapping(found)
 
 
 def _type_fields(

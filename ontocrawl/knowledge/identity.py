@@ -28,7 +28,8 @@ class Things:
         self._by_link: dict[str, Thing] = {}
         self._by_key: dict[tuple[str, str], Thing] = {}
         self._by_name: NameIndex[Thing] = NameIndex()
-        self._values: dict[Thing, dict[str, set[str]]] = defaultdict(dict)
+        self._values: dict[Thing, dict[str, set[str]]] = {}
+        """Only for things that have had a namesake."""
 
     def at(self, url: str) -> Thing | None:
         return self._by_link.get(self._link_key(url)) if is_web(url) else None
@@ -72,13 +73,14 @@ class Things:
             self.all.append(thing)
             self._split_off |= {group: thing} if group else {}
         thing.members.append(member)
-        thing.other_names += names[1:]
+        thing.other_names += tuple(name for name in glosses if name not in thing.other_names)
         for found, weight in member.classes.items():
             thing.classes[found] = max(weight, thing.classes.get(found, 0.0))
         if is_web(member.link):
             self._by_link.setdefault(self._link_key(member.link), thing)
         self._by_key.update((key, thing) for key in keys if key not in self._by_key)
-        self._values[thing] = values | self._values[thing]
+        if thing in self._values:
+            self._values[thing] = values | self._values[thing]
         for name in names:
             self._by_name.add(name, thing, is_person=is_person and name == member.name)
         return thing
@@ -99,7 +101,7 @@ class Things:
             names = [*thing.other_names, *(member.name for member in thing.members), *translated]
             others = {name_key(name): name for name in reversed(names)}
             others.pop(name_key(thing.name), None)
-            thing.other_names = sorted(others.values())[:MAX_OTHER_NAMES]
+            thing.other_names = tuple(sorted(others.values())[:MAX_OTHER_NAMES])
 
     def _link_key(self, url: str) -> str:
         return self._site.key_of(url) + "".join(url.partition("#")[1:])
@@ -109,6 +111,13 @@ class Things:
         is_a = vocabulary.ontology.is_a
         related = not set(vocabulary.family(cls)).isdisjoint(vocabulary.family(thing.broad_class))
         return related or is_a(cls, thing.broad_class) or is_a(thing.broad_class, cls)
+
+    def _values_of(self, thing: Thing) -> dict[str, set[str]]:
+        """Each property's values come from the first member that has any."""
+        if thing not in self._values:
+            found = map(self._compared_values, reversed(thing.members))
+            self._values[thing] = {prop: each for values in found for prop, each in values.items()}
+        return self._values[thing]
 
     def _compared_values(self, member: Member) -> dict[str, set[str]]:
         values: dict[str, set[str]] = defaultdict(set)
@@ -150,7 +159,7 @@ class Things:
             return max(
                 kin,
                 key=lambda t: sum(
-                    bool(v & self._values[t].get(p, set())) for p, v in values.items()
+                    bool(v & self._values_of(t).get(p, set())) for p, v in values.items()
                 ),
             )
         return kin[0] if len(kin) == 1 else None
@@ -162,7 +171,7 @@ class Things:
 
     def _differ(self, member: Member, cls: str, values: dict[str, set[str]], thing: Thing) -> bool:
         """Whether a namesake is known to be another thing."""
-        vocabulary, known = self._vocabulary, self._values[thing]
+        vocabulary, known = self._vocabulary, self._values_of(thing)
         ontology, other = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
         shared = values.keys() & known.keys()
         clashes = {prop for prop in shared if values[prop].isdisjoint(known[prop])}

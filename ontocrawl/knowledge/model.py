@@ -1,17 +1,19 @@
 """Collections of would-be things, and the things that come of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ontocrawl.items import Attribute
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.lessons.model import CollectionKey, Lesson
+from ontocrawl.memo import shared_mapping
 from ontocrawl.page.model import Record
 
 BESIDE_NAME = -1
 """The slot of what shares a line with the name."""
 OWN_LINK = -2
+Cues = Mapping[str, tuple[str, ...]]
 
 
 class Fact(NamedTuple):
@@ -73,27 +75,39 @@ class Member:
     page: SitePage | None = None
     """The page that is about it."""
     record: Record | None = None
-    cues: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    cues: Cues = field(default_factory=dict)
     """The texts around it that may name its class, by kind."""
     read_facts: Callable[[], list[Fact]] = list
     share: float = 0.0
     """How much of its page's own text its list holds."""
     is_furniture: bool = False
     """Whether its record is on every page, and so says nothing about this one."""
-    classes: dict[str, float] = field(default_factory=dict)
-    attributes: list[Attribute] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
+    classes: Mapping[str, float] = field(default_factory=dict)
+    attributes: Sequence[Attribute] = ()
+    parts: Sequence[Part] = ()
+    references: Sequence[Reference] = ()
+    loose_facts: Sequence[Fact] = ()
+    """Those that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its collection's columns are."""
-    _facts: list[Fact] | None = None
+    _facts: list[Fact] | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        self.cues = shared_mapping(self.cues)
 
     @property
     def facts(self) -> list[Fact]:
-        """Read when first needed: most members belong to no class."""
+        """Read when needed: most members belong to no class."""
         if self._facts is None:
             self._facts = self.read_facts()
         return self._facts
+
+    def forget_facts(self) -> None:
+        self._facts = None
+
+    def all_cues(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        yield from self.cues.items()
+        yield "word in the name", (self.name,)
 
 
 @dataclass(eq=False)
@@ -146,9 +160,9 @@ class Thing:
     members: list[Member] = field(default_factory=list)
     classes: dict[str, float] = field(default_factory=dict)
     """Every class that it was found under, with the weight of the evidence."""
-    other_names: list[str] = field(default_factory=list)
-    attributes: list[Attribute] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    other_names: tuple[str, ...] = ()
+    attributes: Sequence[Attribute] = ()
+    parts: Sequence[Part] = ()
     iri: str = ""
 
     @property

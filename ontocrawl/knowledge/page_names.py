@@ -33,9 +33,9 @@ def _drop_decorations(site: Site) -> None:
     """Words that many pages add to what their links call them: "Module x", "x (Hardcover)"."""
     splits: dict[SitePage, list[tuple[str, tuple[str, str]]]] = defaultdict(list)
     for page in site.pages.values():
-        spans = page.name_line.spans if page.name_line else []
+        spans = page.name_line.spans if page.name_line else ()
         first = [span.text for span in spans[:1] if span.text in page.title]
-        for text in map(clean_name, (*(text for text, _ in page.anchors.most_common(2)), *first)):
+        for text in map(clean_name, (*page.anchors[:2], *first)):
             before, found, after = page.name.partition(text) if is_name(text) else ("", "", "")
             if found and (before or after) and before[-1:] in ("", " ") and after[:1] in ("", " "):
                 splits[page].append((text, (before, after)))
@@ -44,7 +44,7 @@ def _drop_decorations(site: Site) -> None:
         for text, rest in ways:
             if uses[rest] >= MIN_DECORATED_PAGES:
                 page.name = text
-                page.beside_name += [EDGES.sub("", part) for part in rest if part.strip()]
+                page.beside_name += tuple(EDGES.sub("", part) for part in rest if part.strip())
                 break
 
 
@@ -55,7 +55,7 @@ def _witnesses(page: SitePage) -> list[str]:
     texts = [page.title, *split_title(page.title)[:2], observation.meta.get("og:title", "")]
     texts.append(observation.title)
     texts += [name for name in stated[:6] if isinstance(name, str) and name in observation.title]
-    texts += [text for text, _ in page.anchors.most_common(3)]
+    texts += page.anchors[:3]
     return [text for text in dict.fromkeys(map(clean_name, texts)) if is_name(text)]
 
 
@@ -79,7 +79,7 @@ def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
             witness == clean_name(first) and (witness in witnesses or is_title_start)
         )
         if found and rest and all(is_apart or _is_extra(p, classes.best(p)) for p in rest):
-            page.name, page.beside_name = witness, [EDGES.sub("", part) for part in rest]
+            page.name, page.beside_name = witness, tuple(EDGES.sub("", part) for part in rest)
             return
 
 

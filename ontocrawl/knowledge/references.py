@@ -137,7 +137,7 @@ class Resolver:
             self.collections[prop.iri, cls] = collection
         thing = self._things.place(value, collection) if collection.cls else None
         if thing and name != reference.name:
-            thing.other_names.append(reference.name)
+            thing.other_names += (reference.name,)
             self._things.add_name(reference.name, thing)
         return thing
 

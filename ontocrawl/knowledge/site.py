@@ -1,30 +1,33 @@
 """A site's pages seen together: what is template, what links where, what each page is called."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
 from ontocrawl.page.translations import mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
 
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
+_FREQUENT_SHARE = 0.15
 _MIN_LANGUAGE_SHARE = 0.05
 _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 _START = attrgetter("start")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Line:
     start: int
-    spans: list[Span]
+    spans: Sequence[Span]
     text: str
 
     @property
@@ -40,10 +43,10 @@ class SitePage:
     """Outside navigation and footers."""
     language: str
     """That of its labels."""
-    anchors: Counter[str] = field(default_factory=Counter)
-    """The texts of links to it."""
-    menus: Counter[str] = field(default_factory=Counter)
-    """The menu entries that links to it hang from."""
+    anchors: tuple[str, ...] = ()
+    """The texts of links to it, the commonest first."""
+    menus: tuple[str, ...] = ()
+    """The same of the menu entries that those links hang from."""
     title: str = ""
     """Without the parts that the site puts in every title."""
     name: str = ""
@@ -52,9 +55,9 @@ class SitePage:
     has_own_name: bool = False
     answers_for: str = ""
     """If it shows the results of a search, the class that was searched for."""
-    translated_titles: list[str] = field(default_factory=list)
+    translated_titles: tuple[str, ...] = ()
     name_line: Line | None = None
-    beside_name: list[str] = field(default_factory=list)
+    beside_name: tuple[str, ...] = ()
     """What its main heading says besides the name."""
 
     @property
@@ -91,6 +94,7 @@ class Site:
             text for page in self.pages.values() for text in {line.text for line in page.lines}
         )
         self._common = max(3, COMMON_SHARE * len(self.pages))
+        self._frequent = max(4, min(self._common, _FREQUENT_SHARE * len(self.pages)))
         self._link_frequency: Counter[str] = Counter()
         self._read_links()
         self._trim_titles()
@@ -114,7 +118,7 @@ class Site:
 
     def is_frequent(self, text: str) -> bool:
         """Whether a text is in the template of at least a large section."""
-        return self.frequency[text] >= max(4, min(self._common, 0.15 * len(self.pages)))
+        return self.frequency.get(text, 0) >= self._frequent
 
     def is_outside(self, url: str) -> bool:
         return is_web(url) and page_key(url).partition("/")[0] not in self._hosts
@@ -164,7 +168,7 @@ class Site:
                 mirror = self.pages.pop(key)
                 self._aliases[key] = original
                 titles = (line.text for line in mirror.lines if line.style & HEADING == 1)
-                self.pages[original].translated_titles += list(titles)[:1]
+                self.pages[original].translated_titles += tuple(titles)[:1]
 
     def _settle_languages(self) -> None:
         """An English abstract on a Spanish site still stands under Spanish labels."""
@@ -191,12 +195,18 @@ class Site:
                     seen[link.url, link.text, link.menu] += 1
             self._link_frequency.update({link.url for link in page.observation.links})
         controls = in_any_language("controls")
+        anchors: dict[SitePage, Counter[str]] = defaultdict(Counter)
+        menus: dict[SitePage, Counter[str]] = defaultdict(Counter)
         for (url, text, menu), count in seen.items():
             if target := self.page_at(url):
                 if plain(text) and plain(text) not in controls:
-                    target.anchors[text] += count
+                    anchors[target][text] += count
                 if menu:
-                    target.menus[menu] += count
+                    menus[target][menu] += count
+        for page, texts in anchors.items():
+            page.anchors = _commonest_first(texts)
+        for page, texts in menus.items():
+            page.menus = _commonest_first(texts)
 
     @cached_property
     def _title_parts(self) -> Counter[str]:
@@ -215,16 +225,27 @@ class Site:
                 if self._title_parts[part] < (self._common if part in main else often)
             ]
             if own:
-                page.title = title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])]
+                page.title = sys.intern(
+                    title[title.find(own[0]) : title.rfind(own[-1]) + len(own[-1])]
+                )
+
+
+def _commonest_first(texts: Counter[str]) -> tuple[str, ...]:
+    return tuple(text for text, _ in texts.most_common())
 
 
 def _content_lines(observation: Observation) -> list[Line]:
     lines, start = [], 0
     for spans in lines_of(observation.spans):
         if not spans[0].style & CHROME:
-            lines.append(Line(start, spans, text_of(spans)))
+            lines.append(_shared_line(start, spans))
         start += len(spans)
     return lines
+
+
+@remembered
+def _shared_line(start: int, spans: tuple[Span, ...]) -> Line:
+    return Line(start, spans, text_of(spans))
 
 
 def _is_missing_page(page: SitePage) -> bool:

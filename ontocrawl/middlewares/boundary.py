@@ -38,7 +38,7 @@ class BoundaryMiddleware:
             raise IgnoreRequest(_PRIVATE)
         if lead and earlier and meta.get("boundary_checked") != url:
             meta["boundary_checked"] = url  # a retry is not a second visit
-            if (refusal := self._run.refuse_redirect(lead, earlier, url)) is not None:
+            if (refusal := self._run.follow_redirect(lead, earlier, url)) is not None:
                 raise IgnoreRequest(refusal)
         if meta.get("may_act") is False and acts(url):
             raise IgnoreRequest("an action")

@@ -25,9 +25,8 @@ _SITEMAP_SCORE = 0.12
 
 class Navigator:
     def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, judge: Judge) -> None:
-        self.scope, self._vocabulary, self._wanted = scope, vocabulary, wanted
-        self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
-        self.sections = Sections(judge)
+        self.scope, self._vocabulary, self._wanted, self._judge = scope, vocabulary, wanted, judge
+        self.forget_pages()
         self.frontier = Frontier(self._is_void)
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
@@ -39,8 +38,13 @@ class Navigator:
         self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
-    def refuse_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
-        """Why not to follow a redirect, if so: "" when its target is simply fetched already.
+    def forget_pages(self) -> None:
+        """What it remembers of them takes much room, which reading the site will need."""
+        self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
+        self.sections = Sections(self._judge)
+
+    def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
+        """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
 
         Only the start page's redirect may leave the portal, and it takes the boundary along.
         """

@@ -12,8 +12,8 @@ SAMPLE = 20
 STRONG = 0.7
 """A link with this score is always followed, and so are the links on its page."""
 MAX_JUDGED = 40
-Judge = Callable[[list[Observation], list[Observation]], bool]
-"""Whether some pages may hold things, given the pages that led to them."""
+Judge = Callable[[str, list[Observation], list[Observation]], bool]
+"""Whether a folder may hold things, given some of its pages and the pages that led to them."""
 
 
 class Sections:
@@ -65,7 +65,7 @@ class Sections:
         self._judged.add(folder)
         sample = self._samples.pop(folder)[-SAMPLE:]
         pages = [page for _, page in sample]
-        if not self._may_hold_things(pages, self._way_to(pages)):
+        if not self._may_hold_things(folder, pages, self._way_to(pages)):
             self._barren[folder] = median(score for score, _ in sample)
 
     def _way_to(self, pages: list[Observation]) -> list[Observation]:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 
-from ontocrawl.base_run import Setup
 from ontocrawl.errors import OntocrawlError, UnreachableError
 from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
-from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
-from ontocrawl.stand_in import failed_outcome
+from ontocrawl.runs.base import Setup
+from ontocrawl.runs.outcome import Outcome
+from ontocrawl.runs.stand_in import failed_outcome
 
 JOBS_PER_NODE = 4
 

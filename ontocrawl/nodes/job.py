@@ -15,9 +15,9 @@ from scrapy.settings import BaseSettings
 
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.nodes.egg import SHIPPED, walk
-from ontocrawl.outcome import Outcome, write_json
 from ontocrawl.outputs import OutputFile, write_graph
 from ontocrawl.portals import DEFAULT_CONFIG, FILES, Portal
+from ontocrawl.runs.outcome import Outcome, write_json
 from ontocrawl.workspace import form_lessons
 from ontocrawl.workspace.store import StoreReader
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ontocrawl.base_run import Setup
 from ontocrawl.curation import lessons_file
 from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.errors import OntocrawlError, error_for
@@ -22,12 +21,14 @@ from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.nodes.job import DISPATCHED
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
+from ontocrawl.runs.base import Setup
+from ontocrawl.runs.outcome import Outcome
+from ontocrawl.runs.stand_in import fall_back
 from ontocrawl.sources import load_ontology
 from ontocrawl.workspace import form_lessons
 from ontocrawl.workspace.decisions import Decisions
-from ontocrawl.workspace.store import PortalStore
+from ontocrawl.workspace.writing import PortalStore
 
 POLL_SECONDS = 1
 
@@ -117,8 +118,9 @@ class RemoteCrawl:
         )
         outcome = Outcome(self._portal, error, report["status"] == "interrupted", self._crop)
         outcome.summary, outcome.figures = report["summary"], report["figures"]
-        outcome.lost_earlier_graph = report["lost_earlier_graph"]
-        if self._store.graph_info() and not outcome.lost_earlier_graph:
+        if error:
+            fall_back(outcome, self._setup)
+        elif self._store.graph_info():
             outcome.entities = StoredPortal(self._store.path, self._decisions).written()
         return outcome
 

@@ -4,8 +4,12 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
+from ontocrawl.memo import remembered
+
+_LINE = attrgetter("line")
 # A span's style is a sum of these. Plain integers keep millions of spans cheap.
 HEADING = 7
 """The low bits hold the heading's level, or 0."""
@@ -62,7 +66,7 @@ class Record(NamedTuple):
     start: int
     end: int
     """Its range among the page's spans."""
-    fields: list[Span]
+    fields: Sequence[Span]
     """Its content; each field's slot is an index into the region's columns."""
     headings: Sequence[str] = ()
     """The headings above it, nearest first."""
@@ -95,7 +99,7 @@ class Region:
     """The same for the lists at one place of a page template."""
     template: int
     """The same for lists whose records are built in the same way, wherever they are."""
-    columns: list[Column]
+    columns: Sequence[Column]
     records: list[Record]
 
 
@@ -119,13 +123,17 @@ class Observation:
         return self.locale.partition("-")[0]
 
 
+# Menus and labels come again on every page, and all pages are kept.
+shared_span, shared_link, shared_column = remembered(Span), remembered(Link), remembered(Column)
+
+
 def text_of(spans: Iterable[Span]) -> str:
     parts = [" " + s.text if s.spaced else s.text for s in spans if not s.style & UNSEEN]
     return sys.intern("".join(parts).strip())
 
 
-def lines_of(spans: Iterable[Span]) -> Iterator[list[Span]]:
-    return (list(line) for _, line in groupby(spans, key=lambda span: span.line))
+def lines_of(spans: Iterable[Span]) -> Iterator[tuple[Span, ...]]:
+    return (tuple(line) for _, line in groupby(spans, _LINE))
 
 
 def visible(spans: Sequence[Span]) -> Sequence[Span]:

@@ -10,11 +10,11 @@ from parsel.selector import create_root_node
 
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
-from ontocrawl.memo import remembered
+from ontocrawl.memo import remembered, shared
 from ontocrawl.page import model
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
-from ontocrawl.page.model import Link, Observation, Role, Span
+from ontocrawl.page.model import Link, Observation, Role, shared_link, shared_span
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.scripted import (
     MAX_STUB_SPANS,
@@ -76,8 +76,6 @@ _HINT_REACH = 2
 """How many levels below an element its classes still describe a text."""
 _CLICKABLE = {"tr", "li", "div"}
 _MAX_LINK_TEXT = 300
-# Menus and labels come again on every page, and all pages are kept.
-_span, _link = remembered(Span), remembered(Link)
 
 
 def parse_page(
@@ -104,8 +102,8 @@ def parse_page(
         observation.links.append(Link(target, "", "refresh"))
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")
     found = detect((span.text[:200] for span in observation.spans[:300]), code[:3])
-    observation.locale = f"{code}-{region.upper()}" if found == code and region else found
-    observation.declared_language = code[:3]
+    observation.locale = shared(f"{code}-{region.upper()}" if found == code and region else found)
+    observation.declared_language = shared(code[:3])
     mark_pagination(page)
     return page
 
@@ -273,7 +271,7 @@ class _Walk:
                 role = "act"  # unless it turns out to load more records
             elif get("hreflang"):
                 role = "translation"
-        link = _link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
+        link = shared_link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
         self._page.observation.links.append(link)
 
     def _preformatted(self, raw: str, node: Node) -> None:
@@ -299,6 +297,6 @@ class _Walk:
         hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""
         style |= node.style
         self._spans.append(
-            _span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
+            shared_span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
         )
         self._page.owners.append(node)

@@ -12,9 +12,9 @@ from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
-from ontocrawl.base_run import Run
 from ontocrawl.errors import EmptyResultError, OntocrawlError
 from ontocrawl.items import Attribute, Entity, Relation
+from ontocrawl.runs.base import Run
 from ontocrawl.spiders.portal import spider_of
 
 logger = logging.getLogger(__name__)

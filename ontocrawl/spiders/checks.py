@@ -8,10 +8,10 @@ from pathlib import Path
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from ontocrawl.base_run import Setup
 from ontocrawl.errors import InputError
 from ontocrawl.feeds import check_feeds
 from ontocrawl.portals import Portal, render_mode
+from ontocrawl.runs.base import Setup
 
 _OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER")
 _BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")

@@ -3,7 +3,7 @@
 from scrapy.settings import BaseSettings
 
 from ontocrawl.portals import Portal
-from ontocrawl.search_run import SearchRun
+from ontocrawl.runs.search import SearchRun
 from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.portal import PortalSpider
 

@@ -14,7 +14,6 @@ from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from ontocrawl.base_run import Run
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP
@@ -25,7 +24,8 @@ from ontocrawl.page.parser import parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import address_of, clean_url
 from ontocrawl.portals import Portal, portal_from
-from ontocrawl.run import PortalRun
+from ontocrawl.runs.base import Run
+from ontocrawl.runs.portal import PortalRun
 from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.problems import describe
 from ontocrawl.spiders.scripts import Scripts

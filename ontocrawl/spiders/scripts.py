@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from ontocrawl.base_run import Run
 from ontocrawl.page.model import Link
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import Resolver, folder_of
+from ontocrawl.runs.base import Run
 
 if TYPE_CHECKING:
     from ontocrawl.rendering.browser import Browser

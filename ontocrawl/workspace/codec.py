@@ -2,10 +2,18 @@
 
 import json
 import zlib
+from itertools import starmap
 from typing import Any
 
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.page.model import Column, Link, Observation, Record, Region, Span
+from ontocrawl.page.model import (
+    Observation,
+    Record,
+    Region,
+    shared_column,
+    shared_link,
+    shared_span,
+)
 
 
 def pack_observation(page: Observation) -> bytes:
@@ -23,8 +31,8 @@ def unpack_observation(data: bytes) -> Observation:
         url,
         title,
         locale,
-        list(map(Span._make, spans)),
-        list(map(Link._make, links)),
+        list(starmap(shared_span, spans)),
+        list(starmap(shared_link, links)),
         [_region(*region) for region in regions],
         *rest,
     )
@@ -38,9 +46,9 @@ def _region(
         score,
         place,
         template,
-        list(map(Column._make, columns)),
+        tuple(starmap(shared_column, columns)),
         [
-            Record(start, end, list(map(Span._make, fields)), tuple(headings), parent)
+            Record(start, end, tuple(starmap(shared_span, fields)), tuple(headings), parent)
             for start, end, fields, headings, parent in records
         ],
     )

@@ -3,57 +3,19 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from filelock import FileLock, Timeout
-
-from ontocrawl.errors import StorageError
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation
 from ontocrawl.workspace import codec
-from ontocrawl.workspace.database import connect, failures, now, version_of
+from ontocrawl.workspace.database import connect, failures, version_of
 
 FORMAT_VERSION = 1
-RESUME_DAYS = 7
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE crawls (
-    id INTEGER PRIMARY KEY, inputs TEXT NOT NULL, began TEXT NOT NULL, arguments TEXT NOT NULL,
-    base_iri TEXT NOT NULL, pipelines TEXT NOT NULL, ended TEXT, outcome TEXT, report TEXT
-);
--- The link tree: each row is a request, with the page and the link that led to it.
-CREATE TABLE visits (
-    id INTEGER PRIMARY KEY, crawl INTEGER NOT NULL REFERENCES crawls, key TEXT NOT NULL,
-    url TEXT NOT NULL,
-    parent TEXT NOT NULL, link_text TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL,
-    final_url TEXT NOT NULL, problem TEXT NOT NULL, validators TEXT, read TEXT NOT NULL,
-    observation BLOB
-);
-CREATE INDEX visits_by_crawl ON visits (crawl, key);
-CREATE INDEX unchanging ON visits (crawl, final_url) WHERE validators NOT NULL;
--- One row, about the last good crawl's graph. The tables after `iris` belong to that graph.
-CREATE TABLE graph (
-    crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL, recipe TEXT NOT NULL,
-    reader TEXT NOT NULL, reading TEXT NOT NULL,
-    entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
-);
-CREATE TABLE iris (identity TEXT PRIMARY KEY, name TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE entities (id INTEGER PRIMARY KEY, stage TEXT NOT NULL, entity TEXT NOT NULL);
--- Relations that the ontology allows and the portal does not state.
-CREATE TABLE suggestions (
-    subject TEXT NOT NULL, property TEXT NOT NULL, value TEXT NOT NULL, reason TEXT NOT NULL
-);
--- The pages that search forms gave, each with the class that it answers a search for.
-CREATE TABLE harvest (answers_for TEXT NOT NULL, observation BLOB NOT NULL);
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
 _VISITS = (
     "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, {} "
     "FROM visits WHERE crawl = ?"
@@ -78,11 +40,8 @@ class Visit(NamedTuple):
 class GraphInfo(NamedTuple):
     crawl: int
     aim: str
-    """A digest of what was asked for. Only graphs with the same aim can be compared in size."""
-    recipe: str
-    """A digest of all that shaped it, pipelines included."""
     reader: str
-    """A digest of all that decided what its pages were seen to show."""
+    """Two of the crawl's `runs.digests`."""
     reading: str
     """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int
@@ -200,107 +159,5 @@ def store_name(portal_key: str) -> str:
     return f"{readable}-{hashlib.sha256(portal_key.encode()).hexdigest()[:8]}"
 
 
-class PortalStore(StoreReader):
-    """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
-
-    def __init__(self, workspace: Path, portal: str) -> None:
-        self.path = workspace / f"{store_name(portal)}.sqlite"
-        self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
-        with failures(self.path):
-            workspace.mkdir(parents=True, exist_ok=True)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise StorageError(f"another crawl of this portal is using {self.path}") from None
-        try:
-            with failures(self.path):
-                self._db = connect(self.path, writable=True)
-                version = self._version()
-                self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-                if not version:
-                    self._db.executescript(_SCHEMA)
-        except StorageError:
-            self._lock.release()
-            raise
-
-    def close(self) -> None:
-        self._db.close()
-        self._lock.release()
-
-    def unfinished_crawl(self, inputs: str) -> int | None:
-        """The latest crawl, if it had these inputs, was cut off, and is not stale by now."""
-        latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
-        for crawl, had, began, ended in latest:
-            age = datetime.now(UTC) - datetime.fromisoformat(began)
-            if had == inputs and not ended and age.days < RESUME_DAYS:
-                return int(crawl)
-        return None
-
-    def begin_crawl(
-        self,
-        resumed: int | None,
-        inputs: str,
-        arguments: Mapping[str, object],
-        base_iri: str,
-        pipelines: str,
-    ) -> int:
-        """The last three are kept so that its pages can be interpreted again."""
-        described = json.dumps(arguments), base_iri, pipelines
-        with failures(self.path), self._db:
-            if resumed:
-                update = "UPDATE crawls SET arguments = ?, base_iri = ?, pipelines = ? WHERE id = ?"
-                self._db.execute(update, (*described, resumed))
-                return resumed
-            # Only the crawl that gave the stored graph keeps its pages.
-            self._db.execute("DELETE FROM visits WHERE crawl NOT IN (SELECT crawl FROM graph)")
-            insert = "INSERT INTO crawls VALUES (NULL, ?, ?, ?, ?, ?, NULL, NULL, NULL)"
-            return self._db.execute(insert, (inputs, now(), *described)).lastrowid or 0
-
-    def end_crawl(self, crawl: int, outcome: str, report: Mapping[str, object]) -> None:
-        with failures(self.path), self._db:
-            update = "UPDATE crawls SET ended = ?, outcome = ?, report = ? WHERE id = ?"
-            self._db.execute(update, (now(), outcome, json.dumps(report), crawl))
-
-    def add_visit(self, crawl: int, visit: Visit) -> None:
-        lead, page = visit.lead, visit.observation
-        row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
-        validators = visit.validators and "\n".join(visit.validators)
-        result = visit.final_url, visit.problem, validators, visit.read or now()
-        with failures(self.path), self._db:
-            self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, *result, page and codec.pack_observation(page)),
-            )
-
-    def replace_with(self, path: Path, arguments: Mapping[str, object]) -> None:
-        """Take over a copy that a crawl elsewhere has added to, where files had other paths."""
-        with failures(path), closing(connect(path, writable=True)) as copy:
-            version_of(copy, path, FORMAT_VERSION)
-            (known,) = self._rows("SELECT coalesce(max(id), 0) FROM crawls WHERE ended NOT NULL")
-            with copy:
-                update = "UPDATE crawls SET arguments = ? WHERE id > ?"
-                copy.execute(update, (json.dumps(arguments), *known))
-            copy.backup(self._db)
-
-    def save_graph(
-        self,
-        info: GraphInfo,
-        graphs: Mapping[Stage, Iterable[Entity]],
-        minted: Mapping[str, str],
-        suggestions: Iterable[Suggestion],
-        harvest: Harvest,
-    ) -> None:
-        db = self._db
-        with failures(self.path), db:
-            db.execute("DELETE FROM entities WHERE stage != 'written'")
-            db.execute("UPDATE entities SET stage = 'earlier'")
-            rows = ((stage, codec.pack_entity(e)) for stage, each in graphs.items() for e in each)
-            db.executemany("INSERT INTO entities VALUES (NULL, ?, ?)", rows)
-            db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
-            for table in ("suggestions", "harvest", "graph"):
-                db.execute(f"DELETE FROM {table}")
-            db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
-            pages = ((cls, codec.pack_observation(page)) for cls, page in harvest)
-            db.executemany("INSERT INTO harvest VALUES (?, ?)", pages)
-            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?, ?)", info)
-            db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
+def store_path(workspace: Path, portal_key: str) -> Path:
+    return workspace / f"{store_name(portal_key)}.sqlite"

@@ -153,7 +153,7 @@ def _is_just_named(member: Member, match: float, vocabulary: Vocabulary) -> bool
 
 def _cue_matches(member: Member, vocabulary: Vocabulary) -> dict[str, dict[str, float]]:
     found: dict[str, dict[str, float]] = {}
-    for kind, texts in member.cues.items():
+    for kind, texts in member.all_cues():
         matcher = vocabulary.classes("en" if kind == "markup type" else member.host.language)
         match_text = matcher.match if kind in _ABOUT_THE_MEMBER else matcher.match_plural
         for cls, match in (pair for text in texts for pair in match_text(text).items()):

@@ -10,7 +10,7 @@ from ontocrawl.knowledge.collections.citations import Citation, read_citation
 from ontocrawl.knowledge.collections.columns import name_columns
 from ontocrawl.knowledge.collections.pools import Pool, Row
 from ontocrawl.knowledge.collections.traits import is_counted, is_term, spoiled, weigh_traits
-from ontocrawl.knowledge.model import Collection, Fact, Member
+from ontocrawl.knowledge.model import Collection, Cues, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
 from ontocrawl.knowledge.values.facts import fact_of, facts_beside_name, read_facts, side_facts
@@ -131,7 +131,7 @@ def _cited_member(row: Row, citation: Citation, site: Site) -> Member:
         ),
         "",
     )
-    member = _linked_member(citation.title, row, link, site)
+    member = _linked_member(citation.title, row, link, site, {})
     whole = fact_of(Line(row.record.start, fields, row.record.text))
     parts = {"author": citation.authors, "year": citation.year, "venue": citation.venue}
     facts = [
@@ -145,16 +145,17 @@ def _cited_member(row: Row, citation: Citation, site: Site) -> Member:
     return member
 
 
-def _linked_member(name: str, row: Row, link: str, site: Site) -> Member:
-    member = Member(
-        name, row.page, link, record=row.record, share=row.share, is_furniture=row.is_furniture
-    )
-    member.cues = row.cues | {"word in the name": (name,)}
-    page = site.page_at(link)
-    if page is not row.page and is_web(link) and not site.is_outside(link):
-        member.page = None if is_in_page(link) else page
+def _linked_member(name: str, row: Row, link: str, site: Site, own_cues: Cues) -> Member:
+    page, cues = site.page_at(link), {**row.cues}
+    if page is row.page or not is_web(link) or site.is_outside(link):
+        page = None
+    else:
         folders = segments(link)[:-1]
-        member.cues |= {"folder": folders[-1:], "outer folder": folders[:-1]}
+        cues |= {"folder": folders[-1:], "outer folder": folders[:-1]}
+    member = Member(
+        name, row.page, link, None if is_in_page(link) else page, row.record, {**cues, **own_cues}
+    )
+    member.share, member.is_furniture = row.share, row.is_furniture
     return member
 
 
@@ -183,15 +184,16 @@ class _Namer:
         return bool(text) and is_sentence(text) and not (span.link or span.style & HEADING)
 
     def member(self, row: Row, span: Span) -> Member | None:
-        text, *rest = self._parts(span)
+        text = self._parts(span)[0]
         name = clean_name(text)
-        member = _linked_member(name, row, self._own_link(row, span, name), self._site)
+        words = tuple(f.text for f in _before_on_its_line(row, span)[:2] if " " not in f.text)
+        cues = {"column header": (self._column.header,), "type word": words}
+        member = _linked_member(name, row, self._own_link(row, span, name), self._site, cues)
         if member.page and member.page.has_own_name:
             # "Read more", a logo's description and a shortened title stand for the page's name.
             says_nothing = not is_name(name) or is_term(name, row.page, self._vocabulary)
             if says_nothing or span.style & UNSEEN or text.endswith(("…", "...")):
                 member.name = member.page.name
-                member.cues["word in the name"] = (member.name,)
         # Under "Title", even "1984" and "Next" are names.
         is_result = row.page.answers_for and span.link and span.style & (HEADING | STRONG)
         is_titled = (self._is_name_column or is_result) and plain(name) not in (
@@ -204,18 +206,7 @@ class _Namer:
             or _breaks_off(name, span)
         ):
             return None
-        before = [
-            f.text
-            for f in row.record.fields[: row.record.fields.index(span)]
-            if f.line == span.line
-        ]
-        member.cues |= {
-            "column header": (self._column.header,),
-            "type word": tuple(t for t in before[:2] if " " not in t),
-        }
-        member.read_facts = partial(
-            self._facts, row, span, [clean_name(p).strip("()") for p in rest]
-        )
+        member.read_facts = partial(self._facts, row, span)
         return member
 
     def _parts(self, span: Span) -> list[str]:
@@ -237,7 +228,8 @@ class _Namer:
         is_nameless = len(inside) == 1 and (inside[0].style & UNSEEN or not is_name(inside[0].text))
         return inside[0].link if is_nameless else ""
 
-    def _facts(self, row: Row, name: Span, beside_name: list[str]) -> list[Fact]:
+    def _facts(self, row: Row, name: Span) -> list[Fact]:
+        beside_name = [clean_name(part).strip("()") for part in self._parts(name)[1:]]
         facts = [fact for text in beside_name for fact in facts_beside_name(text)]
         free: list[Span] = []
         cells: dict[str, list[Span]] = defaultdict(list)
@@ -299,6 +291,11 @@ def _end_of(member: Member, site: Site) -> str:
     return site.key_of(member.link) if is_page and is_notice else member.link
 
 
+def _before_on_its_line(row: Row, name: Span) -> list[Span]:
+    fields = row.record.fields
+    return [field for field in fields[: fields.index(name)] if field.line == name.line]
+
+
 def _is_mid_sentence(row: Row, name: Span) -> bool:
-    before = [f for f in row.record.fields[: row.record.fields.index(name)] if f.line == name.line]
+    before = _before_on_its_line(row, name)
     return bool(before) and before[-1].text[-1:].islower() and before[-1].text.count(" ") > 3

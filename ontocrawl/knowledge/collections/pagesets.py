@@ -125,9 +125,8 @@ class _PageSet:
             "outer folder": folders[:-1],
             "breadcrumb": _crumbs(page),
             "title": tuple(part for part in title if part not in page.name + self._site.name),
-            "type word": tuple(page.beside_name),
+            "type word": page.beside_name,
             "markup type": tuple(kinds or [declared] * (declared not in ("article", "website"))),
-            "word in the name": (page.name,),
         }
 
     def _facts(self, page: SitePage) -> list[Fact]:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
+from ontocrawl.knowledge.model import Cues
 from ontocrawl.knowledge.site import Line, Site, SitePage
 from ontocrawl.knowledge.weights import MIN_NAMING
 from ontocrawl.matching.labels import LabelMatcher
@@ -16,7 +17,6 @@ from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import UNSEEN, Column, Record, Region, Span
 from ontocrawl.page.urls import is_web, segments
 
-Cues = dict[str, tuple[str, ...]]
 _NUMBERING = re.compile(r"\d+|\b\w\b")
 _LINK_STEP = re.compile(r"(?:^|/)a(?:\.[^/ ]*)?(?=/|$)")
 _MIN_INNER_RECORDS = 4
@@ -178,12 +178,12 @@ def _is_own(heading: str, page: SitePage) -> bool:
     return heading == page.name or bool(page.name_line and heading == page.name_line.text)
 
 
-def _page_cues(page: SitePage) -> Cues:
+def _page_cues(page: SitePage) -> dict[str, tuple[str, ...]]:
     address = [part for part in segments(page.url) if re.search(r"[^\W\d]{3}", part)]
     address = [part for part in address if plain(part) not in ("page", "index", "default")]
     return {
         "page title": tuple(dict.fromkeys(filter(None, (page.name, page.title)))),
         "page address": tuple(address[-2:]),
-        "link to the page": tuple(text for text, _ in page.anchors.most_common(3)),
-        "menu over the page": tuple(text for text, _ in page.menus.most_common(1)),
+        "link to the page": page.anchors[:3],
+        "menu over the page": page.menus[:1],
     }

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.keys import find_again, key_of
@@ -79,9 +78,8 @@ class Teacher:
         header = next(iter(member.cues.get("column header", ())), "")
         links = ((member.name, member.link),) if member.link and member.record else ()
         former = Fact(header, member.name, "label" if header else "plain", links, _FORMER_NAME)
-        renamed = replace(member, name=name, read_facts=partial(list, [*member.facts, former]))
-        renamed._facts = None
-        renamed.cues = member.cues | {"column header": (cell.label,), "word in the name": (name,)}
+        cues = {**member.cues, "column header": (cell.label,)}
+        renamed = replace(member, name=name, cues=cues, read_facts=[*member.facts, former].copy)
         if member.record:
             renamed.link = next((url for _, url in cell.links), "")
             renamed.page = None if is_in_page(renamed.link) else self._site.page_at(renamed.link)

@@ -80,5 +80,5 @@ def _is_label(member: Member, vocabulary: Vocabulary) -> bool:
 def _agrees(member: Member) -> bool:
     if not member.page:
         return False
-    texts = [member.page.name] if member.record else list(member.page.anchors)[:5]
+    texts = (member.page.name,) if member.record else member.page.anchors[:5]
     return any(names_agree(member.name, text) for text in texts)

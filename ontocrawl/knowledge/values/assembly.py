@@ -48,12 +48,15 @@ def _path(target: Target) -> tuple[Step, ...]:
 
 
 def _unpack(entity: Instance, member: Member) -> None:
+    attributes, references, parts = [], [], []
     for child in entity.children:
         vertex = child.vertex
         below = [value for each in child.children for value in each.values]
         if vertex.concept == DATUM:
-            member.attributes += [value for value in child.values if isinstance(value, Attribute)]
+            attributes += [value for value in child.values if isinstance(value, Attribute)]
         elif vertex.concept == _OTHER_THING:
-            member.references += [value for value in below if isinstance(value, Reference)]
+            references += [value for value in below if isinstance(value, Reference)]
         else:
-            member.parts.append(Part(vertex.property, vertex.concept, below))
+            parts.append(Part(vertex.property, vertex.concept, below))
+    member.attributes, member.references = tuple(attributes), tuple(references)
+    member.parts = tuple(parts)

@@ -16,6 +16,7 @@ from ontocrawl.matching.names import name_key, personal, split_names, without_le
 from ontocrawl.matching.text import fold, plain
 from ontocrawl.matching.values import XSD, read_value, within_limits
 from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.memo import shared
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
@@ -50,7 +51,13 @@ class Reader:
         else:
             found = self._literals(prop, fact, page)
         return [
-            Attribute(prop.iri, value, None if kind == _STRING else kind, page.url, fact.quote)
+            Attribute(
+                prop.iri,
+                shared(value),
+                None if kind == _STRING else kind,
+                page.url,
+                shared(fact.quote),
+            )
             for value, kind in found
         ]
 

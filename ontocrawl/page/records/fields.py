@@ -1,10 +1,21 @@
 """Align the contents of like records into columns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ontocrawl.page.model import HEADING, HIDDEN, STRUCK, TERM, UNSEEN, Column, Span
+from ontocrawl.memo import shared
+from ontocrawl.page.model import (
+    HEADING,
+    HIDDEN,
+    STRUCK,
+    TERM,
+    UNSEEN,
+    Column,
+    Span,
+    shared_column,
+    shared_span,
+)
 from ontocrawl.page.records.cuts import Cut
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
@@ -33,13 +44,15 @@ class _Key(NamedTuple):
     """How many of the steps lead to an element that repeats within a record; 0 if none does."""
 
 
-def align(page: Page, grids: Grids, cuts: list[Cut]) -> tuple[list[Column], list[list[Span]]]:
+def align(
+    page: Page, grids: Grids, cuts: list[Cut]
+) -> tuple[Sequence[Column], list[Sequence[Span]]]:
     """The columns, and each record's fields, whose slots are column numbers."""
     records = [list(_places(page, grids, cut)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])
     columns: dict[Column, int] = {}
     fields = [_fields(record, keys, columns) for record in records]
-    return list(columns), fields
+    return shared(tuple(columns)), fields
 
 
 def _places(page: Page, grids: Grids, cut: Cut) -> Iterator[tuple[Span, _Place]]:
@@ -134,7 +147,7 @@ def _repeating(records: list[list[_Place]]) -> set[Path]:
 
 def _fields(
     record: list[tuple[Span, _Place]], keys: dict[Path, _Key], columns: dict[Column, int]
-) -> list[Span]:
+) -> Sequence[Span]:
     fields: list[Span] = []
     lines: dict[Path, list[int]] = defaultdict(list)
     items: dict[Node, int] = {}
@@ -174,12 +187,12 @@ def _fields(
             if after and not span.link and path[-1:] != (after,):
                 name += f" after {after}"
         name += " (struck)" * bool(span.style & STRUCK)
-        column = Column(name, place.header, label, is_label, "/".join(place.steps[:repeat]))
+        column = shared_column(name, place.header, label, is_label, "/".join(place.steps[:repeat]))
         slot = columns.setdefault(column, len(columns))
         number = 0 if label and "li" in column.group else item
-        fields.append(Span._make((span.text, slot, *span[2:8], number)))
+        fields.append(shared_span(span.text, slot, *span[2:8], number))
         last = path, item
-    return fields
+    return tuple(fields)
 
 
 def _is_label(span: Span) -> bool:

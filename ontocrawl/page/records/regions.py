@@ -5,6 +5,7 @@ import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 
+from ontocrawl.memo import shared
 from ontocrawl.page.model import CHROME, HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Cutter, Proposal
 from ontocrawl.page.records.fields import align
@@ -155,7 +156,8 @@ def _region(
     parent, tag = cuts[0].parent, cuts[len(cuts) // 2].first.tag
     xpath = f"{parent.element.getroottree().getpath(parent.element)}/{tag}"
     place = zlib.crc32(tag.encode(), parent.path)
-    return Region(xpath, score, place, _template(page, cuts), columns, nest(page, cuts, records))
+    where = shared(xpath), score, shared(place), shared(_template(page, cuts))
+    return Region(*where, columns, nest(page, cuts, records))
 
 
 def _template(page: Page, cuts: list[Cut]) -> int:

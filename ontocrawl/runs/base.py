@@ -18,8 +18,8 @@ from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.outcome import Outcome
 from ontocrawl.portals import Portal
+from ontocrawl.runs.outcome import Outcome
 from ontocrawl.sources import load_ontology
 from ontocrawl.summary import Rendering
 from ontocrawl.workspace.decisions import Decisions
@@ -42,15 +42,15 @@ class Setup:
     render: str
     requests_at_once: int
 
+    def base_iri_for(self, url: str) -> str:
+        return self.base_iri or f"urn:ontocrawl:{host_of(url)}:"
+
 
 class Run(ABC):
     def __init__(self, portal: Portal, setup: Setup) -> None:
         self.portal, self._setup = portal, setup
-        self.login, self.render, self.rendering = (
-            Login(portal),
-            portal.render or setup.render,
-            Rendering(),
-        )
+        self.login, self.render = Login(portal), portal.render or setup.render
+        self.rendering = Rendering()
         self.sitemaps: list[str] = []
         self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         for warning in self.crop.ontology.warnings:
@@ -61,17 +61,16 @@ class Run(ABC):
         self.error: OntocrawlError | None = None
         self.interrupted = False
         self.entities: list[Entity] = []
-        """The result; if a portal's crawl failed, that of the last one that did not."""
+        """The result, as the pipelines left it."""
         self.refused: Counter[str] = Counter()
         """How many links were not followed, by reason."""
         self._is_resumable = False
         self._deadline = time.monotonic() + 60 * portal.max_minutes
 
     def outcome(self) -> Outcome:
-        summary = list(self.report())
-        return Outcome(
-            self.portal, self.error, self.interrupted, self.crop, self.entities, summary=summary
-        )
+        outcome = Outcome(self.portal, self.error, self.interrupted, self.crop, self.entities)
+        outcome.summary = list(self.report())
+        return outcome
 
     def fail(self, error: OntocrawlError, *, resumable: bool = True) -> None:
         """No further page is fetched and no output is replaced. The first cause is the one told."""
@@ -87,9 +86,6 @@ class Run(ABC):
 
     def stop_waiting(self) -> None:  # noqa: B027
         """No request is under way any more."""
-
-    def _base_iri_for(self, url: str) -> str:
-        return self._setup.base_iri or f"urn:ontocrawl:{host_of(url)}:"
 
     def _subject(self, url: str) -> Subject:
         return Subject(host_of(url), self.crop.ontology.identity)
@@ -111,8 +107,8 @@ class Run(ABC):
         """Whether an address may be requested at all."""
 
     @abstractmethod
-    def refuse_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
-        """Why not to follow a redirect, if so."""
+    def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
+        """None if it may be followed, and then its target counts as fetched; else the problem."""
 
     @abstractmethod
     def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:

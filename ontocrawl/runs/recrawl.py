@@ -3,20 +3,15 @@
 from collections.abc import Container, Iterator
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import cached_property
 
 from ontocrawl.explanation.replay import Replay
 from ontocrawl.items import Entity
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.urls import page_key
-from ontocrawl.workspace.store import (
-    GraphInfo,
-    Harvest,
-    PortalStore,
-    StoreReader,
-    Validators,
-    Visit,
-)
+from ontocrawl.page.urls import folders_over, page_key
+from ontocrawl.workspace.store import GraphInfo, Harvest, StoreReader, Validators, Visit
+from ontocrawl.workspace.writing import PortalStore
 
 MIN_KEPT_SHARE = 0.5
 """A crawl that finds less than this share of the last one's graph has probably gone wrong."""
@@ -30,7 +25,6 @@ Size = tuple[int, int]
 
 class EarlierCrawl:
     def __init__(self, store: PortalStore, info: GraphInfo, reader: str) -> None:
-        """`reader` is a digest of all that decides what a page is seen to show."""
         self._store, self.info = store, info
         self.validators: dict[str, Validators] = {}
         """By address, for the pages that need not be sent again if they have not changed."""
@@ -77,11 +71,8 @@ class EarlierCrawl:
                 behind.add(visit.final_url)
                 yield visit._replace(problem=_NOT_REACHED)
 
-    def loss(
-        self, drafts: list[Entity], reading: str, vocabulary: Vocabulary, lessons: list[Lesson]
-    ) -> str:
+    def loss(self, size: Size, reading: str, vocabulary: Vocabulary, lessons: list[Lesson]) -> str:
         """In words, if too much of its graph has gone. `reading` is a digest of the last two."""
-        size = size_of(drafts)
         loss = _collapse(size, (self.info.entities, self.info.values))
         if not loss or self.info.reading == reading:
             return loss
@@ -91,6 +82,12 @@ class EarlierCrawl:
             assert crawl
             replay = Replay(store, crawl, lambda: (vocabulary, lessons))
             return _collapse(size, size_of(replay.findings.drafts()))
+
+    @cached_property
+    def fruitful_folders(self) -> set[str]:
+        """Those with a page that its graph came from."""
+        pages = {url for entity in self._store.graph("found") for url in entity.sources}
+        return {folder for url in pages for folder in folders_over(url)}
 
     def unrepeated(self, harvest: Harvest) -> Harvest:
         """Its pages from search forms that are not among these."""

@@ -1,10 +1,9 @@
-"""One query, or one harvest, over several sources. Scrapy only does the fetching."""
+"""One query, or one harvest, over several sources."""
 
 import logging
 import time
 from collections.abc import Iterator, Sequence
 
-from ontocrawl.base_run import Run, Setup
 from ontocrawl.deepweb.answers import Answers, federate
 from ontocrawl.deepweb.harvesting import harvest
 from ontocrawl.deepweb.query import asked_class, read_query
@@ -22,6 +21,7 @@ from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.ontology.model import local_name
 from ontocrawl.portals import Portal
+from ontocrawl.runs.base import Run, Setup
 from ontocrawl.workspace.form_lessons import recall
 from ontocrawl.workspace.store import Visit
 
@@ -69,9 +69,9 @@ class SearchRun(Run):
     def covers(self, url: str) -> bool:
         return any(url in source.scope for source in self.sources)
 
-    def refuse_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
+    def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         source = source_of(lead)
-        return source.refuse_redirect(lead, url) if source else None
+        return source.follow_redirect(lead, url) if source else None
 
     def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
         if source := source_of(lead):
@@ -109,7 +109,7 @@ class SearchRun(Run):
         """An empty answer counts as one only where nothing went wrong."""
         session = source.session
         source.stop("it was stopped")
-        base_iri = self._base_iri_for(session.url)
+        base_iri = self._setup.base_iri_for(session.url)
         findings = self.reader.findings(session.answers, session.details, base_iri)
         entities = self.reader.entities(findings)
         if not self.reader.candidates(entities) and not source.failure:

@@ -1,0 +1,31 @@
+"""Which of a crawl's inputs must be the same for something stored to be of use to it."""
+
+import hashlib
+from typing import NamedTuple
+
+from ontocrawl import __version__
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.portals import Portal
+from ontocrawl.runs.base import Setup
+
+
+class Digests(NamedTuple):
+    aim: str
+    """What was asked for. Only graphs with the same aim can be compared in size."""
+    inputs: str
+    """All that steers a crawl. Only one with the same inputs can be resumed."""
+    reader: str
+    """All that decides what a page is seen to show. Only then does a stored page do for a 304."""
+
+    @classmethod
+    def of(cls, portal: Portal, crop: Crop, setup: Setup, *, has_login: bool) -> "Digests":
+        aim = _digest(portal.allow, portal.deny, crop.ontology.identity, crop.asked, portal.forms)
+        fetching = portal.render or setup.render, has_login
+        terms = (*crop.classes.values(), *crop.properties.values())
+        labels = sorted((term.iri, repr(term.labels)) for term in terms)
+        reader = _digest(__version__, setup.pipelines, fetching, portal.forms)
+        return cls(aim, _digest(aim, fetching, labels), reader)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

@@ -1,0 +1,38 @@
+"""A portal whose crawl has failed takes part with its last good graph."""
+
+from contextlib import closing, suppress
+
+from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.errors import OntocrawlError
+from ontocrawl.portals import Portal, stored_portal
+from ontocrawl.runs.base import Setup
+from ontocrawl.runs.outcome import Outcome
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.store import StoreReader, store_path
+
+_SHAPING = ("ontology", "classes", "allow", "deny", "forms")
+
+
+def failed_outcome(portal: Portal, cause: OntocrawlError, setup: Setup) -> Outcome:
+    """For a crawl that could not even begin."""
+    outcome = Outcome(portal, type(cause)(f"{portal.name or portal.url}: {cause}"))
+    fall_back(outcome, setup)
+    return outcome
+
+
+def fall_back(outcome: Outcome, setup: Setup) -> None:
+    """On the last good graph, less what has been rejected since, if it was made alike."""
+    portal = outcome.portal
+    path = store_path(setup.workspace, portal.key)
+    outcome.entities, outcome.lost_earlier_graph = [], path.exists()
+    with suppress(OntocrawlError):
+        with closing(StoreReader(path)) as store:
+            if not (store.kept_crawl() and store.graph_info()):
+                outcome.lost_earlier_graph = False
+                return
+        stored = StoredPortal(path, Decisions(setup.workspace))
+        asked, made = stored_portal(portal.as_stored()), stored.crawl
+        if (made.base_iri, made.pipelines) == (setup.base_iri_for(portal.url), setup.pipelines):
+            if all(getattr(stored.portal, name) == getattr(asked, name) for name in _SHAPING):
+                outcome.crop, outcome.entities = stored.crop, stored.written()
+                outcome.lost_earlier_graph = False

@@ -1,0 +1,64 @@
+"""The state of a portal's crawl while it fetches: what waits, and what each answer taught."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.navigator import Navigator
+from ontocrawl.navigation.turns import Turns
+from ontocrawl.page.model import Observation
+from ontocrawl.summary import Summary
+from ontocrawl.workspace.store import Visit
+
+_MAX_SISTER_HOSTS = 5
+
+
+class Walk:
+    def __init__(self, navigator: Navigator, summary: Summary, requests_at_once: int) -> None:
+        self.navigator, self._summary = navigator, summary
+        self.turns = Turns(navigator.frontier, requests_at_once)
+        self.pages: list[Observation] = []
+        self.redirects: dict[str, str] = {}
+        self.answered: set[str] = set()
+        """The keys of the links that were followed."""
+        self.first_problem = ""
+
+    def resume(self, visits: Iterable[Visit]) -> None:
+        """Rebuild the frontier from the pages of a crawl that was cut off."""
+        for visit in visits:
+            if visit.observation and not visit.problem:  # what failed is tried again
+                lead = self.navigator.frontier.take(visit.lead.key) or visit.lead
+                self.navigator.follow_redirect(lead, [lead.url], visit.final_url)
+                self._learn(visit._replace(lead=lead))
+        self._summary.resumed = len(self.pages)
+
+    def arrive(self, visit: Visit) -> None:
+        self.turns.arrive(visit.lead, partial(self._learn, visit))
+
+    def arrive_at_sitemap(self, lead: Lead, pages: list[str], more: list[str], room: int) -> None:
+        self.turns.arrive(lead, partial(self.navigator.learn_sitemap, lead, pages, more, room))
+
+    def finish(self) -> None:
+        self.turns.finish()
+        navigator, summary = self.navigator, self._summary
+        summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
+        summary.barren = dict(navigator.sections.left().most_common())
+        summary.actions = navigator.refused["an action"]
+
+    def _learn(self, visit: Visit) -> None:
+        lead, summary = visit.lead, self._summary
+        self.answered.add(lead.key)
+        final_url = visit.observation.url if visit.observation else visit.final_url
+        if final_url != lead.url:
+            self.redirects[lead.url] = final_url
+        is_stand_in = bool(visit.problem and visit.read)
+        if is_stand_in or (visit.problem and not visit.observation):
+            summary.problems[visit.problem] += 1
+            self.first_problem = self.first_problem or visit.problem
+        if visit.observation:
+            self.pages.append(visit.observation)
+            summary.kept += is_stand_in
+            summary.pages += not is_stand_in
+            self.navigator.learn(lead, visit.observation)
+        elif visit.problem:
+            self.navigator.frontier.report(lead, productive=False)

@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from urllib.parse import urlsplit
 
 from ontocrawl import __version__
 from ontocrawl.errors import InputError, check_names
+from ontocrawl.inputs import read_toml
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.page.urls import address_of, clean_url, page_key
 
@@ -103,13 +103,7 @@ def read_portals(
     path: Path, names: Iterable[str] = (), overrides: Mapping[str, object] | None = None
 ) -> list[Portal]:
     """The named entries of a portals file, or all of them."""
-    try:
-        content = path.read_bytes()
-        data = tomllib.loads(content.decode(json.detect_encoding(content)))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"cannot read {path}: {error}") from None
+    data = read_toml(path)
     check_names(data, ("defaults", "portals"), f"table in {path}")
     defaults, entries = data.get("defaults", {}), data.get("portals")
     if not entries or not isinstance(entries, dict):

@@ -1,4 +1,4 @@
-"""Read what a portal's arguments name: its ontology, known instances and lessons."""
+"""Read what a portal's arguments name: its ontology and known instances."""
 
 import logging
 from http.client import HTTPException
@@ -9,11 +9,10 @@ from urllib.request import Request, urlopen
 
 from ontocrawl import USER_AGENT
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.file import MAX_LESSONS_BYTES, read_lessons
-from ontocrawl.lessons.model import Lesson, Subject
-from ontocrawl.ontology.axioms import build, read_individuals
+from ontocrawl.ontology.axioms import build
 from ontocrawl.ontology.census import Census
 from ontocrawl.ontology.documents import Document, read_file, with_imports
+from ontocrawl.ontology.individuals import read_individuals
 from ontocrawl.ontology.model import Ontology
 from ontocrawl.ontology.syntax import MAX_BYTES, parse
 
@@ -35,14 +34,6 @@ def load_ontology(source: str, known: str | None = None) -> Ontology:
             raise InputError(f"{known} holds no instance of any class of {ontology.name}")
         ontology.individuals = found | ontology.individuals
     return ontology
-
-
-def load_lessons(path: Path) -> dict[Subject, list[Lesson]]:
-    try:
-        with path.open("rb") as file:
-            return read_lessons(file.read(MAX_LESSONS_BYTES + 1), str(path))
-    except OSError as error:
-        raise InputError(f"cannot read the lessons file {path}: {error.strerror}") from None
 
 
 def bundled_ontologies() -> dict[str, Traversable]:

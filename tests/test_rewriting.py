@@ -187,7 +187,7 @@ def test_the_tightest_cover(body, written, fillings):
 @pytest.mark.parametrize(
     ("written", "message"),
     [
-        ("colour = red", "unknown property 'colour'; there are: .*pages"),
+        ("colour = red", "'colour' is no property of the ontology; the nearest are: "),
         ("pages != 3", "does not take '!='; it takes: = < <="),
         ("title < M", "it takes: = contains in"),
         ("pages < many", "takes a number"),

@@ -5,7 +5,8 @@ import re
 import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
-from ontocrawl.summary import Summary, unplaced_collections
+from ontocrawl.knowledge.unplaced import unplaced_collections
+from ontocrawl.summary import Summary
 
 CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))
 

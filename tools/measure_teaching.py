@@ -23,10 +23,10 @@ from rdflib import RDFS, SKOS, Graph
 from ontocrawl.curation import lessons_file
 from ontocrawl.curation.sheets import sheets_of
 from ontocrawl.curation.teaching import teach
-from ontocrawl.curation.terms import classes_of
 from ontocrawl.curation.workspace import Workspace
 from ontocrawl.knowledge.values.columns import cells_of
 from ontocrawl.lessons.model import NAME, REJECTED
+from ontocrawl.matching.terms import classes_of
 from ontocrawl.outputs import write_graph
 
 DECISIONS, MIN_GAIN = 5, 2

@@ -10,6 +10,7 @@ from ontocrawl.curation.sheets import Sheet, find_sheet, sheets_of
 from ontocrawl.curation.teaching import forget, teach
 from ontocrawl.errors import InputError
 from ontocrawl.lessons.model import IGNORED, NAME, REJECTED
+from ontocrawl.matching.text import shortened, tidy
 from ontocrawl.ontology.model import local_name
 
 _MAX_CELL = 50
@@ -122,5 +123,4 @@ def _as_data(portal: StoredPortal, sheet: Sheet) -> dict[str, object]:
 
 
 def _short(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _MAX_CELL else text[: _MAX_CELL - 1] + "…"
+    return shortened(tidy(text), _MAX_CELL)

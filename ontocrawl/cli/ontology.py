@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from ontocrawl.cli.terminal import complain, say
+from ontocrawl.cli.terminal import say, warn
 from ontocrawl.matching.advice import advice
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Term
@@ -15,8 +15,7 @@ _MAX_LISTED = 12
 
 def show(source: str, classes: list[str], *, as_json: bool) -> None:
     crop = Crop(load_ontology(source), classes)
-    for warning in crop.ontology.warnings:
-        complain(warning, "warning")
+    warn(crop.ontology.warnings)
     if as_json:
         print(json.dumps(_as_data(crop)))
         return

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import read_bytes, read_text
 from ontocrawl.page.decoding import decode, is_html
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.tree import Page
@@ -24,14 +25,8 @@ def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
 
         body, content_type, url = download(source, "text/html", MAX_BYTES)
     else:
-        try:
-            with Path(source).open("rb") as file:
-                body, content_type = file.read(MAX_BYTES + 1), ""
-        except OSError as error:
-            raise InputError(f"cannot read {source}: {error.strerror}") from None
+        body, content_type = read_bytes(Path(source), MAX_BYTES), ""
         url = addresses.get(str(Path(source).resolve())) or addresses.get(Path(source).name, "")
-    if len(body) > MAX_BYTES:
-        raise InputError(f"{source} is larger than {MAX_BYTES // 2**20} MB")
     html = decode(body, content_type)[1]
     if "<" not in html or not is_html(html):
         raise InputError(f"{source} is not an HTML page")
@@ -40,10 +35,8 @@ def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
 
 def read_url_map(path: Path) -> dict[str, str]:
     try:
-        pairs = json.loads(path.read_bytes()).items()
+        pairs = json.loads(read_text(path)).items()
         urls = {name: clean_url(url) for name, url in pairs if url}
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, AttributeError, TypeError) as error:
         raise InputError(
             f'{path} must hold JSON like {{"a.html": "https://..."}}: {error}'

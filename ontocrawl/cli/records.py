@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from ontocrawl.cli.pages import read_page
 from ontocrawl.cli.terminal import complain, printable, say
 from ontocrawl.errors import InputError
+from ontocrawl.matching.text import shortened
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.page.records.views import Json, region_as_data
 from ontocrawl.page.urls import is_web
@@ -113,4 +114,4 @@ def _cell(value: Any) -> str:
         text = "; ".join(" ".join(map(_cell, item.values())) for item in value)
     else:
         text = value.get("text", "")
-    return printable(text if len(text) <= _MAX_CELL else text[: _MAX_CELL - 1] + "…")
+    return printable(shortened(text, _MAX_CELL))

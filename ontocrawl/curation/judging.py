@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.curation.portal import StoredPortal
-from ontocrawl.curation.terms import classes_of, find_term
 from ontocrawl.errors import InputError
 from ontocrawl.graph.corrections import Claim
 from ontocrawl.graph.literals import NUMBER, typed
@@ -12,6 +11,7 @@ from ontocrawl.items import Entity
 from ontocrawl.knowledge.mentions import mention_of
 from ontocrawl.lessons.model import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson
 from ontocrawl.matching.names import name_key
+from ontocrawl.matching.terms import classes_of, find_term
 from ontocrawl.matching.text import tidy
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
@@ -151,7 +151,7 @@ class Judge:
                 return choice
             names = ", ".join(sorted(set(map(local_name, choices.values()))))
             raise InputError(f"{prop.name} takes one of: {names}")
-        if is_web(text) and all(union & vocabulary.document_classes for union in prop.range):
+        if is_web(text) and (vocabulary.takes_addresses(prop) or not prop.range):
             return text
         allows = self._ontology.allows
         named = self._index.named(text)

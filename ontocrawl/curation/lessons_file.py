@@ -6,14 +6,13 @@ from pathlib import Path
 
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.graph.literals import typed
-from ontocrawl.lessons.file import write_lessons
+from ontocrawl.lessons.file import load_lessons, write_lessons
 from ontocrawl.lessons.model import ADDED, IGNORED, NAME, REJECTED, Lesson, Subject
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Ontology
 from ontocrawl.outputs import OutputFile
 from ontocrawl.portals import Portal
-from ontocrawl.sources import load_lessons
 from ontocrawl.workspace.decisions import Decisions
 
 logger = logging.getLogger(__name__)

@@ -16,10 +16,10 @@ from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.keys import key_of
 from ontocrawl.knowledge.interpret import Findings
 from ontocrawl.knowledge.model import Collection, Member
+from ontocrawl.knowledge.unplaced import title_of
 from ontocrawl.knowledge.values.columns import cells_of
 from ontocrawl.lessons.model import NAME, REJECTED, CollectionKey
 from ontocrawl.matching.names import name_key
-from ontocrawl.summary import title_of
 
 SAMPLE_ROWS = 5
 MAX_COLUMNS = 12

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.curation.sheets import Sheet
-from ontocrawl.curation.terms import classes_of, find_term
 from ontocrawl.errors import InputError
 from ontocrawl.knowledge.values.columns import column_named
 from ontocrawl.knowledge.values.targets import Targets
 from ontocrawl.lessons.model import IGNORED, NAME, REJECTED, Lesson
+from ontocrawl.matching.terms import classes_of, find_term
 from ontocrawl.ontology.model import Property, local_name
 
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from ontocrawl.errors import InputError
 from ontocrawl.matching.names import name_key, name_parts
+from ontocrawl.matching.terms import find_term
 from ontocrawl.matching.text import tidy
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Property, local_name
@@ -120,7 +121,7 @@ def _unquoted(text: str) -> str:
 
 
 def _condition(name: str, operator: str, value: object, crop: Crop) -> Condition:
-    prop = _property(name, crop)
+    prop = crop.properties[find_term(name, crop.properties.values(), "property of the ontology")]
     kind = kind_of(prop)
     allowed = _FOR_TEXT if kind == "text" else tuple(o for o in OPERATORS if o != "contains")
     if operator not in allowed:
@@ -138,17 +139,6 @@ def _condition(name: str, operator: str, value: object, crop: Crop) -> Condition
     return condition
 
 
-def _property(name: str, crop: Crop) -> Property:
-    known = list(crop.properties.values())
-    key = name_key(name.rpartition(":")[2])
-    named = [p for p in known if name == p.iri] or [p for p in known if key == name_key(p.name)]
-    named = named or [p for p in known if any(key == name_key(x.text) for x in p.labels)]
-    if len(named) == 1:
-        return named[0]
-    names = ", ".join(sorted(prop.iri if named else prop.name for prop in named or known))
-    raise InputError(f"{'ambiguous' if named else 'unknown'} property {name!r}; there are: {names}")
-
-
 def asked_class(properties: Iterable[Property], crop: Crop) -> str:
     """The class that answers are of: it has every property asked about, and the most others."""
     wanted = set(properties)
@@ -156,12 +146,9 @@ def asked_class(properties: Iterable[Property], crop: Crop) -> str:
     for cls in sorted(
         crop.classes.keys() - crop.dependents, key=lambda c: (len(crop.lineage(c)), c)
     ):
-        own = crop.properties_of(cls)
-        carried = [
-            p for link in own for d in crop.dependents_through(link) for p in crop.properties_of(d)
-        ]
-        if wanted <= {*own, *carried} and not any(above in sizes for above in crop.lineage(cls)):
-            sizes[cls] = len(own)
+        is_topmost = not any(above in sizes for above in crop.lineage(cls))
+        if is_topmost and wanted.issubset(crop.reachable_properties(cls)):
+            sizes[cls] = len(crop.properties_of(cls))
     if not sizes:
         raise InputError(f"no class has all of: {', '.join(sorted(p.name for p in wanted))}")
     return sizes.most_common(1)[0][0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ontocrawl.explanation.replay import Replay
-from ontocrawl.explanation.scores import points, title_of, verdict
+from ontocrawl.explanation.scores import described, points, verdict
 from ontocrawl.items import Attribute, Relation
 from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.knowledge.model import Thing
@@ -24,7 +24,7 @@ def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
         yield f"  The graph {state}: a review or a pipeline changed it, or the ontology has."
     collection = thing.collection
     yield "Class:"
-    yield f"  from the {title_of(collection)}, {verdict(collection, replay.vocabulary)}"
+    yield f"  from the {described(collection)}, {verdict(collection, replay.vocabulary)}"
     yield from (f"    {line}" for line in points(collection))
     weighed = sorted(thing.classes.items(), key=lambda pair: (-pair[1], pair[0]))
     yield f"  found under: {', '.join(f'{local_name(c)} ({w:.2f})' for c, w in weighed)}"

@@ -9,7 +9,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.explanation.entities import about_entity
 from ontocrawl.explanation.pages import about_page, links_to
 from ontocrawl.explanation.replay import Replay
-from ontocrawl.explanation.scores import points, title_of, verdict
+from ontocrawl.explanation.scores import described, points, verdict
 from ontocrawl.knowledge.model import Thing
 from ontocrawl.matching.names import name_key
 from ontocrawl.page.urls import address_of, clean_url, is_web
@@ -89,6 +89,6 @@ def _only_seen(name: str, replay: Replay) -> list[str]:
         if (member := next((m for m in collection.members if name_key(m.name) == key), None))
     ]
     for collection, member in holding[:_MAX_COLLECTIONS]:
-        lines.append(f"  {title_of(collection)} on {member.host.url}")
+        lines.append(f"  {described(collection)} on {member.host.url}")
         lines += (f"    {x}" for x in (verdict(collection, replay.vocabulary), *points(collection)))
     return [f"{name}: seen, but not an entity. It is in:", *lines] if lines else []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ontocrawl.explanation.entities import section
 from ontocrawl.explanation.replay import Replay
-from ontocrawl.explanation.scores import points, title_of, verdict
+from ontocrawl.explanation.scores import described, points, verdict
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.navigation.frontier import MIN_PRIORITY
@@ -106,7 +106,7 @@ def _contents(page: SitePage, replay: Replay) -> Iterator[str]:
     seen.sort(key=lambda collection: not collection.cls)
     yield "Collections:" if seen else "No list was seen on it, and it is in no set of like pages."
     for collection in seen[:MAX_COLLECTIONS]:
-        yield f"  {title_of(collection)}: {verdict(collection, replay.vocabulary)}"
+        yield f"  {described(collection)}: {verdict(collection, replay.vocabulary)}"
         yield f"    here: {_samples(collection, page)}"
         yield from (f"    {line}" for line in points(collection))
     if seen[MAX_COLLECTIONS:]:

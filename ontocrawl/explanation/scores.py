@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ontocrawl.knowledge import weights
+from ontocrawl.knowledge.collections.classify import needed_score
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import local_name
@@ -17,13 +18,13 @@ _KINDS = {
 }
 
 
-def title_of(collection: Collection) -> str:
+def described(collection: Collection) -> str:
     size, kind = len(collection.members), _KINDS.get(collection.kind, collection.kind)
     return f'{kind} "{collection.title:.60}" ({size} member{"s" * (size != 1)})'
 
 
 def verdict(collection: Collection, vocabulary: Vocabulary) -> str:
-    needed = weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
+    needed = needed_score(vocabulary)
     if collection.taught:
         return (
             "you rejected it"

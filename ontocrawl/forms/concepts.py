@@ -1,7 +1,7 @@
 """Two-phase matching of a form's attributes to the ontology's properties (Dong et al.)."""
 
 import re
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -234,7 +234,7 @@ def _lemmas(text: str, code: str) -> list[str]:
         if w not in language(code).function_words | language("en").function_words
         and not w.isdecimal()
     ]
-    glossary = to_english(code) | language("en").short_for
+    glossary = ChainMap(language("en").short_for, to_english(code))
     return [lemma((glossary.get(w) or glossary.get(lemma(w, code)) or [w])[0], "en") for w in words]
 
 

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 
 from lxml import etree
-from parsel.selector import create_root_node
 
 from ontocrawl.forms.model import Control, Form, Option, Place, Text
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
-from ontocrawl.page.parser import END_TAGS
+from ontocrawl.page.parser import base_of, parse_html
 from ontocrawl.page.tree import INLINE, Element
 from ontocrawl.page.urls import Resolver
 
@@ -27,11 +26,9 @@ _MAX_ANCESTORS = 12
 
 
 def read_forms(html: str, url: str = "") -> list[Form]:
-    marked = _FORM_TAG.sub(rf'<param {_MARKER}="\1" ', END_TAGS.sub("", html))
-    root: Element = create_root_node(marked, etree.HTMLParser)
+    root = parse_html(_FORM_TAG.sub(rf'<param {_MARKER}="\1" ', html))
     etree.strip_elements(root, etree.Comment, etree.PI, *_SILENT, with_tail=False)
-    base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
-    walk = _Walk(root, Resolver((base and Resolver(url)(base)) or url), url)
+    walk = _Walk(root, Resolver(base_of(root, url)), url)
     for event, element in etree.iterwalk(root, events=("start", "end")):
         (walk.enter if event == "start" else walk.leave)(element)
     return walk.finish()

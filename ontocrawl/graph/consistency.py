@@ -4,14 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import product
 
+from ontocrawl.graph.corrections import Claim
 from ontocrawl.graph.literals import STRING, comparable, typed
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import IRI, Attribute, Entity, Relation
 from ontocrawl.matching.values import within_limits
 from ontocrawl.ontology.model import Property, Union, local_name
-
-Claim = tuple[str, str, str]
-"""A subject, a property and a value."""
 
 
 def make_consistent(entities: list[Entity], schema: Schema) -> list[str]:

@@ -1,7 +1,6 @@
 """Read an RDF file back into entities."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,10 +9,11 @@ from pathlib import Path
 import pyoxigraph as ox
 from rdflib import PROV, RDF, RDFS, SKOS, XSD
 
-from ontocrawl.errors import InputError
 from ontocrawl.graph.rdf import FORMATS, LANGUAGE
+from ontocrawl.inputs import read_text
 from ontocrawl.items import IRI, Attribute, Entity, Relation
 from ontocrawl.ontology.model import local_name
+from ontocrawl.ontology.syntax import syntax_error
 from ontocrawl.page.urls import is_web
 
 BLANK = "urn:ontocrawl:blank:"
@@ -84,7 +84,7 @@ def _entity(iri: str, cls: str, said: list[Attribute], types: dict[str, list[str
 def _statements(path: Path) -> Iterator[tuple[str, Attribute]]:
     """Each statement's subject, and the rest of it with its named graph as the source."""
     content, quads = _parse(path)
-    prefix = f"{BLANK}{hashlib.sha256(content).hexdigest()[:8]}-"
+    prefix = f"{BLANK}{hashlib.sha256(content.encode()).hexdigest()[:8]}-"
     blanks: dict[object, str] = {}
 
     def name(term: object) -> str:
@@ -105,16 +105,11 @@ def _statements(path: Path) -> Iterator[tuple[str, Attribute]]:
         yield subject, Attribute(quad.predicate.value, text, kind, source)
 
 
-def _parse(path: Path) -> tuple[bytes, list[ox.Quad]]:
+def _parse(path: Path) -> tuple[str, list[ox.Quad]]:
+    text = read_text(path)
     try:
-        content = path.read_bytes()
         if not (syntax := FORMATS.get(path.suffix[1:].lower())):
             raise ValueError(f"a graph must end in one of .{', .'.join(FORMATS)}")
-        text = content.decode(json.detect_encoding(content))
-        return content, list(ox.parse(text, syntax, base_iri=path.resolve().as_uri()))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        return text, list(ox.parse(text, syntax, base_iri=path.resolve().as_uri()))
     except (SyntaxError, ValueError) as error:
-        is_remote = "LoadDocumentCallback" in str(error)
-        cause = "its @context must be in the file; it is never downloaded" if is_remote else error
-        raise InputError(f"cannot read {path}: {cause}") from None
+        raise syntax_error(str(path), error) from None

@@ -31,6 +31,18 @@ class Association(NamedTuple):
         return Statement(ends[0], prop, ends[1], self.page.url, self.quote)
 
 
+def loose_facts(member: Member, site: Site) -> tuple[Fact, ...]:
+    """Those that may mention other things. One whose label names a property is about that alone."""
+    used = {a.quote for a in member.attributes} | {r.fact.quote for r in member.references}
+    return tuple(
+        fact
+        for fact in member.facts
+        if fact.how == "plain" or (fact.how in ("label", "heading") and fact.quote not in used)
+        if fact.links or (fact.text and not site.is_common(fact.text))
+        if len(fact.text) <= _MIN_PROSE or not is_prose(fact.text)
+    )
+
+
 def associations(things: Things, site: Site) -> Iterator[Association]:
     for thing in things.all:
         for member in thing.members:
@@ -80,8 +92,6 @@ def _parents(thing: Thing, member: Member, things: Things, site: Site) -> Iterat
 
 
 def _mentioned(fact: Fact, things: Things, site: Site) -> Iterator[Thing]:
-    if len(fact.text) > _MIN_PROSE and is_prose(fact.text):
-        return
     links = [url for _, url in fact.links if not site.is_common_link(url)]
     yield from (linked := [thing for url in links if (thing := things.at(url))])
     if len(fact.text) <= _MAX_MENTION_TEXT and not site.is_common(fact.text):

@@ -2,26 +2,29 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, partial
+from itertools import islice
 
 from ontocrawl.items import Attribute
+from ontocrawl.knowledge.associations import loose_facts
 from ontocrawl.knowledge.collections.sections import Sections
 from ontocrawl.knowledge.collections.traits import is_term
 from ontocrawl.knowledge.hierarchy import find_classes, most_specific
 from ontocrawl.knowledge.identity import Things
-from ontocrawl.knowledge.model import Collection, Fact, Member, Part, Thing
+from ontocrawl.knowledge.model import Collection, Member, Part, Thing
 from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.knowledge.values.assembly import assemble
 from ontocrawl.knowledge.values.candidates import Proposer
 from ontocrawl.knowledge.values.slots import fill
 from ontocrawl.knowledge.values.targets import Targets
-from ontocrawl.knowledge.values.teaching import taught_slots
 from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 
 MAX_BATCH = 1000
+_MAX_EXAMPLES = 50
 Placed = list[tuple[Collection, Member]]
 
 
@@ -37,12 +40,19 @@ def gather(
         groups[page_set_of.get(member, collection), str(collection.cls)].append(member)
     proposer, targets = Proposer(site, vocabulary), cache(partial(Targets, vocabulary=vocabulary))
     for (_, broad), members in groups.items():
-        find_classes(members, broad, vocabulary)
-        by_class = defaultdict(list)
-        for member in members:
-            by_class[most_specific(member.classes, vocabulary.crop)].append(member)
-        for cls, alike in by_class.items():
-            _read_values(alike, targets(cls), proposer, vocabulary)
+        # Every batch must see the members whose known values show what the slots mean.
+        known = (member for member in members if name_key(member.name) in vocabulary.known)
+        examples = list(islice(known, _MAX_EXAMPLES))
+        for batch in _batches(members):
+            find_classes(batch := list(dict.fromkeys((*batch, *examples))), broad, vocabulary)
+            by_class = defaultdict(list)
+            for member in batch:
+                by_class[most_specific(member.classes, vocabulary.crop)].append(member)
+            for cls, alike in by_class.items():
+                assemble(alike, fill(alike, targets(cls), proposer, vocabulary), cls)
+            for member in batch:
+                member.loose_facts = loose_facts(member, site)
+                member.forget_facts()
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for collection, member in sorted(
         placed, key=lambda pair: (bool(pair[1].record), not pair[1].page, not pair[1].link)
@@ -50,27 +60,10 @@ def gather(
         things.place(member, collection)
 
 
-def _read_values(
-    members: list[Member], targets: Targets, proposer: Proposer, vocabulary: Vocabulary
-) -> None:
-    """Very many are read in batches, each spread over all of them, so that few facts are held."""
-    taught = taught_slots(members, targets, proposer, vocabulary)
+def _batches(members: list[Member]) -> Iterator[list[Member]]:
+    """So that few facts are held at once. Each is spread over all, and so is a fair sample."""
     count = math.ceil(len(members) / MAX_BATCH)
-    for batch in (members[first::count] for first in range(count)):
-        assemble(batch, fill(batch, targets, taught, proposer, vocabulary), targets.cls)
-        for member in batch:
-            member.loose_facts = _loose_facts(member)
-            member.forget_facts()
-
-
-def _loose_facts(member: Member) -> tuple[Fact, ...]:
-    """A field whose label names a property is about that property alone."""
-    used = {a.quote for a in member.attributes} | {r.fact.quote for r in member.references}
-    return tuple(
-        fact
-        for fact in member.facts
-        if fact.how == "plain" or (fact.how in ("label", "heading") and fact.quote not in used)
-    )
+    return (members[first::count] for first in range(count))
 
 
 def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
@@ -138,8 +131,7 @@ def _cede_records(placed: Placed) -> None:
                     and fact.group not in taken[member.host]
                 )
             ]
-            member.read_facts = own.copy
-            member.forget_facts()
+            member.fix_facts(own)
 
 
 def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:

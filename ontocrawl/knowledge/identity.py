@@ -74,8 +74,7 @@ class Things:
             self._split_off |= {group: thing} if group else {}
         thing.members.append(member)
         thing.other_names += tuple(name for name in glosses if name not in thing.other_names)
-        for found, weight in member.classes.items():
-            thing.classes[found] = max(weight, thing.classes.get(found, 0.0))
+        thing.add_classes(member.classes)
         if is_web(member.link):
             self._by_link.setdefault(self._link_key(member.link), thing)
         self._by_key.update((key, thing) for key in keys if key not in self._by_key)

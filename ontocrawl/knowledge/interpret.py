@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.collections.classify import classify
@@ -50,7 +51,7 @@ class Findings:
             entity.relations = self.relations_of(entity.iri)
         return entities
 
-    def classes_of(self, iri: str) -> dict[str, float]:
+    def classes_of(self, iri: str) -> Mapping[str, float]:
         """Every class that an entity was found under, with the weight of the evidence."""
         return self.by_iri[iri].classes if iri in self.by_iri else {}
 
@@ -90,11 +91,16 @@ def interpret(
 ) -> Findings:
     """`answers` are further pages that searches gave, each with the class searched for, if any."""
     answers = list(answers)
-    pages = [*observations, *(page for _, page in answers)]
-    site = Site(pages, start, redirects, {id(page): cls for cls, page in answers})
+    site = Site(
+        chain(observations, (page for _, page in answers)),
+        start,
+        redirects,
+        {id(page): cls for cls, page in answers},
+    )
     name_pages(site, vocabulary)
     teacher = Teacher(lessons, site, vocabulary)
     collections = classify(site, vocabulary, teacher)
+    site.forget_lists_and_links()
     if any(collection.cls for collection in collections):
         collections += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, Splits(lessons))

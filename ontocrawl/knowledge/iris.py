@@ -1,6 +1,7 @@
 """Readable IRIs that stay the same from crawl to crawl."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import MutableMapping
 from urllib.parse import quote
@@ -11,6 +12,7 @@ from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 
+BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
 _MAX_SLUG = 80
 
 
@@ -40,14 +42,14 @@ def assign_iris(
         *minted.values(),
         *(iri.removeprefix(base) for iri in vocabulary.ontology.individuals),
     }
-    namesakes = Counter(_slug(thing.name) for thing in keys)
+    namesakes = Counter(slug_of(thing.name) for thing in keys)
     for thing, own in keys.items():
-        slug, salt = _slug(thing.name), own[0]
+        slug, salt = slug_of(thing.name), own[0]
         clashes = namesakes[slug] > 1 or not slug
         while not thing.iri:
             if clashes or slug in reserved:
                 salt = hashlib.sha256(salt.encode()).hexdigest()
-                slug, clashes = f"{_slug(thing.name)}-{salt[:6]}".lstrip("-"), False
+                slug, clashes = f"{slug_of(thing.name)}-{salt[:6]}".lstrip("-"), False
             else:
                 thing.iri = base + slug
                 reserved.add(slug)
@@ -65,8 +67,8 @@ def _known_iri(thing: Thing, vocabulary: Vocabulary) -> str | None:
             if not any(crop.ontology.are_disjoint(a, b) for a in known.types for b in thing.classes)
         ]
         if len(fitting) == 1:
-            for cls in map(crop.stand_in, fitting[0].types):
-                thing.classes |= {cls: 1.0} if cls in crop.classes else {}
+            types = map(crop.stand_in, sorted(fitting[0].types))
+            thing.add_classes({cls: 1.0 for cls in types if cls in crop.classes})
             return fitting[0].iri
     return None
 
@@ -83,7 +85,7 @@ def _keys(thing: Thing, vocabulary: Vocabulary) -> list[str]:
     return [f"{name} a {top} on /{shown}", f"{name} a {top}", f"{name} on /{shown}"]
 
 
-def _slug(name: str) -> str:
+def slug_of(name: str) -> str:
     slug = plain(name)
     if len(slug) > _MAX_SLUG:
         slug = slug[:_MAX_SLUG].rpartition(" ")[0] or slug[:_MAX_SLUG]

@@ -1,6 +1,6 @@
 """Collections of would-be things, and the things that come of them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -77,7 +77,7 @@ class Member:
     record: Record | None = None
     cues: Cues = field(default_factory=dict)
     """The texts around it that may name its class, by kind."""
-    read_facts: Callable[[], list[Fact]] = list
+    read_facts: Callable[["Member"], Iterable[Fact]] = lambda _: ()
     share: float = 0.0
     """How much of its page's own text its list holds."""
     is_furniture: bool = False
@@ -99,11 +99,16 @@ class Member:
     def facts(self) -> list[Fact]:
         """Read when needed: most members belong to no class."""
         if self._facts is None:
-            self._facts = self.read_facts()
+            self._facts = list(self.read_facts(self))
         return self._facts
 
     def forget_facts(self) -> None:
         self._facts = None
+        if not self.record:
+            self.host.forget_lines()
+
+    def fix_facts(self, facts: list[Fact]) -> None:
+        self.read_facts, self._facts = lambda _: facts, None
 
     def all_cues(self) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield from self.cues.items()
@@ -158,12 +163,16 @@ class Thing:
     collection: Collection
     """The one that gave it its class."""
     members: list[Member] = field(default_factory=list)
-    classes: dict[str, float] = field(default_factory=dict)
+    classes: Mapping[str, float] = field(default_factory=dict)
     """Every class that it was found under, with the weight of the evidence."""
     other_names: tuple[str, ...] = ()
     attributes: Sequence[Attribute] = ()
     parts: Sequence[Part] = ()
     iri: str = ""
+
+    def add_classes(self, classes: Mapping[str, float]) -> None:
+        more = {cls: weight for cls, weight in classes.items() if weight > self.classes.get(cls, 0)}
+        self.classes = shared_mapping({**self.classes, **more})
 
     @property
     def sources(self) -> list[str]:

@@ -86,9 +86,8 @@ class Resolver:
         if len(fitting) != 1:
             return None
         if not self._allows(source, prop, self._class(fitting[0])):
-            fitting[0].classes[self._ranges(prop)[0]] = (
-                _BY_RANGE  # a session's speaker is a Speaker
-            )
+            # A session's speaker is a Speaker.
+            fitting[0].add_classes({self._ranges(prop)[0]: _BY_RANGE})
         return fitting[0]
 
     def _fits(self, source: Thing, prop: Property, target: Thing) -> bool:

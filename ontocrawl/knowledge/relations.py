@@ -89,7 +89,7 @@ class Relations:
 
     def _by_classes(self, association: Association) -> None:
         source, target = association.source, association.target
-        if (source, target) in self._related:
+        if _pair(source, target) in self._related:
             return
         ways = self._ways(source, target)
         # What a thing states, or where it is placed, is the whole of it. Mentions add nothing.
@@ -126,7 +126,7 @@ class Relations:
             listed = [t for t in things.all if t is not owner and t.collection.kind != "values"]
             for thing in listed:
                 ways = self._ways(thing, owner)
-                if len(ways) == 1 and (thing, owner) not in self._related:
+                if len(ways) == 1 and _pair(thing, owner) not in self._related:
                     prop, forward = ways[0]
                     names = {prop.iri} if forward else prop.inverses
                     if not any(iri in names for iri, _ in self._found[thing]):
@@ -152,8 +152,12 @@ class Relations:
                     iri == each.iri and thing is not value for iri, thing in self._found[subject]
                 ):
                     return
-        self._related |= {(source, target), (target, source)}
+        self._related.add(_pair(source, target))
         for subject, each, value in ways:
             self._found[subject].setdefault(
                 (each.iri, value), Relation(each.iri, value.iri, page, quote)
             )
+
+
+def _pair(one: Thing, other: Thing) -> tuple[Thing, Thing]:
+    return (one, other) if one.iri < other.iri else (other, one)

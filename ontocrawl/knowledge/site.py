@@ -5,13 +5,13 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
-from ontocrawl.memo import remembered
+from ontocrawl.memo import remembered, shared
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
 from ontocrawl.page.translations import mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
@@ -24,7 +24,7 @@ _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 _START = attrgetter("start")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
 class Line:
     start: int
     spans: Sequence[Span]
@@ -39,8 +39,6 @@ class Line:
 class SitePage:
     key: str
     observation: Observation
-    lines: list[Line]
-    """Outside navigation and footers."""
     language: str
     """That of its labels."""
     anchors: tuple[str, ...] = ()
@@ -59,6 +57,17 @@ class SitePage:
     name_line: Line | None = None
     beside_name: tuple[str, ...] = ()
     """What its main heading says besides the name."""
+    _lines: list[Line] | None = None
+
+    @property
+    def lines(self) -> list[Line]:
+        """Outside navigation and footers."""
+        if self._lines is None:
+            self._lines = _content_lines(self.observation)
+        return self._lines
+
+    def forget_lines(self) -> None:
+        self._lines = None
 
     @property
     def url(self) -> str:
@@ -99,6 +108,11 @@ class Site:
         self._read_links()
         self._trim_titles()
 
+    def forget_lists_and_links(self) -> None:
+        """They are much of a page's size, and have been read once the collections are made."""
+        for page in self.pages.values():
+            page.observation = replace(page.observation, regions=[], links=[])
+
     def key_of(self, url: str) -> str:
         key = page_key(url)
         for _ in range(3):  # a redirect, perhaps to a copy of another page
@@ -138,8 +152,8 @@ class Site:
     def _add(self, observations: Iterable[Observation]) -> None:
         by_content: dict[int, str] = {}
         for observation in sorted(observations, key=lambda o: (len(o.url), o.url)):
-            key, lines = page_key(observation.url), _content_lines(observation)
-            page = SitePage(key, observation, lines, observation.language)
+            key = page_key(observation.url)
+            page = SitePage(key, observation, shared(observation.language))
             page.answers_for = self._answers.get(id(observation), "")
             if _is_missing_page(page):
                 continue

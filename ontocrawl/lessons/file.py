@@ -1,13 +1,13 @@
 """Lessons as a TOML file that people can read, edit and keep in git."""
 
-import json
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from ontocrawl.errors import InputError, check_names
+from ontocrawl.inputs import parse_toml, read_bytes
 from ontocrawl.lessons.model import (
     ACCEPTED,
     ADDED,
@@ -78,11 +78,13 @@ def _filled(table: Table) -> Table:
     return {key: value for key, value in table.items() if value}
 
 
+def load_lessons(path: Path) -> dict[Subject, list[Lesson]]:
+    return read_lessons(read_bytes(path, MAX_LESSONS_BYTES), str(path))
+
+
 def read_lessons(content: bytes, name: str) -> dict[Subject, list[Lesson]]:
-    if len(content) > MAX_LESSONS_BYTES:
-        raise InputError(f"{name} is larger than {MAX_LESSONS_BYTES // 2**20} MB")
+    data = parse_toml(content, name)
     try:
-        data = tomllib.loads(content.decode(json.detect_encoding(content)))
         if not isinstance(version := data.get("format"), int):
             raise InputError(f"it is no lessons file: those begin with format = {FORMAT_VERSION}")
         if version > FORMAT_VERSION:

@@ -39,8 +39,7 @@ class Vocabulary:
     def classes(self, code: str) -> LabelMatcher:
         """The classes that a collection can have."""
         if ("classes", code) not in self._matchers:
-            dependents, above = self.crop.dependents, self.ontology.above
-            named = {i: c for i, c in self.crop.classes.items() if above[i].isdisjoint(dependents)}
+            named = self.crop.placeable
             short = {} if self.is_large else class_nouns(named, self.ontology)
             self._add("classes", code, named, short, by_meaning=not self.is_large)
         return self._matchers["classes", code]
@@ -194,8 +193,11 @@ class Vocabulary:
         }
         return self._with_subclasses(self._called("person_words") | trades)
 
+    def takes_addresses(self, prop: Property) -> bool:
+        return bool(prop.range) and all(union & self._document_classes for union in prop.range)
+
     @cached_property
-    def document_classes(self) -> frozenset[str]:
+    def _document_classes(self) -> frozenset[str]:
         """Classes whose instances are simply web addresses, as a home page is."""
         called = self._called("document_words")
         return self._with_subclasses(called) - set(self.crop.asked)

@@ -7,11 +7,11 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from ontocrawl.errors import UnreachableError
 from ontocrawl.spiders.portal import spider_of
+from ontocrawl.spiders.problems import PageLost
 
 MAX_WAIT_SECONDS = 900
 UNSTATED_WAIT_SECONDS = 5
@@ -32,7 +32,7 @@ class RetryAfterMiddleware:
     async def process_request(self, request: Request) -> None:
         while (wait := self._quiet_until - time.monotonic()) > 0:
             if self._run.error or not self._crawler.engine.running:
-                raise IgnoreRequest("the server asked us to wait")
+                raise PageLost("the server asked us to wait")
             await asyncio.sleep(min(wait, 0.5))
 
     def process_response(self, request: Request, response: Response) -> Response:

@@ -17,6 +17,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 
 from ontocrawl.page.urls import Resolver
 from ontocrawl.spiders.portal import spider_of
+from ontocrawl.spiders.problems import PageLost
 
 # Scrapy's own reader raises on a malformed address.
 _SITEMAP = re.compile(rb"\bsitemap:[ \t]*(\S+)", re.IGNORECASE)
@@ -59,7 +60,7 @@ class RobotsMiddleware:
             body = b""
         else:
             if response.status >= 500 or response.status == 429:
-                raise IgnoreRequest(f"robots.txt answers HTTP {response.status}")
+                raise PageLost(f"robots.txt answers HTTP {response.status}")
             body = response.body if response.status == 200 else b""
         named = (url.decode(errors="replace") for url in _SITEMAP.findall(body))
         spider_of(self._crawler).run.sitemaps += filter(None, map(Resolver(origin), named))

@@ -1,6 +1,5 @@
 """Build the model from RDFS, OWL, SKOS and schema.org statements."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
@@ -10,10 +9,10 @@ from rdflib.term import Node
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.census import BUILT_IN, Census
 from ontocrawl.ontology.documents import Document
-from ontocrawl.ontology.labels import individual_labels, term_labels
+from ontocrawl.ontology.individuals import read_individuals
+from ontocrawl.ontology.labels import term_labels
 from ontocrawl.ontology.model import (
     Class,
-    Individual,
     Ontology,
     Property,
     Union,
@@ -68,32 +67,6 @@ def build(document: Document) -> Ontology:
         read_individuals(document.graph, census.individuals, reader.classes),
         document.warnings,
     )
-
-
-def read_individuals(
-    graph: Graph, nodes: set[URIRef], classes: dict[str, Class]
-) -> dict[str, Individual]:
-    """The instances among `nodes`. Those that are `owl:sameAs` each other become one."""
-    same: dict[str, set[str]] = defaultdict(set)
-    for one, other in graph.subject_objects(OWL.sameAs):
-        same[str(one)].add(str(other))
-        same[str(other)].add(str(one))
-    found, seen = {}, set(classes)
-    for iri in sorted(map(str, nodes)):
-        if iri in seen:
-            continue
-        seen |= (aliases := reachable(iri, same))
-        individual = Individual(iri=iri, labels=[], types=set())
-        for alias in map(URIRef, sorted(aliases, key=lambda alias: (alias != iri, alias))):
-            if (alias, None, None) in graph:
-                individual.labels += individual_labels(graph, alias)
-            for predicate, value in graph.predicate_objects(alias):
-                if predicate == RDF.type and str(value) in classes:
-                    individual.types.add(str(value))
-                elif not isinstance(value, BNode):
-                    individual.values.setdefault(str(predicate), []).append(str(value))
-        found[iri] = individual
-    return found
 
 
 class _Reader:

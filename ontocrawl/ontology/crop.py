@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-import Levenshtein
 from rdflib import OWL, RDF, Literal, URIRef
 
-from ontocrawl.errors import InputError
+from ontocrawl.ontology.lookup import find_class
 from ontocrawl.ontology.model import Class, Label, Ontology, Property
 
 _DEPENDENT = re.compile(
@@ -25,7 +24,7 @@ class Crop:
 
     def __init__(self, ontology: Ontology, names: Sequence[str] = ()) -> None:
         self.ontology = ontology
-        self.asked = [_find_class(ontology, name) for name in names]
+        self.asked = [find_class(ontology, name) for name in names]
         self._stand_in = self._stand_ins()
         above = ontology.above
         if self.asked:
@@ -35,6 +34,7 @@ class Crop:
         wanted = {iri for iri in wanted if iri in self.asked or not self._is_retired(iri)}
         self.classes = self._merged(wanted)
         self._properties: dict[str, list[Property]] = {}
+        self.dependents_through = cache(self._dependents_through)
         self._lineages: dict[str, list[str]] = {}
         self._usable = [p for p in ontology.properties.values() if not self._is_retired(p.iri)]
         self.properties = {p.iri: p for cls in self.classes for p in self.properties_of(cls)}
@@ -52,7 +52,7 @@ class Crop:
         ):
             self.properties |= {p.iri: p for p in self.properties_of(dependent) if p.datatypes}
 
-    def dependents_through(self, prop: Property) -> list[str]:
+    def _dependents_through(self, prop: Property) -> list[str]:
         """The classes of the nameless objects that a property is there to lead to."""
         words = {word.rstrip("s") for label in prop.labels for word in label.text.lower().split()}
         return [
@@ -79,6 +79,18 @@ class Crop:
         if cls not in self._properties:
             self._properties[cls] = [p for p in self._usable if self.ontology.in_domain(p, cls)]
         return self._properties[cls]
+
+    def reachable_properties(self, cls: str) -> list[Property]:
+        """Its own, and those of the dependent objects that they lead to."""
+        own = self.properties_of(cls)
+        dependents = (each for link in own for each in self.dependents_through(link))
+        return [*own, *(prop for each in dependents for prop in self.properties_of(each))]
+
+    @cached_property
+    def placeable(self) -> dict[str, Class]:
+        """The classes that a thing on a page can have."""
+        above = self.ontology.above
+        return {i: cls for i, cls in self.classes.items() if above[i].isdisjoint(self.dependents)}
 
     def lineage(self, cls: str) -> list[str]:
         """`cls` and its superclasses within the crop, most specific first."""
@@ -146,36 +158,3 @@ class Crop:
             if stand_in in labels:
                 labels[stand_in] += self.ontology.classes[iri].labels
         return {iri: Class(iri=iri, labels=list(dict.fromkeys(x))) for iri, x in labels.items()}
-
-
-def _find_class(ontology: Ontology, name: str) -> str:
-    """The class that an IRI, a prefixed name, a local name or a label stands for."""
-    classes, graph = ontology.classes, ontology.graph
-    name = name.strip().removeprefix("<").removesuffix(">")
-    prefix, colon, local = name.partition(":")
-    namespace = dict(graph.namespaces()).get(prefix) if colon else None
-    folded = name.casefold()
-    for found in (
-        [iri for iri in (name, f"{namespace}{local}") if iri in classes],
-        [iri for iri, cls in classes.items() if cls.name == name],
-        [iri for iri, cls in classes.items() if cls.name.casefold() == folded],
-        [i for i, c in classes.items() if any(x.text.casefold() == folded for x in c.labels)],
-    ):
-        # The class that the ontology describes wins over a namesake that it only mentions.
-        said = {iri: sum(1 for _ in graph.predicate_objects(URIRef(iri))) for iri in found}
-        found = [iri for iri in found if 2 * said[iri] >= max(said.values())]
-        if found and all(ontology.above[iri] == ontology.above[found[0]] for iri in found):
-            return max(sorted(found), key=said.__getitem__)
-        if found:
-            choices = ", ".join(sorted(found))
-            raise InputError(f"{ontology.name} has several classes {name!r}; choose from {choices}")
-    wanted = (local if colon else name).rpartition("/")[2].rpartition("#")[2].casefold()
-
-    def likeness(cls: Class) -> float:
-        texts = (cls.name, *(label.text for label in cls.labels))
-        return max(Levenshtein.ratio(wanted, text.casefold()) for text in texts)
-
-    nearest = dict.fromkeys(c.name for c in sorted(classes.values(), key=likeness, reverse=True))
-    raise InputError(
-        f"{ontology.name} has no class {name!r}; the nearest are {', '.join(list(nearest)[:3])}"
-    )

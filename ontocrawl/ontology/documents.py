@@ -7,6 +7,7 @@ from pathlib import Path
 from rdflib import OWL, RDF, Graph
 
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import read_bytes
 from ontocrawl.ontology.syntax import MAX_BYTES, parse
 
 _SUFFIXES = {".ttl", ".owl", ".rdf", ".rdfs", ".owx", ".ofn", ".nt", ".n3", ".xml", ".jsonld"}
@@ -21,12 +22,7 @@ class Document:
 
 
 def read_file(path: Path) -> Graph:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    return parse(content, str(path), path.resolve().as_uri())
+    return parse(read_bytes(path, MAX_BYTES), str(path), path.resolve().as_uri())
 
 
 def with_imports(name: str, graph: Graph, folder: Path | None = None) -> Document:

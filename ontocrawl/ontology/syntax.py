@@ -23,8 +23,6 @@ _FUNCTIONAL = re.compile(r"(\s*#.*\n)*\s*(Prefix|Ontology)\s*\(")
 
 def parse(content: bytes, name: str, base: str) -> Graph:
     """The document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{name} is larger than {MAX_BYTES // 2**20} MB")
     graph = Graph(bind_namespaces="none")
     try:
         text, syntax, prefixes = _as_rdf(content)
@@ -34,12 +32,16 @@ def parse(content: bytes, name: str, base: str) -> Graph:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"cannot read {name}: line {line} is not UTF-8; save it so") from None
     except (SyntaxError, ValueError) as error:
-        is_remote = "LoadDocumentCallback" in str(error)
-        cause = "its @context must be in the file; it is never downloaded" if is_remote else error
-        raise InputError(f"cannot read {name}: {cause}") from None
+        raise syntax_error(name, error) from None
     for prefix, namespace in (prefixes | parser.prefixes).items():
         graph.bind(prefix, namespace)
     return graph
+
+
+def syntax_error(name: str, error: Exception) -> InputError:
+    is_remote = "LoadDocumentCallback" in str(error)
+    cause = "its @context must be in the file; it is never downloaded" if is_remote else error
+    return InputError(f"cannot read {name}: {cause}")
 
 
 def _as_rdf(content: bytes) -> tuple[str, ox.RdfFormat, dict[str, str]]:

@@ -1,29 +1,25 @@
 """Parse HTML, once, into what a reader would see."""
 
 import re
-import sys
-from typing import NamedTuple
-from zlib import crc32
 
 from lxml import etree
 from parsel.selector import create_root_node
 
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
-from ontocrawl.memo import remembered, shared
-from ontocrawl.page import model
+from ontocrawl.memo import shared
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
-from ontocrawl.page.model import Link, Observation, Role, shared_link, shared_span
+from ontocrawl.page.model import Link, Observation
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.scripted import (
     MAX_STUB_SPANS,
     control_links,
     scripted_redirect,
-    scripted_target,
 )
-from ontocrawl.page.tree import INLINE, Element, Node, Page
+from ontocrawl.page.tree import Element, Page
 from ontocrawl.page.urls import Resolver
+from ontocrawl.page.walk import Walk
 
 _SILENT = (
     "script",
@@ -38,53 +34,27 @@ _SILENT = (
     "input",
 )
 _READ_ALREADY = ("title", "meta", "link", "base")
-_STYLES = {
-    **{f"h{level}": level for level in range(1, 7)},
-    **dict.fromkeys(("b", "strong"), model.STRONG),
-    **dict.fromkeys(("th", "dt", "label", "caption", "legend", "summary"), model.TERM),
-    **dict.fromkeys(("del", "s", "strike"), model.STRUCK),
-    **dict.fromkeys(("nav", "footer"), model.CHROME),
-    **dict.fromkeys(("i", "em", "cite"), model.ITALIC),
-    "li": model.LISTED,
-    "main": model.MAIN,
-    "aside": model.ASIDE,
-    "noscript": model.HIDDEN,
-    "pre": model.PREFORMATTED,
-}
-_ROLES = {
-    **dict.fromkeys(("navigation", "banner", "contentinfo", "menu", "menubar"), model.CHROME),
-    "complementary": model.ASIDE,
-}
-_TAGS_BY_ROLE = {
-    "main": "main",
-    "table": "table",
-    "grid": "table",
-    "rowgroup": "tbody",
-    "row": "tr",
-}
-_TAGS_BY_ROLE |= {"cell": "td", "gridcell": "td", "columnheader": "th", "rowheader": "th"}
-_SECTIONING = ("article", "section", "main", "aside", "li", "blockquote", "figure", "td")
-_SEPARATING = {"br", "hr", "tr", "td", "th"}
-_REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
-END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
-_INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
-_NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
-_TELLING_ATTRIBUTES = frozenset(("role", "hidden", "style", "onclick", "data-href"))
-_HINT_REACH = 2
-"""How many levels below an element its classes still describe a text."""
-_CLICKABLE = {"tr", "li", "div"}
-_MAX_LINK_TEXT = 300
+_END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
+
+
+def parse_html(html: str) -> Element:
+    root: Element = create_root_node(_END_TAGS.sub("", html), etree.HTMLParser)
+    return root
+
+
+def base_of(root: Element, url: str) -> str:
+    """The address that its references are relative to."""
+    base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
+    return (base and Resolver(url)(base)) or url
 
 
 def parse_page(
     html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
 ) -> Page:
     """With `has_routes`, a script shows a page of its own for an address like `#/courses`."""
-    root: Element = create_root_node(END_TAGS.sub("", html), etree.HTMLParser)
-    base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
-    resolve = Resolver((base and Resolver(url)(base)) or url, charset, has_routes=has_routes)
+    root = parse_html(html)
+    resolve = Resolver(base_of(root, url), charset, has_routes=has_routes)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
@@ -96,7 +66,7 @@ def parse_page(
     )
     controls = list(control_links(root, resolve))
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
-    _Walk(page, resolve).over(root)
+    Walk(page, resolve).over(root)
     observation.links += controls
     if target := redirect and len(observation.spans) <= MAX_STUB_SPANS and resolve(redirect):
         observation.links.append(Link(target, "", "refresh"))
@@ -106,197 +76,3 @@ def parse_page(
     observation.declared_language = shared(code[:3])
     mark_pagination(page)
     return page
-
-
-class _Place(NamedTuple):
-    """What an element shares with those that fill its place in the template."""
-
-    step: str
-    path: int
-    tag_path: int
-    style: int
-    words: str
-
-
-@remembered
-def _place(above: int, tags_above: int, tag: str, classes: str) -> _Place:
-    if tag in ("html", "body"):  # their classes describe the page, not the template
-        classes = ""
-    names = classes.split()
-    first = next((name for name in names if not name[-1].isdigit()), "")
-    step = f"{tag}.{first}" if first else tag
-    words = ", ".join(_WORD_BREAK.sub(" ", name).lower() for name in names[:3]) if first else ""
-    style = model.BREADCRUMB if "readcrumb" in classes else 0
-    paths = crc32(step.encode(), above), crc32(tag.encode(), tags_above)
-    return _Place(step, *paths, style, words[:80])
-
-
-class _Walk:
-    def __init__(self, page: Page, resolve: Resolver) -> None:
-        self._page, self._resolve = page, resolve
-        self._spans, self._nodes = page.observation.spans, page.nodes
-        self._line, self._spaced = 0, True
-
-    def over(self, root: Element) -> None:
-        node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0)
-        for event, element in etree.iterwalk(root, events=("start", "end")):
-            if event == "start":
-                node = self._open(element, node)
-                text = element.text if node.tag != "iframe" else None
-            else:
-                node, text = self._close(node), element.tail
-            if not text:
-                continue
-            if node.style & model.PREFORMATTED:
-                self._preformatted(text, node)
-            elif text.isspace() and text.isascii():
-                self._spaced = True
-            else:
-                self._text(text, node)
-
-    def _open(self, element: Element, parent: Node) -> Node:
-        tag, get, attributes = element.tag, element.get, element.keys()
-        is_plain = _TELLING_ATTRIBUTES.isdisjoint(attributes)
-        if not is_plain:
-            tag = _TAGS_BY_ROLE.get(get("role", ""), tag)
-        classes = get("class", "") if attributes else ""
-        step, path, tag_path, style, words = _place(parent.path, parent.tag_path, tag, classes)
-        style |= parent.style
-        if own := _STYLES.get(tag):
-            if own <= model.HEADING:
-                style &= ~model.HEADING
-            if tag != "footer" or not list(element.iterancestors(*_SECTIONING)):
-                style |= own
-        if not is_plain:
-            style |= _ROLES.get(get("role", ""), 0)
-            if get("hidden") is not None or _INVISIBLE.search(get("style", "")):
-                style |= model.HIDDEN
-        node = Node(
-            element,
-            tag,
-            step,
-            parent,
-            path,
-            tag_path,
-            parent.depth + 1,
-            len(self._nodes),
-            len(self._spans),
-            style,
-            parent.link,
-            parent.menu,
-            [],
-            words or parent.hint,
-            parent.depth + 1 if words else parent.hint_depth,
-        )
-        self._nodes.append(node)
-        if tag not in INLINE:
-            self._line, self._spaced = self._line + 1, True
-            if tag in ("ul", "ol"):
-                node.menu = self._entry_above(node) or node.menu
-            elif tag == "nav" and "readcrumb" in get("aria-label", ""):
-                node.style |= model.BREADCRUMB
-        if tag in _REFERRING:
-            self._read_reference(node)
-        if (not is_plain and (code := get("onclick"))) or (
-            tag == "a" and not node.link and "script:" in (code := get("href", ""))
-        ):
-            self._read_script(node, scripted_target(code))
-        elif not is_plain and tag in _CLICKABLE:
-            self._read_script(node, get("data-href", ""))
-        return node
-
-    def _read_reference(self, node: Node) -> None:
-        get = node.element.get
-        if node.tag == "img":
-            source = get("data-src") or get("src")
-            self._add(
-                tidy(get("alt", "")), node, model.UNSEEN, self._resolve(source) if source else ""
-            )
-        elif node.tag.endswith("frame"):
-            if (source := get("src")) and (url := self._resolve(source)):
-                self._page.observation.links.append(Link(url, "", "frame"))
-        elif (target := get("href", "#")) != "#" or (
-            target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
-        ):
-            node.link = sys.intern(self._resolve(target))
-
-    def _read_script(self, node: Node, target: str) -> None:
-        """A row that can be clicked is a link, but its cells stay what they are."""
-        has_own = node.link and node.tag in _REFERRING
-        if target and not has_own and (url := self._resolve(target)):
-            text = tidy("".join(map(str, node.element.itertext())))[:_MAX_LINK_TEXT]
-            is_guarded = "confirm(" in node.element.get("onclick", "")
-            if node.tag == "a" and not is_guarded:
-                node.link = url
-            elif not is_guarded:
-                self._page.observation.links.append(Link(url, text))
-
-    def _entry_above(self, nested: Node) -> str:
-        node = nested.parent
-        for _ in range(3):
-            if node and node.tag == "li":
-                return self._spans[node.start].text if node.start < nested.start else ""
-            node = node and node.parent
-        return ""
-
-    def _close(self, node: Node) -> Node:
-        parent = node.parent or node
-        if node.link and node.tag in ("a", "area", "button"):
-            self._link(node)
-        node.end, node.after = len(self._spans), len(self._nodes)
-        if node.tag not in INLINE:
-            self._line, self._spaced = self._line + 1, True
-        if node.end > node.start or node.tag in _SEPARATING or node.children:
-            parent.children.append(node)
-        return parent
-
-    def _link(self, node: Node) -> None:
-        get, spans = node.element.get, self._spans[node.start :]
-        if len(spans) == 1:
-            text = spans[0].text
-        else:
-            text = model.text_of(spans) or next((span.text for span in spans if span.text), "")
-        if not text:
-            text = tidy(get("aria-label") or get("title") or get("alt") or "")
-            if text or not spans:
-                self._add(text, node, model.UNSEEN)
-        role: Role = "link"
-        if len(node.element.attrib) > 1 or node.tag == "button":
-            if (
-                get("data-method", "get").lower() != "get"
-                or get("data-confirm")
-                or "confirm(" in get("onclick", "")
-                or (get("href", "#") == "#" and not get("onclick"))
-            ):
-                role = "act"  # unless it turns out to load more records
-            elif get("hreflang"):
-                role = "translation"
-        link = shared_link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
-        self._page.observation.links.append(link)
-
-    def _preformatted(self, raw: str, node: Node) -> None:
-        """Each line break is as good as a `<br>`."""
-        for number, line in enumerate(raw.split("\n")):
-            if number:
-                self._close(self._open(etree.Element("br"), node))
-            if indent := len(line.expandtabs()) - len(line.expandtabs().lstrip()):
-                self._page.indents[len(self._spans)] = indent
-            if line:
-                self._text(line, node)
-
-    def _text(self, raw: str, node: Node) -> None:
-        if raw[0].isspace():
-            self._spaced = True
-            if not raw.isascii() and (fixed := raw.lstrip(" \t\r\n"))[:1].isspace():
-                self._page.indents[len(self._spans)] = len(fixed) - len(fixed.lstrip())
-        if text := sys.intern(tidy(raw)):
-            self._add(text, node)
-            self._spaced = raw[-1].isspace()
-
-    def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
-        hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""
-        style |= node.style
-        self._spans.append(
-            shared_span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
-        )
-        self._page.owners.append(node)

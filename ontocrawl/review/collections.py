@@ -6,9 +6,9 @@ from starlette.responses import Response
 
 from ontocrawl.curation.sheets import find_sheet, sheets_of
 from ontocrawl.curation.teaching import forget, properties_for, teach
-from ontocrawl.curation.terms import classes_of
 from ontocrawl.errors import InputError
 from ontocrawl.lessons.model import REJECTED
+from ontocrawl.matching.terms import classes_of
 from ontocrawl.matching.text import fold
 from ontocrawl.review.context import Ask
 

@@ -8,8 +8,8 @@ from starlette.responses import JSONResponse, Response
 
 from ontocrawl.curation.judging import Judge
 from ontocrawl.curation.listing import UNDECIDED, Filter, Row, Selection
-from ontocrawl.curation.terms import classes_of
 from ontocrawl.errors import InputError
+from ontocrawl.matching.terms import classes_of
 from ontocrawl.matching.text import fold
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.review.picture import draw

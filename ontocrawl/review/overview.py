@@ -9,9 +9,9 @@ from ontocrawl.curation.link_tree import link_tree
 from ontocrawl.curation.listing import LOW_CONFIDENCE
 from ontocrawl.curation.portal import StoredPortal
 from ontocrawl.items import Entity
+from ontocrawl.knowledge.unplaced import Unplaced, unplaced_collections
 from ontocrawl.lessons.model import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
-from ontocrawl.summary import Unplaced, unplaced_collections
 from ontocrawl.workspace.store import StoredCrawl
 
 MAX_CRAWLS = 8

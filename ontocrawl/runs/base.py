@@ -4,7 +4,7 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -122,7 +122,7 @@ class Run(ABC):
         """Draft entities, or none if the run has failed."""
 
     @abstractmethod
-    def classes_of(self, iri: str) -> dict[str, float]: ...
+    def classes_of(self, iri: str) -> Mapping[str, float]: ...
 
     @abstractmethod
     def relations_of(self, iri: str) -> list[Relation]: ...

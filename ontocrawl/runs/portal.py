@@ -1,7 +1,7 @@
 """One crawl of one portal, from its first request to its verdict."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ontocrawl.curation.bearing import idle_lessons
 from ontocrawl.deepweb.portal_forms import PortalForms
@@ -13,6 +13,7 @@ from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
 from ontocrawl.knowledge.interpret import Findings, interpret
 from ontocrawl.knowledge.sampling import may_hold_things
+from ontocrawl.knowledge.unplaced import unplaced_collections
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
@@ -26,7 +27,7 @@ from ontocrawl.runs.outcome import Outcome
 from ontocrawl.runs.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, Size, size_of
 from ontocrawl.runs.stand_in import fall_back
 from ontocrawl.runs.walk import Walk
-from ontocrawl.summary import Summary, unplaced_collections
+from ontocrawl.summary import Summary
 from ontocrawl.workspace.store import GraphInfo, Harvest, Stage, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
 
@@ -96,7 +97,7 @@ class PortalRun(Run):
         else:
             self._forms.read(html, url)
 
-    def classes_of(self, iri: str) -> dict[str, float]:
+    def classes_of(self, iri: str) -> Mapping[str, float]:
         return self.findings.classes_of(iri)
 
     def relations_of(self, iri: str) -> list[Relation]:
@@ -161,14 +162,14 @@ class PortalRun(Run):
         failed, self._harvest = summary.kept, self._forms.harvest()
         if self._earlier:
             self._keep_what_was_not_reached(self._earlier)
-        walk.navigator.forget_pages()
+        page_count = len(walk.pages)
         self._interpret()
         drafts = self.findings.drafts()
         self._size = size_of(drafts)
         if not drafts:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis()}"
             self.fail(EmptyResultError(message), resumable=False)
-        elif loss := self._collapse(failed):
+        elif loss := self._collapse(failed, page_count):
             remedy = "the earlier graph is kept (force=true replaces it)"
             self.fail(EmptyResultError(f"{self.portal.url} {loss}; {remedy}"), resumable=False)
         return [] if self.error else drafts
@@ -208,7 +209,7 @@ class PortalRun(Run):
         lessons = self._lessons()  # some may have been added while it ran
         self._reading = self.portal.reading(lessons)
         self.findings = interpret(
-            self._walk.pages,
+            self._walk.hand_over_pages(),
             self._vocabulary,
             start=self._scope.start,
             redirects=self._walk.redirects,
@@ -239,9 +240,9 @@ class PortalRun(Run):
         info = GraphInfo(self._crawl, *digests, *self._size)
         self._store.save_graph(info, graphs, self._minted, suggestions, self._harvest)
 
-    def _collapse(self, failed: int) -> str:
+    def _collapse(self, failed: int, pages: int) -> str:
         """In words, if so much is lost since the last crawl that something has gone wrong."""
-        earlier, pages = self._earlier, len(self._walk.pages)
+        earlier = self._earlier
         if not earlier or earlier.info.aim != self._digests.aim or self.portal.force:
             return ""
         if failed > MIN_KEPT_SHARE * pages:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ontocrawl.deepweb.answers import Answers, federate
 from ontocrawl.deepweb.harvesting import harvest
@@ -124,7 +124,7 @@ class SearchRun(Run):
             index, self._decisions.lessons(self._subject(session.url)), self.crop
         ).graph()
 
-    def classes_of(self, iri: str) -> dict[str, float]:
+    def classes_of(self, iri: str) -> Mapping[str, float]:
         """None: filtering and merging have needed the final classes already."""
         return {}
 

@@ -1,6 +1,6 @@
 """The state of a portal's crawl while it fetches: what waits, and what each answer taught."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ontocrawl.navigation.frontier import Lead
@@ -44,6 +44,12 @@ class Walk:
         summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
         summary.barren = dict(navigator.sections.left().most_common())
         summary.actions = navigator.refused["an action"]
+
+    def hand_over_pages(self) -> Iterator[Observation]:
+        """Nothing here keeps them, so that reading the site can let go of what it has used."""
+        self.navigator.forget_pages()
+        pages, self.pages = self.pages, []
+        yield from pages
 
     def _learn(self, visit: Visit) -> None:
         lead, summary = visit.lead, self._summary

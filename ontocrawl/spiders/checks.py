@@ -2,7 +2,6 @@
 
 import difflib
 import logging
-import re
 from pathlib import Path
 
 from scrapy.settings import BaseSettings
@@ -10,11 +9,11 @@ from scrapy.utils.misc import load_object
 
 from ontocrawl.errors import InputError
 from ontocrawl.feeds import check_feeds
+from ontocrawl.knowledge.iris import BASE_IRI
 from ontocrawl.portals import Portal, render_mode
 from ontocrawl.runs.base import Setup
 
 _OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER")
-_BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
 _CHATTY = ("addons", "middleware", "crawler", "utils.log")
 
 
@@ -39,7 +38,7 @@ def read_settings(settings: BaseSettings) -> Setup:
             load_object(path)
         except (ImportError, NameError, ValueError) as error:
             raise InputError(f"cannot load the pipeline {path}: {error}") from None
-    if (base_iri := settings["ONTOCRAWL_BASE_IRI"]) and not _BASE_IRI.fullmatch(base_iri):
+    if (base_iri := settings["ONTOCRAWL_BASE_IRI"]) and not BASE_IRI.fullmatch(base_iri):
         raise InputError(f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}")
     return Setup(
         Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser(),

@@ -14,6 +14,10 @@ _CAUSES: dict[type[Exception], str] = {
 }
 
 
+class PageLost(exceptions.IgnoreRequest):
+    """A request that was given up, though its page exists and may be read."""
+
+
 def describe(error: BaseException | None) -> tuple[str, bool]:
     """The problem, and whether to warn of it: a page was lost that exists and that we may read."""
     if isinstance(error, HttpError):
@@ -25,11 +29,9 @@ def describe(error: BaseException | None) -> tuple[str, bool]:
             return cause, True
     text = str(error)
     if isinstance(error, exceptions.IgnoreRequest):
-        too_large = "DOWNLOAD_MAXSIZE" in text
-        is_loss = too_large or text.startswith(
-            ("robots.txt answers", "the server asked", "max redir")
-        )
-        return (_CAUSES[exceptions.DownloadCancelledError] if too_large else text), is_loss
+        if "DOWNLOAD_MAXSIZE" in text:  # Scrapy says no more of a body that unpacks too large
+            return _CAUSES[exceptions.DownloadCancelledError], True
+        return text, isinstance(error, PageLost) or text == "max redirections reached"
     if "certificate" in text.lower() or "VerificationError" in text:
         return "its TLS certificate is not valid", True
     if "SSL" in text or "ConnectionLost" in text or "ConnectionDone" in text:

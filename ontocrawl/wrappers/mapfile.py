@@ -1,18 +1,18 @@
 """The map file: which field of a record goes to which path through the ontology."""
 
 import difflib
-import json
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.errors import InputError
+from ontocrawl.errors import InputError, check_names
+from ontocrawl.inputs import read_toml
+from ontocrawl.knowledge.iris import BASE_IRI
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.ontology.crop import Crop
-from ontocrawl.ontology.model import Ontology, Property, local_name
+from ontocrawl.ontology.lookup import find_class
+from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.translation.model import DATUM, Step
 
 LABEL, ALT_LABEL, ID, SOURCE = SPECIAL = "label", "altLabel", "@id", "@source"
@@ -21,7 +21,6 @@ _KEYS = ("class", "locale", "base", "fields")
 _STEP = re.compile(r"(<[^<>]+>|[^<>/\[\]]+)(?:\[([^\[\]]+)\])?")
 _PATH = re.compile(rf"{_STEP.pattern}(?:/{_STEP.pattern})*")
 _LOCALE = re.compile(r"[a-z]{2}(-[A-Z]{2})?")
-_BASE = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
 ModelPath = tuple[Step, ...]
 
 
@@ -35,20 +34,15 @@ class RecordMap:
 
 
 def read_map(path: Path, vocabulary: Vocabulary) -> RecordMap:
+    data = read_toml(path)
     try:
-        content = path.read_bytes()
-        return _record_map(tomllib.loads(content.decode(json.detect_encoding(content))), vocabulary)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except ValueError as error:
-        raise InputError(f"cannot read {path}: {error}") from None
+        return _record_map(data, vocabulary)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def _record_map(data: dict[str, Any], vocabulary: Vocabulary) -> RecordMap:
-    for key in (key for key in data if key not in _KEYS):
-        raise InputError(f"unknown key {key!r}; there are: {', '.join(_KEYS)}")
+    check_names(data, _KEYS, "key")
     if not isinstance(data.get("class"), str):
         raise InputError('name the class of the records, as in class = "Book"')
     if not isinstance(data.get("fields"), dict) or not (given := list(_flat(data["fields"]))):
@@ -56,9 +50,9 @@ def _record_map(data: dict[str, Any], vocabulary: Vocabulary) -> RecordMap:
     locale, base = str(data.get("locale", "en")), str(data.get("base", "urn:ontocrawl:records:"))
     if not _LOCALE.fullmatch(locale):
         raise InputError(f"write the locale like pt or en-GB, not {locale!r}")
-    if not _BASE.fullmatch(base):
+    if not BASE_IRI.fullmatch(base):
         raise InputError(f"base must be an IRI ending in / # or :, not {base!r}")
-    cls = _class(data["class"], vocabulary.ontology)
+    cls = find_class(vocabulary.ontology, data["class"])
     fields: dict[ModelPath, str] = {}
     for name, target in given:
         try:
@@ -99,7 +93,7 @@ def _path(text: object, cls: str, vocabulary: Vocabulary) -> ModelPath:
             return *steps, (prop.iri, DATUM)
         if not prop.takes_things:
             raise InputError(f"{name} takes a literal, so nothing can follow it")
-        value = _class(target, ontology) if target else _only_range(prop, name, cls, vocabulary)
+        value = find_class(ontology, target) if target else _only_range(prop, name, cls, vocabulary)
         if not ontology.allows(prop, cls, value):
             raise InputError(f"{name} cannot lead from {local_name(cls)} to {local_name(value)}")
         steps.append((prop.iri, cls := value))
@@ -108,12 +102,8 @@ def _path(text: object, cls: str, vocabulary: Vocabulary) -> ModelPath:
 
 def _takes_values(prop: Property, vocabulary: Vocabulary) -> bool:
     """Literals, members of an enumeration or web addresses, as opposed to named objects."""
-    is_address = all(union & vocabulary.document_classes for union in prop.range)
+    is_address = vocabulary.takes_addresses(prop) or not prop.range
     return bool(prop.datatypes or vocabulary.choices(prop) or (is_address and not prop.expected_on))
-
-
-def _class(name: str, ontology: Ontology) -> str:
-    return Crop(ontology, [name]).asked[0]
 
 
 def _only_range(prop: Property, name: str, cls: str, vocabulary: Vocabulary) -> str:

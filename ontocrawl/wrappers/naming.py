@@ -1,17 +1,17 @@
 """Give objects their IRIs. Those that get the same one are merged later."""
 
 from collections import defaultdict
-from urllib.parse import quote
 
 from ontocrawl.graph.literals import comparable
 from ontocrawl.items import IRI, Entity, Relation
+from ontocrawl.knowledge.iris import slug_of
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import local_name
 from ontocrawl.wrappers.objects import Object
 
-_MAX_SLUG = 80
+_MAX_LABEL = 80
 
 
 def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> list[Entity]:
@@ -51,7 +51,7 @@ def _entities(objects: list[Object]) -> list[Entity]:
                 local_name(a.value) if a.datatype == IRI else a.value for a in entity.attributes
             ]
             words += [target.entity.label for _, target in each.links if target.entity.iri in named]
-            content, kind = ", ".join(words[:3])[:_MAX_SLUG], local_name(entity.type)
+            content, kind = ", ".join(words[:3])[:_MAX_LABEL], local_name(entity.type)
             entity.label = f"{content} ({kind})" if content else kind
     return [each.entity for each in objects]
 
@@ -85,5 +85,4 @@ def _known(group: list[Object], vocabulary: Vocabulary) -> str:
 
 
 def _slug(entity: Entity) -> str:
-    words = plain(entity.label) or plain(local_name(entity.type))
-    return quote(words[:_MAX_SLUG].strip().replace(" ", "-"))
+    return slug_of(entity.label) or slug_of(local_name(entity.type))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import read_text
 from ontocrawl.translation.model import DATUM, ConfigurationError, Location, Slot
 from ontocrawl.wrappers.mapfile import ModelPath, RecordMap
 
@@ -19,16 +20,8 @@ _ROOT = "."
 
 def read_records(path: Path) -> dict[int, Json]:
     """By line number."""
-    try:
-        content = path.read_bytes()
-        text = content.decode(json.detect_encoding(content))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line_number = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"cannot read {path}: line {line_number} is not UTF-8") from None
     records = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
             problem = f"{path}, line {number}: each line must be one JSON object"
             try:

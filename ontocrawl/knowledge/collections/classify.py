@@ -56,6 +56,10 @@ def classify(site: Site, vocabulary: Vocabulary, teacher: Teacher) -> list[Colle
     return sorted(collections, key=support.rank)
 
 
+def needed_score(vocabulary: Vocabulary) -> float:
+    return weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
+
+
 def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) -> Listings:
     for collection in collections:
         weigh_evidence(collection, vocabulary)
@@ -75,7 +79,7 @@ def _weigh(collections: list[Collection], site: Site, vocabulary: Vocabulary) ->
 
 
 def _decide(collections: list[Collection], vocabulary: Vocabulary) -> None:
-    needed = weights.ACCEPT_AMONG_MANY if vocabulary.is_large else weights.ACCEPT
+    needed = needed_score(vocabulary)
     for collection in collections:
         best = collection.best
         is_shown = best and sum(collection.evidence[best].values()) >= weights.MIN_EVIDENCE

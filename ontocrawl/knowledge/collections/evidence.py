@@ -72,12 +72,8 @@ def _may_be_handle(member: Member) -> bool:
 
 
 def _specific_properties(cls: str, vocabulary: Vocabulary) -> set[str]:
-    crop = vocabulary.crop
-    own = crop.properties_of(cls)
-    carried = (
-        p for link in own for d in crop.dependents_through(link) for p in crop.properties_of(d)
-    )
-    return {prop.iri for prop in (*own, *carried) if prop.domain or prop.expected_on}
+    properties = vocabulary.crop.reachable_properties(cls)
+    return {prop.iri for prop in properties if prop.domain or prop.expected_on}
 
 
 def _suggested_by_fields(collection: Collection, vocabulary: Vocabulary) -> set[str]:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import partial
 
 from ontocrawl.knowledge.collections.traits import weigh_traits
 from ontocrawl.knowledge.model import Collection, Member
@@ -46,7 +45,7 @@ def markup_collections(site: Site, vocabulary: Vocabulary) -> Iterator[Collectio
                     (url for url in node.get("url", ()) if isinstance(url, str) and is_web(url)), ""
                 )
                 member = Member(name, page, link, cues={"markup type": kinds})
-                member.read_facts = partial(lambda node: list(node_facts(node, {}, -2)), node)
+                member.fix_facts(list(node_facts(node, {}, -2)))
                 groups[kinds].append(member)
     for kinds, members in groups.items():
         collection = Collection("markup", ", ".join(kinds), None, members, layout=kinds)

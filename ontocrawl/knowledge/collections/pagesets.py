@@ -1,7 +1,6 @@
 """Propose collections of pages that are each about one thing: one folder, one template."""
 
 from collections import Counter, defaultdict
-from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
@@ -98,12 +97,8 @@ class _PageSet:
 
     def collection(self) -> Collection:
         pages = self._pages
-        members = [
-            Member(
-                page.name, page, page.url, page, None, self._cues(page), partial(self._facts, page)
-            )
-            for page in pages
-        ]
+        read = self._facts
+        members = [Member(p.name, p, p.url, p, None, self._cues(p), read) for p in pages]
         slots = Counter(slot for page in pages for slot in {ln.spans[0].slot for ln in page.lines})
         usual = frozenset(slot for slot, count in slots.items() if count >= 0.8 * len(pages))
         title = "/" + folder_of(pages[0].url).partition("/")[2]
@@ -129,7 +124,8 @@ class _PageSet:
             "markup type": tuple(kinds or [declared] * (declared not in ("article", "website"))),
         }
 
-    def _facts(self, page: SitePage) -> list[Fact]:
+    def _facts(self, member: Member) -> list[Fact]:
+        page = member.host
         properties = self._vocabulary.properties(page.language)
         values = self._vocabulary.value_classes(page.language)
         least = _MIN_CONSTANT_SHARE * len(self._pages)
@@ -158,7 +154,7 @@ class _PageSet:
         lines = [
             line
             for before, line in zip([None, *page.lines], page.lines, strict=False)
-            if line is not page.name_line and not line.style & BREADCRUMB
+            if line != page.name_line and not line.style & BREADCRUMB
             if not line.text or not self._is_furniture(line) or is_label(line) or is_value(before)
         ]
         beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]

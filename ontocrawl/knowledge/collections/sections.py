@@ -1,6 +1,6 @@
 """Things that have a section of a page to themselves, which a list's link leads to."""
 
-from functools import cache, partial
+from functools import cache
 
 from ontocrawl.knowledge.model import Fact, Member
 from ontocrawl.knowledge.site import Line, Site, SitePage
@@ -27,7 +27,7 @@ class Sections:
         end = lines[-1].start + len(lines[-1].spans)
         record = Record(lines[0].start, end, lines[0].spans, ())
         member = Member(listed.name, page, listed.link, record=record)
-        member.read_facts = partial(_facts, lines[1:], self._vocabulary.properties(page.language))
+        member.fix_facts(_facts(lines[1:], self._vocabulary.properties(page.language)))
         return member
 
 
@@ -38,7 +38,7 @@ def _sections_by_name(page: SitePage) -> dict[str, list[Line]]:
     for line in page.lines:
         if (level := line.spans[0].style & HEADING) and line.text:
             open_ones = [each for each in open_ones if each[0] < level]
-            if line is not page.name_line and level > 1:
+            if line != page.name_line and level > 1:
                 lines: list[Line] = []
                 open_ones.append((level, lines))
                 sections.setdefault(line.text, lines)  # "operator<" is not "operator>"

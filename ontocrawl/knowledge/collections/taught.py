@@ -79,7 +79,8 @@ class Teacher:
         links = ((member.name, member.link),) if member.link and member.record else ()
         former = Fact(header, member.name, "label" if header else "plain", links, _FORMER_NAME)
         cues = {**member.cues, "column header": (cell.label,)}
-        renamed = replace(member, name=name, cues=cues, read_facts=[*member.facts, former].copy)
+        renamed = replace(member, name=name, cues=cues)
+        renamed.fix_facts([*member.facts, former])
         if member.record:
             renamed.link = next((url for _, url in cell.links), "")
             renamed.page = None if is_in_page(renamed.link) else self._site.page_at(renamed.link)

@@ -1,7 +1,6 @@
 """Choose, across a collection, which slot fills each property: the location map."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 
 from ontocrawl.items import IRI, Attribute
 from ontocrawl.knowledge.model import Member
@@ -9,6 +8,7 @@ from ontocrawl.knowledge.values.candidates import Candidate, Proposer, SlotKey
 from ontocrawl.knowledge.values.reading import Value
 from ontocrawl.knowledge.values.shapes import MIN_PARAGRAPH, is_prose
 from ontocrawl.knowledge.values.targets import Target, Targets
+from ontocrawl.knowledge.values.teaching import taught_slots
 from ontocrawl.matching.values import XSD, currency_in
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
@@ -25,11 +25,11 @@ Filling = dict[Target, list[Value]]
 def fill(
     members: list[Member],
     targets: Targets,
-    taught: Mapping[SlotKey, Target],
     proposer: Proposer,
     vocabulary: Vocabulary,
 ) -> list[Filling]:
     """The values of members that are built alike and have the same class."""
+    taught = taught_slots(members, targets, proposer, vocabulary)
     found = [list(proposer.candidates(member, targets, taught)) for member in members]
     usage = Counter(key for each in found for key in {(c.target, c.slot) for c in each})
     texts: dict[tuple[Target, SlotKey], set[str]] = defaultdict(set)

@@ -43,7 +43,7 @@ class Targets:
         vocabulary = self._vocabulary
         if prop.datatypes:
             return "literal"
-        if prop.range and all(union & vocabulary.document_classes for union in prop.range):
+        if vocabulary.takes_addresses(prop):
             return "address"
         return "choice" if vocabulary.choices(prop) else "relation"
 

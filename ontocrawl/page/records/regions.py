@@ -4,6 +4,7 @@ import math
 import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
+from itertools import pairwise
 
 from ontocrawl.memo import shared
 from ontocrawl.page.model import CHROME, HEADING, Record, Region
@@ -56,20 +57,33 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
         if score >= 0 or (_may_be_minor_list(page, cuts) and not _is_layout(page, cuts)):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
-    starts = sorted(cut.start for _, cuts in chosen if cuts[1:] for cut in cuts)
-    captions = (caption_before(page, cut) for _, cuts in chosen for cut in _firsts(cuts))
-    known = {heading.start for heading in headings}
-    headings = sorted({*headings, *(c for c in captions if c and c.start not in known)})
-    headings = [_within_its_section(page, heading, starts) for heading in headings]
-    rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
-    for ranges in (rows, *([cut[:2] for cut in cuts] for _, cuts in chosen if cuts[1:])):
-        headings = confine(headings, ranges)
+    headings = _scoped(page, headings, [cuts for _, cuts in chosen])
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
 
 
 def lone_region(page: Page, node: Node) -> Region:
     """An element that is known to be a record, as a list of one."""
     return _region(page, Grids(page), [Cutter(page).single(node)], [], 0.0)
+
+
+def _scoped(page: Page, headings: list[Heading], lists: list[list[Cut]]) -> list[Heading]:
+    """With the captions of these lists, and each with the end of what it speaks for."""
+    captions = (caption_before(page, cut) for cuts in lists for cut in _firsts(cuts))
+    known = {heading.start for heading in headings}
+    headings = sorted({*headings, *(c for c in captions if c and c.start not in known)})
+    lists = [cuts for cuts in lists if cuts[1:] and not _are_section_titles(page, cuts)]
+    starts = sorted(cut.start for cuts in lists for cut in cuts)
+    headings = [_within_its_section(page, heading, starts) for heading in headings]
+    rows = [(n.start, n.end) for n in page.nodes if n.tag == "tr" and len(n.children) > 1]
+    for ranges in (rows, *([cut[:2] for cut in cuts] for cuts in lists)):
+        headings = confine(headings, ranges)
+    return headings
+
+
+def _are_section_titles(page: Page, cuts: list[Cut]) -> bool:
+    """Bare headings with something between them still head that."""
+    is_bare = all(cut.first.style & HEADING and not cut.nodes[1:] for cut in cuts)
+    return is_bare and any(page.size(one.end, other.start) for one, other in pairwise(cuts))
 
 
 def _firsts(cuts: list[Cut]) -> list[Cut]:
@@ -151,6 +165,8 @@ def _region(
     page: Page, grids: Grids, cuts: list[Cut], headings: list[Heading], score: float
 ) -> Region:
     columns, fields = align(page, grids, cuts)
+    if _are_section_titles(page, cuts):  # but they do not head each other
+        headings = confine(headings, [cut[:2] for cut in cuts])
     above = headings_above(page.observation.spans, headings, [cut.start for cut in cuts])
     records = [Record(c.start, c.end, f, h) for c, f, h in zip(cuts, fields, above, strict=True)]
     parent, tag = cuts[0].parent, cuts[len(cuts) // 2].first.tag

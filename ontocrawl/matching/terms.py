@@ -1,4 +1,4 @@
-"""The classes and properties that a decision may name."""
+"""The classes and properties that a decision or a query may name."""
 
 import difflib
 from collections.abc import Iterable
@@ -10,10 +10,8 @@ from ontocrawl.ontology.model import Class, Term
 
 
 def classes_of(crop: Crop) -> list[Class]:
-    """Those that a thing on a page can have."""
-    above = crop.ontology.above
-    found = (cls for iri, cls in crop.classes.items() if above[iri].isdisjoint(crop.dependents))
-    return sorted(found, key=lambda cls: cls.name.casefold())
+    """The placeable ones, by name."""
+    return sorted(crop.placeable.values(), key=lambda cls: cls.name.casefold())
 
 
 def find_term(name: str, terms: Iterable[Term], what: str) -> str:

@@ -38,7 +38,7 @@ class Relations:
         self._vocabulary, self._ontology = vocabulary, vocabulary.ontology
         self._class = {thing: most_specific(thing.classes, vocabulary.crop) for thing in things.all}
         self._fitting: dict[tuple[str, str], list[Property]] = {}
-        self._found: dict[Thing, dict[tuple[str, Thing], Relation]] = defaultdict(dict)
+        self._found: dict[Thing, list[Relation]] = defaultdict(list)
         self._related: set[tuple[Thing, Thing]] = set()
         self._doubts: dict[Suggestion, None] = {}
         for statement in labelled:
@@ -50,11 +50,12 @@ class Relations:
         self._relate_the_portal(things)
 
     def of(self, thing: Thing) -> list[Relation]:
-        return sorted(self._found[thing].values(), key=lambda r: (r.property, r.target))
+        first = {(r.property, r.target): r for r in reversed(self._found.get(thing, ()))}
+        return [first[key] for key in sorted(first)]
 
     def suggestions(self) -> list[Suggestion]:
         """Associations that several properties fit, then properties that nothing was found for."""
-        used = {prop for found in self._found.values() for prop, _ in found}
+        used = {each.property for found in self._found.values() for each in found}
         classes = sorted(set(self._class.values()))
         unused = [
             Suggestion(one, prop.iri, other, "the ontology allows it, but the site shows none")
@@ -129,7 +130,7 @@ class Relations:
                 if len(ways) == 1 and _pair(thing, owner) not in self._related:
                     prop, forward = ways[0]
                     names = {prop.iri} if forward else prop.inverses
-                    if not any(iri in names for iri, _ in self._found[thing]):
+                    if not any(each.property in names for each in self._found.get(thing, ())):
                         association = Association(
                             thing,
                             owner,
@@ -148,15 +149,12 @@ class Relations:
         ways += [(target, p, source) for p in self._fit(other, one) if p.iri in prop.inverses]
         for subject, each, value in ways:
             if self._ontology.is_single(each, self._class[subject]):
-                if any(
-                    iri == each.iri and thing is not value for iri, thing in self._found[subject]
-                ):
+                stated = (r.target for r in self._found.get(subject, ()) if r.property == each.iri)
+                if next(stated, value.iri) != value.iri:
                     return
         self._related.add(_pair(source, target))
         for subject, each, value in ways:
-            self._found[subject].setdefault(
-                (each.iri, value), Relation(each.iri, value.iri, page, quote)
-            )
+            self._found[subject].append(Relation(each.iri, value.iri, page, quote))
 
 
 def _pair(one: Thing, other: Thing) -> tuple[Thing, Thing]:

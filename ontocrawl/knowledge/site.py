@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
@@ -106,12 +107,17 @@ class Site:
         self._frequent = max(4, min(self._common, _FREQUENT_SHARE * len(self.pages)))
         self._link_frequency: Counter[str] = Counter()
         self._read_links()
-        self._trim_titles()
+        titles = (page.observation.title for page in self.pages.values())
+        parts = Counter(part for title in titles for part in dict.fromkeys(split_title(title)))
+        self.name = self._own_name(parts)
+        """What the site calls itself in most of its titles."""
+        self._trim_titles(parts)
 
     def forget_lists_and_links(self) -> None:
         """They are much of a page's size, and have been read once the collections are made."""
+        none: list[Any] = []
         for page in self.pages.values():
-            page.observation = replace(page.observation, regions=[], links=[])
+            page.observation = replace(page.observation, regions=none, links=none)
 
     def key_of(self, url: str) -> str:
         key = page_key(url)
@@ -141,10 +147,8 @@ class Site:
     def _hosts(self) -> set[str]:
         return {key.partition("/")[0] for key in self.pages}
 
-    @cached_property
-    def name(self) -> str:
-        """What the site calls itself in most of its titles."""
-        for part, count in self._title_parts.most_common(1) if self.start else ():
+    def _own_name(self, title_parts: Counter[str]) -> str:
+        for part, count in title_parts.most_common(1) if self.start else ():
             if count >= self._common:
                 return part.strip("()")
         return self.start.observation.meta.get("og:site_name", "") if self.start else ""
@@ -222,12 +226,7 @@ class Site:
         for page, texts in menus.items():
             page.menus = _commonest_first(texts)
 
-    @cached_property
-    def _title_parts(self) -> Counter[str]:
-        titles = (page.observation.title for page in self.pages.values())
-        return Counter(part for title in titles for part in dict.fromkeys(split_title(title)))
-
-    def _trim_titles(self) -> None:
+    def _trim_titles(self, title_parts: Counter[str]) -> None:
         often = max(3, min(self._common, 0.1 * len(self.pages)))
         for page in self.pages.values():
             title = page.observation.title
@@ -236,7 +235,7 @@ class Site:
             own = [
                 part
                 for part in split_title(title)
-                if self._title_parts[part] < (self._common if part in main else often)
+                if title_parts[part] < (self._common if part in main else often)
             ]
             if own:
                 page.title = sys.intern(

@@ -34,6 +34,7 @@ _BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
 _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
 _BEFORE_DIGITS = re.compile(r"(?<=[A-Za-z]{3})(?=\d\d?\b)")
+_MAX_REMEMBERED = 300_000
 _BY = ("by", "por", "par", "von")
 
 
@@ -96,17 +97,24 @@ class LabelMatcher:
         native = {lemma(label.text, code) for label in own if code != "en"}
         nouns = set(single) if by_meaning else ()
         self._forms = WordForms(self._by_lemma.keys(), native, nouns, code)
-        self.match = remembered(self._match)
-        """Each term that a text names, with how well, from 0 to 1."""
+        self._matches: dict[str, Mapping[str, float]] = {}
         self.match_plural = remembered(self._match_plural)
         """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""
-        self.best = remembered(self._best)
+
+    def match(self, text: str) -> Mapping[str, float]:
+        """Each term that a text names, with how well, from 0 to 1."""
+        # Every name is asked about in several passes over a site, so a small cache would not do.
+        if (found := self._matches.get(text)) is None:
+            if len(self._matches) >= _MAX_REMEMBERED:
+                self._matches.clear()
+            found = self._matches[text] = self._match(text) or NOTHING
+        return found
+
+    def best(self, text: str) -> float:
+        return max(found.values()) if (found := self.match(text)) else 0.0
 
     def _match_plural(self, text: str) -> Mapping[str, float]:
         return self.match(text) and self._match(text, plural=True)
-
-    def _best(self, text: str) -> float:
-        return max(self.match(text).values(), default=0.0)
 
     def _phrasings(self, term: str, label: Label) -> Iterable[_Phrasing]:
         code = label.language or "en"

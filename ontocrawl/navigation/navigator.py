@@ -26,8 +26,8 @@ _SITEMAP_SCORE = 0.12
 class Navigator:
     def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, judge: Judge) -> None:
         self.scope, self._vocabulary, self._wanted, self._judge = scope, vocabulary, wanted, judge
-        self.forget_pages()
         self.frontier = Frontier(self._is_void)
+        self.forget_pages()
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
@@ -42,6 +42,7 @@ class Navigator:
         """What it remembers of them takes much room, which reading the site will need."""
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self.sections = Sections(self._judge)
+        self.frontier.forget_taken()
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.

@@ -1,7 +1,7 @@
 """What is observed on a page. This is what the workspace stores, and all that later steps see."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -112,10 +112,9 @@ class Observation:
     links: list[Link]
     regions: list[Region] = field(default_factory=list)
     """The main one first."""
-    embedded: list[dict[str, Any]] = field(default_factory=list)
+    embedded: Sequence[dict[str, Any]] = ()
     """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
-    meta: dict[str, str] = field(default_factory=dict)
-
+    meta: Mapping[str, str] = field(default_factory=dict)
     declared_language: str = ""
 
     @property

@@ -7,7 +7,7 @@ from parsel.selector import create_root_node
 
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
-from ontocrawl.memo import shared
+from ontocrawl.memo import shared, shared_mapping
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
 from ontocrawl.page.model import Link, Observation
@@ -58,7 +58,8 @@ def parse_page(
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
-    observation.embedded, observation.meta = embedded_things(root, resolve), meta_tags(root)
+    observation.embedded = tuple(embedded_things(root, resolve))
+    observation.meta = shared_mapping(meta_tags(root))
     page, redirect = Page(observation), scripted_redirect(root)
     page.has_scripts = any("json" not in each.get("type", "") for each in root.iter("script"))
     page.asks_password = any(

@@ -48,7 +48,7 @@ class Walk:
     def hand_over_pages(self) -> Iterator[Observation]:
         """Nothing here keeps them, so that reading the site can let go of what it has used."""
         self.navigator.forget_pages()
-        pages, self.pages = self.pages, []
+        pages, self.pages, self.answered = self.pages, [], set()
         yield from pages
 
     def _learn(self, visit: Visit) -> None:

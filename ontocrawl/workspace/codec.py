@@ -26,7 +26,9 @@ def pack_observation(page: Observation) -> bytes:
 
 
 def unpack_observation(data: bytes) -> Observation:
-    url, title, locale, spans, links, regions, *rest = json.loads(zlib.decompress(data))
+    url, title, locale, spans, links, regions, embedded, meta, declared = json.loads(
+        zlib.decompress(data)
+    )
     return Observation(
         url,
         title,
@@ -34,7 +36,9 @@ def unpack_observation(data: bytes) -> Observation:
         list(starmap(shared_span, spans)),
         list(starmap(shared_link, links)),
         [_region(*region) for region in regions],
-        *rest,
+        tuple(embedded),
+        meta,
+        declared,
     )
 
 

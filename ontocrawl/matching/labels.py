@@ -185,7 +185,7 @@ class LabelMatcher:
         )
 
     def _match(self, text: str, *, plural: bool = False) -> Mapping[str, float]:
-        if text.count(" ") >= MAX_WORDS:
+        if text.count(" ") >= MAX_WORDS or not self._by_lemma:
             return NOTHING
         parts = list(map(self._forms.units, _phrases(text)))
         if not any(map(self._forms.of, chain.from_iterable(parts))):  # as with most texts

@@ -25,6 +25,8 @@ from sites import (
     table,
 )
 
+from ontocrawl.knowledge.gathering import MAX_BATCH
+
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SCHOOL = classes("Course") + attribute("credits", "Course", "integer")
 SCHOOL += attribute("hours", "Course", "integer") + attribute("room", "Course")
@@ -132,6 +134,22 @@ def test_unlabelled_values_go_by_their_shape():
         "phone": "+44 20 7946 0102",
         "homepage": "https://p2.example/",
     }
+
+
+def test_a_word_that_leads_in_to_the_next_line_is_no_job_title():
+    terms = classes("Person") + attribute("jobTitle", "Person")
+    cards = [card(name, "Director" if n % 2 else "By", BOOKS[n]) for n, name in enumerate(PEOPLE)]
+    result = Website().section("People", grid(cards)).read(terms)
+    assert result.values("jobTitle") == pairs(PEOPLE[1::2], ["Director"] * 3)
+
+
+def test_every_row_of_a_table_too_long_to_read_at_once_gets_its_values():
+    numbers = range(1, 2 * MAX_BATCH + 2)
+    names = [f"{COURSES[n % 6]} {n}" for n in numbers]
+    site = Website().section(
+        "Courses", table(["Course", "Credits"], zip(names, numbers, strict=True))
+    )
+    assert site.read(SCHOOL).values("credits") == pairs(names, numbers)
 
 
 def test_the_switchboard_on_every_page_is_nobodys_phone():

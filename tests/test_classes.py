@@ -120,6 +120,16 @@ def test_a_heading_that_says_nothing_leaves_the_list_to_the_title():
     assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES)}
 
 
+def test_a_list_does_not_fill_the_page_by_what_stands_between_its_records():
+    prose = "".join(
+        f"<p>{COURSES[n]} is taught on the quay, {'and so on ' * 9 * n}</p>" for n in range(6)
+    )
+    signs = [f"<figure><b>{name}</b><i>{n}</i></figure>" for n, name in enumerate(BOOKS[:3])]
+    page = f"<section>{signs[0]}{signs[1]}</section>{prose}<section>{signs[2]}</section>"
+    lists = Website().section("Courses", page).read(classes("Course")).findings.collections
+    assert [c.prominence < 0.1 for c in lists if BOOKS[0] in [m.name for m in c.members]] == [True]
+
+
 def test_an_alternative_label_places_a_list_that_was_left_out():
     site = Website().catalogue("Voyages", dict.fromkeys(COURSES, ""))
     assert site.read(SCHOOL).instances() == {}

@@ -98,3 +98,21 @@ def test_records_keeps_the_order_of_many_files_and_reports_the_unreadable(run):
         f"http://x.example/{n}" for n in names if n != "7.html"
     ]
     assert (done.returncode, "cannot read 7.html" in done.output) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unneeded"),
+    [
+        (["--help"], {"scrapy", "rdflib", "lxml"}),
+        (["crawl", "URL", "--ontology", SCHOOL, "-o", "a.nt"], {"aiohttp", "playwright", "numpy"}),
+    ],
+    ids=["help", "a plain crawl"],
+)
+def test_a_command_does_not_import_what_it_does_not_use(run, arguments, unneeded):
+    run.portal.pages = {"/": run.portal.pages["/courses/"]}
+    run.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    output = run.ontocrawl(
+        *(run.portal.url if each == "URL" else each for each in arguments)
+    ).output
+    imported = {line.rpartition("|")[2].strip() for line in output.splitlines()}
+    assert imported & {"ontocrawl", *unneeded} == {"ontocrawl"}

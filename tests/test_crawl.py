@@ -70,16 +70,6 @@ def test_links_that_name_a_class_come_first_and_the_tree_is_recorded(run, portal
         assert db.execute(query).fetchall() == [(portal.url + "/courses/", "Rope Making")]
 
 
-def test_a_barren_section_is_left(run, portal):
-    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
-    portal.pages["/diary/"] = page(
-        "Diary", bullets(link(f"Day {n}", f"/diary/{n}") for n in range(99))
-    )
-    portal.fallback = lambda path: page(f"Weather on {path}", "<p>Fog.</p>")
-    assert labels(run.graph(), S.Course) == sorted(COURSES)
-    assert 0 < sum(path.startswith("/diary/") for path in portal.log) < 15
-
-
 def test_frames_refreshes_and_link_elements_are_followed(run, portal):
     portal.pages["/"] = '<meta content="0; URL=frames.html" http-equiv="Refresh">'
     portal.pages["/frames.html"] = '<frameset><frame src="inner.html"></frameset>'

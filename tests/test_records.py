@@ -83,6 +83,21 @@ def test_an_article_has_no_list():
     assert find_regions(site("".join(f"<p>{text}</p>" for text in paragraphs)), minor=False) == []
 
 
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<div><div><img src=/b.png><b>Spring count</b><i>Join in</i></div>"
+        f"<div><h1>Birds</h1><p>{about('Heron')}</p></div></div>",
+        "<div><div><nav><p><a href=/>Home</a></p><p><a href=/birds>Birds</a></p></nav></div>"
+        f"<div><section><p>Heron</p><p>{about('Heron')}</p></section></div>"
+        "<div><footer><p>Estuary Trust</p><p>Charity 1024</p></footer></div></div>",
+    ],
+    ids=["a banner and a body", "menu, content and footer"],
+)
+def test_the_parts_of_a_page_are_not_even_a_minor_list(html):
+    assert find_regions(parse_page(html, "http://x.example/birds")) == []
+
+
 def test_several_lists_each_keep_their_headings():
     sightings = each("<tr><td>{name}<td>Seen from the north hide<td>3 May", BIRDS[:6])
     content = f"<h2>Species</h2>{LAYOUTS['cards']}<h2>Sightings</h2><table>{sightings}</table>"

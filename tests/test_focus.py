@@ -1,0 +1,106 @@
+"""What a crawl leaves alone, and what it must not."""
+
+import json
+
+import pytest
+from mockportal import COURSES, S, bullets, labels, link, page, slug
+from sites import ORIGIN, classes, vocabulary
+
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.scores import EXPLORE, PageScores, site_name
+from ontocrawl.navigation.sections import SAMPLE
+from ontocrawl.navigation.wanted import Wanted
+from ontocrawl.page.parser import parse_page
+
+WINDS = ["Mistral", "Sirocco", "Bora", "Levante", "Gregale", "Ostro", "Libeccio", "Pampero"]
+COASTS = ["Skagen", "Ushant", "Finisterre", "Lindesnes", "Dursey", "Sumburgh", "Texel", "Hel"]
+ENTRIES = [f"{wind} off {coast}" for wind in WINDS for coast in COASTS]
+
+
+def add_diary(portal, content=lambda name: f"<p>The {name} blew all day.</p>", more=""):
+    """Its list looks relevant by one heading, and so all its entries look worth a request."""
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
+    entries = bullets(link(name, f"/diary/{slug(name)}") for name in ENTRIES)
+    portal.pages["/diary/"] = page("Diary", f"{entries}<h2>Courses</h2><p>None today.{more}</p>")
+    for name in ENTRIES:
+        portal.pages[f"/diary/{slug(name)}"] = page(name, content(name))
+
+
+def entries_read(portal):
+    return {name for name in ENTRIES if f"/diary/{slug(name)}" in portal.log}
+
+
+def test_links_that_name_nothing_and_give_nothing_are_soon_given_up(run, portal):
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
+    portal.pages["/diary/"] = page(
+        "Diary", bullets(link(f"Day {n}", f"/diary/{n}") for n in range(99))
+    )
+    portal.fallback = lambda path: page(f"Weather on {path}", "<p>Fog.</p>")
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+    assert 0 < sum(path.startswith("/diary/") for path in portal.log) < 15
+
+
+def test_a_section_whose_sample_holds_nothing_is_left_and_the_user_is_told(run, portal):
+    add_diary(portal)
+    done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
+    left = sorted(set(ENTRIES) - entries_read(portal))
+    assert SAMPLE <= len(entries_read(portal)) <= SAMPLE + 2
+    assert f"{len(left)} links into /diary/ were left" in done.output
+    told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(left[0])}").output
+    assert f"{SAMPLE} pages in /diary/ held nothing to place" in told
+
+
+def test_a_link_that_names_a_class_is_followed_into_a_barren_section(run, portal):
+    add_diary(portal)
+    last = ENTRIES[SAMPLE - 1]
+    portal.pages[f"/diary/{slug(last)}"] = page(last, link("Evening courses", "/diary/evening"))
+    portal.pages["/diary/evening"] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
+    graph = run.graph("-s", "CONCURRENT_REQUESTS=1")
+    assert labels(graph, S.Course) == sorted([*COURSES, "Knots", "Tides", "Flags"])
+    assert len(entries_read(portal)) < len(ENTRIES) / 2
+
+
+def test_pages_with_like_fields_are_all_read_though_the_ontology_lacks_their_words(run, portal):
+    add_diary(portal, lambda name: f"<dl><dt>Force<dd>{len(name)}<dt>Logged at<dd>{name[-5:]}</dl>")
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+    assert entries_read(portal) == set(ENTRIES)
+
+
+@pytest.mark.parametrize("kind", ["list", "pages"])
+def test_teaching_a_collection_of_a_barren_section_has_it_crawled(run, portal, kind):
+    add_diary(portal)
+    run.graph()
+    listed = map(
+        json.loads, run.ontocrawl("collections", "--json", "--limit", 0).output.splitlines()
+    )
+    found = next(c for c in listed if c["kind"] == kind and set(c["names"]) <= set(ENTRIES))
+    assert run.ontocrawl("teach", found["id"], "--class", "Course").returncode == 0
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *ENTRIES])
+    assert entries_read(portal) == set(ENTRIES)
+
+
+def test_a_folder_that_gave_something_last_time_is_read_whole(run, portal):
+    last = f"/diary/{slug(ENTRIES[-1])}"
+    add_diary(portal, more=link("Evening courses", last))
+    portal.pages[last] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
+    expected = labels(run.graph(), S.Course)
+    assert "Knots" in expected
+    add_diary(portal)
+    portal.pages[last] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
+    assert labels(run.graph(), S.Course) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "names_a_class"),
+    [
+        ("Norvik University", False),
+        ("Departments of Norvik University", True),
+        ("Universities", True),
+    ],
+)
+def test_the_sites_own_name_does_not_make_a_link_promising(text, names_a_class):
+    html = f"<title>Welcome | Norvik University</title><p>{link(text, '/x')}</p>"
+    start = parse_page(html, ORIGIN).observation
+    words, lead = vocabulary(classes("University", "Department")), Lead(ORIGIN, ORIGIN, 1.0)
+    score, _ = PageScores(start, lead, words, Wanted([]), site_name(start)).score(start.links[0])
+    assert (score > EXPLORE) == names_a_class

@@ -18,10 +18,10 @@ from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Run
+from ontocrawl.runs.fallback import failed_outcome
 from ontocrawl.runs.outcome import Outcome
 from ontocrawl.runs.portal import PortalRun
 from ontocrawl.runs.search import SearchRun
-from ontocrawl.runs.stand_in import failed_outcome
 from ontocrawl.sources import load_ontology
 from ontocrawl.spiders.checks import read_settings, setup_for
 from ontocrawl.spiders.deepweb import DeepWebSpider

@@ -42,7 +42,7 @@ class Summary:
     """Pages that failed or were not reached, and count as the last crawl saw them."""
     actions: int = 0
     barren: dict[str, int] = field(default_factory=dict)
-    """How many links were left in each folder whose sample held nothing."""
+    """By host and folder, how many links were left because a sample held nothing."""
     problems: Counter[str] = field(default_factory=Counter)
     stopped_by: str = ""
     sister_hosts: list[str] = field(default_factory=list)
@@ -83,8 +83,8 @@ class Summary:
             yield f"{self.actions} links were left because they seem to act (log out, delete)"
         for folder, count in self.barren.items():
             yield (
-                f"{count} links into {folder}/ were left, since the pages read there held nothing "
-                "to place; teach one of their collections to have it crawled"
+                f"{count} links into {folder} were left, since a sample of their pages held "
+                f"nothing to place; allow={folder} has them all read"
             )
         if self.stopped_by:
             yield f"Stopped early: {self._cause_and_remedy()}"

@@ -435,3 +435,9 @@ def test_a_known_value_that_its_label_explains_teaches_no_other_slot():
     }
     result = Website().catalogue("Vessels", details).read(VESSELS, KNOWN)
     assert result.values("tonnage") == pairs(FLEET, (row[0] for row in FLEET.values()))
+
+
+def test_brackets_inside_a_name_are_no_arguments_of_a_function():
+    names = ["Poly(ethylene) glycol", "Friend(s) of the Earth", "Platinum(II,IV) in Medicine"]
+    site = Website().section("Courses", bullets([*names, "tide(port, day=1) -> float", "ebb()"]))
+    assert site.read(classes("Course")).instances() == {"Course": sorted([*names, "tide", "ebb"])}

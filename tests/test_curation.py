@@ -110,6 +110,19 @@ def test_a_failing_portal_stands_in_without_what_was_rejected_since(run, elsewhe
     assert courses == sorted({*COURSES, *CRAFTS} - {"Oar Carving"})
 
 
+def test_only_the_ontologys_classes_decide_whether_an_earlier_graph_can_stand_in(run):
+    def loses_its_graph(turtle):
+        (run.folder / "moved.ttl").write_text(turtle)
+        assert run.crawl(ontology="moved.ttl").returncode == 3
+        (report,) = (run.folder / ".ontocrawl" / "reports").glob("*.json")
+        return json.loads(report.read_text())["lost_earlier_graph"]
+
+    run.graph()
+    run.portal.pages.clear()
+    assert not loses_its_graph(SCHOOL.read_text())
+    assert loses_its_graph(SCHOOL.read_text().replace(":Course", ":Module"))
+
+
 def test_an_export_holds_nothing_that_the_users_pipelines_have_not_passed(run):
     add_obscure_section(run.portal)
     run.graph(*PRIVACY)

@@ -7,13 +7,14 @@ from mockportal import COURSES, S, bullets, labels, link, page, slug
 from sites import ORIGIN, classes, vocabulary
 
 from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.sampler import SAMPLE, STRIDE
 from ontocrawl.navigation.scores import EXPLORE, PageScores, site_name
-from ontocrawl.navigation.sections import SAMPLE
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.parser import parse_page
 
 WINDS = ["Mistral", "Sirocco", "Bora", "Levante", "Gregale", "Ostro", "Libeccio", "Pampero"]
 COASTS = ["Skagen", "Ushant", "Finisterre", "Lindesnes", "Dursey", "Sumburgh", "Texel", "Hel"]
+CRAFTS = ["Oar Carving", "Net Mending", "Hull Caulking", "Buoy Painting"]
 ENTRIES = [f"{wind} off {coast}" for wind in WINDS for coast in COASTS]
 
 
@@ -40,23 +41,53 @@ def test_links_that_name_nothing_and_give_nothing_are_soon_given_up(run, portal)
     assert 0 < sum(path.startswith("/diary/") for path in portal.log) < 15
 
 
-def test_a_section_whose_sample_holds_nothing_is_left_and_the_user_is_told(run, portal):
+def test_a_long_list_whose_sample_holds_nothing_is_thinned_out_and_the_user_is_told(run, portal):
     add_diary(portal)
     done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
-    left = sorted(set(ENTRIES) - entries_read(portal))
-    assert SAMPLE <= len(entries_read(portal)) <= SAMPLE + 2
-    assert f"{len(left)} links into /diary/ were left" in done.output
-    told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(left[0])}").output
-    assert f"{SAMPLE} pages in /diary/ held nothing to place" in told
+    assert entries_read(portal) == {*ENTRIES[:SAMPLE], *ENTRIES[::STRIDE]}
+    folder, left = f"{portal.url[7:]}/diary/", len(ENTRIES) - len(entries_read(portal))
+    assert f"{left} links into {folder} were left" in done.output
+    told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(ENTRIES[-1])}").output
+    assert f"held nothing to place (allow={folder} reads them all)" in told
+    run.graph(allow=folder)
+    assert entries_read(portal) == set(ENTRIES)
 
 
-def test_a_link_that_names_a_class_is_followed_into_a_barren_section(run, portal):
+def test_a_link_that_names_a_class_is_followed_into_a_barren_list(run, portal):
     add_diary(portal)
-    last = ENTRIES[SAMPLE - 1]
-    portal.pages[f"/diary/{slug(last)}"] = page(last, link("Evening courses", "/diary/evening"))
-    portal.pages["/diary/evening"] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
-    graph = run.graph("-s", "CONCURRENT_REQUESTS=1")
-    assert labels(graph, S.Course) == sorted([*COURSES, "Knots", "Tides", "Flags"])
+    late, last = ENTRIES[SAMPLE + STRIDE], f"/diary/{slug(ENTRIES[-1])}"
+    portal.pages[f"/diary/{slug(late)}"] = page(late, link("Evening courses", last))
+    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *CRAFTS])
+    assert len(entries_read(portal)) < len(ENTRIES) / 2
+
+
+def add_course(portal, path, name):
+    markup = json.dumps({"@context": "https://schema.org", "@type": "Course", "name": name})
+    content = f"<dl><dt>Credits<dd>{len(name)}<dt>Taught by<dd>Oona Trevisick</dl>"
+    portal.pages[path] = page(
+        name, f'{content}<script type="application/ld+json">{markup}</script>'
+    )
+
+
+@pytest.mark.parametrize("first", [SAMPLE + 2, 49])
+def test_a_list_that_turns_to_wanted_things_further_down_is_read_whole(run, portal, first):
+    add_diary(portal)
+    for name in (later := ENTRIES[first : first + 3 * STRIDE]):
+        add_course(portal, f"/diary/{slug(name)}", name)
+    assert set(labels(run.graph(), S.Course)) >= set(later)
+    assert entries_read(portal) == set(ENTRIES)
+
+
+def test_another_list_into_the_same_folder_is_not_left_with_the_barren_one(run, portal):
+    add_diary(portal)
+    late = ENTRIES[-4]
+    portal.pages[f"/diary/{slug(late)}"] = page(late, link("What we offer", "/offer"))
+    offer = bullets(link(name, f"/diary/{slug(name)}") for name in CRAFTS)
+    portal.pages["/offer"] = page("What we offer", offer)
+    for name in CRAFTS:
+        add_course(portal, f"/diary/{slug(name)}", name)
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *CRAFTS])
     assert len(entries_read(portal)) < len(ENTRIES) / 2
 
 
@@ -67,7 +98,7 @@ def test_pages_with_like_fields_are_all_read_though_the_ontology_lacks_their_wor
 
 
 @pytest.mark.parametrize("kind", ["list", "pages"])
-def test_teaching_a_collection_of_a_barren_section_has_it_crawled(run, portal, kind):
+def test_teaching_a_collection_of_a_barren_list_has_it_crawled(run, portal, kind):
     add_diary(portal)
     run.graph()
     listed = map(
@@ -79,14 +110,14 @@ def test_teaching_a_collection_of_a_barren_section_has_it_crawled(run, portal, k
     assert entries_read(portal) == set(ENTRIES)
 
 
-def test_a_folder_that_gave_something_last_time_is_read_whole(run, portal):
+def test_a_page_that_gave_something_last_time_is_not_left(run, portal):
     last = f"/diary/{slug(ENTRIES[-1])}"
     add_diary(portal, more=link("Evening courses", last))
-    portal.pages[last] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
+    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
     expected = labels(run.graph(), S.Course)
-    assert "Knots" in expected
+    assert set(CRAFTS) < set(expected)
     add_diary(portal)
-    portal.pages[last] = page("Evening courses", bullets(["Knots", "Tides", "Flags"]))
+    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
     assert labels(run.graph(), S.Course) == expected
 
 

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import Resolver, _resolve, page_key
 
 PARTS = ["a", "B-1", ".", "..", "/", "//", "?", "&", "=", "#", "%2F", "%", " ", "é", ":", "\\"]
@@ -34,4 +35,21 @@ def test_resolving(reference, url):
 def test_spellings_of_one_page_share_a_key():
     assert page_key("https://www.x.example/a/index.html?b=1&a=2") == page_key(
         "http://x.example/a?a=2&b=1"
+    )
+
+
+@pytest.mark.parametrize(
+    ("home", "other", "is_sister"),
+    [
+        ("cs.tum.de", "ma.tum.de", True),
+        ("example.ac.uk", "library.example.ac.uk", True),
+        ("wiki.harbour.internal", "staff.harbour.internal", True),
+        ("example.ac.uk", "other.ac.uk", False),
+        ("ann.github.io", "bob.github.io", False),
+        ("10.0.3.4", "10.9.3.4", False),
+    ],
+)
+def test_a_sister_host_shares_the_portals_registered_domain(home, other, is_sister):
+    assert Scope(f"https://{home}/").sister_host(f"https://{other}/") == (
+        other if is_sister else None
     )

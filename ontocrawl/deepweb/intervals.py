@@ -7,21 +7,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ontocrawl.deepweb.query import Condition, Kind
+from ontocrawl.matching.languages import any_of
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.values import YEAR, read_number
 
 ENDLESS = Decimal("Infinity")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _SCALED = re.compile(r"\d ?(?:[kKM]|mil|milli\w*|bn)\b")
-_BELOW = re.compile(
-    r"\b(?:under|before|less than|below|fewer than|menos de|antes de|moins de|avant|unter|vor)\b"
-)
-_AT_MOST = re.compile(
-    r"\b(?:up to|or less|or fewer|or earlier|or older|and under|max|ate|hasta|jusqu|bis)\b"
-)
-_AT_LEAST = re.compile(
-    r"\b(?:over|after|more|above|later|newer|and up|at least"
-    r"|since|from|min|mais|mas|desde|plus|apres|uber|ab|nach)\b"
+_BELOW, _AT_MOST, _AT_LEAST = (
+    re.compile(rf"\b{any_of(kind)}\b") for kind in ("below", "at_most", "at_least")
 )
 
 

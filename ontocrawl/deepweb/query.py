@@ -13,13 +13,13 @@ from ontocrawl.errors import InputError
 from ontocrawl.matching.names import name_key, name_parts
 from ontocrawl.matching.terms import find_term
 from ontocrawl.matching.text import tidy
+from ontocrawl.matching.values import NUMERIC
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Property, local_name
 
 OPERATORS = ("=", "contains", "<", "<=", ">", ">=", "between", "in")
 Kind = Literal["text", "number", "date"]
 _FOR_TEXT = ("=", "contains", "in")
-_NUMERIC = re.compile(r"decimal|float|double|[iI]nt|[lL]ong|[sS]hort|gYear$")
 _WRITTEN = re.compile(
     r"\s*(.+?)\s*(<=|>=|[!<=>~]+|\s(?:contains|between|in)\s)\s*(.*?)\s*", re.DOTALL
 )
@@ -62,7 +62,7 @@ def kind_of(prop: Property) -> Kind:
     names = [local_name(datatype) for datatype in prop.datatypes]
     if any(name.startswith("date") for name in names):
         return "date"
-    return "number" if any(map(_NUMERIC.search, names)) else "text"
+    return "number" if not NUMERIC.isdisjoint(names) else "text"
 
 
 def as_amount(text: str, kind: Kind) -> Decimal | None:

@@ -8,16 +8,21 @@ from ontocrawl.explanation.scores import described, points, verdict
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.site import SitePage
 from ontocrawl.navigation.frontier import MIN_PRIORITY
-from ontocrawl.navigation.scope import acts, is_page
+from ontocrawl.navigation.sampler import STRONG
+from ontocrawl.navigation.scope import ACTION, NO_PAGE, OUTSIDE
 from ontocrawl.navigation.scores import PageScores, site_name
-from ontocrawl.navigation.sections import SAMPLE
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import Link
-from ontocrawl.page.urls import is_web, page_key, path_of
+from ontocrawl.page.urls import is_web, page_key
 from ontocrawl.workspace.store import Visit
 
 MAX_COLLECTIONS = 10
 _MAX_SAMPLES = 3
+_REFUSALS = {
+    OUTSIDE: "it is outside the portal (allow= widens that)",
+    ACTION: "its link seems to act (log out, delete)",
+    NO_PAGE: "its address is not that of a web page",
+}
 
 
 def links_to(url: str, replay: Replay) -> list[tuple[Visit, Link]]:
@@ -82,21 +87,17 @@ def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
 def _refusal(link: Link, replay: Replay) -> str:
     if replay.scope.is_denied(link.url):
         return f"deny={','.join(replay.portal.deny)} rules it out"
-    if link.url not in replay.scope:
-        return "it is outside the portal (allow= widens that)"
-    if link.role == "act" or acts(link.url, link.text):
-        return "its link seems to act (log out, delete)"
-    return "" if is_page(link.url) else "its address is not that of a web page"
+    return _REFUSALS.get(replay.scope.refusal(link), "")
 
 
 def _passed_over(url: str, score: float, replay: Replay) -> str:
-    for folder in replay.crawl.report.get("barren", ()):
-        if path_of(url).startswith(folder + "/"):
-            return f"{SAMPLE} pages in {folder}/ held nothing to place, so the others were left"
     if score < MIN_PRIORITY:
         return "its links name no class, and such links far from any page that does gave nothing"
     if replay.crawl.outcome != "finished":
         return f"the crawl stopped first ({replay.crawl.outcome or 'it has not ended'})"
+    for folder in replay.crawl.report.get("barren", ()) if score < STRONG else ():
+        if page_key(url).replace("?", "/").startswith(folder):
+            return f"a sample of such pages held nothing to place (allow={folder} reads them all)"
     return "links like it had stopped giving anything new"
 
 

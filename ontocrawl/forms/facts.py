@@ -14,7 +14,7 @@ from ontocrawl.forms.options import (
     share,
 )
 from ontocrawl.forms.words import is_only, says, spelled, without
-from ontocrawl.matching.values import XSD, currency_in
+from ontocrawl.matching.values import NUMERIC, XSD, currency_in
 from ontocrawl.ontology.model import Property
 
 _WRITTEN_DATE = re.compile(
@@ -28,7 +28,6 @@ _BY_INPUT_TYPE: dict[str, ValueType] = {
     "datetime-local": "datetime",
 }
 _BY_RANGE: dict[str, ValueType] = {"date": "date", "dateTime": "date", "time": "time"}
-_NUMERIC = re.compile(r"decimal|float|double|[iI]nt|gYear")
 
 
 def describe(attribute: FormAttribute, prop: Property | None, form: Form) -> None:
@@ -61,7 +60,7 @@ def _value_type(attribute: FormAttribute, prop: Property | None) -> ValueType:
         return "currency"
     if known := next((_BY_RANGE[each] for each in ranges if each in _BY_RANGE), None):
         return known
-    is_numeric = any(map(_NUMERIC.search, ranges))
+    is_numeric = not NUMERIC.isdisjoint(ranges)
     marked = first.attributes.get("class", "")
     if _WRITTEN_DATE.search(first.prompt) or (not is_numeric and says(f"{own} {marked}", "date")):
         return "date"

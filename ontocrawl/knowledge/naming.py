@@ -15,7 +15,9 @@ EDGES = re.compile(
     rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
 )
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
-_ARGUMENTS = re.compile(r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\).*)$")
+_ARGUMENTS = re.compile(
+    r"(?<=\w)(?:<[\w\s,.?<>]+>|\((?:[^()]*[,=*_][^()]*|[a-z]*)\)(?:\s*(?:->|→|:|throws ).*)?)$"
+)
 _QUALIFIED = re.compile(r"(?:[a-z]\w*\.){2,}([A-Z][\w.]*)")
 _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 

@@ -1,4 +1,4 @@
-"""Judge a section of a site by a few of its pages, while the crawl goes on."""
+"""Judge a long list by a few of its pages, while the crawl goes on."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
 
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
@@ -115,9 +114,8 @@ class Site:
 
     def forget_lists_and_links(self) -> None:
         """They are much of a page's size, and have been read once the collections are made."""
-        none: list[Any] = []
         for page in self.pages.values():
-            page.observation = replace(page.observation, regions=none, links=none)
+            page.observation = replace(page.observation, regions=[], links=[])
 
     def key_of(self, url: str) -> str:
         key = page_key(url)

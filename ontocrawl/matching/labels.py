@@ -35,7 +35,6 @@ _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
 _BEFORE_DIGITS = re.compile(r"(?<=[A-Za-z]{3})(?=\d\d?\b)")
 _MAX_REMEMBERED = 300_000
-_BY = ("by", "por", "par", "von")
 
 
 @dataclass(frozen=True, slots=True)
@@ -221,7 +220,8 @@ class LabelMatcher:
         score = phrasing.weight * likeness
         if phrasing.preposition != read[last].followed_by and phrasing.preposition:
             score *= WITHOUT_PREPOSITION
-        if read[last].followed_by in _BY and not phrasing.preposition and not phrasing.lemmas[1:]:
+        is_made_by = read[last].followed_by in in_any_language("by")
+        if is_made_by and not phrasing.preposition and not phrasing.lemmas[1:]:
             # Who a thing is "published by" is its publisher, and no date on which it was published.
             is_agent = phrasing.lemmas[0].endswith(("er", "or")) and likeness == DERIVED
             score = (

@@ -1,5 +1,6 @@
 """What is known about each language, from the word lists in `data/`."""
 
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -42,6 +43,12 @@ class Language:
     """Lower-case parts of people's names."""
     nothing: Words
     """Ways to say that there is no value."""
+    by: Words
+    """What stands before the name of a maker, and says nothing else."""
+    below: Words
+    at_most: Words
+    at_least: Words
+    """These three bound a range, as in a form's options."""
     yes: Words
     no: Words
     controls: Words
@@ -93,6 +100,11 @@ def language(code: str) -> Language:
 @cache
 def in_any_language(kind: str) -> Words:
     return frozenset(word for each in languages().values() for word in getattr(each, kind))
+
+
+def any_of(kind: str) -> str:
+    """The same as a regular expression."""
+    return f"(?:{'|'.join(map(re.escape, sorted(in_any_language(kind))))})"
 
 
 def detect(texts: Iterable[str], declared: str) -> str:

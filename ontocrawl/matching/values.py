@@ -34,7 +34,9 @@ _DURATION_UNITS = {
     1: re.compile(r"s|secs?|se[cgk][ou]nd\w*"),
 }
 _INTEGERS = {"integer", "int", "long", "short", "byte", "nonNegativeInteger", "positiveInteger"}
-_INTEGERS |= {"unsignedInt", "unsignedLong", "unsignedShort"}
+_INTEGERS |= {"unsignedInt", "unsignedLong", "unsignedShort", "unsignedByte"}
+NUMERIC = {*_INTEGERS, "decimal", "float", "double", "gYear"}
+"""The local names of the datatypes whose values compare as numbers."""
 _MAX_TYPED_LENGTH = 80
 _FACETS = {
     **dict.fromkeys(("minInclusive", "minLength"), operator.ge),

@@ -73,8 +73,8 @@ class Frontier:
     def is_taken(self, key: str) -> bool:
         return key in self._taken
 
-    def forget_taken(self) -> None:
-        self._taken = set()
+    def clear(self) -> None:
+        self._waiting, self._taken, self._patterns, self._ranking = {}, set(), {}, []
 
     def score_of(self, key: str) -> float:
         return lead.score if (lead := self._waiting.get(key)) else 0.0

@@ -8,9 +8,9 @@ from urllib.parse import urljoin
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
-from ontocrawl.navigation.scope import Scope, acts, is_page
+from ontocrawl.navigation.sampler import Sampler
+from ontocrawl.navigation.scope import OUTSIDE, Scope, acts
 from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores, site_name
-from ontocrawl.navigation.sections import Judge, Sections
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
@@ -24,10 +24,17 @@ _SITEMAP_SCORE = 0.12
 
 
 class Navigator:
-    def __init__(self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, judge: Judge) -> None:
-        self.scope, self._vocabulary, self._wanted, self._judge = scope, vocabulary, wanted, judge
+    def __init__(
+        self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, sampler: Sampler
+    ) -> None:
+        self.scope, self._vocabulary, self._wanted, self.sampler = (
+            scope,
+            vocabulary,
+            wanted,
+            sampler,
+        )
         self.frontier = Frontier(self._is_void)
-        self.forget_pages()
+        self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
@@ -38,11 +45,11 @@ class Navigator:
         self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
-    def forget_pages(self) -> None:
-        """What it remembers of them takes much room, which reading the site will need."""
+    def end(self) -> None:
+        """Nothing more is fetched, and reading the site will need the room."""
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
-        self.sections = Sections(self._judge)
-        self.frontier.forget_taken()
+        self.sampler.clear()
+        self.frontier.clear()
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
@@ -52,8 +59,8 @@ class Navigator:
         if lead.is_start and not self.scope.is_denied(url):
             self.scope.move_to(address_of(url))
         elif lead.reason == SITEMAP:
-            return None if url in self.scope and not acts(url) else "outside the portal"
-        elif refusal := self._refusal(Link(url, "")):
+            return None if url in self.scope and not acts(url) else OUTSIDE
+        elif refusal := self.scope.refusal(Link(url, "")):
             return f"redirected to a link that is {refusal}"
         key = page_key(url)
         # A page may send us round, to set a cookie, and back to itself.
@@ -68,8 +75,8 @@ class Navigator:
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
-        self.sections.learn(lead, page)
-        productive = self._yield.adds_to_it(lead, page) and is_new and scores.is_relevant
+        self._offer_all(self.sampler.learn(lead, page))
+        productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         found = []
         for link in page.links:
@@ -105,18 +112,24 @@ class Navigator:
                 score, reason = self._start.score(link := Link(url, ""))
                 if reason == "exploring":
                     score, reason = _SITEMAP_SCORE, "in the sitemap"
-                if not self._refusal(link):
+                if not self.scope.refusal(link):
                     self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
 
+    def reconsider(self) -> None:
+        """When nothing waits, links that were left may turn out to be wanted."""
+        self._offer_all(self.sampler.reconsider())
+
+    def _offer_all(self, leads: list[Lead]) -> None:
+        for lead in leads:
+            self._offer(lead)
+
     def _offer(self, lead: Lead) -> None:
-        if not self.sections.rules_out(lead):
-            if not self.frontier.score_of(lead.key):
-                self.sections.count(lead)
+        self.sampler.meet(lead)
+        if not self.sampler.leaves(lead):
             self.frontier.offer(lead)
 
     def _is_void(self, lead: Lead) -> bool:
-        is_page = lead.reason != SITEMAP
-        return self._aliases.is_known(lead) or (is_page and self.sections.rules_out(lead))
+        return self._aliases.is_known(lead) or self.sampler.leaves(lead)
 
     def _offer_sitemaps(self, urls: list[str], parent: str) -> None:
         for url in urls:
@@ -134,10 +147,10 @@ class Navigator:
         score, reason = scores.score(link)
         if score <= self.frontier.score_of(key):
             return None
-        if refusal := self._refusal(link):
+        if refusal := self.scope.refusal(link):
             self.frontier.take(key)
             self.refused[refusal] += 1
-            if refusal == "outside the portal" and score > MIN_RELEVANCE:
+            if refusal == OUTSIDE and score > MIN_RELEVANCE:
                 self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
             return None
         looks = looks_of(link, key)
@@ -154,13 +167,6 @@ class Navigator:
             is_record,
             looks,
         )
-
-    def _refusal(self, link: Link) -> str:
-        if link.url not in self.scope:
-            return "outside the portal"
-        if link.role == "act" or acts(link.url, link.text):
-            return "an action"
-        return "" if is_page(link.url) else "not a page"
 
 
 def _pattern(link: Link, key: str, lead: Lead, page: Observation) -> object:

@@ -57,7 +57,7 @@ class Yield:
     def __init__(self) -> None:
         self._seen: set[int] = set()
 
-    def adds_to_it(self, lead: Lead, page: Observation) -> bool:
+    def is_raised_by(self, lead: Lead, page: Observation) -> bool:
         """A page that bears the name that was linked does: it may be about a thing."""
         own = [span for span in page.spans if not span.style & CHROME]
         texts = {

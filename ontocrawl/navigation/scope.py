@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 from ontocrawl.errors import InputError
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
+from ontocrawl.navigation.domains import share_a_domain
+from ontocrawl.page.model import Link
 from ontocrawl.page.urls import is_web
 
 _FILE = re.compile(
@@ -23,6 +25,7 @@ _ACTING_QUERY = re.compile(
     r"(?:^|&)(?:add|del|rm|(?:action|act|do|op|cmd)=(?:add|del|rm))(?:[=&]|$)"
 )
 _MAX_REPEATS = 3
+OUTSIDE, ACTION, NO_PAGE = "outside the portal", "an action", "not a page"
 _RULE = re.compile(r"(?:https?://)?(\*\.)?([\w.-]*)(?::(\d+))?(/.*)?")
 
 
@@ -84,13 +87,22 @@ class Scope:
         inside = any(rule.covers(*place) for rule in (self._home, *self._allowed))
         return inside and not self.is_denied(url)
 
+    def names_folder_of(self, url: str) -> bool:
+        """Whether `allow` asks for it by a path, not only by its host."""
+        return any(rule.path and rule.covers(*_place(url)) for rule in self._allowed)
+
+    def refusal(self, link: Link) -> str:
+        """Why it is never followed, if it is not."""
+        if link.url not in self:
+            return OUTSIDE
+        if link.role == "act" or acts(link.url, link.text):
+            return ACTION
+        return "" if is_page(link.url) else NO_PAGE
+
     def sister_host(self, url: str) -> str | None:
         """The URL's host, if it lies outside the portal but shares its domain."""
-        (host, port, _), home = _place(url), self._home.host
-        parent = home.partition(".")[2]
-        # "ac.uk" and "com.br" are nobody's domain.
-        is_domain = "." in parent and len(parent) > len("com.br") and not home[-1].isdigit()
-        if self.is_denied(url) or not f".{host}".endswith(f".{parent if is_domain else home}"):
+        host, port, _ = _place(url)
+        if self.is_denied(url) or not share_a_domain(host, self._home.host):
             return None
         return f"{host}:{port}" if port else host
 

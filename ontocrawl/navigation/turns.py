@@ -9,8 +9,9 @@ from ontocrawl.navigation.frontier import Frontier, Lead
 class Turns:
     """The next link is always chosen when all but the last `width - 1` pages have had their say."""
 
-    def __init__(self, frontier: Frontier, width: int) -> None:
-        self._frontier, self._width = frontier, max(1, width)
+    def __init__(self, frontier: Frontier, width: int, when_idle: Callable[[], None]) -> None:
+        """`when_idle` may add to the frontier when it is empty and no page is on its way."""
+        self._frontier, self._width, self._when_idle = frontier, max(1, width), when_idle
         self._asked: deque[Lead] = deque()
         self._arrived: dict[int, Callable[[], None]] = {}
 
@@ -23,6 +24,8 @@ class Turns:
             if id(self._asked[0]) not in self._arrived:
                 return False
             self._arrived.pop(id(self._asked.popleft()))()
+        if not (self._asked or self._frontier.peek()):
+            self._when_idle()
         return bool(self._frontier.peek())
 
     def take(self) -> Lead | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ontocrawl.lessons.model import REJECTED, CollectionKey, Lesson
-from ontocrawl.page.urls import folder_of, path_of
+from ontocrawl.page.urls import folder_path_of, path_of
 
 
 class Wanted:
@@ -23,5 +23,4 @@ class Wanted:
     def __contains__(self, url: str) -> bool:
         if not self._pages:
             return False
-        folder = "/" + folder_of(url).partition("/")[2]
-        return folder in self._folders or path_of(url) in self._pages
+        return folder_path_of(url) in self._folders or path_of(url) in self._pages

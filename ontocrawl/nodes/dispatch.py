@@ -12,8 +12,8 @@ from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Setup
+from ontocrawl.runs.fallback import failed_outcome
 from ontocrawl.runs.outcome import Outcome
-from ontocrawl.runs.stand_in import failed_outcome
 
 JOBS_PER_NODE = 4
 

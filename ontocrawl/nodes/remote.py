@@ -23,8 +23,8 @@ from ontocrawl.nodes.job import DISPATCHED
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Setup
+from ontocrawl.runs.fallback import fall_back
 from ontocrawl.runs.outcome import Outcome
-from ontocrawl.runs.stand_in import fall_back
 from ontocrawl.sources import load_ontology
 from ontocrawl.workspace import form_lessons
 from ontocrawl.workspace.decisions import Decisions

@@ -157,6 +157,11 @@ def folder_of(url: str) -> str:
     return re.sub(r"(?<=/)\d+(?=/|$)", "0", path.rpartition("/")[0] or path)
 
 
+def folder_path_of(url: str) -> str:
+    """`folder_of`, without the host."""
+    return "/" + folder_of(url).partition("/")[2]
+
+
 def folders_over(url: str) -> list[str]:
     """The keys of the folders that a page lies in, nearest first and short of the site's root."""
     parts = page_key(url).partition("?")[0].split("/")

@@ -12,6 +12,8 @@ from ontocrawl.runs.base import Setup
 class Digests(NamedTuple):
     aim: str
     """What was asked for. Only graphs with the same aim can be compared in size."""
+    recipe: str
+    """What shapes the graph. Only one of the same recipe can stand in for a crawl that fails."""
     inputs: str
     """All that steers a crawl. Only one with the same inputs can be resumed."""
     reader: str
@@ -24,7 +26,8 @@ class Digests(NamedTuple):
         terms = (*crop.classes.values(), *crop.properties.values())
         labels = sorted((term.iri, repr(term.labels)) for term in terms)
         reader = _digest(__version__, setup.pipelines, fetching, portal.forms)
-        return cls(aim, _digest(aim, fetching, labels), reader)
+        recipe = _digest(aim, sorted(crop.classes), setup.base_iri_for(portal.url), setup.pipelines)
+        return cls(aim, recipe, _digest(aim, fetching, labels), reader)
 
 
 def _digest(*parts: object) -> str:

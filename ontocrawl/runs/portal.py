@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from ontocrawl.curation.bearing import idle_lessons
 from ontocrawl.deepweb.portal_forms import PortalForms
@@ -17,16 +18,16 @@ from ontocrawl.knowledge.unplaced import unplaced_collections
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
+from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.navigation.wanted import Wanted
-from ontocrawl.page.model import Observation
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Run, Setup
 from ontocrawl.runs.digests import Digests
+from ontocrawl.runs.fallback import fall_back
+from ontocrawl.runs.fetching import Fetching
 from ontocrawl.runs.outcome import Outcome
 from ontocrawl.runs.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, Size, size_of
-from ontocrawl.runs.stand_in import fall_back
-from ontocrawl.runs.walk import Walk
 from ontocrawl.summary import Summary
 from ontocrawl.workspace.store import GraphInfo, Harvest, Stage, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
@@ -54,15 +55,17 @@ class PortalRun(Run):
         self._minted = self._store.minted_iris()
         info = None if portal.fresh else self._store.graph_info()
         self._earlier = info and EarlierCrawl(self._store, info, self._digests.reader)
-        wanted = Wanted(self._lessons())
-        navigator = Navigator(self._scope, self._vocabulary, wanted, self._may_hold_things)
+        lessons = self._lessons()
+        judge = partial(may_hold_things, vocabulary=self._vocabulary, lessons=lessons)
+        sampler = Sampler(judge, self._is_spared)
+        navigator = Navigator(self._scope, self._vocabulary, Wanted(lessons), sampler)
         self.refused, self.sitemaps = navigator.refused, navigator.sitemaps
-        self._walk = Walk(navigator, self.summary, setup.requests_at_once)
+        self._fetching = Fetching(navigator, self.summary, setup.requests_at_once)
         self._crawl = self._begin_or_resume()
         self._requests = self.summary.resumed
 
     def has_next(self) -> bool:
-        turns = self._walk.turns
+        turns = self._fetching.turns
         if self.error or not (turns.is_ready() or (not turns and self._forms.ready())):
             return False
         if self._requests >= self.portal.max_pages:
@@ -75,10 +78,10 @@ class PortalRun(Run):
         if not self.has_next():
             return None
         self._requests += 1
-        return self._walk.turns.take() or self._forms.ready()[0].next_lead()
+        return self._fetching.turns.take() or self._forms.ready()[0].next_lead()
 
     def stop_waiting(self) -> None:
-        self._walk.turns.finish()
+        self._fetching.turns.finish()
 
     def covers(self, url: str) -> bool:
         return url in self._scope
@@ -86,7 +89,7 @@ class PortalRun(Run):
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         if source := source_of(lead):
             return source.refusal(url.partition("?")[0]) or None
-        return self._walk.navigator.follow_redirect(lead, earlier, url)
+        return self._fetching.navigator.follow_redirect(lead, earlier, url)
 
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
         return self._earlier.validators.get(url) if self._earlier and not source_of(lead) else None
@@ -107,9 +110,8 @@ class PortalRun(Run):
         return self._validation.apply(entity) if self._validation else entity
 
     def progress(self) -> str:
-        return (
-            f"{self.summary.pages} pages read, {len(self._walk.navigator.frontier)} links waiting"
-        )
+        waiting = len(self._fetching.navigator.frontier)
+        return f"{self.summary.pages} pages read, {waiting} links waiting"
 
     def report(self) -> Iterator[str]:
         return self.summary.lines() if self.summary.pages else iter(())
@@ -121,7 +123,7 @@ class PortalRun(Run):
         return outcome
 
     def record_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str]) -> None:
-        self._walk.arrive_at_sitemap(lead, pages, sitemaps, self.portal.max_pages)
+        self._fetching.arrive_at_sitemap(lead, pages, sitemaps, self.portal.max_pages)
 
     def record(self, visit: Visit) -> None:
         """Store what came of a request, and let it steer the crawl in its turn."""
@@ -144,17 +146,17 @@ class PortalRun(Run):
             self._store.add_visit(self._crawl, visit)
         except OntocrawlError as error:
             self.fail(error)
-        self._walk.arrive(visit)
+        self._fetching.arrive(visit)
 
     def conclude(self, *, interrupted: bool) -> list[Entity]:
         """Read the site as a whole. Returns draft entities, or none if the crawl has failed."""
-        walk, summary = self._walk, self.summary
-        walk.finish()
+        fetching, summary = self._fetching, self.summary
+        fetching.finish()
         self.interrupted, summary.forms = interrupted, list(self._forms.report())
         if interrupted:
             summary.stopped_by = "interrupted; the same command resumes"
-        if not walk.pages:
-            cause = walk.first_problem or summary.stopped_by or "no pipeline stored it"
+        if not fetching.pages:
+            cause = fetching.first_problem or summary.stopped_by or "no pipeline stored it"
             error = UnreachableError(f"cannot read the start page {self.portal.url}: {cause}")
             self.fail(error, resumable=False)
         if self.error:
@@ -162,7 +164,7 @@ class PortalRun(Run):
         failed, self._harvest = summary.kept, self._forms.harvest()
         if self._earlier:
             self._keep_what_was_not_reached(self._earlier)
-        page_count = len(walk.pages)
+        page_count = len(fetching.pages)
         self._interpret()
         drafts = self.findings.drafts()
         self._size = size_of(drafts)
@@ -187,7 +189,7 @@ class PortalRun(Run):
             self.fail(error)
         outcome = self.outcome()
         if self.error:
-            fall_back(outcome, self._setup)
+            fall_back(outcome, self._setup, self._digests.recipe)
             self.entities, self._lost_earlier_graph = outcome.entities, outcome.lost_earlier_graph
         self._store.close()
         try:
@@ -198,21 +200,22 @@ class PortalRun(Run):
     def _lessons(self) -> list[Lesson]:
         return self._decisions.lessons(self._subject(self.portal.url))
 
-    def _may_hold_things(
-        self, folder: str, sample: list[Observation], way: list[Observation]
-    ) -> bool:
-        if self._earlier and folder in self._earlier.fruitful_folders:
+    def _is_spared(self, lead: Lead) -> bool:
+        try:
+            was_fruitful = self._earlier and lead.key in self._earlier.fruitful_links
+        except OntocrawlError as error:
+            self.fail(error)
             return True
-        return may_hold_things(sample, way, self._vocabulary, self._lessons())
+        return was_fruitful or self._scope.names_folder_of(lead.url)
 
     def _interpret(self) -> None:
         lessons = self._lessons()  # some may have been added while it ran
         self._reading = self.portal.reading(lessons)
         self.findings = interpret(
-            self._walk.hand_over_pages(),
+            self._fetching.hand_over_pages(),
             self._vocabulary,
             start=self._scope.start,
-            redirects=self._walk.redirects,
+            redirects=self._fetching.redirects,
             base_iri=self._base_iri,
             minted=self._minted,
             answers=self._harvest,
@@ -233,7 +236,7 @@ class PortalRun(Run):
         if before := self._store.graph():
             changes = changes_between(before, self.entities)
             self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
-        digests = self._digests.aim, self._digests.reader, self._reading
+        digests = self._digests.aim, self._digests.recipe, self._digests.reader, self._reading
         graphs: dict[Stage, list[Entity]] = {"written": self.entities}
         if self._validation or self._setup.pipelines:
             graphs["found"] = self.findings.entities()
@@ -251,16 +254,16 @@ class PortalRun(Run):
         return earlier.loss(self._size, self._reading, self._vocabulary, self._lessons())
 
     def _keep_what_was_not_reached(self, earlier: EarlierCrawl) -> None:
-        walk = self._walk
-        stopped = bool(self.summary.stopped_by or walk.navigator.frontier.peek())
+        fetching = self._fetching
+        stopped = bool(self.summary.stopped_by or fetching.navigator.frontier.peek())
         if self.portal.forms and (stopped or self._forms.has_failed()):
             self._harvest += earlier.unrepeated(self._harvest)
-        seen = {page.url for page in walk.pages}
-        for visit in earlier.missed(walk.answered, stopped_early=stopped):
+        seen = {page.url for page in fetching.pages}
+        for visit in earlier.missed(fetching.answered, stopped_early=stopped):
             page = visit.observation
             if page and page.url not in seen and page.url in self._scope:
-                walk.pages.append(page)
-                walk.redirects[visit.lead.url] = page.url
+                fetching.pages.append(page)
+                fetching.redirects[visit.lead.url] = page.url
                 self.summary.kept += 1
                 if not self.interrupted:
                     self._store.add_visit(self._crawl, visit)
@@ -269,6 +272,6 @@ class PortalRun(Run):
         inputs = self._digests.inputs
         crawl = None if self.portal.fresh else self._store.unfinished_crawl(inputs)
         if crawl:
-            self._walk.resume(self._store.visits(crawl))
+            self._fetching.resume(self._store.visits(crawl))
         described = self.portal.as_stored(), self._base_iri, self._setup.pipelines
         return self._store.begin_crawl(crawl, inputs, *described)

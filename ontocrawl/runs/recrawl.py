@@ -9,7 +9,7 @@ from ontocrawl.explanation.replay import Replay
 from ontocrawl.items import Entity
 from ontocrawl.lessons.model import Lesson
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.urls import folders_over, page_key
+from ontocrawl.page.urls import page_key
 from ontocrawl.workspace.store import GraphInfo, Harvest, StoreReader, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
 
@@ -84,10 +84,16 @@ class EarlierCrawl:
             return _collapse(size, size_of(replay.findings.drafts()))
 
     @cached_property
-    def fruitful_folders(self) -> set[str]:
-        """Those with a page that its graph came from."""
+    def fruitful_links(self) -> set[str]:
+        """The keys of those on the way to a page that its graph came from."""
         pages = {url for entity in self._store.graph("found") for url in entity.sources}
-        return {folder for url in pages for folder in folders_over(url)}
+        keys = set()
+        # A page was visited after the one that led to it.
+        for visit in reversed(list(self._store.visits(self.info.crawl, with_pages=False))):
+            if visit.final_url in pages:
+                keys.add(visit.lead.key)
+                pages.add(visit.lead.parent)
+        return keys
 
     def unrepeated(self, harvest: Harvest) -> Harvest:
         """Its pages from search forms that are not among these."""

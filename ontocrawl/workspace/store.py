@@ -40,8 +40,9 @@ class Visit(NamedTuple):
 class GraphInfo(NamedTuple):
     crawl: int
     aim: str
+    recipe: str
     reader: str
-    """Two of the crawl's `runs.digests`."""
+    """Three of the crawl's `runs.digests`."""
     reading: str
     """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int

@@ -42,7 +42,7 @@ CREATE INDEX visits_by_crawl ON visits (crawl, key);
 CREATE INDEX unchanging ON visits (crawl, final_url) WHERE validators NOT NULL;
 -- One row, about the last good crawl's graph. The tables after `iris` belong to that graph.
 CREATE TABLE graph (
-    crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL,
+    crawl INTEGER NOT NULL REFERENCES crawls, aim TEXT NOT NULL, recipe TEXT NOT NULL,
     reader TEXT NOT NULL, reading TEXT NOT NULL,
     entity_count INTEGER NOT NULL, value_count INTEGER NOT NULL
 );
@@ -161,5 +161,5 @@ class PortalStore(StoreReader):
             db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)
             pages = ((cls, codec.pack_observation(page)) for cls, page in harvest)
             db.executemany("INSERT INTO harvest VALUES (?, ?)", pages)
-            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?)", info)
+            db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?, ?)", info)
             db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))

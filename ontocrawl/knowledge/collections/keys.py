@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.lessons.model import CollectionKey
 from ontocrawl.matching.names import name_key
-from ontocrawl.page.urls import folder_of, is_web, page_key, path_of
+from ontocrawl.page.urls import folder_path_of, is_web, page_key, path_of
 
 EXAMPLES = 6
 _MIN_EXAMPLE_SHARE = 0.5
@@ -35,9 +35,10 @@ def key_of(collection: Collection) -> CollectionKey:
 def _usual_folder(collection: Collection) -> str:
     host = page_key(collection.members[0].host.url).partition("/")[0]
     links = [member.link for member in collection.members if is_web(member.link)]
-    for folder, count in Counter(map(folder_of, links)).most_common(1):
-        if folder.partition("/")[0] == host and 2 * count >= len(collection.members):
-            return "/" + folder.partition("/")[2]
+    own = (link for link in links if page_key(link).partition("/")[0] == host)
+    for folder, count in Counter(map(folder_path_of, own)).most_common(1):
+        if 2 * count >= len(collection.members):
+            return folder
     return ""
 
 

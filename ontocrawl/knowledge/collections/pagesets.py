@@ -13,7 +13,7 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import ASIDE, BREADCRUMB, TERM
-from ontocrawl.page.urls import folder_of, segments
+from ontocrawl.page.urls import folder_of, folder_path_of, segments
 
 MIN_LAYOUT_LIKENESS = 0.4
 MAX_LAYOUTS = 30
@@ -101,7 +101,7 @@ class _PageSet:
         members = [Member(p.name, p, p.url, p, None, self._cues(p), read) for p in pages]
         slots = Counter(slot for page in pages for slot in {ln.spans[0].slot for ln in page.lines})
         usual = frozenset(slot for slot, count in slots.items() if count >= 0.8 * len(pages))
-        title = "/" + folder_of(pages[0].url).partition("/")[2]
+        title = folder_path_of(pages[0].url)
         collection = Collection("pages", title, (_name_slot(pages[0]), usual), members)
         collection.layout = title, _name_slot(pages[0]), _section(pages[0])
         sample = members[:: len(members) // 20 + 1]

@@ -7,6 +7,7 @@ from itertools import chain, groupby, takewhile
 
 from ontocrawl.knowledge.model import BESIDE_NAME, Fact
 from ontocrawl.knowledge.site import Line
+from ontocrawl.matching.languages import any_of
 from ontocrawl.matching.paging import direction
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import HEADING, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
@@ -23,7 +24,7 @@ _UNIT = re.compile(r"(?<![\w.,/-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
 _BEFORE_NUMBER = re.compile(
     r"(?:^|[|·•,;(]\s*)([^\W\d_]{2,}(?: [^\W\d_]+){0,2})\.? ?#? ?(\d[^|·•;]*)"
 )
-_BEFORE_NAMES = re.compile(r"((?:[^\W\d_]+ )?(?:by|por|par|von))\s+(\w.*)", re.IGNORECASE)
+_BEFORE_NAMES = re.compile(rf"((?:[^\W\d_]+ )?{any_of('by')})\s+(\w.*)", re.IGNORECASE)
 _LABEL_AFTER = re.compile(r"\(([^\W\d_]+(?: [^\W\d_]+)?)[,)]")
 # The last plain words before a link; commas, "and" and unlinked names in a series change nothing.
 _LEAD = re.compile(

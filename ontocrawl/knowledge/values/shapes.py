@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ontocrawl.knowledge.model import Fact
+from ontocrawl.matching.languages import any_of
 from ontocrawl.matching.names import personal, split_names
 from ontocrawl.matching.values import CURRENCY, YEAR
 from ontocrawl.page.model import ITALIC
@@ -33,9 +34,10 @@ _FILE_FORMAT = re.compile(
 )
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*")
 _SIGNED = re.compile(
-    r"(?:^|\d )(?i:by|por|par|von) ((?:[A-ZÀ-Þ][\w.'’-]* ?)+?)(?: ?[|·•,–—]| on |$)"
+    rf"(?:^|\d )(?i:{any_of('by')}) ((?:[A-ZÀ-Þ][\w.'’-]* ?)+?)(?: ?[|·•,–—]| on |$)"
 )
-_BYLINE = re.compile(r"(?:by|por|par|von|di)\s+", re.IGNORECASE)
+# The Italian word means "of" too, except at the start of a line.
+_BYLINE = re.compile(rf"(?:{any_of('by')}|di)\s+", re.IGNORECASE)
 
 
 def shapes_in(fact: Fact, language: str) -> Iterator[tuple[str, str]]:

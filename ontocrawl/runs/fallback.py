@@ -20,19 +20,28 @@ def failed_outcome(portal: Portal, cause: OntocrawlError, setup: Setup) -> Outco
     return outcome
 
 
-def fall_back(outcome: Outcome, setup: Setup) -> None:
-    """On the last good graph, less what has been rejected since, if it was made alike."""
+def fall_back(outcome: Outcome, setup: Setup, recipe: str = "") -> None:
+    """On the last good graph, less what has been rejected since, if it was made alike.
+
+    Without a recipe, as when the ontology cannot be read, the arguments must tell.
+    """
     portal = outcome.portal
     path = store_path(setup.workspace, portal.key)
     outcome.entities, outcome.lost_earlier_graph = [], path.exists()
     with suppress(OntocrawlError):
         with closing(StoreReader(path)) as store:
-            if not (store.kept_crawl() and store.graph_info()):
+            if not (info := store.kept_crawl() and store.graph_info()):
                 outcome.lost_earlier_graph = False
                 return
-        stored = StoredPortal(path, Decisions(setup.workspace))
-        asked, made = stored_portal(portal.as_stored()), stored.crawl
-        if (made.base_iri, made.pipelines) == (setup.base_iri_for(portal.url), setup.pipelines):
-            if all(getattr(stored.portal, name) == getattr(asked, name) for name in _SHAPING):
-                outcome.crop, outcome.entities = stored.crop, stored.written()
-                outcome.lost_earlier_graph = False
+        stored = StoredPortal(path, Decisions(setup.workspace), portal.ontology if recipe else "")
+        if info.recipe == recipe if recipe else _was_asked_alike(stored, portal, setup):
+            outcome.crop, outcome.entities = stored.crop, stored.written()
+            outcome.lost_earlier_graph = False
+
+
+def _was_asked_alike(stored: StoredPortal, portal: Portal, setup: Setup) -> bool:
+    asked, made = stored_portal(portal.as_stored()), stored.crawl
+    return (made.base_iri, made.pipelines) == (
+        setup.base_iri_for(portal.url),
+        setup.pipelines,
+    ) and all(getattr(stored.portal, name) == getattr(asked, name) for name in _SHAPING)

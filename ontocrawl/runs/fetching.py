@@ -5,6 +5,7 @@ from functools import partial
 
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
+from ontocrawl.navigation.scope import ACTION
 from ontocrawl.navigation.turns import Turns
 from ontocrawl.page.model import Observation
 from ontocrawl.summary import Summary
@@ -13,10 +14,10 @@ from ontocrawl.workspace.store import Visit
 _MAX_SISTER_HOSTS = 5
 
 
-class Walk:
+class Fetching:
     def __init__(self, navigator: Navigator, summary: Summary, requests_at_once: int) -> None:
         self.navigator, self._summary = navigator, summary
-        self.turns = Turns(navigator.frontier, requests_at_once)
+        self.turns = Turns(navigator.frontier, requests_at_once, navigator.reconsider)
         self.pages: list[Observation] = []
         self.redirects: dict[str, str] = {}
         self.answered: set[str] = set()
@@ -42,12 +43,14 @@ class Walk:
         self.turns.finish()
         navigator, summary = self.navigator, self._summary
         summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
-        summary.barren = dict(navigator.sections.left().most_common())
-        summary.actions = navigator.refused["an action"]
+        summary.barren = dict(navigator.sampler.left().most_common())
+        summary.actions = navigator.refused[ACTION]
+        if summary.barren:
+            navigator.refused["in a barren list"] = sum(summary.barren.values())
 
     def hand_over_pages(self) -> Iterator[Observation]:
         """Nothing here keeps them, so that reading the site can let go of what it has used."""
-        self.navigator.forget_pages()
+        self.navigator.end()
         pages, self.pages, self.answered = self.pages, [], set()
         yield from pages
 
@@ -57,14 +60,14 @@ class Walk:
         final_url = visit.observation.url if visit.observation else visit.final_url
         if final_url != lead.url:
             self.redirects[lead.url] = final_url
-        is_stand_in = bool(visit.problem and visit.read)
-        if is_stand_in or (visit.problem and not visit.observation):
+        is_kept = bool(visit.problem and visit.read)
+        if is_kept or (visit.problem and not visit.observation):
             summary.problems[visit.problem] += 1
             self.first_problem = self.first_problem or visit.problem
         if visit.observation:
             self.pages.append(visit.observation)
-            summary.kept += is_stand_in
-            summary.pages += not is_stand_in
+            summary.kept += is_kept
+            summary.pages += not is_kept
             self.navigator.learn(lead, visit.observation)
         elif visit.problem:
             self.navigator.frontier.report(lead, productive=False)

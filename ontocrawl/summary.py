@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.knowledge.unplaced import Unplaced
+from ontocrawl.matching.text import counted
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 
@@ -42,7 +43,7 @@ class Summary:
     """Pages that failed or were not reached, and count as the last crawl saw them."""
     actions: int = 0
     barren: dict[str, int] = field(default_factory=dict)
-    """By host and folder, how many links were left because a sample held nothing."""
+    """By host and folder, how many links were left because those like them gave nothing."""
     problems: Counter[str] = field(default_factory=Counter)
     stopped_by: str = ""
     sister_hosts: list[str] = field(default_factory=list)
@@ -71,35 +72,36 @@ class Summary:
 
     def lines(self) -> Iterator[str]:
         resumed = f" ({self.resumed} of them before resuming)" if self.resumed else ""
-        yield f"{self.url}: {self.pages} pages read{resumed}"
+        yield f"{self.url}: {counted(self.pages, 'page')} read{resumed}"
         if self.unchanged:
             yield f"{self.unchanged} of them had not changed, and were not sent again"
         yield from self.rendering.lines()
         if self.problems:
             yield f"Not read: {_listed(self.problems)}"
         if self.kept:
-            yield f"{self.kept} pages that were not read count as the last crawl saw them"
+            yield f"Pages that were not read and count as the last crawl saw them: {self.kept}"
         if self.actions:
-            yield f"{self.actions} links were left because they seem to act (log out, delete)"
+            yield f"Links that seem to act (log out, delete) and were left: {self.actions}"
         for folder, count in self.barren.items():
             yield (
-                f"{count} links into {folder} were left, since a sample of their pages held "
-                f"nothing to place; allow={folder} has them all read"
+                f"{count} links into {folder} were left, since those like them gave nothing "
+                f"to place; allow={folder} has them all read"
             )
         if self.stopped_by:
             yield f"Stopped early: {self._cause_and_remedy()}"
         if self.instances:
-            yield f"{self.instances.total()} instances, with {self.values} values"
+            instances = counted(self.instances.total(), "instance")
+            yield f"{instances}, with {counted(self.values, 'value')}"
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
-            yield f"{self.relations.total()} relations"
+            yield f"{counted(self.relations.total(), 'relation')}"
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
         if self.changes:
             yield "Entities since the last crawl: " + ", ".join(
                 f"{n} {kind}" for kind, n in self.changes.items()
             )
         if self.suggestions:
-            counted = "relation is" if self.suggestions == 1 else "relations are"
-            yield f"{self.suggestions} {counted} only suggested (see ontocrawl review)"
+            these = "relation is" if self.suggestions == 1 else "relations are"
+            yield f"{self.suggestions} {these} only suggested (see ontocrawl review)"
         if self.lessons:
             idle = f", {self.idle_lessons} about things that were not found" * bool(
                 self.idle_lessons
@@ -120,7 +122,7 @@ class Summary:
     def diagnosis(self) -> str:
         """Why nothing was found, and what to try."""
         if self.stopped_by:
-            return f"it stopped after {self.pages} pages ({self._cause_and_remedy()})"
+            return f"it stopped after {counted(self.pages, 'page')} ({self._cause_and_remedy()})"
         if self.lessons > self.idle_lessons:
             return "with the lessons from reviews, no collection is placed (see ontocrawl review)"
         if self.rendering.missed:

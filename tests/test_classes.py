@@ -289,13 +289,36 @@ def test_a_name_with_a_count_is_a_category():
     assert result.instances() == {"Book": sorted(BOOKS)}
 
 
-@pytest.mark.parametrize(("folder", "is_placed"), [("/c/", True), ("/leaflets/", False)])
-def test_unfetched_links_among_the_pages_of_a_class_are_of_that_class(folder, is_placed):
+@pytest.mark.parametrize(
+    ("home", "folder", "fetched", "is_placed"),
+    [
+        ("/courses/", "/courses/", 0, True),
+        ("/node/", "/node/", 2, True),
+        ("/node/", "/node/", 0, False),
+        ("/courses/", "/leaflets/", 0, False),
+    ],
+)
+def test_unfetched_links_among_the_pages_of_a_class_are_of_that_class(
+    home, folder, fetched, is_placed
+):
     unseen = ["Rope Work", "Harbour Law", "Polar Weather", "Sail Design", "Deep Diving"]
     details = {name: fields({"Credits": n}) for n, name in enumerate(COURSES)}
-    site = Website().catalogue("Courses", details, "/c/")
-    site.section("Autumn", grid(card(link(name, folder), "Monday") for name in unseen))
+    site = Website().catalogue("Courses", details, home)
+    listed = [*unseen, *COURSES[:fetched]]
+    site.section("Autumn", grid(card(link(name, folder), "Monday") for name in listed))
     assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES + unseen * is_placed)}
+
+
+def test_like_lists_under_two_menu_entries_are_two_collections():
+    site = Website()
+    for name in COURSES:
+        site.page(f"/node/{slug(name)}", name, "<p>Course</p>" + fields({"Credits": len(name)}))
+    for title, names in (("Get ahead", COURSES), ("Musings", BOOKS)):
+        cards = [card(link(name, "/node/"), f"About {name.lower()}") for name in names]
+        site.section(title, grid(cards[:3])).page(f"/{slug(title)}/page/2", title, grid(cards[3:]))
+    lists = (c for c in site.read(SCHOOL).findings.collections if c.kind == "list")
+    names = [[member.name for member in collection.members] for collection in lists]
+    assert COURSES in names and BOOKS in names
 
 
 def test_like_records_that_lead_into_different_sections_have_a_class_each():

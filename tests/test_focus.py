@@ -6,9 +6,9 @@ import pytest
 from mockportal import COURSES, S, bullets, labels, link, page, slug
 from sites import ORIGIN, classes, vocabulary
 
-from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.frontier import EXPLORE, PAGES_PER_FIND, Lead
 from ontocrawl.navigation.sampler import SAMPLE, STRIDE
-from ontocrawl.navigation.scores import EXPLORE, PageScores, site_name
+from ontocrawl.navigation.scores import PageScores, site_name
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.parser import parse_page
 
@@ -37,8 +37,38 @@ def test_links_that_name_nothing_and_give_nothing_are_soon_given_up(run, portal)
         "Diary", bullets(link(f"Day {n}", f"/diary/{n}") for n in range(99))
     )
     portal.fallback = lambda path: page(f"Weather on {path}", "<p>Fog.</p>")
-    assert labels(run.graph(), S.Course) == sorted(COURSES)
-    assert 0 < sum(path.startswith("/diary/") for path in portal.log) < 15
+    done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
+    tried, folder = (
+        sum(path.startswith("/diary/") for path in portal.log) - 1,
+        portal.url[7:] + "/diary/",
+    )
+    assert 10 < tried <= PAGES_PER_FIND
+    assert f"{99 - tried} links into {folder} were left" in done.output
+    assert labels(run.graph(allow=folder), S.Course) == sorted(COURSES)
+    assert {f"/diary/{n}" for n in range(99)} <= set(portal.log)
+
+
+def add_feed(portal, is_course):
+    """Sixteen pages of entries that nothing marks as relevant."""
+    names = [f"{entry} {when}" for when in ("at Dawn", "at Noon", "at Dusk") for entry in ENTRIES]
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/0"))
+    for number in range(16):
+        entries = bullets(link(name, f"/p/{slug(name)}") for name in names[12 * number :][:12])
+        further = f'<a rel="next" href="/diary/{number + 1}">Next</a>' * (number < 15)
+        portal.pages[f"/diary/{number}"] = page("Diary", entries + further)
+    for number, name in enumerate(names):
+        portal.pages[f"/p/{slug(name)}"] = page(name, f"<p>The {name} blew all day.</p>")
+        if is_course(number):
+            add_course(portal, f"/p/{slug(name)}", name)
+    return [name for number, name in enumerate(names) if is_course(number)]
+
+
+@pytest.mark.parametrize(
+    "is_course", [lambda n: n % 7 == 5, lambda n: 36 <= n < 66], ids=["scattered", "in one block"]
+)
+def test_wanted_pages_in_a_feed_of_others_are_all_found(run, portal, is_course):
+    wanted = add_feed(portal, is_course)
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *wanted])
 
 
 def test_a_long_list_whose_sample_holds_nothing_is_thinned_out_and_the_user_is_told(run, portal):
@@ -48,7 +78,7 @@ def test_a_long_list_whose_sample_holds_nothing_is_thinned_out_and_the_user_is_t
     folder, left = f"{portal.url[7:]}/diary/", len(ENTRIES) - len(entries_read(portal))
     assert f"{left} links into {folder} were left" in done.output
     told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(ENTRIES[-1])}").output
-    assert f"held nothing to place (allow={folder} reads them all)" in told
+    assert f"gave nothing to place (allow={folder} has them all read)" in told
     run.graph(allow=folder)
     assert entries_read(portal) == set(ENTRIES)
 

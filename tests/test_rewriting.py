@@ -185,6 +185,22 @@ def test_the_tightest_cover(body, written, fillings):
 
 
 @pytest.mark.parametrize(
+    ("options", "written", "asked"),
+    [
+        (["Under 200", "200 to 399", "400 or more"], "pages = 200", ["200 to 399"]),
+        (["Under 200", "200 to 399", "400 or more"], "pages <= 200", ["Under 200", "200 to 399"]),
+        (["Under 200", "Under 400", "Under 600"], "pages = 200", ["Under 400"]),
+        (["Over 100", "Over 200", "Over 300"], "pages >= 200", ["Over 100"]),
+        (["100 and over", "200 and over", "300 and over"], "pages >= 200", ["200 and over"]),
+        (["0 - 100", "100 - 200", "200 - 300"], "pages = 100", ["0 - 100", "100 - 200"]),
+    ],
+)
+def test_an_amount_on_the_edge_of_an_option_is_not_lost(options, written, asked):
+    body = f"<label>Pages {select('p', 'Any', *options)}</label>"
+    assert rewrite(query(written), schema_of(body)).fillings == [{"p": each} for each in asked]
+
+
+@pytest.mark.parametrize(
     ("written", "message"),
     [
         ("colour = red", "'colour' is no property of the ontology; the nearest are: "),

@@ -10,7 +10,7 @@ from ontocrawl.curation.sheets import Sheet, find_sheet, sheets_of
 from ontocrawl.curation.teaching import forget, teach
 from ontocrawl.errors import InputError
 from ontocrawl.lessons.model import IGNORED, NAME, REJECTED
-from ontocrawl.matching.text import shortened, tidy
+from ontocrawl.matching.text import counted, shortened, tidy
 from ontocrawl.ontology.model import local_name
 
 _MAX_CELL = 50
@@ -27,9 +27,8 @@ def show(portals: Sequence[StoredPortal], wanted: str, limit: int, *, as_json: b
         elif wanted:
             _print_sheet(sheets[0])
         else:
-            say(
-                f"{portal.name}: {len(shown)} of {len(sheets)} collections, the largest doubt first"
-            )
+            among = counted(len(sheets), "collection")
+            say(f"{portal.name}: {len(shown)} of {among}, the largest doubt first")
             for sheet in shown:
                 say(_heading(sheet), f"{'':9}{'; '.join(map(_short, sheet.names[:3]))}")
     if not (as_json or wanted):

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from ontocrawl.cli.terminal import say, warn
+from ontocrawl.matching.text import counted
 from ontocrawl.tools import merge
 
 
 def show(graphs: list[Path], ontology: str, output: Path) -> None:
     result = merge(graphs, ontology, output)
     warn(result.warnings)
-    say(
-        f"Wrote {output}: {len(result.entities)} entities, after joining {result.joined} duplicates"
-    )
+    entities, joined = counted(len(result.entities), "entity"), counted(result.joined, "duplicate")
+    say(f"Wrote {output}: {entities}, after joining {joined}")

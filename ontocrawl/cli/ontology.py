@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from ontocrawl.cli.terminal import say, warn
 from ontocrawl.matching.advice import advice
+from ontocrawl.matching.text import counted
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Term
 from ontocrawl.sources import load_ontology
@@ -24,7 +25,7 @@ def show(source: str, classes: list[str], *, as_json: bool) -> None:
         for name, count in asdict(crop.ontology.counts).items()
         if count
     )
-    say(f"{source}: {counts}", f"The crop has {len(crop.classes)} classes.", "")
+    say(f"{source}: {counts}", f"The crop has {counted(len(crop.classes), 'class')}.", "")
     say(*_tree(crop))
     if crop.value_classes:
         say("", f"Only as values: {_some([cls.name for cls in crop.value_classes.values()])}")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from ontocrawl.cli.pages import read_page
 from ontocrawl.cli.terminal import complain, printable, say
 from ontocrawl.errors import InputError
-from ontocrawl.matching.text import shortened
+from ontocrawl.matching.text import counted, shortened
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.page.records.views import Json, region_as_data
 from ontocrawl.page.urls import is_web
@@ -103,7 +103,10 @@ def _print_table(region: Json) -> None:
         cells = [row.get(name, "") for name in names] or [""]
         table.add_row(*map(Text, (indent + cells[0], *cells[1:])))
     under = "".join(f' under "{text}"' for text in records[0].get("headings", [])[-1:])
-    say("", f"{len(records)} records{under}, score {region['score']}, at {region['xpath']}")
+    say(
+        "",
+        f"{counted(len(records), 'record')}{under}, score {region['score']}, at {region['xpath']}",
+    )
     Console().print(table)
     if len(records) > MAX_ROWS or len(filled) > MAX_COLUMNS:
         say(f"Shown: {len(rows)} records and {len(names)} of {len(filled)} columns; see --json.")

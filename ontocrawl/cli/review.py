@@ -10,6 +10,7 @@ from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
 from ontocrawl.graph.writers import write_entities
 from ontocrawl.lessons.file import write_lessons
+from ontocrawl.matching.text import counted
 from ontocrawl.tools import export
 from ontocrawl.workspace.form_lessons import known_sources
 
@@ -45,7 +46,7 @@ def export_and_report(
 ) -> None:
     if output:
         entities = export(output, folder, portal, ontology, accepted_only=accepted_only)
-        say(f"Wrote {len(entities)} entities to {output}")
+        say(f"Wrote {counted(len(entities), 'entity')} to {output}")
     else:
         graph = Workspace(folder, ontology).graph(portal, accepted_only=accepted_only)
         write_entities(sys.stdout.buffer, "ttl", *graph)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ontocrawl.cli.terminal import say, warn
 from ontocrawl.graph.writers import write_entities
+from ontocrawl.matching.text import counted
 from ontocrawl.tools import translate
 
 
@@ -12,6 +13,7 @@ def show(records: Path, map_file: Path, ontology: str, output: Path | None) -> N
     result = translate(records, map_file, ontology, output)
     warn(result.warnings)
     if output:
-        say(f"Wrote {output}: {len(result.entities)} entities from {result.records} records")
+        entities = counted(len(result.entities), "entity")
+        say(f"Wrote {output}: {entities} from {counted(result.records, 'record')}")
         return
     write_entities(sys.stdout.buffer, "ttl", result.entities, [result.crop])

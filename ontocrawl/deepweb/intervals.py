@@ -14,8 +14,9 @@ from ontocrawl.matching.values import YEAR, read_number
 ENDLESS = Decimal("Infinity")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _SCALED = re.compile(r"\d ?(?:[kKM]|mil|milli\w*|bn)\b")
-_BELOW, _AT_MOST, _AT_LEAST = (
-    re.compile(rf"\b{any_of(kind)}\b") for kind in ("below", "at_most", "at_least")
+_JUST = Decimal("1e-9")
+_BELOW, _AT_MOST, _AT_LEAST, _ABOVE = (
+    re.compile(rf"\b{any_of(kind)}\b") for kind in ("below", "at_most", "at_least", "above")
 )
 
 
@@ -30,6 +31,9 @@ class Interval(NamedTuple):
 
     def holds(self, other: "Interval") -> bool:
         return self.low <= other.low and other.high <= self.high
+
+    def encloses(self, other: "Interval") -> bool:
+        return self != other and self.holds(other)
 
 
 def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
@@ -65,26 +69,27 @@ def offered_interval(text: str, kind: Kind, code: str) -> Interval | None:
     words = plain(text)
     if numbers[1:]:
         return Interval(low, high)
-    if _BELOW.search(words) or "<" in text:
-        return Interval(high=low - 1 if kind == "date" else low)
-    if _AT_MOST.search(words) or "≤" in text:
+    step = 1 if kind == "date" else _JUST
+    if _AT_MOST.search(words) or "≤" in text or "<=" in text:
         return Interval(high=high)
-    is_floor = _AT_LEAST.search(words) or any(sign in text for sign in "+>≥")
-    return Interval(low) if is_floor else Interval(low, high)
+    if _AT_LEAST.search(words) or any(sign in text for sign in ("+", "≥", ">=")):
+        return Interval(low)
+    if _BELOW.search(words) or "<" in text:
+        return Interval(high=low - step)
+    return Interval(high + step) if _ABOVE.search(words) or ">" in text else Interval(low, high)
 
 
 def cover(asked: Interval, offered: Sequence[Interval]) -> list[int] | None:
     """Which of the offered intervals to ask for; None if they would leave out some answers."""
     holding = [n for n, each in enumerate(offered) if each.holds(asked)]
     if holding:
+        inner = (n for n in holding if not any(offered[n].encloses(offered[m]) for m in holding))
+        low, high = offered[best := next(inner)]
+        # Between "0 to 100" and "100 to 200", a site may put 100 into either.
         return [
-            next(
-                n
-                for n in holding
-                if all(
-                    offered[n] == offered[m] or not offered[n].holds(offered[m]) for m in holding
-                )
-            )
+            n
+            for n, each in enumerate(offered)
+            if n == best or each.low == high == asked.high or each.high == low == asked.low
         ]
     chosen = sorted(
         (n for n, each in enumerate(offered) if each.overlaps(asked)), key=offered.__getitem__

@@ -12,6 +12,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.learning import FormLearner
 from ontocrawl.forms.model import Schema
+from ontocrawl.matching.text import counted
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.model import Observation
@@ -72,6 +73,9 @@ class PortalForms:
         for source in self._sources:
             session = source.session
             notes = "; ".join(
-                filter(None, (f"{session.submissions} searches", source.failure, *session.notes))
+                filter(
+                    None,
+                    (f"{counted(session.submissions, 'search')}", source.failure, *session.notes),
+                )
             )
             yield f"The form at {session.url}: {notes}"

@@ -77,6 +77,8 @@ def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
     if not scored:
         cause = _refusal(Link(url, ""), replay) or "no page that was read links to it"
         yield f"{url}: not fetched: {cause}"
+        if left := _left_folder(url, replay):
+            yield f"  a sitemap may list it, but {left}"
         return
     score, reason, link, visit = max(scored, key=lambda each: each[0])
     yield f"{url}: not fetched: {_refusal(link, replay) or _passed_over(url, score, replay)}"
@@ -95,10 +97,15 @@ def _passed_over(url: str, score: float, replay: Replay) -> str:
         return "its links name no class, and such links far from any page that does gave nothing"
     if replay.crawl.outcome != "finished":
         return f"the crawl stopped first ({replay.crawl.outcome or 'it has not ended'})"
-    for folder in replay.crawl.report.get("barren", ()) if score < STRONG else ():
+    left = _left_folder(url, replay) if score < STRONG else ""
+    return left or "links like it had stopped giving anything new"
+
+
+def _left_folder(url: str, replay: Replay) -> str:
+    for folder in replay.crawl.report.get("barren", ()):
         if page_key(url).replace("?", "/").startswith(folder):
-            return f"a sample of such pages held nothing to place (allow={folder} reads them all)"
-    return "links like it had stopped giving anything new"
+            return f"links like it gave nothing to place (allow={folder} has them all read)"
+    return ""
 
 
 def _contents(page: SitePage, replay: Replay) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ontocrawl.knowledge import weights
 from ontocrawl.knowledge.collections.classify import needed_score
 from ontocrawl.knowledge.model import Collection
+from ontocrawl.matching.text import counted
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import local_name
 
@@ -20,7 +21,7 @@ _KINDS = {
 
 def described(collection: Collection) -> str:
     size, kind = len(collection.members), _KINDS.get(collection.kind, collection.kind)
-    return f'{kind} "{collection.title:.60}" ({size} member{"s" * (size != 1)})'
+    return f'{kind} "{collection.title:.60}" ({counted(size, "member")})'
 
 
 def verdict(collection: Collection, vocabulary: Vocabulary) -> str:

@@ -14,7 +14,7 @@ from ontocrawl.matching.text import plain, split_title
 from ontocrawl.memo import remembered, shared
 from ontocrawl.page.model import CHROME, HEADING, Observation, Span, lines_of, text_of
 from ontocrawl.page.translations import mirrors
-from ontocrawl.page.urls import is_in_page, is_web, page_key
+from ontocrawl.page.urls import folders_over, is_in_page, is_web, page_key
 
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
@@ -133,6 +133,16 @@ class Site:
 
     def is_common_link(self, url: str) -> bool:
         return self._link_frequency[url] >= self._common
+
+    def section_of(self, page: SitePage) -> str:
+        """The key of the nearest page, at or above it, that the site's menu leads to."""
+        above = (page.key, page.key.partition("?")[0], *folders_over(page.url))
+        return next((key for key in above if key in self._menu_pages), "")
+
+    @cached_property
+    def _menu_pages(self) -> set[str]:
+        links = filter(self.is_common_link, self._link_frequency)
+        return {self.key_of(url) for url in links if is_web(url)}
 
     def is_frequent(self, text: str) -> bool:
         """Whether a text is in the template of at least a large section."""

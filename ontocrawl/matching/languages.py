@@ -48,7 +48,8 @@ class Language:
     below: Words
     at_most: Words
     at_least: Words
-    """These three bound a range, as in a form's options."""
+    above: Words
+    """These four bound a range, as in a form's options."""
     yes: Words
     no: Words
     controls: Words

@@ -58,5 +58,11 @@ def shared_start(one: str, other: str) -> int:
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
+def counted(count: int, noun: str) -> str:
+    """As in "1 link" and "2 classes", for messages."""
+    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "ch")) else "s")
+    return f"{count} {noun if count == 1 else plural}"
+
+
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"

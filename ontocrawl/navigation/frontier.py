@@ -1,6 +1,8 @@
 """The links that wait to be fetched, best first, re-scored by what links like them yielded."""
 
 import heapq
+import zlib
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
@@ -8,12 +10,16 @@ from typing import NamedTuple
 
 MIN_PRIORITY = 0.05
 """A link whose score times its pattern's yield is lower is not worth a request."""
+EXPLORE = 0.25
+"""The score of a link that names nothing, on the start page or on a relevant one."""
 FAR = 0.04
 """The score of a link far from anything relevant. These come last, while patience lasts."""
 PATIENCE = 15
 """How many of those are tried after the last one that led to something."""
 MAX_REPEATS = 4
 """So many pages in a row that show nothing new end a pattern; more if it has given much."""
+PAGES_PER_FIND = 20
+"""A pattern that has given something stays worth its requests down to this rate."""
 _PRIOR = 2
 
 
@@ -53,8 +59,19 @@ class _Pattern:
     productive: int = 0
     spent: int = 0
     repeats: float = 0
+    is_ranked: bool = False
     ticket: int = 0
     """Which of its entries in the ranking is the current one."""
+
+    @property
+    def only_repeats(self) -> bool:
+        return self.repeats >= MAX_REPEATS + self.productive // MAX_REPEATS
+
+    @property
+    def deserves_more_tries(self) -> bool:
+        """The more links wait, the more must be tried before they are given up."""
+        trial = min(PAGES_PER_FIND, len(self.waiting) // 4)
+        return self.spent < trial + PAGES_PER_FIND * self.productive
 
 
 class Frontier:
@@ -84,8 +101,8 @@ class Frontier:
         if lead.key not in self._taken and lead.score > self.score_of(lead.key):
             self._waiting[lead.key] = lead
             pattern = self._patterns.setdefault(lead.pattern, _Pattern())
-            heapq.heappush(pattern.waiting, (-lead.score, next(self._tickets), lead))
-            if pattern.waiting[0][2] is lead:
+            heapq.heappush(pattern.waiting, (-lead.score, self._turn_of(lead), lead))
+            if pattern.waiting[0][2] is lead or not pattern.is_ranked:
                 self._rank(pattern)
 
     def take(self, key: str) -> Lead | None:
@@ -104,6 +121,20 @@ class Frontier:
             self._patience = PATIENCE if productive else self._patience - 1
         self._rank(pattern)
 
+    def credit(self, pattern: object) -> None:
+        """A page that seemed to give nothing has led to one that did."""
+        self._patterns[pattern].productive += 1
+        self._rank(self._patterns[pattern])
+
+    def given_up(self) -> list[list[str]]:
+        """By pattern, the keys of the links that once seemed worth a request, and now do not."""
+        found: dict[object, list[str]] = defaultdict(list)
+        for lead in self._waiting.values():
+            pattern = self._patterns[lead.pattern]
+            if lead.score > MIN_PRIORITY and not (pattern.is_ranked or pattern.only_repeats):
+                found[lead.pattern].append(lead.key)
+        return list(found.values())
+
     def peek(self) -> Lead | None:
         """The best link, or None if nothing promising is left."""
         while self._ranking:
@@ -115,6 +146,11 @@ class Frontier:
                 self._rank(pattern)
         return None
 
+    def _turn_of(self, lead: Lead) -> int:
+        """Lists are sorted, so only a shuffle makes the first few tries a fair sample."""
+        shuffled = zlib.crc32(lead.key.partition("/")[2].encode()) if lead.score <= EXPLORE else 0
+        return shuffled << 32 | next(self._tickets)
+
     def _is_current(self, lead: Lead) -> bool:
         if self._waiting.get(lead.key) is lead and self._is_void(lead):
             del self._waiting[lead.key]  # a better link to its page may yet come
@@ -123,9 +159,12 @@ class Frontier:
     def _rank(self, pattern: _Pattern) -> None:
         while pattern.waiting and not self._is_current(pattern.waiting[0][2]):
             heapq.heappop(pattern.waiting)
-        pattern.ticket = next(self._tickets)
-        if pattern.waiting and pattern.repeats < MAX_REPEATS + pattern.productive // MAX_REPEATS:
+        pattern.ticket, pattern.is_ranked = next(self._tickets), False
+        if pattern.waiting and not pattern.only_repeats:
             score = -pattern.waiting[0][0]
             priority = score * (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
+            if score > MIN_PRIORITY and pattern.deserves_more_tries:
+                priority = max(priority, MIN_PRIORITY)
             if priority >= MIN_PRIORITY or score <= FAR:
                 heapq.heappush(self._ranking, (-priority, pattern.ticket, pattern))
+                pattern.is_ranked = True

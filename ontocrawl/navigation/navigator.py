@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from posixpath import commonpath
 from urllib.parse import urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -10,7 +11,7 @@ from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import OUTSIDE, Scope, acts
-from ontocrawl.navigation.scores import MIN_RELEVANCE, PageScores, site_name
+from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, MORE, PageScores, site_name
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
@@ -41,9 +42,20 @@ class Navigator:
         """How many links were not followed, by reason."""
         self.sitemaps: list[str] = []
         """Those that robots.txt names."""
+        self._idle_pagers: dict[str, object] = {}
+        """The patterns of lists' further pages that have led to nothing so far, by address."""
         self._sitemap_count, self._site_name = 0, ""
         self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
+
+    def left(self) -> Counter[str]:
+        """How many links were left for giving too little, by the folder that they lead into."""
+        counts: Counter[str] = Counter()
+        for keys in (*self.sampler.left(), *self.frontier.given_up()):
+            paths = (key.partition("?")[0] for key in keys)
+            if folder := commonpath([path.rpartition("/")[0] or path for path in paths]):
+                counts[folder + "/"] += len(keys)
+        return counts
 
     def end(self) -> None:
         """Nothing more is fetched, and reading the site will need the room."""
@@ -78,6 +90,10 @@ class Navigator:
         self._offer_all(self.sampler.learn(lead, page))
         productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
+        if productive and lead.parent in self._idle_pagers:
+            self.frontier.credit(self._idle_pagers.pop(lead.parent))
+        elif is_new and not productive and lead.reason == MORE:
+            self._idle_pagers[page.url] = lead.pattern
         found = []
         for link in page.links:
             is_reload = link.role == "refresh" and link.url.startswith(
@@ -124,6 +140,8 @@ class Navigator:
             self._offer(lead)
 
     def _offer(self, lead: Lead) -> None:
+        if lead.score < ALLOWED and self.scope.names_folder_of(lead.url):
+            lead.score, lead.reason = ALLOWED, "allow names its folder"
         self.sampler.meet(lead)
         if not self.sampler.leaves(lead):
             self.frontier.offer(lead)

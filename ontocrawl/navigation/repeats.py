@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ontocrawl.matching.paging import direction
 from ontocrawl.matching.text import plain
 from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.scores import MORE
 from ontocrawl.page.model import CHROME, HEADING, Link, Observation
 from ontocrawl.page.urls import page_key
 
@@ -42,7 +43,7 @@ class Novelty:
         elif name and plain(name) == plain(lead.text) and not (is_variant and _lists_links(page)):
             content.add(f"page: {_DIGITS.sub('', name)}")
         records = (record for region in page.regions[:1] for record in region.records)
-        if is_variant or lead.reason == "more of a list":
+        if is_variant or lead.reason == MORE:
             content.update(text for record in records if _LETTER.search(text := record.text))
         named = (s.link for s in own if s.link and "?" not in s.link and not lead.is_record)
         content.update(_DIGITS.sub("", url) for url in named)

@@ -1,10 +1,9 @@
 """Thin out the long lists whose links say nothing and whose pages hold nothing."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from posixpath import commonpath
 from statistics import median
 
 from ontocrawl.navigation.frontier import Lead
@@ -83,18 +82,12 @@ class Sampler:
         """The same for the last few pages of each barren list, when nothing else waits."""
         return [lead for own in self._barren[:] if own.unjudged for lead in self._judge(own)]
 
-    def left(self) -> Counter[str]:
-        """How many links were left, by the folder that their addresses start with."""
-        by_list: dict[_List, list[str]] = {own: [] for own in self._barren}
+    def left(self) -> list[list[str]]:
+        """The keys of the links that were left, by list."""
+        found: dict[_List, list[str]] = defaultdict(list)
         for key in self._left:
-            by_list[self._places[key][0]].append(key)
-        counts: Counter[str] = Counter()
-        for keys in filter(None, by_list.values()):
-            paths = (key.partition("?")[0] for key in keys)
-            counts[commonpath([path.rpartition("/")[0] or path for path in paths]) + "/"] += len(
-                keys
-            )
-        return counts
+            found[self._places[key][0]].append(key)
+        return list(found.values())
 
     def clear(self) -> None:
         self._read, self._lists, self._places, self._left = {}, {}, {}, {}

@@ -7,7 +7,7 @@ from functools import cached_property
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.navigation.frontier import FAR, Lead
+from ontocrawl.navigation.frontier import EXPLORE, FAR, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
@@ -22,12 +22,13 @@ BESIDE_THE_LIST = 0.85
 UNDER_HEADING = 0.7
 KNOWN_NAME = 0.7
 RECORD_OF_RELEVANT_PAGE = 0.5
-EXPLORE = 0.25
-"""A link that names nothing, on the start page or on a relevant one."""
+ALLOWED = 0.35
+"""In a folder that the user has named. It makes the page count as relevant."""
 EXPLORE_FURTHER = 0.15
 """The same one step on."""
 TRANSLATED = 0.05
 """Other languages mostly repeat the portal, so they get what is left of the budget."""
+MORE = "more of a list"
 _IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
@@ -118,7 +119,7 @@ class PageScores:
             scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
         if link.role in ("next", "page") or plain(link.text).isdecimal():
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
-            scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), "more of a list"))
+            scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), MORE))
         return max(scores)
 
     def _only_sorts(self, link: Link) -> bool:

@@ -12,6 +12,7 @@ from ontocrawl.summary import Summary
 from ontocrawl.workspace.store import Visit
 
 _MAX_SISTER_HOSTS = 5
+_MAX_FOLDERS, _MIN_LEFT = 5, 10
 
 
 class Fetching:
@@ -43,10 +44,11 @@ class Fetching:
         self.turns.finish()
         navigator, summary = self.navigator, self._summary
         summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
-        summary.barren = dict(navigator.sampler.left().most_common())
+        left = navigator.left()
+        summary.barren = {f: n for f, n in left.most_common(_MAX_FOLDERS) if n >= _MIN_LEFT}
         summary.actions = navigator.refused[ACTION]
-        if summary.barren:
-            navigator.refused["in a barren list"] = sum(summary.barren.values())
+        if left:
+            navigator.refused["gave too little"] = left.total()
 
     def hand_over_pages(self) -> Iterator[Observation]:
         """Nothing here keeps them, so that reading the site can let go of what it has used."""

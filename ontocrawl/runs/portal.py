@@ -16,6 +16,7 @@ from ontocrawl.knowledge.interpret import Findings, interpret
 from ontocrawl.knowledge.sampling import may_hold_things
 from ontocrawl.knowledge.unplaced import unplaced_collections
 from ontocrawl.lessons.model import Lesson
+from ontocrawl.matching.text import counted
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
 from ontocrawl.navigation.sampler import Sampler
@@ -111,7 +112,7 @@ class PortalRun(Run):
 
     def progress(self) -> str:
         waiting = len(self._fetching.navigator.frontier)
-        return f"{self.summary.pages} pages read, {waiting} links waiting"
+        return f"{counted(self.summary.pages, 'page')} read, {counted(waiting, 'link')} waiting"
 
     def report(self) -> Iterator[str]:
         return self.summary.lines() if self.summary.pages else iter(())
@@ -250,7 +251,7 @@ class PortalRun(Run):
             return ""
         if failed > MIN_KEPT_SHARE * pages:
             problem = self.summary.problems.most_common(1)[0][0]
-            return f"failed on {failed} of its {pages} pages ({problem})"
+            return f"failed on {failed} of its {counted(pages, 'page')} ({problem})"
         return earlier.loss(self._size, self._reading, self._vocabulary, self._lessons())
 
     def _keep_what_was_not_reached(self, earlier: EarlierCrawl) -> None:

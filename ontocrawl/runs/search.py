@@ -17,6 +17,7 @@ from ontocrawl.forms.learning import FormLearner
 from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
+from ontocrawl.matching.text import counted
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.ontology.model import local_name
@@ -143,16 +144,18 @@ class SearchRun(Run):
             self.fail(error)
 
     def progress(self) -> str:
-        return f"{sum(source.pages for source in self.sources)} pages read"
+        return f"{counted(sum(source.pages for source in self.sources), 'page')} read"
 
     def report(self) -> Iterator[str]:
         for source in self.sources if not self.error else ():
             session = source.session
-            counts = f"{session.submissions} searches, {source.requests} requests"
+            counts = (
+                f"{counted(session.submissions, 'search')}, {counted(source.requests, 'request')}"
+            )
             yield f"{session.url}: {source.failure or counts}"
             yield from (f"  {note}" for note in session.notes)
         yield from self.rendering.lines()
         if not self.error and not self._only_explain:
-            yield f"{len(self.answers.ranked)} answers"
+            yield f"{counted(len(self.answers.ranked), 'answer')}"
             if unchecked := self.answers.unchecked:
-                yield f"{unchecked} results were left out: they show no value to check"
+                yield f"Results that show no value to check and were left out: {unchecked}"

@@ -154,7 +154,9 @@ class _Pooler:
         named = next(filter(None, map(self._class_in, texts)), "")
         section = headings[0] if headings and not _is_own(headings[0], page) else ""
         section = _NUMBERING.sub("", plain(section).replace(plain(page.name), "")).strip()
-        known = (named, section, is_furniture), cues
+        # With nothing else to go by, each entry of the site's menu has lists of its own.
+        is_bare = not (named or section or is_furniture or self._is_about)
+        known = (named, section, is_furniture, site.section_of(page) if is_bare else ""), cues
         self._contexts[tuple(record.headings), is_furniture] = known
         return known
 

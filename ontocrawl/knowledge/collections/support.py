@@ -10,7 +10,7 @@ from ontocrawl.knowledge.collections.traits import sample_of, spoiled
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.urls import folders_over, is_web
+from ontocrawl.page.urls import folders_over, is_web, segments
 
 Support = dict[str, float]
 Overlaps = dict[tuple[Collection, ...], float]
@@ -105,11 +105,16 @@ def _share_templates(collections: list[Collection], vocabulary: Vocabulary) -> N
 
 
 def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> None:
-    """A page that was not fetched is probably what the fetched ones in its folder are."""
+    """A page that was not fetched is probably what the fetched ones in its folder are.
+
+    The folder's name or a fetched neighbour in the list must agree: "/node/" holds anything.
+    """
     sizes: Counter[str] = Counter()
+    fetched: dict[object, Support] = {}
     totals: dict[str, Support] = defaultdict(lambda: defaultdict(float))
     for collection in (each for each in collections if each.kind == "pages"):
         conviction = _conviction(collection, vocabulary)
+        fetched |= dict.fromkeys((member.page for member in collection.members), conviction)
         for folder in (f for member in collection.members for f in folders_over(member.link)):
             sizes[folder] += 1
             for cls, strength in conviction.items():
@@ -117,12 +122,16 @@ def _share_folders(collections: list[Collection], vocabulary: Vocabulary) -> Non
     for collection in (each for each in collections if each.kind == "list"):
         members = sample_of(collection)
         shared: Support = defaultdict(float)
+        met = {cls for member in members for cls in fetched.get(member.page, ())}
         for member in filter(_leads_to_unseen_page, members):
             folder = next(
                 (f for f in folders_over(member.link) if sizes[f] >= _MIN_FOLDER_SIZE), ""
             )
+            words = vocabulary.classes(member.host.language)
+            named = {c for part in segments(member.link)[:-1] for c in words.match(part)}
             for cls, total in totals.get(folder, {}).items():
-                shared[cls] += total / sizes[folder] / len(members)
+                if cls in met or any(cls in vocabulary.family(each) for each in named):
+                    shared[cls] += total / sizes[folder] / len(members)
         for cls, share in sorted(shared.items()):
             _points(collection, cls, vocabulary)["links lead among such pages"] = (
                 weights.SAME_FOLDER * share

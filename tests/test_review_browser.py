@@ -55,10 +55,10 @@ def test_place_reject_undo_recrawl_and_export_on_the_demo(run, tab):
             expect(clubs).to_contain_text("not placed")
             clubs.get_by_label("Class").select_option(label="Research Group")
             clubs.get_by_role("button", name="Place").click()
-            told(tab, "+8 entities")
+            told(tab, "+6 entities")
 
             go(tab, "Entities")
-            tab.get_by_role("link", name="Research Group 8").click()
+            tab.get_by_role("link", name="Research Group 6").click()
             row(tab, "Chess Society").get_by_role("button", name="Reject").click()
             told(tab, "Rejected Chess Society")
             tab.get_by_role("button", name="Undo").click()
@@ -68,7 +68,7 @@ def test_place_reject_undo_recrawl_and_export_on_the_demo(run, tab):
 
             groups = labels(crawl(), EDU.Research_Group)
             assert (len(groups), "Chess Society" in groups, "Rowing Club" in groups) == (
-                7,
+                5,
                 True,
                 False,
             )

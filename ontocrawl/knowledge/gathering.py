@@ -73,7 +73,6 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
     """
     page_sets = [c for c in collections if c.kind == "pages" and c.taught != REJECTED]
     pages = {member.page: member for c in page_sets for member in c.members}
-    sets = {member: c for c in page_sets if c.cls for member in c.members}
     placed: Placed = []
     taken: set[object] = set()
     for collection in (each for each in collections if each.cls):
@@ -83,8 +82,6 @@ def _claim(collections: list[Collection], vocabulary: Vocabulary) -> Placed:
                 taken.add(place)
                 placed.append((collection, member))
             own = pages.get(member.page)
-            if own in sets and _knows_better(sets[own], collection, vocabulary):
-                continue
             if own and own not in taken and not is_term(own.name, own.host, vocabulary):
                 taken.add(own)
                 placed.append((collection, own))
@@ -102,13 +99,6 @@ def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
             elif not taken[place].link and name_key(taken[place].name) == name_key(listed.name):
                 taken[place].link = listed.link  # which tells it from a namesake on another page
     return list(found.values())
-
-
-def _knows_better(one: Collection, other: Collection, vocabulary: Vocabulary) -> bool:
-    """Whether it has an unrelated class, and the other has not far more evidence."""
-    cls, rival = str(one.cls), str(other.cls)
-    is_unrelated = set(vocabulary.family(cls)).isdisjoint(vocabulary.family(rival))
-    return is_unrelated and 2 * one.own_points(cls) > other.own_points(rival)
 
 
 def _cede_records(placed: Placed) -> None:

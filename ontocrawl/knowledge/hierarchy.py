@@ -24,7 +24,6 @@ _ABOUT_THE_LIST = (
     "folder",
     "page address",
     "breadcrumb",
-    "menu over the page",
 )
 
 

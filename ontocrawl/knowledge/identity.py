@@ -94,8 +94,7 @@ class Things:
             first = thing.members[0]
             listed = [m.name for m in thing.members if m.record and m.page]
             agreed = not listed or any(names_agree(first.name, name) for name in listed)
-            is_short_form = " " not in first.name and first.name.isupper()
-            thing.name = first.name if agreed and not (is_short_form and listed) else listed[0]
+            thing.name = first.name if agreed else listed[0]
             translated = map(clean_name, first.page.translated_titles if first.page else ())
             names = [*thing.other_names, *(member.name for member in thing.members), *translated]
             others = {name_key(name): name for name in reversed(names)}

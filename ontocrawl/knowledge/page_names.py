@@ -9,12 +9,11 @@ from ontocrawl.matching.labels import LabelMatcher
 from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, STRONG, UNSEEN, text_of
+from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, UNSEEN, text_of
 
 MAX_NAMESAKE_PAGES = 4
 MIN_DECORATED_PAGES = 4
 _SEPARATED = re.compile(r"^\s*[-–—:|(,]|[-–—:|]\s*$")
-_NEAR_TOP = 8
 
 
 def name_pages(site: Site, vocabulary: Vocabulary) -> None:
@@ -74,10 +73,7 @@ def _name_page(page: SitePage, site: Site, vocabulary: Vocabulary) -> None:
         before, found, after = page.name.partition(witness)
         rest = [part for part in (before, after) if part.strip()]
         is_title_start = page.title.startswith(first + " ") and page.name not in page.title
-        is_subtitled = witness in page.anchors and not before and after.startswith((" - ", " — "))
-        is_apart = is_subtitled or (
-            witness == clean_name(first) and (witness in witnesses or is_title_start)
-        )
+        is_apart = witness == clean_name(first) and (witness in witnesses or is_title_start)
         if found and rest and all(is_apart or _is_extra(p, classes.best(p)) for p in rest):
             page.name, page.beside_name = witness, tuple(EDGES.sub("", part) for part in rest)
             return
@@ -89,23 +85,20 @@ def _main_heading(
     judge = _Agreement(page, witnesses, classes)
     best: tuple[float, Line | None] = 0.0, None
     candidates = 0
-    for number, line in enumerate(page.lines):
+    for line in page.lines:
         if line.style & (ASIDE | BREADCRUMB) or not 0 < len(line.text) <= MAX_NAME_LENGTH:
             continue
         first = line.spans[0]
         level = first.style & HEADING or line.style & HEADING
-        if not level and number < _NEAR_TOP and not first.link and judge.is_typed(first.text):
-            level, line = 1, Line(line.start, [first], first.text)
         if not level and (first.link or first.text[:12] not in page.title):
             continue
-        agreement = judge.of(text := _heading_text(line), is_heading=bool(level))
+        agreement = judge.of(text := _heading_text(line))
         if not is_name(text) or text == site.name or (not level and agreement < 1.5):
             continue
         if not agreement and site.is_common(line.text):
             continue
         score = 2 * agreement + {0: -1.0, 1: 2.5, 2: 1.2}.get(level, 0.8) - 0.2 * min(candidates, 5)
-        score -= 1.5 * (site.frequency[line.text] > 3 and not agreement) + bool(line.style & HIDDEN)
-        score += 0.3 * bool(not level and line.style & STRONG)
+        score -= bool(line.style & HIDDEN)
         is_typed = judge.is_typed(text)
         is_title = is_typed or plain(text) == plain(page.title) or text == page.observation.title
         score += 1.2 * is_title * (2 if not level and not candidates else 1)
@@ -123,13 +116,9 @@ class _Agreement:
         self._classes, self._keys = classes, {plain(text) for text in witnesses}
         self._title_length = len(plain(page.title))
         self._title_words = set(plain(page.observation.title).split())
-        # After the name, a title goes on with the author, the format or the section.
-        self._later = set(map(plain, split_title(page.title)[1:])) - set(map(plain, page.anchors))
 
-    def of(self, text: str, *, is_heading: bool) -> float:
+    def of(self, text: str) -> float:
         key = plain(text)
-        if key in self._later:
-            return 1.5 * is_heading
         if key in self._keys or self.is_typed(text):
             return 2
         if self._title_words.issuperset(key.split()) and 3 * len(key) >= self._title_length:

@@ -1,7 +1,6 @@
 """Resolve the names and links under a relation's label, making things of those that are new."""
 
-from collections import Counter, defaultdict
-from statistics import fmean
+from collections import Counter
 from typing import NamedTuple
 
 from ontocrawl.knowledge import weights
@@ -46,7 +45,6 @@ class Resolver:
             for cls in vocabulary.family(thing.broad_class)
         )
         self._names_under: Counter[str] = Counter()
-        self._mostly_people: set[str] = set()
         self.collections: dict[tuple[str, str], Collection] = {}
 
     def statements(self) -> list[Statement]:
@@ -55,7 +53,6 @@ class Resolver:
         # Full names and links come first, so that initials find them.
         waiting.sort(key=lambda each: (not each[2].link, -len(each[2].name)))
         self._names_under.update(prop for prop, _ in {(r.property, r.name) for _, _, r in waiting})
-        self._mostly_people = _mostly_personal(waiting)
         found, settled = [], set()
         for thing, member, reference in waiting:
             prop = self._ontology.properties[reference.property]
@@ -153,7 +150,7 @@ class Resolver:
             return None
         if ranges[0] in people:
             # In a large ontology, nearly any label names some relation to a person.
-            is_sure = personal(name, code) == 1 or prop.iri in self._mostly_people
+            is_sure = personal(name, code) == 1
             is_likely = not self._vocabulary.is_large and (has_page or personal(name, code))
             return ranges[0] if is_sure or is_likely else None
         # Where the site lists a class, a name that is in no list is more likely a variant of one.
@@ -176,17 +173,6 @@ class Resolver:
 
 def _fills_a_field(reference: Reference) -> bool:
     return reference.fact.how == "label" and reference.name == clean_name(reference.fact.text)
-
-
-def _mostly_personal(waiting: list[tuple[Thing, Member, Reference]]) -> set[str]:
-    """The properties whose fields each hold one name, mostly a person's: so is "Homer"."""
-    shares = defaultdict(list)
-    for _, member, reference in waiting:
-        is_whole = _fills_a_field(reference)
-        shares[reference.property].append(
-            is_whole and personal(reference.name, member.host.language) > 0
-        )
-    return {prop for prop, each in shares.items() if fmean(each) >= _MIN_PERSONAL_SHARE}
 
 
 def _value_collection(reference: Reference, first: Member, cls: str) -> Collection:

@@ -135,9 +135,10 @@ class Site:
         return self._link_frequency[url] >= self._common
 
     def section_of(self, page: SitePage) -> str:
-        """The key of the nearest page, at or above it, that the site's menu leads to."""
-        above = (page.key, page.key.partition("?")[0], *folders_over(page.url))
-        return next((key for key in above if key in self._menu_pages), "")
+        """The first step of its path, if the site's menu leads to it or to a page above it."""
+        path = page.key.partition("?")[0]
+        is_in_menu = not self._menu_pages.isdisjoint((page.key, path, *folders_over(page.url)))
+        return path.partition("/")[2].partition("/")[0] if is_in_menu else ""
 
     @cached_property
     def _menu_pages(self) -> set[str]:

@@ -25,7 +25,6 @@ CUES = {
     "page title": 1.5,
     "page address": 2.0,
     "link to the page": 1.5,
-    "menu over the page": 1.0,
     "folder": 4.0,
     "outer folder": 2.0,
     "menu entry": 4.5,
@@ -74,9 +73,6 @@ TRAITS = {
     "on every page": -2.0,
     "inside a thing's page": -1.5,
     "members hold lists": -4.0,
-    "second choice of name": -1.5,
-    "facets": -3.5,
-    "mere mentions": -3.0,
 }
 MIN_TRAITS = -2.0
 """At this sum or below, a collection's fields are not read for evidence."""
@@ -122,7 +118,6 @@ SPECIFICITY = {
     "type field": 1.0,
     "unlabelled field": 0.92,
     "column header": 0.9,
-    "word in the name": 0.85,
     "heading": 0.8,
     "menu entry": 0.7,
     "outer heading": 0.6,
@@ -131,6 +126,5 @@ SPECIFICITY = {
     "breadcrumb": 0.5,
     "link to the page": 0.45,
     "page address": 0.4,
-    "menu over the page": 0.35,
     "its collection": 0.3,
 }

@@ -25,8 +25,6 @@ from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.vocabulary import Vocabulary
 
-_WHOLE_KIND = 0.9
-
 
 def classify(site: Site, vocabulary: Vocabulary, teacher: Teacher) -> list[Collection]:
     """Every collection that the site may hold, best first; those that score enough have a class."""
@@ -37,7 +35,7 @@ def classify(site: Site, vocabulary: Vocabulary, teacher: Teacher) -> list[Colle
     collections: list[Collection] = []
     listings: Listings = {}
     # Which pages are about one thing depends on the lists, and how a list is read depends on that.
-    for _ in range(3):
+    for _ in range(2):
         earlier, about = about, _pages_about_things(collections, listings)
         if about == earlier:
             break
@@ -114,9 +112,6 @@ def _drop_non_members(placed: list[Collection], listings: Listings, vocabulary: 
         is_tabled = any(member.cues.get("column header", ()))
         if (is_own_term or not is_tabled) and is_term(member.name, member.host, vocabulary):
             return False
-        kinds = vocabulary.kinds_of(top, member.host.language)
-        if member.link and " " not in member.name and kinds.best(member.name) >= _WHOLE_KIND:
-            return False  # "Graduate" leads to the graduate programmes
         if is_listing(member, top, listings):
             return False
         record = member.record

@@ -1,6 +1,6 @@
 """Which column of a list holds its records' names."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import fmean
 
 from ontocrawl.knowledge.collections.pools import Row
@@ -12,7 +12,7 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import HEADING, HIDDEN, STRONG, UNSEEN, Column, Span
+from ontocrawl.page.model import HEADING, STRONG, UNSEEN, Column, Span
 
 SAMPLE = 60
 MIN_SECOND_CHOICE = 0.4
@@ -23,22 +23,19 @@ def name_columns(rows: list[Row], site: Site, vocabulary: Vocabulary) -> list[Co
     """The best column, and a second if only one of the two holds people's names."""
     sample = rows[:: len(rows) // SAMPLE + 1]
     values: dict[Column, list[tuple[Span, int]]] = defaultdict(list)
-    repeated: Counter[Column] = Counter()
     for row in sample:
         firsts: dict[int, Span] = {}
         for span in row.record.fields:
             if is_name(span.text) or (span.text and site.page_at(span.link)):
                 firsts.setdefault(span.slot, span)
         shown = 0
-        counts = Counter(span.slot for span in row.record.fields)
-        repeated.update(row.region.columns[slot] for slot in firsts if counts[slot] > 1)
         for slot, span in firsts.items():
             values[row.region.columns[slot]].append((span, shown))
             shown += not span.style & UNSEEN
     distinct_rows = len({row.record.text for row in sample})
     merits = {
         column: _merit(found, rows[0].page, site, vocabulary)
-        * (len(found) - 0.5 * repeated[column])
+        * len(found)
         / len(sample)
         * (0.2 + 0.8 * min(1, len({span.text for span, _ in found}) / distinct_rows))
         * _header_factor(column.header, vocabulary, rows[0].page.language)
@@ -71,8 +68,7 @@ def _merit(
         points *= 0.4 if is_sentence(span.text) and not span.link else 1
         points *= 0.6 if len(span.text) < 6 and span.text.isupper() else 1
         points *= 1 if is_name(span.text) and not is_term(span.text, host, vocabulary) else 0.3
-        points *= 0.3 if span.text.endswith(":") else 1
-        return points * (0.35 if span.style & UNSEEN else 0.7 if span.style & HIDDEN else 1)
+        return points * (0.35 if span.style & UNSEEN else 1)
 
     return fmean(merit(*each) for each in found)
 

@@ -8,17 +8,11 @@ from ontocrawl.knowledge.collections.traits import sample_of
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.values.shapes import shapes_in
 from ontocrawl.matching.lemmas import is_common_word
-from ontocrawl.matching.names import has_initial, name_key, personal
+from ontocrawl.matching.names import name_key, personal
 from ontocrawl.matching.text import words
 from ontocrawl.matching.vocabulary import Vocabulary
 
-_ABOUT_THE_PAGE = (
-    "page title",
-    "page address",
-    "link to the page",
-    "menu over the page",
-    "outer heading",
-)
+_ABOUT_THE_PAGE = ("page title", "page address", "link to the page", "outer heading")
 _ABOUT_THE_MEMBER = ("column header", "type word", "markup type", "word in the name", "title")
 _TELLING_SHAPES = ("price", "doi", "isbn", "venue", "code")
 _HANDLE_LIKENESS = 0.4
@@ -62,8 +56,6 @@ def add_class_fit(collection: Collection, cls: str, vocabulary: Vocabulary) -> N
             cost = weights.IMPERSONAL_NAMES
             cost = weights.WRONG_COLUMN if collection.has_other_name_column else cost
             points["personal names"] = weights.PERSONAL_NAMES * share + cost * other**2
-    elif share := fmean(has_initial(m.name) and personal(m.name, m.host.language) for m in members):
-        points["personal names"] = weights.WRONG_COLUMN * share**2
 
 
 def _may_be_handle(member: Member) -> bool:

@@ -7,12 +7,11 @@ from ontocrawl.knowledge.collections.citations import Citation, read_citation
 from ontocrawl.knowledge.collections.columns import name_columns
 from ontocrawl.knowledge.collections.members import (
     Namer,
-    before_on_its_line,
     cited_member,
     own_links_only,
 )
 from ontocrawl.knowledge.collections.pools import Pool, Row
-from ontocrawl.knowledge.collections.traits import is_counted, spoiled, weigh_traits
+from ontocrawl.knowledge.collections.traits import spoiled, weigh_traits
 from ontocrawl.knowledge.model import Collection, Member
 from ontocrawl.knowledge.site import Site
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -20,7 +19,6 @@ from ontocrawl.page.model import (
     HEADING,
     STRONG,
     TERM,
-    Span,
 )
 
 _MIN_RICH_FIELDS = 1.8
@@ -37,7 +35,7 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
         yield _collection(pool, members, vocabulary, {"prominent names": 1, "several fields": 1})
         return
     columns = name_columns(pool.rows, site, vocabulary)
-    for rank, column in enumerate(columns):
+    for column in columns:
         named = [(row, span) for row in pool.rows if (span := row.field(column))]
         namer = Namer(column, [span for _, span in named], site, vocabulary)
         if members := own_links_only([m for pair in named if (m := namer.member(*pair))], site):
@@ -45,8 +43,6 @@ def readings(pool: Pool, site: Site, vocabulary: Vocabulary) -> Iterator[Collect
             traits = {
                 "prominent names": marked or bool(column.header),
                 "inside a thing's page": pool.is_inside_a_thing and not column.header,
-                "second choice of name": rank > 0,
-                "mere mentions": fmean(_is_mid_sentence(row, span) for row, span in named),
                 "names are sentences": spoiled(fmean(namer.is_sentence(span) for _, span in named)),
                 "names are questions": fmean(span.text.endswith("?") for _, span in named) ** 2,
             }
@@ -74,7 +70,6 @@ def _collection(
         "several fields": is_rich,
         "on every page": fmean(row.is_furniture for row in rows),
         "members hold lists": fmean(row.holds_list for row in rows),
-        "facets": fmean(is_counted(row.record) for row in rows),
     }
     weigh_traits(collection, vocabulary, found | traits)
     return collection
@@ -110,8 +105,3 @@ def _as_citations(rows: list[Row]) -> list[tuple[Row, Citation]]:
     if fmean(bool(read_citation(row.record, row.page.language)) for row in sample) < _MOSTLY:
         return []
     return [(row, found) for row in rows if (found := read_citation(row.record, row.page.language))]
-
-
-def _is_mid_sentence(row: Row, name: Span) -> bool:
-    before = before_on_its_line(row, name)
-    return bool(before) and before[-1].text[-1:].islower() and before[-1].text.count(" ") > 3

@@ -11,7 +11,7 @@ from ontocrawl.knowledge.model import Cues, Fact, Member
 from ontocrawl.knowledge.naming import clean_name, is_name, is_sentence, names_agree
 from ontocrawl.knowledge.site import Line, Site
 from ontocrawl.knowledge.values.facts import fact_of, facts_beside_name, read_facts, side_facts
-from ontocrawl.matching.languages import in_any_language, language
+from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
@@ -110,11 +110,7 @@ class Namer:
             "",
             *in_any_language("nothing"),
         )
-        if (
-            not (is_titled or is_name(member.name))
-            or _is_language_switch(name, span)
-            or _breaks_off(name, span)
-        ):
+        if not (is_titled or is_name(member.name)) or _is_language_switch(name, span):
             return None
         member.read_facts = _RowFacts(self, row, span)
         return member
@@ -182,14 +178,6 @@ class _RowFacts:
 
 def _is_language_switch(name: str, span: Span) -> bool:
     return len(name) in (2, 5) and name.islower() and f"/{name}/" in span.link
-
-
-def _breaks_off(name: str, span: Span) -> bool:
-    """Whether it is the start of a sentence, up to a link: "A registry for"."""
-    last = name.rpartition(" ")[2]
-    return (
-        not span.link and last.islower() and last != name and last in language("en").function_words
-    )
 
 
 def own_links_only(members: list[Member], site: Site) -> list[Member]:

@@ -147,15 +147,11 @@ class _PageSet:
             is_template = count > 2 and count >= _MIN_LABEL_SHARE * len(self._pages)
             return properties.best(line.text) >= 0.85 or (is_template and names_type(line.text))
 
-        def is_value(before: Line | None) -> bool:
-            """However common it is, or else the label would pass to the line after it."""
-            return bool(before and before.style & TERM and before.text and is_label(before))
-
         lines = [
             line
-            for before, line in zip([None, *page.lines], page.lines, strict=False)
+            for line in page.lines
             if line != page.name_line and not line.style & BREADCRUMB
-            if not line.text or not self._is_furniture(line) or is_label(line) or is_value(before)
+            if not line.text or not self._is_furniture(line) or is_label(line)
         ]
         beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]
         return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]

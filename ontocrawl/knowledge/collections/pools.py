@@ -187,5 +187,4 @@ def _page_cues(page: SitePage) -> dict[str, tuple[str, ...]]:
         "page title": tuple(dict.fromkeys(filter(None, (page.name, page.title)))),
         "page address": tuple(address[-2:]),
         "link to the page": page.anchors[:3],
-        "menu over the page": page.menus[:1],
     }

@@ -11,7 +11,7 @@ from ontocrawl.knowledge.values.targets import Target, Targets
 from ontocrawl.knowledge.values.teaching import taught_slots
 from ontocrawl.matching.values import XSD, currency_in
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
+from ontocrawl.page.model import LISTED, PREFORMATTED
 
 MIN_SLOT_SHARE = 0.3
 """An unlabelled value counts only in a slot that holds such values for this share of members."""
@@ -36,11 +36,7 @@ def fill(
     for candidate in (c for each in found for c in each if c.is_guess):
         texts[candidate.target, candidate.slot].add(candidate.fact.text)
 
-    secondary = _secondary_slots(found)
-
     def is_credible(candidate: Candidate, member: Member) -> bool:
-        if (candidate.slot, candidate.fact.slot) in secondary:
-            return False
         count = usage[key := (candidate.target, candidate.slot)]
         is_template = not member.record and count > 4 and len(texts[key]) == 1
         return not candidate.is_guess or (
@@ -57,20 +53,6 @@ def fill(
         filling = {t: _choose(ranked, targets.cls, vocabulary) for t, ranked in rivals.items()}
         fillings.append(_with_currency(filling, member, targets, vocabulary))
     return fillings
-
-
-def _secondary_slots(found: list[list[Candidate]]) -> set[tuple[SlotKey, int]]:
-    """Places where a label comes again further down, and so is about a part of the subject."""
-    first: Counter[tuple[SlotKey, int]] = Counter()
-    later: Counter[tuple[SlotKey, int]] = Counter()
-    for candidates in found:
-        shown = (c for c in candidates if c.fact.how == "label" and not c.fact.style & HIDDEN)
-        places = dict.fromkeys((c.slot, c.fact.slot) for c in shown)
-        seen = set()
-        for place in places:
-            (later if place[0] in seen else first)[place] += 1
-            seen.add(place[0])
-    return {place for place, count in later.items() if count > max(2, first[place])}
 
 
 def _distance(candidate: Candidate, member: Member) -> float:

@@ -158,7 +158,9 @@ def _fields(
         path, repeat = keys[place.steps]
         item = items.setdefault(place.nodes[repeat - 1], len(items) + 1) if repeat else 0
         same_line = bool(fields) and fields[-1].line == span.line
-        is_label = bool(fields) and not place.header and _is_label(span)
+        # The term that a record starts with is its name, in however many pieces.
+        is_opening = not fields or (fields[0].line == span.line and fields[0].style & TERM)
+        is_label = not (is_opening or place.header) and _is_label(span)
         # A table cell holds one value, however its lines are broken.
         together = same_line or (bool(place.header) and len(path) == 1)
         if (

@@ -7,7 +7,6 @@ from collections import Counter
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, MAIN, STRONG, UNSEEN
 from ontocrawl.page.records.cuts import Cut, Proposal, likeness, usual_shape
-from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.tree import INLINE, Node, Page
 
 WEIGHTS = {
@@ -28,7 +27,6 @@ WEIGHTS = {
     "several siblings": -1.5,
     "omini subtree": 0.8,
     "in <main>": 2.0,
-    "column headers": 1.1,
     "starts with a heading": 0.7,
     "takes turns": -1.1,
     "repeated texts": -1.2,
@@ -55,9 +53,9 @@ _MAX_SIDE_SHARE = 0.6
 
 
 class Ranker:
-    def __init__(self, page: Page, grids: Grids, subtrees: list[Node]) -> None:
+    def __init__(self, page: Page, subtrees: list[Node]) -> None:
         """`subtrees` are Omini's, best first."""
-        self._page, self._grids = page, grids
+        self._page = page
         self._subtrees = {node: rank for rank, node in enumerate(subtrees)}
         self._total = page.size(0, len(page.owners)) or 1
         # Menus are links, and say little about how much a page has to tell.
@@ -101,8 +99,6 @@ class Ranker:
             "fills its parents": min(1.0, total / (around or 1)),
             "side matter": is_aside or (typical < 40 and bool(_FACET_COUNT.search(last_text))),
             "in <main>": bool(middle.first.style & MAIN),
-            "column headers": middle.first.tag == "tr"
-            and bool(self._grids.row(middle.first).headers),
             "several siblings": sum(n.end > n.start and n.tag not in INLINE for n in middle.nodes)
             > 1,
             "omini subtree": 1 / (1 + self._subtrees.get(middle.parent, math.inf)),

@@ -38,7 +38,7 @@ def proposals_with_ranker(
 ) -> tuple[list[Proposal], Ranker]:
     subtrees = object_rich_subtrees(page, SUBTREES)
     min_text = 0 if minor else MIN_MAIN_SHARE * page.size(0, len(page.owners))
-    return propose(page, grids, subtrees, min_text), Ranker(page, grids, subtrees)
+    return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
 
 
 def find_regions(page: Page, *, minor: bool = True) -> list[Region]:

@@ -1,5 +1,7 @@
 """Layouts in which one cue alone decides a name, a class or a subclass."""
 
+import json
+
 import pytest
 from sites import (
     BOOKS,
@@ -115,6 +117,17 @@ def test_the_name_need_not_come_first(template):
 def test_a_word_before_each_name_parts_one_list_into_classes(template):
     stems = ["Anchor", "Buoy", "Chart", "Harbour", "Route", "Tide"]
     names = {"Class": [s + "Reader" for s in stems], "Exception": [s + "Error" for s in stems]}
-    entries = (template.format(word=c.lower(), name=n) for c, each in names.items() for n in each)
-    site = Website().section("Reference", f"<ul>{''.join(entries)}</ul>")
+    site = Website()
+    for part in range(3):  # so that the words recur from page to page, as labels do
+        own = ((cls.lower(), name) for cls, each in names.items() for name in each[part::3])
+        entries = "".join(template.format(word=word, name=name) for word, name in own)
+        site.section(f"Part {part}", f"<ul>{entries}</ul>", f"/reference/{part}")
     assert site.read(classes(*names)).instances() == names
+
+
+def test_markup_gives_the_class_where_no_word_on_the_pages_does():
+    script = '<script type="application/ld+json">{}</script>'
+    things = {n: {"@context": "https://schema.org", "@type": "Course", "name": n} for n in COURSES}
+    heads = {name: script.format(json.dumps(thing)) for name, thing in things.items()}
+    site = Website().catalogue("Autumn", dict.fromkeys(COURSES, ""), heads=heads)
+    assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES)}

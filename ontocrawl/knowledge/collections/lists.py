@@ -86,13 +86,7 @@ def _is_fact_sheet(rows: list[Row], site: Site, vocabulary: Vocabulary) -> bool:
         is_constant = first.style & (TERM | STRONG) and not colon and site.frequency[label] > 2
         is_constant = is_constant or (first.style & HEADING and site.is_frequent(first.text))
         named = vocabulary.properties(row.page.language).best(label) >= 0.9
-        is_type = (
-            vocabulary.classes(row.page.language).best(label)
-            and not colon
-            and shown[1:]
-            and shown[1].line == first.line
-        )
-        return not is_type and (named or first.text == label + ":" or bool(is_constant))
+        return named or first.text == label + ":" or bool(is_constant)
 
     return (
         fmean(map(starts_with_label, rows[:60])) >= 0.5

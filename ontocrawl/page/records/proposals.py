@@ -48,7 +48,6 @@ class _Proposer:
     def all(self, subtrees: list[Node]) -> Iterator[tuple[str, list[Cut]]]:
         for parents in self._families():
             yield from self._among(parents)
-        yield from self._anywhere()
         for subtree in (node for node in subtrees if not node.style & CHROME):
             tags = {child.tag for child in subtree.children}
             tag = best_separator(self._page, subtree) if len(tags) > 1 else tags.pop()
@@ -135,22 +134,6 @@ class _Proposer:
             holders = {node.parent for node in breaks}
             runs = (self._cutter.runs(p, breaks) for p in parents if p in holders)
             yield "run of siblings", [cut for run in runs for cut in run]
-
-    def _anywhere(self) -> Iterator[tuple[str, list[Cut]]]:
-        """Blocks of one class at different places, as featured records beside the others are."""
-        groups: dict[str, list[Node]] = defaultdict(list)
-        for node in self._parents:
-            if node.step != node.tag and node.end - node.start > 2:
-                group = groups[node.step]
-                if not group or group[-1].end <= node.start:
-                    group.append(node)
-        for group in groups.values():
-            if (
-                len(group) > len({node.parent for node in group})
-                and len({n.path for n in group}) > 1
-            ):
-                if self._size(group) >= self._min_text:
-                    yield "class anywhere", [self._cutter.single(node) for node in group]
 
     def _size(self, nodes: list[Node]) -> int:
         return sum(self._page.size(node.start, node.end) for node in nodes)

@@ -11,6 +11,8 @@ from ontocrawl.matching.text import counted
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 
+_MAX_FOLDERS = 5
+
 
 @dataclass
 class Rendering:
@@ -82,11 +84,13 @@ class Summary:
             yield f"Pages that were not read and count as the last crawl saw them: {self.kept}"
         if self.actions:
             yield f"Links that seem to act (log out, delete) and were left: {self.actions}"
-        for folder, count in self.barren.items():
-            yield (
-                f"{count} links into {folder} were left, since those like them gave nothing "
-                f"to place; allow={folder} has them all read"
-            )
+        if self.barren:
+            yield "Links that were left, since those like them gave nothing to place:"
+            shown = list(self.barren.items())[:_MAX_FOLDERS]
+            yield from (f"{count:>8}  {folder}" for folder, count in shown)
+            if rest := sum(list(self.barren.values())[_MAX_FOLDERS:]):
+                yield f"{rest:>8}  elsewhere"
+            yield "To have a folder read, give it as --allow FOLDER (Scrapy: -a allow=FOLDER)"
         if self.stopped_by:
             yield f"Stopped early: {self._cause_and_remedy()}"
         if self.instances:

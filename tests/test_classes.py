@@ -309,16 +309,21 @@ def test_unfetched_links_among_the_pages_of_a_class_are_of_that_class(
     assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES + unseen * is_placed)}
 
 
-def test_like_lists_under_two_menu_entries_are_two_collections():
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("/{}/", "/{}/page/2"), ("/en/{}/", "/en/{}/page/2"), ("/?page={}", "/?page={}&p=2")],
+)
+def test_like_lists_under_two_menu_entries_are_two_collections(first, second):
     site = Website()
     for name in COURSES:
         site.page(f"/node/{slug(name)}", name, "<p>Course</p>" + fields({"Credits": len(name)}))
     for title, names in (("Get ahead", COURSES), ("Musings", BOOKS)):
         cards = [card(link(name, "/node/"), f"About {name.lower()}") for name in names]
-        site.section(title, grid(cards[:3])).page(f"/{slug(title)}/page/2", title, grid(cards[3:]))
+        site.section(title, grid(cards[:3]), first.format(slug(title)))
+        site.page(second.format(slug(title)), title, grid(cards[3:]))
     lists = (c for c in site.read(SCHOOL).findings.collections if c.kind == "list")
-    names = [[member.name for member in collection.members] for collection in lists]
-    assert COURSES in names and BOOKS in names
+    names = [sorted(member.name for member in collection.members) for collection in lists]
+    assert sorted(COURSES) in names and sorted(BOOKS) in names
 
 
 def test_like_records_that_lead_into_different_sections_have_a_class_each():

@@ -1,6 +1,7 @@
 """What a crawl leaves alone, and what it must not."""
 
 import json
+import re
 
 import pytest
 from mockportal import COURSES, S, bullets, labels, link, page, slug
@@ -43,9 +44,33 @@ def test_links_that_name_nothing_and_give_nothing_are_soon_given_up(run, portal)
         portal.url[7:] + "/diary/",
     )
     assert 10 < tried <= PAGES_PER_FIND
-    assert f"{99 - tried} links into {folder} were left" in done.output
+    assert f" {99 - tried}  {folder}\n" in done.output
     assert labels(run.graph(allow=folder), S.Course) == sorted(COURSES)
     assert {f"/diary/{n}" for n in range(99)} <= set(portal.log)
+
+
+@pytest.mark.parametrize("address", ["/Our Diary, 1/{}", "/diary.php?day={}"])
+def test_the_folder_that_the_summary_names_can_be_allowed_as_printed(run, portal, address):
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/all"))
+    portal.pages["/all"] = page("Diary", bullets(link(n, address.format(slug(n))) for n in ENTRIES))
+    portal.fallback = lambda path: page(path, f"<p>Fog over {path}.</p>")
+    (folder,) = re.findall(r"to place:\n +\d+  (\S+)\n", run.crawl().output)
+    assert "were left" not in run.crawl(allow=folder).output
+    assert all(any(path.endswith(slug(name)) for path in portal.log) for name in ENTRIES)
+
+
+def test_categories_that_name_nothing_are_all_read_for_what_they_lead_to(run, portal):
+    kinds = [*WINDS, *COASTS]
+    portal.pages["/"] = page("Welcome", link("Browse", "/browse"))
+    portal.pages["/browse"] = page("Browse", bullets(link(k, f"/c/{slug(k)}") for k in kinds))
+    for number, kind in enumerate(kinds):
+        own = ENTRIES[4 * number :][:4]
+        portal.pages[f"/c/{slug(kind)}"] = page(
+            kind, bullets(link(n, f"/p/{slug(n)}") for n in own)
+        )
+        for name in own:
+            add_course(portal, f"/p/{slug(name)}", name)
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *ENTRIES])
 
 
 def add_feed(portal, is_course):
@@ -76,9 +101,9 @@ def test_a_long_list_whose_sample_holds_nothing_is_thinned_out_and_the_user_is_t
     done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
     assert entries_read(portal) == {*ENTRIES[:SAMPLE], *ENTRIES[::STRIDE]}
     folder, left = f"{portal.url[7:]}/diary/", len(ENTRIES) - len(entries_read(portal))
-    assert f"{left} links into {folder} were left" in done.output
+    assert f" {left}  {folder}\n" in done.output
     told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(ENTRIES[-1])}").output
-    assert f"gave nothing to place (allow={folder} has them all read)" in told
+    assert f"gave nothing to place (--allow {folder} has them read)" in told
     run.graph(allow=folder)
     assert entries_read(portal) == set(ENTRIES)
 

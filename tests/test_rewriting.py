@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 import pytest
 from test_forms import SEARCH, select
 
+from ontocrawl.deepweb.intervals import offered_interval
 from ontocrawl.deepweb.query import as_json, read_query
 from ontocrawl.deepweb.ranking import quality
 from ontocrawl.deepweb.rewriting import rewrite
@@ -198,6 +199,40 @@ def test_the_tightest_cover(body, written, fillings):
 def test_an_amount_on_the_edge_of_an_option_is_not_lost(options, written, asked):
     body = f"<label>Pages {select('p', 'Any', *options)}</label>"
     assert rewrite(query(written), schema_of(body)).fillings == [{"p": each} for each in asked]
+
+
+@pytest.mark.parametrize(
+    ("text", "inside", "outside"),
+    [
+        ("No more than 200", 200, 201),
+        ("Not less than 200", 200, 199),
+        ("Under 30 min", 29, 30),
+        ("Less than 5 km from centre", 4, 5),
+        ("Moins de 1 000 €", 999, 1000),
+        ("Under 200 (12)", 199, 200),
+        ("200+ (350)", 900, 199),
+        ("$25 & Under", 25, 26),
+        ("Até R$ 50", 50, 51),
+        ("Fino al 90", 90, 91),
+        ("300 pages", 300, 301),
+    ],
+)
+def test_what_an_option_stands_for(text, inside, outside):
+    low, high = offered_interval(text, "number", "en")
+    assert low <= inside <= high and not low <= outside <= high
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("18 or older", "number"),
+        ("Roughly 200", "number"),
+        ("1990s", "date"),
+        ("Anos 1990", "date"),
+    ],
+)
+def test_an_option_whose_words_are_unknown_is_not_guessed(text, kind):
+    assert offered_interval(text, kind, "en") is None
 
 
 @pytest.mark.parametrize(

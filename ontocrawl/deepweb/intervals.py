@@ -7,17 +7,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ontocrawl.deepweb.query import Condition, Kind
-from ontocrawl.matching.languages import any_of
+from ontocrawl.matching.languages import any_of, in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.values import YEAR, read_number
 
 ENDLESS = Decimal("Infinity")
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_FIGURE = re.compile(r"\d{1,3}(?:\s\d{3})+\b|\d+(?:[.,]\d+)*")
+_HIT_COUNT = re.compile(r"(?<=\S)\s*\(\d+\)$")
+_DECADE = re.compile(r"0['’]?[a-z]")
 _SCALED = re.compile(r"\d ?(?:[kKM]|mil|milli\w*|bn)\b")
 _JUST = Decimal("1e-9")
-_BELOW, _AT_MOST, _AT_LEAST, _ABOVE = (
-    re.compile(rf"\b{any_of(kind)}\b") for kind in ("below", "at_most", "at_least", "above")
-)
+_SIGNS = {"≤": "at_most", "<=": "at_most", "≥": "at_least", ">=": "at_least", "+": "at_least"}
+_SIGNS |= {"<": "below", ">": "above"}
+_BOUNDS = ("at_most", "at_least", "below", "above")
 
 
 class Interval(NamedTuple):
@@ -56,27 +58,41 @@ def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
 
 
 def offered_interval(text: str, kind: Kind, code: str) -> Interval | None:
-    """What an option such as "100 to 199 pages" or "Before 1980" stands for."""
-    figures = _FIGURE.findall(text)
-    numbers = [n for figure in figures if (n := read_number(figure, code)) is not None]
-    if len(numbers) not in (1, 2) or _SCALED.search(text):
+    """What an option such as "100 to 199 pages" or "Before 1980" stands for, if that is sure."""
+    figures = _FIGURE.findall(text := _HIT_COUNT.sub("", text))
+    numbers = [n for f in figures if (n := read_number("".join(f.split()), code)) is not None]
+    if len(numbers) not in (1, 2) or _SCALED.search(text) or numbers[0] > numbers[-1]:
         return None
-    if kind == "date" and not all(map(YEAR.fullmatch, figures)):
+    if kind == "date" and (_DECADE.search(text) or not all(map(YEAR.fullmatch, figures))):
         return None
     low, high = numbers[0], numbers[-1]
     if kind == "date":
         low, high = _day(int(low), 1, 1), _day(int(high), 12, 31)
-    words = plain(text)
-    if numbers[1:]:
-        return Interval(low, high)
     step = 1 if kind == "date" else _JUST
-    if _AT_MOST.search(words) or "≤" in text or "<=" in text:
-        return Interval(high=high)
-    if _AT_LEAST.search(words) or any(sign in text for sign in ("+", "≥", ">=")):
-        return Interval(low)
-    if _BELOW.search(words) or "<" in text:
-        return Interval(high=low - step)
-    return Interval(high + step) if _ABOVE.search(words) or ">" in text else Interval(low, high)
+    meanings = {
+        "exact": Interval(low, high),
+        "at_most": Interval(high=high),
+        "at_least": Interval(low),
+        "below": Interval(high=low - step),
+        "above": Interval(high + step),
+    }
+    return meanings.get("exact" if numbers[1:] else _bound(text, figures[0]))
+
+
+def _bound(text: str, figure: str) -> str:
+    """What the words around a lone figure make of it. Unknown words give "", never a guess."""
+    before, _, after = (plain(part.replace("&", " and ")) for part in text.partition(figure))
+    signed = next((bound for sign, bound in _SIGNS.items() if sign in text), "")
+    if before:
+        for bound in _BOUNDS:
+            # A particle or a currency may follow: "bis zu", "até R$".
+            if re.fullmatch(rf"{any_of(bound)}(?: \w{{1,3}})?", before):
+                return bound
+        return ""
+    for bound in _BOUNDS:
+        if ending := re.search(rf"\b{any_of(bound)}$", after):
+            return "" if ending[0] == "min" else bound  # which may be minutes
+    return signed or ("exact" if in_any_language("conjunctions").isdisjoint(after.split()) else "")
 
 
 def cover(asked: Interval, offered: Sequence[Interval]) -> list[int] | None:

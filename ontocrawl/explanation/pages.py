@@ -1,6 +1,7 @@
 """Why a page was or was not fetched, and what came of it."""
 
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from ontocrawl.explanation.entities import section
 from ontocrawl.explanation.replay import Replay
@@ -103,8 +104,8 @@ def _passed_over(url: str, score: float, replay: Replay) -> str:
 
 def _left_folder(url: str, replay: Replay) -> str:
     for folder in replay.crawl.report.get("barren", ()):
-        if page_key(url).replace("?", "/").startswith(folder):
-            return f"links like it gave nothing to place (allow={folder} has them all read)"
+        if page_key(url).replace("?", "/").startswith(unquote(folder)):
+            return f"links like it gave nothing to place (--allow {folder} has them read)"
     return ""
 
 

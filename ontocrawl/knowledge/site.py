@@ -19,6 +19,7 @@ from ontocrawl.page.urls import folders_over, is_in_page, is_web, page_key
 COMMON_SHARE = 0.4
 """Text on this share of the pages belongs to the template."""
 _FREQUENT_SHARE = 0.15
+_LANGUAGE_STEP = re.compile(r"[a-z]{2}(?:[-_][a-zA-Z]{2})?")
 _MIN_LANGUAGE_SHARE = 0.05
 _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 _START = attrgetter("start")
@@ -135,10 +136,18 @@ class Site:
         return self._link_frequency[url] >= self._common
 
     def section_of(self, page: SitePage) -> str:
-        """The first step of its path, if the site's menu leads to it or to a page above it."""
-        path = page.key.partition("?")[0]
-        is_in_menu = not self._menu_pages.isdisjoint((page.key, path, *folders_over(page.url)))
-        return path.partition("/")[2].partition("/")[0] if is_in_menu else ""
+        """The part of the site that it is in, if the menu leads to it or to a page above it."""
+        path, _, query = page.key.partition("?")
+        if query:  # as in "index.php?page=news&p=2"
+            pairs = set(query.split("&"))
+            for key in sorted(self._menu_pages, key=lambda each: (-len(each), each)):
+                if key.startswith(path + "?") and pairs.issuperset(key[len(path) + 1 :].split("&")):
+                    return key
+        if self._menu_pages.isdisjoint((path, *folders_over(page.url))):
+            return ""
+        home = self.start.key if self.start and path.startswith(self.start.key + "/") else ""
+        steps = path.removeprefix(home).split("/")[1:]
+        return next((step for step in steps if not _LANGUAGE_STEP.fullmatch(step)), "")
 
     @cached_property
     def _menu_pages(self) -> set[str]:

@@ -126,13 +126,14 @@ class Frontier:
         self._patterns[pattern].productive += 1
         self._rank(self._patterns[pattern])
 
-    def given_up(self) -> list[list[str]]:
-        """By pattern, the keys of the links that once seemed worth a request, and now do not."""
-        found: dict[object, list[str]] = defaultdict(list)
+    def given_up(self) -> list[list[Lead]]:
+        """By pattern, the links that are not worth a request, but are not known to be repeats."""
+        found: dict[object, list[Lead]] = defaultdict(list)
+        is_over = not self.peek()
         for lead in self._waiting.values():
             pattern = self._patterns[lead.pattern]
-            if lead.score > MIN_PRIORITY and not (pattern.is_ranked or pattern.only_repeats):
-                found[lead.pattern].append(lead.key)
+            if (is_over or not pattern.is_ranked) and not pattern.only_repeats:
+                found[lead.pattern].append(lead)
         return list(found.values())
 
     def peek(self) -> Lead | None:

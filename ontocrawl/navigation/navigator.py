@@ -4,14 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from posixpath import commonpath
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import OUTSIDE, Scope, acts
-from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, MORE, PageScores, site_name
+from ontocrawl.navigation.scores import (
+    ALLOWED,
+    IN_TRANSLATION,
+    MIN_RELEVANCE,
+    PageScores,
+    site_name,
+)
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
@@ -42,8 +48,8 @@ class Navigator:
         """How many links were not followed, by reason."""
         self.sitemaps: list[str] = []
         """Those that robots.txt names."""
-        self._idle_pagers: dict[str, object] = {}
-        """The patterns of lists' further pages that have led to nothing so far, by address."""
+        self._idle_pages: dict[str, Lead] = {}
+        """By address, those that have given nothing and led to nothing so far."""
         self._sitemap_count, self._site_name = 0, ""
         self._start: PageScores | None = None
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
@@ -51,15 +57,21 @@ class Navigator:
     def left(self) -> Counter[str]:
         """How many links were left for giving too little, by the folder that they lead into."""
         counts: Counter[str] = Counter()
-        for keys in (*self.sampler.left(), *self.frontier.given_up()):
-            paths = (key.partition("?")[0] for key in keys)
-            if folder := commonpath([path.rpartition("/")[0] or path for path in paths]):
-                counts[folder + "/"] += len(keys)
+        for leads in (*self.sampler.left(), *self.frontier.given_up()):
+            keys = [
+                lead.key
+                for lead in leads
+                if lead.reason not in (SITEMAP, IN_TRANSLATION)
+                if not self.scope.names_folder_of(lead.url)
+            ]
+            if folder := keys and _folder_over(keys):
+                counts[folder] += len(keys)
         return counts
 
     def end(self) -> None:
         """Nothing more is fetched, and reading the site will need the room."""
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
+        self._idle_pages.clear()
         self.sampler.clear()
         self.frontier.clear()
 
@@ -90,10 +102,10 @@ class Navigator:
         self._offer_all(self.sampler.learn(lead, page))
         productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
-        if productive and lead.parent in self._idle_pagers:
-            self.frontier.credit(self._idle_pagers.pop(lead.parent))
-        elif is_new and not productive and lead.reason == MORE:
-            self._idle_pagers[page.url] = lead.pattern
+        if productive:
+            self._credit_the_way(lead.parent)
+        elif is_new:
+            self._idle_pages[page.url] = lead
         found = []
         for link in page.links:
             is_reload = link.role == "refresh" and link.url.startswith(
@@ -130,6 +142,12 @@ class Navigator:
                     score, reason = _SITEMAP_SCORE, "in the sitemap"
                 if not self.scope.refusal(link):
                     self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
+
+    def _credit_the_way(self, url: str) -> None:
+        """A category, or a list's further page, is worth what it leads to."""
+        while idle := self._idle_pages.pop(url, None):
+            self.frontier.credit(idle.pattern)
+            url = idle.parent
 
     def reconsider(self) -> None:
         """When nothing waits, links that were left may turn out to be wanted."""
@@ -185,6 +203,14 @@ class Navigator:
             is_record,
             looks,
         )
+
+
+def _folder_over(keys: list[str]) -> str:
+    """What the addresses start with, as `allow` takes it."""
+    scripts = {key.partition("?")[0] for key in keys if "?" in key}
+    folder = commonpath([*scripts, *(k.rpartition("/")[0] or k for k in keys if "?" not in k)])
+    is_script = folder in scripts and "/" in folder
+    return folder and quote(folder, safe="/:") + "/" * (not is_script)
 
 
 def _pattern(link: Link, key: str, lead: Lead, page: Observation) -> object:

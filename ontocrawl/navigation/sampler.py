@@ -82,11 +82,11 @@ class Sampler:
         """The same for the last few pages of each barren list, when nothing else waits."""
         return [lead for own in self._barren[:] if own.unjudged for lead in self._judge(own)]
 
-    def left(self) -> list[list[str]]:
-        """The keys of the links that were left, by list."""
-        found: dict[_List, list[str]] = defaultdict(list)
-        for key in self._left:
-            found[self._places[key][0]].append(key)
+    def left(self) -> list[list[Lead]]:
+        """The links that were left, by list."""
+        found: dict[_List, list[Lead]] = defaultdict(list)
+        for key, lead in self._left.items():
+            found[self._places[key][0]].append(lead)
         return list(found.values())
 
     def clear(self) -> None:

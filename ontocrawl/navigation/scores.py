@@ -29,7 +29,7 @@ EXPLORE_FURTHER = 0.15
 TRANSLATED = 0.05
 """Other languages mostly repeat the portal, so they get what is left of the budget."""
 MORE = "more of a list"
-_IN_TRANSLATION = "in another language"
+IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
 _SORTING = re.compile(r"(?<=[?&])(?:sort|order)(?:_?by|_\w+)?=[^&]*", re.IGNORECASE)
@@ -81,10 +81,10 @@ class PageScores:
     def score(self, link: Link) -> tuple[float, str]:
         """A link's score from 0 to 1, and the reason for it."""
         score, reason = self._own_score(link)
-        is_translated = self._lead.reason == _IN_TRANSLATION or (
+        is_translated = self._lead.reason == IN_TRANSLATION or (
             link.url in self._translations or leads_to_translation(self._page, link.url)
         )
-        return (TRANSLATED, _IN_TRANSLATION) if is_translated and score else (score, reason)
+        return (TRANSLATED, IN_TRANSLATION) if is_translated and score else (score, reason)
 
     @cached_property
     def _translations(self) -> set[str]:

@@ -12,7 +12,6 @@ from ontocrawl.summary import Summary
 from ontocrawl.workspace.store import Visit
 
 _MAX_SISTER_HOSTS = 5
-_MAX_FOLDERS, _MIN_LEFT = 5, 10
 
 
 class Fetching:
@@ -45,7 +44,7 @@ class Fetching:
         navigator, summary = self.navigator, self._summary
         summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
         left = navigator.left()
-        summary.barren = {f: n for f, n in left.most_common(_MAX_FOLDERS) if n >= _MIN_LEFT}
+        summary.barren = dict(left.most_common())
         summary.actions = navigator.refused[ACTION]
         if left:
             navigator.refused["gave too little"] = left.total()

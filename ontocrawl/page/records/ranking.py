@@ -31,7 +31,7 @@ WEIGHTS = {
     "takes turns": -1.1,
     "repeated texts": -1.2,
 }
-"""Fitted by `tools/fit_records.py`."""
+"""From `tools/fit_records.py`, which leaves out some rules: check a new fit on the benchmark."""
 MAIN_LIST = 15.6
 """A page whose best list scores less has no main list."""
 SAMPLE = 12

@@ -59,18 +59,19 @@ def test_the_folder_that_the_summary_names_can_be_allowed_as_printed(run, portal
     assert all(any(path.endswith(slug(name)) for path in portal.log) for name in ENTRIES)
 
 
-def test_categories_that_name_nothing_are_all_read_for_what_they_lead_to(run, portal):
-    kinds = [*WINDS, *COASTS]
+@pytest.mark.parametrize("count", [12, 48])
+def test_categories_that_name_nothing_are_all_read_for_what_they_lead_to(run, portal, count):
+    kinds, wanted = ENTRIES[:count], []
     portal.pages["/"] = page("Welcome", link("Browse", "/browse"))
     portal.pages["/browse"] = page("Browse", bullets(link(k, f"/c/{slug(k)}") for k in kinds))
-    for number, kind in enumerate(kinds):
-        own = ENTRIES[4 * number :][:4]
+    for kind in kinds:
+        wanted += (own := [f"{craft} in a {kind}" for craft in CRAFTS])
         portal.pages[f"/c/{slug(kind)}"] = page(
             kind, bullets(link(n, f"/p/{slug(n)}") for n in own)
         )
         for name in own:
             add_course(portal, f"/p/{slug(name)}", name)
-    assert labels(run.graph(), S.Course) == sorted([*COURSES, *ENTRIES])
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *wanted])
 
 
 def add_feed(portal, is_course):

@@ -40,6 +40,8 @@ class Sampler:
         self._read: dict[str, tuple[Observation, str]] = {}
         """By address, each page and its parent's address."""
         self._strong: set[str] = set()
+        self._hubs: set[str] = set()
+        """The pages whose main list leads on into another folder, as a category's does."""
         self._lists: dict[tuple[str, str], _List] = {}
         self._places: dict[str, tuple[_List, int]] = {}
         """By key, the list that first had each weak link, and where."""
@@ -47,6 +49,8 @@ class Sampler:
         self._left: dict[str, Lead] = {}
 
     def meet(self, lead: Lead) -> None:
+        if lead.is_record and folder_of(lead.url) != folder_of(lead.parent):
+            self._hubs.add(lead.parent)
         if self._is_weak(lead) and lead.key not in self._places:
             source = _NUMBERS.sub("", page_key(lead.parent))
             own = self._lists.setdefault((source, folder_of(lead.url)), _List())
@@ -91,7 +95,7 @@ class Sampler:
 
     def clear(self) -> None:
         self._read, self._lists, self._places, self._left = {}, {}, {}, {}
-        self._strong, self._barren = set(), []
+        self._strong, self._hubs, self._barren = set(), set(), []
 
     def _is_weak(self, lead: Lead) -> bool:
         return lead.score < STRONG and lead.parent not in self._strong
@@ -99,7 +103,8 @@ class Sampler:
     def _judge(self, own: _List) -> list[Lead]:
         sample, own.sample, own.unjudged = own.sample, own.sample[-_OVERLAP:], 0
         pages = [page for _, page in sample]
-        own.is_fruitful = self._may_hold_things(pages, self._way_to(pages))
+        leads_on = 2 * sum(page.url in self._hubs for page in pages) >= len(pages)
+        own.is_fruitful = leads_on or self._may_hold_things(pages, self._way_to(pages))
         if not own.is_fruitful and not own.futile_score:
             own.futile_score = median(score for score, _ in sample)
             self._barren.append(own)

@@ -131,3 +131,15 @@ def test_markup_gives_the_class_where_no_word_on_the_pages_does():
     heads = {name: script.format(json.dumps(thing)) for name, thing in things.items()}
     site = Website().catalogue("Autumn", dict.fromkeys(COURSES, ""), heads=heads)
     assert site.read(SCHOOL).instances() == {"Course": sorted(COURSES)}
+
+
+def test_cards_with_many_labelled_fields_are_things_and_not_sections_around_lists():
+    labels = ["Credits", "Room", "Term", "Level", "Fee", "Hours"]
+    terms = SCHOOL + "".join(attribute(label.lower(), "Course") for label in labels[1:])
+    sheets = (fields({label: f"{n}{k}" for k, label in enumerate(labels)}) for n in range(1, 7))
+    cards = (
+        f"<div><h3>{name}</h3>{each}</div>" for name, each in zip(COURSES, sheets, strict=True)
+    )
+    assert Website().section("Autumn", grid(cards)).read(terms).instances() == {
+        "Course": sorted(COURSES)
+    }

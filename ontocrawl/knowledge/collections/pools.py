@@ -15,6 +15,7 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.text import plain
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.page.model import UNSEEN, Column, Record, Region, Span
+from ontocrawl.page.records.fields import looks_like_label
 from ontocrawl.page.urls import is_web, segments
 
 _NUMBERING = re.compile(r"\d+|\b\w\b")
@@ -98,7 +99,7 @@ class _Pooler:
 
     def add_to(self, pools: dict[object, Pool]) -> None:
         page, regions = self._page, self._page.observation.regions
-        inner = sorted(r.start for region in regions if region.records[2:] for r in region.records)
+        inner = _starts_of_listed_things(regions)
         for region in regions:
             share = self._text_in(region.records) / self._own_text
             common = [self._is_furniture(record) for record in region.records]
@@ -170,6 +171,14 @@ class _Pooler:
         shown = [span for span in record.fields[:4] if not span.style & UNSEEN]
         leads = shown[1:] and not shown[0].link and shown[0].line == shown[1].line
         return self._class_in(shown[0].text) if leads and " " not in shown[0].text else ""
+
+
+def _starts_of_listed_things(regions: list[Region]) -> list[int]:
+    """Records that begin with the same label as others on the page are only some card's fields."""
+    records = [record for region in regions if region.records[2:] for record in region.records]
+    firsts = {record.start: record.fields[0] for record in records if record.fields}
+    uses = Counter(first.text for first in firsts.values() if looks_like_label(first))
+    return sorted(r.start for r in records if not r.fields or uses[r.fields[0].text] < 2)
 
 
 def _unlinked(column: Column) -> tuple[str, str]:

@@ -160,7 +160,7 @@ def _fields(
         same_line = bool(fields) and fields[-1].line == span.line
         # The term that a record starts with is its name, in however many pieces.
         is_opening = not fields or (fields[0].line == span.line and fields[0].style & TERM)
-        is_label = not (is_opening or place.header) and _is_label(span)
+        is_label = not (is_opening or place.header) and looks_like_label(span)
         # A table cell holds one value, however its lines are broken.
         together = same_line or (bool(place.header) and len(path) == 1)
         if (
@@ -197,7 +197,7 @@ def _fields(
     return tuple(fields)
 
 
-def _is_label(span: Span) -> bool:
+def looks_like_label(span: Span) -> bool:
     is_marked = span.text.endswith(":") or span.style & TERM
     return bool(is_marked) and not span.link and 1 < len(span.text) <= _MAX_LABEL_LENGTH
 

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontocrawl.navigation.scope import Scope
-from ontocrawl.page.urls import Resolver, _resolve, page_key
+from ontocrawl.page.urls import Resolver, _key_of_parts, _resolve, page_key
 
 PARTS = ["a", "B-1", ".", "..", "/", "//", "?", "&", "=", "#", "%2F", "%", " ", "é", ":", "\\"]
 PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1", ";jsessionid=1"]
@@ -16,6 +16,15 @@ PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1
 )
 def test_the_quick_way_to_resolve_a_link_agrees_with_the_thorough_one(base, reference):
     assert Resolver(base, has_routes=True)(reference) == _resolve(base, reference)
+
+
+@settings(max_examples=2000)
+@given(
+    st.sampled_from(["http://x.example", "https://www.x.example:8443", "http://www.www.example/"]),
+    st.lists(st.sampled_from([*PARTS[:8], "/", "/index.html", "/index.php", "%41"]), max_size=6),
+)
+def test_the_quick_way_to_a_pages_key_agrees_with_the_thorough_one(origin, parts):
+    assert page_key(url := origin + "".join(parts)) == _key_of_parts(url)
 
 
 @pytest.mark.parametrize(

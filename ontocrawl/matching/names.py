@@ -29,6 +29,8 @@ _MAX_NAME_PARTS = 7
 @remembered
 def name_key(name: str) -> str:
     """What two spellings of one name share. "C", "C++" and "C#" stay different."""
+    if (joined := name.replace(" ", "")).isalnum() and joined.isascii():
+        return joined.lower()
     spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
     return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name))
 

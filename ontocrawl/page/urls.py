@@ -27,6 +27,10 @@ _HAS_PATH = re.compile(r"(?:https?://|//?)\w|[\w.][^:]*$")
 _QUERY = re.compile(r"\?[^#]*")
 _ROUTE = re.compile(r"#(?:!/?|/)(?=\w)")
 _INDEX_FILE = re.compile(r"/index\.html?$")
+_SIMPLE = re.compile(r"https?://(?:www\.)?+([\w.:-]++(?:/(?!index\.)[\w.-]++)*+)/?", re.ASCII)
+_FILE_TYPE = re.compile(r"\.\w{2,5}$")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_SPACING = str.maketrans("-_+.", "    ")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _NOT_IN_IRI = re.compile(r"[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})", re.ASCII)
 
@@ -107,6 +111,12 @@ def _escape(part: str) -> str:
 @remembered
 def page_key(url: str) -> str:
     """The same for all the usual spellings of one page's address."""
+    if simple := _SIMPLE.fullmatch(url):  # as most are, and this is asked very often
+        return simple[1]
+    return _key_of_parts(url)
+
+
+def _key_of_parts(url: str) -> str:
     parts = urlsplit(url)
     path = _INDEX_FILE.sub("", re.sub("//+", "/", _unquote(parts.path))).rstrip("/")
     query = "&".join(sorted(_unquote(pair) for pair in parts.query.split("&") if pair))
@@ -143,9 +153,9 @@ def is_web(url: str) -> bool:
 def segments(url: str) -> tuple[str, ...]:
     """The words of each folder and of the file name, then of the query if there is one."""
     path, _, query = page_key(url).partition("?")
-    parts = [re.sub(r"\.\w{2,5}$", "", part) for part in path.split("/")[1:]]
+    parts = [_FILE_TYPE.sub("", part) if "." in part else part for part in path.split("/")[1:]]
     parts += [re.sub("[&=]", ", ", query)] if query else []
-    return tuple(re.sub(r"[-_+.]|(?<=[a-z])(?=[A-Z])", " ", part) for part in parts)
+    return tuple((p if p.islower() else _CAMEL_HUMP.sub(" ", p)).translate(_SPACING) for p in parts)
 
 
 def folder_of(url: str) -> str:

@@ -22,6 +22,7 @@ from sites import (
     vocabulary,
 )
 
+from ontocrawl.curation.sheets import Sheet
 from ontocrawl.knowledge.collections.keys import key_of
 from ontocrawl.knowledge.mentions import mention_of
 from ontocrawl.lessons.model import IGNORED, NAME, REJECTED, EntityKey, Lesson
@@ -167,3 +168,15 @@ def test_split_namesakes_keep_their_iris_when_the_rows_change_places():
     lesson, minted = Lesson(EntityKey("h"), "split", "2", "/people", f"{PEOPLE[0]} 6@x.example"), {}
     first = records(read(site(1), lesson, minted=minted))
     assert (len(first), first) == (2, records(read(site(-1), lesson, minted=minted)))
+
+
+def test_each_part_of_a_citation_is_shown_with_its_own_property():
+    terms = classes("Publication", "Person") + relation("author", "Publication", "Person")
+    entries = (
+        f"{who} ({2010 + n}). {title} of the Northern Seas. <i>Journal of Tides</i>, 12(3), 45-67."
+        for n, (who, title) in enumerate(zip(PEOPLE, COURSES, strict=True))
+    )
+    findings = Website().section("Publications", bullets(entries)).read(terms).findings
+    listed = next(c for c in findings.collections if c.cls and c.kind == "list")
+    shown = {column.title: column.property for column in Sheet(listed, findings, []).columns}
+    assert (shown["author"], shown["year"], shown["venue"]) == (TERMS + "author", "", "")

@@ -53,7 +53,7 @@ def fill(workspace):
     portal = Portal(SITE, "education")
     with closing(PortalStore(workspace, portal.key)) as store:
         crawl = store.begin_crawl(None, "", portal.as_stored(), BASE, "")
-        info = GraphInfo(crawl, "", "", portal.reading([]), SIZE, 3 * SIZE)
+        info = GraphInfo(crawl, "", "", "", portal.reading([]), SIZE, 3 * SIZE)
         store.save_graph(info, {"written": entities()}, {}, [], [])
         return store.path.stem
 

@@ -152,7 +152,9 @@ def _property_of(column: str, members: list[Member]) -> str:
         attributes = (*member.attributes, *(a for part in member.parts for a in part.attributes))
         found.update(each.property for each in attributes if each.quote in quotes)
         found.update(
-            each.property for each in member.references if each.fact.at in {f.at for f in facts}
+            each.property
+            for each in member.references
+            if any(f.at == each.fact.at and each.fact.text in f.text for f in facts)
         )
     return next((prop for prop, _ in found.most_common(1)), "")
 

@@ -25,6 +25,8 @@ from ontocrawl.knowledge.site import Site, SitePage
 from ontocrawl.lessons.model import REJECTED
 from ontocrawl.matching.vocabulary import Vocabulary
 
+_WHOLE_KIND = 0.9
+
 
 def classify(site: Site, vocabulary: Vocabulary, teacher: Teacher) -> list[Collection]:
     """Every collection that the site may hold, best first; those that score enough have a class."""
@@ -112,6 +114,9 @@ def _drop_non_members(placed: list[Collection], listings: Listings, vocabulary: 
         is_tabled = any(member.cues.get("column header", ()))
         if (is_own_term or not is_tabled) and is_term(member.name, member.host, vocabulary):
             return False
+        kinds = vocabulary.kinds_of(top, member.host.language)
+        if member.link and " " not in member.name and kinds.best(member.name) >= _WHOLE_KIND:
+            return False  # "Graduate" leads to the graduate programmes
         if is_listing(member, top, listings):
             return False
         record = member.record

@@ -9,7 +9,7 @@ ACCEPT = 6.5
 ACCEPT_AMONG_MANY = 10.0
 """The same in a large crop, where some class fits nearly any word."""
 NEARLY = 5.0
-"""A sample of pages that scores this much keeps its section in the crawl."""
+"""A sample of pages that scores this much keeps its list in the crawl."""
 MIN_EVIDENCE = 3.3
 """Of the score, this much must be about the class, however list-like a collection is."""
 VALUES = 8.0

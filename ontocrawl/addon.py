@@ -22,7 +22,10 @@ _COMPONENTS: dict[str, dict[str, object]] = {
         "ontocrawl.middlewares.cookies.OfflineCookiesMiddleware": 700,
         "ontocrawl.middlewares.login.LoginMiddleware": 710,
     },
-    "DOWNLOAD_HANDLERS": dict.fromkeys(("file", "data", "ftp", "s3")),
+    "DOWNLOAD_HANDLERS": {
+        **dict.fromkeys(("file", "data", "ftp", "s3")),
+        **dict.fromkeys(("http", "https"), "ontocrawl.middlewares.handler.RevealingHandler"),
+    },
     "FEED_STORAGES": dict.fromkeys(("", "file"), "ontocrawl.feeds.SafeFileStorage"),
 }
 

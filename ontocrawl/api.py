@@ -73,7 +73,7 @@ def crawl(
         outcomes[portal] = failed_outcome(portal, failure, setup)
         with suppress(OntocrawlError):  # it has its error already
             outcomes[portal].write_report(setup.workspace)
-    return _written([outcomes[portal] for portal in portals], output)
+    return _written([outcomes[portal] for portal in portals], output, setup.workspace)
 
 
 def crawl_on_nodes(
@@ -97,7 +97,7 @@ def crawl_on_nodes(
         if name not in ("ONTOCRAWL_WORKSPACE", "LOG_FILE", "FEEDS")
     }
     dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
-    return _written(dispatcher.crawl(portals), output)
+    return _written(dispatcher.crawl(portals), output, setup.workspace)
 
 
 def deploy(
@@ -178,11 +178,22 @@ def _run_all(
             run.fail(OntocrawlError(f"the crawl of {run.portal.url} could not start: {error}"))
 
 
-def _written(outcomes: list[Outcome], path: Path | None) -> list[Outcome]:
-    if path and has_graph(outcomes):
+def _written(outcomes: list[Outcome], path: Path | None, workspace: Path) -> list[Outcome]:
+    if not has_graph(outcomes):
+        return outcomes
+    if path:
         crops = [each.crop for each in outcomes if each.crop]
         merged = join_portals([each.entities for each in outcomes], crops)
         for warning in merged.warnings:
             logger.info(warning)
-        write_graph(path, merged.entities, crops)
+        try:
+            write_graph(path, merged.entities, crops)
+        except OntocrawlError as error:
+            for outcome in outcomes:
+                outcome.error = outcome.error or error
+                with suppress(OntocrawlError):
+                    outcome.write_report(workspace)
+            raise
+    for outcome in outcomes:
+        outcome.mark_delivered(workspace)
     return outcomes

@@ -2,18 +2,16 @@
 
 import os
 import re
-from urllib.parse import unquote, urlsplit
+from collections.abc import Container, Iterator, Mapping
+from urllib.parse import urlsplit
 
 from ontocrawl.errors import InputError
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.portals import Portal
+from ontocrawl.redaction import Secret, Secrets
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
-MIN_SECRET_LENGTH = 10
-"""A shorter value, such as `lang=en`, is also ordinary text, and is not hidden in pages."""
-HIDDEN = "REDACTED"
-_WORD = re.compile(r"[A-Z]?[a-z]{1,15}")
-"""A cookie with such a value holds a preference."""
+_PREFERENCE = re.compile(r"accept|content-|user-agent|referer|origin|x-requested", re.IGNORECASE)
 _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
@@ -27,15 +25,11 @@ class Login:
         self._site, self._is_secure = Scope(portal.url), portal.url.startswith("https:")
         if self and not all(map(self.is_for, portal.more_urls)):
             raise InputError("cookies and headers are for one site; search the others separately")
-        # In "Bearer abc", the secret is the last word.
-        values = [value.rpartition(" ")[2] for value in self.headers.values()]
-        values += (value for value in self.cookies.values() if not _WORD.fullmatch(value))
-        secrets = {v for value in values for v in (value, unquote(value))}
-        self._secrets = [
-            re.compile("".join(map(_spellings, secret)))
-            for secret in sorted(secrets, key=lambda secret: (-len(secret), secret))
-            if len(secret) >= MIN_SECRET_LENGTH
-        ]
+        written = (*portal.headers, *portal.cookies)
+        declared = {_from_environment(x) for entry in written for x in VARIABLE.finditer(entry)}
+        self.secrets = Secrets(
+            [*_in_headers(self.headers, declared), *_in_cookies(self.cookies, declared)]
+        )
 
     def __bool__(self) -> bool:
         return bool(self.headers or self.cookies)
@@ -44,24 +38,16 @@ class Login:
         """The start URL's host and port, wherever the boundary moves; never less safely than it."""
         return url in self._site and (urlsplit(url).scheme == "https" or not self._is_secure)
 
-    def hide(self, text: str) -> str:
-        """A site may repeat a secret in its pages or its addresses."""
-        for secret in self._secrets:
-            text = secret.sub(HIDDEN, text)
-        return text
+
+def _in_headers(headers: Mapping[str, str], declared: Container[str]) -> Iterator[Secret]:
+    for name, value in headers.items():
+        token = value.rpartition(" ")[2]  # in "Bearer abc", the last word
+        if token in declared or value in declared or not _PREFERENCE.match(name):
+            yield Secret(name, token, is_declared=True)
 
 
-def _spellings(character: str) -> str:
-    """A pattern for it as it stands, or escaped as in an address, in HTML or in JSON."""
-    if character.isascii() and character.isalnum():
-        return character
-    code = ord(character)
-    escaped = [
-        "".join(f"%(?:25)?{byte:02x}" for byte in character.encode()),
-        f"&#0*{code};|&#x0*{code:x};|&[a-z]{{2,6}};",
-        rf"\\u{code:04x}|\\?{re.escape(character)}",
-    ]
-    return f"(?i:{'|'.join(escaped)})"
+def _in_cookies(cookies: Mapping[str, str], declared: Container[str]) -> Iterator[Secret]:
+    return (Secret(name, value.strip('"'), value in declared) for name, value in cookies.items())
 
 
 def _pairs(entries: tuple[str, ...], what: str, between: str, sign: str) -> dict[str, str]:

@@ -14,11 +14,15 @@ from ontocrawl import __version__
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.inputs import read_toml
 from ontocrawl.lessons.model import Lesson
+from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import address_of, clean_url, page_key
+from ontocrawl.workspace.locating import store_path
 
 DEFAULT_CONFIG = "portals.toml"
 FILES = ("ontology", "known", "lessons")
 """The arguments that may name a file."""
+LISTS = ("classes", "allow", "deny", "trust")
+"""The arguments that may be given several times."""
 _BETWEEN_URLS = re.compile(r",\s*(?=https?://)")
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
@@ -32,6 +36,7 @@ class Portal:
     lessons: str = ""
     allow: tuple[str, ...] = ()
     deny: tuple[str, ...] = ()
+    trust: tuple[str, ...] = ()
     max_pages: int = 50_000
     max_minutes: float = 600
     query: str = ""
@@ -53,6 +58,12 @@ class Portal:
     def key(self) -> str:
         """What its state is filed under in the workspace."""
         return f"{self.name} {page_key(self.url)}".strip()
+
+    def scope(self, start: str = "") -> Scope:
+        return Scope(start or self.url, self.allow, self.deny, self.trust)
+
+    def store_path(self, workspace: Path) -> Path:
+        return store_path(workspace, self.key, self.name)
 
     @property
     def input_files(self) -> list[Path]:
@@ -131,7 +142,7 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
             raise InputError(f"{required} is missing")
     values: dict[str, Any] = {}
     for key, value in given.items():
-        if key in ("classes", "allow", "deny"):
+        if key in LISTS:
             parts = value if isinstance(value, list | tuple) else [value]
             values[key] = tuple(x.strip() for p in parts for x in str(p).split(",") if x.strip())
         elif key == "url" and isinstance(value, str | list):

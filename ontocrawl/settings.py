@@ -3,6 +3,7 @@
 from scrapy.settings import default_settings as _stock
 
 from ontocrawl import USER_AGENT as _USER_AGENT
+from ontocrawl.page.parser import MAX_PARTS as _MAX_PARTS
 
 BOT_NAME = "ontocrawl"
 SPIDER_MODULES = ["ontocrawl.spiders"]
@@ -41,6 +42,7 @@ DEFAULT_REQUEST_HEADERS = {
 CONCURRENT_ITEMS = 1
 
 # Limits
+ONTOCRAWL_MAX_TAGS = _MAX_PARTS
 DOWNLOAD_MAXSIZE = 16 * 2**20
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 60

@@ -7,16 +7,19 @@ from dataclasses import asdict, dataclass, field
 from ontocrawl.items import Entity
 from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.knowledge.unplaced import Unplaced
-from ontocrawl.matching.text import counted
+from ontocrawl.matching.text import counted, shortened
+from ontocrawl.navigation.withheld import WithheldKind
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 
-_MAX_FOLDERS = 5
+_MAX_SHOWN = 5
 
 
 @dataclass
 class Rendering:
     pages: int = 0
+    unfinished: int = 0
+    """How many of them were still growing when scrolling and pressing had to end."""
     missed: dict[str, int] = field(default_factory=dict)
     """How many pages seemed to need JavaScript and did not get it, by cause."""
 
@@ -26,6 +29,8 @@ class Rendering:
     def lines(self) -> Iterator[str]:
         if self.pages:
             yield f"Pages that were run in a browser: {self.pages}"
+        if self.unfinished:
+            yield f"Pages whose list was still growing when the browser gave up: {self.unfinished}"
         for cause, count in self.missed.items():
             pages = "1 page seems" if count == 1 else f"{count} pages seem"
             yield f"{pages} to need JavaScript, but {cause}"
@@ -43,9 +48,17 @@ class Summary:
     resumed: int = 0
     kept: int = 0
     """Pages that failed or were not reached, and count as the last crawl saw them."""
+    emptied: list[str] = field(default_factory=list)
+    """The addresses of those among them that were served without the things that they held."""
     actions: int = 0
+    withheld: list[WithheldKind] = field(default_factory=list)
+    """How many requests were not sent because they might act, and their kinds."""
     barren: dict[str, int] = field(default_factory=dict)
-    """By host and folder, how many links were left because those like them gave nothing."""
+    """By host and folder, how many links were left because hundreds like them gave nothing."""
+    repeats: dict[str, int] = field(default_factory=dict)
+    """The same for links like those whose pages showed nothing new."""
+    unlisted: int = 0
+    """The entries of sitemaps for which the budget left no room."""
     problems: Counter[str] = field(default_factory=Counter)
     stopped_by: str = ""
     sister_hosts: list[str] = field(default_factory=list)
@@ -62,6 +75,7 @@ class Summary:
     def as_data(self) -> dict[str, object]:
         return vars(self) | {
             "unplaced": list(map(asdict, self.unplaced)),
+            "withheld": list(map(asdict, self.withheld)),
             "rendering": asdict(self.rendering),
         }
 
@@ -82,15 +96,20 @@ class Summary:
             yield f"Not read: {_listed(self.problems)}"
         if self.kept:
             yield f"Pages that were not read and count as the last crawl saw them: {self.kept}"
-        if self.actions:
-            yield f"Links that seem to act (log out, delete) and were left: {self.actions}"
+        if self.emptied:
+            yield f"{len(self.emptied)} of them no longer show what they held, as behind a notice:"
+            yield from (f"{'':10}{url}" for url in self.emptied[:_MAX_SHOWN])
+            yield "Their things go if that lasts for a week, or at once with --force"
+        yield from withheld_lines(self.withheld, self.actions)
         if self.barren:
-            yield "Links that were left, since those like them gave nothing to place:"
-            shown = list(self.barren.items())[:_MAX_FOLDERS]
-            yield from (f"{count:>8}  {folder}" for folder, count in shown)
-            if rest := sum(list(self.barren.values())[_MAX_FOLDERS:]):
-                yield f"{rest:>8}  elsewhere"
+            yield "Links that were left, since hundreds like them gave nothing to place:"
+            yield from _largest(self.barren)
             yield "To have a folder read, give it as --allow FOLDER (Scrapy: -a allow=FOLDER)"
+        if self.repeats:
+            yield "Links that were left, since those like them showed nothing new:"
+            yield from _largest(self.repeats)
+        if self.unlisted:
+            yield f"Entries of sitemaps that max_pages left no room for: {self.unlisted}"
         if self.stopped_by:
             yield f"Stopped early: {self._cause_and_remedy()}"
         if self.instances:
@@ -131,6 +150,8 @@ class Summary:
             return "with the lessons from reviews, no collection is placed (see ontocrawl review)"
         if self.rendering.missed:
             return list(self.rendering.lines())[-1]
+        if self.actions and self.pages == 1:
+            return "no link of the start page is plainly a read (see --trust)"
         if self.unplaced:
             return (
                 "it has lists, but their words match no class; "
@@ -147,6 +168,23 @@ class Summary:
         budget, is_budget, _ = self.stopped_by.partition("=")
         remedy = f"; raise {budget}, or leave sections out with deny" if is_budget else ""
         return self.stopped_by + remedy
+
+
+def withheld_lines(kinds: list[WithheldKind], total: int) -> Iterator[str]:
+    if not kinds:
+        return
+    yield f"Requests that might change something, and were not sent: {total}"
+    for kind in kinds[:_MAX_SHOWN]:
+        yield f'{kind.count:>8}  {kind.pattern}  "{shortened(kind.example, 40)}": {kind.reason}'
+    if rest := total - sum(kind.count for kind in kinds[:_MAX_SHOWN]):
+        yield f"{rest:>8}  others"
+    yield "If some only read, give their pattern as --trust 'PATTERN' (Scrapy: -a 'trust=PATTERN')"
+
+
+def _largest(folders: dict[str, int]) -> Iterator[str]:
+    yield from (f"{count:>8}  {name}" for name, count in list(folders.items())[:_MAX_SHOWN])
+    if rest := sum(list(folders.values())[_MAX_SHOWN:]):
+        yield f"{rest:>8}  elsewhere"
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from mockportal import COURSES, Portal, Reply, S, labels, link, page, redirect
 
-from ontocrawl.navigation.scope import Scope, acts
+from ontocrawl.navigation.scope import Scope
 
 TEXT = {"Content-Type": "text/plain"}
 
@@ -36,12 +36,24 @@ def test_a_robots_file_that_moved_to_another_host_still_holds(run, portal, elsew
 
 
 def test_a_crawl_that_was_sent_away_resumes(run, portal):
-    replies = [portal.pages["/about"], Reply("Quota used", 429, {"Retry-After": "3600"})]
-    portal.pages["/about"] = replies.pop
-    assert "come back in 60 minutes" in run.crawl("-s", "CONCURRENT_REQUESTS=1").output
+    pages, portal.pages = portal.pages, {}
+    quota = Reply("Quota used", 429, {"Retry-After": "3600"})
+    portal.fallback = lambda path: quota if portal.log[5:] else pages.get(path, Reply(status=404))
+    done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
+    assert (done.returncode, "come back in 60 minutes" in done.output) == (3, True)
+    read, portal.pages, portal.fallback = portal.log[1:5], pages, lambda _: Reply(status=404)
+    assert len(portal.log) == 7  # the refused page, and one that had answered before
     portal.log.clear()
-    run.graph()
-    assert portal.log == ["/robots.txt", "/about", "/sitemap.xml"]
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+    assert set(read).isdisjoint(portal.log)
+
+
+@pytest.mark.parametrize(("status", "seconds"), [(503, 3600), (503, 600), (429, 120)])
+def test_one_page_that_is_closed_for_long_does_not_hold_up_the_portal(run, portal, status, seconds):
+    portal.pages["/about"] = Reply("Later", status, {"Retry-After": seconds})
+    done = run.crawl()
+    assert (done.returncode, portal.log.count("/about")) == (0, 1)
+    assert f"1 HTTP {status} (it asks us to come back later)" in done.output
 
 
 def test_it_throttles_itself_by_default(run, portal):
@@ -126,26 +138,3 @@ def test_an_oversized_page_is_skipped(run, portal):
 def test_scope(url, inside):
     scope = Scope("https://www.example.org/", ["*.docs.example.org"], ["/news/"])
     assert (url in scope) == inside
-
-
-@pytest.mark.parametrize(
-    ("path", "text", "expected"),
-    [
-        ("/user/logout", "", True),
-        ("/x.php?id=3", "Sair", True),
-        ("/index.php?action=delete&id=3", "", True),
-        ("/deleteItem.php?id=3", "", True),
-        ("/cart/add/17", "", True),
-        ("/photos/17", "Delete this photo", True),
-        ("/post?_wpnonce=ab12", "Like", True),
-        ("/user/logout_user.php", "", True),
-        ("/cart?add=3", "Add", True),
-        ("/item/3?action=del", "", True),
-        ("/courses/20", "Vote Counting Methods", False),
-        ("/apidocs/delete.html", "delete", False),
-        ("/guides/remove-stains", "Remove stains", False),
-        ("/api/DeleteOption.html", "DeleteOption", False),
-    ],
-)
-def test_links_that_act(path, text, expected):
-    assert acts("https://example.org" + path, text) == expected

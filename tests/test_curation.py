@@ -50,10 +50,9 @@ def iri(name):
     return f"urn:ontocrawl:127.0.0.1:{slug(name)}"
 
 
-def test_teaching_shows_at_once_and_makes_the_next_crawl_fetch_more(run):
+def test_teaching_shows_at_once_and_holds_for_the_next_crawl(run):
     add_obscure_section(run.portal)
     run.graph()
-    assert [path for path in run.portal.log if path.startswith("/z/")] == []
     doubted = collection_with(run, CRAFTS[0])
     assert (doubted["names"], doubted["state"]) == (CRAFTS, "unplaced")
     requests = len(run.portal.log)

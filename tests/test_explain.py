@@ -63,7 +63,7 @@ def test_suggestions_are_counted_kept_and_shown(crawled):
         ("/fleet", [": fetched", "not placed", "Grey Gull", "No entity came from it"]),
         ("/gone", ["not read: HTTP 404", 'link "Gone"']),
         ("/old", ["redirects to", "/new"]),
-        ("/logout", ["not fetched: its link seems to act"]),
+        ("/logout", ["not fetched: its words say that it acts", "--trust '/logout'"]),
         ("/private/", ["not fetched: deny=/private/"]),
         ("/guide.pdf", ["not that of a web page"]),
         ("/unlinked", ["no page that was read links to it"]),

@@ -1,14 +1,16 @@
 """What a crawl leaves alone, and what it must not."""
 
 import json
+import random
 import re
+from urllib.parse import quote
 
 import pytest
 from mockportal import COURSES, S, bullets, labels, link, page, slug
 from sites import ORIGIN, classes, vocabulary
 
-from ontocrawl.navigation.frontier import EXPLORE, PAGES_PER_FIND, Lead
-from ontocrawl.navigation.sampler import SAMPLE, STRIDE
+from ontocrawl.navigation.frontier import EXPLORE, Lead
+from ontocrawl.navigation.sampler import MIN_SAVING, SAMPLE
 from ontocrawl.navigation.scores import PageScores, site_name
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.parser import parse_page
@@ -19,44 +21,60 @@ CRAFTS = ["Oar Carving", "Net Mending", "Hull Caulking", "Buoy Painting"]
 ENTRIES = [f"{wind} off {coast}" for wind in WINDS for coast in COASTS]
 
 
-def add_diary(portal, content=lambda name: f"<p>The {name} blew all day.</p>", more=""):
-    """Its list looks relevant by one heading, and so all its entries look worth a request."""
-    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
-    entries = bullets(link(name, f"/diary/{slug(name)}") for name in ENTRIES)
-    portal.pages["/diary/"] = page("Diary", f"{entries}<h2>Courses</h2><p>None today.{more}</p>")
-    for name in ENTRIES:
-        portal.pages[f"/diary/{slug(name)}"] = page(name, content(name))
+YEARS = [f"{entry} in {coast} Roads" for entry in ENTRIES for coast in (*COASTS, "Dover", "Kiel")]
+
+
+def add_diary(portal, names=YEARS, address="/diary/{}", content="<p>The {} blew all day.</p>"):
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/all"))
+    portal.pages["/all"] = page("Diary", bullets(link(n, address.format(slug(n))) for n in names))
+    for name in names:
+        portal.pages[quote(address, "/?=,{}").format(slug(name))] = page(name, content.format(name))
 
 
 def entries_read(portal):
-    return {name for name in ENTRIES if f"/diary/{slug(name)}" in portal.log}
+    return {path for path in portal.log if "-off-" in path}
 
 
-def test_links_that_name_nothing_and_give_nothing_are_soon_given_up(run, portal):
-    portal.pages["/"] = page("Welcome", link("Harbour diary", "/diary/"))
-    portal.pages["/diary/"] = page(
-        "Diary", bullets(link(f"Day {n}", f"/diary/{n}") for n in range(99))
-    )
-    portal.fallback = lambda path: page(f"Weather on {path}", "<p>Fog.</p>")
-    done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
-    tried, folder = (
-        sum(path.startswith("/diary/") for path in portal.log) - 1,
-        portal.url[7:] + "/diary/",
-    )
-    assert 10 < tried <= PAGES_PER_FIND
-    assert f" {99 - tried}  {folder}\n" in done.output
-    assert labels(run.graph(allow=folder), S.Course) == sorted(COURSES)
-    assert {f"/diary/{n}" for n in range(99)} <= set(portal.log)
+def test_a_set_of_a_few_hundred_pages_that_nothing_recognises_is_read_whole(run, portal):
+    add_diary(portal, names := YEARS[: SAMPLE + MIN_SAVING - 1])
+    assert "were left" not in run.crawl().output
+    assert len(entries_read(portal)) == len(names)
+    assert portal.log.index("/courses/sail-repair") < 20
 
 
 @pytest.mark.parametrize("address", ["/Our Diary, 1/{}", "/diary.php?day={}"])
-def test_the_folder_that_the_summary_names_can_be_allowed_as_printed(run, portal, address):
-    portal.pages["/"] = page("Welcome", link("Harbour diary", "/all"))
-    portal.pages["/all"] = page("Diary", bullets(link(n, address.format(slug(n))) for n in ENTRIES))
-    portal.fallback = lambda path: page(path, f"<p>Fog over {path}.</p>")
-    (folder,) = re.findall(r"to place:\n +\d+  (\S+)\n", run.crawl().output)
+def test_the_rest_of_a_larger_one_is_left_and_can_be_allowed_as_printed(run, portal, address):
+    add_diary(portal, address=address)
+    ((left, folder),) = re.findall(r"to place:\n +(\d+)  (\S+)\n", run.crawl().output)
+    read = entries_read(portal)
+    assert (SAMPLE <= len(read) <= SAMPLE + 2, int(left) + len(read)) == (True, len(YEARS))
+    unread = next(path for path in portal.pages if "-off-" in path and path not in read)
+    assert (
+        f"(--allow {folder} has them read)" in run.ontocrawl("explain", portal.url + unread).output
+    )
     assert "were left" not in run.crawl(allow=folder).output
-    assert all(any(path.endswith(slug(name)) for path in portal.log) for name in ENTRIES)
+    assert len(entries_read(portal)) == len(YEARS)
+
+
+def test_years_of_news_in_monthly_archives_are_one_set(run, portal):
+    months = {f"/news/{2000 + n // 12}/{n % 12 + 1}/": YEARS[n::128] for n in range(128)}
+    portal.pages["/"] = page("Welcome", link("Harbour diary", "/all"))
+    portal.pages["/all"] = page("Diary", bullets(link(m.replace("/", " "), m) for m in months))
+    for month, names in months.items():
+        portal.pages[month] = page(month, bullets(link(n, month + slug(n)) for n in names))
+        portal.pages |= {month + slug(n): page(n, f"<p>The {n} blew.</p>") for n in names}
+    assert "gave nothing to place" in run.crawl().output
+    assert len(entries_read(portal)) < len(YEARS) - MIN_SAVING
+
+
+def test_a_maze_of_new_folders_ends(run, portal):
+    def room(path):
+        doors = ["".join(random.Random(path + n).choices("abcdefghij", k=8)) for n in "ab"]
+        return page(path, bullets(link(door, f"/{door}/in") for door in doors))
+
+    portal.pages["/about"], portal.fallback = room(""), room
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+    assert len(portal.log) < 3 * SAMPLE
 
 
 @pytest.mark.parametrize("count", [12, 48])
@@ -97,27 +115,6 @@ def test_wanted_pages_in_a_feed_of_others_are_all_found(run, portal, is_course):
     assert labels(run.graph(), S.Course) == sorted([*COURSES, *wanted])
 
 
-def test_a_long_list_whose_sample_holds_nothing_is_thinned_out_and_the_user_is_told(run, portal):
-    add_diary(portal)
-    done = run.crawl("-s", "CONCURRENT_REQUESTS=1")
-    assert entries_read(portal) == {*ENTRIES[:SAMPLE], *ENTRIES[::STRIDE]}
-    folder, left = f"{portal.url[7:]}/diary/", len(ENTRIES) - len(entries_read(portal))
-    assert f" {left}  {folder}\n" in done.output
-    told = run.ontocrawl("explain", f"{portal.url}/diary/{slug(ENTRIES[-1])}").output
-    assert f"gave nothing to place (--allow {folder} has them read)" in told
-    run.graph(allow=folder)
-    assert entries_read(portal) == set(ENTRIES)
-
-
-def test_a_link_that_names_a_class_is_followed_into_a_barren_list(run, portal):
-    add_diary(portal)
-    late, last = ENTRIES[SAMPLE + STRIDE], f"/diary/{slug(ENTRIES[-1])}"
-    portal.pages[f"/diary/{slug(late)}"] = page(late, link("Evening courses", last))
-    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
-    assert labels(run.graph(), S.Course) == sorted([*COURSES, *CRAFTS])
-    assert len(entries_read(portal)) < len(ENTRIES) / 2
-
-
 def add_course(portal, path, name):
     markup = json.dumps({"@context": "https://schema.org", "@type": "Course", "name": name})
     content = f"<dl><dt>Credits<dd>{len(name)}<dt>Taught by<dd>Oona Trevisick</dl>"
@@ -126,55 +123,35 @@ def add_course(portal, path, name):
     )
 
 
-@pytest.mark.parametrize("first", [SAMPLE + 2, 49])
-def test_a_list_that_turns_to_wanted_things_further_down_is_read_whole(run, portal, first):
-    add_diary(portal)
-    for name in (later := ENTRIES[first : first + 3 * STRIDE]):
-        add_course(portal, f"/diary/{slug(name)}", name)
-    assert set(labels(run.graph(), S.Course)) >= set(later)
-    assert entries_read(portal) == set(ENTRIES)
-
-
 def test_another_list_into_the_same_folder_is_not_left_with_the_barren_one(run, portal):
     add_diary(portal)
-    late = ENTRIES[-4]
-    portal.pages[f"/diary/{slug(late)}"] = page(late, link("What we offer", "/offer"))
+    portal.pages["/about"] = page("About", link("Onward", "/yard"))
+    portal.pages["/yard"] = page("Yard", link("What we offer", "/offer"))
     offer = bullets(link(name, f"/diary/{slug(name)}") for name in CRAFTS)
     portal.pages["/offer"] = page("What we offer", offer)
     for name in CRAFTS:
         add_course(portal, f"/diary/{slug(name)}", name)
     assert labels(run.graph(), S.Course) == sorted([*COURSES, *CRAFTS])
-    assert len(entries_read(portal)) < len(ENTRIES) / 2
+    assert len(entries_read(portal)) < len(YEARS)
 
 
 def test_pages_with_like_fields_are_all_read_though_the_ontology_lacks_their_words(run, portal):
-    add_diary(portal, lambda name: f"<dl><dt>Force<dd>{len(name)}<dt>Logged at<dd>{name[-5:]}</dl>")
+    add_diary(portal, content="<dl><dt>Force<dd>7 {0:.4}<dt>Logged at<dd>{0:.12}</dl>")
     assert labels(run.graph(), S.Course) == sorted(COURSES)
-    assert entries_read(portal) == set(ENTRIES)
+    assert len(entries_read(portal)) == len(YEARS)
 
 
 @pytest.mark.parametrize("kind", ["list", "pages"])
-def test_teaching_a_collection_of_a_barren_list_has_it_crawled(run, portal, kind):
+def test_teaching_a_collection_of_a_barren_set_has_it_crawled(run, portal, kind):
     add_diary(portal)
     run.graph()
     listed = map(
         json.loads, run.ontocrawl("collections", "--json", "--limit", 0).output.splitlines()
     )
-    found = next(c for c in listed if c["kind"] == kind and set(c["names"]) <= set(ENTRIES))
+    found = next(c for c in listed if c["kind"] == kind and set(c["names"]) <= set(YEARS))
     assert run.ontocrawl("teach", found["id"], "--class", "Course").returncode == 0
-    assert labels(run.graph(), S.Course) == sorted([*COURSES, *ENTRIES])
-    assert entries_read(portal) == set(ENTRIES)
-
-
-def test_a_page_that_gave_something_last_time_is_not_left(run, portal):
-    last = f"/diary/{slug(ENTRIES[-1])}"
-    add_diary(portal, more=link("Evening courses", last))
-    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
-    expected = labels(run.graph(), S.Course)
-    assert set(CRAFTS) < set(expected)
-    add_diary(portal)
-    portal.pages[last] = page("Evening courses", bullets(CRAFTS))
-    assert labels(run.graph(), S.Course) == expected
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *YEARS])
+    assert len(entries_read(portal)) == len(YEARS)
 
 
 @pytest.mark.parametrize(

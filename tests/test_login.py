@@ -6,7 +6,7 @@ from sqlite3 import connect
 
 import pyoxigraph as ox
 import pytest
-from mockportal import COURSES, SCHOOL, UNTHROTTLED, Reply, S, labels, link, page, redirect
+from mockportal import COURSES, SCHOOL, UNTHROTTLED, Reply, S, facts, labels, link, page, redirect
 from rdflib import Graph
 
 from ontocrawl.errors import InputError
@@ -96,5 +96,41 @@ def test_a_malformed_secret_is_not_repeated_in_the_error(arguments):
     ["s%3Aab12/cd34+e=", "s:ab12/cd34%2Be%3d", "s%253Aab12%252Fcd34+e=", r"s:ab12\/cd34&#43;e="],
 )
 def test_a_secret_is_hidden_however_it_is_escaped(written):
-    hide = login(cookies="id=s%3Aab12/cd34+e=; campus=Navigation").hide
+    hide = login(cookies="id=s%3Aab12/cd34+e=; campus=Navigation").secrets.hide
     assert hide(f"Navigation?t={written}&a") == "Navigation?t=REDACTED&a"
+
+
+@pytest.mark.parametrize(
+    ("cookies", "text", "hidden"),
+    [
+        ("k=a8F3", "/x?key=a8F3&b /a8F3/ ba8F3", "/x?key=REDACTED&b /REDACTED/ ba8F3"),
+        ("k=${KEY}", "Hello swordfish, %3Dswordfish", "Hello REDACTED, %3DREDACTED"),
+        ("k=${PIN}", "?pin=x7 and x7", "?pin=REDACTED and x7"),
+        ("lang=en; ok=1", "?lang=en&id=1 <p lang=en>en", "?lang=REDACTED&id=1 <p lang=en>en"),
+    ],
+)
+def test_a_short_secret_is_hidden_and_ordinary_text_is_not(cookies, text, hidden, monkeypatch):
+    monkeypatch.setenv("KEY", "swordfish")
+    monkeypatch.setenv("PIN", "x7")
+    assert login(cookies=cookies).secrets.hide(text) == hidden
+
+
+def test_links_that_must_carry_the_token_are_followed(run, portal):
+    pages, portal.pages = portal.pages, {}
+
+    def guarded(target):
+        path, _, query = target.partition("?")
+        if path not in pages or (path != "/" and query != "auth=k9Zq1"):
+            return Reply(status=404)
+        return pages[path].replace('">', '?auth=k9Zq1">')
+
+    portal.fallback = guarded
+    done = run.crawl("-s", "LOG_LEVEL=DEBUG", headers="X-Key: k9Zq1")
+    written = (run.folder / "out.nt").read_text()
+    assert len(facts(Graph().parse(data=written), S.credits)) == len(COURSES)
+    assert "k9Zq1" not in written + done.output
+
+
+def test_the_word_that_stands_for_a_secret_does_not_summon_it():
+    secrets = login(cookies=f"id={SESSION}").secrets
+    assert secrets.reveal("/post?text=REDACTED") == "/post?text=REDACTED"

@@ -72,6 +72,7 @@ def test_text_survives_a_wrong_or_missing_charset(header, meta, real, extra):
         '<select onchange="location=this.value"><option value="/courses/">Courses</select>',
         "<button onclick=\"window.location.href = '/courses/'\">Courses</button>",
         "<a href=\"javascript:void(window.open('/courses/'))\">Courses</a>",
+        "<script>function popup(to) { window.open(to, 'w') }</script>"
         "<a href=# onclick=\"popup('/courses/'); return false\">Courses</a>",
         '<table><tr data-href="/courses/"><td>Courses</table>',
         '<form action="/courses/"><input type="submit" value="Courses"></form>',
@@ -95,6 +96,17 @@ def test_ordinary_ways_to_another_page_are_links(way):
         "<button onclick=\"location = '/x/' + id\">Go</button>",
         "<script>if (mobile) location = '/x'</script>",
         '<select><option value="3">Three</select>',
+        "<button onclick=\"fetch('/x')\">Go</button>",
+        "<button onclick=\"send('/x.php')\">Go</button>",
+        "<button onclick=\"request.open('GET', '/x')\">Go</button>",
+        "<button onclick=\"event.location = '/x'\">Go</button>",
+        "<script>function ask(to) { if (confirm('Sure?')) location = to }</script>"
+        "<a href=# onclick=\"ask('/x')\">Go</a>",
+        "<a href=\"javascript:if (confirm('Sure?')) location = '/x'\">Go</a>",
+        '<a href=/x data-turbo-method="delete">Go</a>',
+        '<a href=/x hx-post="/x">Go</a>',
+        '<a href=/x data-bs-confirm-text="Sure?">Go</a>',
+        '<form action="/x" onsubmit="return confirm(1)"><button>Go</button></form>',
     ],
 )
 def test_other_controls_are_not(way):

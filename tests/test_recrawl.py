@@ -122,21 +122,15 @@ def test_a_page_that_fails_keeps_its_facts_for_a_month(run, portal, failure):
 
 
 @pytest.mark.parametrize(
-    ("target", "kept"),
-    [
-        (Reply(status=503), True),
-        (page("Log in", "<input type=password>"), True),
-        (page("Ours"), False),
-    ],
-    ids=["down", "login", "moved"],
+    "target",
+    [Reply(status=503), page("Log in", "<input type=password>"), page("Ours")],
+    ids=["down", "login", "another page"],
 )
-def test_pages_that_redirect_to_one_place_share_its_fate(run, portal, target, kept):
+def test_pages_that_redirect_to_a_place_without_their_things_keep_them(run, portal, target):
     before = facts(run.graph(), S.credits)
-    sent_away = list(COURSES)[:2]
-    portal.pages |= {f"/courses/{slug(name)}": redirect("/hub") for name in sent_away}
+    portal.pages |= {f"/courses/{slug(name)}": redirect("/hub") for name in list(COURSES)[:2]}
     portal.pages["/hub"] = target
-    expected = {fact for fact in before if kept or fact[0] not in sent_away}
-    assert facts(run.graph(), S.credits) == expected
+    assert facts(run.graph(), S.credits) == before
 
 
 @pytest.mark.parametrize(("status", "kept"), [(503, True), (200, True), (404, False)])

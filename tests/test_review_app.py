@@ -1,6 +1,8 @@
 """The review app over HTTP: its guards, its SPARQL endpoint, and life beside a crawl."""
 
 import json
+import os
+import subprocess
 import threading
 from urllib.parse import urlencode
 
@@ -166,3 +168,10 @@ def test_a_decision_taken_while_a_crawl_runs_is_in_that_crawls_output(run):
         assert run.finish(crawl).returncode == 0
         assert "Rope Making" in app.request("GET", app.portal + "changes?kind=gone")[1]
     assert "Rope Making" not in labels(Graph().parse(run.folder / "out.nt"), S.Course)
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another account")
+def test_another_account_is_refused(app):
+    curl = ["curl", "--silent", "--noproxy", "*", app.url + "sparql"]
+    assert "only the account" in subprocess.check_output(curl, user=65534, text=True)
+    assert "only the account" not in subprocess.check_output(curl, text=True)

@@ -39,8 +39,10 @@ def show_update(portals: Sequence[StoredPortal], graph: str, *, replaces: bool) 
         own = (
             f"urn:ontocrawl:graph:{quote(portal.portal.name or page_key(portal.portal.url), ':/')}"
         )
-        before = None if replaces else portal.stored("earlier")
-        lines = sparql_update(before, portal.written(), graph or own)
+        undelivered = portal.stored("undelivered")
+        before = None if replaces else portal.stored("earlier") + undelivered
+        is_exact = not (undelivered or portal.has_wavered())
+        lines = sparql_update(before, portal.written(), graph or own, is_exact=is_exact)
         sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
 
 

@@ -58,6 +58,9 @@ def _print_schemas(source: str, schemas: list[Schema]) -> None:
     for schema in schemas:
         form = schema.form
         verdict = "search" if schema.is_search else f"no search: {schema.veto or 'nothing says so'}"
+        verdict += f", but not sent unless trusted: {schema.doubt}" * bool(
+            schema.is_search and schema.doubt
+        )
         target = f"{form.method.upper()} {form.action or 'to its page'}"
         say("", f"Form {form.index} ({verdict}), {target}, {schema.logic}")
         rows = (

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ontocrawl import __version__
-from ontocrawl.cli.options import Classes, Ontology, Settings
+from ontocrawl.cli.options import Classes, Ontology, Settings, Trust
 from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
 
@@ -21,8 +21,8 @@ app = typer.Typer(
 )
 
 
-def _names(listed: str | None) -> list[str]:
-    return [name.strip() for name in (listed or "").split(",") if name.strip()]
+def _names(listed: list[str] | None) -> list[str]:
+    return [name.strip() for name in ",".join(listed or ()).split(",") if name.strip()]
 
 
 def _show_version(asked: bool) -> None:
@@ -69,8 +69,15 @@ def crawl(
     config: Annotated[Path | None, typer.Option(help="A portals.toml to crawl.")] = None,
     known: Annotated[str | None, typer.Option(help="An RDF file of known instances.")] = None,
     lessons: Annotated[str | None, typer.Option(help="A file of review decisions.")] = None,
-    allow: Annotated[str | None, typer.Option(help="Further hosts, as in *.example.org.")] = None,
-    deny: Annotated[str | None, typer.Option(help="Hosts or paths to leave, as in /news/.")] = None,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="Further hosts, as in '*.example.org'; may repeat."),
+    ] = None,
+    deny: Annotated[
+        list[str] | None,
+        typer.Option(metavar="PATTERN", help="What to leave, as in '/news/*/print'; may repeat."),
+    ] = None,
+    trust: Trust = None,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
     max_minutes: Annotated[float | None, typer.Option(help="Budget of time.")] = None,
     render: Annotated[
@@ -81,7 +88,7 @@ def crawl(
     ] = None,
     forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Accept a much smaller graph.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Accept losses at once.")] = False,
     settings: Settings = None,
 ) -> None:
     """Crawl portals into one graph.
@@ -99,6 +106,7 @@ def crawl(
         "lessons": lessons,
         "allow": allow,
         "deny": deny,
+        "trust": trust,
         "max_pages": max_pages,
         "max_minutes": max_minutes,
         "render": render,
@@ -185,6 +193,7 @@ def search(
     ] = False,
     limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
+    trust: Trust = None,
     settings: Settings = None,
 ) -> None:
     """Ask sites' own search forms, and rank the answers.
@@ -197,6 +206,7 @@ def search(
     from ontocrawl.portals import portal_from
 
     options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}
+    options["trust"] = trust
     given = {name: value for name, value in options.items() if value is not None}
     portal = portal_from(given | {"query": as_json(where or ())})
     own = parse_settings(settings or [])

@@ -6,7 +6,11 @@ from typing import Annotated
 import typer
 
 Classes = Annotated[
-    str | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
+    list[str] | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
+]
+Trust = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Addresses that only read, as in '/courses/*/plan'."),
 ]
 Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
 Settings = Annotated[

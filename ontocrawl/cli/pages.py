@@ -6,7 +6,7 @@ from pathlib import Path
 from ontocrawl.errors import InputError
 from ontocrawl.inputs import read_bytes, read_text
 from ontocrawl.page.decoding import decode, is_html
-from ontocrawl.page.parser import parse_page
+from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import clean_url, is_web
 
@@ -30,6 +30,8 @@ def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
     html = decode(body, content_type)[1]
     if "<" not in html or not is_html(html):
         raise InputError(f"{source} is not an HTML page")
+    if count_parts(html) > MAX_PARTS:
+        raise InputError(f"{source} has more than {MAX_PARTS:,} tags")
     return html, url
 
 

@@ -9,6 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from ontocrawl.errors import OntocrawlError
+from ontocrawl.portals import LISTS
 from ontocrawl.runs.outcome import Outcome
 from ontocrawl.spiders.checks import quieten_scrapy
 from ontocrawl.spiders.portal import PortalSpider
@@ -18,7 +19,10 @@ logger = logging.getLogger("ontocrawl")
 
 class Command(StockCommand):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        given = [each.partition("=") for each in opts.spargs]
         super().process_options(args, opts)
+        for name in opts.spargs.keys() & LISTS:  # Scrapy keeps only the last
+            opts.spargs[name] = ",".join(value for key, _, value in given if key == name)
         assert self.settings
         quieten_scrapy(self.settings)
 

@@ -137,6 +137,18 @@ class StoredPortal:
         earlier = self.stored("earlier")
         return changes_between(earlier, self.stored("written")) if earlier else None
 
+    def has_wavered(self) -> bool:
+        """Whether a decision that an earlier `diff` obeyed may since have been taken back."""
+        with self.open() as store:
+            earlier = (each for each in store.crawls() if each.id < self.crawl.id)
+            since = next((each.began for each in earlier if each.report.get("instances")), "")
+        recent = [
+            each
+            for each in self.decisions.history()
+            if (each.host, each.ontology) == self.subject and each.time >= since
+        ]
+        return len(recent) > 1 or any(each.is_undone for each in recent)
+
     @cached_property
     def requests(self) -> list[Visit]:
         with self.open() as store:

@@ -21,8 +21,9 @@ class Workspace:
 
     def portals(self, wanted: str = "") -> list[StoredPortal]:
         """`wanted` is a name in `portals.toml`, or a part of a start URL."""
+        stored = filter(None, map(self._open, sorted(self.folder.glob("*.sqlite"))))
         found = [
-            each for path in sorted(self.folder.glob("*.sqlite")) if (each := self._open(path))
+            x for x in stored if not x.portal.name or x.path == x.portal.store_path(self.folder)
         ]
         if not wanted:
             return found

@@ -7,7 +7,7 @@ from ontocrawl.deepweb.harvesting import harvest_at
 from ontocrawl.deepweb.query import asked_class
 from ontocrawl.deepweb.results import Reader
 from ontocrawl.deepweb.session import Session
-from ontocrawl.deepweb.source import Source
+from ontocrawl.deepweb.source import Source, may_send
 from ontocrawl.errors import InputError
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.learning import FormLearner
@@ -15,11 +15,15 @@ from ontocrawl.forms.model import Schema
 from ontocrawl.matching.text import counted
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.scope import Scope
+from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import Observation
 
 
 class PortalForms:
-    def __init__(self, vocabulary: Vocabulary, scope: Scope, *, harvests: bool) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, scope: Scope, withheld: Withheld, *, harvests: bool
+    ) -> None:
+        self._withheld = withheld
         self._vocabulary, self._scope, self._harvests = vocabulary, scope, harvests
         self.learner = FormLearner(vocabulary)
         self._pages: dict[str, str] = {}
@@ -31,6 +35,8 @@ class PortalForms:
         for schema in self.learner.read(html, url):
             action = schema.form.action.partition("?")[0]
             if action in self._scope and action not in self._pages:
+                if self._harvests and not may_send(schema, self._scope, self._withheld):
+                    continue
                 self._pages[action] = url
                 if self._harvests:
                     self._start(schema, url)
@@ -44,7 +50,8 @@ class PortalForms:
             cls = ""
         session = Session(url)
         steps = harvest_at(session, schema, Reader(self._vocabulary, cls))
-        self._sources[Source(session, steps, self._scope, ConceptMatcher(self._vocabulary))] = cls
+        matcher = ConceptMatcher(self._vocabulary)
+        self._sources[Source(session, steps, self._scope, matcher, self._withheld)] = cls
 
     def ready(self) -> list[Source]:
         """Forms take turns, since a site may keep only the last search in its session."""

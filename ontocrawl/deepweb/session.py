@@ -9,7 +9,7 @@ from ontocrawl.deepweb.blocks import keep_data_block
 from ontocrawl.deepweb.filling import Filling
 from ontocrawl.deepweb.submission import Fetch, submit
 from ontocrawl.forms.model import Schema
-from ontocrawl.forms.words import says
+from ontocrawl.forms.submitting import says_only_search
 from ontocrawl.matching.text import plain
 from ontocrawl.page.model import Observation, Record, lines_of, text_of
 from ontocrawl.page.urls import address_of
@@ -79,6 +79,7 @@ class Session:
         self.submissions = 0
         self.notes: list[str] = []
         """What a user must know about its answer."""
+        self.why_no_form = "it shows no search form"
         self._seen: set[str] = set()
         self._is_fresh = True
 
@@ -88,7 +89,8 @@ class Session:
         if not start.observation:
             raise SourceError(f"cannot read it: {start.problem}")
         pages = [start]
-        links = [x for x in start.observation.links if says(x.text, "search") and "?" not in x.url]
+        links = [x for x in start.observation.links if x.role != "act" and says_only_search(x.text)]
+        links = [link for link in links if "?" not in link.url]
         links.sort(key=lambda link: "advanc" not in plain(link.text))
         others = dict.fromkeys(address_of(link.url) for link in links)
         for url in [each for each in others if each != start.observation.url][:_MAX_FORM_PAGES]:
@@ -98,7 +100,7 @@ class Session:
             OpenForm(page, schema) for page in pages for schema in page.schemas if schema.is_search
         ]
         if not forms:
-            raise SourceError("it shows no search form")
+            raise SourceError(self.why_no_form)
         return forms
 
     def send(self, form: OpenForm, filling: Filling, *, is_current: bool = False) -> Step[Page]:

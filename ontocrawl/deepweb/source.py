@@ -3,9 +3,12 @@
 from ontocrawl.deepweb.session import Page, Session, SourceError, Step
 from ontocrawl.deepweb.submission import Fetch
 from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.model import Schema
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.scope import Scope, acts
+from ontocrawl.navigation.patterns import pattern_for
+from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
+from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import Observation
 from ontocrawl.page.urls import page_key
 
@@ -16,9 +19,15 @@ class Source:
     """One request is under way at most: a site may keep the last search in its session."""
 
     def __init__(
-        self, session: Session, steps: Step[None], scope: Scope, matcher: ConceptMatcher
+        self,
+        session: Session,
+        steps: Step[None],
+        scope: Scope,
+        matcher: ConceptMatcher,
+        withheld: Withheld,
     ) -> None:
         self.session, self.scope, self._matcher = session, scope, matcher
+        self._withheld = withheld
         self.requests = self.pages = 0
         self.is_done = False
         self.failure = ""
@@ -52,7 +61,16 @@ class Source:
         return f"redirected to a link that is {refusal}" if refusal else None
 
     def read_forms(self, html: str, url: str, charset: str) -> None:
-        self._page = Page(None, read_schemas(html, url, self._matcher), charset, html)
+        schemas = read_schemas(html, url, self._matcher)
+        for schema in (each for each in schemas if each.is_search):
+            schema.attributes = [each for each in schema.attributes if not each.is_disabled]
+        sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]
+        for form in (each for each in schemas if each.is_search and each not in sendable):
+            trust = f"--trust '{pattern_for([form.form.action])}'"
+            self.session.why_no_form = (
+                f"its form is not plainly a search: {form.doubt} ({trust} sends it)"
+            )
+        self._page = Page(None, sendable, charset, html)
 
     def receive(self, observation: Observation | None, problem: str) -> None:
         page, self._page = self._page._replace(observation=observation, problem=problem), Page(None)
@@ -61,7 +79,7 @@ class Source:
             self._advance(page)
 
     def refusal(self, url: str) -> str:
-        return "outside the portal" if url not in self.scope else "an action" * acts(url)
+        return OUTSIDE if url not in self.scope else ACTION * self.scope.may_act(url)
 
     def _advance(self, page: Page | None) -> None:
         try:
@@ -76,6 +94,15 @@ class Source:
             self.is_done = True
         except SourceError as error:
             self.failure, self.is_done = str(error), True
+
+
+def may_send(schema: Schema, scope: Scope, withheld: Withheld) -> bool:
+    """Whether it is a search that is plainly one, or that the user trusts. Counts the others."""
+    form = schema.form
+    if schema.is_search and schema.doubt and not scope.is_trusted(form.action):
+        withheld.add(form.action, "a form", schema.doubt)
+        return False
+    return schema.is_search
 
 
 def source_of(lead: Lead) -> Source | None:

@@ -8,9 +8,9 @@ from ontocrawl.explanation.replay import Replay
 from ontocrawl.explanation.scores import described, points, verdict
 from ontocrawl.knowledge.model import Collection
 from ontocrawl.knowledge.site import SitePage
-from ontocrawl.navigation.frontier import MIN_PRIORITY
+from ontocrawl.navigation.frontier import TRANSLATED
 from ontocrawl.navigation.sampler import STRONG
-from ontocrawl.navigation.scope import ACTION, NO_PAGE, OUTSIDE
+from ontocrawl.navigation.scope import NO_PAGE, OUTSIDE, Scope
 from ontocrawl.navigation.scores import PageScores, site_name
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.model import Link
@@ -21,7 +21,6 @@ MAX_COLLECTIONS = 10
 _MAX_SAMPLES = 3
 _REFUSALS = {
     OUTSIDE: "it is outside the portal (allow= widens that)",
-    ACTION: "its link seems to act (log out, delete)",
     NO_PAGE: "its address is not that of a web page",
 }
 
@@ -90,12 +89,17 @@ def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
 def _refusal(link: Link, replay: Replay) -> str:
     if replay.scope.is_denied(link.url):
         return f"deny={','.join(replay.portal.deny)} rules it out"
-    return _REFUSALS.get(replay.scope.refusal(link), "")
+    if refusal := replay.scope.refusal(link.url):
+        return _REFUSALS[refusal]
+    for kind in replay.crawl.report.get("withheld", ()):
+        if Scope(link.url, trust=[kind["pattern"]]).is_trusted(link.url):
+            return f"{kind['reason']} (--trust '{kind['pattern']}' has it read)"
+    return ""
 
 
 def _passed_over(url: str, score: float, replay: Replay) -> str:
-    if score < MIN_PRIORITY:
-        return "its links name no class, and such links far from any page that does gave nothing"
+    if score == TRANSLATED:
+        return "it is a translation, and those that were read gave nothing new"
     if replay.crawl.outcome != "finished":
         return f"the crawl stopped first ({replay.crawl.outcome or 'it has not ended'})"
     left = _left_folder(url, replay) if score < STRONG else ""

@@ -38,7 +38,7 @@ class Replay:
 
     @cached_property
     def scope(self) -> Scope:
-        scope = Scope(self.portal.url, self.portal.allow, self.portal.deny)
+        scope = self.portal.scope()
         for visit in self.visits:
             if visit.lead.is_start and visit.observation:
                 scope.move_to(visit.observation.url)

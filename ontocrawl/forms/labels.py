@@ -95,8 +95,9 @@ def _join_boxes(fields: list[Field]) -> list[Field]:
             control.options = [
                 Option(
                     f.label,
-                    f.control.attributes.get("value", "on"),
+                    f.control.value,
                     "checked" in f.control.attributes,
+                    f.control.is_disabled,
                 )
                 for f in (first, *others)
             ]

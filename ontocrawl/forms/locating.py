@@ -73,9 +73,9 @@ def veto(form: Form, fields: list[Field]) -> str:
             return f'it asks for "{each.label or each.control.name}"'
     buttons = [button for button in form.buttons if button.type != "reset"]
     # A page that is one form has other buttons too; only a search button would be pressed.
-    if not any(says(_caption(button), "search") for button in buttons):
+    if not any(says(button.caption, "search") for button in buttons):
         plain_search = len(fields) == 1 and _says_search(fields[0])
-        for caption in map(_caption, buttons):
+        for caption in (button.caption for button in buttons):
             is_sending = plain_search and not says(
                 caption, "account", "subscription", "order", "change"
             )
@@ -128,10 +128,6 @@ def _mentions(markup: str, kind: str) -> bool:
 def _markup(control: Control) -> str:
     keys = ("name", "id", "value", "placeholder", "title", "alt", "aria-label", "class", "src")
     return " ".join(control.attributes.get(key, "")[-_MAX_PROMPT:] for key in keys)
-
-
-def _caption(button: Control) -> str:
-    return button.attributes.get("value") or button.attributes.get("alt") or button.prompt
 
 
 def _path(form: Form) -> str:

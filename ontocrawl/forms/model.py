@@ -13,6 +13,7 @@ class Option(NamedTuple):
     text: str
     value: str
     is_default: bool = False
+    is_disabled: bool = False
 
 
 class Place(NamedTuple):
@@ -47,6 +48,9 @@ class Control:
     stated_label: str = ""
     """What the markup ties to it."""
     boxes: list["Control"] = field(default_factory=list)
+    value: str = ""
+    """What it sends if it is left as it is, to the letter."""
+    is_disabled: bool = False
 
     @property
     def is_box(self) -> bool:
@@ -63,6 +67,11 @@ class Control:
         shown = "" if self.is_choice else get("value", "")
         return get("placeholder") or get("aria-label") or get("title") or shown
 
+    @property
+    def caption(self) -> str:
+        """What a button says."""
+        return self.attributes.get("value") or self.attributes.get("alt") or self.prompt
+
 
 @dataclass
 class Form:
@@ -75,10 +84,21 @@ class Form:
     """Those that a user fills in."""
     buttons: list[Control] = field(default_factory=list)
     hidden: list[Control] = field(default_factory=list)
+    submitter: Control | None = None
+    """The button that a search presses. It may overrule the action, the method and the type."""
 
     @property
     def method(self) -> str:
-        return "post" if self.attributes.get("method", "").lower() == "post" else "get"
+        method = self._setting("method")
+        return method if method in ("post", "dialog") else "get"
+
+    @property
+    def enctype(self) -> str:
+        return self._setting("enctype")
+
+    def _setting(self, name: str) -> str:
+        own = self.submitter.attributes if self.submitter else {}
+        return own.get(f"form{name}", self.attributes.get(name, "")).lower()
 
 
 @dataclass(eq=False)
@@ -117,6 +137,11 @@ class FormAttribute:
         return list(dict.fromkeys(control.name for control in controls))
 
     @property
+    def is_disabled(self) -> bool:
+        controls = (box for each in self.fields for box in each.control.boxes or [each.control])
+        return all(control.is_disabled for control in controls)
+
+    @property
     def has_bounds(self) -> bool:
         return any(each.bound for each in self.fields)
 
@@ -137,8 +162,10 @@ class Schema:
     """Why submitting it may harm someone; empty if nothing says so."""
     attributes: list[FormAttribute]
     logic: Logic
+    doubt: str = ""
+    """Why it is not plainly a query; then it is sent only if the user trusts its address."""
 
     @property
     def is_search(self) -> bool:
-        """Only such a form may be submitted: two separate judgements must agree."""
+        """Two separate judgements must agree."""
         return self.asks_for_records and not self.veto

@@ -27,7 +27,7 @@ def real_options(control: Control) -> list[Option]:
     return [
         option
         for number, option in enumerate(control.options)
-        if spelled(option.text)
+        if spelled(option.text) and not option.is_disabled
         if number > 1 or not (says(option.text, "any") or not (option.value or control.is_box))
     ]
 

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 
 from lxml import etree
 
 from ontocrawl.forms.model import Control, Form, Option, Place, Text
+from ontocrawl.forms.submitting import submitter
 from ontocrawl.matching.languages import detect
 from ontocrawl.matching.text import tidy
 from ontocrawl.page.parser import base_of, parse_html
@@ -22,6 +24,9 @@ _BUTTONS = ("submit", "button", "image", "reset")
 _TEXT_TAGS = {"label": "label", "legend": "legend", "a": "link"}
 _TEXT_TAGS |= {f"h{level}": "heading" for level in range(1, 7)}
 _SAME_ROW = INLINE | {"td", "th", "dd", "label", "param", "img", *_CONTROLS}
+_UNSTATED_VALUES = {"radio": "on", "checkbox": "on", "color": "#000000"}
+_VERBATIM = ("hidden", "radio", "checkbox", "submit")
+_ASCII_SPACES = re.compile(r"[ \t\r\n\f]+")
 _MAX_ANCESTORS = 12
 
 
@@ -96,17 +101,21 @@ class _Walk:
         page_text = (text[:200] for text in self._root.itertext() if len(text) > 20)
         code = detect((str(t) for t, _ in zip(page_text, range(300), strict=False)), declared)
         for form in self._forms:
-            form.language = code
+            form.language, form.submitter = code, submitter(form)
+            if form.submitter and "formaction" in form.submitter.attributes:
+                form.action = self._address(form.submitter.attributes["formaction"])
             for text in form.texts:
                 text.text = tidy(text.text)
         return self._forms
 
     def _new_form(self, element: Element) -> Form:
         attributes = {str(name): str(value) for name, value in element.items()}
-        action = attributes.get("action", "").strip()
-        address = (self._resolve(action) or action) if action else self._url
+        address = self._address(attributes.get("action", "").strip())
         self._forms.append(Form(len(self._forms), attributes, address, ""))
         return self._forms[-1]
+
+    def _address(self, action: str) -> str:
+        return (self._resolve(action) or action) if action else self._url
 
     def _break_at(self, tag: str) -> None:
         if tag not in INLINE or tag in ("label", "br", *_CONTROLS):
@@ -143,16 +152,21 @@ class _Walk:
         attributes = defaultdict(
             str, {str(name): tidy(str(value)) for name, value in element.items()}
         )
-        kind = attributes["type"].lower() or ("submit" if element.tag == "button" else "text")
+        kind = attributes["type"].lower() or "text"
+        kind = "submit" if element.tag == "button" and kind not in ("button", "reset") else kind
         kind = str(element.tag) if element.tag in ("select", "textarea") else kind
         control = Control(element.get("name", ""), kind, self._place(), dict(attributes))
+        control.value, control.is_disabled = _value_of(element, kind), _is_disabled(element)
         if element.tag == "button":
             classes = (each.get("class", "") + " " + each.get("alt", "") for each in element.iter())
             control.attributes |= {"value": _text_of(element), "class": " ".join(classes)}
         for option in element.iter("option"):
             text = _text_of(option) or option.get("label", "")
             is_default = option.get("selected") is not None
-            control.options.append(Option(text, option.get("value", text), is_default))
+            value = option.get("value", _ASCII_SPACES.sub(" ", option.text or "").strip(" "))
+            groups = option.iterancestors("optgroup")
+            is_disabled = any(each.get("disabled") is not None for each in (option, *groups))
+            control.options.append(Option(text, value, is_default, is_disabled))
         control.stated_label = self._stated_label(element)
         return control
 
@@ -167,6 +181,27 @@ class _Walk:
             if len(list(each.iter("input", "select", "textarea"))) == 1
         ]
         return " ".join(map(_text_of, labels[:3]))
+
+
+def _value_of(element: Element, kind: str) -> str:
+    if kind == "textarea":
+        return (element.text or "").removeprefix("\r").removeprefix("\n")
+    value = element.get("value", _UNSTATED_VALUES.get(kind, ""))
+    if kind == "range" and not value:
+        with suppress(ValueError):
+            return f"{(float(element.get('min', '0')) + float(element.get('max', '100'))) / 2:g}"
+    return value if kind in _VERBATIM else value.replace("\r", "").replace("\n", "")
+
+
+def _is_disabled(element: Element) -> bool:
+    """A disabled fieldset disables all but what is in its first legend."""
+    inner = element
+    for outer in element.iterancestors():
+        if outer.tag == "fieldset" and outer.get("disabled") is not None:
+            if inner is not outer.find("legend"):
+                return True
+        inner = outer
+    return element.get("disabled") is not None
 
 
 def _text_of(element: Element) -> str:

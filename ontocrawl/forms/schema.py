@@ -7,6 +7,7 @@ from ontocrawl.forms.labels import label_controls
 from ontocrawl.forms.locating import MIN_SEARCH_SCORE, search_score, veto
 from ontocrawl.forms.model import Form, Schema
 from ontocrawl.forms.reading import read_forms
+from ontocrawl.forms.submitting import doubt
 from ontocrawl.forms.words import says
 
 
@@ -30,4 +31,4 @@ def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
         prop = matcher.properties[attribute.concept] if matcher and attribute.concept else None
         describe(attribute, prop, form)
     attributes = [attribute for attribute in attributes if attribute.names != [""]]
-    return Schema(form, asks, objection, attributes, logic_of(attributes, form))
+    return Schema(form, asks, objection, attributes, logic_of(attributes, form), doubt(form))

@@ -14,6 +14,7 @@ def schema_as_data(schema: Schema) -> Json:
         "index": form.index,
         "search": schema.is_search,
         "veto": schema.veto or None,
+        "doubt": (schema.is_search and schema.doubt) or None,
         "action": form.action,
         "method": form.method,
         "name": form.attributes.get("name") or form.attributes.get("id"),

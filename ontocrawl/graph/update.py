@@ -13,9 +13,12 @@ _BEFORE_U = re.compile(r"(?<=\\\\)[uU](?=[0-9A-Fa-f]{4})")
 
 
 def sparql_update(
-    before: Iterable[Entity] | None, after: Iterable[Entity], graph: str
+    before: Iterable[Entity] | None, after: Iterable[Entity], graph: str, *, is_exact: bool = True
 ) -> Iterator[str]:
-    """Line by line. With nothing `before`, whatever the graph holds is dropped first."""
+    """Line by line. With nothing `before`, whatever the graph holds is dropped first.
+
+    Unless `is_exact`, the store may lack some of `before`, so all of `after` is inserted.
+    """
     try:
         name = ox.NamedNode(graph)
     except ValueError as error:
@@ -23,7 +26,7 @@ def sparql_update(
     old, new = _triples(before or ()), _triples(after)
     if before is None:
         yield f"DROP SILENT GRAPH {name} ;"
-    for verb, triples in (("DELETE", old - new), ("INSERT", new - old)):
+    for verb, triples in (("DELETE", old - new), ("INSERT", new - old if is_exact else new)):
         if triples:
             yield f"{verb} DATA {{ GRAPH {name} {{"
             yield from sorted(triples)

@@ -1,4 +1,4 @@
-"""The words and signs of pagers."""
+"""The words and signs of pagers, and the words that tell a read."""
 
 import re
 import tomllib
@@ -22,6 +22,22 @@ def _words() -> dict[str, str]:
         for words in by_language.values()
         for word in words.split(",")
     }
+
+
+@cache
+def reading_words(kind: str) -> frozenset[str]:
+    """One of the lists in `reading.toml`, in all its languages."""
+    lists = tomllib.loads(
+        (files("ontocrawl.matching") / "data" / "reading.toml").read_text("utf-8")
+    )
+    return frozenset(plain(word) for words in lists[kind].values() for word in words.split(","))
+
+
+@cache
+def paging_words(*kinds: str) -> frozenset[str]:
+    """The single words of the phrases of these kinds."""
+    phrases = (phrase for phrase, kind in _words().items() if kind in kinds)
+    return frozenset(word for phrase in phrases for word in phrase.split())
 
 
 @remembered

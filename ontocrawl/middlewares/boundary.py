@@ -10,7 +10,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from ontocrawl.navigation.scope import Scope, acts, host_of
+from ontocrawl.navigation.navigator import SITEMAP
+from ontocrawl.navigation.scope import ACTION, host_of
 from ontocrawl.page.urls import clean_url
 from ontocrawl.spiders.portal import spider_of
 
@@ -20,8 +21,7 @@ _PRIVATE = "redirected from a public to a private address"
 class BoundaryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._run = spider_of(crawler).run
-        portal = self._run.portal
-        self._rules = Scope(portal.url, deny=portal.deny)
+        self._rules = self._run.portal.scope()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -40,8 +40,8 @@ class BoundaryMiddleware:
             meta["boundary_checked"] = url  # a retry is not a second visit
             if (refusal := self._run.follow_redirect(lead, earlier, url)) is not None:
                 raise IgnoreRequest(refusal)
-        if meta.get("may_act") is False and acts(url):
-            raise IgnoreRequest("an action")
+        if meta.get("may_act") is False and self._rules.may_act(url):
+            raise IgnoreRequest(ACTION)
         if not covers(url) and not await self._is_excepted(request, url):
             raise IgnoreRequest("outside the portal")
 
@@ -49,8 +49,14 @@ class BoundaryMiddleware:
         if page := request.meta.get("needed_by"):  # a script or data, for the browser
             is_open = not self._rules.is_denied(url) and host_of(url) != host_of(page)
             return is_open and may_load(await _addresses(page), await _addresses(url))
-        # RFC 9309 has a robots.txt that moved followed to its new place, on whatever host.
-        return bool(request.meta.get("dont_obey_robotstxt")) and "robots" in url.rpartition("/")[2]
+        if (lead := request.meta.get("lead")) and lead.reason == SITEMAP:
+            start = self._run.portal.url
+            is_near = host_of(url) == host_of(start)
+            return not self._rules.is_denied(url) and (
+                is_near or may_load(await _addresses(start), await _addresses(url))
+            )
+        # RFC 9309 has a robots.txt that moved followed to its new place, wherever that is.
+        return bool(request.meta.get("dont_obey_robotstxt"))
 
 
 def may_load(portal: Sequence[str], other: Sequence[str]) -> bool:

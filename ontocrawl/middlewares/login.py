@@ -37,9 +37,9 @@ class LoginMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         self._take_off(request)
         if location := response.headers.get("Location"):
-            response.headers["Location"] = self._login.hide(location.decode("latin-1")).encode(
-                "latin-1"
-            )
+            response.headers["Location"] = self._login.secrets.hide(
+                location.decode("latin-1")
+            ).encode("latin-1")
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

@@ -1,4 +1,4 @@
-"""Wait as long as a server asks before sending it anything more."""
+"""Wait as long as a server asks, unless it is only one page that is closed for long."""
 
 import asyncio
 import time
@@ -8,14 +8,19 @@ from typing import Self
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
 
 from ontocrawl.errors import UnreachableError
 from ontocrawl.spiders.portal import spider_of
 from ontocrawl.spiders.problems import PageLost
 
 MAX_WAIT_SECONDS = 900
+MAX_PAGE_WAIT_SECONDS = 30
+"""One page may hold up the whole crawl for so long in all."""
 UNSTATED_WAIT_SECONDS = 5
 """After a 429 that names no time; it doubles with each retry."""
+MAX_OVER_QUOTA = 3
+"""So many 429s in a row are meant for us, even if a page that a cache holds still answers."""
 
 
 class RetryAfterMiddleware:
@@ -24,6 +29,7 @@ class RetryAfterMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._run = crawler, spider_of(crawler).run
         self._quiet_until = 0.0
+        self._over_quota = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -35,26 +41,46 @@ class RetryAfterMiddleware:
                 raise PageLost("the server asked us to wait")
             await asyncio.sleep(min(wait, 0.5))
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        if response.status not in (429, 503):
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if request.meta.get("is_probe"):
             return response
-        wait = _seconds((response.headers.get("Retry-After") or b"").decode("latin-1").strip())
-        if wait is None and response.status == 429:
-            wait = UNSTATED_WAIT_SECONDS * 2 ** request.meta.get("retry_times", 0)
-        if wait:
-            self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
-            downloader = self._crawler.engine.downloader
-            if slot := downloader.slots.get(downloader.get_slot_key(request)):
-                # This holds back the requests that already wait for the download delay.
-                slot.lastseen = time.monotonic() + wait * (wait <= MAX_WAIT_SECONDS)
-            if wait > MAX_WAIT_SECONDS:
-                message = f"{request.url} asks us to come back in {wait / 60:.0f} minutes"
-                self._run.fail(UnreachableError(message))
+        self._over_quota = self._over_quota + 1 if response.status == 429 else 0
+        if not (wait := _wait_asked_by(response, request)):
+            return response
+        request.meta["waited"] = request.meta.get("waited", 0) + wait
+        if request.meta["waited"] > MAX_PAGE_WAIT_SECONDS and await self._is_alone_closed(request):
+            raise PageLost(f"HTTP {response.status} (it asks us to come back later)")
+        self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
+        downloader = self._crawler.engine.downloader
+        if slot := downloader.slots.get(downloader.get_slot_key(request)):
+            # This holds back the requests that already wait for the download delay.
+            slot.lastseen = time.monotonic() + wait * (wait <= MAX_WAIT_SECONDS)
+        if wait > MAX_WAIT_SECONDS:
+            message = f"{request.url} asks us to come back in {wait / 60:.0f} minutes"
+            self._run.fail(UnreachableError(message))
         return response
 
+    async def _is_alone_closed(self, request: Request) -> bool:
+        """Whether the page that led to it still answers."""
+        lead = request.meta.get("lead")
+        parent = lead.parent if lead else request.meta.get("needed_by")
+        is_closed = self._over_quota >= MAX_OVER_QUOTA or self._quiet_until > time.monotonic()
+        if not parent or is_closed:
+            return False
+        probe = Request(parent, NO_CALLBACK, meta={"is_probe": True, "dont_retry": True})
+        try:
+            return (await self._crawler.engine.download_async(probe)).status not in (429, 503)
+        except Exception:  # whatever kept it from answering
+            return False
 
-def _seconds(header: str) -> float | None:
+
+def _wait_asked_by(response: Response, request: Request) -> float:
+    if response.status not in (429, 503):
+        return 0
+    header = (response.headers.get("Retry-After") or b"").decode("latin-1").strip()
     if header.isdecimal():
         return float(header[:12])
-    date = parsedate_tz(header)
-    return max(0.0, mktime_tz(date) - time.time()) if date else None
+    if date := parsedate_tz(header):
+        return max(0.0, mktime_tz(date) - time.time())
+    tries: int = request.meta.get("retry_times", 0)
+    return UNSTATED_WAIT_SECONDS << tries if response.status == 429 else 0

@@ -5,6 +5,7 @@ Scrapy's own middleware ignores the delay, and crawls on when the server fails t
 
 import asyncio
 import re
+import time
 from typing import Self
 
 from scrapy import Request, signals
@@ -20,7 +21,11 @@ from ontocrawl.spiders.portal import spider_of
 from ontocrawl.spiders.problems import PageLost
 
 # Scrapy's own reader raises on a malformed address.
-_SITEMAP = re.compile(rb"\bsitemap:[ \t]*(\S+)", re.IGNORECASE)
+_SITEMAP = re.compile(rb"(?:^|[\r\n\xbf])[ \t]*sitemap[ \t]*:[ \t]*([^\s#]+)", re.IGNORECASE)
+_AGENT = re.compile(
+    rb"((?:^|[\r\n\xbf])[ \t]*user-agent[ \t]*:[ \t]*)([a-z_-]+)[^\r\n]*", re.IGNORECASE
+)
+MAX_AGE_SECONDS = 24 * 3600
 
 
 class RobotsMiddleware:
@@ -30,6 +35,7 @@ class RobotsMiddleware:
         self._crawler = crawler
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._rules: dict[str, asyncio.Task[RobotParser]] = {}
+        self._expiry: dict[str, float] = {}
         self._delays: dict[str, float] = {}
         # Slots expire and AutoThrottle lowers their delay, so it is set again and again.
         crawler.signals.connect(self._keep_delay, signals.request_reached_downloader)
@@ -44,7 +50,8 @@ class RobotsMiddleware:
             return
         url = urlparse_cached(request)
         origin = f"{url.scheme}://{url.netloc}"
-        if origin not in self._rules:
+        if time.monotonic() > self._expiry.get(origin, 0):
+            self._expiry[origin] = time.monotonic() + MAX_AGE_SECONDS
             self._rules[origin] = asyncio.create_task(self._fetch(origin))
         rules = await self._rules[origin]
         if delay := rules.crawl_delay(self._agent):
@@ -56,17 +63,27 @@ class RobotsMiddleware:
         request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"dont_obey_robotstxt": True})
         try:
             response = await self._crawler.engine.download_async(request)
-        except IgnoreRequest:  # it redirects for ever, or to another site's page: there is none
+        except PageLost:
+            raise
+        except IgnoreRequest:  # it redirects for ever, or to where we may not go: there is none
             body = b""
         else:
             if response.status >= 500 or response.status == 429:
                 raise PageLost(f"robots.txt answers HTTP {response.status}")
-            body = response.body if response.status == 200 else b""
+            body = response.body if 200 <= response.status < 300 else b""
         named = (url.decode(errors="replace") for url in _SITEMAP.findall(body))
-        spider_of(self._crawler).run.sitemaps += filter(None, map(Resolver(origin), named))
+        run = spider_of(self._crawler).run
+        run.sitemaps += filter(None, map(Resolver(origin), map(run.login.secrets.hide, named)))
         parser = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
-        rules: RobotParser = build_from_crawler(parser, self._crawler, body)
+        rules: RobotParser = build_from_crawler(
+            parser, self._crawler, _AGENT.sub(self._own_token, body)
+        )
         return rules
+
+    def _own_token(self, line: re.Match[bytes]) -> bytes:
+        """Only a whole product token names us; the parser would take "onto" for our name too."""
+        tokens = re.findall(r"[a-z_-]+(?=/|$|;)", self._agent.lower())
+        return line[1] + (line[2] if line[2].decode().lower() in tokens else b"somebody-else")
 
     def _keep_delay(self, request: Request) -> None:
         downloader = self._crawler.engine.downloader

@@ -2,24 +2,19 @@
 
 import heapq
 import zlib
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-MIN_PRIORITY = 0.05
-"""A link whose score times its pattern's yield is lower is not worth a request."""
 EXPLORE = 0.25
 """The score of a link that names nothing, on the start page or on a relevant one."""
-FAR = 0.04
-"""The score of a link far from anything relevant. These come last, while patience lasts."""
-PATIENCE = 15
-"""How many of those are tried after the last one that led to something."""
+FAR = 0.06
+"""The score of a link far from anything relevant."""
+TRANSLATED = 0.05
+"""Other languages mostly repeat the portal: they come last, and only while each page gives news."""
 MAX_REPEATS = 4
 """So many pages in a row that show nothing new end a pattern; more if it has given much."""
-PAGES_PER_FIND = 20
-"""A pattern that has given something stays worth its requests down to this rate."""
 _PRIOR = 2
 
 
@@ -47,6 +42,8 @@ class Lead:
     """Whether a named record of a page's main list links to it."""
     looks: object = None
     """Equal for links that a reader cannot tell apart."""
+    kind: object = None
+    """Equal for links whose pages are likely to share a template; None for a page of its own."""
 
     @property
     def is_start(self) -> bool:
@@ -67,17 +64,11 @@ class _Pattern:
     def only_repeats(self) -> bool:
         return self.repeats >= MAX_REPEATS + self.productive // MAX_REPEATS
 
-    @property
-    def deserves_more_tries(self) -> bool:
-        """The more links wait, the more must be tried before they are given up."""
-        trial = min(PAGES_PER_FIND, len(self.waiting) // 4)
-        return self.spent < trial + PAGES_PER_FIND * self.productive
-
 
 class Frontier:
     def __init__(self, is_void: Callable[[Lead], bool] = lambda _: False) -> None:
         """`is_void` tells links that have turned out to be needless while they waited."""
-        self._is_void, self._patience = is_void, PATIENCE
+        self._is_void = is_void
         self._waiting: dict[str, Lead] = {}
         self._taken: set[str] = set()
         self._patterns: dict[object, _Pattern] = {}
@@ -117,8 +108,6 @@ class Frontier:
         pattern.spent += 1
         # The first few records of a list may well have no page, and the rest have one.
         pattern.repeats = (pattern.repeats + (0.25 if lead.is_record else 1)) * is_repeat
-        if lead.score <= FAR:
-            self._patience = PATIENCE if productive else self._patience - 1
         self._rank(pattern)
 
     def credit(self, pattern: object) -> None:
@@ -126,22 +115,16 @@ class Frontier:
         self._patterns[pattern].productive += 1
         self._rank(self._patterns[pattern])
 
-    def given_up(self) -> list[list[Lead]]:
-        """By pattern, the links that are not worth a request, but are not known to be repeats."""
-        found: dict[object, list[Lead]] = defaultdict(list)
-        is_over = not self.peek()
-        for lead in self._waiting.values():
-            pattern = self._patterns[lead.pattern]
-            if (is_over or not pattern.is_ranked) and not pattern.only_repeats:
-                found[lead.pattern].append(lead)
-        return list(found.values())
+    def repeats(self) -> list[Lead]:
+        """The links that were left because those like them showed nothing new."""
+        return [x for x in self._waiting.values() if self._patterns[x.pattern].only_repeats]
 
     def peek(self) -> Lead | None:
-        """The best link, or None if nothing promising is left."""
+        """The best link, or None if only repeats and translations are left."""
         while self._ranking:
-            priority, ticket, pattern = self._ranking[0]
+            _, ticket, pattern = self._ranking[0]
             if ticket == pattern.ticket and self._is_current(lead := pattern.waiting[0][2]):
-                return lead if -priority >= MIN_PRIORITY or self._patience > 0 else None
+                return lead
             heapq.heappop(self._ranking)
             if ticket == pattern.ticket:
                 self._rank(pattern)
@@ -164,8 +147,7 @@ class Frontier:
         if pattern.waiting and not pattern.only_repeats:
             score = -pattern.waiting[0][0]
             priority = score * (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
-            if score > MIN_PRIORITY and pattern.deserves_more_tries:
-                priority = max(priority, MIN_PRIORITY)
-            if priority >= MIN_PRIORITY or score <= FAR:
-                heapq.heappush(self._ranking, (-priority, pattern.ticket, pattern))
+            if score > TRANSLATED or pattern.productive >= pattern.spent:
+                rank = -priority if score > TRANSLATED else 0.0
+                heapq.heappush(self._ranking, (rank, pattern.ticket, pattern))
                 pattern.is_ranked = True

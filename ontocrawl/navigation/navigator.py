@@ -1,79 +1,77 @@
 """Turn what each page shows into leads for the frontier."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from posixpath import commonpath
 from urllib.parse import quote, urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
+from ontocrawl.navigation.patterns import split_address
+from ontocrawl.navigation.reads import LinkJudge
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
+from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
-from ontocrawl.navigation.scope import OUTSIDE, Scope, acts
-from ontocrawl.navigation.scores import (
-    ALLOWED,
-    IN_TRANSLATION,
-    MIN_RELEVANCE,
-    PageScores,
-    site_name,
-)
+from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
+from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, PageScores, site_name
+from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
+from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 
 _NUMBERS = re.compile(r"\d+")
 SITEMAP = "a sitemap"
-MAX_SITEMAPS = 100
 _SITEMAP_SCORE = 0.12
 """Below that of any link that is followed, since a link says more about its page."""
 
 
 class Navigator:
     def __init__(
-        self, scope: Scope, vocabulary: Vocabulary, wanted: Wanted, sampler: Sampler
+        self,
+        scope: Scope,
+        vocabulary: Vocabulary,
+        wanted: Wanted,
+        sampler: Sampler,
+        withheld: Withheld,
+        *,
+        is_logged_in: bool,
     ) -> None:
-        self.scope, self._vocabulary, self._wanted, self.sampler = (
-            scope,
-            vocabulary,
-            wanted,
-            sampler,
-        )
+        self.scope, self.sampler, self.withheld = scope, sampler, withheld
+        self._vocabulary, self._wanted, self._is_logged_in = vocabulary, wanted, is_logged_in
         self.frontier = Frontier(self._is_void)
-        self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
         """How many links were not followed, by reason."""
         self.sitemaps: list[str] = []
         """Those that robots.txt names."""
-        self._idle_pages: dict[str, Lead] = {}
-        """By address, those that have given nothing and led to nothing so far."""
-        self._sitemap_count, self._site_name = 0, ""
+        self.unlisted = 0
+        """The entries of sitemaps for which the budget left no room."""
+        self._site_name = ""
         self._start: PageScores | None = None
+        self.forget()
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
-    def left(self) -> Counter[str]:
-        """How many links were left for giving too little, by the folder that they lead into."""
-        counts: Counter[str] = Counter()
-        for leads in (*self.sampler.left(), *self.frontier.given_up()):
-            keys = [
-                lead.key
-                for lead in leads
-                if lead.reason not in (SITEMAP, IN_TRANSLATION)
-                if not self.scope.names_folder_of(lead.url)
-            ]
-            if folder := keys and _folder_over(keys):
-                counts[folder] += len(keys)
-        return counts
-
-    def end(self) -> None:
-        """Nothing more is fetched, and reading the site will need the room."""
+    def forget(self) -> None:
+        """Let go of all that was learnt. Reading the site will need the room."""
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
-        self._idle_pages.clear()
+        self._idle_pages: dict[str, Lead] = {}
+        """By address, those that have given nothing and led to nothing so far."""
+        judge = LinkJudge(self._vocabulary, is_logged_in=self._is_logged_in)
+        self._vetting = Vetting(judge, self.scope.is_trusted, self.withheld)
         self.sampler.clear()
         self.frontier.clear()
+
+    def barren(self) -> Counter[str]:
+        """How many links of very large sets were left, by the folder that they lead into."""
+        return _by_folder(self.sampler.left.values())
+
+    def repeats(self) -> Counter[str]:
+        """The same for links like those that showed nothing new."""
+        return _by_folder(self.frontier.repeats())
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
@@ -83,9 +81,10 @@ class Navigator:
         if lead.is_start and not self.scope.is_denied(url):
             self.scope.move_to(address_of(url))
         elif lead.reason == SITEMAP:
-            return None if url in self.scope and not acts(url) else OUTSIDE
-        elif refusal := self.scope.refusal(Link(url, "")):
-            return f"redirected to a link that is {refusal}"
+            return ACTION if self.scope.may_act(url) else None
+        elif refusal := self.scope.refusal(url) or ACTION * self.scope.may_act(url):
+            if page_key(url) != lead.key or refusal != ACTION:
+                return f"redirected to a link that is {refusal}"
         key = page_key(url)
         # A page may send us round, to set a cookie, and back to itself.
         if self.frontier.is_taken(key) and key not in map(page_key, earlier):
@@ -99,49 +98,108 @@ class Navigator:
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
-        self._offer_all(self.sampler.learn(lead, page))
+        self.sampler.learn(lead, page)
         productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         if productive:
             self._credit_the_way(lead.parent)
         elif is_new:
             self._idle_pages[page.url] = lead
-        found = []
+        self._follow_links(lead, page, scores, list(self._links_of(lead, page, is_new=is_new)))
+        if lead.is_start:
+            self._start = scores
+            is_named = any(url in self.scope for url in self.sitemaps)
+            usual = [] if is_named else [urljoin(page.url, "/sitemap.xml")]
+            self._offer_sitemaps([*self.sitemaps, *usual], page.url)
+
+    def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:
+        """Its pages are scored by their addresses, and sampled folder by folder."""
+        assert self._start
+        if len(self.frontier) < room:
+            site = split_address(lead.url)[:2]
+            near = [url for url in sitemaps if url in self.scope or split_address(url)[:2] == site]
+            self._offer_sitemaps(near, lead.url)
+        for url in map(address_of, filter(is_web, pages)):
+            key = page_key(url)
+            if self.frontier.is_taken(key) or self.frontier.score_of(key):
+                continue
+            if len(self.frontier) >= room:
+                self.unlisted += 1
+            elif not (self.scope.refusal(url) or self.scope.may_act(url)):
+                score, reason = self._start.score(Link(url, ""))
+                if reason == "exploring":
+                    score, reason = _SITEMAP_SCORE, "in the sitemap"
+                kind = SITEMAP, _top_folder(key)
+                self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason, kind=kind))
+
+    def reconsider(self) -> None:
+        """When nothing waits, the links that were held back are judged on what is known."""
+        for lead in self._vetting.settle():
+            self._offer(lead)
+
+    def _links_of(self, lead: Lead, page: Observation, *, is_new: bool) -> Iterator[Link]:
+        own_query = page.url.partition("?")[0] + "?"
         for link in page.links:
-            is_reload = link.role == "refresh" and link.url.startswith(
-                page.url.partition("?")[0] + "?"
-            )
+            is_reload = link.role == "refresh" and link.url.startswith(own_query)
             if not is_web(link.url) or (is_reload and not is_new):
                 continue
             url = address_of(link.url)
             if link.role == "refresh" and self._is_start_redirect(lead, page, url):
                 self.scope.move_to(url)
                 self.frontier.offer(Lead(url, page_key(url), 1.0))
-            elif not self.frontier.is_taken(key := page_key(url)):
-                found.append(self._consider(link._replace(url=url), key, scores, lead, page))
-        leads = list(filter(None, found))
-        alike = Counter(looks for looks, _ in {(each.looks, each.key) for each in leads})
-        for each in leads:
-            each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
-            self._offer(each)
-        if lead.is_start:
-            self._start = scores
-            self._offer_sitemaps(self.sitemaps or [urljoin(page.url, "/sitemap.xml")], page.url)
+            else:
+                yield link if url == link.url else link._replace(url=url)
 
-    def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:
-        """Its pages are scored by their addresses, and sampled folder by folder."""
-        assert self._start
-        self._offer_sitemaps(sitemaps, lead.url)
-        for url in map(address_of, filter(is_web, pages)):
-            key = page_key(url)
-            if len(self.frontier) < room and not (
-                self.frontier.is_taken(key) or self.frontier.score_of(key)
-            ):
-                score, reason = self._start.score(link := Link(url, ""))
-                if reason == "exploring":
-                    score, reason = _SITEMAP_SCORE, "in the sitemap"
-                if not self.scope.refusal(link):
-                    self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason))
+    def _follow_links(
+        self, lead: Lead, page: Observation, scores: PageScores, links: list[Link]
+    ) -> None:
+        keyed = [(link, page_key(link.url)) for link in links]
+        new = {key for link, key in keyed if self._is_open(link, key, scores)}
+        host = page_key(page.url).partition("?")[0].partition("/")[0]
+        own = [pair for pair in keyed if pair[1] in new or pair[1].startswith(host)] if new else []
+        shown = [each for each in PageLinks(page, own).links if each.key in new]
+        found = [(x, each) for each in shown if (x := self._lead_for(each, scores, lead, page))]
+        alike = Counter(looks for looks, _ in {(x.looks, x.key) for x, _ in found})
+        for each, _ in found:
+            each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
+        for each in self._vetting.admit(lead, shown, found):
+            self._offer(each)
+
+    def _is_open(self, link: Link, key: str, scores: PageScores) -> bool:
+        """Whether its page is on the portal and has not been fetched."""
+        if self.frontier.is_taken(key):
+            return False
+        if self.frontier.score_of(key) or not (refusal := self.scope.refusal(link.url)):
+            return True
+        self.frontier.take(key)
+        self.refused[refusal] += 1
+        if refusal == OUTSIDE and scores.score(link)[0] > MIN_RELEVANCE:
+            self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
+        return False
+
+    def _lead_for(
+        self, shown: ShownLink, scores: PageScores, lead: Lead, page: Observation
+    ) -> Lead | None:
+        link, key = shown.link, shown.key
+        score, reason = scores.score(link)
+        if score <= self.frontier.score_of(key):
+            return None
+        if link.role == "link" and scores.is_translation(link.url):
+            shown.link = link._replace(role="translation")
+        looks = looks_of(link, key)
+        is_section = not folder_shape(key) and shown.is_in_menu
+        return Lead(
+            link.url,
+            key,
+            score,
+            _pattern(link, key, lead, page),
+            page.url,
+            link.text,
+            reason,
+            is_record=bool(looks) and link.url in scores.main_links,
+            looks=looks,
+            kind=None if is_section else (shown.place.slot, _top_folder(key)),
+        )
 
     def _credit_the_way(self, url: str) -> None:
         """A category, or a list's further page, is worth what it leads to."""
@@ -149,17 +207,12 @@ class Navigator:
             self.frontier.credit(idle.pattern)
             url = idle.parent
 
-    def reconsider(self) -> None:
-        """When nothing waits, links that were left may turn out to be wanted."""
-        self._offer_all(self.sampler.reconsider())
-
-    def _offer_all(self, leads: list[Lead]) -> None:
-        for lead in leads:
-            self._offer(lead)
-
     def _offer(self, lead: Lead) -> None:
         if lead.score < ALLOWED and self.scope.names_folder_of(lead.url):
             lead.score, lead.reason = ALLOWED, "allow names its folder"
+        self.withheld.discard(lead.key)
+        if not (self.frontier.is_taken(lead.key) or self.frontier.score_of(lead.key)):
+            self._vetting.expect(lead)
         self.sampler.meet(lead)
         if not self.sampler.leaves(lead):
             self.frontier.offer(lead)
@@ -169,40 +222,26 @@ class Navigator:
 
     def _offer_sitemaps(self, urls: list[str], parent: str) -> None:
         for url in urls:
-            if url in self.scope and not acts(url) and self._sitemap_count < MAX_SITEMAPS:
-                self._sitemap_count += 1
+            if not (self.scope.is_denied(url) or self.scope.may_act(url)):
                 key = f"{SITEMAP} {page_key(url)}"
                 self.frontier.offer(Lead(url, key, _SITEMAP_SCORE, SITEMAP, parent, "", SITEMAP))
 
     def _is_start_redirect(self, lead: Lead, page: Observation, url: str) -> bool:
         return lead.is_start and len(page.spans) <= MAX_STUB_SPANS and not self.scope.is_denied(url)
 
-    def _consider(
-        self, link: Link, key: str, scores: PageScores, lead: Lead, page: Observation
-    ) -> Lead | None:
-        score, reason = scores.score(link)
-        if score <= self.frontier.score_of(key):
-            return None
-        if refusal := self.scope.refusal(link):
-            self.frontier.take(key)
-            self.refused[refusal] += 1
-            if refusal == OUTSIDE and score > MIN_RELEVANCE:
-                self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
-            return None
-        looks = looks_of(link, key)
-        is_record = bool(looks) and link.url in scores.main_links
-        return Lead(
-            link.url,
-            key,
-            score,
-            _pattern(link, key, lead, page),
-            page.url,
-            link.text,
-            reason,
-            None,
-            is_record,
-            looks,
-        )
+
+def _by_folder(leads: Iterable[Lead]) -> Counter[str]:
+    groups = defaultdict(list)
+    for lead in leads:
+        groups[lead.key.partition("/")[0], _top_folder(lead.key)].append(lead.key)
+    counts: Counter[str] = Counter()
+    for keys in groups.values():
+        counts[_folder_over(keys)] += len(keys)
+    return counts
+
+
+def _top_folder(key: str) -> str:
+    return folder_shape(key).partition("/")[0].partition("?")[0]
 
 
 def _folder_over(keys: list[str]) -> str:

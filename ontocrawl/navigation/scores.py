@@ -7,7 +7,7 @@ from functools import cached_property
 from ontocrawl.matching.names import name_key
 from ontocrawl.matching.text import plain, split_title
 from ontocrawl.matching.vocabulary import Vocabulary
-from ontocrawl.navigation.frontier import EXPLORE, FAR, Lead
+from ontocrawl.navigation.frontier import EXPLORE, FAR, TRANSLATED, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
@@ -26,8 +26,6 @@ ALLOWED = 0.35
 """In a folder that the user has named. It makes the page count as relevant."""
 EXPLORE_FURTHER = 0.15
 """The same one step on."""
-TRANSLATED = 0.05
-"""Other languages mostly repeat the portal, so they get what is left of the budget."""
 MORE = "more of a list"
 IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
@@ -81,10 +79,11 @@ class PageScores:
     def score(self, link: Link) -> tuple[float, str]:
         """A link's score from 0 to 1, and the reason for it."""
         score, reason = self._own_score(link)
-        is_translated = self._lead.reason == IN_TRANSLATION or (
-            link.url in self._translations or leads_to_translation(self._page, link.url)
-        )
+        is_translated = self._lead.reason == IN_TRANSLATION or self.is_translation(link.url)
         return (TRANSLATED, IN_TRANSLATION) if is_translated and score else (score, reason)
+
+    def is_translation(self, url: str) -> bool:
+        return url in self._translations or leads_to_translation(self._page, url)
 
     @cached_property
     def _translations(self) -> set[str]:

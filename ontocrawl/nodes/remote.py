@@ -45,7 +45,7 @@ class RemoteCrawl:
         self._crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         self._decisions = Decisions(setup.workspace)
         lessons_file.follow(portal, self._crop, self._decisions)
-        self._store = PortalStore(setup.workspace, portal.key)
+        self._store = PortalStore(setup.workspace, portal.key, portal.name)
         # Scrapyd keeps only a project's last few logs, and results lie among them.
         self._project = f"ontocrawl-{self._store.path.stem}"
 
@@ -75,7 +75,9 @@ class RemoteCrawl:
         lessons.write_text(write_lessons({subject: self._decisions.lessons(subject)}), "utf-8")
         self._store.copy_to(state)
         portal = replace(self._portal, lessons=str(lessons))
-        write_egg(egg, [portal], self._setup.modules, state={self._store.path.name: state})
+        mark = self._store.mark
+        files = {self._store.path.name: state} | ({mark.name: mark} if mark.exists() else {})
+        write_egg(egg, [portal], self._setup.modules, state=files)
         return egg
 
     def _wait(self, node: Node, job: str, stop: threading.Event) -> None:

@@ -60,6 +60,8 @@ class Link(NamedTuple):
     """The index of its first span."""
     menu: str = ""
     """The entry that it hangs from in a nested list."""
+    icon: str = ""
+    """The classes in it, if it shows no text."""
 
 
 class Record(NamedTuple):

@@ -60,8 +60,11 @@ def _is_placeholder(node: Node, page: Page) -> bool:
     return all(not text or text.startswith(tuple(in_any_language("loading"))) for text in texts)
 
 
-def passing_notice(page: Page, *, was_redirected: bool) -> str:
-    """What keeps us from the page for now, if it is only a notice that was served as a success."""
+def passing_notice(page: Page, link_text: str, *, was_redirected: bool) -> str:
+    """What keeps us from a page for now, if it plainly says so, though it was served as a success.
+
+    This spares a first crawl some junk. A recrawl knows any notice by what the page has lost.
+    """
     observation = page.observation
     if _own_text(observation, MAX_NOTICE_TEXT) >= MAX_NOTICE_TEXT:
         return ""
@@ -77,7 +80,8 @@ def passing_notice(page: Page, *, was_redirected: bool) -> str:
     )
     said = {plain(text).lstrip("0123456789 ") for text in texts}
     is_missing = any(text.endswith(tuple(in_any_language("missing_page"))) for text in said)
-    if not (is_missing or said.isdisjoint(in_any_language("passing_page"))):
+    is_named_so = plain(link_text) in said - {""}  # a film may be called "Access Denied"
+    if not (is_missing or is_named_so or said.isdisjoint(in_any_language("passing_page"))):
         return "a notice in place of the page (a bot check, or maintenance)"
     if not page.asks_password:
         return ""

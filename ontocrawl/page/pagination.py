@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ontocrawl.matching.paging import direction
 from ontocrawl.page.model import BREADCRUMB, Link
+from ontocrawl.page.scripted import is_marked_to_act
 from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import page_key
 
@@ -84,7 +85,7 @@ def _says_next(page: Page, link: Link) -> float:
     # A title with rel=next leads to the next article, not to more of a list.
     if not (said or is_icon or (get("rel") and len(link.text) < 20)) or node.style & BREADCRUMB:
         return 0.0
-    if link.role == "act" and get("href", "#") != "#":
+    if link.role == "act" and is_marked_to_act(node.element):
         return 0.0
     markup = f"{get('class', '')} {get('id', '')} {'disabled' * (get('aria-disabled') == 'true')}"
     if node.parent and node.parent.end - node.parent.start == node.end - node.start:

@@ -14,6 +14,7 @@ from ontocrawl.page.model import Link, Observation
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.scripted import (
     MAX_STUB_SPANS,
+    Navigations,
     control_links,
     scripted_redirect,
 )
@@ -33,9 +34,22 @@ _SILENT = (
     "rp",
     "input",
 )
+MAX_PARTS = 150_000
+"""Reading a page of so many takes up to 500 MB."""
+_PREFORMATTED = re.compile(r"<pre\b.*?(?:</pre|\Z)", re.IGNORECASE | re.DOTALL)
+_JSON_LD = re.compile(r"ld\+json.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
 _READ_ALREADY = ("title", "meta", "link", "base")
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
 _END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
+
+
+def count_parts(html: str) -> int:
+    """About how many nodes reading a page would make, which is what its memory grows with."""
+    count = html.count("<") - html.count("</") + html.count("href") // 2
+    if len(html) < MAX_PARTS // 10:
+        return count
+    count += sum(block.count("\n") for block in _PREFORMATTED.findall(html))
+    return count + sum(block.count(",") + block.count("{") for block in _JSON_LD.findall(html)) // 8
 
 
 def parse_html(html: str) -> Element:
@@ -65,9 +79,9 @@ def parse_page(
     page.asks_password = any(
         each.get("type", "").lower() == "password" for each in root.iter("input")
     )
-    controls = list(control_links(root, resolve))
+    controls, navigations = list(control_links(root, resolve)), Navigations(root)
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
-    Walk(page, resolve).over(root)
+    Walk(page, resolve, navigations).over(root)
     observation.links += controls
     if target := redirect and len(observation.spans) <= MAX_STUB_SPANS and resolve(redirect):
         observation.links.append(Link(target, "", "refresh"))

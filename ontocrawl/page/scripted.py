@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from lxml import etree
 
@@ -9,22 +10,53 @@ from ontocrawl.matching.text import tidy
 from ontocrawl.page.model import Link
 from ontocrawl.page.urls import Resolver
 
-_GOES_TO = re.compile(
-    r"(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|\bopen\()\s*(['\"])([^'\"]+)\1\s*(?!\s*\+)"
-)
-_ONLY_AN_ADDRESS = re.compile(
-    r"\w+\(\s*(['\"])((?:/|https?://|[\w/-]+\.(?:html?|php|aspx?|jsp)\b)[^'\"]*)\1\s*[,)]"
-)
+_WINDOW = r"(?:\b(?:window|document|top|self|parent)\.|(?<![\w.$-]))"
+_NAVIGATES = rf"{_WINDOW}(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|open\()\s*"
+_GOES_TO = re.compile(_NAVIGATES + r"(['\"])([^'\"]+)\1(?!\s*\+)")
+_CALL = re.compile(r"([\w$]+)\(\s*(['\"])([^'\"]+)\2\s*[,)]")
+_FUNCTION = re.compile(r"function\s+([\w$]+)\s*\(\s*([\w$]+)[^()]{0,200}\)\s*\{([^}]{0,500})")
+_CONFIRMS = re.compile(r"confirm|\.submit\(", re.IGNORECASE)
+_ACTING_ATTRIBUTE = re.compile(r"confirm|[-:](?:post|put|patch|delete)$")
 _ADDRESS = re.compile(r"/|https?://|\?\w|[\w./-]+\.(?:html?|php|aspx?|jsp)\b")
 _MAX_STUB_SCRIPT = 500
 MAX_STUB_SPANS = 10
 """A page with no more text than this may be there only to send its reader on."""
 
 
-def scripted_target(code: str) -> str:
-    """The address in `location.href = '/a'` or in `popup('/a.html')`."""
-    found = _GOES_TO.search(code) or _ONLY_AN_ADDRESS.search(code)
-    return found[2].replace("\\/", "/") if found else ""
+class Navigations:
+    """Finds where a line of script leads. An address that it only calls or fetches is no link."""
+
+    def __init__(self, root: etree._Element) -> None:
+        self._scripts = [script.text for script in root.iter("script") if script.text]
+
+    def target_of(self, code: str) -> str:
+        """The address in `location = '/a'`, or in `popup('/a')` if the page says what that does."""
+        if found := _GOES_TO.search(code):
+            return found[2].replace("\\/", "/")
+        calls = (call for call in _CALL.finditer(code) if call[1] in self._openers)
+        return next((call[3].replace("\\/", "/") for call in calls), "")
+
+    @cached_property
+    def _openers(self) -> set[str]:
+        """The page's functions that go to their first argument, without asking first."""
+        return {
+            name
+            for script in self._scripts
+            for name, argument, body in _FUNCTION.findall(script)
+            if re.search(rf"{_NAVIGATES}{re.escape(argument)}\s*(?:[,);]|$)", body, re.MULTILINE)
+            if not _CONFIRMS.search(body)
+        }
+
+
+def is_marked_to_act(element: etree._Element) -> bool:
+    """Whether it asks for a confirmation, or names a method other than GET, in any framework."""
+    for name, value in ((str(name), str(value)) for name, value in element.items()):
+        if name.endswith("method") and value.lower() != "get":
+            return True
+        is_script = name.startswith("on") or name == "class" or value.startswith("javascript:")
+        if _ACTING_ATTRIBUTE.search(name) or (is_script and _CONFIRMS.search(value)):
+            return True
+    return False
 
 
 def scripted_redirect(root: etree._Element) -> str:
@@ -43,7 +75,8 @@ def control_links(root: etree._Element, resolve: Resolver) -> Iterator[Link]:
         for target, text in _targets(element):
             if url := resolve(target):
                 is_embedded = element.tag in ("object", "embed")
-                yield Link(url, tidy(text), "frame" if is_embedded else "link")
+                acts = any(map(is_marked_to_act, element.iter("form", "button", "input")))
+                yield Link(url, tidy(text), "frame" if is_embedded else "act" if acts else "link")
 
 
 def _targets(element: etree._Element) -> Iterator[tuple[str, str]]:

@@ -11,9 +11,7 @@ from ontocrawl.matching.text import tidy
 from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.model import Link, Role, shared_link, shared_span
-from ontocrawl.page.scripted import (
-    scripted_target,
-)
+from ontocrawl.page.scripted import Navigations, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
 
@@ -79,8 +77,8 @@ def _place(above: int, tags_above: int, tag: str, classes: str) -> _Place:
 
 
 class Walk:
-    def __init__(self, page: Page, resolve: Resolver) -> None:
-        self._page, self._resolve = page, resolve
+    def __init__(self, page: Page, resolve: Resolver, navigations: Navigations) -> None:
+        self._page, self._resolve, self._navigations = page, resolve, navigations
         self._spans, self._nodes = page.observation.spans, page.nodes
         self._line, self._spaced = 0, True
 
@@ -147,7 +145,7 @@ class Walk:
         if (not is_plain and (code := get("onclick"))) or (
             tag == "a" and not node.link and "script:" in (code := get("href", ""))
         ):
-            self._read_script(node, scripted_target(code))
+            self._read_script(node, self._navigations.target_of(code))
         elif not is_plain and tag in _CLICKABLE:
             self._read_script(node, get("data-href", ""))
         return node
@@ -172,11 +170,11 @@ class Walk:
         has_own = node.link and node.tag in _REFERRING
         if target and not has_own and (url := self._resolve(target)):
             text = tidy("".join(map(str, node.element.itertext())))[:_MAX_LINK_TEXT]
-            is_guarded = "confirm(" in node.element.get("onclick", "")
-            if node.tag == "a" and not is_guarded:
+            if node.tag == "a":
                 node.link = url
-            elif not is_guarded:
-                self._page.observation.links.append(Link(url, text))
+            else:
+                role: Role = "act" if is_marked_to_act(node.element) else "link"
+                self._page.observation.links.append(Link(url, text, role))
 
     def _entry_above(self, nested: Node) -> str:
         node = nested.parent
@@ -203,22 +201,20 @@ class Walk:
             text = spans[0].text
         else:
             text = model.text_of(spans) or next((span.text for span in spans if span.text), "")
+        icon = ""
         if not text:
+            icon = tidy(" ".join(each.get("class", "") for each in node.element.iter()))[:100]
             text = tidy(get("aria-label") or get("title") or get("alt") or "")
             if text or not spans:
                 self._add(text, node, model.UNSEEN)
         role: Role = "link"
-        if len(node.element.attrib) > 1 or node.tag == "button":
-            if (
-                get("data-method", "get").lower() != "get"
-                or get("data-confirm")
-                or "confirm(" in get("onclick", "")
-                or (get("href", "#") == "#" and not get("onclick"))
-            ):
+        if len(node.element.attrib) > 1 or node.tag == "button" or ":" in get("href", ""):
+            has_address = get("href", "#") != "#" or get("onclick")
+            if is_marked_to_act(node.element) or not has_address:
                 role = "act"  # unless it turns out to load more records
             elif get("hreflang"):
                 role = "translation"
-        link = shared_link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu)
+        link = shared_link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu, icon)
         self._page.observation.links.append(link)
 
     def _preformatted(self, raw: str, node: Node) -> None:

@@ -62,6 +62,8 @@ class EntityProcessor(ItemPipelineManager):
             self._fail(error)
         try:
             await super().close_spider_async()
+            if not run.error:
+                run.save()
         except Exception as error:
             self._fail(error)
         for entity in run.entities if not run.error else ():

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -35,7 +36,8 @@ class RenderError(Exception):
 
 
 class Browser:
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: Crawler, is_trusted: Callable[[str], bool]) -> None:
+        self._is_trusted = is_trusted
         self._crawler, self._resources = crawler, Resources(crawler)
         self._starting: asyncio.Task[None] | None = None
         self._turn = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS"))
@@ -58,7 +60,7 @@ class Browser:
         async with self._turn:
             if not self._crawler.engine.running:
                 raise RenderError("interrupted")
-            gate = Gate(url, html, self._resources)
+            gate = Gate(url, html, self._resources, self._is_trusted)
             request = Request(url, meta=self._options(gate))
             limit = asyncio.timeout(MAX_SECONDS)
             watch = asyncio.create_task(self._end_with_the_crawl(limit))
@@ -66,8 +68,7 @@ class Browser:
                 async with limit:
                     await self._handler.download_request(request)
                     page: Page = request.meta["playwright_page"]
-                    await unfold(page, gate)
-                    html = await page.content()
+                    html = await unfold(page, gate)
             except TimeoutError:
                 cause = "interrupted" if watch.done() else "its scripts did not finish"
                 raise RenderError(cause) from None

@@ -5,7 +5,7 @@ included, and the browser never sees a secret.
 """
 
 import asyncio
-import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from playwright.async_api import Error as PlaywrightError
@@ -17,12 +17,15 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from ontocrawl.navigation.orders import is_order
+from ontocrawl.navigation.queries import asks_for_a_page, is_query
+
 MAX_REQUESTS = 300
 """For one page."""
 MAX_CACHE_BYTES = 64 * 2**20
 MAX_RELOADS = 1
 _CODE, _DATA = ("script", "stylesheet"), ("xhr", "fetch")
-_MUTATION = re.compile(rb'(?:^|["}\s]|\\[nrt])mutation(?:\s|\\[nrt])*\w*\s*[{(@]')
+NO_QUERY = "a script sent it, and it is not plainly a query"
 _NOT_FORWARDED = ("cookie", "accept-encoding", "content-length", "host", "user-agent")
 _NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
 
@@ -64,7 +67,10 @@ class Resources:
 class Gate:
     """For one page, which has been downloaded already."""
 
-    def __init__(self, url: str, html: str, resources: Resources) -> None:
+    def __init__(
+        self, url: str, html: str, resources: Resources, is_trusted: Callable[[str], bool]
+    ) -> None:
+        self._is_trusted = is_trusted
         self._url, self._html, self._resources = url, html, resources
         self._page: Page | None = None
         self._loads = self._requests = 0
@@ -76,6 +82,11 @@ class Gate:
         self.had_trouble = False
         """Whether a script broke or was refused something. That happens on sound pages too."""
         self.asked_for_data = False
+        self.only_paging = False
+        """Set while a button is tried that may do anything."""
+        self.is_still_growing = False
+        self.withheld: list[tuple[str, str, str]] = []
+        """The address and the method of each request that might act, and the reason."""
 
     @property
     def is_busy(self) -> bool:
@@ -98,7 +109,7 @@ class Gate:
         with suppress(PlaywrightError):  # the page may be closed by now
             if asked.is_navigation_request():
                 await self._navigate(route)
-            elif self._is_read(asked) and self._requests < MAX_REQUESTS:
+            elif self._is_needed(asked) and self._requests < MAX_REQUESTS:
                 await self._forward(route)
             else:
                 await route.abort()
@@ -149,9 +160,20 @@ class Gate:
         kept = {name: value for name, value in headers.items() if name not in _NOT_RETURNED}
         return await route.fulfill(status=status, headers=kept, body=response.body)
 
-    @staticmethod
-    def _is_read(asked: BrowserRequest) -> bool:
-        """Queries are often posted. Pictures, fonts and beacons add nothing to the text."""
-        if asked.resource_type in _DATA and asked.method == "POST":
-            return not _MUTATION.search(asked.post_data_buffer or b"")
-        return asked.resource_type in (*_CODE, *_DATA) and asked.method == "GET"
+    def _is_needed(self, asked: BrowserRequest) -> bool:
+        """Pictures, fonts and beacons add nothing to the text."""
+        if asked.resource_type not in _DATA:
+            return asked.resource_type in _CODE and asked.method == "GET"
+        if self._is_trusted(asked.url) or self._is_read(asked):
+            return True
+        if asked.url.split("/")[:3] == self._url.split("/")[:3]:
+            self.withheld.append((asked.url, asked.method, NO_QUERY))
+        return False
+
+    def _is_read(self, asked: BrowserRequest) -> bool:
+        body = asked.post_data_buffer or b""
+        if self.only_paging and not asks_for_a_page(asked.url, body):
+            return False
+        if asked.method == "POST":
+            return is_query(asked.url, body, asked.headers)
+        return asked.method in ("GET", "HEAD") and not is_order(asked.url)

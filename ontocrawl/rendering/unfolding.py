@@ -7,10 +7,10 @@ from contextlib import suppress
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
-from ontocrawl.matching.paging import direction
 from ontocrawl.page.obstacles import is_shell
-from ontocrawl.page.parser import parse_page
+from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_page
 from ontocrawl.rendering.gate import Gate
+from ontocrawl.rendering.pressing import press_more, press_on_trial
 
 MAX_ROUNDS = 50
 MAX_SECONDS = 120
@@ -30,36 +30,40 @@ WATCH_TIMERS = """{
 _SIZE = "document.body?.querySelectorAll('*').length ?? 0"
 _SCROLL = """for (const box of document.querySelectorAll('html, body, main, div, ul'))
     if (box && box.scrollHeight > box.clientHeight) box.scrollTop = box.scrollHeight"""
-# Links are followed by the crawl, and a form's button would submit it.
-_BUTTONS = """[...document.querySelectorAll('button, [role=button], [type=button], a')].filter(
-    (each) => each.checkVisibility() && !each.disabled && !each.closest('nav, header')
-        && !(each.form && each.type === 'submit')
-        && /^(#|javascript:|$)/.test(each.getAttribute('href') ?? ''))"""
 
 
-async def unfold(page: Page, gate: Gate) -> None:
+async def unfold(page: Page, gate: Gate) -> str:
+    """Returns the page's HTML at its fullest."""
     deadline = time.monotonic() + MAX_SECONDS
     size = await _settled(page, gate, awaits_content=True)
     if not await _has_content(page, gate) and await _wait_for_timers(page):
         size = await _settled(page, gate)
     for _ in range(MAX_ROUNDS):
-        if gate.destination or time.monotonic() > deadline:
-            return
+        if gate.destination:
+            return await page.content()
+        if time.monotonic() > deadline:
+            break
         await page.evaluate(f"window.__due = 0; {_SCROLL}")
-        texts = await page.evaluate(f"{_BUTTONS}.map((each) => each.innerText || each.value || '')")
-        if more := [n for n, text in enumerate(texts) if _loads_more(text)]:
-            await page.evaluate(f"{_BUTTONS}[{more[-1]}]?.click()")
-        await asyncio.sleep(2 * _TICK_SECONDS)  # scrolling is told at the next frame
-        await _wait_for_timers(page)
-        before, size = size, await _settled(page, gate)
-        gate.destination = ""  # a button that leaves the page is no redirect
+        await press_more(page)
+        before, size = size, await _after_a_move(page, gate)
         if size <= before:
-            return
+            html, gate.only_paging = await page.content(), True
+            if (
+                not await press_on_trial(page)
+                or (size := await _after_a_move(page, gate)) <= before
+            ):
+                return html
+            gate.only_paging = False
+    gate.is_still_growing = True
+    return await page.content()
 
 
-def _loads_more(text: str) -> bool:
-    """Also "Load more courses"."""
-    return "more" in (direction(text.strip()), direction(" ".join(text.split()[:2])))
+async def _after_a_move(page: Page, gate: Gate) -> int:
+    await asyncio.sleep(2 * _TICK_SECONDS)  # scrolling is told at the next frame
+    await _wait_for_timers(page)
+    size = await _settled(page, gate)
+    gate.destination = ""  # a button that leaves the page is no redirect
+    return size
 
 
 async def _wait_for_timers(page: Page) -> bool:
@@ -93,4 +97,5 @@ async def _settled(page: Page, gate: Gate, *, awaits_content: bool = False) -> i
 
 
 async def _has_content(page: Page, gate: Gate) -> bool:
-    return bool(gate.destination) or not is_shell(parse_page(await page.content()))
+    html = await page.content()
+    return bool(gate.destination) or count_parts(html) > MAX_PARTS or not is_shell(parse_page(html))

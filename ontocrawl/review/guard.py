@@ -1,6 +1,8 @@
-"""Keep other web sites, open in the same browser, away from the app."""
+"""Keep other web sites, open in the same browser, and other accounts away from the app."""
 
+import os
 import re
+from pathlib import Path
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -10,6 +12,7 @@ from ontocrawl.lessons.file import MAX_LESSONS_BYTES
 
 # Any other name may be one that a stranger has pointed at this machine. A tunnel changes the port.
 _LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)
+_SOCKET_TABLES = Path("/proc/net/tcp"), Path("/proc/net/tcp6")
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -33,7 +36,19 @@ class Guard:
             await send(message)
 
         refusal = _refusal(scope.get("method", ""), Headers(scope=scope))
+        if is_another_account(scope["client"][1], scope["server"][1]):
+            refusal = PlainTextResponse("This app answers only the account that started it.", 403)
         await (refusal or self._app)(scope, receive, send_guarded)
+
+
+def is_another_account(client_port: int, port: int) -> bool:
+    """Linux says who owns each socket. Root could read the workspace anyway."""
+    ends = [f"{client_port:04X}", f"{port:04X}"]
+    for table in filter(Path.exists, _SOCKET_TABLES):
+        for row in map(str.split, table.read_text().splitlines()[1:]):
+            if [address.rpartition(":")[2] for address in row[1:3]] == ends:
+                return int(row[7]) not in (0, os.getuid())
+    return False
 
 
 def _refusal(method: str, headers: Headers) -> PlainTextResponse | None:

@@ -89,7 +89,9 @@ def _search(
                 query.append([iri, operator, value])
     if not asked or not query:
         raise InputError("fill in at least one field, and tick at least one source")
-    bounds = {n: [x for s in asked for x in s.arguments[n]] for n in ("allow", "deny")}
+    bounds = {
+        n: [x for s in asked for x in s.arguments.get(n, ())] for n in ("allow", "deny", "trust")
+    }
     limits = {"max_pages": MAX_PAGES, "max_minutes": MAX_MINUTES}
     question = {"url": [source.url for source in asked], "query": json.dumps(query)}
     portal = portal_from(asked[0].arguments | bounds | limits | question)

@@ -17,6 +17,7 @@ from ontocrawl.login import Login
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scope import host_of
+from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
 from ontocrawl.runs.outcome import Outcome
@@ -50,7 +51,7 @@ class Run(ABC):
     def __init__(self, portal: Portal, setup: Setup) -> None:
         self.portal, self._setup = portal, setup
         self.login, self.render = Login(portal), portal.render or setup.render
-        self.rendering = Rendering()
+        self.rendering, self.withheld = Rendering(), Withheld()
         self.sitemaps: list[str] = []
         self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         for warning in self.crop.ontology.warnings:
@@ -87,12 +88,18 @@ class Run(ABC):
     def stop_waiting(self) -> None:  # noqa: B027
         """No request is under way any more."""
 
+    def save(self) -> None:  # noqa: B027
+        """Comes once the entities are finished, before the output is written."""
+
+    def mark_delivered(self) -> None:  # noqa: B027
+        """Comes last, if the crawl has written the output itself."""
+
     def _subject(self, url: str) -> Subject:
         return Subject(host_of(url), self.crop.ontology.identity)
 
     def _remember_forms(self, learner: FormLearner) -> None:
         stored = self.portal.as_stored()
-        arguments = {name: stored[name] for name in ("ontology", "known", "allow", "deny")}
+        arguments = {name: stored[name] for name in ("ontology", "known", "allow", "deny", "trust")}
         sources = [KnownSource(url, arguments, asked) for url, asked in learner.interfaces.items()]
         remember(self._setup.workspace, self.crop.ontology.identity, learner.lessons, sources)
 

@@ -11,7 +11,7 @@ from ontocrawl.runs.base import Setup
 
 class Digests(NamedTuple):
     aim: str
-    """What was asked for. Only graphs with the same aim can be compared in size."""
+    """What was asked for."""
     recipe: str
     """What shapes the graph. Only one of the same recipe can stand in for a crawl that fails."""
     inputs: str
@@ -27,7 +27,7 @@ class Digests(NamedTuple):
         labels = sorted((term.iri, repr(term.labels)) for term in terms)
         reader = _digest(__version__, setup.pipelines, fetching, portal.forms)
         recipe = _digest(aim, sorted(crop.classes), setup.base_iri_for(portal.url), setup.pipelines)
-        return cls(aim, recipe, _digest(aim, fetching, labels), reader)
+        return cls(aim, recipe, _digest(aim, fetching, labels, portal.url, portal.trust), reader)
 
 
 def _digest(*parts: object) -> str:

@@ -8,7 +8,7 @@ from ontocrawl.portals import Portal, stored_portal
 from ontocrawl.runs.base import Setup
 from ontocrawl.runs.outcome import Outcome
 from ontocrawl.workspace.decisions import Decisions
-from ontocrawl.workspace.store import StoreReader, store_path
+from ontocrawl.workspace.store import StoreReader
 
 _SHAPING = ("ontology", "classes", "allow", "deny", "forms")
 
@@ -26,7 +26,7 @@ def fall_back(outcome: Outcome, setup: Setup, recipe: str = "") -> None:
     Without a recipe, as when the ontology cannot be read, the arguments must tell.
     """
     portal = outcome.portal
-    path = store_path(setup.workspace, portal.key)
+    path = portal.store_path(setup.workspace)
     outcome.entities, outcome.lost_earlier_graph = [], path.exists()
     with suppress(OntocrawlError):
         with closing(StoreReader(path)) as store:

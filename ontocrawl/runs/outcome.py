@@ -12,7 +12,7 @@ from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import OutputFile
 from ontocrawl.portals import Portal
 from ontocrawl.workspace.database import now
-from ontocrawl.workspace.store import store_name
+from ontocrawl.workspace.locating import undelivered_mark
 
 
 @dataclass
@@ -47,7 +47,13 @@ class Outcome:
         }
 
     def write_report(self, workspace: Path) -> None:
-        write_json(workspace / "reports" / f"{store_name(self.portal.key)}.json", self.report())
+        name = self.portal.store_path(workspace).stem
+        write_json(workspace / "reports" / f"{name}.json", self.report())
+
+    def mark_delivered(self, workspace: Path) -> None:
+        """Its graph has reached the output, so the next difference starts from it."""
+        if not self.exit_code:
+            undelivered_mark(self.portal.store_path(workspace)).unlink(missing_ok=True)
 
 
 def write_json(path: Path, data: object) -> None:

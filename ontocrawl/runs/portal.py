@@ -20,15 +20,15 @@ from ontocrawl.matching.text import counted
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
 from ontocrawl.navigation.sampler import Sampler
-from ontocrawl.navigation.scope import Scope
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Run, Setup
+from ontocrawl.runs.collapse import MIN_KEPT_SHARE, loss_since, size_of
 from ontocrawl.runs.digests import Digests
 from ontocrawl.runs.fallback import fall_back
 from ontocrawl.runs.fetching import Fetching
 from ontocrawl.runs.outcome import Outcome
-from ontocrawl.runs.recrawl import GONE, MIN_KEPT_SHARE, EarlierCrawl, Size, size_of
+from ontocrawl.runs.recrawl import GONE, EarlierCrawl
 from ontocrawl.summary import Summary
 from ontocrawl.workspace.store import GraphInfo, Harvest, Stage, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
@@ -37,7 +37,7 @@ from ontocrawl.workspace.writing import PortalStore
 class PortalRun(Run):
     findings: Findings
     _reading: str
-    _size: Size
+    _size: tuple[int, int]
     """These three are set by `conclude`."""
 
     def __init__(self, portal: Portal, setup: Setup) -> None:
@@ -45,21 +45,32 @@ class PortalRun(Run):
             raise InputError("several addresses in url, and query, are for the deepweb spider")
         super().__init__(portal, setup)
         self._base_iri = setup.base_iri_for(portal.url)
-        self._scope = Scope(portal.url, portal.allow, portal.deny)
-        self._forms = PortalForms(self._vocabulary, self._scope, harvests=portal.forms)
+        self._scope = portal.scope()
+        self._forms = PortalForms(
+            self._vocabulary, self._scope, self.withheld, harvests=portal.forms
+        )
         self.summary = Summary(portal.url, rendering=self.rendering)
         self._harvest: Harvest = []
         self._validation: Validation | None = None
         self._lost_earlier_graph = False
         self._digests = Digests.of(portal, self.crop, setup, has_login=bool(self.login))
-        self._store = PortalStore(setup.workspace, portal.key)
+        self._store = PortalStore(setup.workspace, portal.key, portal.name)
         self._minted = self._store.minted_iris()
         info = None if portal.fresh else self._store.graph_info()
-        self._earlier = info and EarlierCrawl(self._store, info, self._digests.reader)
+        self._earlier = info and EarlierCrawl(
+            self._store, info, self._digests.reader, force=portal.force
+        )
         lessons = self._lessons()
         judge = partial(may_hold_things, vocabulary=self._vocabulary, lessons=lessons)
         sampler = Sampler(judge, self._is_spared)
-        navigator = Navigator(self._scope, self._vocabulary, Wanted(lessons), sampler)
+        navigator = Navigator(
+            self._scope,
+            self._vocabulary,
+            Wanted(lessons),
+            sampler,
+            self.withheld,
+            is_logged_in=bool(self.login),
+        )
         self.refused, self.sitemaps = navigator.refused, navigator.sitemaps
         self._fetching = Fetching(navigator, self.summary, setup.requests_at_once)
         self._crawl = self._begin_or_resume()
@@ -138,16 +149,20 @@ class PortalRun(Run):
                 self._earlier.lacks_a_sitemap = True
             self.record_sitemap(lead, [], [])
             return
+        visits = [visit]
         try:
             if self._earlier:
                 self.summary.unchanged += bool(visit.validators and not visit.observation)
-                visit = self._earlier.complete(visit)
-            if visit.final_url in self._forms.pages_to_harvest():  # its forms must be read again
-                visit = visit._replace(validators=None)
-            self._store.add_visit(self._crawl, visit)
+                visits = self._earlier.complete(visit)
+            for each in visits:
+                # A page's forms must be read again to be harvested.
+                is_harvested = each.final_url in self._forms.pages_to_harvest()
+                self._store.add_visit(
+                    self._crawl, each._replace(validators=None) if is_harvested else each
+                )
         except OntocrawlError as error:
             self.fail(error)
-        self._fetching.arrive(visit)
+        self._fetching.arrive(lead, visits)
 
     def conclude(self, *, interrupted: bool) -> list[Entity]:
         """Read the site as a whole. Returns draft entities, or none if the crawl has failed."""
@@ -162,7 +177,7 @@ class PortalRun(Run):
             self.fail(error, resumable=False)
         if self.error:
             return []
-        failed, self._harvest = summary.kept, self._forms.harvest()
+        self._harvest = self._forms.harvest()
         if self._earlier:
             self._keep_what_was_not_reached(self._earlier)
         page_count = len(fetching.pages)
@@ -172,16 +187,32 @@ class PortalRun(Run):
         if not drafts:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis()}"
             self.fail(EmptyResultError(message), resumable=False)
-        elif loss := self._collapse(failed, page_count):
+        elif loss := self._collapse(drafts, page_count):
             remedy = "the earlier graph is kept (force=true replaces it)"
             self.fail(EmptyResultError(f"{self.portal.url} {loss}; {remedy}"), resumable=False)
         return [] if self.error else drafts
 
+    def save(self) -> None:
+        suggestions = self.findings.relations.suggestions()
+        self.summary.count(self.entities, suggestions, self.crop)
+        if self.interrupted:
+            return
+        if before := self._store.last_delivered():
+            changes = changes_between(before, self.entities)
+            self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
+        digests = self._digests.aim, self._digests.recipe, self._digests.reader, self._reading
+        graphs: dict[Stage, list[Entity]] = {"written": self.entities}
+        if self._validation or self._setup.pipelines:
+            graphs["found"] = self.findings.entities()
+        info = GraphInfo(self._crawl, *digests, *self._size)
+        self._store.save_graph(info, graphs, self._minted, suggestions, self._harvest)
+
+    def mark_delivered(self) -> None:
+        self.outcome().mark_delivered(self._setup.workspace)
+
     def close(self) -> None:
         """Settle the workspace, once the output is written or has failed."""
         try:
-            if not self.error:
-                self._save()
             self._remember_forms(self._forms.learner)
             if not (self.interrupted or self._is_resumable):
                 ending = str(self.error or self.summary.stopped_by or "finished")
@@ -229,30 +260,14 @@ class PortalRun(Run):
             self.summary.idle_lessons = len(idle_lessons(lessons, self.findings, index))
         self.summary.unplaced = unplaced_collections(self.findings)
 
-    def _save(self) -> None:
-        suggestions = self.findings.relations.suggestions()
-        self.summary.count(self.entities, suggestions, self.crop)
-        if self.interrupted:
-            return
-        if before := self._store.graph():
-            changes = changes_between(before, self.entities)
-            self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
-        digests = self._digests.aim, self._digests.recipe, self._digests.reader, self._reading
-        graphs: dict[Stage, list[Entity]] = {"written": self.entities}
-        if self._validation or self._setup.pipelines:
-            graphs["found"] = self.findings.entities()
-        info = GraphInfo(self._crawl, *digests, *self._size)
-        self._store.save_graph(info, graphs, self._minted, suggestions, self._harvest)
-
-    def _collapse(self, failed: int, pages: int) -> str:
+    def _collapse(self, drafts: list[Entity], pages: int) -> str:
         """In words, if so much is lost since the last crawl that something has gone wrong."""
-        earlier = self._earlier
-        if not earlier or earlier.info.aim != self._digests.aim or self.portal.force:
+        if not self._earlier or self.portal.force:
             return ""
-        if failed > MIN_KEPT_SHARE * pages:
+        if (failed := self._fetching.failing) > MIN_KEPT_SHARE * pages:
             problem = self.summary.problems.most_common(1)[0][0]
             return f"failed on {failed} of its {counted(pages, 'page')} ({problem})"
-        return earlier.loss(self._size, self._reading, self._vocabulary, self._lessons())
+        return loss_since(self._store.path, drafts, self.portal, self._vocabulary, self._lessons())
 
     def _keep_what_was_not_reached(self, earlier: EarlierCrawl) -> None:
         fetching = self._fetching
@@ -260,12 +275,10 @@ class PortalRun(Run):
         if self.portal.forms and (stopped or self._forms.has_failed()):
             self._harvest += earlier.unrepeated(self._harvest)
         seen = {page.url for page in fetching.pages}
-        for visit in earlier.missed(fetching.answered, stopped_early=stopped):
+        for visit in earlier.missed(fetching.answered, fetching.pages, stopped_early=stopped):
             page = visit.observation
             if page and page.url not in seen and page.url in self._scope:
-                fetching.pages.append(page)
-                fetching.redirects[visit.lead.url] = page.url
-                self.summary.kept += 1
+                fetching.keep(visit)
                 if not self.interrupted:
                     self._store.add_visit(self._crawl, visit)
 

@@ -19,10 +19,10 @@ from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity, Relation
 from ontocrawl.matching.text import counted
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.scope import Scope
 from ontocrawl.ontology.model import local_name
 from ontocrawl.portals import Portal
 from ontocrawl.runs.base import Run, Setup
+from ontocrawl.summary import withheld_lines
 from ontocrawl.workspace.form_lessons import recall
 from ontocrawl.workspace.store import Visit
 
@@ -53,7 +53,7 @@ class SearchRun(Run):
                 if self.query
                 else harvest(session, self.reader)
             )
-        return Source(session, steps, Scope(url, portal.allow, portal.deny), self._matcher)
+        return Source(session, steps, portal.scope(url), self._matcher, self.withheld)
 
     def has_next(self) -> bool:
         for source in self.sources:
@@ -155,6 +155,7 @@ class SearchRun(Run):
             yield f"{session.url}: {source.failure or counts}"
             yield from (f"  {note}" for note in session.notes)
         yield from self.rendering.lines()
+        yield from withheld_lines(self.withheld.kinds(), len(self.withheld))
         if not self.error and not self._only_explain:
             yield f"{counted(len(self.answers.ranked), 'answer')}"
             if unchecked := self.answers.unchecked:

@@ -13,7 +13,7 @@ from ontocrawl.knowledge.iris import BASE_IRI
 from ontocrawl.portals import Portal, render_mode
 from ontocrawl.runs.base import Setup
 
-_OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER")
+_OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER", "ONTOCRAWL_MAX_TAGS")
 _CHATTY = ("addons", "middleware", "crawler", "utils.log")
 
 
@@ -40,6 +40,10 @@ def read_settings(settings: BaseSettings) -> Setup:
             raise InputError(f"cannot load the pipeline {path}: {error}") from None
     if (base_iri := settings["ONTOCRAWL_BASE_IRI"]) and not BASE_IRI.fullmatch(base_iri):
         raise InputError(f"ONTOCRAWL_BASE_IRI must be an IRI ending in / # or :, not {base_iri}")
+    if not str(settings["ONTOCRAWL_MAX_TAGS"]).isdecimal():
+        raise InputError(
+            f"ONTOCRAWL_MAX_TAGS must be a number, not {settings['ONTOCRAWL_MAX_TAGS']}"
+        )
     return Setup(
         Path(settings["ONTOCRAWL_WORKSPACE"]).expanduser(),
         base_iri,

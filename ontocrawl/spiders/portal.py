@@ -1,5 +1,6 @@
 """`scrapy crawl portal`: walk a portal by its ontology."""
 
+import asyncio
 import atexit
 import gc
 import time
@@ -20,15 +21,16 @@ from ontocrawl.navigation.navigator import SITEMAP
 from ontocrawl.page.decoding import decode, is_html, may_be_html
 from ontocrawl.page.links import header_links
 from ontocrawl.page.obstacles import passing_notice
-from ontocrawl.page.parser import parse_page
+from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import address_of, clean_url
 from ontocrawl.portals import Portal, portal_from
 from ontocrawl.runs.base import Run
 from ontocrawl.runs.portal import PortalRun
 from ontocrawl.spiders.checks import setup_for
-from ontocrawl.spiders.problems import describe
+from ontocrawl.spiders.problems import TOO_DENSE, describe
 from ontocrawl.spiders.scripts import Scripts
+from ontocrawl.spiders.sitemaps import MAX_BYTES as MAX_SITEMAP_BYTES
 from ontocrawl.spiders.sitemaps import read_sitemap
 from ontocrawl.workspace.store import Validators, Visit
 
@@ -58,6 +60,8 @@ class PortalSpider(Spider):
     run: Run
     _scripts: Scripts
     _last_progress = 0.0
+    _writes_output = False
+    """False for a run that was handed in: whoever opened it writes its graph."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
@@ -65,6 +69,7 @@ class PortalSpider(Spider):
         own = {name: kwargs.pop(name) for name in list(kwargs) if not name.startswith("_")}
         spider = super().from_crawler(crawler, **kwargs)
         spider.run = args[0] if args else cls.open_run(portal_from(own), crawler.settings)
+        spider._writes_output = not args
         if not args and not kwargs and not crawler.settings.getdict("FEEDS"):
             spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
@@ -91,6 +96,8 @@ class PortalSpider(Spider):
         request = Request(
             lead.url, self.parse, headers=headers, meta={"lead": lead}, errback=self._failed
         )
+        if lead.reason == SITEMAP:
+            request.meta["download_maxsize"] = MAX_SITEMAP_BYTES
         if lead.body:
             headers |= {"Content-Type": lead.body.type, "Origin": _origin(lead.parent)}
             return request.replace(method="POST", body=lead.body.content, headers=headers)
@@ -105,7 +112,8 @@ class PortalSpider(Spider):
         elif lead.reason != SITEMAP:
             return await self._read_page(response, lead, url)
         elif any(listed := read_sitemap(response.body, url)):
-            run.record_sitemap(lead, *listed)
+            hide = run.login.secrets.hide
+            run.record_sitemap(lead, *(list(map(hide, urls)) for urls in listed))
         else:
             run.record(Visit(lead, url, "no sitemap"))
         return None
@@ -119,14 +127,22 @@ class PortalSpider(Spider):
         if not is_html(html, content_type):
             run.record(Visit(lead, url, "not HTML"))
             return None
-        page = parse_page(html := run.login.hide(html), url, charset)
+        if count_parts(html) > self.settings.getint("ONTOCRAWL_MAX_TAGS"):
+            self._lose(Visit(lead, url, TOO_DENSE))
+            return None
+        hide = run.login.secrets.hide
+        page = parse_page(html := hide(html), url, charset)
         sent = _header(headers, "Refresh"), _header(headers, "Link")
-        page.observation.links += header_links(url, *map(run.login.hide, sent)) if any(sent) else ()
+        page.observation.links += header_links(url, *map(hide, sent)) if any(sent) else ()
         validators, problem = (_header(headers, "ETag"), _header(headers, "Last-Modified")), ""
+        if hide(validators[0]) != validators[0]:
+            validators = "", ""
         if self._scripts.are_needed(page):
             validators = "", ""  # they say nothing about what its scripts fetch
             page, html, problem = await self._scripts.run(page, html)
-        if notice := not problem and passing_notice(page, was_redirected=url != lead.url):
+        if notice := not problem and passing_notice(
+            page, lead.text, was_redirected=url != lead.url
+        ):
             if not (response.meta.get("met_notice") or page.asks_password):
                 again = self.request_for(lead).replace(url=url)  # it may have set a cookie
                 again.meta["met_notice"] = True
@@ -173,11 +189,16 @@ class PortalSpider(Spider):
             self._last_progress = time.monotonic()
             self.logger.info("%s", self.run.progress())
 
-    def _finish(self) -> None:
+    async def _finish(self) -> None:
+        # A signal that comes while the spider closes stops the engine without waiting for that.
+        while self.crawler.engine.spider:
+            await asyncio.sleep(0.01)
         stats = self.crawler.stats
         if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
             self.run.fail(StorageError("the output could not be stored"))
         self.run.close()
+        if self._writes_output:
+            self.run.mark_delivered()
         for reason, count in self.run.refused.items():
             stats.set_value(f"ontocrawl/links_refused/{reason}", count)
         if summary := "\n".join(self.run.report()):

@@ -12,6 +12,7 @@ _CAUSES: dict[type[Exception], str] = {
     exceptions.DownloadCancelledError: "larger than DOWNLOAD_MAXSIZE",
     exceptions.ResponseDataLossError: "cut off",
 }
+TOO_DENSE = "more tags than ONTOCRAWL_MAX_TAGS"
 
 
 class PageLost(exceptions.IgnoreRequest):

@@ -8,10 +8,11 @@ from scrapy.crawler import Crawler
 
 from ontocrawl.page.model import Link
 from ontocrawl.page.obstacles import is_shell
-from ontocrawl.page.parser import parse_page
+from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import Resolver, folder_of
 from ontocrawl.runs.base import Run
+from ontocrawl.spiders.problems import TOO_DENSE
 
 if TYPE_CHECKING:
     from ontocrawl.rendering.browser import Browser
@@ -47,8 +48,8 @@ class Scripts:
         """The page and its HTML as its scripts leave them, or as they were and the problem."""
         from ontocrawl.rendering.browser import Browser, RenderError
 
-        self._browser = self._browser or Browser(self._crawler)
-        url, hide = page.observation.url, self._run.login.hide
+        self._browser = self._browser or Browser(self._crawler, self._run.portal.scope().is_trusted)
+        url, hide = page.observation.url, self._run.login.secrets.hide
         try:
             rendered, gate = await self._browser.render(url, html)
         except RenderError as error:
@@ -56,7 +57,12 @@ class Scripts:
             return page, html, f"it needs JavaScript, but {error}"
         if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:
             return page, html, "larger than DOWNLOAD_MAXSIZE"
+        if count_parts(rendered) > self._crawler.settings.getint("ONTOCRAWL_MAX_TAGS"):
+            return page, html, TOO_DENSE
         self._tally.pages += 1
+        self._tally.unfinished += gate.is_still_growing
+        for address, method, reason in gate.withheld:
+            self._run.withheld.add(hide(address), method, reason)
         result = parse_page(rendered := hide(rendered), url, has_routes=True)
         if target := gate.destination and Resolver(url)(hide(gate.destination)):
             result.observation.links.append(Link(target, "", "refresh"))

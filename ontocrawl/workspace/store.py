@@ -1,8 +1,6 @@
 """One portal's database: its crawls, their link trees and observations, and its last graphs."""
 
-import hashlib
 import json
-import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -20,8 +18,9 @@ _VISITS = (
     "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, {} "
     "FROM visits WHERE crawl = ?"
 )
-Stage = Literal["found", "written", "earlier"]
-"""Before verdicts and users' pipelines, if those had a say; after them; and one crawl before."""
+Stage = Literal["found", "written", "earlier", "undelivered"]
+"""Before verdicts and users' pipelines, if those had a say; after them; the last delivered graph
+before that; and the graphs between those two, whose commands failed after storing them."""
 Validators = tuple[str, str]
 """A response's `ETag` and `Last-Modified`."""
 Harvest = list[tuple[str, Observation]]
@@ -153,12 +152,3 @@ def _visit(row: tuple[Any, ...]) -> Visit:
 def _validators(text: str) -> Validators:
     etag, _, modified = text.partition("\n")
     return etag, modified
-
-
-def store_name(portal_key: str) -> str:
-    readable = re.sub(r"[^A-Za-z0-9.]+", "-", portal_key)[:60].strip("-.")
-    return f"{readable}-{hashlib.sha256(portal_key.encode()).hexdigest()[:8]}"
-
-
-def store_path(workspace: Path, portal_key: str) -> Path:
-    return workspace / f"{store_name(portal_key)}.sqlite"

@@ -1,8 +1,8 @@
 """Writing to one portal's database, which only the crawl that holds its lock may do."""
 
 import json
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from ontocrawl.items import Entity
 from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.workspace import codec
 from ontocrawl.workspace.database import connect, failures, now, version_of
+from ontocrawl.workspace.locating import store_path, undelivered_mark
 from ontocrawl.workspace.store import (
     FORMAT_VERSION,
     GraphInfo,
@@ -20,7 +21,6 @@ from ontocrawl.workspace.store import (
     Stage,
     StoreReader,
     Visit,
-    store_path,
 )
 
 RESUME_DAYS = 7
@@ -62,8 +62,9 @@ COMMIT;
 class PortalStore(StoreReader):
     """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
 
-    def __init__(self, workspace: Path, portal: str) -> None:
-        self.path = store_path(workspace, portal)
+    def __init__(self, workspace: Path, key: str, name: str = "") -> None:
+        self.path = store_path(workspace, key, name)
+        self.mark = undelivered_mark(self.path)
         self._lock = FileLock(self.path.with_suffix(".lock"), blocking=False)
         with failures(self.path):
             workspace.mkdir(parents=True, exist_ok=True)
@@ -139,7 +140,10 @@ class PortalStore(StoreReader):
             with copy:
                 update = "UPDATE crawls SET arguments = ? WHERE id > ?"
                 copy.execute(update, (json.dumps(arguments), *known))
-            copy.backup(self._db)
+            (crawl,) = copy.execute("SELECT max(crawl) FROM graph").fetchone()
+            is_new = crawl != (info.crawl if (info := self.graph_info()) else None)
+            with self._marking() if is_new else nullcontext():
+                copy.backup(self._db)
 
     def save_graph(
         self,
@@ -149,10 +153,14 @@ class PortalStore(StoreReader):
         suggestions: Iterable[Suggestion],
         harvest: Harvest,
     ) -> None:
-        db = self._db
-        with failures(self.path), db:
-            db.execute("DELETE FROM entities WHERE stage != 'written'")
-            db.execute("UPDATE entities SET stage = 'earlier'")
+        db, was_delivered = self._db, not self.mark.exists()
+        with failures(self.path), self._marking(), db:
+            if was_delivered:
+                db.execute("DELETE FROM entities WHERE stage != 'written'")
+                db.execute("UPDATE entities SET stage = 'earlier'")
+            else:
+                db.execute("DELETE FROM entities WHERE stage = 'found'")
+                db.execute("UPDATE entities SET stage = 'undelivered' WHERE stage = 'written'")
             rows = ((stage, codec.pack_entity(e)) for stage, each in graphs.items() for e in each)
             db.executemany("INSERT INTO entities VALUES (NULL, ?, ?)", rows)
             db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
@@ -163,3 +171,17 @@ class PortalStore(StoreReader):
             db.executemany("INSERT INTO harvest VALUES (?, ?)", pages)
             db.execute("INSERT INTO graph VALUES (?, ?, ?, ?, ?, ?, ?)", info)
             db.execute("DELETE FROM visits WHERE crawl != ?", (info.crawl,))
+
+    def last_delivered(self) -> list[Entity]:
+        return self.graph("earlier" if self.mark.exists() else "written")
+
+    @contextmanager
+    def _marking(self) -> Iterator[None]:
+        was_marked = self.mark.exists()
+        self.mark.touch()
+        try:
+            yield
+        except BaseException:
+            if not was_marked:
+                self.mark.unlink()
+            raise

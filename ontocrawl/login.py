@@ -12,6 +12,7 @@ from ontocrawl.redaction import Secret, Secrets
 
 VARIABLE = re.compile(r"\$\{(\w+)\}")
 _PREFERENCE = re.compile(r"accept|content-|user-agent|referer|origin|x-requested", re.IGNORECASE)
+_CREDENTIAL = re.compile(r"sess|sid|token|key|auth|secret|pass|pin|csrf", re.IGNORECASE)
 _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
@@ -47,7 +48,10 @@ def _in_headers(headers: Mapping[str, str], declared: Container[str]) -> Iterato
 
 
 def _in_cookies(cookies: Mapping[str, str], declared: Container[str]) -> Iterator[Secret]:
-    return (Secret(name, value.strip('"'), value in declared) for name, value in cookies.items())
+    for name, value in cookies.items():
+        # A pasted string of cookies also has the user's name, or the last course that they saw.
+        is_credential = len(cookies) == 1 or bool(_CREDENTIAL.search(name))
+        yield Secret(name, value.strip('"'), value in declared, is_credential)
 
 
 def _pairs(entries: tuple[str, ...], what: str, between: str, sign: str) -> dict[str, str]:

@@ -20,6 +20,7 @@ class Secret(NamedTuple):
     value: str
     is_declared: bool
     """Whether the user has marked it as one: it is a header, or has a variable of its own."""
+    is_credential: bool = True
 
 
 class Secrets:
@@ -54,7 +55,7 @@ def _pattern(secret: Secret) -> str:
     is_plain = bool(_WORD.fullmatch(value))
     if len(value) >= _UNMISTAKABLE and not is_plain:
         return f"{_PARAMETER}?{written}"
-    if len(value) >= _MIN_TOKEN and (secret.is_declared or not is_plain):
+    if len(value) >= _MIN_TOKEN and (secret.is_declared or (secret.is_credential and not is_plain)):
         return rf"(?:{_PARAMETER}|(?<![^\W_])|(?<=%[0-9A-Fa-f]{{2}})){written}(?![^\W_])"
     is_anywhere = secret.is_declared and not value.isdecimal()
     name = _PARAMETER if is_anywhere else rf"(?<=[?&;])({re.escape(secret.name)})="

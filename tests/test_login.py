@@ -104,6 +104,7 @@ def test_a_secret_is_hidden_however_it_is_escaped(written):
     ("cookies", "text", "hidden"),
     [
         ("k=a8F3", "/x?key=a8F3&b /a8F3/ ba8F3", "/x?key=REDACTED&b /REDACTED/ ba8F3"),
+        ("user=ana3; sid=a8F3", "ana3@a.example a8F3", "ana3@a.example REDACTED"),
         ("k=${KEY}", "Hello swordfish, %3Dswordfish", "Hello REDACTED, %3DREDACTED"),
         ("k=${PIN}", "?pin=x7 and x7", "?pin=REDACTED and x7"),
         ("lang=en; ok=1", "?lang=en&id=1 <p lang=en>en", "?lang=REDACTED&id=1 <p lang=en>en"),

@@ -56,6 +56,8 @@ THREE, OTHERS = list(COURSES)[:3], ["Net Mending", "Oar Carving", "Hull Caulking
         (table(*THREE), table().replace("</t", "<tr><td colspan=2>Virhe</t"), True),
         ("<dl><dt>Credits<dd>13</dl>", "<p>Tietokanta ei vastaa.</p>", True),
         ("<p>Credits: 13</p>", f"<p>{'Tietokanta ei vastaa, yritä myöhemmin. ' * 2}</p>", True),
+        (table(*THREE), table(*OTHERS).replace("Name<th>Credits", "Palvelu<th>Tila"), True),
+        (listing(*THREE), bullets(link(n, f"//status.example/{n}") for n in OTHERS), True),
         (table(*THREE) + listing("Sail Repair"), "<p>Virhe</p>" + listing("Sail Repair"), True),
     ],
 )

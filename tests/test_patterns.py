@@ -32,7 +32,7 @@ def test_deny(pattern, denied, kept):
     assert (SITE + denied in scope, SITE + kept in scope) == (False, True)
 
 
-@pytest.mark.parametrize("pattern", ["*.pdf", "news", "news/", "a b"])
+@pytest.mark.parametrize("pattern", ["*.pdf", "news", "news/", "a b", "index.php?view=a"])
 def test_a_pattern_that_would_match_nothing_is_refused(pattern):
     with pytest.raises(InputError, match="write it like"):
         Scope(SITE, deny=[pattern])

@@ -61,6 +61,10 @@ def test_a_doubtful_form_is_sent_once_it_is_trusted(run, portal):
         ("/graphql", '{"query": "query A { a } mutation B { b }"}', False),
         ("/graphql", '[{"query": "{ a }"}, {"query": "# {\\nmutation { b }"}]', False),
         ("/graphql", '{"operationName": "Enrol", "extensions": {}}', False),
+        ("/graphql", '{"query": "query A { a }, mutation B { b }"}', False),
+        ("/graphql", '{"query": "' + "#" * 99 + '\\n{ a }"}', True),
+        ("/graphql", '{"operationName": "GetCourses", "extensions": {}}', True),
+        ("/api/search", '{"q": "a", "save": true}', False),
         ("/api/seats", "{}", False),
         ("/api/save-search", '{"query": "a", "name": "mine"}', False),
         ("/api/search", "_method=DELETE", False),
@@ -88,7 +92,7 @@ def test_what_says_only_more(text, expected):
     assert says_only_more(text, ["courses"]) is expected
 
 
-@pytest.mark.parametrize(("request_", "is_sent"), [("/api?page=2", True), ("/api/varaa", False)])
+@pytest.mark.parametrize(("request_", "is_sent"), [("/?page=2", True), ("/tyhjenna?page=1", False)])
 def test_a_button_in_unknown_words_may_only_ask_for_a_page(run, portal, request_, is_sent):
     names = list(COURSES)
     portal.pages = {request_: "".join(f"<li>{name}" for name in names[3:])}

@@ -95,6 +95,12 @@ def test_whatever_its_words(verbs, address, where, box, is_logged_in):
     assert walk(pages, is_logged_in=is_logged_in) - {"/about"} == set(pages) - {"/about"}
 
 
+def test_a_control_that_only_one_row_has_is_left():
+    pages = school()
+    pages["/courses/"] = pages["/courses/"].replace("12 points<td>", link("Peru", "/peru/12"))
+    assert walk(pages) == set(pages)
+
+
 def test_a_control_that_only_one_record_has_is_left():
     pages = school(on_page=f"<p>{link('Ilmoittaudu', '/courses/{n}/ilmo')}</p>")
     pages["/courses/11/"] = page(NAMES[0], f"<p>{link('Peru', '/courses/11/peru')}</p>")
@@ -153,7 +159,7 @@ def test_categories_that_share_most_of_their_names_are_lists_all_the_same():
         names = [f"{name} {size}" for name in NAMES for size in "SL"] + [f"Knot {'IVX'[number]}"]
         own = {f"/c/{kind}/p/{slug(name)}": name for name in names}
         pages[f"/c/{kind}"] = page(kind, bullets(link(n, path) for path, n in own.items()))
-        pages |= {path: page(name) for path, name in own.items()}
+        pages |= {path: page(f"{name}, {kind}") for path, name in own.items()}
     assert walk(pages) >= set(pages)
 
 

@@ -34,6 +34,12 @@ def test_robots(run, portal, reply, is_closed):
     assert ("/teachers/" not in portal.log) is is_closed
 
 
+def test_our_group_holds_when_the_user_adds_an_address(run, portal):
+    portal.pages["/robots.txt"] = f"User-agent: ontocrawl\n{CLOSED}"
+    run.graph("-s", "USER_AGENT=ontocrawl (me@example.org)")
+    assert "/teachers/" not in portal.log
+
+
 def test_robots_is_followed_through_five_redirects_to_any_name(run, portal, elsewhere):
     portal.pages["/robots.txt"] = redirect(elsewhere.url + "/1")
     elsewhere.pages = {f"/{n}": redirect(f"/{n + 1}") for n in range(1, 5)}

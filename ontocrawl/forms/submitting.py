@@ -63,7 +63,16 @@ def says_only_search(caption: str) -> bool:
 
 
 def _joins_two_things(caption: str) -> bool:
-    conjunctions = in_any_language("conjunctions") | {"i", "и", "en", "och", "og", "ja", "ve"}
+    conjunctions = in_any_language("conjunctions") | {
+        "then",
+        "i",
+        "и",
+        "en",
+        "och",
+        "og",
+        "ja",
+        "ve",
+    }
     return bool(re.search(r"\w\s*[&+/,]\s*\w", caption)) or not conjunctions.isdisjoint(
         spelled(caption).split()[1:-1]
     )

@@ -82,7 +82,7 @@ class RobotsMiddleware:
 
     def _own_token(self, line: re.Match[bytes]) -> bytes:
         """Only a whole product token names us; the parser would take "onto" for our name too."""
-        tokens = re.findall(r"[a-z_-]+(?=/|$|;)", self._agent.lower())
+        tokens = re.findall(r"(?:^|[ (;])([a-z_-]+)(?=[/;) ]|$)", self._agent.lower())
         return line[1] + (line[2] if line[2].decode().lower() in tokens else b"somebody-else")
 
     def _keep_delay(self, request: Request) -> None:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import commonpath
 from urllib.parse import quote, urljoin
 
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.patterns import split_address
-from ontocrawl.navigation.reads import LinkJudge
+from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
@@ -38,7 +38,10 @@ class Navigator:
         withheld: Withheld,
         *,
         is_logged_in: bool,
+        was_read: Callable[[str], bool] = lambda _: False,
     ) -> None:
+        """`was_read` tells the keys of the pages that gave something in the last crawl."""
+        self._was_read = was_read
         self.scope, self.sampler, self.withheld = scope, sampler, withheld
         self._vocabulary, self._wanted, self._is_logged_in = vocabulary, wanted, is_logged_in
         self.frontier = Frontier(self._is_void)
@@ -61,7 +64,7 @@ class Navigator:
         self._idle_pages: dict[str, Lead] = {}
         """By address, those that have given nothing and led to nothing so far."""
         judge = LinkJudge(self._vocabulary, is_logged_in=self._is_logged_in)
-        self._vetting = Vetting(judge, self.scope.is_trusted, self.withheld)
+        self._vetting = Vetting(judge, self.scope.is_trusted, self._was_read, self.withheld)
         self.sampler.clear()
         self.frontier.clear()
 
@@ -187,6 +190,7 @@ class Navigator:
         if link.role == "link" and scores.is_translation(link.url):
             shown.link = link._replace(role="translation")
         looks = looks_of(link, key)
+        is_row = not shown.span and len(shown.kin) >= MIN_LIST  # one that can be clicked
         is_section = not folder_shape(key) and shown.is_in_menu
         return Lead(
             link.url,
@@ -196,7 +200,7 @@ class Navigator:
             page.url,
             link.text,
             reason,
-            is_record=bool(looks) and link.url in scores.main_links,
+            is_record=bool(looks) and (link.url in scores.main_links or is_row),
             looks=looks,
             kind=None if is_section else (shown.place.slot, _top_folder(key)),
         )

@@ -104,7 +104,9 @@ def _common(parts: Sequence[str]) -> str:
 
 
 def _is_host(name: str, port: str | None) -> bool:
-    """`*.pdf` and `news` are paths that lack their slash."""
+    """`*.pdf`, `index.php` and `news` are paths that lack their slash."""
+    if name.endswith((".php", ".html", ".htm", ".asp", ".aspx", ".jsp", ".cgi", ".cfm")):
+        return False
     return bool(name) and ("." in name or name == "localhost" or bool(port))
 
 

@@ -8,10 +8,10 @@ from urllib.parse import parse_qsl, urlsplit
 from ontocrawl.matching.paging import reading_words
 from ontocrawl.navigation.orders import says_order, words_of
 
-_GRAPHQL_QUERY = re.compile(r"\s*(?:#.*\s*)*(?:\{|(?:query|fragment)\b[^{]*\{)")
-_GRAPHQL_CHANGE = re.compile(r"(?:^|\})\s*(?:#.*\s*)*(?:mutation|subscription)\b")
+_GRAPHQL_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\])*+"|\w+|[{}]')
 _MULTIPART_FIELD = re.compile(r'; name="([^"]*)"\r\n\r\n(.*)\r\n')
-_OPERATIONS = ("action", "method", "op", "operation", "cmd", "command", "task")
+_WRITES = ("add", "save", "delete", "remove", "update", "create", "set")
+_OPERATIONS = ("operationName", "action", "method", "op", "operation", "cmd", "command", "task")
 _PAGE_KEYS = ("page", "paged", "offset", "start", "from", "skip", "cursor", "after")
 
 
@@ -35,8 +35,8 @@ def _is_query(url: str, sent: Mapping[str, object]) -> bool:
     if "_method" in fields:
         return False
     if isinstance(document := fields.get("query"), str) and "{" in document:
-        return bool(_GRAPHQL_QUERY.match(document)) and not _GRAPHQL_CHANGE.search(document)
-    if says_order(url, ""):
+        return set(_operations(document)) <= {"query", "fragment", "{"}
+    if says_order(url, "") or any(words_of(key) in _WRITES for key in fields):
         return False
     named = [str(fields[key]) for key in _OPERATIONS if key in fields]
     last = re.sub(r"\.\w{2,5}$", "", address.path.rstrip("/").rpartition("/")[2])
@@ -47,6 +47,17 @@ def _is_query(url: str, sent: Mapping[str, object]) -> bool:
     return not (named or keys.isdisjoint(wanted)) and keys <= wanted | reading_words(
         "query_options"
     )
+
+
+def _operations(document: str) -> Iterator[str]:
+    """The first token of each definition in a GraphQL document."""
+    depth, is_first = 0, True
+    for token in _GRAPHQL_TOKEN.findall(document):
+        if is_first and token[0] != "#":
+            is_first = False
+            yield token
+        depth += (token == "{") - (token == "}")
+        is_first |= token == "}" and depth <= 0
 
 
 def _names_a_query(name: str) -> bool:

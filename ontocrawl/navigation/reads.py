@@ -13,7 +13,14 @@ from ontocrawl.matching.languages import in_any_language
 from ontocrawl.matching.paging import paging_words, reading_words
 from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.orders import ends_session, says_order, words_of
-from ontocrawl.navigation.roles import Place, ShownLink, folder_shape, last_part, shape_of
+from ontocrawl.navigation.roles import (
+    PAGE_FILE,
+    Place,
+    ShownLink,
+    folder_shape,
+    last_part,
+    shape_of,
+)
 
 READ = ""
 MARKED = "its markup says that it acts"
@@ -22,12 +29,11 @@ ORDER = "its words say that it acts"
 CONTROL = "every record has such a control"
 UNSURE = "nothing shows that it only reads"
 
-MIN_LIST = 4
+MIN_LIST = 3
 """So many names into one folder are a list, even if one of them reads like an order."""
 _MAX_MENU = 12
 _WHOLE_LABEL = 0.95
 _STEM = 5
-_PAGE_FILE = re.compile(r"\.html?$", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -117,7 +123,9 @@ class LinkJudge:
     def _is_a_lone_name(self, shown: ShownLink, *, is_everywhere: bool) -> bool:
         if self._is_logged_in:
             return shown.is_in_text and not is_everywhere and "?" not in shown.key
-        if shown.is_in_text or shown.place.links[1:] or not shown.page.links[1:]:
+        if shown.is_in_text or shown.is_about_a_row:
+            return shown.is_in_text
+        if shown.place.links[1:] or not shown.page.links[1:]:
             return True
         return "?" not in shown.key and not (is_everywhere and not folder_shape(shown.key))
 
@@ -135,7 +143,7 @@ class LinkJudge:
     def _is_everywhere(self, shown: ShownLink, like_pages: int) -> bool:
         """Whether each record has this very link: on its own page, or in its row."""
         rows = shown.place.label_counts[shown.label]
-        is_in_each_row = rows > 1 and rows == max(shown.place.label_counts.values())
+        is_in_each_row = rows > 1 and rows == shown.place.most_rows
         return 1 < like_pages <= self._showings[shown.key] or is_in_each_row
 
     def _other_target(self, shown: ShownLink) -> str:
@@ -188,7 +196,7 @@ class LinkJudge:
         if "?" not in key and not (shown.is_about_its_page or self._is_logged_in):
             end = last_part(key)
             is_slug = other and not end.isdecimal() and end != last_part(other)
-            if (is_slug and not shown.shares_its_end) or _PAGE_FILE.search(key):
+            if (is_slug and not shown.shares_its_end) or PAGE_FILE.search(key):
                 return True
         # What its label's other addresses do not share identifies the record.
         own = set(_address_words(shown.page.key))
@@ -211,18 +219,12 @@ class LinkJudge:
 def _is_ordinary_entry(shown: ShownLink) -> bool:
     """Signing out comes last in its menu, or has an address of another build than the pages'."""
     entries = shown.place.links
-    alike = sum(_build(each) == _build(shown) for each in entries)
-    return shown is not entries[-1] and 2 * alike > len(entries)
+    return shown is not entries[-1] and 2 * shown.place.builds[shown.build] > len(entries)
 
 
 def _classes(icon: str) -> list[str]:
     """With and without the prefix of an icon font, as in `fa-sign-out`."""
     return [part for name in icon.split() for part in (name, name.partition("-")[2])]
-
-
-def _build(shown: ShownLink) -> tuple[bool, bool, bool]:
-    path, _, query = shown.link.url.partition("?")
-    return bool(query), path.endswith("/"), bool(_PAGE_FILE.search(path))
 
 
 def _address_words(key: str) -> list[str]:

@@ -26,6 +26,7 @@ _COUNT = re.compile(r"[(\[]\s*\d+\s*[)\]]")
 _PARTS = re.compile("[/?&=]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MENU_CLASS = re.compile(r"\b(?:nav\w*|menu\w*|tabs?|sidebar|toc)\b")
+PAGE_FILE = re.compile(r"\.html?$", re.IGNORECASE)
 _RECORD_SPANS = 15
 """How far before a control its record's name is looked for."""
 _MIN_SENTENCE = 40
@@ -89,6 +90,18 @@ class ShownLink:
         return bool(numbers and self.page.numbers) and numbers <= self.page.numbers
 
     @property
+    def is_about_a_row(self) -> bool:
+        """Whether its numbers are those of another link on the page, such as its record's name."""
+        numbers = _numbers(self.key)
+        return bool(numbers) and self.page.numbered[numbers] > 1
+
+    @property
+    def build(self) -> tuple[bool, bool, bool]:
+        """Whether its address has a query, a final slash, and the ending of a page's file."""
+        path, _, query = self.link.url.partition("?")
+        return bool(query), path.endswith("/"), bool(PAGE_FILE.search(path))
+
+    @property
     def may_be_about_its_page(self) -> bool:
         return self.key.startswith(self.page.key) or bool(_numbers(self.key) & self.page.numbers)
 
@@ -147,6 +160,14 @@ class Place:
         return Counter(map(folder_shape, {each.key for each in self.links}))
 
     @cached_property
+    def builds(self) -> Counter[tuple[bool, bool, bool]]:
+        return Counter(each.build for each in self.links)
+
+    @cached_property
+    def most_rows(self) -> int:
+        return max(self.label_counts.values())
+
+    @cached_property
     def label_counts(self) -> Counter[str]:
         return Counter(each.label for each in self.links)
 
@@ -166,6 +187,10 @@ class PageLinks:
     @cached_property
     def ends(self) -> Counter[str]:
         return Counter(map(last_part, {self.key, *(each.key for each in self.links)}))
+
+    @cached_property
+    def numbered(self) -> Counter[frozenset[str]]:
+        return Counter(map(_numbers, {each.key for each in self.links}))
 
     @cached_property
     def tokens(self) -> Counter[str]:

@@ -16,9 +16,14 @@ Candidate = tuple[Lead, ShownLink]
 
 class Vetting:
     def __init__(
-        self, judge: LinkJudge, is_trusted: Callable[[str], bool], withheld: Withheld
+        self,
+        judge: LinkJudge,
+        is_trusted: Callable[[str], bool],
+        was_read: Callable[[str], bool],
+        withheld: Withheld,
     ) -> None:
         self._judge, self._is_trusted, self._withheld = judge, is_trusted, withheld
+        self._was_read = was_read
         self._expected: Counter[object] = Counter()
         self._read: Counter[object] = Counter()
         """By kind, the pages that are to be fetched, and those that have been."""
@@ -52,7 +57,7 @@ class Vetting:
         lead, shown = candidate
         like_pages = self._read[kind] if kind else 1
         objection = not self._is_trusted(lead.url) and self._judge.objection(shown, like_pages)
-        if not objection:
+        if not objection or (objection == UNSURE and self._was_read(lead.key)):
             self._doubtful.pop(lead.key, None)
             return True
         self._withheld.add(lead.url, lead.text, objection)

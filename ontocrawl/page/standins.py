@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Sequence
 from statistics import median
 
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Observation, Span
-from ontocrawl.page.urls import folder_of, is_web, page_key, path_of
+from ontocrawl.page.urls import folder_of, is_web, page_key
 
 _MIN_STANDING = 1 / 3
 """Of what a page held, so much must still be there, or have a successor in its place."""
@@ -29,12 +29,15 @@ def has_lost_its_things(
     held = [span for span in held if span.style & HEADING != 1] or held
     places, successors = _by_place(held), _by_place(new)
     shown = {span.text for span in new} | set(map(_key, new))
-    is_same_page = _heading(old) == _heading(new) and {s.slot for s in old} == set(successors)
+    terms, new_terms = ({s.text for s in each if s.style & TERM} for each in (old, new))
+    has_its_frame = not terms.isdisjoint(new_terms) if terms else _heading(old) == _heading(new)
+    has_its_slots = {span.slot for span in old} == set(successors)
     standing = sum(
         len(spans)
         for slot, spans in places.items()
         if any(_is_shown(span, shown, successors.get(slot, ())) for span in spans)
-        or _are_successors(successors.get(slot, ()), spans, is_same_page=is_same_page)
+        or _lead_alike(successors.get(slot, ()), spans)
+        or (has_its_frame and _read_alike(successors.get(slot, ()), spans, has_its_slots))
         or (_labels_stay(slot, old, new) and len(successors[slot]) >= min(len(spans), _MIN_ROWS))
     )
     return standing < _MIN_STANDING * len(held)
@@ -75,17 +78,25 @@ def _is_shown(span: Span, shown: Container[str], in_its_place: Sequence[Span]) -
     return any(each.text == span.text for each in in_its_place[:50])
 
 
-def _are_successors(new: Sequence[Span], old: Sequence[Span], *, is_same_page: bool) -> bool:
-    """Whether other things of the same build fill a place."""
-    if folders := {folder_of(span.link) for span in old if _key(span)}:
-        links = {span.link for span in new if _key(span) and path_of(span.link) != "/"}
-        return len(links) >= _MIN_ROWS or any(folder_of(url) in folders for url in links)
-    if not new:
+def _lead_alike(new: Sequence[Span], old: Sequence[Span]) -> bool:
+    """Whether links into the same folders fill a place. At a site's top, any link would."""
+    folders = {folder_of(span.link) for span in old if _key(span)}
+    alike = [span for span in new if _key(span) and folder_of(span.link) in folders]
+    return any("/" in folder_of(span.link) or "?" in span.link for span in alike)
+
+
+def _read_alike(new: Sequence[Span], old: Sequence[Span], has_its_slots: bool) -> bool:
+    """Whether other texts of the same build fill a place."""
+    if not new or {_host(span) for span in new}.isdisjoint(map(_host, old)):
         return False
     ratio = (median(len(s.text) for s in new) + 10) / (median(len(s.text) for s in old) + 10)
     is_alike = 1 / _LIKE_LENGTH < ratio < _LIKE_LENGTH
     is_list = min(len(new), len(old)) >= _MIN_ROWS
-    return is_alike and (is_list or (is_same_page and len(old) < _MIN_ROWS))
+    return is_alike and (is_list or (has_its_slots and len(old) < _MIN_ROWS))
+
+
+def _host(span: Span) -> str:
+    return _key(span).partition("/")[0]
 
 
 def _labels_stay(slot: int, old: Sequence[Span], new: Sequence[Span]) -> bool:

@@ -73,6 +73,7 @@ class Gate:
         self._is_trusted = is_trusted
         self._url, self._html, self._resources = url, html, resources
         self._page: Page | None = None
+        self._asked = {url.partition("?")[0]}
         self._loads = self._requests = 0
         self._fetches: set[asyncio.Task[Response]] = set()
         self.destination = ""
@@ -83,7 +84,7 @@ class Gate:
         """Whether a script broke or was refused something. That happens on sound pages too."""
         self.asked_for_data = False
         self.only_paging = False
-        """Set while a button is tried that may do anything."""
+        """Set while an unknown button is tried: it may ask only for more of what the page has."""
         self.is_still_growing = False
         self.withheld: list[tuple[str, str, str]] = []
         """The address and the method of each request that might act, and the reason."""
@@ -172,8 +173,10 @@ class Gate:
 
     def _is_read(self, asked: BrowserRequest) -> bool:
         body = asked.post_data_buffer or b""
-        if self.only_paging and not asks_for_a_page(asked.url, body):
+        path = asked.url.partition("?")[0]
+        if self.only_paging and not (path in self._asked and asks_for_a_page(asked.url, body)):
             return False
+        self._asked.add(path)
         if asked.method == "POST":
             return is_query(asked.url, body, asked.headers)
         return asked.method in ("GET", "HEAD") and not is_order(asked.url)

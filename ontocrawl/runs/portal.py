@@ -70,6 +70,7 @@ class PortalRun(Run):
             sampler,
             self.withheld,
             is_logged_in=bool(self.login),
+            was_read=self._was_fruitful,
         )
         self.refused, self.sitemaps = navigator.refused, navigator.sitemaps
         self._fetching = Fetching(navigator, self.summary, setup.requests_at_once)
@@ -233,12 +234,14 @@ class PortalRun(Run):
         return self._decisions.lessons(self._subject(self.portal.url))
 
     def _is_spared(self, lead: Lead) -> bool:
+        return self._was_fruitful(lead.key) or self._scope.names_folder_of(lead.url)
+
+    def _was_fruitful(self, key: str) -> bool:
         try:
-            was_fruitful = self._earlier and lead.key in self._earlier.fruitful_links
+            return bool(self._earlier and key in self._earlier.fruitful_links)
         except OntocrawlError as error:
             self.fail(error)
-            return True
-        return was_fruitful or self._scope.names_folder_of(lead.url)
+            return False
 
     def _interpret(self) -> None:
         lessons = self._lessons()  # some may have been added while it ran

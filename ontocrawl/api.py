@@ -13,15 +13,15 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
+from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.fallback import failed_outcome
+from ontocrawl.crawl.outcome import Outcome
+from ontocrawl.crawl.portal import PortalRun
+from ontocrawl.crawl.search import SearchRun
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal
-from ontocrawl.runs.base import Run
-from ontocrawl.runs.fallback import failed_outcome
-from ontocrawl.runs.outcome import Outcome
-from ontocrawl.runs.portal import PortalRun
-from ontocrawl.runs.search import SearchRun
 from ontocrawl.sources import load_ontology
 from ontocrawl.spiders.checks import read_settings, setup_for
 from ontocrawl.spiders.deepweb import DeepWebSpider

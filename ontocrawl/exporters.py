@@ -7,9 +7,9 @@ from typing import IO, Any, ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from ontocrawl.crawl.base import Run
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.graph.writers import Writer, writer_for
-from ontocrawl.runs.base import Run
 from ontocrawl.spiders.portal import spider_of
 
 

@@ -9,9 +9,9 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 
+from ontocrawl.crawl.base import Run
 from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.outputs import OutputFile
-from ontocrawl.runs.base import Run
 
 logger = logging.getLogger(__name__)
 

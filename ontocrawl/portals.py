@@ -13,10 +13,9 @@ from urllib.parse import urlsplit
 from ontocrawl import __version__
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.inputs import read_toml
-from ontocrawl.lessons.model import Lesson
+from ontocrawl.lessons import Lesson
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import address_of, clean_url, page_key
-from ontocrawl.workspace.locating import store_path
 
 DEFAULT_CONFIG = "portals.toml"
 FILES = ("ontology", "known", "lessons")
@@ -61,9 +60,6 @@ class Portal:
 
     def scope(self, start: str = "") -> Scope:
         return Scope(start or self.url, self.allow, self.deny, self.trust)
-
-    def store_path(self, workspace: Path) -> Path:
-        return store_path(workspace, self.key, self.name)
 
     @property
     def input_files(self) -> list[Path]:

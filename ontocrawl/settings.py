@@ -7,7 +7,7 @@ from ontocrawl.page.parser import MAX_PARTS as _MAX_PARTS
 
 BOT_NAME = "ontocrawl"
 SPIDER_MODULES = ["ontocrawl.spiders"]
-COMMANDS_MODULE = "ontocrawl.commands"
+COMMANDS_MODULE = "ontocrawl.cli.scrapy_commands"
 ADDONS = {"ontocrawl.addon.Addon": 100}
 
 ONTOCRAWL_WORKSPACE = ".ontocrawl"

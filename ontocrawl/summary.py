@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
+from ontocrawl.graph.relations import Suggestion
+from ontocrawl.graph.unplaced import Unplaced
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.relations import Suggestion
-from ontocrawl.knowledge.unplaced import Unplaced
-from ontocrawl.matching.text import counted, shortened
 from ontocrawl.navigation.withheld import WithheldKind
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
+from ontocrawl.text.text import counted, shortened
 
 _MAX_SHOWN = 5
 

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
-from ontocrawl.explanation.lookup import Explanation, explain_in
 from ontocrawl.graph.evaluation import Evaluation, compare
 from ontocrawl.graph.merging import Merged, merge_entities
 from ontocrawl.graph.reading import read_graph
+from ontocrawl.graph.wrappers.translate import Translated, translate_records
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.sources import load_ontology
-from ontocrawl.wrappers.translate import Translated, translate_records
+from ontocrawl.workspace.curation.workspace import Workspace
+from ontocrawl.workspace.explanation.lookup import Explanation, explain_in
 
 File = str | Path
 

@@ -1,9 +1,24 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 from mockportal import Commands, Portal
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """A known miss must still fail, so that the list can only hold what is true."""
+    misses, cause = {}, ""
+    for line in (Path(__file__).parent / "known_misses.txt").read_text("utf-8").splitlines():
+        if line.startswith("#"):
+            cause = line.lstrip("# ")
+        elif line:
+            misses[line] = cause
+    for item in items:
+        if item.name in misses:
+            item.add_marker(pytest.mark.xfail(reason=misses[item.name], strict=True))
 
 
 def _serving():

@@ -6,14 +6,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from ontocrawl.knowledge.interpret import interpret
-from ontocrawl.matching.text import plain
-from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.graph.interpret import interpret
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.records.regions import find_regions
+from ontocrawl.site.shelf import Shelf
 from ontocrawl.sources import load_ontology
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
 
 ORIGIN = "https://site.example"
 TERMS = "http://terms.example/#"
@@ -152,7 +153,7 @@ class Result:
 
     def __init__(self, observations, vocabulary, lessons=(), minted=None):
         self.findings = interpret(
-            observations,
+            Shelf.of(observations),
             vocabulary,
             start=ORIGIN + "/",
             redirects={},

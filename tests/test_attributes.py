@@ -25,7 +25,7 @@ from sites import (
     table,
 )
 
-from ontocrawl.knowledge.gathering import MAX_BATCH
+from ontocrawl.graph.gathering import MAX_BATCH
 
 XSD = "http://www.w3.org/2001/XMLSchema#"
 SCHOOL = classes("Course") + attribute("credits", "Course", "integer")

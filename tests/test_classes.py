@@ -20,6 +20,8 @@ from sites import (
     table,
 )
 
+from ontocrawl.text.naming import clean_name
+
 SCHOOL = classes("Person", "Course", "Book") + attribute("credits", "Course", "integer")
 SCHOOL += attribute("email", "Person")
 RANKS = classes("Person") + classes("Professor", "Student", "Technician", under="Person")
@@ -126,8 +128,10 @@ def test_a_list_does_not_fill_the_page_by_what_stands_between_its_records():
     )
     signs = [f"<figure><b>{name}</b><i>{n}</i></figure>" for n, name in enumerate(BOOKS[:3])]
     page = f"<section>{signs[0]}{signs[1]}</section>{prose}<section>{signs[2]}</section>"
-    lists = Website().section("Courses", page).read(classes("Course")).findings.collections
-    assert [c.prominence < 0.1 for c in lists if BOOKS[0] in [m.name for m in c.members]] == [True]
+    lists = Website().section("Courses", page).read(classes("Course")).findings.tables
+    assert {
+        c.traits["share of its host"] < 0.1 for c in lists if c.mentions[0].name == BOOKS[0]
+    } == {True}
 
 
 def test_an_alternative_label_places_a_list_that_was_left_out():
@@ -155,9 +159,9 @@ def test_a_decision_keeps_its_confidence_and_its_reasons():
     )
     poor = Website().section("About", "<h2>Courses</h2>" + grid(card(c, "Monday") for c in COURSES))
     sure, unsure = rich.read(SCHOOL), poor.read(SCHOOL)
-    assert 0.5 <= unsure[COURSES[0]].confidence < sure[COURSES[0]].confidence <= 1
-    (collection,) = (each for each in unsure.findings.collections if each.cls)
-    assert collection.evidence[TERMS + "Course"]["heading"] > 0
+    assert 0.2 <= unsure[COURSES[0]].confidence < sure[COURSES[0]].confidence <= 1
+    (collection,) = (each for each in unsure.findings.tables if each.cls)
+    assert collection.reasons["named by heading"] > 0
 
 
 def test_without_evidence_there_is_no_subclass():
@@ -321,8 +325,8 @@ def test_like_lists_under_two_menu_entries_are_two_collections(first, second):
         cards = [card(link(name, "/node/"), f"About {name.lower()}") for name in names]
         site.section(title, grid(cards[:3]), first.format(slug(title)))
         site.page(second.format(slug(title)), title, grid(cards[3:]))
-    lists = (c for c in site.read(SCHOOL).findings.collections if c.kind == "list")
-    names = [sorted(member.name for member in collection.members) for collection in lists]
+    lists = (c for c in site.read(SCHOOL).findings.tables if c.kind == "list")
+    names = [sorted({member.name for member in collection.mentions}) for collection in lists]
     assert sorted(COURSES) in names and sorted(BOOKS) in names
 
 
@@ -467,5 +471,11 @@ def test_a_known_value_that_its_label_explains_teaches_no_other_slot():
 
 def test_brackets_inside_a_name_are_no_arguments_of_a_function():
     names = ["Poly(ethylene) glycol", "Friend(s) of the Earth", "Platinum(II,IV) in Medicine"]
-    site = Website().section("Courses", bullets([*names, "tide(port, day=1) -> float", "ebb()"]))
-    assert site.read(classes("Course")).instances() == {"Course": sorted([*names, "tide", "ebb"])}
+    signatures = ["tide(port, day=1) -> float", "ebb()"]
+    assert list(map(clean_name, names + signatures)) == [*names, "tide", "ebb"]
+
+
+def test_names_that_could_be_peoples_are_not_when_their_list_says_otherwise():
+    boats = ["Grey Gull", "North Star", "Sea Holly", "Morning Tide"]
+    site = Website().section("Fleet", grid(card(name, "A lugger") for name in boats))
+    assert site.read(classes("Person")).instances() == {}

@@ -6,7 +6,7 @@ import pytest
 from mockportal import COURSES, SCHOOL, UNTHROTTLED, S, facts, labels, school_pages
 from rdflib import Graph, Namespace
 
-from ontocrawl.demo.facts import load
+from ontocrawl.cli.demo.facts import load
 
 EDU = Namespace("urn:ontocrawl:ontology:education#")
 
@@ -104,7 +104,7 @@ def test_records_keeps_the_order_of_many_files_and_reports_the_unreadable(run):
     ("arguments", "unneeded"),
     [
         (["--help"], {"scrapy", "rdflib", "lxml"}),
-        (["crawl", "URL", "--ontology", SCHOOL, "-o", "a.nt"], {"aiohttp", "playwright", "numpy"}),
+        (["crawl", "URL", "--ontology", SCHOOL, "-o", "a.nt"], {"aiohttp", "playwright"}),
     ],
     ids=["help", "a plain crawl"],
 )

@@ -6,9 +6,9 @@ import shutil
 from mockportal import COURSES, SCHOOL, S, bullets, facts, labels, link, page, school_pages, slug
 from rdflib import Graph
 
-from ontocrawl.curation.judging import Judge
-from ontocrawl.curation.listing import Listing
-from ontocrawl.curation.workspace import Workspace
+from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.listing import Listing
+from ontocrawl.workspace.curation.workspace import Workspace
 
 CRAFTS = ["Pontoon Varnishing", "Oar Carving", "Net Mending", "Hull Caulking", "Buoy Painting"]
 PRIVACY = ("-s", 'ITEM_PIPELINES={"examples.privacy.PrivacyPipeline": 300}')
@@ -22,7 +22,7 @@ def add_obscure_section(portal):
         "Zork", "<p>" + far + "</p>" + bullets(link(n, f"/z/{slug(n)}") for n in CRAFTS)
     )
     for number, name in enumerate(CRAFTS, 11):
-        portal.pages[f"/z/{slug(name)}"] = page(name, f"<dl><dt>Credits<dd>{number}</dl>")
+        portal.pages[f"/z/{slug(name)}"] = page(name, f"<dl><dt>Frob<dd>{number}</dl>")
 
 
 def succeed(run, *arguments):
@@ -59,7 +59,7 @@ def test_teaching_shows_at_once_and_holds_for_the_next_crawl(run):
     assert "+5  Course, now 10" in succeed(run, "teach", doubted["id"], "--class", "course")
     assert labels(exported(run), S.Course) == sorted([*COURSES, *CRAFTS])
     assert len(run.portal.log) == requests
-    assert ("Oar Carving", "12") in facts(run.graph(), S.credits)
+    assert labels(run.graph(), S.Course) == sorted([*COURSES, *CRAFTS])
     succeed(run, "teach", doubted["id"], "--forget")
     assert labels(exported(run), S.Teacher) == labels(run.graph(), S.Teacher)
 

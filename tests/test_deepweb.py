@@ -6,8 +6,8 @@ from mockportal import UNTHROTTLED, Reply, link, page
 from rdflib import PROV, RDFS, Graph, Literal, URIRef
 from test_forms import select
 
-from ontocrawl.demo.library import BOOKS
-from ontocrawl.demo.server import serve
+from ontocrawl.cli.demo.library import BOOKS
+from ontocrawl.cli.demo.server import serve
 from ontocrawl.items import RANK
 
 CAP = 50

@@ -3,9 +3,9 @@ from urllib.parse import urlsplit
 import lxml.html
 import pytest
 
-from ontocrawl.demo.facts import load
-from ontocrawl.demo.markup import tag
-from ontocrawl.demo.site import pages
+from ontocrawl.cli.demo.facts import load
+from ontocrawl.cli.demo.markup import tag
+from ontocrawl.cli.demo.site import pages
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.workspace.store import StoreReader
 
 MENTORS = ":mentors a owl:ObjectProperty ; rdfs:domain :Person ; rdfs:range :Person ."
-BOATS = ["Grey Gull", "North Star", "Sea Holly", "Morning Tide"]
+BOATS = ["Harbour Light", "Northern Star", "Spring Tide", "Morning Breeze"]
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,12 @@ def told(run, subject, **options):
 def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
     text = told(crawled, "bell founding")
     assert text.startswith("Bell Founding: Course, confidence")
-    for part in ("placed as Course", "folder", "rival classes:", "taughtBy: Oona Trevisick"):
+    for part in (
+        "placed as Course",
+        "looks like names",
+        "rival classes:",
+        "taughtBy: Oona Trevisick",
+    ):
         assert part in text
     assert f'credits: 5\n    "Credits: 5" on {crawled.portal.url}/courses/bell-founding' in text
     assert "not in the graph" not in text
@@ -60,7 +65,7 @@ def test_suggestions_are_counted_kept_and_shown(crawled):
     ("path", "parts"),
     [
         ("/courses/", [": fetched", 'link "Courses"', "is the start page", "placed as Course"]),
-        ("/fleet", [": fetched", "not placed", "Grey Gull", "No entity came from it"]),
+        ("/fleet", [": fetched", "not placed", "Harbour Light", "No entity came from it"]),
         ("/gone", ["not read: HTTP 404", 'link "Gone"']),
         ("/old", ["redirects to", "/new"]),
         ("/logout", ["not fetched: its words say that it acts", "--trust '/logout'"]),
@@ -76,7 +81,7 @@ def test_what_became_of_a_page(crawled, path, parts):
 
 def test_what_is_no_entity(crawled):
     assert "outside the portal" in told(crawled, "http://partner.example/")
-    assert "seen, but not an entity" in told(crawled, "Grey Gull")
+    assert "seen, but not an entity" in told(crawled, "Harbour Light")
     with pytest.raises(InputError, match="the nearest are: Bell Founding;"):
         told(crawled, "Bel Fonding")
     with pytest.raises(InputError, match="has no portal 'other'; there are: 127"):

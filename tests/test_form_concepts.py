@@ -7,11 +7,11 @@ from test_forms import SEARCH, select
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.forms.unified import unify
-from ontocrawl.matching.similarity import concept_similarity, mean_best, word_similarity
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.sources import load_ontology
+from ontocrawl.text.similarity import concept_similarity, mean_best, word_similarity
+from ontocrawl.text.vocabulary import Vocabulary
 
 TERMS = """@prefix : <http://terms.example/#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

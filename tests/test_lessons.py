@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sites import attribute, classes, vocabulary
 
-from ontocrawl.curation import lessons_file
 from ontocrawl.errors import InputError, StorageError
-from ontocrawl.lessons.file import read_lessons, write_lessons
-from ontocrawl.lessons.model import CollectionKey, EntityKey, Lesson, Subject, standing
+from ontocrawl.lessons import CollectionKey, EntityKey, Lesson, Subject, standing
 from ontocrawl.portals import Portal
+from ontocrawl.workspace.curation import lessons_file
 from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.lessons_format import read_lessons, write_lessons
 
 SITE = Subject("site.example", "http://terms.example/#")
 ADA, BO = (Lesson(EntityKey(name), "verdict", "rejected") for name in ("ada", "bo"))

@@ -11,8 +11,8 @@ from mockportal import UNTHROTTLED
 from rdflib import Graph
 from typer.main import get_command
 
+from ontocrawl.cli.demo.server import serve
 from ontocrawl.cli.main import app
-from ontocrawl.demo.server import serve
 from ontocrawl.portals import Portal
 
 ROOT = Path(__file__).parent.parent

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontocrawl.matching.labels import LabelMatcher
-from ontocrawl.matching.languages import detect
-from ontocrawl.matching.names import may_be_same_person, name_parts
-from ontocrawl.matching.text import edit_cost
-from ontocrawl.matching.values import XSD, read_number, read_value
 from ontocrawl.ontology.model import Label
+from ontocrawl.text.labels import LabelMatcher
+from ontocrawl.text.languages import detect
+from ontocrawl.text.names import may_be_same_person, name_parts
+from ontocrawl.text.text import edit_cost
+from ontocrawl.text.values import XSD, read_number, read_value
 
 TERMS = {
     "Course": [Label("course", "en"), Label("disciplina", "pt")],

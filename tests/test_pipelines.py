@@ -6,7 +6,7 @@ import pytest
 from mockportal import COURSES, ROOT, TEACHERS, S, facts, labels
 from rdflib import Graph
 
-from ontocrawl.demo.server import serve
+from ontocrawl.cli.demo.server import serve
 
 PIPELINES = """
 from pathlib import Path

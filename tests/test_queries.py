@@ -3,9 +3,9 @@
 import pytest
 from mockportal import COURSES, UNTHROTTLED, S, bullets, labels, page
 
+from ontocrawl.crawl.browser.pressing import says_only_more
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.queries import is_query
-from ontocrawl.rendering.pressing import says_only_more
 
 BOXES = "<label>Title <input name=title></label><label>Keywords <input name=keywords></label>"
 

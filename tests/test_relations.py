@@ -22,7 +22,7 @@ from sites import (
     table,
 )
 
-from ontocrawl.knowledge.weights import MIN_PROPERTY_MATCH
+from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 
 SCHOOL = classes("Person", "Course")
 SCHOOL += relation("taughtBy", "Course", "Person", "owl:inverseOf :teaches")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rdflib import Graph, Namespace
 from reviewing import browsing, reviewing
 
-from ontocrawl.demo.server import serve
+from ontocrawl.cli.demo.server import serve
 
 EDU = Namespace("urn:ontocrawl:ontology:education#")
 expect.set_options(timeout=30_000)

@@ -7,17 +7,17 @@ from urllib.parse import parse_qsl
 import pytest
 from test_forms import SEARCH, select
 
-from ontocrawl.deepweb.intervals import offered_interval
-from ontocrawl.deepweb.query import as_json, read_query
-from ontocrawl.deepweb.ranking import quality
-from ontocrawl.deepweb.rewriting import rewrite
-from ontocrawl.deepweb.submission import submit
 from ontocrawl.errors import InputError
 from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.deepweb.intervals import offered_interval
+from ontocrawl.forms.deepweb.query import as_json, read_query
+from ontocrawl.forms.deepweb.ranking import quality
+from ontocrawl.forms.deepweb.rewriting import rewrite
+from ontocrawl.forms.deepweb.submission import submit
 from ontocrawl.forms.schema import read_schemas
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.sources import load_ontology
+from ontocrawl.text.vocabulary import Vocabulary
 
 CROP = Crop(load_ontology("books"), [])
 MATCHER = ConceptMatcher(Vocabulary(CROP))

@@ -7,8 +7,8 @@ import pytest
 from rdflib import SKOS, Graph
 from sites import Result, observe, vocabulary
 
-from ontocrawl.demo.facts import load
-from ontocrawl.demo.site import pages
+from ontocrawl.cli.demo.facts import load
+from ontocrawl.cli.demo.site import pages
 from ontocrawl.sources import bundled_ontologies
 
 EDUCATION = bundled_ontologies()["education"].read_text("utf-8")

@@ -15,9 +15,9 @@ import requests
 from mockportal import BIN, COURSES, SCHOOL, UNTHROTTLED, Reply, S, facts, labels, school_pages
 from rdflib import Graph
 
-from ontocrawl.curation.judging import Judge
-from ontocrawl.curation.workspace import Workspace
 from ontocrawl.nodes.egg import write_egg
+from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.workspace import Workspace
 
 KEY = "n0de-5ecret-key"
 PIPELINE = """class Shout:

@@ -7,7 +7,7 @@ import pytest
 from mockportal import Reply, S, labels, redirect, school_pages
 from playwright.sync_api import sync_playwright
 
-from ontocrawl.deepweb.submission import submit
+from ontocrawl.forms.deepweb.submission import submit
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.spiders.sitemaps import read_sitemap
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
-from ontocrawl.knowledge.unplaced import unplaced_collections
+from ontocrawl.graph.unplaced import unplaced_tables
 from ontocrawl.summary import Summary
 
 CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))
@@ -13,7 +13,7 @@ CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))
 
 def summary_of(site):
     findings = site.read(classes("Course")).findings
-    return Summary("", unplaced=unplaced_collections(findings))
+    return Summary("", unplaced=unplaced_tables(findings))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Lessons about collections, and about which mentions are one thing."""
 
-import pytest
 from sites import (
     COURSES,
     ORIGIN,
@@ -22,11 +21,11 @@ from sites import (
     vocabulary,
 )
 
-from ontocrawl.curation.sheets import Sheet
-from ontocrawl.knowledge.collections.keys import key_of
-from ontocrawl.knowledge.mentions import mention_of
-from ontocrawl.lessons.model import IGNORED, NAME, REJECTED, EntityKey, Lesson
+from ontocrawl.graph.splits import mention_of
+from ontocrawl.lessons import IGNORED, NAME, REJECTED, EntityKey, Lesson
+from ontocrawl.mapping.keys import key_of
 from ontocrawl.navigation.wanted import Wanted
+from ontocrawl.workspace.curation.sheets import Sheet
 
 SCHOOL = (
     classes("Course", "Person", "Room")
@@ -42,12 +41,12 @@ def read(site, *lessons, minted=None):
 
 
 def key(result, member, kind="list"):
-    collections = (each for each in result.findings.collections if each.kind == kind)
-    return key_of(next(c for c in collections if member in [m.name for m in c.members]))
+    collections = (each for each in result.findings.tables if each.kind == kind)
+    return key_of(next(c for c in collections if member in [m.name for m in c.mentions]))
 
 
-def obscure(names=COURSES):
-    rows = [[name, 10 + n, 700 + n, PEOPLE[n]] for n, name in enumerate(names)]
+def obscure(names=COURSES, last=range(6)):
+    rows = [[name, 10 + n, 700 + n, last[n]] for n, name in enumerate(names)]
     return Website().section("Quux", table(["Zork", "Blee", "Frob", "Grue"], rows))
 
 
@@ -59,7 +58,7 @@ def test_a_list_that_matches_nothing_takes_the_class_and_the_columns_it_is_given
     lesson = placed(obscure())
     assert read(obscure()).instances() == {}
     result = read(
-        obscure(),
+        obscure(last=PEOPLE),
         lesson,
         Lesson(lesson.about, "column", TERMS + "credits", "blee"),
         Lesson(lesson.about, "column", TERMS + "taughtBy", "grue"),
@@ -106,17 +105,17 @@ def catalogue(title="Courses"):
     return Website().catalogue(title, details)
 
 
-@pytest.mark.parametrize("kind", ["list", "pages"])
-def test_what_is_rejected_does_not_come_back_through_a_copy(kind):
-    assert read(catalogue()).instances() == {"Course": sorted(COURSES)}
-    assert read(catalogue(), placed(catalogue(), REJECTED, kind=kind)).instances() == {}
+def test_what_is_rejected_does_not_come_back_through_a_copy():
+    site = catalogue().section("Popular courses", bullets(COURSES[:3]))
+    assert read(site).instances() == {"Course": sorted(COURSES)}
+    assert read(site, placed(site, REJECTED, COURSES[5])).instances() == {}
 
 
 def test_rejecting_an_excerpt_leaves_the_things_that_are_listed_elsewhere():
     featured = grid(card(link(name, "/courses/"), "New") for name in COURSES[:3])
     site = catalogue().section("Featured courses", featured)
-    collections = read(site).findings.collections
-    excerpt = next(c for c in collections if c.kind == "list" and len(c.members) == 3)
+    collections = read(site).findings.tables
+    excerpt = next(c for c in collections if c.kind == "list" and len(c.mentions) == 3)
     result = read(site, Lesson(key_of(excerpt), "class", REJECTED))
     assert result.instances() == {"Course": sorted(COURSES)}
 
@@ -133,14 +132,14 @@ def test_the_values_of_a_relation_can_be_rejected():
     rows = zip(COURSES, PEOPLE, strict=True)
     site = Website().catalogue("Courses", {c: fields({"Taught by": p}) for c, p in rows})
     assert read(site).instances()["Person"] == sorted(PEOPLE)
-    result = read(site, placed(site, REJECTED, PEOPLE[0], "values"))
+    result = read(site, placed(site, REJECTED, PEOPLE[0]))
     assert (list(result.instances()), result.related("taughtBy")) == (["Course"], [])
 
 
 def test_namesakes_that_were_split_keep_their_own_iris_from_crawl_to_crawl():
     site = Website().section("People", bullets([*PEOPLE, PEOPLE[0]]))
     whole = read(site, minted=(minted := {}))
-    first, second = map(mention_of, whole.findings.by_iri[whole[PEOPLE[0]].iri].members)
+    first, second = map(mention_of, whole.findings.by_iri[whole[PEOPLE[0]].iri].mentions)
     assert (first, second) == (("/people", f"{PEOPLE[0]} (1)"), ("/people", f"{PEOPLE[0]} (2)"))
     lesson = Lesson(EntityKey("helena-prado"), "split", "2", *second)
     once, again = (read(site, lesson, minted=minted) for _ in range(2))
@@ -163,7 +162,7 @@ def test_split_namesakes_keep_their_iris_when_the_rows_change_places():
 
     def records(result):
         things = (t for t in result.findings.things.all if t.name == PEOPLE[0])
-        return {thing.iri: thing.members[0].record.text for thing in things}
+        return {thing.iri: mention_of(thing.mentions[0])[1] for thing in things}
 
     lesson, minted = Lesson(EntityKey("h"), "split", "2", "/people", f"{PEOPLE[0]} 6@x.example"), {}
     first = records(read(site(1), lesson, minted=minted))
@@ -177,6 +176,6 @@ def test_each_part_of_a_citation_is_shown_with_its_own_property():
         for n, (who, title) in enumerate(zip(PEOPLE, COURSES, strict=True))
     )
     findings = Website().section("Publications", bullets(entries)).read(terms).findings
-    listed = next(c for c in findings.collections if c.cls and c.kind == "list")
+    listed = next(c for c in findings.tables if c.cls == TERMS + "Publication")
     shown = {column.title: column.property for column in Sheet(listed, findings, []).columns}
     assert (shown["author"], shown["year"], shown["venue"]) == (TERMS + "author", "", "")

@@ -11,8 +11,15 @@ from rdflib import PROV, RDF, XSD, Graph, Literal, Namespace, URIRef
 
 from ontocrawl.api import translate
 from ontocrawl.errors import OntocrawlError
-from ontocrawl.translation.model import DATUM, ConfigurationError, Location, Slot, Vertex, conforms
-from ontocrawl.translation.translator import Translator
+from ontocrawl.graph.translation.model import (
+    DATUM,
+    ConfigurationError,
+    Location,
+    Slot,
+    Vertex,
+    conforms,
+)
+from ontocrawl.graph.translation.translator import Translator
 
 PORTFOLIO = ROOT / "tests" / "ontologies" / "portfolio.ttl"
 G = Namespace("http://guests.example/terms#")

@@ -9,7 +9,7 @@ from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.lessons.model import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson, standing
+from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson, standing
 from ontocrawl.ontology.model import local_name
 
 CROP = vocabulary(

@@ -20,14 +20,14 @@ from statistics import fmean
 
 from rdflib import RDFS, SKOS, Graph
 
-from ontocrawl.curation import lessons_file
-from ontocrawl.curation.sheets import sheets_of
-from ontocrawl.curation.teaching import teach
-from ontocrawl.curation.workspace import Workspace
-from ontocrawl.knowledge.values.columns import cells_of
-from ontocrawl.lessons.model import NAME, REJECTED
-from ontocrawl.matching.terms import classes_of
+from ontocrawl.lessons import NAME, REJECTED
 from ontocrawl.outputs import write_graph
+from ontocrawl.site.fields import cells_of
+from ontocrawl.text.terms import classes_of
+from ontocrawl.workspace.curation import lessons_file
+from ontocrawl.workspace.curation.sheets import sheets_of
+from ontocrawl.workspace.curation.teaching import teach
+from ontocrawl.workspace.curation.workspace import Workspace
 
 DECISIONS, MIN_GAIN = 5, 2
 SETTINGS = ("AUTOTHROTTLE_ENABLED=False", "DOWNLOAD_DELAY=0", "ONTOCRAWL_RENDER=never")
@@ -74,7 +74,7 @@ class Oracle:
         own = [entities[thing.iri] for thing in things.all if thing.collection is collection]
         yield -self.worth(own), REJECTED, {}
         for column in ("", *(each.id for each in sheet.columns)) if sheet.takes_lessons else ():
-            cells = (cells_of(member).get(column) for member in collection.members)
+            cells = (cells_of(member).get(column) for member in collection.mentions)
             names = {facts[0].text for facts in cells if facts} if column else sheet.names
             now = {name: [entities[t.iri] for t in things.named(name)] for name in names}
             before = self.worth({each for found in now.values() for each in found})

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ontocrawl.cli.terminal import complain, print_table, say
-from ontocrawl.curation.portal import StoredPortal
-from ontocrawl.curation.sheets import Sheet, find_sheet, sheets_of
-from ontocrawl.curation.teaching import forget, teach
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.model import IGNORED, NAME, REJECTED
-from ontocrawl.matching.text import counted, shortened, tidy
+from ontocrawl.lessons import IGNORED, NAME, REJECTED
 from ontocrawl.ontology.model import local_name
+from ontocrawl.text.text import counted, shortened, tidy
+from ontocrawl.workspace.curation.portal import StoredPortal
+from ontocrawl.workspace.curation.sheets import Sheet, find_sheet, sheets_of
+from ontocrawl.workspace.curation.teaching import forget, teach
 
 _MAX_CELL = 50
 

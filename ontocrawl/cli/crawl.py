@@ -9,9 +9,9 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, printable, say
+from ontocrawl.crawl.outcome import Outcome
+from ontocrawl.crawl.portal import PortalRun
 from ontocrawl.portals import Portal
-from ontocrawl.runs.outcome import Outcome
-from ontocrawl.runs.portal import PortalRun
 
 _PAGES_PER_LINE = 100
 """How often progress is told where no display can be redrawn."""

@@ -16,9 +16,9 @@ from ontocrawl.ontology.model import local_name
 
 
 def load_matcher(ontology: str, classes: Sequence[str], workspace: Path | None) -> ConceptMatcher:
-    from ontocrawl.matching.vocabulary import Vocabulary
     from ontocrawl.ontology.crop import Crop
     from ontocrawl.sources import load_ontology
+    from ontocrawl.text.vocabulary import Vocabulary
     from ontocrawl.workspace.form_lessons import recall
 
     if workspace and not workspace.is_dir():

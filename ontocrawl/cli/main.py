@@ -47,7 +47,7 @@ def demo(
     review: Annotated[bool, typer.Option("--review", help="Then open it for review.")] = False,
 ) -> None:
     """Serve a sample university on this machine, crawl it, and show what was found."""
-    from ontocrawl.cli.demo import run_demo, serve_demo
+    from ontocrawl.cli.demonstration import run_demo, serve_demo
 
     raise typer.Exit(serve_demo() if serve else run_demo(folder, reviews=review))
 
@@ -202,7 +202,7 @@ def search(
     """
     from ontocrawl.cli.search import search_and_report
     from ontocrawl.cli.terminal import parse_settings
-    from ontocrawl.deepweb.query import as_json
+    from ontocrawl.forms.deepweb.query import as_json
     from ontocrawl.portals import portal_from
 
     options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ontocrawl.cli.terminal import say, warn
-from ontocrawl.matching.text import counted
+from ontocrawl.text.text import counted
 from ontocrawl.tools import merge
 
 

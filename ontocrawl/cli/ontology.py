@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from ontocrawl.cli.terminal import say, warn
-from ontocrawl.matching.advice import advice
-from ontocrawl.matching.text import counted
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Term
 from ontocrawl.sources import load_ontology
+from ontocrawl.text.advice import advice
+from ontocrawl.text.text import counted
 
 _MAX_LISTED = 12
 

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 from ontocrawl.cli.pages import read_page
 from ontocrawl.cli.terminal import complain, printable, say
 from ontocrawl.errors import InputError
-from ontocrawl.matching.text import counted, shortened
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.page.records.views import Json, region_as_data
 from ontocrawl.page.urls import is_web
+from ontocrawl.text.text import counted, shortened
 
 MAX_ROWS = 20
 MAX_COLUMNS = 6

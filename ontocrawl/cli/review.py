@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ontocrawl.cli.terminal import parse_settings, say
-from ontocrawl.curation import lessons_file
-from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
 from ontocrawl.graph.writers import write_entities
-from ontocrawl.lessons.file import write_lessons
-from ontocrawl.matching.text import counted
+from ontocrawl.text.text import counted
 from ontocrawl.tools import export
+from ontocrawl.workspace.curation import lessons_file
+from ontocrawl.workspace.curation.workspace import Workspace
 from ontocrawl.workspace.form_lessons import known_sources
+from ontocrawl.workspace.lessons_format import write_lessons
 
 
 def serve_review(folder: Path, ontology: str, port: int, settings: list[str]) -> None:

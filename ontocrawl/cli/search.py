@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, print_table, say
-from ontocrawl.deepweb.table import tabulate
+from ontocrawl.crawl.search import SearchRun
+from ontocrawl.forms.deepweb.table import tabulate
 from ontocrawl.portals import Portal
-from ontocrawl.runs.search import SearchRun
 
 _MAX_CELL = 60
 

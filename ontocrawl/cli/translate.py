@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ontocrawl.cli.terminal import say, warn
 from ontocrawl.graph.writers import write_entities
-from ontocrawl.matching.text import counted
+from ontocrawl.text.text import counted
 from ontocrawl.tools import translate
 
 

@@ -35,7 +35,7 @@ def collections(
 ) -> None:
     """Show the lists and page sets that crawls saw, the largest doubt first."""
     from ontocrawl.cli.collections import show
-    from ontocrawl.curation.workspace import Workspace
+    from ontocrawl.workspace.curation.workspace import Workspace
 
     show(Workspace(workspace, ontology).crawled(portal), wanted, limit, as_json=as_json)
 
@@ -60,7 +60,7 @@ def teach(
     Example: ontocrawl teach 3fa2c19 --class Course --name Title --map ECTS=credits
     """
     from ontocrawl.cli.collections import roles_from, teach_and_report
-    from ontocrawl.curation.workspace import Workspace
+    from ontocrawl.workspace.curation.workspace import Workspace
 
     roles = roles_from(name, mapped or [], ignore or [])
     portals = Workspace(workspace, ontology).crawled(portal)
@@ -120,7 +120,7 @@ def diff(
     Example: ontocrawl diff --portal north --sparql > update.ru
     """
     from ontocrawl.cli.diff import show, show_update
-    from ontocrawl.curation.workspace import Workspace
+    from ontocrawl.workspace.curation.workspace import Workspace
 
     if as_json if sparql else graph or replace:
         raise InputError("--graph and --replace go with --sparql, and --json does not")

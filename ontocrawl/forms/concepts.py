@@ -9,14 +9,14 @@ from typing import NamedTuple
 from ontocrawl.forms.model import FormAttribute
 from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
 from ontocrawl.forms.words import is_only, says, spelled, without
-from ontocrawl.matching.glossary import to_english
-from ontocrawl.matching.languages import language
-from ontocrawl.matching.lemmas import lemma
-from ontocrawl.matching.names import name_key
-from ontocrawl.matching.similarity import phrase_similarity
-from ontocrawl.matching.text import plain, shared_start
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.model import Property
+from ontocrawl.text.glossary import to_english
+from ontocrawl.text.languages import language
+from ontocrawl.text.lemmas import lemma
+from ontocrawl.text.names import name_key
+from ontocrawl.text.similarity import phrase_similarity
+from ontocrawl.text.text import plain, shared_start
+from ontocrawl.text.vocabulary import Vocabulary
 
 MIN_DIRECT = 0.6
 MIN_INDIRECT = 0.62

@@ -8,7 +8,7 @@ from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import Field, Form, FormAttribute, Role
 from ontocrawl.forms.options import date_part, is_ordered, real_options
 from ontocrawl.forms.words import is_only, says, spelled, without
-from ontocrawl.matching.text import shared_start
+from ontocrawl.text.text import shared_start
 
 _PARTS: tuple[Role, ...] = ("day", "month", "year", "time")
 _BOUNDS = ("lower", "upper")

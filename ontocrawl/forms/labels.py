@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ontocrawl.forms.model import Control, Field, Form, Option, Place, Text
 from ontocrawl.forms.words import is_only, says, spelled
-from ontocrawl.matching.text import shared_start
+from ontocrawl.text.text import shared_start
 
 # The paper names a closing colon, likeness to the control's name and distance. The rest is ours.
 BEFORE_BY_ROWS = (1.1, 0.95, 0.6, 0.3)

@@ -9,8 +9,8 @@ from ontocrawl.forms.options import is_ordered, real_options
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.forms.unified import unify
 from ontocrawl.forms.words import without
-from ontocrawl.matching.names import name_key
-from ontocrawl.matching.vocabulary import Vocabulary
+from ontocrawl.text.names import name_key
+from ontocrawl.text.vocabulary import Vocabulary
 
 MAX_PAGES = 20
 """A portal repeats its few forms, so a crawl reads no more pages with new controls than this."""

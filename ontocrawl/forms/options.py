@@ -4,7 +4,7 @@ import re
 
 from ontocrawl.forms.model import Control, Field, Option, Role
 from ontocrawl.forms.words import says, spelled
-from ontocrawl.matching.values import CURRENCY, YEAR
+from ontocrawl.text.values import CURRENCY, YEAR
 
 MOSTLY = 0.6
 MONEY = re.compile(CURRENCY)

@@ -8,11 +8,11 @@ from lxml import etree
 
 from ontocrawl.forms.model import Control, Form, Option, Place, Text
 from ontocrawl.forms.submitting import submitter
-from ontocrawl.matching.languages import detect
-from ontocrawl.matching.text import tidy
 from ontocrawl.page.parser import base_of, parse_html
 from ontocrawl.page.tree import INLINE, Element
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.languages import detect
+from ontocrawl.text.text import tidy
 
 # A browser gives a form the controls up to its end tag, however the tags nest. Empty markers in
 # place of the two tags keep the parser from closing a form at the end of a table cell.

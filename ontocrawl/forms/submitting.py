@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from ontocrawl.forms.model import Control, Form
 from ontocrawl.forms.words import is_only, says, spelled, without
-from ontocrawl.matching.languages import in_any_language
+from ontocrawl.text.languages import in_any_language
 
 _FILE_TYPE = re.compile(r"\.\w{2,5}$")
 _MAX_CAPTION_WORDS = 4

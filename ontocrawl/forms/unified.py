@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ontocrawl.forms.model import DomainType, FormAttribute, Schema, ValueType
 from ontocrawl.forms.options import real_options
 from ontocrawl.forms.words import without
-from ontocrawl.matching.names import name_key
 from ontocrawl.ontology.model import Property
+from ontocrawl.text.names import name_key
 
 
 class Correspondence(NamedTuple):

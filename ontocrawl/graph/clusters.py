@@ -8,8 +8,8 @@ from itertools import product
 from ontocrawl.graph.literals import comparable, global_key
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Entity
-from ontocrawl.matching.names import name_key, name_parts, without_titles
 from ontocrawl.ontology.model import local_name
+from ontocrawl.text.names import name_key, name_parts, without_titles
 
 _NAMES = ("name", "title")
 

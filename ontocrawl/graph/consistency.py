@@ -8,8 +8,8 @@ from ontocrawl.graph.corrections import Claim
 from ontocrawl.graph.literals import STRING, comparable, typed
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import IRI, Attribute, Entity, Relation
-from ontocrawl.matching.values import within_limits
 from ontocrawl.ontology.model import Property, Union, local_name
+from ontocrawl.text.values import within_limits
 
 
 def make_consistent(entities: list[Entity], schema: Schema) -> list[str]:

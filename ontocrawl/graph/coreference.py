@@ -9,10 +9,10 @@ from rdflib import OWL
 from ontocrawl.graph.clusters import Cluster, Clusters, Mention, clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Entity
-from ontocrawl.matching.languages import languages
-from ontocrawl.matching.lemmas import is_common_word
-from ontocrawl.matching.names import NameIndex, name_key, without_titles
-from ontocrawl.matching.text import words
+from ontocrawl.text.languages import languages
+from ontocrawl.text.lemmas import is_common_word
+from ontocrawl.text.names import NameIndex, name_key, without_titles
+from ontocrawl.text.text import words
 
 SAME_AS = str(OWL.sameAs)
 MINTED = "urn:ontocrawl:"

@@ -8,7 +8,7 @@ from ontocrawl.graph.coreference import SAME_AS
 from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.literals import NUMBER, comparable, typed
 from ontocrawl.items import IRI, Attribute, Entity, Relation
-from ontocrawl.lessons.model import ADDED, REJECTED, EntityKey, Lesson
+from ontocrawl.lessons import ADDED, REJECTED, EntityKey, Lesson
 from ontocrawl.ontology.crop import Crop
 
 REVIEW = "urn:ontocrawl:review"

@@ -9,8 +9,8 @@ from ontocrawl.graph.coreference import SAME_AS
 from ontocrawl.graph.literals import comparable
 from ontocrawl.graph.reading import BLANK, GraphFile
 from ontocrawl.items import Entity
-from ontocrawl.matching.names import name_key, without_titles
 from ontocrawl.ontology.model import Ontology, local_name, reachable
+from ontocrawl.text.names import name_key, without_titles
 
 HIGH_RECALL = 0.70
 AVERAGE_RECALL = 0.40

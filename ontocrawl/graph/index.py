@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.naming import names_agree
-from ontocrawl.lessons.model import EntityKey
-from ontocrawl.matching.names import name_key
+from ontocrawl.lessons import EntityKey
 from ontocrawl.page.urls import path_of
+from ontocrawl.text.names import name_key
+from ontocrawl.text.naming import names_agree
 
 
 class EntityIndex:

@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from ontocrawl.items import IRI, Attribute
-from ontocrawl.matching.text import fold, tidy
-from ontocrawl.matching.values import XSD, read_value, within_limits
 from ontocrawl.ontology.model import Property
+from ontocrawl.text.text import fold, tidy
+from ontocrawl.text.values import XSD, read_value, within_limits
 
 STRING = XSD + "string"
 NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d{1,3})?")

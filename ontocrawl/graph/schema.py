@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Property, local_name
+from ontocrawl.text.vocabulary import Vocabulary
 
 _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ontocrawl.graph.corrections import Claim, Corrections, Stated, value_of
 from ontocrawl.graph.index import EntityIndex
 from ontocrawl.items import Entity, Relation
-from ontocrawl.lessons.model import ACCEPTED, ADDED, REJECTED, Lesson
+from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, Lesson
 from ontocrawl.ontology.crop import Crop
 
 

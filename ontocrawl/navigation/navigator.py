@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import commonpath
 from urllib.parse import quote, urljoin
 
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.patterns import split_address
 from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
@@ -21,6 +20,7 @@ from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
+from ontocrawl.text.vocabulary import Vocabulary
 
 _NUMBERS = re.compile(r"\d+")
 SITEMAP = "a sitemap"

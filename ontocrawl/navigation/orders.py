@@ -6,10 +6,10 @@ Nothing is followed just because it passes here; `reads.py` asks for evidence of
 import re
 from urllib.parse import urlsplit
 
-from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.text import plain
 from ontocrawl.memo import remembered
 from ontocrawl.navigation.patterns import split_address
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import plain
 
 _CAMEL_HUMP = re.compile("(?<=[a-z])(?=[A-Z])")
 _FILE_TYPE = re.compile(r"\.\w{2,5}$")

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import parse_qsl, urlsplit
 
-from ontocrawl.matching.paging import reading_words
 from ontocrawl.navigation.orders import says_order, words_of
+from ontocrawl.text.paging import reading_words
 
 _GRAPHQL_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\])*+"|\w+|[{}]')
 _MULTIPART_FIELD = re.compile(r'; name="([^"]*)"\r\n\r\n(.*)\r\n')

@@ -9,9 +9,6 @@ from collections import Counter
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.paging import paging_words, reading_words
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.orders import ends_session, says_order, words_of
 from ontocrawl.navigation.roles import (
     PAGE_FILE,
@@ -21,6 +18,9 @@ from ontocrawl.navigation.roles import (
     last_part,
     shape_of,
 )
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.paging import paging_words, reading_words
+from ontocrawl.text.vocabulary import Vocabulary
 
 READ = ""
 MARKED = "its markup says that it acts"

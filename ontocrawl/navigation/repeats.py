@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from ontocrawl.matching.paging import direction
-from ontocrawl.matching.text import plain
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.scores import MORE
 from ontocrawl.page.model import CHROME, HEADING, Link, Observation
 from ontocrawl.page.urls import page_key
+from ontocrawl.text.paging import direction
+from ontocrawl.text.text import plain
 
 _DIGITS = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from ontocrawl.matching.text import plain
 from ontocrawl.memo import remembered
 from ontocrawl.navigation.orders import token_names
 from ontocrawl.page.model import (
@@ -20,6 +19,7 @@ from ontocrawl.page.model import (
     Span,
 )
 from ontocrawl.page.urls import page_key
+from ontocrawl.text.text import plain
 
 _NUMBER = re.compile(r"\d+")
 _COUNT = re.compile(r"[(\[]\s*\d+\s*[)\]]")

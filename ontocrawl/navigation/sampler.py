@@ -18,8 +18,8 @@ STRONG = 0.7
 _MANY = 10
 _DEEP = 4
 _NUMBERS = re.compile(r"\d+")
-Judge = Callable[[list[Observation], list[Observation]], bool]
-"""Whether these pages may hold things, given the pages that led to them."""
+Judge = Callable[[list[str], list[str]], bool]
+"""Whether the pages at these addresses may hold things, given those that led to them."""
 
 
 @dataclass(eq=False)
@@ -27,7 +27,7 @@ class _Set:
     depth: int
     """How many small sets lead to it, one from the other."""
     size: int = 0
-    sample: list[Observation] = field(default_factory=list)
+    sample: list[str] = field(default_factory=list)
     is_fruitful: bool = False
     is_barren: bool = False
 
@@ -39,8 +39,8 @@ class Sampler:
         self.clear()
 
     def clear(self) -> None:
-        self._read: dict[str, tuple[Observation, str]] = {}
-        """By address, each page and its parent's address."""
+        self._read: dict[str, str] = {}
+        """By a page's address, its parent's."""
         self._strong: set[str] = set()
         self._sets: dict[tuple[str, str], _Set] = {}
         self._set_of: dict[str, _Set] = {}
@@ -77,14 +77,14 @@ class Sampler:
         return True
 
     def learn(self, lead: Lead, page: Observation) -> None:
-        self._read[page.url] = page, lead.parent
+        self._read[page.url] = lead.parent
         self.left.pop(lead.key, None)
         if lead.score >= STRONG:
             self._strong.add(page.url)
         own = self._set_of.get(lead.key)
         if not own or own.is_fruitful or own.is_barren:
             return
-        own.sample.append(page)
+        own.sample.append(page.url)
         if len(own.sample) >= SAMPLE and own.size >= SAMPLE + MIN_SAVING:
             sample, own.sample = own.sample, []
             own.is_fruitful = self._leads_on(sample, own) or self._may_hold_things(
@@ -96,21 +96,19 @@ class Sampler:
     def _is_weak(self, lead: Lead) -> bool:
         return lead.score < STRONG and lead.parent not in self._strong
 
-    def _leads_on(self, pages: list[Observation], own: _Set) -> bool:
+    def _leads_on(self, pages: list[str], own: _Set) -> bool:
         """Whether they are categories, or a list's further pages, that lead to wanted things."""
-        urls = {page.url for page in pages}
-        below = [page for page, parent in self._read.values() if parent in urls]
-        below = [page for page in below if self._set_of.get(page_key(page.url)) is not own]
+        below = [url for url, parent in self._read.items() if parent in pages]
+        below = [url for url in below if self._set_of.get(page_key(url)) is not own]
         return bool(below) and self._may_hold_things(below[-SAMPLE:], self._way_to(below[-SAMPLE:]))
 
-    def _way_to(self, pages: list[Observation]) -> list[Observation]:
-        seen, way = {page.url for page in pages}, []
+    def _way_to(self, pages: list[str]) -> list[str]:
+        way: list[str] = []
         for page in pages:
-            url = self._read[page.url][1]
-            while url in self._read and url not in seen:
-                seen.add(url)
-                above, url = self._read[url]
-                way.append(above)
+            url = self._read[page]
+            while url in self._read and url not in pages and url not in way:
+                way.append(url)
+                url = self._read[url]
         return way
 
 

@@ -4,9 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from ontocrawl.matching.names import name_key
-from ontocrawl.matching.text import plain, split_title
-from ontocrawl.matching.vocabulary import Vocabulary
 from ontocrawl.navigation.frontier import EXPLORE, FAR, TRANSLATED, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
@@ -14,6 +11,9 @@ from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
 from ontocrawl.page.translations import leads_to_translation
 from ontocrawl.page.urls import segments
+from ontocrawl.text.names import name_key
+from ontocrawl.text.text import plain, split_title
+from ontocrawl.text.vocabulary import Vocabulary
 
 TAUGHT = 0.9
 IN_ADDRESS = 0.8

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ontocrawl.lessons.model import REJECTED, CollectionKey, Lesson
+from ontocrawl.lessons import REJECTED, CollectionKey, Lesson
 from ontocrawl.page.urls import folder_path_of, path_of
 
 

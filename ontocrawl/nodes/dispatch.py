@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 
+from ontocrawl.crawl.base import Setup
+from ontocrawl.crawl.fallback import failed_outcome
+from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, UnreachableError
 from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
 from ontocrawl.portals import Portal
-from ontocrawl.runs.base import Setup
-from ontocrawl.runs.fallback import failed_outcome
-from ontocrawl.runs.outcome import Outcome
 
 JOBS_PER_NODE = 4
 

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from scrapy.settings import BaseSettings
 
+from ontocrawl.crawl.outcome import Outcome, write_json
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.nodes.egg import SHIPPED, walk
 from ontocrawl.outputs import OutputFile, write_graph
 from ontocrawl.portals import DEFAULT_CONFIG, FILES, Portal
-from ontocrawl.runs.outcome import Outcome, write_json
 from ontocrawl.workspace import form_lessons
 from ontocrawl.workspace.store import StoreReader
 

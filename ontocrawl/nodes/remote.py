@@ -11,23 +11,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ontocrawl.curation import lessons_file
-from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.crawl.base import Setup
+from ontocrawl.crawl.fallback import fall_back
+from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, error_for
-from ontocrawl.lessons.file import write_lessons
-from ontocrawl.lessons.model import Subject
+from ontocrawl.lessons import Subject
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.nodes.job import DISPATCHED
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
-from ontocrawl.runs.base import Setup
-from ontocrawl.runs.fallback import fall_back
-from ontocrawl.runs.outcome import Outcome
 from ontocrawl.sources import load_ontology
 from ontocrawl.workspace import form_lessons
+from ontocrawl.workspace.curation import lessons_file
+from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.lessons_format import write_lessons
 from ontocrawl.workspace.writing import PortalStore
 
 POLL_SECONDS = 1

@@ -8,8 +8,8 @@ from typing import Any
 
 from lxml import etree
 
-from ontocrawl.matching.text import tidy
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.text import tidy
 
 Thing = dict[str, Any]
 _MAX_NESTING = 6

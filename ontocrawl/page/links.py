@@ -4,9 +4,9 @@ import re
 
 from lxml import etree
 
-from ontocrawl.matching.text import tidy
 from ontocrawl.page.model import Link, Role
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.text import tidy
 
 _NAVIGATION = {"prev", "previous", "first", "last", "up", "index", "contents", "toc", "start"}
 _NAVIGATION |= {"chapter", "section", "subsection", "appendix", "archives"}

@@ -46,6 +46,21 @@ class Span(NamedTuple):
     """The words of the classes of the element that holds it, or of one just above."""
     item: int = 0
     """In a record, the number of the repeated part that it is in, such as the second author."""
+    join: int = 0
+    """The depth of the deepest element that holds both it and the span before."""
+    position: int = 0
+    """Tells like blocks of a parent apart: its cell's column times 100, plus its own number."""
+    anchor: str = ""
+    """The `id` of the nearest element around it that has one."""
+
+
+class Step(NamedTuple):
+    """The last step of a slot's path."""
+
+    parent: int
+    """The slot of the element above; 0 for the root."""
+    tag: str
+    classes: str
 
 
 Role = Literal["link", "frame", "refresh", "translation", "act", "page", "next"]
@@ -118,6 +133,12 @@ class Observation:
     """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
     meta: Mapping[str, str] = field(default_factory=dict)
     declared_language: str = ""
+    steps: Mapping[int, Step] = field(default_factory=dict)
+    """For each slot on the page, and each above one."""
+
+    @property
+    def body_classes(self) -> str:
+        return next((step.classes for step in self.steps.values() if step.tag == "body"), "")
 
     @property
     def language(self) -> str:
@@ -126,6 +147,7 @@ class Observation:
 
 # Menus and labels come again on every page, and all pages are kept.
 shared_span, shared_link, shared_column = remembered(Span), remembered(Link), remembered(Column)
+shared_step = remembered(Step)
 
 
 def text_of(spans: Iterable[Span]) -> str:

@@ -2,11 +2,11 @@
 
 import re
 
-from ontocrawl.matching.languages import in_any_language
-from ontocrawl.matching.text import plain
 from ontocrawl.page.model import CHROME, HEADING, HIDDEN, UNSEEN, Observation
 from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import segments
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import plain
 
 MAX_SHELL_TEXT = 80
 MAX_FRAMED_SHELL_TEXT = 1000

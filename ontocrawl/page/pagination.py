@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ontocrawl.matching.paging import direction
 from ontocrawl.page.model import BREADCRUMB, Link
 from ontocrawl.page.scripted import is_marked_to_act
 from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import page_key
+from ontocrawl.text.paging import direction
 
 MIN_SCORE = 2.0
 _ENTRY = re.compile(r"[\[(|\s]*(?:[Pp]age |[Pp]ágina |Seite )?(\d{1,5}|[A-Z])[\])|.,\s]*")

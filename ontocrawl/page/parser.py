@@ -5,8 +5,6 @@ import re
 from lxml import etree
 from parsel.selector import create_root_node
 
-from ontocrawl.matching.languages import detect
-from ontocrawl.matching.text import tidy
 from ontocrawl.memo import shared, shared_mapping
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
@@ -21,6 +19,8 @@ from ontocrawl.page.scripted import (
 from ontocrawl.page.tree import Element, Page
 from ontocrawl.page.urls import Resolver
 from ontocrawl.page.walk import Walk
+from ontocrawl.text.languages import detect
+from ontocrawl.text.text import tidy
 
 _SILENT = (
     "script",

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from lxml import etree
 
-from ontocrawl.matching.text import tidy
 from ontocrawl.page.model import Link
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.text import tidy
 
 _WINDOW = r"(?:\b(?:window|document|top|self|parent)\.|(?<![\w.$-]))"
 _NAVIGATES = rf"{_WINDOW}(?:location(?:\.href)?\s*=|location\.(?:assign|replace)\(|open\()\s*"

@@ -35,7 +35,7 @@ def has_lost_its_things(
     standing = sum(
         len(spans)
         for slot, spans in places.items()
-        if any(_is_shown(span, shown, successors.get(slot, ())) for span in spans)
+        if any(_is_shown(span, shown, successors.get(slot, ())) for span in _telling(spans))
         or _lead_alike(successors.get(slot, ()), spans)
         or (has_its_frame and _read_alike(successors.get(slot, ()), spans, has_its_slots))
         or (_labels_stay(slot, old, new) and len(successors[slot]) >= min(len(spans), _MIN_ROWS))
@@ -67,6 +67,10 @@ def _by_place(spans: Sequence[Span]) -> dict[int, list[Span]]:
 
 def _heading(spans: Sequence[Span]) -> str:
     return next((span.text for span in spans if span.style & HEADING), "")
+
+
+def _telling(spans: Sequence[Span]) -> Sequence[Span]:
+    return [span for span in spans if len(span.text) >= _MIN_TELLING or _key(span)] or spans
 
 
 def _is_shown(span: Span, shown: Container[str], in_its_place: Sequence[Span]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from ontocrawl.page.model import Observation
 from ontocrawl.page.urls import page_key
@@ -12,23 +13,33 @@ _LANGUAGE_IN_ADDRESS = re.compile(
 )
 
 
-def mirrors(pages: Mapping[str, Observation], language: str) -> Iterator[tuple[str, str]]:
+class Version(NamedTuple):
+    """What a page says of its language."""
+
+    language: str
+    declared: str
+    translations: tuple[str, ...]
+
+    @classmethod
+    def of(cls, page: Observation) -> "Version":
+        keys = (page_key(link.url) for link in page.links if link.role == "translation")
+        return cls(page.language, page.declared_language, tuple(keys))
+
+
+def mirrors(pages: Mapping[str, Version], language: str) -> Iterator[tuple[str, str]]:
     """The key of each page that has a version in `language`, with the key of that version.
 
     Versions declare each other with `hreflang`, or differ only by a language in their address.
     """
-    originals = {
-        k for k, page in pages.items() if language in (page.language, page.declared_language)
-    }
+    originals = {key for key, page in pages.items() if language in (page.language, page.declared)}
     by_address = {_without_language(key, language): key for key in sorted(originals)}
     for key, page in pages.items():
-        declared = (page_key(link.url) for link in page.links if link.role == "translation")
         for code in sorted(_languages_in(key) - {language}):
             twin = by_address.get(_without_language(key, code))
-            if twin and twin != key and code in (page.language, page.declared_language):
+            if twin and twin != key and code in (page.language, page.declared):
                 yield key, twin
         if key not in originals:
-            yield from ((key, twin) for twin in declared if twin in originals)
+            yield from ((key, twin) for twin in page.translations if twin in originals)
 
 
 def leads_to_translation(page: Observation, url: str) -> bool:

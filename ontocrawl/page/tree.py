@@ -44,6 +44,11 @@ class Node:
     end: int = 0
     after: int = 0
     """The index of the first node that is not inside it."""
+    position: int = 0
+    anchor: str = ""
+    """Both as in a span."""
+    blocks: dict[str, int] | None = None
+    """How many children of each step it has had."""
 
 
 @dataclass

@@ -7,13 +7,13 @@ from zlib import crc32
 
 from lxml import etree
 
-from ontocrawl.matching.text import tidy
 from ontocrawl.memo import remembered
 from ontocrawl.page import model
-from ontocrawl.page.model import Link, Role, shared_link, shared_span
+from ontocrawl.page.model import Link, Role, Step, shared_link, shared_span, shared_step
 from ontocrawl.page.scripted import Navigations, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.text import tidy
 
 _STYLES = {
     **{f"h{level}": level for level in range(1, 7)},
@@ -76,11 +76,21 @@ def _place(above: int, tags_above: int, tag: str, classes: str) -> _Place:
     return _Place(step, *paths, style, words[:80])
 
 
+def _number(block: Node, parent: Node) -> None:
+    if parent.blocks is None:
+        parent.blocks = {}
+    is_cell = block.tag in ("td", "th")
+    kind = "td" if is_cell else block.step
+    number = parent.blocks[kind] = parent.blocks.get(kind, -1) + 1
+    block.position = 100 * number if is_cell else parent.position // 100 * 100 + min(number, 99)
+
+
 class Walk:
     def __init__(self, page: Page, resolve: Resolver, navigations: Navigations) -> None:
         self._page, self._resolve, self._navigations = page, resolve, navigations
         self._spans, self._nodes = page.observation.spans, page.nodes
-        self._line, self._spaced = 0, True
+        self._line, self._spaced, self._join = 0, True, 0
+        page.observation.steps = self._steps = dict[int, Step]()
 
     def over(self, root: Element) -> None:
         node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0)
@@ -134,7 +144,14 @@ class Walk:
             parent.depth + 1 if words else parent.hint_depth,
         )
         self._nodes.append(node)
+        node.position, node.anchor = (
+            parent.position,
+            (get("id") if attributes else "") or parent.anchor,
+        )
+        if path not in self._steps:
+            self._steps[path] = shared_step(parent.path, tag, " ".join(classes.split())[:200])
         if tag not in INLINE:
+            _number(node, parent)
             self._line, self._spaced = self._line + 1, True
             if tag in ("ul", "ol"):
                 node.menu = self._entry_above(node) or node.menu
@@ -189,6 +206,7 @@ class Walk:
         if node.link and node.tag in ("a", "area", "button"):
             self._link(node)
         node.end, node.after = len(self._spans), len(self._nodes)
+        self._join = min(self._join, parent.depth)
         if node.tag not in INLINE:
             self._line, self._spaced = self._line + 1, True
         if node.end > node.start or node.tag in _SEPARATING or node.children:
@@ -239,7 +257,7 @@ class Walk:
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
         hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""
         style |= node.style
-        self._spans.append(
-            shared_span(text, node.path, self._line, style, node.link, self._spaced, image, hint)
-        )
+        shown = text, node.path, self._line, style, node.link, self._spaced, image, hint
+        self._spans.append(shared_span(*shown, 0, self._join, node.position, node.anchor))
+        self._join = node.depth
         self._page.owners.append(node)

@@ -12,9 +12,11 @@ from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
+from ontocrawl.crawl.base import Run
 from ontocrawl.errors import EmptyResultError, OntocrawlError
+from ontocrawl.graph.consistency import make_consistent
+from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.runs.base import Run
 from ontocrawl.spiders.portal import spider_of
 
 logger = logging.getLogger(__name__)
@@ -97,7 +99,10 @@ class EntityProcessor(ItemPipelineManager):
             raise EmptyResultError(
                 f"the pipelines dropped all {len(drafts)} entities, or reviews have rejected them"
             )
-        return list(finished.values())
+        entities = list(finished.values())
+        for left_out in make_consistent(entities, Schema([self._run.crop])):
+            logger.info(left_out)
+        return entities
 
 
 def _as_entity(item: object) -> Entity:

@@ -5,8 +5,8 @@ from typing import Self
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
+from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.hierarchy import most_specific
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.spiders.portal import PageItem, spider_of
 from ontocrawl.workspace.store import Visit

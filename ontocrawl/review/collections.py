@@ -4,13 +4,13 @@ from collections import Counter
 
 from starlette.responses import Response
 
-from ontocrawl.curation.sheets import find_sheet, sheets_of
-from ontocrawl.curation.teaching import forget, properties_for, teach
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.model import REJECTED
-from ontocrawl.matching.terms import classes_of
-from ontocrawl.matching.text import fold
+from ontocrawl.lessons import REJECTED
 from ontocrawl.review.context import Ask
+from ontocrawl.text.terms import classes_of
+from ontocrawl.text.text import fold
+from ontocrawl.workspace.curation.sheets import find_sheet, sheets_of
+from ontocrawl.workspace.curation.teaching import forget, properties_for, teach
 
 PAGE_SIZE = 15
 
@@ -34,7 +34,7 @@ def show_one(ask: Ask) -> Response:
         sheet=sheet,
         classes=classes_of(portal.crop),
         properties=properties,
-        paged=ask.paged(sheet.collection.members),
+        paged=ask.paged(sheet.collection.mentions),
     )
 
 

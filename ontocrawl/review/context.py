@@ -12,12 +12,12 @@ from starlette.datastructures import FormData
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
-from ontocrawl.curation.listing import Listing
-from ontocrawl.curation.portal import StoredPortal
-from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError
 from ontocrawl.review.engine import QueryEngine
 from ontocrawl.review.templating import TEMPLATES
+from ontocrawl.workspace.curation.listing import Listing
+from ontocrawl.workspace.curation.portal import StoredPortal
+from ontocrawl.workspace.curation.workspace import Workspace
 
 PAGE_SIZE = 50
 _NEWS = ("did", "gained")

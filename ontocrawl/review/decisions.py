@@ -3,11 +3,11 @@
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
-from ontocrawl.curation.lessons_file import check
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.file import read_lessons, write_lessons
 from ontocrawl.review.context import Ask, number_in
 from ontocrawl.review.downloads import attachment
+from ontocrawl.workspace.curation.lessons_file import check
+from ontocrawl.workspace.lessons_format import read_lessons, write_lessons
 
 
 def show(ask: Ask) -> Response:

@@ -6,13 +6,13 @@ from itertools import islice
 
 from starlette.responses import JSONResponse, Response
 
-from ontocrawl.curation.judging import Judge
-from ontocrawl.curation.listing import UNDECIDED, Filter, Row, Selection
 from ontocrawl.errors import InputError
-from ontocrawl.matching.terms import classes_of
-from ontocrawl.matching.text import fold
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.review.picture import draw
+from ontocrawl.text.terms import classes_of
+from ontocrawl.text.text import fold
+from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.listing import UNDECIDED, Filter, Row, Selection
 
 MAX_COMPLETIONS = 12
 MAX_STATEMENTS = 200

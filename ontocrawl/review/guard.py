@@ -8,7 +8,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ontocrawl.lessons.file import MAX_LESSONS_BYTES
+from ontocrawl.workspace.lessons_format import MAX_LESSONS_BYTES
 
 # Any other name may be one that a stranger has pointed at this machine. A tunnel changes the port.
 _LOOPBACK = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)

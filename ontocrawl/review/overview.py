@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from starlette.responses import RedirectResponse, Response
 
-from ontocrawl.curation.link_tree import link_tree
-from ontocrawl.curation.listing import LOW_CONFIDENCE
-from ontocrawl.curation.portal import StoredPortal
+from ontocrawl.graph.unplaced import Unplaced, unplaced_tables
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.unplaced import Unplaced, unplaced_collections
-from ontocrawl.lessons.model import ACCEPTED, REJECTED
+from ontocrawl.lessons import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
+from ontocrawl.workspace.curation.link_tree import link_tree
+from ontocrawl.workspace.curation.listing import LOW_CONFIDENCE
+from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.store import StoredCrawl
 
 MAX_CRAWLS = 8
@@ -68,7 +68,7 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
     if reading.is_stored:  # no page need be read again for this
         unplaced = [Unplaced(**each) for each in portal.crawl.report.get("unplaced", ())]
     else:
-        unplaced = unplaced_collections(reading.findings)
+        unplaced = unplaced_tables(reading.findings)
     return Standing(
         portal,
         crawls,

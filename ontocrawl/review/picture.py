@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ontocrawl.curation.listing import SUGGESTED, Listing, Statement
 from ontocrawl.items import Entity, Relation
-from ontocrawl.lessons.model import REJECTED
+from ontocrawl.lessons import REJECTED
+from ontocrawl.workspace.curation.listing import SUGGESTED, Listing, Statement
 
 MAX_BRANCHES, MAX_TIPS = 10, 6
 ROW, GAP = 26, 14

@@ -9,9 +9,9 @@ from functools import lru_cache
 
 from starlette.responses import Response
 
-from ontocrawl.deepweb.query import Kind, kind_of
-from ontocrawl.deepweb.table import AnswerTable, tabulate
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.forms.deepweb.query import Kind, kind_of
+from ontocrawl.forms.deepweb.table import AnswerTable, tabulate
 from ontocrawl.ontology.model import Ontology, Property
 from ontocrawl.portals import Portal, portal_from
 from ontocrawl.review.context import Ask

@@ -13,11 +13,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ontocrawl.curation.workspace import Workspace
 from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.review import collections, decisions, downloads, entities, overview, search, sparql
 from ontocrawl.review.context import Ask, Context, Handler, NotFoundError
 from ontocrawl.review.guard import Guard
+from ontocrawl.workspace.curation.workspace import Workspace
 
 _PORTAL = "/portals/{portal}"
 _ROUTES: list[tuple[str, str, Handler]] = [

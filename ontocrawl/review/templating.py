@@ -8,10 +8,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
 from ontocrawl.graph.corrections import REVIEW
-from ontocrawl.matching.text import tidy
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import is_web
+from ontocrawl.text.text import tidy
 
 HUES = 8
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from ontocrawl.crawl.base import Setup
 from ontocrawl.errors import InputError
 from ontocrawl.feeds import check_feeds
-from ontocrawl.knowledge.iris import BASE_IRI
+from ontocrawl.graph.iris import BASE_IRI
 from ontocrawl.portals import Portal, render_mode
-from ontocrawl.runs.base import Setup
 
 _OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER", "ONTOCRAWL_MAX_TAGS")
 _CHATTY = ("addons", "middleware", "crawler", "utils.log")

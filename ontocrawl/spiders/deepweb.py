@@ -2,8 +2,8 @@
 
 from scrapy.settings import BaseSettings
 
+from ontocrawl.crawl.search import SearchRun
 from ontocrawl.portals import Portal
-from ontocrawl.runs.search import SearchRun
 from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.portal import PortalSpider
 

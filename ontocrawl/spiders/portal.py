@@ -15,6 +15,8 @@ from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
+from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.portal import PortalRun
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP
@@ -25,8 +27,6 @@ from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import address_of, clean_url
 from ontocrawl.portals import Portal, portal_from
-from ontocrawl.runs.base import Run
-from ontocrawl.runs.portal import PortalRun
 from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.problems import TOO_DENSE, describe
 from ontocrawl.spiders.scripts import Scripts

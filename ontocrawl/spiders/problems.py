@@ -3,7 +3,7 @@
 from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
 
-from ontocrawl.runs.recrawl import GONE
+from ontocrawl.crawl.recrawl import GONE
 
 _CAUSES: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "no such host",

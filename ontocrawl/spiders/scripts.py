@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from scrapy import signals
 from scrapy.crawler import Crawler
 
+from ontocrawl.crawl.base import Run
 from ontocrawl.page.model import Link
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import Resolver, folder_of
-from ontocrawl.runs.base import Run
 from ontocrawl.spiders.problems import TOO_DENSE
 
 if TYPE_CHECKING:
-    from ontocrawl.rendering.browser import Browser
+    from ontocrawl.crawl.browser.browser import Browser
 
 MAX_IN_VAIN = 3
 """After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
@@ -46,7 +46,7 @@ class Scripts:
 
     async def run(self, page: Page, html: str) -> tuple[Page, str, str]:
         """The page and its HTML as its scripts leave them, or as they were and the problem."""
-        from ontocrawl.rendering.browser import Browser, RenderError
+        from ontocrawl.crawl.browser.browser import Browser, RenderError
 
         self._browser = self._browser or Browser(self._crawler, self._run.portal.scope().is_trusted)
         url, hide = page.observation.url, self._run.login.secrets.hide

@@ -13,22 +13,22 @@ from ontocrawl.page.model import (
     shared_column,
     shared_link,
     shared_span,
+    shared_step,
 )
 
 
 def pack_observation(page: Observation) -> bytes:
     regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
     parts = page.url, page.title, page.locale, page.spans, page.links
-    data = json.dumps(
-        [*parts, regions, page.embedded, page.meta, page.declared_language], separators=(",", ":")
-    )
+    rest = page.embedded, page.meta, page.declared_language, list(page.steps.items())
+    data = json.dumps([*parts, regions, *rest], separators=(",", ":"))
     return zlib.compress(data.encode(), 1)
 
 
 def unpack_observation(data: bytes) -> Observation:
-    url, title, locale, spans, links, regions, embedded, meta, declared = json.loads(
-        zlib.decompress(data)
-    )
+    parts = json.loads(zlib.decompress(data))
+    url, title, locale, spans, links, regions, embedded, meta, declared = parts[:9]
+    steps = parts[9] if parts[9:] else ()  # version 1 of the store has none
     return Observation(
         url,
         title,
@@ -39,6 +39,7 @@ def unpack_observation(data: bytes) -> Observation:
         tuple(embedded),
         meta,
         declared,
+        {slot: shared_step(*step) for slot, step in steps},
     )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ontocrawl.errors import InputError
-from ontocrawl.lessons.model import CollectionKey, EntityKey, Lesson, Subject, standing
+from ontocrawl.lessons import CollectionKey, EntityKey, Lesson, Subject, standing
 from ontocrawl.workspace.database import now, reading, writing
 
 FORMAT_VERSION = 1

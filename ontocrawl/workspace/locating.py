@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from ontocrawl.errors import StorageError
+from ontocrawl.portals import Portal
 from ontocrawl.workspace.store import StoreReader
 
 
@@ -18,6 +19,10 @@ def store_path(workspace: Path, key: str, name: str = "") -> Path:
             if (crawl := store.kept_crawl()) and crawl.arguments.get("name") == name:
                 namesakes[path] = bool(store.graph_info()), crawl.began
     return max(sorted(namesakes), key=namesakes.__getitem__, default=own)
+
+
+def store_of(portal: Portal, workspace: Path) -> Path:
+    return store_path(workspace, portal.key, portal.name)
 
 
 def undelivered_mark(store: Path) -> Path:

@@ -6,17 +6,18 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ontocrawl.graph.relations import Suggestion
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation
 from ontocrawl.workspace import codec
 from ontocrawl.workspace.database import connect, failures, version_of
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 differs only in its observations, which say less of the layout."""
 _VISITS = (
-    "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, {} "
-    "FROM visits WHERE crawl = ?"
+    "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, "
+    "id, {} FROM visits WHERE crawl = ?"
 )
 Stage = Literal["found", "written", "earlier", "undelivered"]
 """Before verdicts and users' pipelines, if those had a say; after them; the last delivered graph
@@ -34,6 +35,8 @@ class Visit(NamedTuple):
     validators: Validators | None = None
     read: str = ""
     """When the observation was last confirmed, if that was not in this crawl."""
+    number: int = 0
+    """By which the store knows it, once it is stored."""
 
 
 class GraphInfo(NamedTuple):
@@ -41,7 +44,7 @@ class GraphInfo(NamedTuple):
     aim: str
     recipe: str
     reader: str
-    """Three of the crawl's `runs.digests`."""
+    """Three of the crawl's `crawl.digests`."""
     reading: str
     """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int
@@ -92,6 +95,11 @@ class StoreReader:
         with failures(self.path):
             yield from map(_visit, self._db.execute(query, (crawl,)).fetchall())
 
+    def observation(self, number: int) -> Observation:
+        ((data,),) = self._rows("SELECT observation FROM visits WHERE id = ?", number)
+        with failures(self.path):
+            return codec.unpack_observation(data)
+
     def visit_count(self, crawl: int) -> int:
         return int(self._rows("SELECT count(*) FROM visits WHERE crawl = ?", crawl)[0][0])
 
@@ -141,12 +149,14 @@ class StoreReader:
 
 
 def _visit(row: tuple[Any, ...]) -> Visit:
-    key, url, parent, text, score, reason, final_url, problem, validators, read, data = row
+    key, url, parent, text, score, reason, final_url, problem, validators, read, number, data = row
     lead, page = (
         Lead(url, key, score, None, parent, text, reason),
         data and codec.unpack_observation(data),
     )
-    return Visit(lead, final_url, problem, page, validators and _validators(validators), read)
+    return Visit(
+        lead, final_url, problem, page, validators and _validators(validators), read, number
+    )
 
 
 def _validators(text: str) -> Validators:

@@ -9,8 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ontocrawl.errors import StorageError
+from ontocrawl.graph.relations import Suggestion
 from ontocrawl.items import Entity
-from ontocrawl.knowledge.relations import Suggestion
 from ontocrawl.workspace import codec
 from ontocrawl.workspace.database import connect, failures, now, version_of
 from ontocrawl.workspace.locating import store_path, undelivered_mark
@@ -79,6 +79,8 @@ class PortalStore(StoreReader):
                 self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
                 if not version:
                     self._db.executescript(_SCHEMA)
+                elif version < FORMAT_VERSION:
+                    self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         except StorageError:
             self._lock.release()
             raise
@@ -121,16 +123,18 @@ class PortalStore(StoreReader):
             update = "UPDATE crawls SET ended = ?, outcome = ?, report = ? WHERE id = ?"
             self._db.execute(update, (now(), outcome, json.dumps(report), crawl))
 
-    def add_visit(self, crawl: int, visit: Visit) -> None:
+    def add_visit(self, crawl: int, visit: Visit) -> Visit:
+        """Returns it with its number."""
         lead, page = visit.lead, visit.observation
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
         validators = visit.validators and "\n".join(visit.validators)
         result = visit.final_url, visit.problem, validators, visit.read or now()
         with failures(self.path), self._db:
-            self._db.execute(
+            added = self._db.execute(
                 "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (*row, *result, page and codec.pack_observation(page)),
             )
+        return visit._replace(number=added.lastrowid or 0)
 
     def replace_with(self, path: Path, arguments: Mapping[str, object]) -> None:
         """Take over a copy that a crawl elsewhere has added to, where files had other paths."""

@@ -1,0 +1,34 @@
+"""Which of a crawl's inputs must be the same for something stored to be of use to it."""
+
+import hashlib
+from typing import NamedTuple
+
+from ontocrawl import __version__
+from ontocrawl.crawl.base import Setup
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.portals import Portal
+
+
+class Digests(NamedTuple):
+    aim: str
+    """What was asked for."""
+    recipe: str
+    """What shapes the graph. Only one of the same recipe can stand in for a crawl that fails."""
+    inputs: str
+    """All that steers a crawl. Only one with the same inputs can be resumed."""
+    reader: str
+    """All that decides what a page is seen to show. Only then does a stored page do for a 304."""
+
+    @classmethod
+    def of(cls, portal: Portal, crop: Crop, setup: Setup, *, has_login: bool) -> "Digests":
+        aim = _digest(portal.allow, portal.deny, crop.ontology.identity, crop.asked, portal.forms)
+        fetching = portal.render or setup.render, has_login
+        terms = (*crop.classes.values(), *crop.properties.values())
+        labels = sorted((term.iri, repr(term.labels)) for term in terms)
+        reader = _digest(__version__, setup.pipelines, fetching, portal.forms)
+        recipe = _digest(aim, sorted(crop.classes), setup.base_iri_for(portal.url), setup.pipelines)
+        return cls(aim, recipe, _digest(aim, fetching, labels, portal.url, portal.trust), reader)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()

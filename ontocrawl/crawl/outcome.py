@@ -1,0 +1,61 @@
+"""How a portal's crawl went, for the caller and for monitoring."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ontocrawl import __version__
+from ontocrawl.errors import INTERRUPTED, OntocrawlError
+from ontocrawl.items import Entity
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.outputs import OutputFile
+from ontocrawl.portals import Portal
+from ontocrawl.workspace.database import now
+from ontocrawl.workspace.locating import store_of, undelivered_mark
+
+
+@dataclass
+class Outcome:
+    portal: Portal
+    error: OntocrawlError | None = None
+    interrupted: bool = False
+    crop: Crop | None = None
+    entities: list[Entity] = field(default_factory=list)
+    """If it failed, those of its last good crawl."""
+    lost_earlier_graph: bool = False
+    """Whether it failed, and has an earlier graph that cannot stand in."""
+    summary: list[str] = field(default_factory=list)
+    figures: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def exit_code(self) -> int:
+        return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
+
+    def report(self) -> dict[str, Any]:
+        return {
+            "portal": self.portal.name,
+            "url": self.portal.url,
+            "status": "interrupted" if self.interrupted else "failed" if self.error else "ok",
+            "exit_code": self.exit_code,
+            "error": self.error and str(self.error),
+            "ended": now(),
+            "version": __version__,
+            "lost_earlier_graph": self.lost_earlier_graph,
+            "figures": self.figures,
+            "summary": self.summary,
+        }
+
+    def write_report(self, workspace: Path) -> None:
+        name = store_of(self.portal, workspace).stem
+        write_json(workspace / "reports" / f"{name}.json", self.report())
+
+    def mark_delivered(self, workspace: Path) -> None:
+        """Its graph has reached the output, so the next difference starts from it."""
+        if not self.exit_code:
+            undelivered_mark(store_of(self.portal, workspace)).unlink(missing_ok=True)
+
+
+def write_json(path: Path, data: object) -> None:
+    with OutputFile(path).replacing() as file:
+        file.write(json.dumps(data, indent=2).encode() + b"\n")

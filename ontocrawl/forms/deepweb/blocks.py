@@ -1,0 +1,92 @@
+"""Block identification (BIM): of a result page's lists, keep the one that holds the results."""
+
+from collections.abc import Iterable, Sequence
+
+from ontocrawl.page.model import CHROME, HEADING, TERM, Observation, Region, Span
+from ontocrawl.page.parser import parse_page
+from ontocrawl.page.records.regions import lone_region
+from ontocrawl.page.tree import Node, Page
+from ontocrawl.page.urls import is_web, page_key
+from ontocrawl.text.paging import direction
+from ontocrawl.text.text import plain
+
+_MAX_SPANS_BEFORE_NAME = 2
+
+
+def keep_data_block(page: Observation, html: str, form_page: Observation) -> None:
+    """Noise is what the form's own page shows as well."""
+    noise = {span.text for span in form_page.spans}
+    blocks = [region for region in page.regions if _holds_results(region, noise)]
+    if not blocks and _lists_records_itself(form_page, page):
+        blocks = page.regions
+    if not blocks or blocks[0].score < 0:
+        blocks = _lone_result(parse_page(html, page.url), noise, blocks[:1]) or blocks
+    page.regions = blocks[:1]
+    page.locale = form_page.locale  # whatever language the records themselves are in
+
+
+def _holds_results(region: Region, noise: set[str]) -> bool:
+    """Neither the page's own parts, around its heading, nor a message that nothing was found."""
+    spans = [span for record in region.records for span in record.fields]
+    if region.score < 0:  # a poor list must at least have records with something in them
+        sizes = [
+            sum(1 + bool(s.link) for s in record.fields if s.text) for record in region.records
+        ]
+        if min(sizes) < 2 or any(span.style & HEADING == 1 for span in spans):
+            return False
+    return _is_new(spans, noise)
+
+
+def _is_new(spans: Iterable[Span], noise: set[str]) -> bool:
+    worded = [span for span in spans if plain(span.text)]
+    is_header = all(span.style & TERM for span in worded)
+    return not is_header and sum(span.text not in noise for span in worded) > len(worded) / 2
+
+
+def _lists_records_itself(form_page: Observation, page: Observation) -> bool:
+    """Then the first results may be the very records that it shows."""
+    return any(
+        own.template == other.template and own.score > 0 and len(own.records[0].fields) > 2
+        for own, other in zip(page.regions[:1], form_page.regions[:1], strict=False)
+    )
+
+
+def _lone_result(page: Page, noise: set[str], rivals: list[Region]) -> list[Region]:
+    """One result repeats nothing: it is a table's only row, or the block around a new link."""
+    spans = page.observation.spans
+    for table in (node for node in page.nodes if node.tag == "table"):
+        rows = [
+            n for n in page.nodes[table.index : table.after] if n.tag == "tr" and n.end > n.start
+        ]
+        if (
+            len(rows) == 2
+            and rows[1].children[2:]
+            and _is_new(spans[rows[1].start : rows[1].end], noise)
+        ):
+            if not any(cell.tag == "td" and cell.end > cell.start for cell in rows[0].children):
+                return [lone_region(page, rows[1])]
+    here = page_key(page.observation.url).partition("?")[0]
+    for number, span in enumerate(spans):
+        leads_on = is_web(span.link) and page_key(span.link).partition("?")[0] != here
+        if (
+            leads_on
+            and span.text not in noise
+            and not (span.style & CHROME or direction(span.text))
+        ):
+            block = _block_around(page.owners[number], spans)
+            # A list inside it is only its own fields, unless that has more links like this one.
+            alike = {each.link for each in spans if each.slot == span.slot}
+            is_inside = all(block.start <= r.records[0].start < block.end for r in rivals)
+            is_lone = is_inside and len(alike) == 1 and block.end - block.start > 1
+            return [lone_region(page, block)] if is_lone else []
+    return []
+
+
+def _block_around(node: Node, spans: Sequence[Span]) -> Node:
+    first = node.start
+    while (parent := node.parent) and first - parent.start <= _MAX_SPANS_BEFORE_NAME:
+        before = spans[parent.start : first]
+        if any(span.style & HEADING == 1 or span.text[:1].isdigit() for span in before):
+            break  # the page's heading, or its count of results
+        node = parent
+    return node

@@ -1,0 +1,109 @@
+"""Drive one source's conversation, a request at a time."""
+
+from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.deepweb.session import Page, Session, SourceError, Step
+from ontocrawl.forms.deepweb.submission import Fetch
+from ontocrawl.forms.model import Schema
+from ontocrawl.forms.schema import read_schemas
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.patterns import pattern_for
+from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
+from ontocrawl.navigation.withheld import Withheld
+from ontocrawl.page.model import Observation
+from ontocrawl.page.urls import page_key
+
+REASON = "searching"
+
+
+class Source:
+    """One request is under way at most: a site may keep the last search in its session."""
+
+    def __init__(
+        self,
+        session: Session,
+        steps: Step[None],
+        scope: Scope,
+        matcher: ConceptMatcher,
+        withheld: Withheld,
+    ) -> None:
+        self.session, self.scope, self._matcher = session, scope, matcher
+        self._withheld = withheld
+        self.requests = self.pages = 0
+        self.is_done = False
+        self.failure = ""
+        self._steps = steps
+        self._waiting: Fetch | None = None
+        self._page = Page(None)
+        self._advance(None)
+
+    @property
+    def has_next(self) -> bool:
+        return self._waiting is not None
+
+    def stop(self, cause: str) -> None:
+        if not self.is_done:
+            self.session.note(f"{cause}, so some records may be missing")
+            self._waiting, self.is_done = None, True
+
+    def next_lead(self) -> Lead:
+        assert self._waiting
+        fetch, self._waiting = self._waiting, None
+        self.requests += 1
+        return Lead(
+            fetch.url, page_key(fetch.url), 1.0, self, fetch.referer, "", REASON, fetch.body
+        )
+
+    def follow_redirect(self, lead: Lead, url: str) -> str | None:
+        """Only the start page's redirect may move the boundary."""
+        if lead.is_start and not self.scope.is_denied(url):
+            self.scope.move_to(url)
+        refusal = self.refusal(url.partition("?")[0])
+        return f"redirected to a link that is {refusal}" if refusal else None
+
+    def read_forms(self, html: str, url: str, charset: str) -> None:
+        schemas = read_schemas(html, url, self._matcher)
+        for schema in (each for each in schemas if each.is_search):
+            schema.attributes = [each for each in schema.attributes if not each.is_disabled]
+        sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]
+        for form in (each for each in schemas if each.is_search and each not in sendable):
+            trust = f"--trust '{pattern_for([form.form.action])}'"
+            self.session.why_no_form = (
+                f"its form is not plainly a search: {form.doubt} ({trust} sends it)"
+            )
+        self._page = Page(None, sendable, charset, html)
+
+    def receive(self, observation: Observation | None, problem: str) -> None:
+        page, self._page = self._page._replace(observation=observation, problem=problem), Page(None)
+        self.pages += observation is not None
+        if not self.is_done:
+            self._advance(page)
+
+    def refusal(self, url: str) -> str:
+        return OUTSIDE if url not in self.scope else ACTION * self.scope.may_act(url)
+
+    def _advance(self, page: Page | None) -> None:
+        try:
+            fetch = self._steps.send(page) if page else next(self._steps)
+            # What a user searches for is no order, so only the path of a search is judged.
+            while refusal := self.refusal(
+                fetch.url.partition("?")[0] if fetch.is_search else fetch.url
+            ):
+                fetch = self._steps.send(Page(None, problem=f"the link is {refusal}"))
+            self._waiting = fetch
+        except StopIteration:
+            self.is_done = True
+        except SourceError as error:
+            self.failure, self.is_done = str(error), True
+
+
+def may_send(schema: Schema, scope: Scope, withheld: Withheld) -> bool:
+    """Whether it is a search that is plainly one, or that the user trusts. Counts the others."""
+    form = schema.form
+    if schema.is_search and schema.doubt and not scope.is_trusted(form.action):
+        withheld.add(form.action, "a form", schema.doubt)
+        return False
+    return schema.is_search
+
+
+def source_of(lead: Lead) -> Source | None:
+    return lead.pattern if isinstance(lead.pattern, Source) else None

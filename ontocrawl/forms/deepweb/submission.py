@@ -1,0 +1,115 @@
+"""Build the request that a browser would send for a form, by HTML's form submission algorithm."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote_plus
+
+from w3lib.encoding import resolve_encoding
+
+from ontocrawl.forms.deepweb.filling import Filling
+from ontocrawl.forms.model import Control, Form, Schema
+from ontocrawl.navigation.frontier import Body
+
+_MULTIPART, _PLAIN = "multipart/form-data", "text/plain"
+_ESCAPED_IN_NAMES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+Pairs = list[tuple[bytes, bytes]]
+
+
+class Fetch(NamedTuple):
+    url: str
+    referer: str = ""
+    body: Body | None = None
+    is_search: bool = False
+    """Whether it is a submission, or a further page of its results."""
+
+
+def submit(schema: Schema, filling: Filling, page_url: str, page_charset: str) -> Fetch:
+    if not schema.is_search:
+        raise ValueError(f"only a search form may be submitted, not {schema.form.action}")
+    form = schema.form
+    label, codec = _charset(form, page_charset)
+
+    def encoded(text: str) -> bytes:
+        return _LINE_BREAK.sub("\r\n", text).encode(codec, "xmlcharrefreplace")
+
+    pairs = [(encoded(name), encoded(value)) for name, value in _entries(form, filling, label)]
+    action = form.action.partition("#")[0]
+    if form.method == "get":
+        return Fetch(f"{action.partition('?')[0]}?{_urlencoded(pairs)}", page_url, is_search=True)
+    if form.enctype == _MULTIPART:
+        body = _multipart(pairs)
+    elif form.enctype == _PLAIN:
+        body = Body(_PLAIN, b"".join(b"%s=%s\r\n" % pair for pair in pairs))
+    else:
+        body = Body("application/x-www-form-urlencoded", _urlencoded(pairs).encode())
+    return Fetch(action, page_url, body, is_search=True)
+
+
+def _entries(form: Form, filling: Filling, charset: str) -> Iterator[tuple[str, str]]:
+    """HTML's "constructing the entry list"."""
+    controls = (*form.hidden, *form.controls, *filter(None, [form.submitter]))
+    radios = (each for each in form.controls if each.type == "radio")
+    checked = {each.name: each for each in radios if "checked" in each.attributes}
+    for control in sorted(controls, key=lambda each: each.place.order):
+        name = control.name
+        if control.is_disabled or not (name or control.type == "image"):
+            continue
+        if control.type == "image":
+            yield from ((f"{name}.{axis}".lstrip("."), "0") for axis in "xy")
+        elif control.is_box:
+            is_checked = "checked" in control.attributes and checked.get(name, control) is control
+            if filling[name] == control.value if name in filling else is_checked:
+                yield name, control.value
+        elif name in filling and control in form.controls:
+            yield name, filling[name]
+        elif control.type == "hidden" and name.lower() == "_charset_":
+            yield name, charset
+        else:
+            yield from ((name, value) for value in _defaults(control))
+        if (direction := control.attributes.get("dirname")) and not control.is_choice:
+            yield direction, "rtl" if control.attributes.get("dir") == "rtl" else "ltr"
+
+
+def _defaults(control: Control) -> list[str]:
+    if control.type != "select":
+        return [control.value]
+    chosen = [option for option in control.options if option.is_default]
+    if "multiple" not in control.attributes:
+        size = control.attributes.get("size", "")
+        is_drop_down = not size.isdecimal() or int(size[:9]) <= 1
+        enabled = [option for option in control.options if not option.is_disabled]
+        chosen = chosen[-1:] or enabled[: int(is_drop_down)]
+    return [option.value for option in chosen if not option.is_disabled]
+
+
+def _charset(form: Form, page_charset: str) -> tuple[str, str]:
+    """Its name on the web, and in Python."""
+    accepted = form.attributes.get("accept-charset", "").replace(",", " ").split()
+    codec = next(filter(None, map(resolve_encoding, (*accepted, page_charset))), "utf-8")
+    if codec.startswith("utf"):
+        return "UTF-8", "utf-8"
+    return re.sub("^iso8859", "ISO-8859", re.sub("^cp(?=125)", "windows-", codec)), codec
+
+
+def _urlencoded(pairs: Pairs) -> str:
+    quoted = ("=".join(quote_plus(part, safe="*") for part in pair) for pair in pairs)
+    return "&".join(quoted).replace("~", "%7E")
+
+
+def _multipart(pairs: Pairs) -> Body:
+    boundary = secrets.token_hex(16)
+    parts = [
+        b'--%s\r\nContent-Disposition: form-data; name="%s"\r\n\r\n%s\r\n'
+        % (
+            boundary.encode(),
+            name.decode("latin-1").translate(_ESCAPED_IN_NAMES).encode("latin-1"),
+            value,
+        )
+        for name, value in pairs
+    ]
+    return Body(
+        f"{_MULTIPART}; boundary={boundary}", b"".join(parts) + f"--{boundary}--\r\n".encode()
+    )

@@ -1,0 +1,130 @@
+"""Hierarchy analysis (NECOW, step iii-C): each thing keeps its most specific class."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from ontocrawl.mapping.values.trust import MIN_NAMING
+from ontocrawl.memo import shared_mapping
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.site.model import BESIDE_NAME, Mention
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+SPECIFICITY = {
+    "type word": 1.0,
+    "markup type": 1.0,
+    "type field": 1.0,
+    "unlabelled field": 0.92,
+    "label": 0.9,
+    "heading": 0.8,
+    "menu entry": 0.7,
+    "outer heading": 0.6,
+    "page title": 0.55,
+    "folder": 0.5,
+    "breadcrumb": 0.5,
+    "link to the page": 0.45,
+    "page address": 0.4,
+    "its table": 0.3,
+}
+"""How closely each kind of cue speaks of the one thing, and not of its surroundings."""
+_MAX_TYPE_FIELD = 70
+_MAX_FIELDS = 12
+_MIN_TYPE_SLOT_SHARE = 0.25
+_CLEAR_LEAD = 0.035
+_WHOLE_LABEL = 0.94
+_BESIDE_A_FIELD = ("label", "type word", "heading")
+"""All other cues of a field's value are about the thing that has the field."""
+_ABOUT_THE_LIST = (
+    "heading",
+    "outer heading",
+    "page title",
+    "link to the page",
+    "menu entry",
+    "folder",
+    "page address",
+    "breadcrumb",
+)
+
+
+def find_classes(mentions: list[Mention], broad: str, vocabulary: Vocabulary) -> None:
+    """Set the classes that each mention of one table is found under."""
+    top = vocabulary.family(broad)[-1]
+    fields = {mention: list(_type_fields(mention, top, vocabulary)) for mention in mentions}
+    # One venue that happens to be called "Journal of..." does not make its slot a type field.
+    slots = Counter(slot for found in fields.values() for slot in {slot for slot, _, _ in found})
+    for mention in mentions:
+        found = {broad: SPECIFICITY["its table"]}
+        said = [
+            (weight, matches)
+            for slot, weight, matches in fields[mention]
+            if slots[slot] >= _MIN_TYPE_SLOT_SHARE * len(mentions)
+        ]
+        for kind, texts in mention.cues.items():
+            code = "en" if kind == "markup type" else mention.host.language
+            if kind in SPECIFICITY and (mention.has_its_cell or kind in _BESIDE_A_FIELD):
+                loose = kind in _ABOUT_THE_LIST
+                said += [
+                    (SPECIFICITY[kind], _kinds(t, top, code, vocabulary, loose=loose))
+                    for t in texts
+                ]
+        for weight, matches in said:
+            for cls, match in matches.items():
+                found[cls] = max(found.get(cls, 0.0), weight * match)
+        mention.classes = shared_mapping(found)
+
+
+def _type_fields(
+    mention: Mention, top: str, vocabulary: Vocabulary
+) -> Iterator[tuple[object, float, dict[str, float]]]:
+    """A mention's short fields that name a kind of its class, by slot."""
+    code, name_line = mention.host.language, mention.host.name_line
+    start = name_line.start - 4 if name_line and not mention.row else -1
+    near = 0
+    for fact in mention.facts:
+        if (
+            fact.how not in ("plain", "label", "heading", "piece")
+            or not 0 < len(fact.text) <= _MAX_TYPE_FIELD
+        ):
+            continue
+        is_stated = fact.how != "plain" and not in_any_language("type_labels").isdisjoint(
+            plain(fact.label).split()
+        )
+        near += fact.at >= start or fact.slot == BESIDE_NAME
+        names_other = fact.label and vocabulary.properties(code).best(fact.label) > 0.8
+        is_near = (
+            0 < near <= _MAX_FIELDS
+            and not names_other
+            and (fact.at >= start or fact.slot == BESIDE_NAME)
+        )
+        if (is_stated or is_near) and (matches := _kinds(fact.text, top, code, vocabulary)):
+            weight = SPECIFICITY["type field" if is_stated else "unlabelled field"]
+            yield fact.label or fact.slot, weight, matches
+
+
+def _kinds(
+    text: str, top: str, code: str, vocabulary: Vocabulary, *, loose: bool = False
+) -> dict[str, float]:
+    """The classes under `top` that a text names, by a label or by its distinguishing words."""
+    is_a, matches = vocabulary.ontology.is_a, vocabulary.classes(code).match(text)
+    named = {cls: match for cls, match in matches.items() if match >= MIN_NAMING and is_a(cls, top)}
+    if whole := {cls: match for cls, match in named.items() if match >= _WHOLE_LABEL}:
+        return whole
+    partly = vocabulary.kinds_of(top, code).match(text)
+    found = {
+        cls: 0.9 * match for cls, match in partly.items() if match >= (MIN_NAMING if loose else 0.8)
+    }
+    if named:  # in "thesis publications", the noun gives the class and its modifier the kind
+        hints = (cls for cls in (*matches, *partly) if cls not in named)
+        found |= {c: 0.8 for c in hints if c not in found and any(is_a(c, head) for head in named)}
+    return found | named
+
+
+def most_specific(classes: Mapping[str, float], crop: Crop) -> str:
+    """The deepest of the classes; between rivals the better attested, else what they share."""
+    is_a = crop.ontology.is_a
+    leaves = [c for c in sorted(classes) if not any(o != c and is_a(o, c) for o in classes)]
+    best = max(leaves, key=classes.__getitem__)
+    rivals = [cls for cls in leaves if classes[cls] > classes[best] - _CLEAR_LEAD]
+    shared = (above for above in crop.lineage(best) if all(is_a(r, above) for r in rivals))
+    return next(shared, best)

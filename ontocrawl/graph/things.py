@@ -1,0 +1,34 @@
+"""A thing, while the mentions that are one and the same are being joined into it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ontocrawl.items import Attribute
+from ontocrawl.memo import shared_mapping
+from ontocrawl.site.model import Mention, Part, Table
+
+
+@dataclass(eq=False, slots=True)
+class Thing:
+    """The mentions that are one and the same."""
+
+    name: str
+    broad_class: str
+    confidence: float
+    table: Table
+    """The one that gave it its class."""
+    mentions: list[Mention] = field(default_factory=list)
+    classes: Mapping[str, float] = field(default_factory=dict)
+    """Every class that it was found under, with the weight of the evidence."""
+    other_names: tuple[str, ...] = ()
+    attributes: Sequence[Attribute] = ()
+    parts: Sequence[Part] = ()
+    iri: str = ""
+
+    def add_classes(self, classes: Mapping[str, float]) -> None:
+        more = {cls: weight for cls, weight in classes.items() if weight > self.classes.get(cls, 0)}
+        self.classes = shared_mapping({**self.classes, **more})
+
+    @property
+    def sources(self) -> list[str]:
+        return list(dict.fromkeys(mention.host.url for mention in self.mentions))

@@ -1,0 +1,88 @@
+"""Give objects their IRIs. Those that get the same one are merged later."""
+
+from collections import defaultdict
+
+from ontocrawl.graph.iris import slug_of
+from ontocrawl.graph.literals import comparable
+from ontocrawl.graph.wrappers.objects import Object
+from ontocrawl.items import IRI, Entity, Relation
+from ontocrawl.ontology.model import local_name
+from ontocrawl.text.names import name_key
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+_MAX_LABEL = 80
+
+
+def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> list[Entity]:
+    """Equal objects share an IRI, and so do namesakes that differ in no value."""
+    signatures = {each: each.signature for each in objects}
+    namesakes: dict[tuple[str, str], list[Object]] = defaultdict(list)
+    for each in objects:
+        namesakes[vocabulary.family(each.entity.type)[-1], name_key(each.entity.label)].append(each)
+    by_slug: dict[str, list[list[Object]]] = defaultdict(list)
+    for (_, key), group in namesakes.items():
+        is_one = bool(key) and _agree(group, vocabulary)
+        given = {each.entity.iri for each in group} - {""}
+        iri = (given.pop() if given else _known(group, vocabulary)) if is_one else ""
+        equal: dict[str, list[Object]] = defaultdict(list)
+        for each in group:
+            each.entity.iri = each.entity.iri or iri
+            if not each.entity.iri:
+                equal["" if is_one else signatures[each]].append(each)
+        for same in equal.values():
+            by_slug[min(_slug(each.entity) for each in same)].append(same)
+    for slug, things in by_slug.items():
+        for same in things:
+            is_clear = len(things) == 1 and plain(same[0].entity.label)
+            suffix = "" if is_clear else "-" + min(signatures[each] for each in same)[:10]
+            for each in same:
+                each.entity.iri = base + slug + suffix
+    return _entities(objects)
+
+
+def _entities(objects: list[Object]) -> list[Entity]:
+    named = {each.entity.iri for each in objects if each.entity.label}
+    for each in objects:
+        entity = each.entity
+        entity.relations = [Relation(prop, target.entity.iri) for prop, target in each.links]
+        if entity.iri not in named:
+            words = [
+                local_name(a.value) if a.datatype == IRI else a.value for a in entity.attributes
+            ]
+            words += [target.entity.label for _, target in each.links if target.entity.iri in named]
+            content, kind = ", ".join(words[:3])[:_MAX_LABEL], local_name(entity.type)
+            entity.label = f"{content} ({kind})" if content else kind
+    return [each.entity for each in objects]
+
+
+def _agree(group: list[Object], vocabulary: Vocabulary) -> bool:
+    types = {each.entity.type for each in group}
+    if any(vocabulary.ontology.are_disjoint(one, other) for one in types for other in types):
+        return False
+    seen: dict[str, set[str]] = {}
+    for each in group:
+        values: dict[str, set[str]] = defaultdict(set)
+        if each.entity.iri:
+            values[""].add(each.entity.iri)
+        for attribute in each.entity.attributes:
+            values[attribute.property].add(comparable(attribute))
+        for prop, target in each.links:
+            values[prop].add(name_key(target.entity.label) or target.signature)
+        if any(seen.setdefault(prop, own) != own for prop, own in values.items()):
+            return False
+    return True
+
+
+def _known(group: list[Object], vocabulary: Vocabulary) -> str:
+    entity, is_a = group[0].entity, vocabulary.ontology.is_a
+    fitting = [
+        known.iri
+        for known in vocabulary.known.get(name_key(entity.label), ())
+        if any(is_a(cls, entity.type) or is_a(entity.type, cls) for cls in known.types)
+    ]
+    return fitting[0] if len(fitting) == 1 else ""
+
+
+def _slug(entity: Entity) -> str:
+    return slug_of(entity.label) or slug_of(local_name(entity.type))

@@ -1,1 +1,0 @@
-"""Propose the collections that a site may hold, and decide their classes."""

@@ -1,1 +1,0 @@
-"""What a user decided about a site (NECOW, step iv), and the file that holds it."""

@@ -1,0 +1,81 @@
+"""Tell a table again in a later crawl."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ontocrawl.lessons import CollectionKey
+from ontocrawl.page.urls import folder_path_of, is_web, page_key, path_of
+from ontocrawl.site.model import Table
+from ontocrawl.text.names import name_key
+
+EXAMPLES = 6
+_MIN_EXAMPLE_SHARE = 0.5
+
+
+def key_of(table: Table) -> CollectionKey:
+    """Lessons may rename and drop mentions, so the key is made once, before they do."""
+    if not table.key:
+        mentions = table.mentions
+        page = path_of(mentions[0].host.url)
+        names = list(dict.fromkeys(mention.name for mention in mentions))
+        layout = _digest(table.kind, table.layout)
+        table.key = CollectionKey(
+            _digest(layout, page, names[0]),
+            table.kind,
+            table.title[:80],
+            page,
+            layout,
+            _usual_folder(table),
+            tuple(names[:: (len(names) - 1) // EXAMPLES + 1]),
+        )
+    return table.key
+
+
+def _usual_folder(table: Table) -> str:
+    host = page_key(table.mentions[0].host.url).partition("/")[0]
+    links = [mention.link for mention in table.mentions if is_web(mention.link)]
+    own = (link for link in links if page_key(link).partition("/")[0] == host)
+    for folder, count in Counter(map(folder_path_of, own)).most_common(1):
+        if 2 * count >= len(table.mentions):
+            return folder
+    return ""
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:7]
+
+
+def find_again(
+    keys: Iterable[CollectionKey], tables: Sequence[Table]
+) -> dict[Table, CollectionKey]:
+    """The table that each key stands for now.
+
+    A redesign changes the layout and a year's news change the mentions, but seldom both at once.
+    """
+    own = {table: key_of(table) for table in tables}
+    names = {
+        c: {name_key(name) for name in (*own[c].examples, *(m.name for m in c.mentions))}
+        for c in tables
+    }
+    fits = []
+    for key in keys:
+        examples = set(map(name_key, key.examples))
+        for table in tables:
+            share = len(examples & names[table]) / (len(examples) or 1)
+            is_there = any(path_of(m.host.url) == key.page for m in table.mentions)
+            is_alike = own[table].layout == key.layout
+            # Pages come and go, but a list of that build on other pages is another list.
+            is_same = is_alike and (share > 0 or is_there or key.kind != "list")
+            if is_same or (share >= _MIN_EXAMPLE_SHARE and (is_there or len(examples) > 2)):
+                fit = (
+                    own[table].id == key.id,
+                    is_alike + is_there + 2 * share,
+                    table.kind == key.kind,
+                )
+                fits.append((fit, len(table.mentions), table, key))
+    found: dict[Table, CollectionKey] = {}
+    for *_, table, key in sorted(fits, key=lambda each: each[:2], reverse=True):
+        if key not in found.values():
+            found.setdefault(table, key)
+    return found

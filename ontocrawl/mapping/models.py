@@ -1,0 +1,88 @@
+"""The fitted models, which are data in `models.json`. `tools/fit_reading.py` makes that file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Features = dict[str, Array]
+BASE = "any table"
+"""The name of a linear model's intercept."""
+
+
+def logit(chance: Array) -> Array:
+    return np.asarray(np.log((chance + 1e-4) / (1 - chance + 1e-4)))
+
+
+def sigmoid(score: Array) -> Array:
+    return np.asarray(1 / (1 + np.exp(-np.clip(score, -30, 30))))
+
+
+@dataclass(frozen=True)
+class Linear:
+    weights: Mapping[str, float]
+
+    def scores(self, features: Features) -> Array:
+        """Log-odds."""
+        total: Array = sum(self.weights[name] * values for name, values in features.items())  # type: ignore[assignment]
+        return total + self.weights[BASE]
+
+    def parts(self, features: Features, at: tuple[int, ...]) -> dict[str, float]:
+        """What each feature adds to one score."""
+        added = {name: self.weights[name] * float(values[at]) for name, values in features.items()}
+        return added | {BASE: self.weights[BASE]}
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Boosted trees. A tree is a list of nodes: feature, threshold, left, right and value."""
+
+    names: list[str]
+    trees: list[list[list[float]]]
+
+    def scores(self, features: Features, count: int) -> Array:
+        """Log-odds for so many rows. All trees descend together, and a leaf leads to itself."""
+        columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names])
+        sizes = list(map(len, self.trees))
+        roots = np.cumsum([0, *sizes[:-1]])
+        nodes = np.array([node for tree in self.trees for node in tree])
+        feature, children = (
+            nodes[:, 0].astype(int),
+            nodes[:, 2:4].astype(int) + np.repeat(roots, sizes)[:, None],
+        )
+        at, rows = np.tile(roots, (count, 1)), np.arange(count)[:, None]
+        while True:
+            after = children[at, (columns[rows, feature[at]] > nodes[at, 1]).astype(int)]
+            if (after == at).all():
+                total: Array = nodes[at, 4].sum(axis=1)
+                return total
+            at = after
+
+
+@dataclass(frozen=True)
+class Models:
+    names: Forest
+    """Whether a table's texts are the names of things."""
+    pairs: Linear
+    """Whether it is a table of a class, by itself."""
+    context: Linear
+    """The same, given what the first says of all the other tables."""
+    rows: Linear
+    """Whether one name in it is a thing of that class."""
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Models":
+        return cls(
+            Forest(**data["names"]), *(Linear(data[x]) for x in ("pairs", "context", "rows"))
+        )
+
+
+@cache
+def shipped_models() -> Models:
+    return Models.from_data(json.loads((files("ontocrawl.mapping") / "models.json").read_bytes()))

@@ -1,0 +1,29 @@
+"""From a site to its tables, each with its class if it has one."""
+
+from ontocrawl.mapping.decoder import decode
+from ontocrawl.mapping.models import Models, shipped_models
+from ontocrawl.mapping.targets import Targets
+from ontocrawl.mapping.taught import Teacher
+from ontocrawl.site.cues import CueFinder
+from ontocrawl.site.mention_facts import FactReader
+from ontocrawl.site.model import Table
+from ontocrawl.site.pages import Site
+from ontocrawl.site.tables import find_tables
+from ontocrawl.text.vocabulary import Vocabulary
+
+
+def read_tables(
+    site: Site, vocabulary: Vocabulary, teacher: Teacher, models: Models | None = None
+) -> list[Table]:
+    """Those that may hold things, the likeliest first."""
+    tables = find_tables(site)
+    facts, cues = FactReader(site, vocabulary), CueFinder(site)
+    for table in tables:
+        for mention in table.mentions:
+            mention.read_facts = facts
+    teacher.teach(tables)
+    tables = decode(tables, site, Targets(vocabulary), models or shipped_models())
+    for table in tables:
+        for mention in table.mentions if table.cls else table.mentions[:1]:
+            mention.cues = cues.naming(mention)
+    return tables

@@ -1,0 +1,70 @@
+"""Features of one name as a member of its table: how it differs from the others."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontocrawl.mapping.features import stacked
+from ontocrawl.mapping.models import Features
+from ontocrawl.mapping.targets import Targets
+from ontocrawl.page.model import HEADING, STRONG, TERM
+from ontocrawl.site.model import Mention, Traits
+from ontocrawl.site.pages import Site
+from ontocrawl.site.traits import name_traits, row_of
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import plain
+
+TABLE = "its table"
+_COUNT = re.compile(r"\(\d{1,3}\)$")
+_WHOLE_LABEL = 0.85
+
+
+def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
+    """For the mentions of one column, each feature with a row for each."""
+    own = stacked([_traits(mention, site, targets) for mention in mentions])
+    usual = {name: values.mean() for name, values in own.items()}
+    is_person = cls in targets.vocabulary.person_classes
+    odd = ["is a sentence", "has commas", "has a break", "starts small", "digits", "is cut off"]
+    odd += ["is common text", "leads into the menu", "is a term", "is marked", "is a question"]
+    odd += ["follows a name", "has a count"]
+    lacking = ("linked", "has its page", "is marked", "capitals", "has a row")
+    lengths = own["length"] - np.median(own["length"])
+    lengths /= 0.25 + np.abs(lengths).mean()
+    return {
+        **{f"alone {name}": own[name] * (1 - usual[name]) for name in odd},
+        **{f"not {name}": (1 - own[name]) * usual[name] ** 2 for name in lacking},
+        "longer": np.clip(lengths - 1.5, 0, 3),
+        "shorter": np.clip(-lengths - 1.5, 0, 3),
+        "no person's name": is_person
+        * usual["person"]
+        * np.clip(-np.log(own["person"] + 1e-3) - 1, 0, 5),
+        "one word for a person": is_person * own["is one word"] * (1 - usual["is one word"]),
+        "a person's name among others": (not is_person) * own["person"] * (1 - usual["person"]),
+        "names a class": own["names a class"],
+        "is a total": own["is a total"],
+        "has its page": own["has its page"],
+    }
+
+
+def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
+    name, cell, vocabulary = mention.name, mention.cell, targets.vocabulary
+    code, words = mention.host.language, plain(name).split()
+    is_short = len(words) < 4
+    names_class = is_short and max(targets.named(name, code).values(), default=0) >= _WHOLE_LABEL
+    names_property = is_short and vocabulary.properties(code).best(name) >= 0.95
+    return name_traits(name) | {
+        "linked": bool(mention.link),
+        "follows a name": not mention.has_its_cell and cell.text.find(name) > len(name) / 2,
+        "has a count": any(_COUNT.search(span.text) for span in row_of(mention)),
+        "has its page": bool(mention.own_page),
+        "has a row": bool(
+            mention.row and mention.row.end - mention.row.start > cell.end - cell.start
+        ),
+        "is marked": bool(cell.style & (HEADING | STRONG | TERM)),
+        "is common text": site.is_frequent(cell.text) and not mention.own_page,
+        "leads into the menu": bool(mention.page and site.is_in_menu(mention.page)),
+        "is a term": names_class or names_property,
+        "names a class": names_class and any(map(vocabulary.classes(code).is_plural, words)),
+        "is a total": is_short and words[0] in in_any_language("totals"),
+    }

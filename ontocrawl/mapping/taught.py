@@ -1,0 +1,79 @@
+"""Apply a user's lessons to the tables that they are about."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ontocrawl.lessons import NAME, REJECTED, CollectionKey, Lesson
+from ontocrawl.mapping.keys import find_again, key_of
+from ontocrawl.page.urls import is_in_page
+from ontocrawl.site.fields import cells_of, column_named
+from ontocrawl.site.model import Fact, Mention, Table
+from ontocrawl.site.pages import Site
+from ontocrawl.text.naming import clean_name
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+_FORMER_NAME = -3
+"""The slot of what was taken for the name before a lesson chose another column."""
+
+
+class Teacher:
+    def __init__(self, lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -> None:
+        self._site, self._vocabulary = site, vocabulary
+        self._lessons: dict[str, list[Lesson]] = defaultdict(list)
+        for lesson in lessons:
+            if isinstance(lesson.about, CollectionKey):
+                self._lessons[lesson.about.id].append(lesson)
+        abouts = (own[0].about for own in self._lessons.values())
+        self.rejected_names: set[str] = set()
+        """The keys of those in the tables that a user rejected."""
+        self._keys = [key for key in abouts if isinstance(key, CollectionKey)]
+
+    def teach(self, tables: Sequence[Table]) -> None:
+        """Comes before they are weighed."""
+        found = find_again(self._keys, tables) if self._keys else {}
+        for table, key in found.items():
+            if not table.lessons:
+                table.key, table.lessons = key, self._lessons[key.id]
+                self._apply(table)
+                self.rejected_names |= table.names if table.taught == REJECTED else set()
+
+    def judged(self, table: Table) -> Table:
+        """For one that has its class by definition and may still grow: it can only be rejected."""
+        layout = key_of(table).layout
+        for key in (key for key in self._keys if key.layout == layout):
+            table.key, table.lessons = key, self._lessons[key.id]
+            if any(lesson.answer == REJECTED for lesson in table.lessons):
+                table.taught, table.cls = REJECTED, None
+        return table
+
+    def _apply(self, table: Table) -> None:
+        crop = self._vocabulary.crop
+        for lesson in table.lessons:
+            if lesson.topic == "class" and lesson.answer in (REJECTED, *crop.classes):
+                table.taught = lesson.answer
+            elif lesson.answer == NAME:
+                renamed = (
+                    self._renamed(mention, column_named(lesson.part)) for mention in table.mentions
+                )
+                table.mentions = list(filter(None, renamed)) or table.mentions
+        roles = {
+            column_named(each.part): each.answer for each in table.lessons if each.topic == "column"
+        }
+        for mention in table.mentions:
+            mention.roles = roles
+
+    def _renamed(self, mention: Mention, column: str) -> Mention | None:
+        cell = next(iter(cells_of(mention).get(column, ())), None)
+        if not cell or not plain(name := clean_name(cell.text)):
+            return None
+        header = mention.column.key.label
+        links = ((mention.name, mention.link),) if mention.link and mention.row else ()
+        former = Fact(header, mention.name, "label" if header else "plain", links, _FORMER_NAME)
+        renamed = replace(mention, name=name)
+        renamed.fix_facts([*mention.facts, former])
+        if mention.row:
+            renamed.link = next((url for _, url in cell.links), "")
+            renamed.page = None if is_in_page(renamed.link) else self._site.page_at(renamed.link)
+        return renamed

@@ -1,0 +1,152 @@
+"""Read a fact's text as the values of one property."""
+
+import re
+from collections.abc import Iterator
+
+from ontocrawl.items import IRI, Attribute
+from ontocrawl.mapping.values.targets import Target
+from ontocrawl.memo import shared
+from ontocrawl.ontology.labels import spell_out
+from ontocrawl.ontology.model import Property, local_name
+from ontocrawl.page.urls import is_web
+from ontocrawl.site.model import Fact, Reference
+from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.shapes import DATE, DOI, MIN_PARAGRAPH, is_prose
+from ontocrawl.text.glossary import to_english
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.lemmas import lemma
+from ontocrawl.text.names import name_key, personal, split_names, without_lead_in
+from ontocrawl.text.naming import clean_name, is_name
+from ontocrawl.text.text import fold, plain
+from ontocrawl.text.values import XSD, read_value, within_limits
+from ontocrawl.text.vocabulary import Vocabulary
+
+Value = Attribute | Reference
+_STRING, _ADDRESS = XSD + "string", XSD + "anyURI"
+_DATED = re.compile(r"(.+?)\s*\(([^()]*\d{4})\)")
+_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_OUT_OF = re.compile(r"(?<=\d) (?:out of|/|de|sur|von) (?:5|10)(?: \w+)?$")
+_LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
+_MAX_NAME_WORDS = 12
+
+
+class Reader:
+    def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
+        self._site, self._vocabulary = site, vocabulary
+
+    def values(self, target: Target, fact: Fact, page: SitePage) -> list[Value]:
+        """None at all if the text does not fit the property's range."""
+        prop = target.prop
+        if target.kind == "relation":
+            return list(self._references(prop, fact))
+        if target.kind == "address":
+            address = _address(fact)
+            is_fit = self._site.is_outside(address)
+            found = [(address, IRI)] if is_fit else []
+        elif target.kind == "choice":
+            choices = self._vocabulary.choices(prop)
+            text = local_name(fact.text) if is_web(fact.text) else _ASIDE.sub("", fact.text)
+            keys = map(name_key, (text, *to_english(page.language).get(plain(text), ())))
+            found = [(choices[key], IRI) for key in keys if key in choices][:1]
+        else:
+            found = self._literals(prop, fact, page)
+        return [
+            Attribute(
+                prop.iri,
+                shared(value),
+                None if kind == _STRING else kind,
+                page.url,
+                shared(fact.quote),
+            )
+            for value, kind in found
+        ]
+
+    def _literals(self, prop: Property, fact: Fact, page: SitePage) -> list[tuple[str, str]]:
+        # Machines write numbers and dates the English way, whatever the page's language.
+        written = page.date_locale or page.observation.locale
+        locale = "en" if fact.how in ("markup", "meta") else written
+        for datatype in sorted(prop.datatypes, key=lambda d: (d == _ADDRESS, d == _STRING, d)):
+            texts = self._texts(prop, datatype, fact, page)
+            read = (read_value(text, datatype, locale) for text in texts)
+            if values := [kept for value in read if value and (kept := within_limits(value, prop))]:
+                return [(value, datatype) for value in values]
+        return []
+
+    def _texts(self, prop: Property, datatype: str, fact: Fact, page: SitePage) -> list[str]:
+        text = fact.text
+        if datatype == _ADDRESS:
+            return [_address(fact)]
+        if prop.iri in self._vocabulary.properties_for("doi", page.language):
+            return DOI.findall(f"{text} {_address(fact)}")[:1]
+        if fact.how == "anchor" or (fact.how == "unit" and datatype == _STRING):
+            return []
+        if datatype == XSD + "boolean":
+            said = plain(spell_out(local_name(text)) if is_web(text) else text)
+            if any(said == plain(label.text) for label in prop.labels if label.preferred):
+                return ["true"]
+        if datatype != _STRING:
+            # "240 lb (109 kg)" gives its value first, and the same in other terms after it.
+            dates = DATE.findall(text) if "date" in datatype and len(text) < MIN_PARAGRAPH else []
+            is_time = datatype.endswith("Time")
+            return (
+                dates
+                if len(dates) == 1 and not is_time
+                else [_OUT_OF.sub("", _ASIDE.sub("", text)) or text]
+            )
+        if fact.how == "markup" and is_web(text) and "schema.org/" in text:
+            return [spell_out(local_name(text))]
+        if dated := fact.how == "label" and len(text) < MIN_PARAGRAPH and _DATED.fullmatch(text):
+            return [dated[1]]
+        return (
+            _series(fact, page.language)
+            if fact.how != "markup" and fact.label != "role"
+            else [text]
+        )
+
+    def _references(self, prop: Property, fact: Fact) -> Iterator[Reference]:
+        if fact.how in ("anchor", "unit"):
+            return
+        is_field = fact.how != "words before" and not is_prose(fact.text)
+        rest = fact.text
+        for text, url in fact.links:
+            if is_web(url) and (is_name(text) or not rest):
+                rest = rest.replace(text, ",", 1) if text else rest
+                yield Reference(prop.iri, clean_name(text), url, fact, is_field)
+        if (len(rest) <= 6 * MIN_PARAGRAPH and fact.how != "heading") or len(rest) < MIN_PARAGRAPH:
+            # "Farrar, Straus and Giroux" is one publisher, where a book can have only one.
+            is_one = prop.functional and fact.how == "label" and rest == fact.text
+            for name in [rest] if is_one else split_names(rest):
+                if is_name(name := clean_name(name)) and name.count(" ") < _MAX_NAME_WORDS:
+                    yield Reference(prop.iri, name, "", fact, is_field and fact.how != "heading")
+
+
+def _address(fact: Fact) -> str:
+    written = f"http://{fact.text}" if re.fullmatch(r"www\.\S+", fact.text) else fact.text
+    return next((url for _, url in fact.links if is_web(url)), written)
+
+
+def _series(fact: Fact, language: str) -> list[str]:
+    """Several values, where the text is a row of links or names, or has a plural label."""
+    anchors = [text for text, _ in fact.links if text and text in fact.text]
+    rest = fact.text
+    for anchor in anchors:
+        rest = rest.replace(anchor, "", 1)
+    if anchors and _LINK_FILLER.fullmatch(_ASIDE.sub("", rest)):
+        return [
+            anchor
+            for anchor in anchors
+            if is_name(anchor) or anchor == fact.text or anchor[0].isdigit()
+        ]
+    names = split_names(fact.text) if len(fact.text) < 3 * MIN_PARAGRAPH else []
+    if names[1:] and all(personal(name) > 0.5 for name in names):
+        return names
+    is_plural = fact.how == "label" and lemma(last := fact.label.split()[-1], language) != fold(
+        last
+    )
+    items = names if names[1:] else fact.text.split(", ")
+    if is_plural and all(item.count(" ") < 3 for item in items):
+        return items
+    if not fact.label:  # a byline, known only by its place
+        text = without_lead_in(fact.text)
+        return [] if plain(text) in in_any_language("function_words") else [text]
+    return [fact.text]

@@ -1,0 +1,1 @@
+"""A site's templates and tables. Nothing here knows the ontology."""

@@ -1,0 +1,246 @@
+"""Cut a page into cells: the texts that could be names, each with its place, label and headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ontocrawl.page.model import (
+    ASIDE,
+    BREADCRUMB,
+    CHROME,
+    HEADING,
+    ITALIC,
+    STRONG,
+    TERM,
+    UNSEEN,
+    Span,
+    text_of,
+)
+from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.text.paging import direction
+
+LINE, FIRST, RUN, PICTURE = "line", "first", "run", "picture"
+"""A cell is a whole line, its first run of like markup, any such run, or a picture's text."""
+MAX_LENGTH = 1200
+_MAX_LABEL, _MAX_HEADING = 40, 150
+_MINOR_HEADING = 7
+_MANY_HEADINGS = 6
+_INLINE_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL}}}?)\s*(?::(?:\s+|$)|：\s*)")
+_LETTERS = re.compile(r"[^\W_]")
+_FRAME = CHROME | ASIDE | BREADCRUMB
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    page: SitePage
+    text: str
+    start: int = 0
+    end: int = 0
+    """Its range among the page's spans."""
+    link: str = ""
+    style: int = 0
+    headings: tuple[str, ...] = ()
+    """Those above it, nearest first."""
+    section: str = ""
+    """The nearest of them that does not just name a record."""
+    position: int = 0
+    """Which of the like blocks and lines it is in, such as the second line of the third cell."""
+    slot: int = 0
+    word_before: str = ""
+    """A word in markup of its own that starts its line."""
+
+
+class ColumnKey(NamedTuple):
+    unit: str
+    place: int
+    label: str
+    is_header: bool = False
+    """Whether the label heads a table's column."""
+
+
+class _Heading(NamedTuple):
+    level: int
+    text: str
+    place: int
+    frame: int
+
+
+def cells_of(page: SitePage, site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
+    return _Cutter(page, site).cells()
+
+
+class _Cutter:
+    def __init__(self, page: SitePage, site: Site) -> None:
+        self._page, self._site, self._slots = page, site, site.slots
+        self._spans = page.observation.spans
+        self._lines = list(self._line_ranges())
+        firsts = (self._spans[start] for start, _ in self._lines)
+        self._heading_counts = Counter(
+            self._place(span) for span in firsts if span.style & (HEADING | STRONG | TERM)
+        )
+        self._headers = page.headers
+        self._menus = {link.span: link.menu for link in page.observation.links if link.menu}
+        self._open: list[_Heading] = []
+        self._label, self._label_depth, self._labelled = "", 0, 0
+
+    def cells(self) -> Iterator[tuple[ColumnKey, Cell]]:
+        spans, row = self._spans, 0
+        for start, end in self._lines:
+            first = spans[start]
+            block = self._slots.block(first.slot)
+            is_same_block = start and first.join >= self._slots.depth(block) > 0
+            row = min(row + 1, 9) if is_same_block else 0
+            shown = [n for n in range(start, end) if not spans[n].style & UNSEEN and spans[n].text]
+            text = text_of(spans[start:end])
+            level = self._level(shown, text)
+            self._close_headings(level, first)
+            yield from self._cells_in(range(start, end), shown, text, 10 * first.position + row)
+            if level and text != self._site.name and not self._is_banner(level, text):
+                self._open.append(_Heading(level, text, self._place(first), first.style & _FRAME))
+
+    def _line_ranges(self) -> Iterator[tuple[int, int]]:
+        """A heading that is broken over two lines is one."""
+        spans, start = self._spans, 0
+        for at in range(1, len(spans)):
+            span, before = spans[at], spans[at - 1]
+            if span.line != before.line:
+                is_broken = span.style & HEADING and span.slot == before.slot
+                if not (is_broken and span.join >= self._slots.depth(span.slot) > 0):
+                    yield start, at
+                    start = at
+        if spans:
+            yield start, len(spans)
+
+    def _place(self, span: Span) -> int:
+        return self._slots.place(self._slots.block(span.slot))
+
+    def _level(self, shown: list[int], text: str) -> int:
+        """That of a heading; a line that is all bold is a minor one."""
+        if not shown or len(text) > _MAX_HEADING or not _LETTERS.search(text):
+            return 0
+        first = self._spans[shown[0]]
+        if first.style & HEADING:
+            return first.style & HEADING
+        is_bold = all(self._spans[n].style & STRONG for n in shown) and not first.link
+        is_caption = self._slots.tag(self._slots.block(first.slot)) in ("caption", "summary")
+        return _MINOR_HEADING if is_caption or (is_bold and not self._slots.cell(first.slot)) else 0
+
+    def _close_headings(self, level: int, first: Span) -> None:
+        frame, place, counts = first.style & _FRAME, self._place(first), self._heading_counts
+        if first.link and direction(first.text) in ("next", "back"):
+            self._open.clear()  # what follows a pager is no longer the text above it
+        while self._open:
+            last = self._open[-1]
+            # Cards often have headings of the same rank as their section's.
+            is_over_cards = last.level == level and 2 * counts[last.place] < counts[place]
+            is_outranked = level and last.level >= level and not is_over_cards
+            if not (last.frame and last.frame != frame) and not (
+                is_outranked and last.frame == frame
+            ):
+                break
+            self._open.pop()
+
+    def _cells_in(
+        self, line: range, shown: list[int], text: str, position: int
+    ) -> Iterator[tuple[ColumnKey, Cell]]:
+        spans, first = self._spans, self._spans[line.start]
+        place, frame = self._place(first), first.style & _FRAME
+        # The headers over a table's columns are not those beside its rows.
+        place += self._slots.tag(self._slots.block(first.slot)) == "th" and first.position >= 100
+        above = [each for each in reversed(self._open) if each.frame == frame]
+        sections = (each.text for each in above if self._is_section(each))
+        headings, section = tuple(each.text for each in above[:4]), next(sections, "")
+        if menu := self._menus.get(line.start):
+            headings = (menu, *headings[:3])
+
+        def cell(start: int, end: int, own: str) -> Cell:
+            links = {spans[n].link for n in range(start, end) if spans[n].text}
+            link = next(iter(links)) if len(links) == 1 else ""
+            span = spans[start]
+            where = link, span.style, headings, section, position, span.slot
+            return Cell(self._page, own, start, end, *where)
+
+        header = self._headers.get(first.line, "")
+        label, skipped = (header, 0) if header else self._label_of(first, shown, text)
+        for n in line:
+            if spans[n].style & UNSEEN and spans[n].text:
+                key = ColumnKey(PICTURE, self._slots.place(spans[n].slot), label, bool(header))
+                yield key, cell(n, n + 1, spans[n].text)
+        runs = list(self._runs(shown, skipped))
+        if not runs:
+            return
+        if len(text) <= MAX_LENGTH:
+            whole = cell(runs[0][0], runs[-1][1], text[skipped:])
+            yield ColumnKey(LINE, place, label, bool(header)), whole
+            start, end, own = runs[0]
+            yield (
+                ColumnKey(FIRST, place, label, bool(header)),
+                cell(*runs[0]) if runs[1:] else whole,
+            )
+        for start, end, own in runs:
+            span = spans[start]
+            if (span.link or runs[1:]) and len(own) <= MAX_LENGTH:
+                is_plain = span.slot == self._slots.block(span.slot)
+                after = self._slots.place(spans[start - 1].slot) if start > runs[0][0] else 0
+                inline = place + 1 if span.link else self._slots.place(span.slot) + after * is_plain
+                wrapper = self._slots.wrapper(span.slot)
+                inline += wrapper and self._slots.place(wrapper)
+                part, word = cell(start, end, own), runs[0][2]
+                if start > runs[0][0] and word.isalpha() and word.islower():
+                    part.word_before = word
+                yield ColumnKey(RUN, inline, label, bool(header)), part
+
+    def _is_banner(self, level: int, text: str) -> bool:
+        return (
+            level in (1, _MINOR_HEADING)
+            and self._site.frequency[text] > 0.8 * len(self._site.pages) > 4
+        )
+
+    def _is_section(self, heading: _Heading) -> bool:
+        if heading.text == self._page.name:
+            return False
+        is_one_of_few = self._heading_counts[heading.place] < _MANY_HEADINGS
+        return is_one_of_few or self._site.frequency[heading.text] > 2
+
+    def _label_of(self, first: Span, shown: list[int], text: str) -> tuple[str, int]:
+        """The label of a line's value, and how much of the line's text it takes up."""
+        place = self._place(first)
+        if self._label and (first.join < self._label_depth or self._labelled not in (0, place)):
+            self._label = ""
+        inline = _INLINE_LABEL.match(text)
+        is_marked = bool(first.style & (STRONG | TERM)) and len(shown) > 1
+        if inline and inline.end() < len(text):
+            if not first.link and (self._site.label_frequency[inline[1]] > 1 or is_marked):
+                return inline[1], inline.end()
+        elif text and len(text) <= _MAX_LABEL and not first.link and not first.style & HEADING:
+            is_constant = self._site.frequency[text] > 2 and first.style & STRONG
+            if inline or first.style & TERM or is_constant:
+                self._label, self._labelled, self._label_depth = text.rstrip(" :："), 0, 0
+                return "", 0
+        if self._label and not self._labelled:
+            self._labelled, self._label_depth = place, first.join
+        return self._label, 0
+
+    def _runs(self, shown: list[int], skipped: int) -> Iterator[tuple[int, int, str]]:
+        """The ranges and texts of the runs of like markup, after so many characters."""
+        spans, start = self._spans, 0
+        for end in range(1, len(shown) + 1):
+            if end == len(shown) or self._breaks(spans[shown[end - 1]], spans[shown[end]]):
+                first, last = shown[start], shown[end - 1] + 1
+                text = text_of(spans[first:last])
+                before = skipped and len(text_of(spans[shown[0] : last])) - len(text)
+                if _LETTERS.search(text := text[max(0, skipped - before) :]):
+                    yield first, last, text
+                start = end
+
+    def _breaks(self, before: Span, span: Span) -> bool:
+        if before.link or span.link:
+            if before.link != span.link:
+                return True
+        elif (before.style ^ span.style) & STRONG:
+            return True
+        if (before.style ^ span.style) & ITALIC and before.text[-1] in ',.:;)–—-"”':
+            return True
+        return self._slots.wrapper(before.slot) != self._slots.wrapper(span.slot)

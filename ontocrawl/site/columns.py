@@ -1,0 +1,203 @@
+"""Pool a site's cells into columns of like texts."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+
+from ontocrawl.memo import remembered
+from ontocrawl.page.model import BREADCRUMB, CHROME, ITALIC, STRONG
+from ontocrawl.page.urls import folder_of, is_in_page, is_web
+from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_of
+from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.text.name_kinds import kinds_of_name
+from ontocrawl.text.text import plain
+
+MIN_SET = 3
+"""So many pages of one template are a set; their lists are pooled."""
+_MAX_UNLIKENESS = 0.75
+_PROFILE_SAMPLE = 12
+_MAX_GROUPS = 12
+_PAGING = re.compile(r"\?.*|\W(?:page|pagina|seite|index)\b|[\d\W_]+")
+_NUMBERING = re.compile(r"\d+|\b\w\b")
+_FURNITURE = ""
+Cells = list[Cell]
+
+
+def pooled_cells(
+    site: Site, templates: Sequence[Template]
+) -> Iterator[tuple[ColumnKey, Cells, bool]]:
+    """Each column's cells, and whether they are the site's furniture."""
+    pools = _by_place_and_family(site)
+    large = (each for each in templates if len(each.pages) >= MIN_SET)
+    kinds_in = Counter(_top_folders(template.pages[0].url) for template in large)
+    kin: dict[tuple[ColumnKey, bool, object], list[Cells]] = defaultdict(list)
+    for (key, family), cells in pools.items():
+        if key.unit == FIRST and cells == pools.get((key._replace(unit=LINE), family)):
+            continue  # where lines have one run each, their first runs are the lines
+        is_furniture = family == _FURNITURE
+        for alike in [cells] if cells[0].page.answers_for else _parted(cells, site):
+            for part in [alike] if key.label else _merge_alike(_grouped(alike, _position(alike))):
+                kinship = not is_furniture and _kinship(key, part, site, kinds_in)
+                kin[key, is_furniture, kinship or id(part)].append(part)
+    for (key, is_furniture, _), parts in kin.items():
+        yield from ((key, cells, is_furniture) for cells in _merge_alike(parts))
+
+
+def _by_place_and_family(site: Site) -> dict[tuple[ColumnKey, object], Cells]:
+    pools: dict[tuple[ColumnKey, object], Cells] = defaultdict(list)
+    furniture: set[tuple[ColumnKey, str, str]] = set()
+    for page in site.pages.values():
+        family, results = _family(page, site), _results_on(page)
+        for key, cell in cells_of(page, site):
+            if page.answers_for:
+                if cell.start in results:
+                    pools[key, family].append(cell)
+            elif cell.style & BREADCRUMB or (page.name_line and cell.start == page.name_line.start):
+                continue
+            elif not (cell.style & CHROME or (site.is_common(cell.text) and not key.is_header)):
+                pools[key, family].append(cell)
+            elif (key, cell.text, cell.link) not in furniture:
+                furniture.add((key, cell.text, cell.link))
+                pools[key, _FURNITURE].append(cell)
+    return pools
+
+
+def _results_on(page: SitePage) -> range:
+    """The spans of the list that a search has kept as a page's results."""
+    regions = page.observation.regions if page.answers_for else ()
+    return range(regions[0].records[0].start, regions[0].records[-1].end) if regions else range(0)
+
+
+def _family(page: SitePage, site: Site) -> object:
+    """The same for pages whose lists are parts of one: those of a template, or of one pager."""
+    if page.answers_for:
+        return page.answers_for
+    is_in_menu = site.is_in_menu(page)
+    if len(page.template.pages) >= MIN_SET and not (is_in_menu or page.key in site.further_pages):
+        return page.template
+    path = _PAGING.sub("", page.key.partition("/")[2])
+    return f"/{path}{page.key.partition('?')[2] * is_in_menu}"
+
+
+def _parted(cells: Cells, site: Site) -> Iterator[Cells]:
+    for section in _by_section(cells, site):
+        for part in _by_destination(section, site):
+            yield from _by_type_word(part)
+
+
+def _by_type_word(cells: Cells) -> list[Cells]:
+    """As in a list of "class Reader" and "exception Timeout"."""
+    groups = _grouped(cells, lambda cell: cell.word_before)
+    is_typed = all(each[0].word_before and each[2:] for each in groups)
+    return groups if is_typed and len(groups) <= _MAX_GROUPS // 2 else [cells]
+
+
+def _by_section(cells: Cells, site: Site) -> list[Cells]:
+    """A heading parts its list from others, unless it is one of many, or a year or a letter."""
+    groups = _grouped(cells, lambda cell: _unnumbered(cell.section))
+    if len(groups) == 1:
+        return groups
+    constant = [g for g in groups if len(g) > 2 and site.frequency[g[0].section] > 2]
+    rest = [g for g in groups if not (len(g) > 2 and site.frequency[g[0].section] > 2)]
+    if len(rest) >= _MAX_GROUPS // 2 or 2 * len(rest) > sum(map(len, rest)):
+        rest = _merge_alike(rest)
+    return constant + rest
+
+
+def _by_destination(cells: Cells, site: Site) -> list[Cells]:
+    ends = [_destination(cell, site) for cell in cells]
+    counts = Counter(end for end, _ in {(end, c.link) for end, c in zip(ends, cells, strict=True)})
+    least = max(MIN_SET, 0.05 * counts.total())
+    ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    large = [end for end, count in ranked if end and count >= least][1:]
+    groups: dict[str, Cells] = defaultdict(list)
+    for cell, end in zip(cells, ends, strict=True):
+        groups[end if end in large else ""].append(cell)
+    return list(groups.values())
+
+
+def _position(cells: Cells) -> Callable[[Cell], Hashable]:
+    """A long or lone run of like blocks is a list: only the line within a block matters."""
+    blocks = {cell.position // 10 % 100 for cell in cells}
+    if len(blocks) > _MAX_GROUPS // 2 or (
+        len(blocks) > 2 and len(cells) < 2 * len({c.position for c in cells})
+    ):
+        return lambda cell: (cell.position // 1000, cell.position % 10)
+    return lambda cell: cell.position
+
+
+def _kinship(key: ColumnKey, cells: Cells, site: Site, kinds_in: Counter[str]) -> object:
+    """The same for lists of one build that lead to like pages or stand under like words."""
+    sample = cells[:: len(cells) // _PROFILE_SAMPLE + 1]
+    end = Counter(_destination(cell, site) for cell in sample).most_common(1)[0][0]
+    # Each entry of a menu is about something else.
+    entry = cells[0].page if site.is_in_menu(cells[0].page) else None
+    if "/" in end:
+        pages = filter(None, (site.page_at(cell.link) for cell in sample))
+        templates = Counter(page.template for page in pages).most_common(1)
+        return end, (templates[0][0] if kinds_in[end] > 1 else None) if templates else entry
+    heading = key.label or _unnumbered(cells[0].section)
+    return heading and (
+        heading,
+        entry,
+        cells[0].position % 10,
+        *cells[0].page.key.split("/")[1:-1][:2],
+    )
+
+
+def _destination(cell: Cell, site: Site) -> str:
+    is_inside = is_web(cell.link) and not site.is_outside(cell.link) and not is_in_page(cell.link)
+    return _top_folders(cell.link) if is_inside else ""
+
+
+@remembered
+def _top_folders(url: str) -> str:
+    return "/".join(folder_of(url).split("/")[:3])
+
+
+@remembered
+def _unnumbered(heading: str) -> str:
+    return _NUMBERING.sub("", plain(heading)).strip()
+
+
+def _grouped(cells: Cells, key: Callable[[Cell], Hashable]) -> list[Cells]:
+    groups: dict[Hashable, Cells] = defaultdict(list)
+    for cell in cells:
+        groups[key(cell)].append(cell)
+    return list(groups.values())
+
+
+def _merge_alike(groups: list[Cells]) -> list[Cells]:
+    """A small group must differ more to stay apart, since its texts may differ by chance."""
+    if len(groups) < 2:
+        return groups
+    merged: list[tuple[list[float], Cells]] = []
+    for group in sorted(groups, key=len, reverse=True):
+        profile = _profile(group)
+        distances = [math.dist(profile, other) for other, _ in merged]
+        allowed = _MAX_UNLIKENESS * (0.6 + 1 / math.sqrt(len(group)))
+        if merged and (min(distances) <= allowed or len(merged) >= _MAX_GROUPS):
+            merged[distances.index(min(distances))][1].extend(group)
+        else:
+            merged.append((profile, list(group)))
+    return [sorted(group, key=lambda cell: (cell.page.key, cell.start)) for _, group in merged]
+
+
+def _profile(cells: Cells) -> list[float]:
+    sample = cells[:: len(cells) // _PROFILE_SAMPLE + 1]
+    rows = [
+        (*_text_profile(c.text), bool(c.link), bool(c.style & STRONG), bool(c.style & ITALIC))
+        for c in sample
+    ]
+    return [sum(values) / len(rows) for values in zip(*rows, strict=True)]
+
+
+@remembered
+def _text_profile(text: str) -> tuple[float, ...]:
+    digits = sum(map(str.isdigit, text)) / len(text)
+    person = (
+        kinds_of_name(text.partition(",")[0].partition("(")[0]).person if len(text) < 200 else 0
+    )
+    marks = 2.0 * ("@" in text), 0.7 * text.isupper(), 0.8 * text.endswith(".")
+    return 0.6 * math.log(3 + len(text)), min(1.0, 4 * digits), person, *marks

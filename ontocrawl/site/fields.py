@@ -1,0 +1,25 @@
+"""A table seen as a table, whose columns a user can name."""
+
+from ontocrawl.site.model import Fact, Mention
+from ontocrawl.text.text import plain
+
+_SHOWN = ("plain", "label", "heading", "markup", "meta", "shape", "piece")
+
+
+def column_of(fact: Fact) -> str:
+    """Its label, or else a number for its place in the template. Empty if it is no cell."""
+    if fact.how not in _SHOWN or not fact.text:
+        return ""
+    return plain(fact.label) or f"#{fact.slot % 16**5:05x}{'p' * (fact.how == 'piece')}"
+
+
+def column_named(written: str) -> str:
+    return written if written.startswith("#") else plain(written)
+
+
+def cells_of(mention: Mention) -> dict[str, list[Fact]]:
+    cells: dict[str, list[Fact]] = {}
+    for fact in mention.facts:
+        if column := column_of(fact):
+            cells.setdefault(column, []).append(fact)
+    return cells

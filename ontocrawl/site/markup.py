@@ -1,0 +1,91 @@
+"""Facts from what a page embeds for machines: JSON-LD, microdata, RDFa and `<meta>` tags."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ontocrawl.ontology.labels import spell_out
+from ontocrawl.ontology.model import local_name
+from ontocrawl.page.urls import is_web
+from ontocrawl.site.model import Fact
+from ontocrawl.site.pages import SitePage
+from ontocrawl.text.naming import names_agree
+from ontocrawl.text.text import tidy
+
+Node = dict[str, Any]
+# These describe the page or the site, whatever it is about.
+_CONTAINERS = re.compile(
+    r"Page$|WebSite|BreadcrumbList|ItemList|ListItem|Navigation|ImageObject|^WP"
+)
+_INSIDE = ("mainEntity", "itemListElement", "item", "about")
+_ABOUT_THE_PAGE = {"name", "headline", "url", "mainEntityOfPage", "isPartOf", "potentialAction"}
+_META = re.compile(
+    r"(?:product:|og:(?=price|brand|avail|desc|isbn)|book:|citation_|dc\.|dcterms\.)(.+)"
+)
+_META_LABELS = {"price:amount": "price", "price:currency": "currency", "retailer_item_id": "SKU"}
+_TAGS = re.compile(r"</?[a-z][^<>]*>")
+
+
+def kinds_of(node: Node) -> list[str]:
+    return [spell_out(local_name(kind)) for kind in node.get("@type", ()) if isinstance(kind, str)]
+
+
+def name_of(node: Node) -> str:
+    names = (*node.get("name", ()), *node.get("headline", ()), *node.get("title", ()))
+    return next((name for name in names if isinstance(name, str)), "")
+
+
+def described_things(page: SitePage) -> Iterator[Node]:
+    """The things that the markup describes, out of their pages and lists."""
+    waiting = list(reversed(page.observation.embedded))
+    while waiting:
+        node = waiting.pop()
+        if any(_CONTAINERS.search(local_name(str(kind))) for kind in node.get("@type", ())):
+            if "breadcrumb list" not in kinds_of(node):
+                waiting += [v for k in _INSIDE for v in node.get(k, ()) if isinstance(v, dict)][
+                    ::-1
+                ]
+        else:
+            yield node
+
+
+def subjects(page: SitePage) -> list[Node]:
+    """The things that describe what the page itself is about."""
+    things = list(described_things(page))
+    named = [thing for thing in things if name_of(thing) and names_agree(name_of(thing), page.name)]
+    unnamed = [thing for thing in things if not name_of(thing)]
+    return named or (unnamed if len(unnamed) < 3 else [])
+
+
+def markup_facts(page: SitePage) -> Iterator[Fact]:
+    for group, node in enumerate(subjects(page)):
+        yield from node_facts(node, _by_id(page), -2 - group)
+    for name, text in page.observation.meta.items():
+        if (key := _META.fullmatch(name)) and "title" not in key[1][:5]:
+            label = _META_LABELS.get(key[1]) or re.sub("[:_.]", " ", key[1])
+            yield from (Fact(label, part, "meta") for part in text.split("\n") if part)
+
+
+def node_facts(node: Node, by_id: dict[str, Node], group: int, depth: int = 0) -> Iterator[Fact]:
+    for key, values in node.items():
+        if key.startswith("@") or key in _ABOUT_THE_PAGE:
+            continue
+        label = spell_out(local_name(key))
+        for number, value in enumerate(values):
+            if isinstance(value, str):
+                text = tidy(_TAGS.sub(" ", value))
+                yield Fact(label, text, "markup", (("", text),) * is_web(text), group=group)
+                continue
+            value = by_id.get(str(value.get("@id")), value) | value
+            if text := name_of(value) or next(iter(value.get("text", ())), ""):
+                links = tuple(
+                    (text, url) for url in value.get("url", ())[:1] if isinstance(url, str)
+                )
+                yield Fact(label, str(text), "markup", links, group=group)
+            # An object without a name, such as an offer, only carries values of its owner.
+            if depth < 2 and not number and (not text or "offer" in label):
+                yield from node_facts(value, by_id, group, depth + 1)
+
+
+def _by_id(page: SitePage) -> dict[str, Node]:
+    return {str(node["@id"]): node for node in page.observation.embedded if "@id" in node}

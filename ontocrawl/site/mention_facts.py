@@ -1,0 +1,192 @@
+"""What a site says about a mention: the rest of its row, or the whole of its page."""
+
+import re
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from ontocrawl.page.model import (
+    ASIDE,
+    BREADCRUMB,
+    ITALIC,
+    STRONG,
+    TERM,
+    Record,
+    Region,
+    Span,
+    lines_of,
+    text_of,
+)
+from ontocrawl.site.cuts import WHOLE, split_citation
+from ontocrawl.site.facts import fact_of, facts_beside_name, read_facts, side_facts
+from ontocrawl.site.markup import markup_facts
+from ontocrawl.site.model import Fact, Mention
+from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.shelf import Line
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.naming import clean_name
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+CELL = 100
+"""What each column of a table adds to a span's position."""
+_MAX_TABLE_SPANS = 1000
+_MAX_LABEL_LENGTH = 40
+_MIN_CONSTANT_SHARE = 0.3
+_MIN_LABEL_SHARE = 0.9
+_YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")
+_AROUND_A_PART = ' ,;:|·•()-–—"“”'
+
+
+class FactReader:
+    def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
+        self._site, self._vocabulary = site, vocabulary
+        self._lines_in, self._records_of = cache(_line_counts), lru_cache(4)(_records_by_span)
+
+    def __call__(self, mention: Mention) -> list[Fact]:
+        if not mention.has_its_cell:
+            return []
+        return self._of_row(mention) if mention.row else self._of_page(mention.host)
+
+    def _of_row(self, mention: Mention) -> list[Fact]:
+        facts = list(_in_its_cell(mention))
+        free: list[Span] = []
+        cells: dict[str, list[Span]] = defaultdict(list)
+        for header, span in self._fields(mention):
+            (cells[header] if header else free).append(span)
+        for header, spans in cells.items():
+            line = Line(spans[0].line, spans, text_of(spans))
+            facts.append(fact_of(line)._replace(label=header, how="label"))
+            facts += (fact for fact in side_facts(line) if fact.how in ("anchor", "piece"))
+        lines = [Line(spans[0].line, spans, text_of(spans)) for spans in lines_of(free)]
+        properties = self._vocabulary.properties(mention.host.language)
+        italics = [s for s in free if s.style & ITALIC and not s.link and len(s.text) > 3]
+        facts += (fact_of(Line(span.line, [span], span.text)) for span in italics[:1] if free[1:])
+
+        def is_label(line: Line) -> bool:
+            is_named = properties.best(line.text) >= 0.95
+            return is_named and not line.spans[0].link and line is not lines[-1]
+
+        return [*facts, *read_facts(lines, is_label, lambda text: properties.best(text) >= 0.9)]
+
+    def _fields(self, mention: Mention) -> Iterator[tuple[str, Span]]:
+        """The other spans of its row, each with its header and a slot that holds on every page."""
+        assert mention.row
+        cell, spans = mention.cell, mention.host.observation.spans
+        own = spans[cell.start : cell.end]
+        if below := mention.column.runs_across and list(_below_in_its_column(mention, self._site)):
+            yield from below
+            return
+        for region, record in self._records_of(mention.host).get((own[0].line, own[0].text), ()):
+            if _is_its_record(record, mention):
+                for span in record.fields:
+                    if not any((span.line, span.text) == (each.line, each.text) for each in own):
+                        column = region.columns[span.slot]
+                        slot = zlib.crc32((column.path + column.label).encode())
+                        yield column.header, span._replace(slot=slot)
+                return
+        for span in (*spans[mention.row.start : cell.start], *spans[cell.end : mention.row.end]):
+            yield "", span._replace(slot=hash((span.slot, span.position)))
+
+    def _of_page(self, page: SitePage) -> list[Fact]:
+        properties = self._vocabulary.properties(page.language)
+        values = self._vocabulary.value_classes(page.language)
+        within, size = self._lines_in(page.template), len(page.template.pages)
+
+        def names_property(text: str) -> bool:
+            is_short = len(text) <= _MAX_LABEL_LENGTH
+            return is_short and max(properties.best(text), values.best(text)) >= 0.8
+
+        def names_type(text: str) -> bool:
+            return plain(text) in in_any_language("type_labels") or values.best(text) >= 0.9
+
+        def is_label(line: Line) -> bool:
+            """Short text that the template repeats, or that names a property."""
+            count, first = within[line.text], line.spans[0]
+            if count < _MIN_CONSTANT_SHARE * size or first.link or line.text[-1].isdigit():
+                return False
+            is_template = count > 2 and count >= _MIN_LABEL_SHARE * size
+            return properties.best(line.text) >= 0.85 or (is_template and names_type(line.text))
+
+        lines = [
+            line
+            for line in page.lines
+            if line != page.name_line and not line.style & BREADCRUMB
+            if not line.text or not self._is_furniture(line, page.template) or is_label(line)
+        ]
+        beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]
+        return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]
+
+    def _is_furniture(self, line: Line, template: Template) -> bool:
+        site = self._site
+        elsewhere = site.frequency[line.text] - self._lines_in(template)[line.text]
+        outside = len(site.pages) - len(template.pages)
+        if any(span.link and not site.is_common_link(span.link) for span in line.spans):
+            return False
+        if line.style & ASIDE:
+            return elsewhere > 2 and site.is_frequent(line.text)
+        return site.is_common(line.text) and elsewhere >= max(1, _MIN_CONSTANT_SHARE * outside)
+
+
+def _below_in_its_column(mention: Mention, site: Site) -> Iterator[tuple[str, Span]]:
+    """In a table with a column for each thing, its cells, each with the first of its row."""
+    assert mention.row
+    spans, (start, end) = mention.host.observation.spans, mention.row
+    first = spans[start]
+    if not site.slots.cell(first.slot) or first.position // CELL != spans[end - 1].position // CELL:
+        return
+    label, before = "", spans[end - 1]
+    for span in spans[end : end + _MAX_TABLE_SPANS]:
+        if (
+            not site.slots.cell(span.slot)
+            or span.join < site.slots.depth(site.slots.cell(first.slot)) - 3
+        ):
+            return
+        if span.position < CELL <= before.position:
+            label = span.text.rstrip(": ") if span.style & (TERM | STRONG) else ""
+        elif label and span.position // CELL == first.position // CELL > 0:
+            yield label, span._replace(slot=zlib.crc32(label.encode()))
+        before = span
+
+
+def _in_its_cell(mention: Mention) -> Iterator[Fact]:
+    """What was cut off the name."""
+    cell = mention.cell
+    spans = cell.page.observation.spans[cell.start : cell.end]
+    authors, title, rest = split_citation(cell.text) if mention.column.cut != WHOLE else ("",) * 3
+    if title and mention.name in title:
+        line = Line(cell.start, spans, cell.text)
+        whole, year = fact_of(line), _YEAR.search(cell.text.replace(title, ""))
+        parts = {"author": authors, "year": year[0] if year else "", "venue": _venue(rest)}
+        yield from (whole._replace(label=a, text=b, how="shape") for a, b in parts.items() if b)
+        yield from (whole._replace(text=rest), *side_facts(Line(cell.start, spans, "")))
+    elif mention.column.cut != WHOLE:
+        for part in cell.text.split(mention.name, 1) if mention.name in cell.text else ():
+            if plain(text := clean_name(part.strip(_AROUND_A_PART))):
+                yield from facts_beside_name(text)
+
+
+def _venue(rest: str) -> str:
+    words = rest.strip(_AROUND_A_PART + ".").removeprefix("In ").removeprefix("In: ")
+    return words.partition(",")[0].partition("(")[0].rstrip("0123456789 .")
+
+
+def _is_its_record(record: Record, mention: Mention) -> bool:
+    assert mention.row
+    start, end = mention.row
+    shared = min(end, record.end) - max(start, record.start)
+    return shared >= 0.7 * max(end - start, record.end - record.start)
+
+
+def _records_by_span(page: SitePage) -> dict[tuple[int, str], Sequence[tuple[Region, Record]]]:
+    found = defaultdict(list)
+    for region in page.observation.regions:
+        for record in region.records:
+            for span in record.fields:
+                found[span.line, span.text].append((region, record))
+    return dict(found)
+
+
+def _line_counts(template: Template) -> Counter[str]:
+    return Counter(text for page in template.pages for text in {line.text for line in page.lines})

@@ -1,0 +1,207 @@
+"""Tables: sets of like names, each with the places where the site mentions it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ontocrawl.items import Attribute
+from ontocrawl.lessons import CollectionKey, Lesson
+from ontocrawl.site.cells import Cell, ColumnKey
+from ontocrawl.site.pages import SitePage
+from ontocrawl.text.names import key_without_titles
+from ontocrawl.text.naming import names_agree
+
+SAMPLE = 40
+PAGE = "page"
+"""The unit of a column whose cells are the names of whole pages."""
+BESIDE_NAME = -1
+"""The slot of what shares a line with the name."""
+OWN_LINK = -2
+Cues = Mapping[str, tuple[str, ...]]
+"""The texts around a name that may say what it is, by their kind."""
+CueShares = Mapping[tuple[str, tuple[str, ...], str], float]
+"""Each kind of cue with its texts and their language, by the share of names that have it."""
+Traits = dict[str, float]
+
+
+class Fact(NamedTuple):
+    """Something that a page says about a thing, before it is matched to a property."""
+
+    label: str
+    text: str
+    how: str
+    """Where the label is from: a "label", a "heading", a "unit", the "anchor" of the link that is
+    the value, the "words before" the value, or "markup". A "plain" fact has none, and a "shape"
+    has the name of a kind of value."""
+    links: tuple[tuple[str, str], ...] = ()
+    """Text and URL of each link in it."""
+    slot: int = 0
+    at: int = -1
+    """Where on the page it is."""
+    group: int = -1
+    """The same for the values under one label."""
+    style: int = 0
+    hint: str = ""
+    """What the markup calls the element that holds it."""
+
+    @property
+    def quote(self) -> str:
+        labelled = self.how not in ("plain", "shape") and self.label
+        return (f"{self.label}: {self.text}" if labelled else self.text)[:200]
+
+
+class Reference(NamedTuple):
+    """A name or a link that a thing has under one of the ontology's relations."""
+
+    property: str
+    name: str
+    link: str
+    fact: Fact
+    may_create: bool
+    """Whether it is sure enough to stand for a thing that is seen nowhere else."""
+
+
+@dataclass
+class Part:
+    """An object that exists only to carry some of a thing's values, as an offer does."""
+
+    property: str
+    cls: str
+    attributes: list[Attribute]
+    iri: str = ""
+
+
+class Row(NamedTuple):
+    """The range of a page's spans that is about one name."""
+
+    start: int
+    end: int
+
+
+@dataclass(eq=False)
+class Column:
+    """The names that one cut takes from one place of one template."""
+
+    key: ColumnKey
+    cut: str = ""
+    is_furniture: bool = False
+    """Whether it is on every page, and so says nothing about the page that shows it."""
+    mentions: list["Mention"] = field(default_factory=list)
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {mention.key for mention in self.mentions}
+
+    @cached_property
+    def is_list(self) -> bool:
+        """As against a field, of which a page has one, or a link in running text."""
+        cells = {(each.host, each.cell.start) for each in self.mentions}
+        return len(cells) > len({host for host, _ in cells}) or not cells
+
+    @cached_property
+    def runs_across(self) -> bool:
+        """Whether its names stand side by side, in one row of a table."""
+        return len({each.cell.position // 1000 for each in self.mentions}) > 1
+
+    @cached_property
+    def sample(self) -> list["Mention"]:
+        """Different names, evenly spread."""
+        distinct = list({each.key: each for each in reversed(self.mentions)}.values())[::-1]
+        return distinct[:: len(distinct) // SAMPLE + 1]
+
+
+@dataclass(eq=False, slots=True)
+class Mention:
+    """One place where a site names a thing: a row of a list, or the thing's own page."""
+
+    name: str
+    cell: Cell
+    column: Column = field(default_factory=lambda: Column(ColumnKey(PAGE, 0, "")))
+    link: str = ""
+    """The address that stands for the thing."""
+    page: SitePage | None = None
+    """The page at that address."""
+    row: Row | None = None
+    """None if the whole page is about it, or nothing but its name is."""
+    has_its_cell: bool = True
+    """False for one of several names in a line, whose row is about something else."""
+    # The rest is filled in once its table has a class.
+    confidence: float = 0.0
+    cues: Cues = field(default_factory=dict)
+    read_facts: Callable[["Mention"], Iterable[Fact]] = lambda _: ()
+    classes: Mapping[str, float] = field(default_factory=dict)
+    attributes: Sequence[Attribute] = ()
+    parts: Sequence[Part] = ()
+    references: Sequence[Reference] = ()
+    loose_facts: Sequence[Fact] = ()
+    """Those that no label tied to a property. They may still mention other things."""
+    roles: Mapping[str, str] | None = None
+    """What a user said its table's columns are."""
+    _facts: list[Fact] | None = field(default=None, init=False)
+
+    @property
+    def host(self) -> SitePage:
+        """The page that shows it."""
+        return self.cell.page
+
+    @property
+    def key(self) -> str:
+        return key_without_titles(self.name)
+
+    @property
+    def own_page(self) -> SitePage | None:
+        """The page that it links to, if that bears its name."""
+        return self.page if self.page and names_agree(self.name, self.page.name) else None
+
+    @property
+    def facts(self) -> list[Fact]:
+        """Read when needed: most mentions belong to no class."""
+        if self._facts is None:
+            self._facts = list(self.read_facts(self))
+        return self._facts
+
+    def forget_facts(self) -> None:
+        self._facts = None
+
+    def fix_facts(self, facts: list[Fact]) -> None:
+        self.read_facts, self._facts = lambda _: facts, None
+
+
+@dataclass(eq=False)
+class Table:
+    """A set of like things. Users know it as a collection."""
+
+    kind: str
+    """One of `lessons.KINDS`."""
+    title: str
+    mentions: list[Mention]
+    columns: list[Column] = field(default_factory=list)
+    """Those that hold much the same names, the fullest first."""
+    layout: object = None
+    """Its place in the site, in terms that hold from crawl to crawl."""
+    traits: Traits = field(default_factory=dict)
+    # The rest is the decoder's.
+    credibility: float = 0.0
+    """The probability that its texts are the names of things, of whatever class."""
+    chances: dict[str, float] = field(default_factory=dict)
+    """The probability of each of its likeliest classes, the best first."""
+    reasons: dict[str, float] = field(default_factory=dict)
+    """What each feature adds to the log-odds of the best."""
+    cls: str | None = None
+    key: CollectionKey | None = None
+    lessons: Sequence[Lesson] = ()
+    taught: str = ""
+    """The class that a user gave it, or REJECTED."""
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {mention.key for mention in self.mentions}
+
+    @property
+    def best(self) -> str | None:
+        return self.cls or next(iter(self.chances), None)
+
+    @property
+    def chance(self) -> float:
+        return self.chances.get(self.best or "", 0.0)

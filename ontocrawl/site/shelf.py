@@ -1,0 +1,112 @@
+"""The pages of a site, of which only those used lately are in memory."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from ontocrawl.memo import remembered
+from ontocrawl.page.model import CHROME, Observation, Span, lines_of, text_of
+
+MAX_OPEN_SPANS = 400_000
+"""About 100 MB, and the whole of most sites."""
+_PAGE_COST = 100
+"""What an open page costs besides its spans, in spans."""
+
+
+@dataclass(slots=True)
+class Line:
+    start: int
+    spans: Sequence[Span]
+    text: str
+
+    @property
+    def style(self) -> int:
+        return self.spans[-1].style
+
+
+class OpenPage:
+    def __init__(self, observation: Observation) -> None:
+        self.observation = observation
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        lines, start = [], 0
+        for spans in lines_of(self.observation.spans):
+            if not spans[0].style & CHROME:
+                lines.append(_shared_line(start, spans))
+            start += len(spans)
+        return lines
+
+    @cached_property
+    def headers(self) -> dict[int, str]:
+        return {
+            field.line: header
+            for region in reversed(self.observation.regions)
+            if any(column.header for column in region.columns)
+            for record in region.records
+            for field in record.fields
+            if (header := region.columns[field.slot].header)
+        }
+
+
+class Shelf:
+    def __init__(self, load: Callable[[int], Observation] | None = None) -> None:
+        """`load` gives a stored page by its number."""
+        self._load = load
+        self.entries: dict[int, tuple[str, str]] = {}
+        """By number, each page's address, and the class that it answers a search for."""
+        self._open: OrderedDict[int, OpenPage] = OrderedDict()
+        self._unstored: dict[int, OpenPage] = {}
+        self._numbers, self._size = count(-1, -1), 0
+
+    @classmethod
+    def of(cls, pages: Iterable[Observation]) -> "Shelf":
+        shelf = cls()
+        for page in pages:
+            shelf.hold(page)
+        return shelf
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def add(self, number: int, url: str, page: Observation | None = None) -> None:
+        """Add a stored page. If it is at hand, that may save loading it."""
+        self.entries[number] = url, ""
+        if page:
+            self._keep(number, page)
+
+    def hold(self, page: Observation, answers_for: str = "") -> None:
+        """Add a page that is stored nowhere."""
+        number = next(self._numbers)
+        self.entries[number], self._unstored[number] = (page.url, answers_for), OpenPage(page)
+
+    def part(self, urls: Container[str]) -> "Shelf":
+        shelf = Shelf(lambda number: self.open(number).observation)
+        shelf.entries = {n: entry for n, entry in self.entries.items() if entry[0] in urls}
+        return shelf
+
+    def urls(self) -> set[str]:
+        return {url for url, _ in self.entries.values()}
+
+    def open(self, number: int) -> OpenPage:
+        if page := self._open.get(number):
+            self._open.move_to_end(number)
+            return page
+        if page := self._unstored.get(number):
+            return page
+        assert self._load
+        return self._keep(number, self._load(number))
+
+    def _keep(self, number: int, observation: Observation) -> OpenPage:
+        page = self._open[number] = OpenPage(observation)
+        self._size += len(observation.spans) + _PAGE_COST
+        while self._size > MAX_OPEN_SPANS and len(self._open) > 1:
+            self._size -= len(self._open.popitem(last=False)[1].observation.spans) + _PAGE_COST
+        return page
+
+
+@remembered
+def _shared_line(start: int, spans: tuple[Span, ...]) -> Line:
+    return Line(start, spans, text_of(spans))

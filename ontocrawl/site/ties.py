@@ -1,0 +1,97 @@
+"""How tables are tied to each other: by their names, their texts, their rows and their pages."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from ontocrawl.site.cuts import PEOPLE, WHOLE
+from ontocrawl.site.model import Mention, Table
+from ontocrawl.site.traits import few
+
+SAME_NAME, SAME_TEMPLATE, SAME_PLACE = "same name", "same template", "same place"
+IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE = (
+    "in its row",
+    "its host",
+    "on its page",
+    "fills its page",
+)
+KINDS = SAME_NAME, SAME_TEMPLATE, SAME_PLACE, IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE
+_MAX_ROW = 30
+_MOSTLY_PEOPLE = 0.7
+_FILLING = 0.3
+
+
+@dataclass
+class Ties:
+    """One table's. Other tables are given by their numbers."""
+
+    rivals: set[int]
+    """Other readings of its own text."""
+    by_kind: dict[str, Counter[frozenset[int]]]
+    """The tables that each name of a sample is tied to, with how many names are."""
+
+
+def find_ties(tables: Sequence[Table]) -> list[Ties]:
+    index: dict[Hashable, set[int]] = defaultdict(set)
+    for number, table in enumerate(tables):
+        fills = table.traits.get("share of its host", 0) >= _FILLING
+        for mention in table.mentions:
+            for key in _marks(mention, fills=fills):
+                index[key].add(number)
+    return [_ties(number, tables, index) for number in range(len(tables))]
+
+
+def _marks(mention: Mention, *, fills: bool) -> Iterable[Hashable]:
+    yield from (mention.key, (mention.host, mention.cell.start), mention.column.key)
+    if page := mention.own_page:
+        yield from (page, page.template)
+    if mention.row and not mention.column.is_furniture:
+        yield from [(ON_ITS_PAGE, mention.host), (FILLS_ITS_PAGE, mention.host)][: 1 + fills]
+
+
+def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]]) -> Ties:
+    table = tables[number]
+    sample = [each for column in table.columns[:2] for each in few(column.sample)]
+
+    def at(keys: Iterable[Hashable]) -> frozenset[int]:
+        return frozenset(other for key in keys for other in index.get(key, ())) - {number}
+
+    spots = [
+        at((m.host, n) for n in range(m.cell.start, max(m.cell.end, m.cell.start + 1)))
+        for m in sample
+    ]
+    counts = Counter(other for found in spots for other in found)
+    # A list and its linked part read their common texts alike, and so are no rivals.
+    agreed = Counter(
+        x for m, found in zip(sample, spots, strict=True) for x in found & index[m.key]
+    )
+    by_kind: dict[str, Counter[frozenset[int]]] = {kind: Counter() for kind in KINDS}
+    for mention, same_text in zip(sample, spots, strict=True):
+        page, (start, end) = mention.own_page, mention.row or (0, 0)
+        keys: dict[str, Iterable[Hashable]] = {
+            SAME_NAME: [mention.key],
+            SAME_TEMPLATE: [page.template] if page else [],
+            SAME_PLACE: [mention.column.key] if mention.row else [],
+            IN_ITS_ROW: [(mention.host, n) for n in range(start, min(end, start + _MAX_ROW))],
+            ITS_HOST: [mention.host] if mention.row and not mention.column.is_furniture else [],
+            ON_ITS_PAGE: [(ON_ITS_PAGE, page)],
+            FILLS_ITS_PAGE: [(FILLS_ITS_PAGE, page)],
+        }
+        for kind, own in keys.items():
+            by_kind[kind][at(own) - same_text] += 1
+    overlapping = (
+        other
+        for other, count in counts.items()
+        if 2 * count >= len(few(table.columns[0].sample))
+        if agreed[other] < count
+    )
+    return Ties({other for other in overlapping if _compete(table, tables[other])}, by_kind)
+
+
+def _compete(one: Table, other: Table) -> bool:
+    """A line's people and its title are both right."""
+    cuts = one.columns[0].cut, other.columns[0].cut
+    are_people = [
+        x.columns[0].cut == PEOPLE or x.traits["person"] > _MOSTLY_PEOPLE for x in (one, other)
+    ]
+    return are_people[0] == are_people[1] or (WHOLE in cuts and PEOPLE not in cuts)

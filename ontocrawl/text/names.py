@@ -1,0 +1,167 @@
+"""Names of things, and of people in particular."""
+
+import re
+from collections import defaultdict
+from typing import Generic, TypeVar
+
+import Levenshtein
+
+from ontocrawl.memo import remembered
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.name_kinds import kinds_of_name
+from ontocrawl.text.text import plain
+
+_NO_NAME = re.compile(r"[\d@:/!?]")
+_UNSPACED_SCRIPTS = "\u2e80"
+_BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
+_SIGNS = re.compile(r"(?<=\w)(?:[+#]+|[<>=!*/&|^%~-]+$)|^~")
+_BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
+_JOINER = re.compile(r"^\s*(?:and|&)\s")
+_INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
+_DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
+_ET_AL = re.compile(r",? et al\.?")
+_INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
+T = TypeVar("T")
+_LEAD_IN = re.compile(r"^(?:by|with|por|com|con|par|avec|von|mit|di)\s+", re.IGNORECASE)
+_MAX_COMPARED = 200
+_MAX_NAME_PARTS = 7
+
+
+@remembered
+def name_key(name: str) -> str:
+    """What two spellings of one name share. "C", "C++" and "C#" stay different."""
+    if (joined := name.replace(" ", "")).isalnum() and joined.isascii():
+        return joined.lower()
+    spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
+    return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name))
+
+
+def without_titles(name: str) -> str:
+    """A person's name without "Prof. Dr." before it or ", PhD" after it."""
+    parts = name.split()
+    honorifics, degrees = in_any_language("honorifics"), in_any_language("degrees")
+    while len(parts) > 2 and plain(parts[0]).partition(" ")[0] in honorifics:
+        del parts[0]
+    while len(parts) > 2 and plain(parts[-1]).replace(" ", "") in degrees:
+        del parts[-1]
+    return " ".join(parts).rstrip(",")
+
+
+@remembered
+def key_without_titles(name: str) -> str:
+    return name_key(without_titles(name))
+
+
+@remembered
+def personal(name: str) -> float:
+    """How much a text looks like a person's name, from 0 to 1. One word alone is not enough."""
+    bare = without_titles(_BRACKETED.sub(" ", name))
+    is_one_word = " " not in bare and bare[:1] < _UNSPACED_SCRIPTS
+    return 0.0 if is_one_word or _NO_NAME.search(bare) else kinds_of_name(bare).person
+
+
+def has_initial(name: str) -> bool:
+    return bool(re.search(r"(?<!\w)[A-ZÀ-Þ]\.", name))
+
+
+def name_parts(name: str) -> list[str]:
+    """A person's names and initials, given names first."""
+    family, comma, given = without_titles(name).partition(",")
+    *surname, last = family.split() or [""]
+    if surname and not comma and len(last) <= 3 and last.isupper() and not surname[0].isupper():
+        family, comma, given = " ".join(surname), ",", " ".join(last)  # "Reis AB"
+    parts = plain(f"{given} {family}" if comma else family).split()
+    particles = in_any_language("particles")
+    return [part for n, part in enumerate(parts) if n == 0 or part not in particles]
+
+
+def may_be_same_person(one: list[str], other: list[str]) -> bool:
+    """Whether the shorter name is the longer with parts left out or cut to initials."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < 2 or not _abbreviates(short[0], long[0]) or short[-1] not in long[1:]:
+        return False
+    if len(short[-1]) == 1 or (len(short[0]) == 1 and short[-1] != long[-1]):
+        return False
+    remaining = iter(long)
+    return all(any(_abbreviates(part, each) for each in remaining) for part in short)
+
+
+def _abbreviates(one: str, other: str) -> bool:
+    return one == other or (one[0] == other[0] and 1 in (len(one), len(other)))
+
+
+def split_names(text: str) -> list[str]:
+    """The names in "A. Reis, B. Lund and C. Diaz" or "Reis, A., Lund, B."."""
+    if ";" in text:
+        return [name for part in text.split(";") if (name := _JOINER.sub("", part).strip(" ."))]
+    if _INVERTED.fullmatch(text) and personal(text) > 0.8:
+        return [text]
+    names: list[str] = []
+    for part in _BETWEEN_NAMES.split(_ET_AL.sub("", text)):
+        part = part.strip(" *†")
+        if names and _INITIALS.fullmatch(part) and "," not in names[-1]:
+            names[-1] += f", {part}"
+        elif part := part.removesuffix(".") if re.search(r"\w\w\.$", part) else part:
+            names.append(part)
+    return [name for name in names if plain(name)]
+
+
+def without_lead_in(text: str) -> str:
+    """The names in "By Ana Reis" or "with Ana Reis"."""
+    return _LEAD_IN.sub("", text)
+
+
+class NameIndex(Generic[T]):
+    """Finds things by name without comparing all pairs."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[str, list[T]] = defaultdict(list)
+        self._people: dict[tuple[str, str], list[tuple[list[str], T]]] = defaultdict(list)
+
+    def add(self, name: str, thing: T, *, is_person: bool) -> None:
+        if thing not in (namesakes := self._by_key[name_key(name)])[-_MAX_COMPARED:]:
+            namesakes.append(thing)
+            parts = name_parts(name) if is_person else []
+            for block in _blocks(parts):
+                self._people[block].append((parts, thing))
+
+    def exactly(self, name: str) -> list[T]:
+        return self._by_key.get(name_key(name)) or self._by_key.get(
+            name_key(without_titles(name)), []
+        )
+
+    def variants(self, name: str) -> list[T]:
+        """The people who may go by a name: with initials, in another order, or with a typo."""
+        parts = name_parts(name) if self._people and name.count(" ") < _MAX_NAME_PARTS else []
+        near = [
+            pair for block in _blocks(parts) for pair in self._people.get(block, ())[:_MAX_COMPARED]
+        ]
+        found = [thing for other, thing in near if may_be_same_person(parts, other)]
+        found = found or [thing for other, thing in near if _is_respelling(parts, other)]
+        return list(dict.fromkeys(found))
+
+
+def _blocks(parts: list[str]) -> list[tuple[str, str]]:
+    """Two spellings of a name share a whole word, and the initial of another."""
+    pairs = (
+        (word, other[0])
+        for n, word in enumerate(parts)
+        for m, other in enumerate(parts)
+        if n != m and 0 in (n, m)
+    )
+    return list(dict.fromkeys(pair for pair in pairs if pair[0][1:]))
+
+
+def _is_respelling(one: list[str], other: list[str]) -> bool:
+    """The same words in another order, or one slip within a long word. Mario is not Maria."""
+    if sorted(one) == sorted(other):
+        return True
+    slips = [(a, b) for a, b in zip(one, other, strict=False) if a != b]
+    if len(one) != len(other) or len(slips) != 1:
+        return False
+    a, b = slips[0]
+    return (
+        max(len(a), len(b)) > 5
+        and (a[0], a[-1]) == (b[0], b[-1])
+        and Levenshtein.distance(a, b) <= 1 + (sorted(a) == sorted(b))
+    )

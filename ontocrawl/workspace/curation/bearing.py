@@ -1,0 +1,54 @@
+"""Which lessons have something to apply to, and keeping it so when pages are read otherwise."""
+
+from collections.abc import Iterator, Sequence
+
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.interpret import Findings
+from ontocrawl.lessons import ADDED, EntityKey, Lesson
+from ontocrawl.site.fields import cells_of, column_named
+from ontocrawl.site.model import Mention
+
+
+def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityIndex) -> list[Lesson]:
+    """Those about something that the portal does not show now. They wait for it to come back."""
+    used = {
+        lesson
+        for collection in findings.tables
+        for lesson in collection.lessons
+        if lesson.topic != "column"
+        or any(column_named(lesson.part) in cells_of(m) for m in collection.mentions)
+    }
+
+    def bears(lesson: Lesson) -> bool:
+        if not isinstance(lesson.about, EntityKey):
+            return lesson in used
+        return all(index.find(key) for key in (lesson.about, lesson.other) if key)
+
+    return [lesson for lesson in lessons if not bears(lesson)]
+
+
+def inherited(
+    judged: Sequence[tuple[str, Lesson]], before: Findings, after: Findings, index: EntityIndex
+) -> Iterator[Lesson]:
+    """Verdicts for the new entities that a name column or a split makes of judged ones.
+
+    `judged` has each lesson with its entity's IRI before; `index` is of the entities after.
+    """
+    heirs = {
+        _place(member): thing.iri
+        for thing in after.things.all
+        if thing.iri not in before.by_iri
+        for member in thing.mentions
+    }
+    for iri, lesson in judged:
+        if lesson.topic in ("verdict", "statement") and iri in before.by_iri:
+            if lesson.answer != ADDED or iri not in after.by_iri:
+                places = map(_place, before.by_iri[iri].mentions)
+                for heir in sorted({heirs[place] for place in places if place in heirs}):
+                    yield lesson._replace(about=index.key_of(heir))
+
+
+def _place(member: Mention) -> tuple[str, object]:
+    """A name under a relation has no record of its own."""
+    is_page = member.page is member.host
+    return member.host.url, member.row.start if member.row else is_page or member.name

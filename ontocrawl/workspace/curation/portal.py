@@ -1,0 +1,210 @@
+"""One stored portal, as the decisions that stand make it."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from ontocrawl.errors import InputError
+from ontocrawl.graph.changes import Changes, changes_between
+from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.interpret import Findings
+from ontocrawl.graph.relations import Suggestion
+from ontocrawl.graph.rows import readable_name
+from ontocrawl.graph.validation import Validation
+from ontocrawl.items import Entity
+from ontocrawl.lessons import ACCEPTED, ADDED, Lesson, Subject, standing
+from ontocrawl.navigation.scope import host_of
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.portals import stored_portal
+from ontocrawl.sources import load_ontology
+from ontocrawl.text.vocabulary import Vocabulary
+from ontocrawl.workspace.curation.bearing import inherited
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.explanation.replay import Replay
+from ontocrawl.workspace.store import Stage, StoreReader, Visit
+
+
+class StoredPortal:
+    """It holds for one stored crawl. Everything is read when it is first needed."""
+
+    def __init__(self, path: Path, decisions: Decisions, ontology: str = "") -> None:
+        self.path, self.decisions, self._is_other = path, decisions, bool(ontology)
+        with self.open() as store:
+            if not (crawl := store.kept_crawl()):
+                raise InputError(f"{path} holds no crawl")
+            self.crawl, self.info = crawl, store.graph_info()
+            self.portal = stored_portal(crawl.arguments)
+            self.portal = replace(self.portal, ontology=ontology or self.portal.ontology)
+            self._stamp = self._stamp_of(store)
+        self._read: tuple[list[Lesson], Reading] | None = None
+        self._validated: tuple[list[Lesson], Validation] | None = None
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @property
+    def name(self) -> str:
+        return self.portal.name or self.portal.url.partition("//")[2].rstrip("/")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        try:
+            ontology = load_ontology(self.portal.ontology, self.portal.known)
+        except InputError as error:
+            hint = "" if self._is_other else " (the crawl used it; --ontology gives another)"
+            raise InputError(f"{error}{hint}") from None
+        return Vocabulary(Crop(ontology, self.portal.classes))
+
+    @property
+    def crop(self) -> Crop:
+        return self.vocabulary.crop
+
+    @cached_property
+    def term_names(self) -> dict[str, str]:
+        crop = self.crop
+        terms = (*crop.classes.values(), *crop.value_classes.values(), *crop.properties.values())
+        return {term.iri: readable_name(term) for term in terms}
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(host_of(self.portal.url), self.crop.ontology.identity)
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return self.decisions.lessons(self.subject)
+
+    @property
+    def reading(self) -> "Reading":
+        """Its pages are interpreted again only for a lesson that changes how they are read."""
+        lessons = self.lessons
+        if not self._read or self._read[0] is not lessons:
+            self._read = lessons, self._reading_by(lessons)
+        return self._read[1]
+
+    @property
+    def validation(self) -> Validation:
+        lessons = self.lessons
+        if not self._validated or self._validated[0] is not lessons:
+            self._validated = lessons, Validation(self.reading.index, lessons, self.crop)
+        return self._validated[1]
+
+    def decide(self, summary: str, lessons: Sequence[Lesson]) -> int:
+        """Returns the decision's number. Verdicts pass to the entities that it makes of others."""
+        if not lessons:
+            raise InputError("that would change nothing")
+        if any(each.shapes_reading for each in lessons) and (
+            judged := self.validation.corrections.lessons
+        ):
+            before, planned = self.reading.findings, standing([*self.lessons, *lessons])
+            after = self._reading_by(planned)
+            self._read = planned, after
+            asked = {lesson.question for lesson in planned}
+            passed_on = inherited(judged, before, after.findings, after.index)
+            lessons = [*lessons, *(each for each in passed_on if each.question not in asked)]
+        return self.decisions.add(self.subject, summary, lessons)
+
+    def graph(self, *, accepted_only: bool = False) -> list[Entity]:
+        """OB´. Nothing gets into it that a user's own pipelines have not seen."""
+        if self.crawl.pipelines:
+            return self.written(accepted_only=accepted_only)
+        return self.validation.graph(accepted_only=accepted_only)
+
+    def written(self, *, accepted_only: bool = False) -> list[Entity]:
+        """What the last good crawl wrote, less what has been rejected since."""
+        base = self.crawl.base_iri
+        written = EntityIndex(self.stored("written"), base)
+        gone: set[str | None] = set()
+        if not self.reading.is_stored:
+            then, found = EntityIndex(self.stored("found"), base), self.reading.index.by_iri
+            gone = {written.find(then.key_of(iri)) for iri in then.by_iri if iri not in found}
+        left = [entity for entity in written.by_iri.values() if entity.iri not in gone]
+        for entity in left:
+            entity.relations = [each for each in entity.relations if each.target not in gone]
+        verdicts = [
+            each._replace(answer=ACCEPTED) if each.answer == ADDED else each
+            for each in self.lessons
+            if each.topic in ("verdict", "statement")
+        ]
+        validation = Validation(EntityIndex(left, base), verdicts, self.crop)
+        return validation.graph(accepted_only=accepted_only)
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """From the crawl before the last good one to that one."""
+        earlier = self.stored("earlier")
+        return changes_between(earlier, self.stored("written")) if earlier else None
+
+    def has_wavered(self) -> bool:
+        """Whether a decision that an earlier `diff` obeyed may since have been taken back."""
+        with self.open() as store:
+            earlier = (each for each in store.crawls() if each.id < self.crawl.id)
+            since = next((each.began for each in earlier if each.report.get("instances")), "")
+        recent = [
+            each
+            for each in self.decisions.history()
+            if (each.host, each.ontology) == self.subject and each.time >= since
+        ]
+        return len(recent) > 1 or any(each.is_undone for each in recent)
+
+    @cached_property
+    def requests(self) -> list[Visit]:
+        with self.open() as store:
+            visits = store.visits(self.crawl.id, with_pages=False)
+            return list({visit.lead.key: visit for visit in visits}.values())
+
+    def stored(self, stage: Stage) -> list[Entity]:
+        with self.open() as store:
+            return store.graph(stage)
+
+    def replay(self, store: StoreReader, lessons: list[Lesson] | None = None) -> Replay:
+        crawl = store.kept_crawl() or self.crawl
+        return Replay(
+            store, crawl, lambda: (self.vocabulary, self.lessons if lessons is None else lessons)
+        )
+
+    def is_current(self) -> bool:
+        """False once a crawl has stored more, or the ontology has been edited."""
+        with self.open() as store:
+            return self._stamp == self._stamp_of(store)
+
+    def _reading_by(self, lessons: list[Lesson]) -> "Reading":
+        digest = self.portal.reading(lessons)
+        is_same = self._read and self._read[1].digest == digest
+        return self._read[1] if self._read and is_same else Reading(self, lessons, digest)
+
+    def _stamp_of(self, store: StoreReader) -> object:
+        crawl, info = store.kept_crawl(), store.graph_info()
+        edited = [path.stat().st_mtime_ns for path in self.portal.input_files]
+        return crawl, info or (crawl and store.visit_count(crawl.id)), edited
+
+    def open(self) -> closing[StoreReader]:
+        """Never kept open: that would stop a running crawl from trimming its journal."""
+        return closing(StoreReader(self.path))
+
+
+class Reading:
+    """What the pages say by one ontology and one set of lessons, before any verdict."""
+
+    def __init__(self, portal: StoredPortal, lessons: list[Lesson], digest: str) -> None:
+        self._portal, self._lessons, self.digest = portal, lessons, digest
+        self.is_stored = bool(portal.info and portal.info.reading == digest)
+
+    @cached_property
+    def findings(self) -> Findings:
+        with self._portal.open() as store:
+            return self._portal.replay(store, self._lessons).findings
+
+    @cached_property
+    def index(self) -> EntityIndex:
+        found = self._portal.stored("found") if self.is_stored else self.findings.entities()
+        return EntityIndex(found, self._portal.crawl.base_iri)
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        if not self.is_stored:
+            return self.findings.relations.suggestions()
+        with self._portal.open() as store:
+            return store.suggestions()

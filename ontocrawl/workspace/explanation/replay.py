@@ -1,0 +1,83 @@
+"""A stored crawl, read again without fetching or writing anything."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+from ontocrawl.graph.interpret import Findings, interpret
+from ontocrawl.lessons import Lesson
+from ontocrawl.navigation.scope import Scope
+from ontocrawl.page.urls import page_key
+from ontocrawl.portals import stored_portal
+from ontocrawl.site.shelf import Shelf
+from ontocrawl.text.vocabulary import Vocabulary
+from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
+
+
+class Replay:
+    def __init__(
+        self,
+        store: StoreReader,
+        crawl: StoredCrawl,
+        load: Callable[[], tuple[Vocabulary, list[Lesson]]],
+    ) -> None:
+        """`load` is called only when pages are interpreted: the link tree needs no ontology."""
+        self.crawl, self.portal = crawl, stored_portal(crawl.arguments)
+        self._store, self._load = store, cache(load)
+
+    @cached_property
+    def visits(self) -> list[Visit]:
+        """A request that was made again on resuming counts as it went the last time."""
+        return list({visit.lead.key: visit for visit in self._store.visits(self.crawl.id)}.values())
+
+    @cached_property
+    def _by_key(self) -> dict[str, Visit]:
+        reached = {page_key(visit.final_url): visit for visit in self.visits if visit.observation}
+        return {visit.lead.key: visit for visit in self.visits} | reached
+
+    def visit_to(self, url: str) -> Visit | None:
+        return self._by_key.get(page_key(url))
+
+    @cached_property
+    def scope(self) -> Scope:
+        scope = self.portal.scope()
+        for visit in self.visits:
+            if visit.lead.is_start and visit.observation:
+                scope.move_to(visit.observation.url)
+        return scope
+
+    @cached_property
+    def exported(self) -> dict[str, tuple[str, set[tuple[str, str]]]]:
+        """The class and the statements of each entity, as the pipelines left them."""
+        return {
+            entity.iri: (
+                entity.type,
+                {(each.property, each.value) for each in entity.attributes}
+                | {(each.property, each.target) for each in entity.relations},
+            )
+            for entity in self._store.graph()
+        }
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self._load()[0]
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return self._load()[1]
+
+    @cached_property
+    def findings(self) -> Findings:
+        reached = {
+            visit.lead.url: visit.observation.url if visit.observation else visit.final_url
+            for visit in self.visits
+        }
+        return interpret(
+            Shelf.of(visit.observation for visit in self.visits if visit.observation),
+            self.vocabulary,
+            start=self.scope.start,
+            redirects={asked: final for asked, final in reached.items() if asked != final},
+            base_iri=self.crawl.base_iri,
+            minted=self._store.minted_iris(),
+            answers=self._store.harvest(),
+            lessons=self.lessons,
+        )

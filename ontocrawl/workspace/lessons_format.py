@@ -1,0 +1,195 @@
+"""Lessons as a TOML file that people can read, edit and keep in git."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from ontocrawl.errors import InputError, check_names
+from ontocrawl.inputs import parse_toml, read_bytes
+from ontocrawl.lessons import (
+    ACCEPTED,
+    ADDED,
+    IGNORED,
+    KINDS,
+    NAME,
+    REJECTED,
+    CollectionKey,
+    EntityKey,
+    Lesson,
+    Subject,
+    standing,
+)
+
+FORMAT_VERSION = 1
+MAX_LESSONS_BYTES = 100 * 2**20
+Table = dict[str, Any]
+_HEADER = "# Decisions from `ontocrawl review`. A crawl takes them with -a lessons=FILE.\n"
+_ABOUT_A_COLLECTION = ("class", "verdict", "columns")
+_ABOUT_AN_ENTITY = ("class", "verdict", "label", "same_as", "split", "statement")
+
+
+def write_lessons(lessons: Mapping[Subject, Sequence[Lesson]]) -> str:
+    import tomli_w
+
+    # Each entry gets a table of its own, so that more can be added by hand below it.
+    parts = [f"{_HEADER}format = {FORMAT_VERSION}\n"]
+    for subject in sorted(each for each in lessons if lessons[each]):
+        parts.append("[[site]]\n" + tomli_w.dumps(subject._asdict()))
+        for _, group in groupby(standing(lessons[subject]), key=lambda x: x.question[:2]):
+            own = list(group)
+            entry = _filled(own[-1].about._asdict())
+            for lesson in own:
+                _write(lesson, entry, subject.ontology)
+            kind = "collection" if isinstance(own[-1].about, CollectionKey) else "entity"
+            table = tomli_w.dumps({"site": {kind: entry}})
+            parts.append(table.replace(f"[site.{kind}]", f"[[site.{kind}]]", 1))
+    return "\n".join(parts)
+
+
+def _write(lesson: Lesson, entry: Table, namespace: str) -> None:
+    def short(term: str) -> str:
+        rest = term.removeprefix(namespace)
+        return term if ":" in rest or rest in (NAME, IGNORED, REJECTED, "") else rest
+
+    other = lesson.other and _filled(lesson.other._asdict())
+    match lesson.topic:
+        case "class" if lesson.answer != REJECTED:
+            entry["class"] = short(lesson.answer)
+        case "class" | "verdict":
+            entry["verdict"] = lesson.answer
+        case "column":
+            entry.setdefault("columns", {})[lesson.part] = short(lesson.answer)
+        case "label":
+            entry["label"] = lesson.answer
+        case "merge":
+            entry["same_as"] = other
+        case "split":
+            mention = {"mention": lesson.value, "page": lesson.part, "into": lesson.answer}
+            entry.setdefault("split", []).append(mention)
+        case "statement":
+            value = {"target": other} if other else {"value": lesson.value}
+            statement = {"verdict": lesson.answer, "property": short(lesson.part)} | value
+            entry.setdefault("statement", []).append(statement)
+
+
+def _filled(table: Table) -> Table:
+    return {key: value for key, value in table.items() if value}
+
+
+def load_lessons(path: Path) -> dict[Subject, list[Lesson]]:
+    return read_lessons(read_bytes(path, MAX_LESSONS_BYTES), str(path))
+
+
+def read_lessons(content: bytes, name: str) -> dict[Subject, list[Lesson]]:
+    data = parse_toml(content, name)
+    try:
+        if not isinstance(version := data.get("format"), int):
+            raise InputError(f"it is no lessons file: those begin with format = {FORMAT_VERSION}")
+        if version > FORMAT_VERSION:
+            raise InputError("it was written by a newer ontocrawl; upgrade to use it")
+        check_names(data, ("format", "site"), "key")
+        found: dict[Subject, list[Lesson]] = {}
+        for site in _tables(data, "site", ("host", "ontology", "collection", "entity")):
+            host = urlsplit("//" + _text(site, "host").strip().rpartition("//")[2]).hostname or ""
+            subject = Subject(host.removeprefix("www."), _text(site, "ontology").strip())
+            found.setdefault(subject, []).extend(_SiteReader(subject.ontology).lessons(site))
+        return {subject: _unambiguous(lessons) for subject, lessons in found.items()}
+    except (ValueError, InputError) as error:
+        raise InputError(f"cannot read {name}: {error}") from None
+
+
+def _unambiguous(lessons: list[Lesson]) -> list[Lesson]:
+    """Two branches of the file may have been merged."""
+    first: dict[tuple[str, ...], Lesson] = {}
+    for lesson in lessons:
+        if first.setdefault(lesson.question, lesson).content != lesson.content:
+            raise InputError(f"it gives {lesson.about.id} two answers for one {lesson.topic}")
+    return standing(lessons)
+
+
+class _SiteReader:
+    def __init__(self, namespace: str) -> None:
+        self._namespace = namespace
+
+    def lessons(self, site: Table) -> Iterator[Lesson]:
+        for entry in _tables(site, "collection", (*CollectionKey._fields, *_ABOUT_A_COLLECTION)):
+            yield from self._about_collection(entry)
+        for entry in _tables(site, "entity", (*EntityKey._fields, *_ABOUT_AN_ENTITY)):
+            yield from self._about_entity(entry)
+
+    def _about_collection(self, entry: Table) -> Iterator[Lesson]:
+        examples, columns = entry.get("examples", []), entry.get("columns", {})
+        if not isinstance(examples, list) or not isinstance(columns, dict):
+            raise InputError("a collection's examples must be a list, and its columns a table")
+        key = CollectionKey(
+            _text(entry, "id"),
+            _choice(entry, *KINDS, key="kind"),
+            _text(entry, "title", ""),
+            _text(entry, "page", ""),
+            _text(entry, "layout", ""),
+            _text(entry, "links", ""),
+            tuple(map(str, examples)),
+        )
+        if "verdict" in entry:
+            yield Lesson(key, "class", _choice(entry, REJECTED))
+        elif "class" in entry:
+            yield Lesson(key, "class", self._term(_text(entry, "class")))
+        for column in columns:
+            role = _text(columns, column)
+            yield Lesson(
+                key, "column", role if role in (NAME, IGNORED) else self._term(role), column
+            )
+
+    def _about_entity(self, entry: Table) -> Iterator[Lesson]:
+        key = _entity_key(entry)
+        if "verdict" in entry:
+            yield Lesson(key, "verdict", _choice(entry, ACCEPTED, REJECTED))
+        if "class" in entry:
+            yield Lesson(key, "class", self._term(_text(entry, "class")))
+        if "label" in entry:
+            yield Lesson(key, "label", _text(entry, "label"))
+        if "same_as" in entry:
+            yield Lesson(key, "merge", ACCEPTED, other=_entity_key(entry["same_as"]))
+        for each in _tables(entry, "split", ("mention", "page", "into")):
+            into, page, mention = (_text(each, name) for name in ("into", "page", "mention"))
+            yield Lesson(key, "split", into, page, mention)
+        for each in _tables(entry, "statement", ("verdict", "property", "value", "target")):
+            verdict = _choice(each, ACCEPTED, REJECTED, ADDED)
+            target = _entity_key(each["target"]) if "target" in each else None
+            prop, value = (
+                self._term(_text(each, "property")),
+                "" if target else _text(each, "value"),
+            )
+            yield Lesson(key, "statement", verdict, prop, value, target)
+
+    def _term(self, name: str) -> str:
+        return name if ":" in name else self._namespace + name
+
+
+def _entity_key(entry: object) -> EntityKey:
+    table = entry if isinstance(entry, dict) else {"id": entry}
+    return EntityKey(_text(table, "id"), _text(table, "name", ""), _text(table, "page", ""))
+
+
+def _tables(parent: Table, key: str, allowed: Sequence[str]) -> list[Table]:
+    tables = parent.get(key, [])
+    if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
+        raise InputError(f"{key} must be a list of tables, written with [[double brackets]]")
+    for table in tables:
+        check_names(table, allowed, f"key in a {key} table")
+    return tables
+
+
+def _text(table: Table, key: str, default: str | None = None) -> str:
+    value = table.get(key, default)
+    if not isinstance(value, str):
+        raise InputError(f"{key} must be given, in quotation marks, in {str(table)[:120]}")
+    return value
+
+
+def _choice(table: Table, *choices: str, key: str = "verdict") -> str:
+    if (chosen := _text(table, key).strip().lower()) not in choices:
+        raise InputError(f"a {key} here is {' or '.join(choices)}, not {chosen!r}")
+    return chosen

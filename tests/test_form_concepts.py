@@ -2,9 +2,11 @@ import json
 
 import pytest
 from mockportal import UNTHROTTLED, page
+from sites import classes, vocabulary
 from test_forms import SEARCH, select
 
 from ontocrawl.forms.concepts import ConceptMatcher
+from ontocrawl.forms.learning import FormLearner
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.forms.unified import unify
 from ontocrawl.ontology.crop import Crop
@@ -126,3 +128,13 @@ def test_the_command_shows_schemas_and_their_union_and_keeps_text_as_text(run, t
     assert "Title [red]" in done.output
     assert "\x1b" not in done.output
     assert "b.html #0" in done.output.partition("Unified interface")[2]
+
+
+def test_an_order_form_does_not_hide_a_later_search_with_the_same_boxes():
+    boxes = "Title <input name=title> Author <input name=author>"
+    order = f"<form method=post action=/order>{boxes} ISBN <input name=isbn><button>Order</button>"
+    search = f"<form action=/find>{boxes}<button>Search</button></form>"
+    learner = FormLearner(vocabulary(classes("Book")))
+    learner.read(f"{order}</form>", "https://a.example/order")
+    found = learner.read(search, "https://a.example/")
+    assert [each.form.action for each in found] == ["https://a.example/find"]

@@ -27,6 +27,8 @@ class FormLearner:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._matcher = ConceptMatcher(vocabulary)
         self._seen: set[str] = set()
+        self._others: set[frozenset[str]] = set()
+        """The controls of pages with no plain search. They must not hide one that has fewer."""
         self._pages = 0
         self.lessons: set[tuple[str, str]] = set()
         """The key of a label or an option, and its property."""
@@ -37,12 +39,15 @@ class FormLearner:
         """Returns the page's search forms, if it has controls that no page before it had."""
         if self._pages >= MAX_PAGES:
             return []
-        names = {*_LIST_NAME.findall(html), *_INPUT.findall(html)}
-        if names <= self._seen:
+        names = frozenset((*_LIST_NAME.findall(html), *_INPUT.findall(html)))
+        if names <= self._seen or names in self._others:
             return []
-        self._seen |= names
-        self._pages += 1
+        self._pages += not names <= self._seen.union(*self._others)
         searches = [each for each in read_schemas(html, url, self._matcher) if each.is_search]
+        if any(not each.doubt for each in searches):
+            self._seen |= names
+        else:
+            self._others.add(names)
         for attribute in (each for schema in searches for each in schema.attributes):
             self.lessons.update(_lessons(attribute))
         unified = unify({url: searches}, self._matcher.properties)

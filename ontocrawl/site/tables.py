@@ -80,7 +80,7 @@ def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Col
         link = cell.link if len(names) == 1 else ""
         page = None if is_in_page(link) else site.page_at(link)
         leads_to = page if page is not cell.page else None
-        for name in (each for each in names if not _is_language_switch(each, link)):
+        for name in names:
             # Among names, even "2001" and "Next" are names, if they are marked as the others are.
             is_named_so = (page and page.name == name) or link.endswith(f"#{name}")
             is_marked = (is_titled or is_named_so) and (link or name.isdecimal())
@@ -89,10 +89,6 @@ def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Col
                 mention = Mention(name, cell, column, link, leads_to, has_its_cell=not names[1:])
                 column.mentions.append(mention)
     return column
-
-
-def _is_language_switch(name: str, link: str) -> bool:
-    return len(name) == 2 and name.islower() and f"/{name}/" in link
 
 
 def _may_be_name(text: str) -> bool:

@@ -13,11 +13,11 @@ from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from ontocrawl.crawl.base import Run
 from ontocrawl.crawl.fallback import failed_outcome
 from ontocrawl.crawl.outcome import Outcome
-from ontocrawl.crawl.portal import PortalRun
-from ontocrawl.crawl.search import SearchRun
+from ontocrawl.crawl.portal import PortalCrawl
+from ontocrawl.crawl.protocols import Crawl
+from ontocrawl.crawl.search import Search
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
@@ -41,7 +41,7 @@ __all__ = [
     "translate",
 ]
 PROJECT = "ontocrawl"
-R = TypeVar("R", bound=Run)
+R = TypeVar("R", bound=Crawl)
 logger = logging.getLogger(__name__)
 
 
@@ -49,7 +49,7 @@ def crawl(
     portals: Sequence[Portal],
     output: Path | None = None,
     settings: Mapping[str, object] | None = None,
-    on_page: Callable[[PortalRun], None] = lambda _: None,
+    on_page: Callable[[PortalCrawl], None] = lambda _: None,
 ) -> list[Outcome]:
     """Crawl the portals side by side and write one graph. Scrapy allows this once in a process.
 
@@ -57,12 +57,12 @@ def crawl(
     takes part with its last good graph; if all fail, `output` is left alone.
     """
     project, portals = _project(settings), _checked(portals, output)
-    runs: dict[Portal, PortalRun] = {}
+    runs: dict[Portal, PortalCrawl] = {}
     failures: dict[Portal, OntocrawlError] = {}
     for portal in portals:
         setup = setup_for(portal, project)
         try:
-            runs[portal] = PortalRun(portal, setup)
+            runs[portal] = PortalCrawl(portal, setup)
         except OntocrawlError as error:
             failures[portal] = error
     if not runs:
@@ -125,14 +125,14 @@ def search(
     settings: Mapping[str, object] | None = None,
     *,
     only_explain: bool = False,
-) -> SearchRun:
+) -> Search:
     """Put `portal.query` to its addresses, or harvest them. This too works once in a process."""
     _checked([portal], output)
     project = _project(settings)
-    run = DeepWebSpider.open_run(portal, project, only_explain=only_explain)
+    run = DeepWebSpider.open(portal, project, only_explain=only_explain)
     _run_all([run], DeepWebSpider, project, lambda _: None)
     if output and not run.error and not only_explain:
-        write_graph(output, run.entities, [run.crop])
+        write_graph(output, run.entities, [run.inputs.crop])
     return run
 
 
@@ -162,7 +162,7 @@ def _run_all(
     process = AsyncCrawlerProcess(project)
 
     def page_arrived(spider: PortalSpider) -> None:
-        on_page(next(run for run in runs if run is spider.run))
+        on_page(next(run for run in runs if run is spider.crawl))
 
     tasks = []
     for run in runs:
@@ -172,10 +172,12 @@ def _run_all(
     process.start()
     for run, task in zip(runs, tasks, strict=True):
         if not task.done() or task.cancelled():
-            run.interrupted = True
-            run.fail(OntocrawlError("stopped by force; run the same command again"))
+            run.status.interrupted = True
+            run.status.fail(OntocrawlError("stopped by force; run the same command again"))
         elif error := task.exception():
-            run.fail(OntocrawlError(f"the crawl of {run.portal.url} could not start: {error}"))
+            run.status.fail(
+                OntocrawlError(f"the crawl of {run.inputs.portal.url} could not start: {error}")
+            )
 
 
 def _written(outcomes: list[Outcome], path: Path | None, workspace: Path) -> list[Outcome]:

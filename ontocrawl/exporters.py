@@ -7,9 +7,10 @@ from typing import IO, Any, ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
-from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.graph.writers import Writer, writer_for
+from ontocrawl.ontology.crop import Crop
 from ontocrawl.spiders.portal import spider_of
 
 
@@ -17,37 +18,38 @@ class EntityExporter(BaseItemExporter):
     extension: ClassVar[str]
     _writer: Writer
 
-    def __init__(self, file: IO[bytes], run: Run, **options: Any) -> None:
+    def __init__(self, file: IO[bytes], crop: Crop, status: Status, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
-        self._file, self._run = file, run
+        self._file, self._crop, self._status = file, crop, status
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
-        return cls(file, spider_of(crawler).run, **options)
+        spider = spider_of(crawler)
+        return cls(file, spider.inputs.crop, spider.status, **options)
 
     def start_exporting(self) -> None:
-        with self._failing_the_run():
-            self._writer = writer_for(self._file, self.extension, [self._run.crop])
+        with self._failing_the_crawl():
+            self._writer = writer_for(self._file, self.extension, [self._crop])
 
     def export_item(self, item: Any) -> None:
-        if not self._run.error:
-            with self._failing_the_run():
+        if not self._status.error:
+            with self._failing_the_crawl():
                 self._writer.add(item)
 
     def finish_exporting(self) -> None:
-        if not self._run.error:
-            with self._failing_the_run():
+        if not self._status.error:
+            with self._failing_the_crawl():
                 self._writer.finish()
 
     @contextmanager
-    def _failing_the_run(self) -> Iterator[None]:
+    def _failing_the_crawl(self) -> Iterator[None]:
         """Scrapy would log an exporter's error and keep the broken file."""
         try:
             yield
         except OntocrawlError as error:
-            self._run.fail(error)
+            self._status.fail(error)
         except Exception as error:
-            self._run.fail(StorageError(f"cannot write the .{self.extension} output: {error}"))
+            self._status.fail(StorageError(f"cannot write the .{self.extension} output: {error}"))
 
 
 class TurtleExporter(EntityExporter):

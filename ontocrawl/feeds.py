@@ -9,7 +9,7 @@ from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
 
-from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.status import Status
 from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.outputs import OutputFile
 
@@ -32,22 +32,22 @@ def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
 
 
 class SafeFileStorage(FileFeedStorage):
-    _run: Run
+    _status: Status
 
     def __init__(self, uri: str, *, feed_options: dict[str, Any] | None = None) -> None:
         super().__init__(uri, feed_options=feed_options)
         self.output = OutputFile(Path(self.path), append=self.write_mode == "ab")
 
     def open(self, spider: Spider) -> IO[bytes]:
-        self._run = spider.run  # type: ignore[attr-defined]
+        self._status = spider.status  # type: ignore[attr-defined]
         try:
             return self.output.open()
         except OntocrawlError as error:
-            self._run.fail(error)
+            self._status.fail(error)
             raise
 
     def store(self, file: IO[bytes]) -> None:
         try:
-            self.output.close(file, keep=not self._run.error)
+            self.output.close(file, keep=not self._status.error)
         except OntocrawlError as error:
-            self._run.fail(error)
+            self._status.fail(error)

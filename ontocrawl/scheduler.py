@@ -11,7 +11,7 @@ from ontocrawl.spiders.portal import spider_of
 
 
 class OntologyScheduler(BaseScheduler):
-    """The waiting links, their scores and the link tree belong to the run; see `navigation`."""
+    """The waiting links, their scores and the link tree belong to the route; see `navigation`."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._spider = spider_of(crawler)
@@ -26,10 +26,10 @@ class OntologyScheduler(BaseScheduler):
         return True
 
     def has_pending_requests(self) -> bool:
-        return bool(self._under_way) or self._spider.run.has_next()
+        return bool(self._under_way) or self._spider.route.has_next()
 
     def next_request(self) -> Request | None:
         if self._under_way:
             return self._under_way.popleft()
-        lead = self._spider.run.next_lead()
+        lead = self._spider.route.next_lead()
         return self._spider.request_for(lead) if lead else None

@@ -11,7 +11,8 @@ from ontocrawl.graph.reading import read_graph
 from ontocrawl.graph.wrappers.translate import Translated, translate_records
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.outputs import check_output, write_graph
+from ontocrawl.outputs import OutputFile, check_output, write_graph
+from ontocrawl.page.urls import is_web
 from ontocrawl.sources import load_ontology
 from ontocrawl.workspace.curation.workspace import Workspace
 from ontocrawl.workspace.explanation.lookup import Explanation, explain_in
@@ -67,6 +68,18 @@ def explain(
     with ExitStack() as stack:
         replays = [each.replay(stack.enter_context(each.open())) for each in portals]
         return explain_in(replays, subject.strip())
+
+
+def save_page(url: str, output: File, workspace: File = ".ontocrawl", portal: str = "") -> None:
+    """Write a page's HTML as the crawl read it, in UTF-8."""
+    for each in Workspace(workspace).crawled(portal) if is_web(url) else ():
+        with each.open() as store:
+            html = each.replay(store).html_at(url)
+        if html:
+            with OutputFile(Path(output)).replacing() as file:
+                file.write(html.encode("utf-8-sig"))  # the mark overrules the page's own charset
+            return
+    raise InputError(f"the workspace has no HTML for {url}")
 
 
 def export(

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ontocrawl.graph.interpret import interpret
+from ontocrawl.graph.stages import entities_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.parser import parse_page
@@ -161,7 +162,7 @@ class Result:
             minted={} if minted is None else minted,
             lessons=lessons,
         )
-        self.entities = self.findings.entities()
+        self.entities = entities_of(self.findings)
         self.by_iri = {entity.iri: entity for entity in self.entities}
 
     def __getitem__(self, label):
@@ -202,7 +203,7 @@ class Result:
         for each in entity.attributes:
             found[local_name(each.property)].append(each.value)
         for each in entity.relations:
-            if not self.findings.classes_of(each.target):
+            if each.target not in self.findings.by_iri:
                 found[local_name(each.property)].append(self._values_of(self.by_iri[each.target]))
         return {prop: values if values[1:] else values[0] for prop, values in found.items()}
 

@@ -368,7 +368,7 @@ def test_a_large_ontology_does_not_place_everything():
     site.section("Contact", bullets(["By Post", "By Telephone", "In the Shop", "Press Office"]))
     site.section("Your order", bullets(["Delivery Times", "Returns", "Gift Wrap", "Payment"]))
     result = site.read(classes("Book", *many))
-    assert result.findings.vocabulary.is_large
+    assert result.findings.vocabulary.distinctness < 1
     assert result.instances() == {"Book": sorted(BOOKS)}
 
 

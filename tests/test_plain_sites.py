@@ -13,7 +13,7 @@ def test_a_plain_site_gives_its_graph(seed):
         site.layouts
     )
     for kind in site.kinds:
-        for label in next(iter(kind.things.values())):
+        for label in kind.stated:
             expected = sorted((name, values[label]) for name, values in kind.things.items())
             if label == kind.relation:
                 assert result.related(label) == expected, site.layouts

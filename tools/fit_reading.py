@@ -1,34 +1,27 @@
 """Fit the models that read a site, and measure them on sites that they were not fitted to.
 
-    python tools/fit_reading.py CORPUS BENCH STORE [--write] [--known] [--unrelated]
+    python tools/fit_reading.py CORPUS BENCH STORE [--write] [--known] [--unrelated] [--errors N]
 
 CORPUS has a folder for each labelled site and BENCH the scripts that serve them. Each site is
 crawled once, into STORE; all else is offline.
 """
 
 import argparse
-import gc
 import json
 from collections import Counter
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import Any
 
 from reading.cases import FIRST_PLAIN_SEED, Corpus
 from reading.examples import class_examples, name_examples
-from reading.fitting import fit_classes, fit_names, fit_rows
 from reading.judging import Judgement, finds_unrelated, judge
-
-from ontocrawl.mapping.models import Models
+from reading.training import FOLDS, Trainer
+from reading.workers import Workers
 
 MODELS = Path(__file__).parents[1] / "ontocrawl" / "mapping" / "models.json"
-FOLDS = 5
 PLAIN_SITES = 300
-PLAIN_WEIGHT = 0.2
 
 
 def main() -> None:
@@ -40,61 +33,32 @@ def main() -> None:
         "--known", action="store_true", help="measure with three known names a class"
     )
     parser.add_argument("--unrelated", action="store_true", help="also try unrelated ontologies")
+    parser.add_argument("--errors", type=int, default=2, help="how many to show of each site's")
     given = parser.parse_args()
     corpus = Corpus(given.corpus, given.bench, given.store)
     real = corpus.names()
-    *folds, whole = fit(corpus, real)
+    names = real + [str(FIRST_PLAIN_SEED + number) for number in range(PLAIN_SITES)]
+    workers, trainer = Workers(corpus, names), Trainer(len(real))
+    examples, ceilings = zip(*workers.each(name_examples), strict=True)
+    print(f"ceiling {fmean(ceilings[: len(real)]):.3f}")
+    forests = trainer.names(examples)
+    sites = workers.each(class_examples, [forests[n % FOLDS] for n in range(len(names))])
+    *folds, whole = trainer.others(forests, sites)
     if given.write:
-        linear = {x: getattr(whole, x).weights for x in ("pairs", "context", "rows")}
-        MODELS.write_text(
-            json.dumps(linear | {"names": asdict(whole.names)}, separators=",:") + "\n"
-        )
+        MODELS.write_text(json.dumps(asdict(whole), separators=",:") + "\n")
     unseen = [folds[number % FOLDS] for number in range(len(real))]
-    report(real, each_site(partial(judge, with_known=given.known), corpus, real, unseen))
+    report(real, workers.each(partial(judge, with_known=given.known), unseen), given.errors)
     if given.unrelated:
-        found = each_site(finds_unrelated, corpus, real, unseen)
+        found = workers.each(finds_unrelated, unseen)
         print(f"an unrelated ontology gives something on {sum(found)} of {len(real)} sites")
 
 
-def fit(corpus: Corpus, real: list[str]) -> list[Models]:
-    """The models without each fold of the sites, and then those with all."""
-    names = real + [str(FIRST_PLAIN_SEED + number) for number in range(PLAIN_SITES)]
-
-    def without(fold: int, found: Sequence[Sequence[Any]]) -> list[Any]:
-        return [
-            replace(each, weights=each.weights * (PLAIN_WEIGHT if number >= len(real) else 1))
-            for number, own in enumerate(found)
-            if number % FOLDS != fold
-            for each in own
-        ]
-
-    examples, ceilings = zip(*each_site(name_examples, corpus, names), strict=True)
-    print(f"ceiling {fmean(ceilings[: len(real)]):.3f}")
-    folds = range(FOLDS + 1)
-    forests = [fit_names(without(fold, [[each] for each in examples])) for fold in folds]
-    unseen = [forests[number % FOLDS] for number in range(len(names))]
-    readings, rows = zip(*each_site(class_examples, corpus, names, unseen), strict=True)
-    return [
-        Models(forests[fold], *fit_classes(without(fold, readings)), fit_rows(without(fold, rows)))
-        for fold in folds
-    ]
-
-
-def each_site(work: Callable[..., Any], corpus: Corpus, *columns: Sequence[Any]) -> list[Any]:
-    with ProcessPoolExecutor(initializer=gc.set_threshold, initargs=(200_000, 5)) as pool:
-        return list(pool.map(partial(_on_case, work, corpus), *columns))
-
-
-def _on_case(work: Callable[..., Any], corpus: Corpus, name: str, *more: object) -> object:
-    return work(corpus.case(name), *more)
-
-
-def report(names: list[str], judgements: list[Judgement]) -> None:
+def report(names: list[str], judgements: list[Judgement], shown: int) -> None:
     costs: Counter[str] = Counter()
     for name, own in zip(names, judgements, strict=True):
         print(f"{name:24} F1 {own.f1:.2f}  P {own.precision:.2f}  R {own.recall:.2f}")
-        for share, kind, example in own.errors[:2]:
-            if share > 0.1:
+        for share, kind, example in own.errors[:shown]:
+            if share > 0.05:
                 print(f"    {share:.2f} {kind}: {example}")
         for share, kind, _ in own.errors:
             costs[kind] += min(1, share) / len(names)

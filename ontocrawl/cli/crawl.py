@@ -10,7 +10,7 @@ from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, printable, say
 from ontocrawl.crawl.outcome import Outcome
-from ontocrawl.crawl.portal import PortalRun
+from ontocrawl.crawl.portal import PortalCrawl
 from ontocrawl.portals import Portal
 
 _PAGES_PER_LINE = 100
@@ -28,8 +28,8 @@ def crawl_and_report(
     ) as display:
         tasks = {portal: display.add_task(portal.url) for portal in portals}
 
-        def show(run: PortalRun) -> None:
-            pages, text = run.summary.pages, f"{run.portal.url}  {run.progress()}"
+        def show(run: PortalCrawl) -> None:
+            pages, text = run.summary.pages, f"{run.portal.url}  {run.route.progress()}"
             if not console.is_terminal and pages and pages % _PAGES_PER_LINE == 0:
                 console.print(text, markup=False, highlight=False)
             display.update(tasks[run.portal], description=text)

@@ -3,10 +3,14 @@
 from pathlib import Path
 
 from ontocrawl.cli.terminal import say
-from ontocrawl.tools import explain
+from ontocrawl.tools import explain, save_page
 
 
-def show(subject: str, workspace: Path, portal: str, ontology: str | None) -> None:
+def show(
+    subject: str, workspace: Path, portal: str, ontology: str | None, page_file: Path | None
+) -> None:
+    if page_file:
+        save_page(subject.strip(), page_file, workspace, portal)
     for number, each in enumerate(explain(subject, workspace, portal, ontology)):
         if number:
             say("")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ontocrawl import api
 from ontocrawl.cli.terminal import QUIET_LOG, complain, print_table, say
-from ontocrawl.crawl.search import SearchRun
+from ontocrawl.crawl.search import Search
 from ontocrawl.forms.deepweb.table import tabulate
 from ontocrawl.portals import Portal
 
@@ -32,7 +32,7 @@ def search_and_report(
     return run.outcome().exit_code
 
 
-def _print_answers(run: SearchRun, limit: int) -> None:
+def _print_answers(run: Search, limit: int) -> None:
     table = tabulate(run.entities, run.answers, run.query, run.reader, limit)
     rows = [
         (str(place), f"{row.score:.3f}", row.entity.label, *(c[:_MAX_CELL] for c in row.cells))

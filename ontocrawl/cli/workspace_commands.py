@@ -137,6 +137,9 @@ def explain(
     workspace: WorkspaceFolder = WORKSPACE,
     portal: WhichPortal = "",
     ontology: OtherOntology = "",
+    save_page: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the page's HTML as it was read.")
+    ] = None,
 ) -> None:
     """Say why an entity got its class and values, or why a page was or was not used.
 
@@ -144,4 +147,4 @@ def explain(
     """
     from ontocrawl.cli.explain import show
 
-    show(subject, workspace, portal, ontology)
+    show(subject, workspace, portal, ontology, save_page)

@@ -33,7 +33,7 @@ def loss_since(
         if info.reading == portal.reading(lessons):
             before = store.graph("found")
         else:
-            before = Replay(store, crawl, lambda: (vocabulary, lessons)).findings.drafts()
+            before = Replay(store, crawl, lambda: (vocabulary, lessons)).findings.bare_entities()
         pages = _pages_still_asked_for(store, crawl, portal)
         return _loss(size_of(entities), size_of(_within(before, pages, vocabulary.crop)))
 

@@ -4,9 +4,7 @@ import hashlib
 from typing import NamedTuple
 
 from ontocrawl import __version__
-from ontocrawl.crawl.base import Setup
-from ontocrawl.ontology.crop import Crop
-from ontocrawl.portals import Portal
+from ontocrawl.crawl.inputs import Inputs
 
 
 class Digests(NamedTuple):
@@ -20,9 +18,10 @@ class Digests(NamedTuple):
     """All that decides what a page is seen to show. Only then does a stored page do for a 304."""
 
     @classmethod
-    def of(cls, portal: Portal, crop: Crop, setup: Setup, *, has_login: bool) -> "Digests":
+    def of(cls, inputs: Inputs) -> "Digests":
+        portal, crop, setup = inputs.portal, inputs.crop, inputs.setup
         aim = _digest(portal.allow, portal.deny, crop.ontology.identity, crop.asked, portal.forms)
-        fetching = portal.render or setup.render, has_login
+        fetching = inputs.render, bool(inputs.login)
         terms = (*crop.classes.values(), *crop.properties.values())
         labels = sorted((term.iri, repr(term.labels)) for term in terms)
         reader = _digest(__version__, setup.pipelines, fetching, portal.forms)

@@ -2,7 +2,7 @@
 
 from contextlib import closing, suppress
 
-from ontocrawl.crawl.base import Setup
+from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.portals import Portal, stored_portal

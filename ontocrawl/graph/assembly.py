@@ -12,8 +12,8 @@ from ontocrawl.graph.translation.model import (
 )
 from ontocrawl.graph.translation.translator import Translator
 from ontocrawl.items import Attribute
+from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.slots import Filling
-from ontocrawl.mapping.values.targets import Target
 from ontocrawl.site.model import Mention, Part, Reference
 
 _NAME: Step = "name", DATUM
@@ -26,32 +26,34 @@ def assemble(mentions: list[Mention], fillings: list[Filling], cls: str) -> None
     The record's root slot holds the name and the literals. Each name under a relation is a child
     slot, since it describes an object of its own.
     """
-    used = list(dict.fromkeys(target for filling in fillings for target in filling))
-    literals = [target for target in used if target.kind != "relation"]
+    used = list(dict.fromkeys(destination for filling in fillings for destination in filling))
+    literals = [destination for destination in used if destination.kind != "relation"]
     paths: dict[tuple[Step, ...], Location] = {(_NAME,): Location("record", 1)}
-    paths |= {_path(target): Location("record", n) for n, target in enumerate(literals, 2)}
+    paths |= {
+        _path(destination): Location("record", n) for n, destination in enumerate(literals, 2)
+    }
     paths |= {_path(t): Location(t.prop.iri, 1) for t in used if t.kind == "relation"}
     translator = Translator(*model_from_paths(cls, paths))
     for mention, filling in zip(mentions, fillings, strict=True):
         children = [
-            Slot(target.prop.iri, [[value]])
-            for target, values in filling.items()
+            Slot(destination.prop.iri, [[value]])
+            for destination, values in filling.items()
             for value in values
-            if target.kind == "relation"
+            if destination.kind == "relation"
         ]
         attributes: list[Sequence[object]] = [
             [mention.name],
-            *(filling.get(target, []) for target in literals),
+            *(filling.get(destination, []) for destination in literals),
         ]
         (entity,) = translator.translate(Slot("record", attributes, children))
         _unpack(entity, mention)
 
 
-def _path(target: Target) -> tuple[Step, ...]:
-    if target.kind == "relation":
-        return (target.prop.iri, _OTHER_THING), _NAME
-    last = target.prop.iri, DATUM
-    return (target.via, last) if target.via else (last,)
+def _path(destination: Destination) -> tuple[Step, ...]:
+    if destination.kind == "relation":
+        return (destination.prop.iri, _OTHER_THING), _NAME
+    last = destination.prop.iri, DATUM
+    return (destination.via, last) if destination.via else (last,)
 
 
 def _unpack(entity: Instance, mention: Mention) -> None:

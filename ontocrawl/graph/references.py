@@ -153,9 +153,8 @@ class Resolver:
             return None
         if ranges[0] in people:
             # In a large ontology, nearly any label names some relation to a person.
-            is_sure = personal(name) > 0.9
-            is_likely = not self._vocabulary.is_large and (has_page or personal(name) > 0.25)
-            return ranges[0] if is_sure or is_likely else None
+            needed = 1 - 0.75 * self._vocabulary.distinctness**6
+            return ranges[0] if personal(name) + 0.3 * has_page > needed else None
         # Where the site lists a class, a name that is in no list is more likely a variant of one.
         is_listed = self._listed[ranges[0]] >= _MIN_LISTED_SHARE * self._names_under[prop.iri]
         return ranges[0] if has_page or not is_listed else None

@@ -1,10 +1,10 @@
 """Relationship retrieval (NECOW, step iii-D): keep the associations that OB has a property for."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ontocrawl.graph.associations import Association, associations
-from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
@@ -33,10 +33,14 @@ class Relations:
     """Stated both ways where OB has an inverse."""
 
     def __init__(
-        self, things: Things, labelled: list[Statement], site: Site, vocabulary: Vocabulary
+        self,
+        classes: Mapping[Thing, str],
+        things: Things,
+        labelled: list[Statement],
+        site: Site,
+        vocabulary: Vocabulary,
     ) -> None:
-        self._vocabulary, self._ontology = vocabulary, vocabulary.ontology
-        self._class = {thing: most_specific(thing.classes, vocabulary.crop) for thing in things.all}
+        self._class, self._vocabulary, self._ontology = classes, vocabulary, vocabulary.ontology
         self._fitting: dict[tuple[str, str], list[Property]] = {}
         self._found: dict[Thing, list[Relation]] = defaultdict(list)
         self._related: set[tuple[Thing, Thing]] = set()

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from statistics import fmean
 
-from ontocrawl.graph.interpret import Findings
+from ontocrawl.graph.findings import Findings
 from ontocrawl.mapping.decoder import ACCEPT
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.ontology.model import local_name

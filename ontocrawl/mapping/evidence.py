@@ -54,6 +54,8 @@ def _matches(
         for iri, fit in (pair for text in texts for pair in targets.fielded(text, code).items()):
             fits[iri] += fit
         yield "fields fit", {iri: 1 - 0.55**count for iri, count in fits.items()}
+        totals = {iri: targets.all[iri].traits["class's properties"] for iri in fits}
+        yield "fields fit most of it", {iri: min(1, fits[iri] / totals[iri]) for iri in fits}
         return
     named = _best(targets.named, texts, code)
     yield f"named by {kind}", named

@@ -23,6 +23,9 @@ _OWN_TRAITS = (
     "leads its page",
     "leads its section",
     "leads its row",
+    "its pages list names",
+    "stands over other names",
+    "its names are elsewhere too",
     "size",
     "size by pages",
     "is furniture",
@@ -125,7 +128,7 @@ def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, in
         total = total + np.maximum(strongest("named", kinds), 0.6 * hinted)
     for name in ("names are kinds of it", "range of its label"):
         features[name] = given[name]
-    features["fields fit"] = given["fields fit"] * row
+    features |= {name: given[name] * row for name in ("fields fit", "fields fit most of it")}
     features["headed by a plural"] = given["headed by a plural"] * section
     is_outright = strongest("named", _OUTRIGHT) ** 3
     features["named outright, and like names"] = is_outright * np.minimum(1, 1.5 * credibility)
@@ -154,6 +157,7 @@ def _kinds(given: Mapping[str, Array]) -> Features:
     person, anyone = given["class is a person"], given["class is any person"]
     event, article = given["class is an event"], given["class is an article"]
     group, place = given["class is a group"], given["class is a place"]
+    holder, plain = given["class is a collection"], 1 - given["class is above people"]
     product, length = given["class is a product"], given["length"] - _USUAL_LENGTH
     return {
         "class is a person": person,
@@ -165,8 +169,16 @@ def _kinds(given: Mapping[str, Array]) -> Features:
         "people's names for other things": (1 - given["class is above people"])
         * (1 - person)
         * given["person"],
+        "people's names for other things, surely": plain
+        * (1 - person)
+        * np.maximum(given["is people's"], np.clip(4 * given["person"] - 2.6, 0, 1)),
         "organisations' names": group * given["organisation"],
+        "organisations' names for other things": plain * (1 - group) * given["organisation"],
         "places' names": place * given["place"],
+        "its pages are lists, and the class's things hold others": np.maximum(holder, person)
+        * given["its pages list names"],
+        "many things, and the class's things hold others": holder
+        * np.maximum(0, given["size"] - 3),
         "events with times": event * np.maximum(has("time"), 0.7 * has("date")),
         "events with people": event * has("people"),
         "products with prices": product * has("price"),
@@ -188,6 +200,8 @@ def _standing(given: Mapping[str, Array], credibility: Array) -> Features:
         "has its own pages": pages,
         "is tiny": (given["size"] < 1.2) * 1.0,
         "is inside other things' pages": inside,
+        "large set, and a class with few properties": weight * given["class is poor in properties"],
+        "class with few properties": given["class is poor in properties"],
         "few classes": given["one class in so many"],
         "class was asked for": given["class was asked for"],
         "main set, and the class was asked for": weight * given["class was asked for"],

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any
 
@@ -22,6 +22,12 @@ def logit(chance: Array) -> Array:
 
 def sigmoid(score: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-np.clip(score, -30, 30))))
+
+
+def shares(scores: Array, axis: int) -> Array:
+    """The chances of rivals along an axis, of which at most one is right."""
+    odds = np.exp(np.clip(scores, -np.inf, 40))
+    return np.asarray(odds / (1 + odds.sum(axis=axis, keepdims=True)))
 
 
 @dataclass(frozen=True)
@@ -49,13 +55,8 @@ class Forest:
     def scores(self, features: Features, count: int) -> Array:
         """Log-odds for so many rows. All trees descend together, and a leaf leads to itself."""
         columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names])
-        sizes = list(map(len, self.trees))
-        roots = np.cumsum([0, *sizes[:-1]])
-        nodes = np.array([node for tree in self.trees for node in tree])
-        feature, children = (
-            nodes[:, 0].astype(int),
-            nodes[:, 2:4].astype(int) + np.repeat(roots, sizes)[:, None],
-        )
+        roots, nodes, children = self._layout
+        feature = nodes[:, 0].astype(int)
         at, rows = np.tile(roots, (count, 1)), np.arange(count)[:, None]
         while True:
             after = children[at, (columns[rows, feature[at]] > nodes[at, 1]).astype(int)]
@@ -64,23 +65,35 @@ class Forest:
                 return total
             at = after
 
+    @cached_property
+    def _layout(self) -> tuple[NDArray[np.int_], Array, NDArray[np.int_]]:
+        """The roots, all trees' nodes in one array, and each node's children in that array."""
+        sizes = list(map(len, self.trees))
+        roots = np.cumsum([0, *sizes[:-1]])
+        nodes = np.array([node for tree in self.trees for node in tree])
+        return roots, nodes, nodes[:, 2:4].astype(int) + np.repeat(roots, sizes)[:, None]
+
 
 @dataclass(frozen=True)
 class Models:
     names: Forest
     """Whether a table's texts are the names of things."""
     pairs: Linear
-    """Whether it is a table of a class, by itself."""
+    """Which class a table is of, if any, by its own evidence."""
+    main: Linear
+    """Which table is a class's main one, if any is."""
+    kin: Forest
+    """Whether a table holds the same kind of thing as a given one."""
     context: Linear
-    """The same, given what the first says of all the other tables."""
+    """Whether it is a table of a class, given what those say of all the tables."""
     rows: Linear
-    """Whether one name in it is a thing of that class."""
+    """Whether one name in a right table is a thing of its class."""
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Models":
-        return cls(
-            Forest(**data["names"]), *(Linear(data[x]) for x in ("pairs", "context", "rows"))
-        )
+        """The inverse of `dataclasses.asdict`."""
+        parts: Any = {x: (Forest if "trees" in own else Linear)(**own) for x, own in data.items()}
+        return cls(**parts)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""From a site to its tables, each with its class if it has one."""
+"""Give a site's tables their classes, by lessons and by the models."""
 
 from ontocrawl.mapping.decoder import decode
 from ontocrawl.mapping.models import Models, shipped_models
@@ -8,15 +8,17 @@ from ontocrawl.site.cues import CueFinder
 from ontocrawl.site.mention_facts import FactReader
 from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
-from ontocrawl.site.tables import find_tables
 from ontocrawl.text.vocabulary import Vocabulary
 
 
-def read_tables(
-    site: Site, vocabulary: Vocabulary, teacher: Teacher, models: Models | None = None
+def classify_tables(
+    tables: list[Table],
+    site: Site,
+    vocabulary: Vocabulary,
+    teacher: Teacher,
+    models: Models | None = None,
 ) -> list[Table]:
-    """Those that may hold things, the likeliest first."""
-    tables = find_tables(site)
+    """Return those that may hold things, the likeliest first."""
     facts, cues = FactReader(site, vocabulary), CueFinder(site)
     for table in tables:
         for mention in table.mentions:

@@ -1,7 +1,9 @@
 """Features of one name as a member of its table: how it differs from the others."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -10,14 +12,14 @@ from ontocrawl.mapping.models import Features
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.page.model import HEADING, STRONG, TERM
 from ontocrawl.site.model import Mention, Traits
-from ontocrawl.site.pages import Site
+from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.traits import name_traits, row_of
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 
-TABLE = "its table"
 _COUNT = re.compile(r"\(\d{1,3}\)$")
 _WHOLE_LABEL = 0.85
+_MAX_LINES = 60
 
 
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
@@ -27,7 +29,7 @@ def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Tar
     is_person = cls in targets.vocabulary.person_classes
     odd = ["is a sentence", "has commas", "has a break", "starts small", "digits", "is cut off"]
     odd += ["is common text", "leads into the menu", "is a term", "is marked", "is a question"]
-    odd += ["follows a name", "has a count"]
+    odd += ["follows a name", "has a count", "leads to a list"]
     lacking = ("linked", "has its page", "is marked", "capitals", "has a row")
     lengths = own["length"] - np.median(own["length"])
     lengths /= 0.25 + np.abs(lengths).mean()
@@ -47,6 +49,15 @@ def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Tar
     }
 
 
+def _is_a_list(page: SitePage, site: Site) -> bool:
+    """Whether most of its own text is links to other pages."""
+    lines = (x for x in page.lines if x != page.name_line and not site.is_common(x.text))
+    sizes = Counter[bool]()
+    for span in (span for line in islice(lines, _MAX_LINES) for span in line.spans):
+        sizes[bool(span.link and site.page_at(span.link))] += len(span.text)
+    return sizes[True] > sizes[False]
+
+
 def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
     name, cell, vocabulary = mention.name, mention.cell, targets.vocabulary
     code, words = mention.host.language, plain(name).split()
@@ -57,6 +68,7 @@ def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
         "linked": bool(mention.link),
         "follows a name": not mention.has_its_cell and cell.text.find(name) > len(name) / 2,
         "has a count": any(_COUNT.search(span.text) for span in row_of(mention)),
+        "leads to a list": bool(mention.page and _is_a_list(mention.page, site)),
         "has its page": bool(mention.own_page),
         "has a row": bool(
             mention.row and mention.row.end - mention.row.start > cell.end - cell.start

@@ -1,5 +1,6 @@
 """The classes that a table can be given, and what their words and properties say of them."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -13,7 +14,8 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 Scores = dict[str, float]
 _KINDS = {
-    "a group": ("organization", "group"),
+    "a group": ("organization", "social group", "people"),
+    "a collection": ("collection", "section", "topic"),
     "a place": ("location", "structure", "facility"),
     "an event": ("event", "activity"),
     "a work": ("communication", "creation", "publication"),
@@ -82,6 +84,8 @@ class Targets:
                 for other in ranges if len(targets) <= 30 else ():
                     target.related.add(other)
                     self.all[other].related.add(target.iri)
+        sizes = {iri: math.log(2 + sum(x.properties.values())) for iri, x in self.all.items()}
+        richest = max(sizes.values(), default=1)
         for target in self.all.values():
             senses = self._senses(target.iri)
             above = {each for sense in senses[:2] for each in wordnet.path_to_root(sense)}
@@ -103,6 +107,8 @@ class Targets:
                     vocabulary.ontology.is_a(c, target.iri) for c in crop.asked
                 ),
                 "one class in so many": 1 / len(self.all),
+                "class is poor in properties": richest - sizes[target.iri],
+                "class's properties": sum(target.properties.values()),
             }
 
     def _targets_in_range(self, prop: Property) -> set[str]:

@@ -20,8 +20,8 @@ _PRIVATE = "redirected from a public to a private address"
 
 class BoundaryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self._run = spider_of(crawler).run
-        self._rules = self._run.portal.scope()
+        self._route, self._portal = spider_of(crawler).route, spider_of(crawler).inputs.portal
+        self._rules = self._portal.scope()
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -32,13 +32,13 @@ class BoundaryMiddleware:
             url = clean_url(request.url)
         except ValueError:
             raise IgnoreRequest("redirected to a malformed address") from None
-        meta, covers = request.meta, self._run.covers
+        meta, covers = request.meta, self._route.covers
         earlier, lead = meta.get("redirect_urls"), meta.get("lead")
         if earlier and not covers(url) and await _leads_inside(earlier[0], url):
             raise IgnoreRequest(_PRIVATE)
         if lead and earlier and meta.get("boundary_checked") != url:
             meta["boundary_checked"] = url  # a retry is not a second visit
-            if (refusal := self._run.follow_redirect(lead, earlier, url)) is not None:
+            if (refusal := self._route.follow_redirect(lead, earlier, url)) is not None:
                 raise IgnoreRequest(refusal)
         if meta.get("may_act") is False and self._rules.may_act(url):
             raise IgnoreRequest(ACTION)
@@ -50,7 +50,7 @@ class BoundaryMiddleware:
             is_open = not self._rules.is_denied(url) and host_of(url) != host_of(page)
             return is_open and may_load(await _addresses(page), await _addresses(url))
         if (lead := request.meta.get("lead")) and lead.reason == SITEMAP:
-            start = self._run.portal.url
+            start = self._portal.url
             is_near = host_of(url) == host_of(start)
             return not self._rules.is_denied(url) and (
                 is_near or may_load(await _addresses(start), await _addresses(url))

@@ -14,7 +14,7 @@ class ConditionalMiddleware:
     """It works on each step of a redirect, since validators hold for one address only."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._run = spider_of(crawler).run
+        self._route = spider_of(crawler).route
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -23,7 +23,7 @@ class ConditionalMiddleware:
     def process_request(self, request: Request) -> None:
         if not (lead := request.meta.get("lead")):
             return
-        validators = self._run.validators_for(lead, request.url)
+        validators = self._route.validators_for(lead, request.url)
         if validators or request.meta.get("validators"):
             request.meta["validators"] = validators
             request.meta["handle_httpstatus_list"] = [304] * bool(validators)

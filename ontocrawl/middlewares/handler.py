@@ -14,7 +14,7 @@ from ontocrawl.spiders.portal import spider_of
 class RevealingHandler(HTTP11DownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._login = spider_of(crawler).run.login
+        self._login = spider_of(crawler).inputs.login
         if self._login:
             logging.getLogger(HTTP11DownloadHandler.__module__).addFilter(self._hide)
 

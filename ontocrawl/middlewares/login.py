@@ -14,7 +14,7 @@ class LoginMiddleware:
     """Sits between the cookie jar and the downloader."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._login = spider_of(crawler).run.login
+        self._login = spider_of(crawler).inputs.login
         if not self._login:
             raise NotConfigured
 

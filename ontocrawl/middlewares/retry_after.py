@@ -27,7 +27,7 @@ class RetryAfterMiddleware:
     """Sits between the downloader and Scrapy's RetryMiddleware, which does the retrying."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._crawler, self._run = crawler, spider_of(crawler).run
+        self._crawler, self._status = crawler, spider_of(crawler).status
         self._quiet_until = 0.0
         self._over_quota = 0
 
@@ -37,7 +37,7 @@ class RetryAfterMiddleware:
 
     async def process_request(self, request: Request) -> None:
         while (wait := self._quiet_until - time.monotonic()) > 0:
-            if self._run.error or not self._crawler.engine.running:
+            if self._status.error or not self._crawler.engine.running:
                 raise PageLost("the server asked us to wait")
             await asyncio.sleep(min(wait, 0.5))
 
@@ -57,7 +57,7 @@ class RetryAfterMiddleware:
             slot.lastseen = time.monotonic() + wait * (wait <= MAX_WAIT_SECONDS)
         if wait > MAX_WAIT_SECONDS:
             message = f"{request.url} asks us to come back in {wait / 60:.0f} minutes"
-            self._run.fail(UnreachableError(message))
+            self._status.fail(UnreachableError(message))
         return response
 
     async def _is_alone_closed(self, request: Request) -> bool:

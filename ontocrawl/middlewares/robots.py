@@ -72,8 +72,9 @@ class RobotsMiddleware:
                 raise PageLost(f"robots.txt answers HTTP {response.status}")
             body = response.body if 200 <= response.status < 300 else b""
         named = (url.decode(errors="replace") for url in _SITEMAP.findall(body))
-        run = spider_of(self._crawler).run
-        run.sitemaps += filter(None, map(Resolver(origin), map(run.login.secrets.hide, named)))
+        spider = spider_of(self._crawler)
+        hidden = map(spider.inputs.login.secrets.hide, named)
+        spider.route.notes.sitemaps += filter(None, map(Resolver(origin), hidden))
         parser = load_object(self._crawler.settings["ROBOTSTXT_PARSER"])
         rules: RobotParser = build_from_crawler(
             parser, self._crawler, _AGENT.sub(self._own_token, body)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager
 
-from ontocrawl.crawl.base import Setup
 from ontocrawl.crawl.fallback import failed_outcome
+from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, UnreachableError
 from ontocrawl.nodes.client import Node, NodeError

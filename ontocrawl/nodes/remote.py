@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ontocrawl.crawl.base import Setup
 from ontocrawl.crawl.fallback import fall_back
+from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, error_for
 from ontocrawl.lessons import Subject

@@ -135,6 +135,8 @@ class Observation:
     declared_language: str = ""
     steps: Mapping[int, Step] = field(default_factory=dict)
     """For each slot on the page, and each above one."""
+    headers: Mapping[int, str] = field(default_factory=dict)
+    """For the lines in a table's cells, the header of their column."""
 
     @property
     def body_classes(self) -> str:

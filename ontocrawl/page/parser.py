@@ -10,6 +10,7 @@ from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
 from ontocrawl.page.model import Link, Observation
 from ontocrawl.page.pagination import mark_pagination
+from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.scripted import (
     MAX_STUB_SPANS,
     Navigations,
@@ -83,6 +84,7 @@ def parse_page(
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
     Walk(page, resolve, navigations).over(root)
     observation.links += controls
+    observation.headers = Grids(page).headers_by_line()
     if target := redirect and len(observation.spans) <= MAX_STUB_SPANS and resolve(redirect):
         observation.links.append(Link(target, "", "refresh"))
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")

@@ -5,19 +5,22 @@ too late for the pipelines after it. Only the item processor sits before them al
 """
 
 import logging
+from collections.abc import Awaitable, Container, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
-from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.protocols import Crawl
 from ontocrawl.errors import EmptyResultError, OntocrawlError
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.spiders.portal import spider_of
+from ontocrawl.pipelines.steps import StagePipeline
+from ontocrawl.spiders.portal import PortalSpider, spider_of
 
 logger = logging.getLogger(__name__)
 
@@ -33,9 +36,9 @@ class EntityProcessor(ItemPipelineManager):
     _is_open = False
 
     @property
-    def _run(self) -> Run:
+    def _ours(self) -> PortalSpider:
         assert self.crawler
-        return spider_of(self.crawler).run
+        return spider_of(self.crawler)
 
     async def open_spider_async(self) -> None:
         await super().open_spider_async()
@@ -44,65 +47,88 @@ class EntityProcessor(ItemPipelineManager):
     async def process_item_async(self, item: Any) -> Any:
         if isinstance(item, _Finished):
             return item.entity
-        try:
-            return await super().process_item_async(item)
-        except DropItem:
-            raise
-        except Exception as error:  # Scrapy would lose the item and still exit with 0
-            what = item.iri if isinstance(item, Entity) else repr(item)
-            self._run.fail(OntocrawlError(f"a pipeline failed on {what}: {error!r}"))
-            raise
+        return await self._guarded(super().process_item_async(item), item)
 
     async def close_spider_async(self) -> None:
         if not self._is_open:
             return
-        assert self.crawler
-        run, engine = self._run, self.crawler.engine
+        crawl, engine = self._ours.crawl, self._ours.crawler.engine
+        crawl.status.interrupted, entities = not engine.running, []
         try:
-            run.entities = await self._finish(run.conclude(interrupted=not engine.running))
+            entities = await self._finish(crawl)
         except Exception as error:
             self._fail(error)
         try:
             await super().close_spider_async()
-            if not run.error:
-                run.save()
+            if not crawl.status.error:
+                crawl.save(entities)
         except Exception as error:
             self._fail(error)
-        for entity in run.entities if not run.error else ():
+        for entity in entities if not crawl.status.error else ():
             await engine.scraper.start_itemproc_async(_Finished(entity), response=None)
+
+    async def _finish(self, crawl: Crawl) -> list[Entity]:
+        """All are finished before any is exported, so that no relation points to a dropped one."""
+        stages = [n for n, each in enumerate(self.middlewares) if isinstance(each, StagePipeline)]
+        end = max(stages, default=-1) + 1
+        graphs = []
+        for draft in crawl.drafts():
+            given = set(draft.entities)
+            for first, last in pairwise([0, *stages, end]):
+                if first < last and first in stages:
+                    self.middlewares[first].begin(draft)
+                draft.entities = await self._through(self.middlewares[first:last], draft.entities)
+            graphs.append(_relinked(draft.entities, given))
+        if crawl.status.error:
+            return []
+        combined = {entity.iri: entity for entity in crawl.combine(graphs)}
+        entities = _relinked(await self._through(self.middlewares[end:], combined), combined)
+        if combined and not entities:
+            raise EmptyResultError(f"the pipelines dropped all {len(combined)} entities")
+        for left_out in make_consistent(entities, Schema([crawl.inputs.crop])):
+            logger.info(left_out)
+        return entities
+
+    async def _through(
+        self, pipelines: Sequence[object], entities: Mapping[str, Entity]
+    ) -> dict[str, Entity]:
+        chain, passed = ItemPipelineManager(*pipelines, crawler=self.crawler), {}
+        for iri, entity in entities.items():
+            try:
+                result = await self._guarded(chain.process_item_async(entity), entity)
+                passed[iri] = _as_entity(result)
+            except DropItem as reason:
+                logger.debug("Dropped %s: %s", iri, reason)
+                self._ours.crawler.stats.inc_value("ontocrawl/entities_dropped")
+        return passed
+
+    async def _guarded(self, processing: Awaitable[object], item: object) -> object:
+        try:
+            return await processing
+        except DropItem:
+            raise
+        except Exception as error:  # Scrapy would lose the item and still exit with 0
+            what = item.iri if isinstance(item, Entity) else repr(item)
+            self._ours.status.fail(OntocrawlError(f"a pipeline failed on {what}: {error!r}"))
+            raise
 
     def _fail(self, error: Exception) -> None:
         if not isinstance(error, OntocrawlError):
             logger.error("The graph could not be finished", exc_info=error)
             error = OntocrawlError(f"the graph could not be finished: {error!r}")
-        self._run.fail(error)
+        self._ours.status.fail(error)
 
-    async def _finish(self, drafts: list[Entity]) -> list[Entity]:
-        """All are finished before any is exported, so that no relation points to a dropped one."""
-        assert self.crawler
-        finished: dict[str, Entity] = {}
-        gone: set[str] = set()
-        for draft in drafts:
-            iri = draft.iri
-            try:
-                finished[iri] = _as_entity(await self.process_item_async(draft))
-            except DropItem as reason:
-                logger.debug("Dropped %s: %s", iri, reason)
-                self.crawler.stats.inc_value("ontocrawl/entities_dropped")
-                gone.add(iri)
-        for entity in finished.values():
-            entity.relations = [r for r in entity.relations if r.target not in gone]
-            for relation in entity.relations:
-                if target := finished.get(relation.target):
-                    relation.target = target.iri
-        if drafts and not finished:
-            raise EmptyResultError(
-                f"the pipelines dropped all {len(drafts)} entities, or reviews have rejected them"
-            )
-        entities = list(finished.values())
-        for left_out in make_consistent(entities, Schema([self._run.crop])):
-            logger.info(left_out)
-        return entities
+
+def _relinked(passed: Mapping[str, Entity], given: Container[str]) -> list[Entity]:
+    """Relations follow the `given` IRIs that pipelines changed, and go with those they dropped."""
+    for entity in passed.values():
+        entity.relations = [
+            x for x in entity.relations if x.target in passed or x.target not in given
+        ]
+        for relation in entity.relations:
+            if target := passed.get(relation.target):
+                relation.target = target.iri
+    return list(passed.values())
 
 
 def _as_entity(item: object) -> Entity:

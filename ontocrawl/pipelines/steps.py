@@ -1,27 +1,25 @@
 """The first two take each page as it arrives; the others take each entity when the crawl ends."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
-from ontocrawl.graph.hierarchy import most_specific
+from ontocrawl.crawl.protocols import Route
+from ontocrawl.graph.stages import (
+    Draft,
+    HierarchyAnalysis,
+    PreValidation,
+    RelationshipRetrieval,
+    Stage,
+)
 from ontocrawl.items import Entity
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.spiders.portal import PageItem, spider_of
 from ontocrawl.workspace.store import Visit
 
 
-class _Step:
-    def __init__(self, crawler: Crawler) -> None:
-        self.run = spider_of(crawler).run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
-
-class ObjectSeparationPipeline(_Step):
+class ObjectSeparationPipeline:
     """Step iii-B: finds a page's lists and cuts them into records."""
 
     def process_item(self, item: object) -> object:
@@ -30,40 +28,47 @@ class ObjectSeparationPipeline(_Step):
         return item
 
 
-class ObservationPipeline(_Step):
-    """Stores what a page shows, and re-scores the waiting links by it. Pages end here."""
+class ObservationPipeline:
+    """Stores a page, and re-scores the waiting links by what it shows. Pages end here."""
+
+    def __init__(self, route: Route) -> None:
+        self._route = route
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(spider_of(crawler).route)
 
     def process_item(self, item: object) -> object:
         if not isinstance(item, PageItem):
             return item
-        observation = item.page.observation
-        visit = Visit(item.lead, observation.url, item.problem, observation, item.validators)
-        self.run.record(visit)
+        seen = item.page.observation
+        visit = Visit(item.lead, seen.url, item.problem, seen, item.validators, html=item.html)
+        self._route.record(visit)
         raise DropItem("stored in the workspace", log_level="DEBUG")
 
 
-class HierarchyPipeline(_Step):
-    """Step iii-C: gives an entity the most specific class that it was found under."""
+class StagePipeline:
+    """Runs one of `graph.stages`. It begins once the earlier pipelines have had all entities."""
+
+    stage: ClassVar[type[Stage]]
+    _apply: Stage
+
+    def begin(self, draft: Draft) -> None:
+        self._apply = type(self).stage(draft)
 
     def process_item(self, item: object) -> object:
-        if isinstance(item, Entity) and (classes := self.run.classes_of(item.iri)):
-            item.type = most_specific(classes, self.run.crop)
-        return item
-
-
-class RelationshipPipeline(_Step):
-    """Step iii-D: adds the associations that the ontology has a property for."""
-
-    def process_item(self, item: object) -> object:
-        if isinstance(item, Entity):
-            item.relations += self.run.relations_of(item.iri)
-        return item
-
-
-class ValidationPipeline(_Step):
-    """Step iv: applies the verdicts and corrections of earlier reviews."""
-
-    def process_item(self, item: object) -> object:
-        if isinstance(item, Entity) and not (item := self.run.validated(item)):
+        if isinstance(item, Entity) and not (item := self._apply(item)):
             raise DropItem("rejected or merged in a review", log_level="DEBUG")
         return item
+
+
+class HierarchyPipeline(StagePipeline):
+    stage = HierarchyAnalysis
+
+
+class RelationshipPipeline(StagePipeline):
+    stage = RelationshipRetrieval
+
+
+class ValidationPipeline(StagePipeline):
+    stage = PreValidation

@@ -80,7 +80,7 @@ class _Cutter:
         self._heading_counts = Counter(
             self._place(span) for span in firsts if span.style & (HEADING | STRONG | TERM)
         )
-        self._headers = page.headers
+        self._headers = page.observation.headers
         self._menus = {link.span: link.menu for link in page.observation.links if link.menu}
         self._open: list[_Heading] = []
         self._label, self._label_depth, self._labelled = "", 0, 0

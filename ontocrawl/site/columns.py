@@ -29,7 +29,7 @@ def pooled_cells(
 ) -> Iterator[tuple[ColumnKey, Cells, bool]]:
     """Each column's cells, and whether they are the site's furniture."""
     pools = _by_place_and_family(site)
-    large = (each for each in templates if len(each.pages) >= MIN_SET)
+    large = (each for each in templates if each.pages[1:])
     kinds_in = Counter(_top_folders(template.pages[0].url) for template in large)
     kin: dict[tuple[ColumnKey, bool, object], list[Cells]] = defaultdict(list)
     for (key, family), cells in pools.items():
@@ -81,9 +81,22 @@ def _family(page: SitePage, site: Site) -> object:
 
 
 def _parted(cells: Cells, site: Site) -> Iterator[Cells]:
-    for section in _by_section(cells, site):
+    for section in (x for kind in _by_kind_listed(cells, site) for x in _by_section(kind, site)):
         for part in _by_destination(section, site):
             yield from _by_type_word(part)
+
+
+def _by_kind_listed(cells: Cells, site: Site) -> list[Cells]:
+    """Like pages may each list another kind of page, as a wiki's categories do."""
+    hosts = _grouped(cells, lambda cell: cell.page)
+    kinds: dict[Template | None, Cells] = defaultdict(list)
+    for own in hosts if hosts[1:] else ():
+        pages = (site.page_at(cell.link) for cell in own[:_PROFILE_SAMPLE] if cell.link)
+        templates = Counter(page.template for page in pages if page)
+        is_pure = len(templates) == 1 and templates.total() > 1
+        kinds[next(iter(templates)) if is_pure else None] += own
+    is_mixed = len(kinds.get(None, ())) > len(cells) / 4
+    return [cells] if is_mixed or not kinds else list(kinds.values())
 
 
 def _by_type_word(cells: Cells) -> list[Cells]:

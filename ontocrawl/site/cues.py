@@ -76,7 +76,7 @@ class CueFinder:
 
     def _row_cues(self, mention: Mention) -> Cues:
         cell, spans = mention.cell, row_of(mention)
-        headers = cell.page.headers
+        headers = cell.page.observation.headers
         labels = [headers.get(span.line, "") for span in spans]
         labels += (self._label_in(span.text, span.style) for span in spans)
         rest = [cell.word_before, *cell.text.replace(mention.name, "|").split("|")]

@@ -86,8 +86,10 @@ class FactReader:
                         slot = zlib.crc32((column.path + column.label).encode())
                         yield column.header, span._replace(slot=slot)
                 return
+        headers = mention.host.observation.headers if mention.column.key.is_header else {}
         for span in (*spans[mention.row.start : cell.start], *spans[cell.end : mention.row.end]):
-            yield "", span._replace(slot=hash((span.slot, span.position)))
+            header = headers.get(span.line, "")
+            yield header, span._replace(slot=hash((span.slot, span.position)))
 
     def _of_page(self, page: SitePage) -> list[Fact]:
         properties = self._vocabulary.properties(page.language)

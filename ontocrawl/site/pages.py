@@ -69,11 +69,6 @@ class SitePage:
         """Outside navigation and footers."""
         return self.shelf.open(self.number).lines
 
-    @property
-    def headers(self) -> Mapping[int, str]:
-        """For the lines in a table's cells, the header of their column."""
-        return self.shelf.open(self.number).headers
-
 
 class Site:
     """`pages` is ordered by address, so that nothing depends on the order of the responses."""

@@ -39,17 +39,6 @@ class OpenPage:
             start += len(spans)
         return lines
 
-    @cached_property
-    def headers(self) -> dict[int, str]:
-        return {
-            field.line: header
-            for region in reversed(self.observation.regions)
-            if any(column.header for column in region.columns)
-            for record in region.records
-            for field in record.fields
-            if (header := region.columns[field.slot].header)
-        }
-
 
 class Shelf:
     def __init__(self, load: Callable[[int], Observation] | None = None) -> None:

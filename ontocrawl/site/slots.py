@@ -22,6 +22,7 @@ class Slots:
         self.block, self.place = cache(self._block), cache(self._place)
         self.depth, self.words = cache(self._depth), cache(self._words)
         self.wrapper, self.cell = cache(self._wrapper), cache(self._cell)
+        self.steps = cache(self._steps_to)
 
     def add(self, steps: Mapping[int, Step]) -> None:
         for slot in steps.keys() - self._steps.keys():
@@ -61,6 +62,10 @@ class Slots:
             f"{step.tag}.{_lasting(step.classes)}" for _, step in islice(self._path(slot), _TAIL)
         ]
         return crc32("/".join(tail).encode()) if tail else slot
+
+    def _steps_to(self, slot: int) -> tuple[str, ...]:
+        """The tags and classes of the nearest elements around it."""
+        return tuple(f"{x.tag}.{_lasting(x.classes)}" for _, x in islice(self._path(slot), 8))
 
     def _depth(self, slot: int) -> int:
         return sum(1 for _ in self._path(slot))

@@ -4,11 +4,13 @@ A heading, a page's title or a row's labels are about one of the tables that the
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from operator import mul
 
 from ontocrawl.site.model import Mention, Table, Traits
-from ontocrawl.site.ties import IN_ITS_ROW, Ties
+from ontocrawl.site.ties import FILLS_ITS_PAGE, IN_ITS_ROW, SAME_NAME, Ties
 
 
 def standings(tables: Sequence[Table], ties: Sequence[Ties]) -> list[Traits]:
@@ -17,15 +19,40 @@ def standings(tables: Sequence[Table], ties: Sequence[Ties]) -> list[Traits]:
     sections = _leads(tables, lambda mention: (mention.host, mention.cell.section))
     found = []
     for table, own, page, section in zip(tables, ties, pages, sections, strict=True):
-        mates = own.by_kind[IN_ITS_ROW]
-        behind = sum(
-            count * max(0, 1 - table.credibility / max(tables[n].credibility for n in others))
-            for others, count in mates.items()
-            if others
+        weightier = partial(_lead_over, table)
+        found.append(
+            {
+                "leads its page": page,
+                "leads its section": section,
+                "leads its row": 1 - _mean(own.by_kind[IN_ITS_ROW], tables, weightier),
+                "its pages list names": _mean(own.by_kind[FILLS_ITS_PAGE], tables, _credibility),
+                "its names are elsewhere too": _mean(own.by_kind[SAME_NAME], tables, _credibility),
+                "stands over other names": _mean(
+                    own.by_kind[IN_ITS_ROW], tables, partial(_if_more_numerous, table)
+                ),
+            }
         )
-        row = 1 - behind / (mates.total() or 1)
-        found.append({"leads its page": page, "leads its section": section, "leads its row": row})
     return found
+
+
+def _mean(
+    tied: Counter[frozenset[int]], tables: Sequence[Table], measure: Callable[[Table], float]
+) -> float:
+    """Over a table's names, of the largest measure among the tables that each is tied to."""
+    largest = (max((measure(tables[n]) for n in others), default=0) for others in tied)
+    return math.fsum(map(mul, largest, tied.values())) / (tied.total() or 1)
+
+
+def _credibility(table: Table) -> float:
+    return table.credibility
+
+
+def _lead_over(table: Table, other: Table) -> float:
+    return max(0, 1 - table.credibility / other.credibility)
+
+
+def _if_more_numerous(table: Table, other: Table) -> float:
+    return other.credibility * (len(other.names) >= 2 * len(table.names))
 
 
 def _leads(tables: Sequence[Table], place_of: Callable[[Mention], Hashable]) -> list[float]:

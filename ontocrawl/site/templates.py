@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ontocrawl.memo import shared
 from ontocrawl.page.model import BREADCRUMB, HEADING, STRONG, TERM
 from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.skins import part_by_labels
 
 MIN_LIKENESS = 0.38
 _MAX_COMPARED = 60
@@ -55,8 +56,9 @@ def find_templates(site: Site) -> list[Template]:
     by_shape: dict[str, list[_Cluster]] = defaultdict(list)
     for page, own in signs.items():
         _place(page, own & weights.keys(), by_shape[shapes[page]], weights)
+    labels = {page: set(filter(_is_label, own)) for page, own in signs.items()}
     templates = [each.template for found in by_shape.values() for each in found]
-    return sorted(templates, key=lambda template: -len(template.pages))
+    return sorted(part_by_labels(templates, labels, site), key=lambda each: -len(each.pages))
 
 
 def address_shapes(pages: list[SitePage]) -> dict[SitePage, str]:
@@ -103,6 +105,10 @@ def _signs(page: SitePage, site: Site) -> set[object]:
 
 def _is_listing(sign: object) -> bool:
     return isinstance(sign, tuple) and sign[0] == "listed"
+
+
+def _is_label(sign: object) -> bool:
+    return isinstance(sign, tuple) and sign[0] == "label"
 
 
 def _weight(sign: object) -> float:

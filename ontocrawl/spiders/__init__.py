@@ -1,1 +1,1 @@
-"""The spiders: thin adapters between Scrapy and a run."""
+"""The spiders: thin adapters between Scrapy and a crawl."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
-from ontocrawl.crawl.base import Setup
+from ontocrawl.crawl.inputs import Setup
 from ontocrawl.errors import InputError
 from ontocrawl.feeds import check_feeds
 from ontocrawl.graph.iris import BASE_IRI

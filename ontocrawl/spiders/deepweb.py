@@ -2,7 +2,7 @@
 
 from scrapy.settings import BaseSettings
 
-from ontocrawl.crawl.search import SearchRun
+from ontocrawl.crawl.search import Search
 from ontocrawl.portals import Portal
 from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.portal import PortalSpider
@@ -20,7 +20,5 @@ class DeepWebSpider(PortalSpider):
         settings.set("FEED_STORE_EMPTY", True, "spider")
 
     @staticmethod
-    def open_run(
-        portal: Portal, settings: BaseSettings, *, only_explain: bool = False
-    ) -> SearchRun:
-        return SearchRun(portal, setup_for(portal, settings), only_explain=only_explain)
+    def open(portal: Portal, settings: BaseSettings, *, only_explain: bool = False) -> Search:
+        return Search(portal, setup_for(portal, settings), only_explain=only_explain)

@@ -15,8 +15,11 @@ from scrapy.http import Headers, Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
-from ontocrawl.crawl.base import Run
-from ontocrawl.crawl.portal import PortalRun
+from ontocrawl.crawl.inputs import Inputs
+from ontocrawl.crawl.portal import PortalCrawl
+from ontocrawl.crawl.portal_route import PortalRoute
+from ontocrawl.crawl.protocols import Crawl, Route
+from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError, StorageError
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP
@@ -48,33 +51,40 @@ class PageItem:
     validators: Validators | None
     problem: str
     """Why it may lack its content."""
+    html: str
 
     def __repr__(self) -> str:
         return f"<page {self.lead.url}>"
 
 
 class PortalSpider(Spider):
-    """Takes the arguments that `ontocrawl.portals.Portal` lists, or a run that is already open."""
+    """Takes the arguments that `ontocrawl.portals.Portal` lists, or a crawl that is open."""
 
     name = "portal"
-    run: Run
+    crawl: Crawl
+    inputs: Inputs
+    route: Route
+    status: Status
+    """Those of its crawl. A component takes only the ones that it needs."""
     _scripts: Scripts
     _last_progress = 0.0
     _writes_output = False
-    """False for a run that was handed in: whoever opened it writes its graph."""
+    """False for a crawl that was handed in: whoever opened it writes its graph."""
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         # Scrapyd adds arguments of its own, which start with an underscore.
         own = {name: kwargs.pop(name) for name in list(kwargs) if not name.startswith("_")}
         spider = super().from_crawler(crawler, **kwargs)
-        spider.run = args[0] if args else cls.open_run(portal_from(own), crawler.settings)
+        spider.crawl = crawl = args[0] if args else cls.open(portal_from(own), crawler.settings)
+        spider.inputs, spider.route, spider.status = crawl.inputs, crawl.route, crawl.status
         spider._writes_output = not args
         if not args and not kwargs and not crawler.settings.getdict("FEEDS"):
             spider.logger.warning("No output is named (-O out.ttl), so no file will be written")
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
         atexit.register(gc.freeze)  # or it would take them all apart on exit
-        spider._last_progress, spider._scripts = time.monotonic(), Scripts(crawler, spider.run)
+        spider._last_progress = time.monotonic()
+        spider._scripts = Scripts(crawler, crawl.inputs, crawl.route.notes)
         crawler.signals.connect(spider._skip_downloads, signals.headers_received)
         crawler.signals.connect(spider._spider_error, signals.spider_error)
         crawler.signals.connect(spider._idle, signals.spider_idle)
@@ -82,11 +92,11 @@ class PortalSpider(Spider):
         return spider
 
     @staticmethod
-    def open_run(portal: Portal, settings: BaseSettings) -> Run:
-        return PortalRun(portal, setup_for(portal, settings))
+    def open(portal: Portal, settings: BaseSettings) -> Crawl:
+        return PortalCrawl(portal, setup_for(portal, settings))
 
     async def start(self) -> AsyncIterator[Request]:
-        """Nothing: the scheduler takes every request from the run, the first one too."""
+        """Nothing: the scheduler takes every request from the route, the first one too."""
         return
         yield
 
@@ -104,33 +114,33 @@ class PortalSpider(Spider):
         return request
 
     async def parse(self, response: Response, **_: Any) -> PageItem | Request | None:
-        run, lead = self.run, response.meta["lead"]
+        route, lead = self.route, response.meta["lead"]
         url = address_of(clean_url(response.request.url if response.request else response.url))
         self._log_progress()
         if response.status == 304:
-            run.record(Visit(lead, url, validators=response.meta["validators"]))
+            route.record(Visit(lead, url, validators=response.meta["validators"]))
         elif lead.reason != SITEMAP:
             return await self._read_page(response, lead, url)
-        elif any(listed := read_sitemap(response.body, url)):
-            hide = run.login.secrets.hide
-            run.record_sitemap(lead, *(list(map(hide, urls)) for urls in listed))
+        elif isinstance(route, PortalRoute) and any(listed := read_sitemap(response.body, url)):
+            hide = self.inputs.login.secrets.hide
+            route.record_sitemap(lead, *(list(map(hide, urls)) for urls in listed))
         else:
-            run.record(Visit(lead, url, "no sitemap"))
+            route.record(Visit(lead, url, "no sitemap"))
         return None
 
     async def _read_page(
         self, response: Response, lead: Lead, url: str
     ) -> PageItem | Request | None:
-        run, headers = self.run, response.headers
+        route, headers = self.route, response.headers
         content_type = _header(headers, "Content-Type")
         charset, html = decode(response.body, content_type)
         if not is_html(html, content_type):
-            run.record(Visit(lead, url, "not HTML"))
+            route.record(Visit(lead, url, "not HTML"))
             return None
         if count_parts(html) > self.settings.getint("ONTOCRAWL_MAX_TAGS"):
             self._lose(Visit(lead, url, TOO_DENSE))
             return None
-        hide = run.login.secrets.hide
+        hide = self.inputs.login.secrets.hide
         page = parse_page(html := hide(html), url, charset)
         sent = _header(headers, "Refresh"), _header(headers, "Link")
         page.observation.links += header_links(url, *map(hide, sent)) if any(sent) else ()
@@ -151,8 +161,8 @@ class PortalSpider(Spider):
             return None
         if page.is_cut_short:
             self.logger.warning("%s nests its tags too deeply; its end was not read", url)
-        run.read_forms(lead, html, url, charset)
-        return PageItem(page, lead, validators if any(validators) else None, problem)
+        route.read_forms(lead, html, url, charset)
+        return PageItem(page, lead, validators if any(validators) else None, problem, html)
 
     def _failed(self, failure: Failure) -> None:
         request: Request = failure.request  # type: ignore[attr-defined]
@@ -161,13 +171,13 @@ class PortalSpider(Spider):
         if is_loss:
             self._lose(visit)
         else:
-            self.run.record(visit)
+            self.route.record(visit)
 
     def _lose(self, visit: Visit) -> None:
         """A page exists, but could not be read now."""
         if visit.lead.parent and visit.lead.reason != SITEMAP:
             self.logger.warning("%s was not read: %s", visit.lead.url, visit.problem)
-        self.run.record(visit)
+        self.route.record(visit)
 
     def _skip_downloads(self, headers: Headers, request: Request) -> None:
         lead = request.meta.get("lead")
@@ -176,18 +186,18 @@ class PortalSpider(Spider):
 
     def _spider_error(self, failure: Failure, response: Response | None) -> None:
         where = f" at {response.url}" if isinstance(response, Response) else ""
-        self.run.fail(OntocrawlError(f"internal error{where}: {failure.value!r}"))
+        self.status.fail(OntocrawlError(f"internal error{where}: {failure.value!r}"))
 
     def _idle(self) -> None:
-        """A user's middleware may have swallowed a response that the run waits for."""
-        self.run.stop_waiting()
-        if self.run.has_next():
+        """A user's middleware may have swallowed a response that the route waits for."""
+        self.route.stop_waiting()
+        if self.route.has_next():
             raise DontCloseSpider
 
     def _log_progress(self) -> None:
         if time.monotonic() > self._last_progress + PROGRESS_SECONDS:
             self._last_progress = time.monotonic()
-            self.logger.info("%s", self.run.progress())
+            self.logger.info("%s", self.route.progress())
 
     async def _finish(self) -> None:
         # A signal that comes while the spider closes stops the engine without waiting for that.
@@ -195,14 +205,15 @@ class PortalSpider(Spider):
             await asyncio.sleep(0.01)
         stats = self.crawler.stats
         if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
-            self.run.fail(StorageError("the output could not be stored"))
-        self.run.close()
-        if self._writes_output:
-            self.run.mark_delivered()
-        for reason, count in self.run.refused.items():
+            self.status.fail(StorageError("the output could not be stored"))
+        self.crawl.close()
+        outcome = self.crawl.outcome()
+        if self._writes_output and isinstance(self.crawl, PortalCrawl):
+            outcome.mark_delivered(self.inputs.setup.workspace)
+        for reason, count in self.route.notes.refused.items():
             stats.set_value(f"ontocrawl/links_refused/{reason}", count)
-        if summary := "\n".join(self.run.report()):
-            self.logger.info("Summary\n%s", summary)
+        if outcome.summary:
+            self.logger.info("Summary\n%s", "\n".join(outcome.summary))
 
 
 def spider_of(crawler: Crawler) -> PortalSpider:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from scrapy import signals
 from scrapy.crawler import Crawler
 
-from ontocrawl.crawl.base import Run
+from ontocrawl.crawl.inputs import Inputs
+from ontocrawl.crawl.protocols import Notes
 from ontocrawl.page.model import Link
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import count_parts, parse_page
@@ -22,15 +23,16 @@ MAX_IN_VAIN = 3
 
 
 class Scripts:
-    def __init__(self, crawler: Crawler, run: Run) -> None:
-        self._crawler, self._run, self._tally = crawler, run, run.rendering
+    def __init__(self, crawler: Crawler, inputs: Inputs, notes: Notes) -> None:
+        self._crawler, self._inputs = crawler, inputs
+        self._tally, self._withheld = notes.rendering, notes.withheld
         self._browser: Browser | None = None
         self._in_vain: Counter[str] = Counter()
         self._worthwhile: set[str] = set()
         crawler.signals.connect(self._close, signals.spider_closed)
 
     def are_needed(self, page: Page) -> bool:
-        mode = self._run.render
+        mode = self._inputs.render
         if mode == "always" or not page.has_scripts:
             return page.has_scripts
         if not is_shell(page):
@@ -48,8 +50,10 @@ class Scripts:
         """The page and its HTML as its scripts leave them, or as they were and the problem."""
         from ontocrawl.crawl.browser.browser import Browser, RenderError
 
-        self._browser = self._browser or Browser(self._crawler, self._run.portal.scope().is_trusted)
-        url, hide = page.observation.url, self._run.login.secrets.hide
+        self._browser = self._browser or Browser(
+            self._crawler, self._inputs.portal.scope().is_trusted
+        )
+        url, hide = page.observation.url, self._inputs.login.secrets.hide
         try:
             rendered, gate = await self._browser.render(url, html)
         except RenderError as error:
@@ -62,7 +66,7 @@ class Scripts:
         self._tally.pages += 1
         self._tally.unfinished += gate.is_still_growing
         for address, method, reason in gate.withheld:
-            self._run.withheld.add(hide(address), method, reason)
+            self._withheld.add(hide(address), method, reason)
         result = parse_page(rendered := hide(rendered), url, has_routes=True)
         if target := gate.destination and Resolver(url)(hide(gate.destination)):
             result.observation.links.append(Link(target, "", "refresh"))

@@ -14,7 +14,7 @@ def is_term(name: str, code: str, vocabulary: Vocabulary) -> bool:
     classes, name = vocabulary.classes(code), _TALLY.sub("", name)
     if not (match := classes.best(name)):
         return plain(name).partition(" ")[0] in in_any_language("totals") and name.count(" ") < 3
-    if match >= 0.93 and not vocabulary.is_large:
+    if match * vocabulary.distinctness >= 0.9:
         return True
     is_plural = any(classes.best(word) >= 0.87 and classes.is_plural(word) for word in words(name))
     return is_plural and match >= 0.8 and name.count(" ") < 3

@@ -33,14 +33,19 @@ _ANY_DEPTH = ("person", "organization")
 
 class WordForms:
     def __init__(
-        self, wanted: Collection[str], native: Collection[str], nouns: Collection[str], code: str
+        self,
+        wanted: Collection[str],
+        native: Collection[str],
+        nouns: Collection[str],
+        code: str,
+        trust: float = 1,
     ) -> None:
         """`wanted` are all the label words.
 
         `native` are whole labels in the page's language, which need no translation, and `nouns`
-        the English ones that WordNet may lead to.
+        the English ones that WordNet may lead to, with so much `trust`.
         """
-        self._wanted, self._native, self._code = wanted, native, code
+        self._wanted, self._native, self._code, self._trust = wanted, native, code, trust
         self._by_start: dict[str, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
         self._by_sense: dict[int, list[tuple[str, int]]] = defaultdict(list)
@@ -81,7 +86,7 @@ class WordForms:
 
     def _of_pair(self, pair: str) -> dict[str, float]:
         meanings = {} if pair.rpartition(" ")[2] in self._wanted else self._by_meaning(pair)
-        return {noun: COMPOUND for noun, how in meanings.items() if how == SYNONYM}
+        return {x: COMPOUND * self._trust for x, how in meanings.items() if how == SYNONYM}
 
     def _of_word(self, word: str) -> dict[str, float]:
         folded, own = fold(word), lemma(word, self._code)
@@ -113,7 +118,8 @@ class WordForms:
             }
         for noun, weight in english.items() if translated or self._code == "en" else ():
             related = dict.fromkeys(self._by_stem.get(_SUFFIX.sub("", noun), ()), DERIVED)
-            for form, closeness in (self._by_meaning(noun) | related).items():
+            meanings = {form: self._trust * how for form, how in self._by_meaning(noun).items()}
+            for form, closeness in (meanings | related).items():
                 forms[form] = max(forms.get(form, 0.0), weight * closeness)
         return forms
 

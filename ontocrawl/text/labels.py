@@ -66,8 +66,9 @@ class LabelMatcher:
         code: str,
         short: Mapping[str, Label] | None = None,
         *,
-        by_meaning: bool = True,
+        by_meaning: float = 1,
     ) -> None:
+        """`by_meaning` scales the match of a word that WordNet leads to."""
         self._code = code
         self._language, self._english = language(code), language("en")
         self._prepositions = self._language.prepositions | self._english.prepositions
@@ -95,7 +96,7 @@ class LabelMatcher:
         own = (label for labels in terms.values() for label in labels if label.language == code)
         native = {lemma(label.text, code) for label in own if code != "en"}
         nouns = set(single) if by_meaning else ()
-        self._forms = WordForms(self._by_lemma.keys(), native, nouns, code)
+        self._forms = WordForms(self._by_lemma.keys(), native, nouns, code, by_meaning)
         self._matches: dict[str, Mapping[str, float]] = {}
         self.match_plural = remembered(self._match_plural)
         """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""

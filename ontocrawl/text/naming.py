@@ -11,8 +11,8 @@ MAX_NAME_LENGTH = 300
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
 _PICTURES = "\U0001f300-\U0001faff\u2600-\u27bf\u2b50\ufe0f"
 EDGES = re.compile(
-    rf"^(?:[\s•·*>»→,;:|–—{_PICTURES}-]|(?:[A-Z]\.)?\d{{1,3}}(?:\.\d{{1,3}})*[.)]\s|\[\d+\])+"
-    rf"|[\s,;:|·•»→¶–—(\[{_PICTURES}-]+$|\s#$"
+    rf"^(?:[\s•·*>»→←‹›,;:|–—{_PICTURES}-]|(?:[A-Z]\.)?\d{{1,3}}(?:\.\d{{1,3}})*[.)]\s|\[\d+\])+"
+    rf"|[\s,;:|·•»→←›¶–—(\[{_PICTURES}-]+$|\s#$"
 )
 _QUOTED = re.compile(r"[\"“«„]\s*([^\"“”«»]+?)[,.]?\s*[\"”»“]\.?")
 _ARGUMENTS = re.compile(

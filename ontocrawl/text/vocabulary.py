@@ -1,7 +1,7 @@
 """The crop's terms, ready to be matched against pages in any language."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import replace
 from functools import cache, cached_property
 
@@ -17,7 +17,7 @@ from ontocrawl.text.text import plain
 
 MIN_STAND_IN_MATCH = 0.8
 LARGE_CROP = 100
-"""Among more classes than this, nearly any noun is some class's label or its synonym."""
+"""Among far more terms than this, nearly any noun is some term's label or its synonym."""
 MAX_FAMILY = 40
 """A class with more subclasses than this is too abstract to say what a thing is."""
 
@@ -29,7 +29,7 @@ _INTERCHANGEABLE = ("phone", "author", "maker", "venue", "description", "website
 class Vocabulary:
     def __init__(self, crop: Crop) -> None:
         self.crop, self.ontology = crop, crop.ontology
-        self.is_large = len(crop.classes) > LARGE_CROP
+        self.distinctness = _distinctness(crop.classes)
         self._matchers: dict[tuple[str, str], LabelMatcher] = {}
         self._shapes: dict[tuple[str, str], dict[str, float]] = {}
         self._choices: dict[Property, dict[str, str]] = {}
@@ -40,23 +40,20 @@ class Vocabulary:
         """The classes that a collection can have."""
         if ("classes", code) not in self._matchers:
             named = self.crop.placeable
-            short = {} if self.is_large else class_nouns(named, self.ontology)
-            self._add("classes", code, named, short, by_meaning=not self.is_large)
+            self._add("classes", code, named, class_nouns(named, self.ontology), self.distinctness)
         return self._matchers["classes", code]
 
     def value_classes(self, code: str) -> LabelMatcher:
         """The classes that a value can have."""
         if ("values", code) not in self._matchers:
-            self._add(
-                "values", code, self.crop.classes | self.crop.value_classes, {}, by_meaning=False
-            )
+            self._add("values", code, self.crop.classes | self.crop.value_classes, {}, 0)
         return self._matchers["values", code]
 
     def properties(self, code: str) -> LabelMatcher:
         if ("properties", code) not in self._matchers:
-            few = len(self.crop.properties) <= LARGE_CROP
-            short = without_domain_words(self.crop.properties, self.ontology)
-            self._add("properties", code, self.crop.properties, short, by_meaning=few)
+            terms = self.crop.properties
+            short = without_domain_words(terms, self.ontology)
+            self._add("properties", code, terms, short, _distinctness(terms))
         return self._matchers["properties", code]
 
     def _add(
@@ -65,8 +62,7 @@ class Vocabulary:
         code: str,
         terms: Mapping[str, Term],
         short: Mapping[str, Label],
-        *,
-        by_meaning: bool,
+        by_meaning: float,
     ) -> None:
         labels = {iri: term.labels for iri, term in terms.items()}
         self._matchers[kind, code] = LabelMatcher(labels, code, short, by_meaning=by_meaning)
@@ -231,6 +227,11 @@ class Vocabulary:
         if individual := self.ontology.individuals.get(value):
             return {name_key(label.text) for label in individual.labels}
         return {name_key(value.rstrip("0").rstrip(".") if _is_decimal(value) else value)}
+
+
+def _distinctness(terms: Sized) -> float:
+    """How much it says that a word is like one of so many terms, from 1 downwards."""
+    return float(min(1, (LARGE_CROP / (len(terms) or 1)) ** 0.15))
 
 
 @cache

@@ -20,27 +20,41 @@ from ontocrawl.page.model import (
 def pack_observation(page: Observation) -> bytes:
     regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
     parts = page.url, page.title, page.locale, page.spans, page.links
-    rest = page.embedded, page.meta, page.declared_language, list(page.steps.items())
-    data = json.dumps([*parts, regions, *rest], separators=(",", ":"))
+    rest = page.embedded, page.meta, page.declared_language
+    layout = list(page.steps.items()), list(page.headers.items())
+    data = json.dumps([*parts, regions, *rest, *layout], separators=(",", ":"))
     return zlib.compress(data.encode(), 1)
 
 
 def unpack_observation(data: bytes) -> Observation:
     parts = json.loads(zlib.decompress(data))
     url, title, locale, spans, links, regions, embedded, meta, declared = parts[:9]
-    steps = parts[9] if parts[9:] else ()  # version 1 of the store has none
+    regions = [_region(*region) for region in regions]
+    # Version 1 of the store has no steps, and has headers only in its lists.
+    steps, headers = (*parts[9:], None, None)[:2]
     return Observation(
         url,
         title,
         locale,
         list(starmap(shared_span, spans)),
         list(starmap(shared_link, links)),
-        [_region(*region) for region in regions],
+        regions,
         tuple(embedded),
         meta,
         declared,
-        {slot: shared_step(*step) for slot, step in steps},
+        {slot: shared_step(*step) for slot, step in steps or ()},
+        _headers_in(regions) if headers is None else dict(headers),
     )
+
+
+def _headers_in(regions: list[Region]) -> dict[int, str]:
+    return {
+        field.line: header
+        for region in reversed(regions)
+        for record in region.records
+        for field in record.fields
+        if (header := region.columns[field.slot].header)
+    }
 
 
 def _region(
@@ -57,6 +71,14 @@ def _region(
             for start, end, fields, headings, parent in records
         ],
     )
+
+
+def pack_text(text: str) -> bytes:
+    return zlib.compress(text.encode(errors="replace"), 1)
+
+
+def unpack_text(data: bytes) -> str:
+    return zlib.decompress(data).decode()
 
 
 def pack_entity(entity: Entity) -> str:

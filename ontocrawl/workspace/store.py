@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ontocrawl.errors import StorageError
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.items import Entity
 from ontocrawl.navigation.frontier import Lead
@@ -14,7 +15,7 @@ from ontocrawl.workspace import codec
 from ontocrawl.workspace.database import connect, failures, version_of
 
 FORMAT_VERSION = 2
-"""Version 1 differs only in its observations, which say less of the layout."""
+"""Version 1 has no HTML, and its observations say less of the layout."""
 _VISITS = (
     "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, "
     "id, {} FROM visits WHERE crawl = ?"
@@ -37,6 +38,8 @@ class Visit(NamedTuple):
     """When the observation was last confirmed, if that was not in this crawl."""
     number: int = 0
     """By which the store knows it, once it is stored."""
+    html: str = ""
+    """For the store to keep. Read it back with `StoreReader.html`."""
 
 
 class GraphInfo(NamedTuple):
@@ -91,14 +94,33 @@ class StoreReader:
 
     def visits(self, crawl: int, *, with_pages: bool = True) -> Iterator[Visit]:
         """In the order in which they were made."""
-        query = f"{_VISITS.format('observation' if with_pages else 'NULL')} ORDER BY id"
+        query = f"{_VISITS.format('observation' if with_pages else 'NULL')} AND id = ?"
         with failures(self.path):
-            yield from map(_visit, self._db.execute(query, (crawl,)).fetchall())
+            numbers = self._db.execute(
+                "SELECT id FROM visits WHERE crawl = ? ORDER BY id", (crawl,)
+            )
+            for (number,) in numbers.fetchall():
+                yield _visit(self._db.execute(query, (crawl, number)).fetchone())
 
-    def observation(self, number: int) -> Observation:
-        ((data,),) = self._rows("SELECT observation FROM visits WHERE id = ?", number)
+    def page_numbers(self, crawl: int) -> set[int]:
+        """Those of the visits that have an observation."""
+        query = "SELECT id FROM visits WHERE crawl = ? AND observation NOT NULL"
+        return {number for (number,) in self._rows(query, crawl)}
+
+    def observation(self, number: int, crawl: int | None = None) -> Observation:
+        """Give `crawl` if another may have replaced it since `number` was read."""
+        query = "SELECT observation FROM visits WHERE id = ? AND crawl = coalesce(?, crawl)"
+        if not (rows := self._rows(query, number, crawl)):
+            raise StorageError(f"a newer crawl has replaced the pages in {self.path}; try again")
         with failures(self.path):
-            return codec.unpack_observation(data)
+            return codec.unpack_observation(rows[0][0])
+
+    def html(self, number: int) -> str:
+        """A stored visit's page as it was read, after any scripts; empty if none was kept."""
+        query = "SELECT html FROM visits WHERE id = ? AND html NOT NULL"
+        with failures(self.path):
+            rows = self._rows(query, number) if self._version() > 1 else []
+            return "".join(codec.unpack_text(data) for (data,) in rows)
 
     def visit_count(self, crawl: int) -> int:
         return int(self._rows("SELECT count(*) FROM visits WHERE crawl = ?", crawl)[0][0])

@@ -36,7 +36,7 @@ CREATE TABLE visits (
     url TEXT NOT NULL,
     parent TEXT NOT NULL, link_text TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL,
     final_url TEXT NOT NULL, problem TEXT NOT NULL, validators TEXT, read TEXT NOT NULL,
-    observation BLOB
+    observation BLOB, html BLOB
 );
 CREATE INDEX visits_by_crawl ON visits (crawl, key);
 CREATE INDEX unchanging ON visits (crawl, final_url) WHERE validators NOT NULL;
@@ -54,6 +54,16 @@ CREATE TABLE suggestions (
 );
 -- The pages that search forms gave, each with the class that it answers a search for.
 CREATE TABLE harvest (answers_for TEXT NOT NULL, observation BLOB NOT NULL);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+# A visit that stands in for a new one has its number, and brings its HTML along.
+_ADD_VISIT = f"""INSERT INTO visits VALUES (
+    NULL, {"?, " * 12} coalesce(nullif(?, ''), (SELECT html FROM visits WHERE id = ?))
+)"""
+_FROM_VERSION_1 = f"""
+BEGIN;
+ALTER TABLE visits ADD COLUMN html BLOB;
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -80,7 +90,7 @@ class PortalStore(StoreReader):
                 if not version:
                     self._db.executescript(_SCHEMA)
                 elif version < FORMAT_VERSION:
-                    self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                    self._db.executescript(_FROM_VERSION_1)
         except StorageError:
             self._lock.release()
             raise
@@ -129,12 +139,10 @@ class PortalStore(StoreReader):
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
         validators = visit.validators and "\n".join(visit.validators)
         result = visit.final_url, visit.problem, validators, visit.read or now()
+        content = page and codec.pack_observation(page), visit.html and codec.pack_text(visit.html)
         with failures(self.path), self._db:
-            added = self._db.execute(
-                "INSERT INTO visits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (*row, *result, page and codec.pack_observation(page)),
-            )
-        return visit._replace(number=added.lastrowid or 0)
+            added = self._db.execute(_ADD_VISIT, (*row, *result, *content, visit.number))
+        return visit._replace(number=added.lastrowid or 0, html="")
 
     def replace_with(self, path: Path, arguments: Mapping[str, object]) -> None:
         """Take over a copy that a crawl elsewhere has added to, where files had other paths."""

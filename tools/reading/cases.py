@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +15,10 @@ from typing import Any, NamedTuple
 from rdflib import RDF, RDFS, Graph, Literal, URIRef
 
 from ontocrawl.ontology.crop import Crop
+from ontocrawl.site.model import Table
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.tables import find_tables
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.names import name_key, without_titles
 from ontocrawl.text.naming import split_gloss
@@ -49,6 +52,25 @@ class Case:
     scored: list[str]
     """The classes whose things are all labelled."""
     things: list[Labelled]
+
+    @cached_property
+    def site(self) -> Site:
+        return Site(self.shelf, self.start, self.redirects)
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        return find_tables(self.site)
+
+    def tables(self) -> list[Table]:
+        """Found once. Each call gives copies, since reading them changes them."""
+        return [
+            replace(
+                table,
+                mentions=[replace(each) for each in table.mentions],
+                traits=dict(table.traits),
+            )
+            for table in self._tables
+        ]
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
@@ -95,6 +117,10 @@ class Corpus:
 
     def names(self) -> list[str]:
         return sorted(path.parent.name for path in self.folder.glob("*/gold.json"))
+
+    def size(self, name: str) -> int:
+        """A guess at how much work a site is."""
+        return 10_000 if name.isdecimal() else (self.folder / name / "site.tar.xz").stat().st_size
 
     def case(self, name: str) -> Case:
         if name.isdecimal():

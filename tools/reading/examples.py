@@ -1,26 +1,28 @@
 """A site's tables as examples for each of the models."""
 
+import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ontocrawl.mapping.decoder import candidates, related_targets, vouched_for
+from ontocrawl.mapping.decoder import vouched_for
 from ontocrawl.mapping.features import Observed, stacked
-from ontocrawl.mapping.models import Array, Features, Forest, logit
-from ontocrawl.mapping.rows import TABLE, row_features
+from ontocrawl.mapping.models import Array, Features, Forest
+from ontocrawl.mapping.rows import row_features
 from ontocrawl.mapping.targets import Targets
+from ontocrawl.mapping.weighing import Candidates, candidates_of, credible, related_targets
 from ontocrawl.site.model import Table
-from ontocrawl.site.pages import Site
-from ontocrawl.site.tables import find_tables
-from ontocrawl.site.ties import Ties
 from reading.cases import Case, vocabulary_of
 from reading.unrelated import unrelated_ontology
 
 _OPTIONAL = 0.3
 """What a name counts for that the labels neither ask for nor forbid."""
 _WEIGHTS = {"as it is": 1.0, "known names": 0.4, "no words": 0.1, "unrelated": 0.25}
+_ABSENT_CLASS = 0.5
+_MAX_ABSENT_CLASSES = 8
+_COMPARED_PER_CLASS = 4
 
 
 @dataclass
@@ -32,21 +34,33 @@ class Examples:
 
 @dataclass
 class Reading:
-    """One site under one ontology."""
+    """One site under one ontology. Arrays have a row for each table and a column for each class."""
 
-    variant: str
     observed: Observed
-    credibility: Array
-    ties: Sequence[Ties]
+    candidates: Candidates
     related: Array
-    fixed: Array
     labels: Array
+    """The share of a table's names that are of a class."""
     weights: Array
+    as_main: Array
+    """How good a table would be as the class's main one, from 0 to 1."""
+    importance: Array
+    """Of each class."""
+
+    def scaled(self, factor: float) -> "Reading":
+        return replace(self, weights=self.weights * factor, importance=self.importance * factor)
+
+
+@dataclass
+class SiteExamples:
+    readings: list[Reading]
+    kin: list[Examples]
+    rows: list[Examples]
 
 
 def name_examples(case: Case) -> tuple[Examples, float]:
     """Also the ceiling: the F1 of the best choice among the tables."""
-    tables = find_tables(Site(case.shelf, case.start, case.redirects))
+    tables = case.tables()
     names = list(map(_names, tables))
     labels = np.array([np.mean([bool(case.named(x)) for x in own]) for own in names])
     weights = np.log1p(np.minimum(100, list(map(len, names)))) ** 2 / 10
@@ -60,7 +74,7 @@ def name_examples(case: Case) -> tuple[Examples, float]:
     if case.name.isdecimal():  # a generated site has no unlabelled class, and small sets matter
         weights = 1 + labels
     features = stacked([table.traits for table in tables])
-    return Examples(features, labels, weights), _ceiling(case, names)
+    return Examples(features, labels[:, None], weights[:, None]), _ceiling(case, names)
 
 
 def _names(table: Table) -> list[str]:
@@ -82,31 +96,71 @@ def _ceiling(case: Case, tables: list[list[str]]) -> float:
         best, (right, wrong) = max(scores), options[int(np.argmax(scores))]
 
 
-def class_examples(case: Case, names: Forest) -> tuple[list[Reading], list[Examples]]:
-    """For the models of pairs and their context, and for that of rows."""
-    site = Site(case.shelf, case.start, case.redirects)
-    found = find_tables(site)
-    vocabularies = {
-        "as it is": case.vocabulary(),
-        "known names": case.vocabulary(with_known=True),
-        "unrelated": vocabulary_of(unrelated_ontology(case.name)),
+def class_examples(case: Case, names: Forest) -> SiteExamples:
+    """For all models but that of names, which chooses the tables."""
+    own, known = Targets(case.vocabulary()), Targets(case.vocabulary(with_known=True))
+    unrelated = Targets(vocabulary_of(unrelated_ontology(case.name)))
+    vouched = vouched_for(found := case.tables(), known)
+    if not (tables := credible(found, names, vouched)):
+        return SiteExamples([], [], [])
+    given = candidates_of(tables, case.site, set())
+    first = _reading(case, tables, given, own)
+    readings = {
+        "as it is": first,
+        "no words": replace(first, observed=replace(first.observed, evidence={})),
+        "unrelated": _reading(case, tables, given, unrelated),
     }
-    readings, rows = [], []
-    for variant, vocabulary in vocabularies.items():
-        targets = Targets(vocabulary)
-        tables, credibility, ties, is_open = candidates(found, names, vouched_for(found, targets))
-        if not tables or (variant == "known names" and not vocabulary.known):
+    if known.vocabulary.known:
+        is_open = given.is_open | [table in vouched for table in tables]
+        readings["known names"] = _reading(case, tables, replace(given, is_open=is_open), known)
+    return SiteExamples(
+        [reading.scaled(_WEIGHTS[variant]) for variant, reading in readings.items()],
+        list(_kin_examples(case, tables, own, first)),
+        _row_examples(case, tables, own, first.labels * (first.weights > 0)),
+    )
+
+
+def _reading(case: Case, tables: Sequence[Table], given: Candidates, targets: Targets) -> Reading:
+    is_unrelated = set(case.scored).isdisjoint(targets.vocabulary.ontology.classes)
+    labels, weights = _pair_labels(case, tables, targets, is_unrelated=is_unrelated)
+    required = np.array([not thing.is_optional for thing in case.things])
+    counts = np.array([(required & fits(case, cls, targets)).sum() for cls in targets.all])
+    sizes = np.array([[len(table.names)] for table in tables])
+    coverage = np.minimum(1, labels * sizes / np.maximum(1, counts))
+    worth = np.clip(2 * labels - 0.8, 0, 1) * np.sqrt(coverage) * given.is_open[:, None]
+    worth *= (counts > 0) & (labels > 0.5).any(axis=0) & (worth.max(axis=0) > 0.1)
+    as_main = (worth / np.maximum(1e-9, worth.max(axis=0))) ** 2
+    above = targets.vocabulary.ontology.above
+    is_scored = [is_unrelated or not above[cls].isdisjoint(case.scored) for cls in targets.all]
+    is_used = (counts > 0) | (np.cumsum(counts == 0) <= _MAX_ABSENT_CLASSES)
+    importance = np.where(counts, np.maximum(0.1, counts / required.sum()) ** 0.5, _ABSENT_CLASS)
+    importance *= (as_main.any(axis=0) | is_scored) & is_used
+    weights *= given.is_open[:, None] & is_used
+    observed = Observed.of(tables, case.site, targets)
+    return Reading(observed, given, related_targets(targets), labels, weights, as_main, importance)
+
+
+def _kin_examples(
+    case: Case, tables: Sequence[Table], targets: Targets, reading: Reading
+) -> Iterator[Examples]:
+    """Given a right table of a class: are the names that another table adds to it right too?"""
+    rng = np.random.default_rng(random.Random(case.name).getrandbits(32))
+    names = [{mention.key: mention.name for mention in table.mentions} for table in tables]
+    for cls, labels, weights in zip(targets.all, reading.labels.T, reading.weights.T, strict=True):
+        if not (worth := (labels > 0.6) * (labels * weights) ** 2).any():
             continue
-        labels, weights = _pair_labels(case, tables, targets, is_unrelated=variant == "unrelated")
-        fixed = np.where(is_open[:, None], np.full(labels.shape, np.nan), 0)
-        weights *= is_open[:, None]
-        given = Observed.of(tables, site, targets), credibility, ties, related_targets(targets)
-        readings.append(Reading(variant, *given, fixed, labels, weights))
-        if variant == "as it is":
-            rows = list(_row_examples(case, site, tables, targets, labels * (weights > 0)))
-            wordless = replace(given[0], evidence={})
-            readings.append(replace(readings[-1], variant="no words", observed=wordless))
-    return [replace(x, weights=x.weights * _WEIGHTS[x.variant]) for x in readings], rows
+        fit = fits(case, cls, targets)
+        right = {k for own in names for k, x in own.items() if any(fit[n] for n in case.named(x))}
+        count = min(_COMPARED_PER_CLASS, np.count_nonzero(worth))
+        chosen = rng.choice(len(tables), count, replace=False, p=worth / worth.sum())
+        for one in chosen:
+            added = [own.keys() - names[one].keys() for own in names]
+            shares = np.array([len(new & right) / len(new) if new else 1 for new in added])
+            novelty = np.array(list(map(len, added))) / list(map(len, names))
+            own_weights = weights * np.sqrt(0.1 + 0.9 * novelty) * worth[one] / worth[chosen].sum()
+            own_weights[one] = 0
+            features = reading.candidates.likeness.to(one)
+            yield Examples(features, shares[:, None], own_weights[:, None])
 
 
 def fits(case: Case, cls: str, targets: Targets) -> list[bool]:
@@ -142,18 +196,17 @@ def _pair_labels(
 
 
 def _row_examples(
-    case: Case, site: Site, tables: Sequence[Table], targets: Targets, labels: Array
+    case: Case, tables: Sequence[Table], targets: Targets, labels: Array
 ) -> list[Examples]:
     found = []
     for table, shares in zip(tables, labels, strict=True):
-        if shares.max() < 0.4:
+        if shares.max() < 0.5:
             continue
         cls, columns = list(targets.all)[int(shares.argmax())], defaultdict(list)
         for mention in table.mentions:
             columns[mention.column].append(mention)
         for mentions in list(columns.values())[:2]:
-            features = row_features(mentions, cls, site, targets)
+            features = row_features(mentions, cls, case.site, targets)
             own = np.array([[bool(case.named(mention.name))] for mention in mentions], float)
-            features[TABLE] = logit(np.full(own.shape, min(own.mean(), 0.97)))
             found.append(Examples(features, own, np.full(own.shape, len(own) ** -0.5)))
     return found

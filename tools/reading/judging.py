@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ontocrawl.graph.interpret import Findings, interpret
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.interpret import things_in
 from ontocrawl.mapping.models import Models
 from ontocrawl.ontology.model import local_name
 from ontocrawl.site.model import Table
@@ -26,8 +27,7 @@ class Judgement:
 
 
 def read(case: Case, vocabulary: Vocabulary, models: Models) -> Findings:
-    place = {"start": case.start, "redirects": case.redirects, "base_iri": "urn:x:"}
-    return interpret(case.shelf, vocabulary, **place, minted={}, models=models)
+    return things_in(case.tables(), case.site, vocabulary, models=models)
 
 
 def judge(case: Case, models: Models, *, with_known: bool) -> Judgement:

@@ -65,6 +65,6 @@ class Command(StockCommand):
             raise OntocrawlError(f"the crawl could not start: {error}") from error
         if not isinstance(crawler.spider, PortalSpider):
             return None
-        outcome = crawler.spider.run.outcome()
+        outcome = crawler.spider.crawl.outcome()
         outcome.interrupted |= is_forced
         return outcome

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ontocrawl.forms.deepweb.query import Condition
-from ontocrawl.graph.interpret import Findings, interpret
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.interpret import interpret
+from ontocrawl.graph.stages import entities_of
 from ontocrawl.items import IRI, Entity
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import Observation
@@ -36,7 +38,7 @@ class Reader:
 
     def entities(self, findings: Findings) -> dict[str, Entity]:
         """With their final classes and relations, by IRI."""
-        return {entity.iri: entity for entity in findings.entities()}
+        return {entity.iri: entity for entity in entities_of(findings)}
 
     def candidates(self, entities: Mapping[str, Entity]) -> list[Entity]:
         is_a = self.vocabulary.ontology.is_a

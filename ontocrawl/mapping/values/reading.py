@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ontocrawl.items import IRI, Attribute
-from ontocrawl.mapping.values.targets import Target
+from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.memo import shared
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Property, local_name
@@ -34,16 +34,16 @@ class Reader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
 
-    def values(self, target: Target, fact: Fact, page: SitePage) -> list[Value]:
+    def values(self, destination: Destination, fact: Fact, page: SitePage) -> list[Value]:
         """None at all if the text does not fit the property's range."""
-        prop = target.prop
-        if target.kind == "relation":
+        prop = destination.prop
+        if destination.kind == "relation":
             return list(self._references(prop, fact))
-        if target.kind == "address":
+        if destination.kind == "address":
             address = _address(fact)
             is_fit = self._site.is_outside(address)
             found = [(address, IRI)] if is_fit else []
-        elif target.kind == "choice":
+        elif destination.kind == "choice":
             choices = self._vocabulary.choices(prop)
             text = local_name(fact.text) if is_web(fact.text) else _ASIDE.sub("", fact.text)
             keys = map(name_key, (text, *to_english(page.language).get(plain(text), ())))

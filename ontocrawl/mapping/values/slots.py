@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 
 from ontocrawl.items import IRI, Attribute
 from ontocrawl.mapping.values.candidates import Candidate, Proposer, SlotKey
+from ontocrawl.mapping.values.destinations import Destination, Destinations
 from ontocrawl.mapping.values.reading import Value
-from ontocrawl.mapping.values.targets import Target, Targets
 from ontocrawl.mapping.values.teaching import taught_slots
 from ontocrawl.page.model import LISTED, PREFORMATTED
 from ontocrawl.site.model import Mention
@@ -19,25 +19,25 @@ USUAL_SLOT_BONUS = 0.25
 MAX_VALUES = 100
 _FAR = 400
 """A value this many spans from the page's name has lost all that distance can cost it."""
-Filling = dict[Target, list[Value]]
+Filling = dict[Destination, list[Value]]
 
 
 def fill(
     mentions: list[Mention],
-    targets: Targets,
+    destinations: Destinations,
     proposer: Proposer,
     vocabulary: Vocabulary,
 ) -> list[Filling]:
     """The values of mentions that are built alike and have the same class."""
-    taught = taught_slots(mentions, targets, proposer, vocabulary)
-    found = [list(proposer.candidates(mention, targets, taught)) for mention in mentions]
-    usage = Counter(key for each in found for key in {(c.target, c.slot) for c in each})
-    texts: dict[tuple[Target, SlotKey], set[str]] = defaultdict(set)
+    taught = taught_slots(mentions, destinations, proposer, vocabulary)
+    found = [list(proposer.candidates(mention, destinations, taught)) for mention in mentions]
+    usage = Counter(key for each in found for key in {(c.destination, c.slot) for c in each})
+    texts: dict[tuple[Destination, SlotKey], set[str]] = defaultdict(set)
     for candidate in (c for each in found for c in each if c.is_guess):
-        texts[candidate.target, candidate.slot].add(candidate.fact.text)
+        texts[candidate.destination, candidate.slot].add(candidate.fact.text)
 
     def is_credible(candidate: Candidate, mention: Mention) -> bool:
-        count = usage[key := (candidate.target, candidate.slot)]
+        count = usage[key := (candidate.destination, candidate.slot)]
         is_template = not mention.row and count > 4 and len(texts[key]) == 1
         return not candidate.is_guess or (
             count >= MIN_SLOT_SHARE * len(mentions) and not is_template
@@ -45,13 +45,15 @@ def fill(
 
     fillings = []
     for mention, candidates in zip(mentions, found, strict=True):
-        rivals: dict[Target, list[tuple[float, Candidate]]] = defaultdict(list)
+        rivals: dict[Destination, list[tuple[float, Candidate]]] = defaultdict(list)
         for each in candidates:
             if is_credible(each, mention):
-                bonus = USUAL_SLOT_BONUS * usage[each.target, each.slot] / len(mentions)
-                rivals[each.target].append((each.score + bonus - _distance(each, mention), each))
-        filling = {t: _choose(ranked, targets.cls, vocabulary) for t, ranked in rivals.items()}
-        fillings.append(_with_currency(filling, mention, targets, vocabulary))
+                bonus = USUAL_SLOT_BONUS * usage[each.destination, each.slot] / len(mentions)
+                rivals[each.destination].append(
+                    (each.score + bonus - _distance(each, mention), each)
+                )
+        filling = {t: _choose(ranked, destinations.cls, vocabulary) for t, ranked in rivals.items()}
+        fillings.append(_with_currency(filling, mention, destinations, vocabulary))
     return fillings
 
 
@@ -66,8 +68,8 @@ def _distance(candidate: Candidate, mention: Mention) -> float:
 
 def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabulary) -> list[Value]:
     best = max(ranked, key=lambda pair: pair[0])[1]
-    target, fact = best.target, best.fact
-    if target.kind == "relation":
+    destination, fact = best.destination, best.fact
+    if destination.kind == "relation":
         labelled = [c for _, c in ranked if not c.is_guess]
         # Markup often gives only the first author of a byline.
         named = {c.fact.text for c in labelled}
@@ -98,23 +100,25 @@ def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabul
     if is_text and not listed[1:] and fact.how != "markup":
         first.value = "\n".join(value.value for value in values)
         return [first]
-    is_single = vocabulary.ontology.is_single(target.prop, target.via[1] if target.via else cls)
+    is_single = vocabulary.ontology.is_single(
+        destination.prop, destination.via[1] if destination.via else cls
+    )
     return [first] if is_single or first.datatype not in (None, IRI, XSD + "anyURI") else [*values]
 
 
 def _with_currency(
-    filling: Filling, mention: Mention, targets: Targets, vocabulary: Vocabulary
+    filling: Filling, mention: Mention, destinations: Destinations, vocabulary: Vocabulary
 ) -> Filling:
     """A price keeps the currency it was written with, where the ontology has a place for it."""
     code = mention.host.language
     prices = vocabulary.properties_for("price", code)
-    for target, values in list(filling.items()):
-        if target.prop.iri in prices and isinstance(price := values[0], Attribute):
+    for destination, values in list(filling.items()):
+        if destination.prop.iri in prices and isinstance(price := values[0], Attribute):
             options = (
-                targets.by_property.get(p) for p in vocabulary.properties_for("currency", code)
+                destinations.by_property.get(p) for p in vocabulary.properties_for("currency", code)
             )
             place = next(
-                (t for t in options if t and t.via == target.via and t.kind == "literal"), None
+                (t for t in options if t and t.via == destination.via and t.kind == "literal"), None
             )
             currency = currency_in(price.quote, mention.host.observation.locale)
             if place and currency and place not in filling:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ontocrawl.mapping.values.candidates import Proposer, SlotKey, slot_of
-from ontocrawl.mapping.values.targets import Target, Targets
+from ontocrawl.mapping.values.destinations import Destination, Destinations
 from ontocrawl.site.model import Mention
 from ontocrawl.text.names import name_key, split_names
 from ontocrawl.text.values import XSD, read_value
@@ -12,36 +12,38 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 
 def taught_slots(
-    mentions: list[Mention], targets: Targets, proposer: Proposer, vocabulary: Vocabulary
-) -> dict[SlotKey, Target]:
+    mentions: list[Mention], destinations: Destinations, proposer: Proposer, vocabulary: Vocabulary
+) -> dict[SlotKey, Destination]:
     """The slots that show known values which labels and shapes do not lead to."""
-    votes: Counter[tuple[SlotKey, Target]] = Counter()
-    examples: Counter[Target] = Counter()
+    votes: Counter[tuple[SlotKey, Destination]] = Counter()
+    examples: Counter[Destination] = Counter()
     for mention in mentions if vocabulary.known else ():
-        for target, keys in _known_values(mention, targets, vocabulary):
-            examples[target] += 1
+        for destination, keys in _known_values(mention, destinations, vocabulary):
+            examples[destination] += 1
             untaught = (
-                c.fact for c in proposer.candidates(mention, targets, {}) if c.target is target
+                c.fact
+                for c in proposer.candidates(mention, destinations, {})
+                if c.destination is destination
             )
             if any(keys & _value_keys(fact.text, mention) for fact in untaught):
                 continue
             facts = (f for f in mention.facts if f.how in ("plain", "label", "heading", "piece"))
             slots = {slot_of(fact) for fact in facts if keys & _value_keys(fact.text, mention)}
-            votes.update((slot, target) for slot in slots)
-    taught: dict[SlotKey, Target] = {}
-    for (slot, target), count in sorted(votes.items(), key=lambda v: (-v[1], repr(v[0][0]))):
-        if 2 * count > examples[target] and target not in taught.values():
-            taught.setdefault(slot, target)
+            votes.update((slot, destination) for slot in slots)
+    taught: dict[SlotKey, Destination] = {}
+    for (slot, destination), count in sorted(votes.items(), key=lambda v: (-v[1], repr(v[0][0]))):
+        if 2 * count > examples[destination] and destination not in taught.values():
+            taught.setdefault(slot, destination)
     return taught
 
 
 def _known_values(
-    mention: Mention, targets: Targets, vocabulary: Vocabulary
-) -> Iterator[tuple[Target, set[str]]]:
+    mention: Mention, destinations: Destinations, vocabulary: Vocabulary
+) -> Iterator[tuple[Destination, set[str]]]:
     for known in vocabulary.known.get(name_key(mention.name), ())[:1]:
         for iri, values in known.values.items():
-            if target := targets.by_property.get(iri):
-                yield target, {key for value in values for key in vocabulary.spellings(value)}
+            if destination := destinations.by_property.get(iri):
+                yield destination, {key for value in values for key in vocabulary.spellings(value)}
 
 
 def _value_keys(text: str, mention: Mention) -> set[str]:

@@ -8,6 +8,8 @@ from ontocrawl.page.tree import Node, Page
 
 MAX_COLUMNS = 200
 _MAX_HEADER_LENGTH = 60
+_MAX_VALUE_SPANS = 100
+"""A fuller cell is a part of the page's layout."""
 
 
 @dataclass
@@ -32,6 +34,19 @@ class Grids:
                 table = table.parent
             self._read(table)
         return self._rows.setdefault(node, Row())
+
+    def headers_by_line(self) -> dict[int, str]:
+        """An inner table's headers replace those of the table around it."""
+        spans = self._page.observation.spans
+        rows = (self.row(node) for node in self._page.nodes if node.tag == "tr")
+        return {
+            span.line: row.headers[column]
+            for row in rows
+            if not row.is_header
+            for column, cell in row.cells.items()
+            if column in row.headers and cell.end - cell.start <= _MAX_VALUE_SPANS
+            for span in spans[cell.start : cell.end]
+        }
 
     def _read(self, table: Node) -> None:
         nodes = [n for c in table.children for n in ([c] if c.tag == "tr" else c.children)]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.graph.interpret import Findings
 from ontocrawl.lessons import ADDED, EntityKey, Lesson
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Mention

@@ -8,10 +8,13 @@ from pathlib import Path
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes, changes_between
+from ontocrawl.graph.consistency import make_consistent
+from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.graph.interpret import Findings
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.rows import readable_name
+from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.stages import entities_of
 from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, Lesson, Subject, standing
@@ -110,7 +113,7 @@ class StoredPortal:
         """OB´. Nothing gets into it that a user's own pipelines have not seen."""
         if self.crawl.pipelines:
             return self.written(accepted_only=accepted_only)
-        return self.validation.graph(accepted_only=accepted_only)
+        return self._consistent(self.validation.graph(accepted_only=accepted_only))
 
     def written(self, *, accepted_only: bool = False) -> list[Entity]:
         """What the last good crawl wrote, less what has been rejected since."""
@@ -129,7 +132,11 @@ class StoredPortal:
             if each.topic in ("verdict", "statement")
         ]
         validation = Validation(EntityIndex(left, base), verdicts, self.crop)
-        return validation.graph(accepted_only=accepted_only)
+        return self._consistent(validation.graph(accepted_only=accepted_only))
+
+    def _consistent(self, entities: list[Entity]) -> list[Entity]:
+        make_consistent(copies := [replace(each) for each in entities], Schema([self.crop]))
+        return copies
 
     @cached_property
     def changes(self) -> Changes | None:
@@ -199,7 +206,7 @@ class Reading:
 
     @cached_property
     def index(self) -> EntityIndex:
-        found = self._portal.stored("found") if self.is_stored else self.findings.entities()
+        found = self._portal.stored("found") if self.is_stored else entities_of(self.findings)
         return EntityIndex(found, self._portal.crawl.base_iri)
 
     @cached_property

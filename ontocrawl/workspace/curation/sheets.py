@@ -10,7 +10,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.interpret import Findings
+from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.unplaced import title_of
 from ontocrawl.lessons import NAME, REJECTED, CollectionKey
 from ontocrawl.mapping.keys import key_of

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import IGNORED, NAME, REJECTED, Lesson
-from ontocrawl.mapping.values.targets import Targets
+from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.site.fields import column_named
 from ontocrawl.text.terms import classes_of, find_term
@@ -59,7 +59,9 @@ def properties_for(portal: StoredPortal, cls: str) -> list[Property]:
     """Those that a column of a class's collection can fill, its subclasses' too."""
     is_a = portal.crop.ontology.is_a
     classes = (each for each in portal.crop.classes if is_a(each, cls))
-    targets = (t for each in classes for t in Targets(each, portal.vocabulary).by_property.values())
+    targets = (
+        t for each in classes for t in Destinations(each, portal.vocabulary).by_property.values()
+    )
     return sorted({target.prop for target in targets}, key=lambda prop: prop.name.casefold())
 
 

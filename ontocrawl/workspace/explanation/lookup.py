@@ -57,7 +57,7 @@ def _addresses(subject: str, replays: list[Replay]) -> Iterator[tuple[Replay, It
 
 
 def _names(name: str, replays: list[Replay]) -> list[tuple[Replay, Iterable[str]]]:
-    replays = [each for each in replays if any(visit.observation for visit in each.visits)]
+    replays = [each for each in replays if each.shelf]
     found: list[tuple[Replay, Iterable[str]]] = [
         (each, about_entity(thing, each)) for each in replays for thing in _things(name, each)
     ]

@@ -30,7 +30,8 @@ def links_to(url: str, replay: Replay) -> list[tuple[Visit, Link]]:
     return [
         (visit, link)
         for visit in replay.visits
-        for link in (visit.observation.links if visit.observation else ())
+        if (page := replay.page_of(visit))
+        for link in page.links
         if is_web(link.url) and page_key(link.url) == key
     ]
 
@@ -39,17 +40,18 @@ def about_page(url: str, replay: Replay) -> Iterator[str]:
     if not (visit := replay.visit_to(url)):
         yield from _not_fetched(url, replay)
         return
+    seen = replay.page_of(visit)
     if not visit.problem:
-        yield f"{url}: fetched" if visit.observation else f"{url}: leads to a page fetched before"
-    elif visit.observation:
+        yield f"{url}: fetched" if seen else f"{url}: leads to a page fetched before"
+    elif seen:
         yield f"{url}: not read ({visit.problem}), so it counts as the crawl before saw it"
     else:
         yield f"{url}: not read: {visit.problem}"
     if page_key(visit.final_url) != visit.lead.key:
         yield f"  {visit.lead.url} redirects to {visit.final_url}"
     yield from section("Link tree, back to the start:", list(_way_back(visit, replay)))
-    if visit.observation and (page := replay.findings.site.page_at(visit.observation.url)):
-        if page_key(page.url) != page_key(visit.observation.url):
+    if seen and (page := replay.findings.site.page_at(seen.url)):
+        if page_key(page.url) != page_key(seen.url):
             yield f"It is a copy or a translation of {page.url}, which stands for it."
         yield from _contents(page, replay)
 
@@ -67,12 +69,12 @@ def _way_back(start: Visit, replay: Replay) -> Iterator[str]:
 
 
 def _not_fetched(url: str, replay: Replay) -> Iterator[str]:
-    start = next((visit.observation for visit in replay.visits if visit.observation), None)
+    start = next(filter(None, map(replay.page_of, replay.visits)), None)
     context = replay.vocabulary, Wanted(replay.lessons), site_name(start) if start else ""
     scored = [
-        (*PageScores(visit.observation, visit.lead, *context).score(link), link, visit)
+        (*PageScores(page, visit.lead, *context).score(link), link, visit)
         for visit, link in links_to(url, replay)
-        if visit.observation
+        if (page := replay.page_of(visit))
     ]
     if not scored:
         cause = _refusal(Link(url, ""), replay) or "no page that was read links to it"

@@ -1,11 +1,14 @@
 """A stored crawl, read again without fetching or writing anything."""
 
 from collections.abc import Callable
+from contextlib import closing
 from functools import cache, cached_property
 
-from ontocrawl.graph.interpret import Findings, interpret
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.interpret import interpret
 from ontocrawl.lessons import Lesson
 from ontocrawl.navigation.scope import Scope
+from ontocrawl.page.model import Observation
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
 from ontocrawl.site.shelf import Shelf
@@ -27,12 +30,36 @@ class Replay:
     @cached_property
     def visits(self) -> list[Visit]:
         """A request that was made again on resuming counts as it went the last time."""
-        return list({visit.lead.key: visit for visit in self._store.visits(self.crawl.id)}.values())
+        made = self._store.visits(self.crawl.id, with_pages=False)
+        return list({visit.lead.key: visit for visit in made}.values())
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        shelf, numbers = Shelf(self._page), self._store.page_numbers(self.crawl.id)
+        for visit in (visit for visit in self.visits if visit.number in numbers):
+            shelf.add(visit.number, visit.final_url)
+        return shelf
+
+    def page_of(self, visit: Visit) -> Observation | None:
+        is_stored = visit.number in self.shelf.entries
+        return self.shelf.open(visit.number).observation if is_stored else None
+
+    def _page(self, number: int) -> Observation:
+        """Findings outlive the store that they were read from, so this opens its own."""
+        with closing(StoreReader(self._store.path)) as store:
+            return store.observation(number, self.crawl.id)
+
+    @cached_property
+    def _read(self) -> list[Visit]:
+        return [visit for visit in self.visits if visit.number in self.shelf.entries]
 
     @cached_property
     def _by_key(self) -> dict[str, Visit]:
-        reached = {page_key(visit.final_url): visit for visit in self.visits if visit.observation}
+        reached = {page_key(visit.final_url): visit for visit in self._read}
         return {visit.lead.key: visit for visit in self.visits} | reached
+
+    def html_at(self, url: str) -> str:
+        return self._store.html(visit.number) if (visit := self.visit_to(url)) else ""
 
     def visit_to(self, url: str) -> Visit | None:
         return self._by_key.get(page_key(url))
@@ -40,9 +67,8 @@ class Replay:
     @cached_property
     def scope(self) -> Scope:
         scope = self.portal.scope()
-        for visit in self.visits:
-            if visit.lead.is_start and visit.observation:
-                scope.move_to(visit.observation.url)
+        for visit in (visit for visit in self._read if visit.lead.is_start):
+            scope.move_to(visit.final_url)
         return scope
 
     @cached_property
@@ -67,12 +93,9 @@ class Replay:
 
     @cached_property
     def findings(self) -> Findings:
-        reached = {
-            visit.lead.url: visit.observation.url if visit.observation else visit.final_url
-            for visit in self.visits
-        }
+        reached = {visit.lead.url: visit.final_url for visit in self.visits}
         return interpret(
-            Shelf.of(visit.observation for visit in self.visits if visit.observation),
+            self.shelf,
             self.vocabulary,
             start=self.scope.start,
             redirects={asked: final for asked, final in reached.items() if asked != final},

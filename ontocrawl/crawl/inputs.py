@@ -1,0 +1,70 @@
+"""What a crawl or a search starts from: its arguments, its settings and its ontology."""
+
+import logging
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontocrawl.forms.learning import FormLearner
+from ontocrawl.lessons import Lesson, Subject
+from ontocrawl.login import Login
+from ontocrawl.navigation.scope import host_of
+from ontocrawl.ontology.crop import Crop
+from ontocrawl.portals import Portal
+from ontocrawl.sources import load_ontology
+from ontocrawl.text.vocabulary import Vocabulary
+from ontocrawl.workspace.curation import lessons_file
+from ontocrawl.workspace.decisions import Decisions
+from ontocrawl.workspace.form_lessons import KnownSource, remember
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What the settings say."""
+
+    workspace: Path
+    base_iri: str
+    pipelines: str
+    """The user's own, as a text that changes when they do."""
+    modules: tuple[str, ...]
+    """Those that hold them."""
+    render: str
+    requests_at_once: int
+
+    def base_iri_for(self, url: str) -> str:
+        return self.base_iri or f"urn:ontocrawl:{host_of(url)}:"
+
+
+class Inputs:
+    """Loading them raises InputError if one is bad."""
+
+    def __init__(self, portal: Portal, setup: Setup) -> None:
+        self.portal, self.setup = portal, setup
+        self.login, self.render = Login(portal), portal.render or setup.render
+        self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
+        for warning in self.crop.ontology.warnings:
+            logger.warning(warning)
+        self.vocabulary = Vocabulary(self.crop)
+        self._decisions = Decisions(setup.workspace)
+        lessons_file.follow(portal, self.crop, self._decisions)
+        self._deadline = time.monotonic() + 60 * portal.max_minutes
+
+    def lessons_about(self, url: str) -> list[Lesson]:
+        """As they stand now: some may be added while a crawl runs."""
+        return self._decisions.lessons(Subject(host_of(url), self.crop.ontology.identity))
+
+    def spent_budget(self, requests: int) -> str:
+        """In words, if no more may be requested after so many."""
+        if requests >= self.portal.max_pages:
+            return f"max_pages={self.portal.max_pages} was reached"
+        if time.monotonic() > self._deadline:
+            return f"max_minutes={self.portal.max_minutes:g} was reached"
+        return ""
+
+    def remember_forms(self, learner: FormLearner) -> None:
+        stored = self.portal.as_stored()
+        arguments = {name: stored[name] for name in ("ontology", "known", "allow", "deny", "trust")}
+        sources = [KnownSource(url, arguments, asked) for url, asked in learner.interfaces.items()]
+        remember(self.setup.workspace, self.crop.ontology.identity, learner.lessons, sources)

@@ -1,0 +1,55 @@
+"""The way through several sources' search forms, which take turns."""
+
+from collections.abc import Sequence
+
+from ontocrawl.crawl.inputs import Inputs
+from ontocrawl.crawl.protocols import Notes
+from ontocrawl.crawl.status import Status
+from ontocrawl.forms.deepweb.source import Source, source_of
+from ontocrawl.forms.learning import FormLearner
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.text.text import counted
+from ontocrawl.workspace.store import Validators, Visit
+
+
+class SearchRoute:
+    def __init__(self, inputs: Inputs, status: Status, sources: list[Source], notes: Notes) -> None:
+        self._inputs, self._status, self.sources, self.notes = inputs, status, sources, notes
+        self.learner = FormLearner(inputs.vocabulary)
+
+    def has_next(self) -> bool:
+        for source in self.sources:
+            if source.has_next and (spent := self._inputs.spent_budget(source.requests)):
+                source.stop(spent)
+        return not self._status.error and any(source.has_next for source in self.sources)
+
+    def next_lead(self) -> Lead | None:
+        ready = [source for source in self.sources if self.has_next() and source.has_next]
+        return min(ready, key=lambda source: source.requests).next_lead() if ready else None
+
+    def stop_waiting(self) -> None:
+        """A source asks for nothing until its last request is answered."""
+
+    def covers(self, url: str) -> bool:
+        return any(url in source.scope for source in self.sources)
+
+    def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
+        source = source_of(lead)
+        return source.follow_redirect(lead, url) if source else None
+
+    def validators_for(self, lead: Lead, url: str) -> Validators | None:
+        """None: answers are not stored."""
+        return None
+
+    def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
+        if source := source_of(lead):
+            source.read_forms(html, url, charset)
+            if not source.session.submissions:
+                self.learner.read(html, url)
+
+    def record(self, visit: Visit) -> None:
+        if source := source_of(visit.lead):
+            source.receive(visit.observation, visit.problem)
+
+    def progress(self) -> str:
+        return f"{counted(sum(source.pages for source in self.sources), 'page')} read"

@@ -1,0 +1,68 @@
+"""What a site was found to hold."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ontocrawl.graph.hierarchy import most_specific
+from ontocrawl.graph.identity import Things
+from ontocrawl.graph.references import Statement
+from ontocrawl.graph.relations import Relations
+from ontocrawl.graph.things import Thing
+from ontocrawl.items import Entity
+from ontocrawl.site.model import Part, Table
+from ontocrawl.site.pages import Site
+from ontocrawl.text.vocabulary import Vocabulary
+
+
+@dataclass
+class Findings:
+    site: Site
+    vocabulary: Vocabulary
+    tables: list[Table]
+    things: Things
+    labelled: list[Statement]
+    """The relations that a label names."""
+
+    def bare_entities(self) -> list[Entity]:
+        """With their table's class and without relations."""
+        entities = []
+        for thing in sorted(self.things.all, key=lambda thing: thing.iri):
+            entity = Entity(thing.iri, thing.broad_class, thing.name, list(thing.other_names))
+            entity.attributes, entity.sources = list(thing.attributes), thing.sources
+            entity.confidence = round(thing.confidence, 2)
+            entities += [entity, *(self._part_entity(part, entity) for part in thing.parts)]
+        return entities
+
+    @cached_property
+    def by_iri(self) -> dict[str, Thing]:
+        return {thing.iri: thing for thing in self.things.all}
+
+    @cached_property
+    def relations(self) -> Relations:
+        """Those that hold if each thing has its narrowest class."""
+        return Relations(self._narrowest, self.things, self.labelled, self.site, self.vocabulary)
+
+    def relations_between(self, types: Mapping[str, str]) -> Relations:
+        """Those that hold if the things with these IRIs have these classes."""
+        crop = self.vocabulary.crop
+        classes = self._narrowest | {
+            self.by_iri[iri]: cls
+            for iri, cls in types.items()
+            if iri in self.by_iri and (cls in crop.classes or cls in crop.value_classes)
+        }
+        if classes == self._narrowest:
+            return self.relations
+        return Relations(classes, self.things, self.labelled, self.site, self.vocabulary)
+
+    @cached_property
+    def _narrowest(self) -> dict[Thing, str]:
+        return {x: most_specific(x.classes, self.vocabulary.crop) for x in self.things.all}
+
+    def _part_entity(self, part: Part, owner: Entity) -> Entity:
+        kind = self.vocabulary.ontology.classes[part.cls].labels[0].text
+        sources = list(dict.fromkeys(attribute.source for attribute in part.attributes))
+        label = f"{owner.label} ({kind})"
+        return Entity(
+            part.iri, part.cls, label, [], list(part.attributes), [], sources, owner.confidence
+        )

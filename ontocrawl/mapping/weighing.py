@@ -1,0 +1,91 @@
+"""Apply the models in turn, to give each of a site's tables a chance of each class."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ontocrawl.mapping.context import context_features
+from ontocrawl.mapping.features import stacked
+from ontocrawl.mapping.main_tables import kin_features, main_chances
+from ontocrawl.mapping.models import Array, Features, Forest, Linear, logit, shares, sigmoid
+from ontocrawl.mapping.targets import Targets
+from ontocrawl.site.likeness import Likeness
+from ontocrawl.site.model import Table
+from ontocrawl.site.pages import Site
+from ontocrawl.site.profiles import profile_of
+from ontocrawl.site.standing import standings
+from ontocrawl.site.ties import Ties, find_ties
+
+MIN_CREDIBILITY = 0.04
+_MAX_BEHIND_RIVAL = 0.7
+"""In log-odds."""
+
+
+@dataclass
+class Candidates:
+    """What is known of the tables that may hold names, whatever the ontology."""
+
+    credibility: Array
+    ties: Sequence[Ties]
+    likeness: Likeness
+    is_open: NDArray[np.bool]
+    """False where another reading of the same text is much more credible."""
+
+    def kin(self, model: Forest) -> Callable[[int], Array]:
+        """For a table, each table's chance of holding the same kind of thing."""
+
+        @cache
+        def kin_of(one: int) -> Array:
+            chances = sigmoid(model.scores(self.likeness.to(one), len(self.ties)))
+            chances[one] = 1
+            return chances
+
+        return kin_of
+
+
+def credible(tables: Sequence[Table], names: Forest, vouched: set[Table]) -> list[Table]:
+    """Those whose texts may be the names of things. Sets the credibility of all."""
+    chances = sigmoid(names.scores(stacked([table.traits for table in tables]), len(tables)))
+    for table, own in zip(tables, chances, strict=True):
+        table.credibility = float(own)
+    return [table for table in tables if table.credibility >= MIN_CREDIBILITY or table in vouched]
+
+
+def candidates_of(tables: Sequence[Table], site: Site, vouched: set[Table]) -> Candidates:
+    credibility, ties = np.array([table.credibility for table in tables]), find_ties(tables)
+    scores = logit(credibility)
+    for table, standing, score in zip(tables, standings(tables, ties), scores, strict=True):
+        table.traits |= standing | {"credibility": score}
+    best = np.array([scores[list(each.rivals)].max(initial=-np.inf) for each in ties])
+    is_open = (scores >= best - _MAX_BEHIND_RIVAL) | [table in vouched for table in tables]
+    # In the order of their pages, so that few are loaded twice.
+    profiles = {
+        t: profile_of(t, site) for t in sorted(tables, key=lambda t: t.mentions[0].host.key)
+    }
+    likeness = Likeness([profiles[t] for t in tables], [t.traits for t in tables], ties)
+    return Candidates(credibility, ties, likeness, is_open)
+
+
+def related_targets(targets: Targets) -> Array:
+    return np.array(
+        [[iri in one.related for iri in targets.all] for one in targets.all.values()], float
+    )
+
+
+def in_context(
+    pairs: Features,
+    fixed: Array,
+    ties: Sequence[Ties],
+    related: Array,
+    kin_of: Callable[[int], Array],
+    *,
+    own: Linear,
+    main: Linear,
+) -> Features:
+    """The last model's features. `fixed` has the chances that are settled, and else NaN."""
+    first = np.where(np.isnan(fixed), shares(own.scores(pairs), axis=1), fixed)
+    kin = kin_features(main_chances(main.scores(pairs), fixed), kin_of)
+    return context_features(first, pairs, ties, related) | kin

@@ -1,0 +1,43 @@
+"""Which way each feature can speak. A few dozen sites cannot teach the sign of a rare one."""
+
+from ontocrawl.mapping.context import OWN_OPINION
+from ontocrawl.site.profiles import SIGNS
+from reading.fitting import Belief
+
+_FOR = (
+    *("named by", "hinted by", "named at", "named in", "named outright", "headed by", "range of"),
+    *("holds a", "holds known", "known names are dense", "names are kinds", "the site's name"),
+    *("leads its", "fields fit", "lists like it", "pages like its own are of the"),
+    *("people's names", "people with", "organisations'", "places'", "events", "products"),
+    *("articles", "its names are in another", "its rows have related", "like the class"),
+    "its pages are lists, and",
+)
+_AGAINST = (
+    *("named as another", "fields fit another", "names are classes", "holds others'", "another"),
+    *("known names are elsewhere", "people's names for other", "its names are in a table of"),
+    *("pages like its own are of another", "is furniture", "is common", "like another"),
+    *("organisations' names for other", "its pages list", "stands over", "many things, and"),
+    "large set, and",
+)
+
+
+def about_pairs(name: str) -> Belief:
+    if name == "is a question":
+        return -3, None, 0
+    if name.startswith(_AGAINST):
+        return -0.5, None, 0
+    return (0.6, 0, None) if name.startswith(_FOR) else (0, None, None)
+
+
+def about_context(name: str) -> Belief:
+    if name == OWN_OPINION or name.startswith("like the class"):
+        return 0.5, 0.2, None
+    return 0, *about_pairs(name)[1:]
+
+
+def about_kin(name: str) -> int:
+    return 1 if name in SIGNS or name.startswith(("same", "credibility")) else -("distance" in name)
+
+
+def about_rows(name: str) -> Belief:
+    return (0, 0, None) if name == "has its page" else (-1, None, 0)

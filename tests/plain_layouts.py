@@ -6,9 +6,9 @@ from itertools import groupby
 from plain_words import TOPICS
 from sites import slug
 
-LABELLED = ["table", "numbered", "transposed", "cards", "definitions", "sections", "details"]
-LABELLED += ["index", "tagged"]
-UNLABELLED = ["bullets", "tiles", "lines", "groups", "bare_pages", "categories", "shelf"]
+PLAIN = ["table", "numbered", "transposed", "cards", "definitions", "sections", "details", "index"]
+LABELLED = [*PLAIN, "tagged", "related", "prerequisites"]
+UNLABELLED = ["bullets", "tiles", "lines", "groups", "bare_pages", "categories", "shelf", "typed"]
 """Layouts that show values without labels, if at all."""
 ON_ONE_PAGE = ["table", "numbered", "transposed", "cards", "definitions", "sections", "shelf"]
 ADDRESSES = ["/{slug}.html", "/{section}/{slug}/", "/site/{section}/{slug}/overview"]
@@ -54,8 +54,8 @@ class Layouts:
     def pages(self, section, bodies):
         return self._list(self.page(section, name, body) for name, body in bodies.items())
 
-    def table(self, kind, _):
-        return self._table(*self._rows(kind))
+    def table(self, kind, _, name_header=""):
+        return self._table(*self._rows(kind, name_header))
 
     def numbered(self, kind, section):
         """As a database shows it: a row's number leads to a page that is not there."""
@@ -122,6 +122,36 @@ class Layouts:
             f"{self._list(links.values())}<{box}><h2>Tags</h2>{self._list(cloud, 'cloud')}</{box}>"
         )
 
+    def related(self, kind, section):
+        """Each thing's page recommends some of the others."""
+        sheets = self._sheets(kind)
+        links = {name: self.page(section, name, body) for name, body in sheets.items()}
+        for path in list(self.bodies)[-len(links) :]:
+            name, body = self.bodies[path]
+            others = [
+                links[x] for x in self.rng.sample(list(links), min(4, len(links))) if x != name
+            ]
+            cards = "".join(f"<div{self.css('also')}><h3>{x}</h3></div>" for x in others)
+            self.bodies[path] = name, f"{body}<h2>You may also like</h2>{cards}"
+        return self._list(links.values())
+
+    def prerequisites(self, kind, section):
+        """A field names several of the other things."""
+        sheets, names = self._sheets(kind), list(kind.things)
+        for number, name in enumerate(names):
+            if earlier := self.rng.sample(names[:number], min(number, self.rng.choice([1, 1, 2]))):
+                sheets[name] += f"<p><b>Comes after:</b> {', '.join(earlier)}</p>"
+        return self.pages(section, sheets)
+
+    def typed(self, kind, _):
+        """A word before each name says its class, as in a program's manual."""
+        word = f"<em{self.css('word')}>{kind.cls.lower()}</em>"
+        entries = (
+            f"<dt>{word} <span{self.css('sig')}>{name}</span></dt><dd>More on {name}.</dd>"
+            for name in kind.things
+        )
+        return "".join(f"<dl>{entry}</dl>" for entry in entries)
+
     def bullets(self, kind, _):
         return f"<ul>{cells('li', kind.things)}</ul>"
 
@@ -170,9 +200,9 @@ class Layouts:
         texts = {name: f"<p>With us since {2001 + n}.</p>" for n, name in enumerate(kind.things)}
         return self.pages(section, texts)
 
-    def _rows(self, kind):
+    def _rows(self, kind, name_header=""):
         labels = map(str.capitalize, next(iter(kind.things.values())))
-        head = [self.rng.choice(["Name", kind.cls]), *labels]
+        head = [name_header or self.rng.choice(["Name", kind.cls]), *labels]
         return [head, *([name, *values.values()] for name, values in kind.things.items())]
 
     def _table(self, head, *rows):

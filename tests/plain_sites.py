@@ -1,10 +1,10 @@
 """Render a random small graph as a plain site, in many layouts and among decoys."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import plain_words as words
-from plain_layouts import LABELLED, ON_ONE_PAGE, UNLABELLED, Layouts, cells, link
+from plain_layouts import LABELLED, ON_ONE_PAGE, PLAIN, UNLABELLED, Layouts, cells, link
 from sites import attribute, classes, relation, slug
 
 
@@ -32,14 +32,15 @@ def term(label):
     return first + "".join(map(str.title, rest))
 
 
-def plain_site(seed, *, may_be_obscure=False):
-    """With `may_be_obscure`, a section's title need not be its class's own word."""
-    return _Builder(random.Random(seed), may_be_obscure).site
+def plain_site(seed, *, is_hard=False):
+    """A hard one has more layouts and decoys, and need not call a class by its own word."""
+    return _Builder(random.Random(seed), is_hard).site
 
 
 class _Builder:
-    def __init__(self, rng, may_be_obscure):
-        self.rng, self.site, self.menu = rng, PlainSite(), {}
+    def __init__(self, rng, is_hard):
+        self.rng, self.is_hard, self.site, self.menu = rng, is_hard, PlainSite(), {}
+        self.absent = []
         self.titles = [f"{a} {b}" for a in words.QUALITIES for b in words.TOPICS]
         rng.shuffle(self.titles)
         self.layouts = Layouts(rng, self.titles)
@@ -50,7 +51,7 @@ class _Builder:
             self.bodies["/"] = kind.titles[0], self._shown(kind, "all", ON_ONE_PAGE)
         else:
             for kind in self.site.kinds:
-                self._add_section(kind, may_be_obscure)
+                self._add_sections(kind)
             self._add_decoys()
             self.bodies["/"] = "Welcome", "<p>We have stood by the river since 1962.</p>"
         self._render()
@@ -76,6 +77,7 @@ class _Builder:
                     values[subject.relation] = rng.choice(list(staff.things))
         for subject in absent[: rng.choice([0, 0, 1, 2])]:
             self._declare(subject.cls, subject.labels)
+            self.absent.append(subject)
         if not staff and rng.random() < 0.3:
             self._declare("Person", [])
         idle = rng.choice([0, 0, 0, 5, 120])
@@ -119,12 +121,25 @@ class _Builder:
             return f"20{rng.randint(10, 30)}-0{rng.randint(1, 9)}-{rng.randint(13, 28)}"
         return rng.choice(words.WORDS[label])
 
-    def _add_section(self, kind, may_be_obscure):
-        rng, title, layouts = self.rng, kind.titles[0], LABELLED + UNLABELLED
+    def _add_sections(self, kind):
+        """Some of the things may be listed apart, under a word that says nothing of them."""
+        rng, names = self.rng, list(kind.things)
+        cut = len(names) // 2 if self.is_hard and names[7:] and rng.random() < 0.35 else len(names)
+        first, rest = ({x: kind.things[x] for x in part} for part in (names[:cut], names[cut:]))
+        self._add_section(shown := replace(kind, things=first))
+        kind.stated = shown.stated
+        if rest:
+            title = f"{rng.choice(words.OBSCURE)} {len(self.menu) + 1}"
+            self.menu[path := self.layouts.path(slug(title))] = title
+            self.bodies[path] = title, self.layouts.table(replace(kind, things=rest), "", kind.cls)
+
+    def _add_section(self, kind):
+        rng, title = self.rng, kind.titles[0]
+        layouts = LABELLED + UNLABELLED if self.is_hard else [*PLAIN, "bullets", "tiles", "shelf"]
         intro = rng.choice(["", "<p>Here is what we have at present. Do ask us for more.</p>"])
-        if may_be_obscure and kind.stated[1:] and rng.random() < 0.25:
+        if self.is_hard and kind.stated[1:] and rng.random() < 0.25:
             title, layouts = f"{rng.choice(words.OBSCURE)} {len(self.menu) + 1}", LABELLED
-        elif may_be_obscure and rng.random() < 0.25:
+        elif self.is_hard and rng.random() < 0.25:
             title = rng.choice(kind.titles)
         elif rng.random() < 0.2:
             title, intro = f"Visit us {len(self.menu) + 1}", f"{intro}<h2>{title}</h2>"
@@ -154,6 +169,13 @@ class _Builder:
         }
         return self.layouts.pages(section, news)
 
+    def _site_index(self, section):
+        names = [name for kind in self.site.kinds for name in list(kind.things)[:3]]
+        names += [*words.PARTS, *self.rng.sample(words.TOPICS, 6)]
+        return (
+            f"<ul>{cells('li', (link(x, f'/{section}/to/{slug(x)}') for x in sorted(names)))}</ul>"
+        )
+
     def _add_decoys(self):
         rng = self.rng
         hours = cells("tr", (cells("td", [day, "9:00 to 17:00"]) for day in words.DAYS))
@@ -170,6 +192,9 @@ class _Builder:
             ),
             "Links": lambda _: f"<ul>{cells('li', outside)}</ul>",
         }
+        if self.is_hard:
+            decoys |= {subject.titles[0]: decoys["FAQ"] for subject in self.absent}
+            decoys["A to Z"] = self._site_index
         for title in rng.sample(list(decoys), rng.randint(0, 4)):
             self.menu[path := self.layouts.path(slug(title))] = title
             self.bodies[path] = title, decoys[title](slug(title))

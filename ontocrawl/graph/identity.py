@@ -175,6 +175,9 @@ class Things:
         vocabulary, known = self._vocabulary, self._values_of(thing)
         ontology, other = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
         shared = values.keys() & known.keys()
+        if mention.host.language != thing.mentions[0].host.language:  # texts are translated
+            shared -= {each.property for each in mention.attributes if not each.datatype}
+            shared |= values.keys() & known.keys() & vocabulary.keys
         clashes = {prop for prop in shared if values[prop].isdisjoint(known[prop])}
         if any(
             p in vocabulary.keys or ontology.is_single(ontology.properties[p], cls) for p in clashes

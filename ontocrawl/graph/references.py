@@ -22,7 +22,7 @@ _MIN_USES = 2
 _BY_RANGE = 0.4
 _AS_SURE_AS_ITS_SOURCE = 0.7
 _MIN_LISTED_SHARE = 0.3
-_MIN_PERSONAL_SHARE = 0.8
+_A_LIST = 20
 
 
 class Statement(NamedTuple):
@@ -156,7 +156,8 @@ class Resolver:
             needed = 1 - 0.75 * self._vocabulary.distinctness**6
             return ranges[0] if personal(name) + 0.3 * has_page > needed else None
         # Where the site lists a class, a name that is in no list is more likely a variant of one.
-        is_listed = self._listed[ranges[0]] >= _MIN_LISTED_SHARE * self._names_under[prop.iri]
+        enough = min(_A_LIST, _MIN_LISTED_SHARE * self._names_under[prop.iri])
+        is_listed = self._listed[ranges[0]] >= enough
         return ranges[0] if has_page or not is_listed else None
 
     def _ranges(self, prop: Property) -> list[str]:

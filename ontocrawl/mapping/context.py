@@ -15,6 +15,8 @@ _CARRIED = (
     "size",
     "class is a person",
     "class is a role",
+    "a role that nothing names",
+    "is a question",
     "class was asked for",
     "has its own pages",
     "named at all",

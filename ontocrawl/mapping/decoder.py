@@ -18,7 +18,7 @@ from ontocrawl.site.pages import Site
 
 ACCEPT = 0.42
 """The probability from which a table is placed. F1 is highest at about half of itself."""
-ACCEPT_FIRST = 0.28
+ACCEPT_FIRST = 0.33
 """The same for a class's likeliest table, without which the class would have nothing."""
 ACCEPT_ROW = 0.35
 """The same for one of its names, given that the table is right."""

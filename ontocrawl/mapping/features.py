@@ -136,6 +136,8 @@ def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, in
     return features | {
         "named at all": np.minimum(1, total),
         "named in many ways": np.sqrt(total),
+        "a role that nothing names": (is_people - given["class is any person"])
+        * (1 - np.minimum(1, total + known)),
         "named as another class": np.maximum(0, best_of_others(total) - total).clip(max=1.5),
         "fields fit another class": best_of_others(given["fields fit"] + np.zeros(shape)),
         "names are classes": (given["names are its words"] + np.zeros(shape)).max(axis=1)[:, None],

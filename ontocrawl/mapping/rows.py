@@ -45,6 +45,7 @@ def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Tar
         "a person's name among others": (not is_person) * own["person"] * (1 - usual["person"]),
         "names a class": own["names a class"],
         "is a total": own["is a total"],
+        "is a series of names": own["is a series of names"],
         "has its page": own["has its page"],
     }
 
@@ -65,6 +66,9 @@ def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
     names_class = is_short and max(targets.named(name, code).values(), default=0) >= _WHOLE_LABEL
     names_property = is_short and vocabulary.properties(code).best(name) >= 0.95
     return name_traits(name) | {
+        "is a series of names": "," in name
+        and not mention.link
+        and all(site.frequency[part.strip()] for part in name.split(",")),
         "linked": bool(mention.link),
         "follows a name": not mention.has_its_cell and cell.text.find(name) > len(name) / 2,
         "has a count": any(_COUNT.search(span.text) for span in row_of(mention)),

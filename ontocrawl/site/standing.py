@@ -1,6 +1,7 @@
 """How a table stands among those that share its surroundings.
 
-A heading, a page's title or a row's labels are about one of the tables that they stand over.
+A heading, a page's title or a row's labels are about one of the tables that they stand over. People
+always look like names, so a table of other things need not lead them.
 """
 
 import math
@@ -10,7 +11,7 @@ from functools import partial
 from operator import mul
 
 from ontocrawl.site.model import Mention, Table, Traits
-from ontocrawl.site.ties import FILLS_ITS_PAGE, IN_ITS_ROW, SAME_NAME, Ties
+from ontocrawl.site.ties import FILLS_ITS_PAGE, IN_ITS_ROW, MOSTLY_PEOPLE, SAME_NAME, Ties
 
 
 def standings(tables: Sequence[Table], ties: Sequence[Ties]) -> list[Traits]:
@@ -48,7 +49,12 @@ def _credibility(table: Table) -> float:
 
 
 def _lead_over(table: Table, other: Table) -> float:
-    return max(0, 1 - table.credibility / other.credibility)
+    is_rival = _are_people(table) or not _are_people(other)
+    return is_rival * max(0, 1 - table.credibility / other.credibility)
+
+
+def _are_people(table: Table) -> bool:
+    return table.traits["person"] > MOSTLY_PEOPLE
 
 
 def _if_more_numerous(table: Table, other: Table) -> float:
@@ -57,16 +63,17 @@ def _if_more_numerous(table: Table, other: Table) -> float:
 
 def _leads(tables: Sequence[Table], place_of: Callable[[Mention], Hashable]) -> list[float]:
     weights: list[dict[Hashable, float]] = []
-    most: dict[Hashable, float] = defaultdict(float)
+    most: dict[bool, dict[Hashable, float]] = {True: defaultdict(float), False: defaultdict(float)}
     for table in tables:
         names: dict[Hashable, set[str]] = defaultdict(set)
         for mention in table.mentions:
             if mention.row:
                 names[place_of(mention)].add(mention.name)
         weights.append({at: table.credibility * math.log(2 + len(x)) for at, x in names.items()})
-        for place, weight in weights[-1].items():
-            most[place] = max(most[place], weight)
-    return [_lead(own, most) for own in weights]
+        for rivals in (most[True], most[_are_people(table)]):
+            for place, weight in weights[-1].items():
+                rivals[place] = max(rivals[place], weight)
+    return [_lead(own, most[_are_people(x)]) for x, own in zip(tables, weights, strict=True)]
 
 
 def _lead(own: dict[Hashable, float], most: dict[Hashable, float]) -> float:

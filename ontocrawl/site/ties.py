@@ -17,7 +17,7 @@ IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE = (
 )
 KINDS = SAME_NAME, SAME_TEMPLATE, SAME_PLACE, IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE
 _MAX_ROW = 30
-_MOSTLY_PEOPLE = 0.7
+MOSTLY_PEOPLE = 0.7
 _FILLING = 0.3
 
 
@@ -92,6 +92,6 @@ def _compete(one: Table, other: Table) -> bool:
     """A line's people and its title are both right."""
     cuts = one.columns[0].cut, other.columns[0].cut
     are_people = [
-        x.columns[0].cut == PEOPLE or x.traits["person"] > _MOSTLY_PEOPLE for x in (one, other)
+        x.columns[0].cut == PEOPLE or x.traits["person"] > MOSTLY_PEOPLE for x in (one, other)
     ]
     return are_people[0] == are_people[1] or (WHOLE in cuts and PEOPLE not in cuts)

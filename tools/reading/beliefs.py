@@ -17,7 +17,7 @@ _AGAINST = (
     *("known names are elsewhere", "people's names for other", "its names are in a table of"),
     *("pages like its own are of another", "is furniture", "is common", "like another"),
     *("organisations' names for other", "its pages list", "stands over", "many things, and"),
-    "large set, and",
+    *("large set, and", "a role that"),
 )
 
 
@@ -32,7 +32,7 @@ def about_pairs(name: str) -> Belief:
 def about_context(name: str) -> Belief:
     if name == OWN_OPINION or name.startswith("like the class"):
         return 0.5, 0.2, None
-    return 0, *about_pairs(name)[1:]
+    return about_pairs(name) if name == "is a question" else (0, *about_pairs(name)[1:])
 
 
 def about_kin(name: str) -> int:
@@ -40,4 +40,6 @@ def about_kin(name: str) -> int:
 
 
 def about_rows(name: str) -> Belief:
+    if name in ("is a series of names", "is a total", "alone has a count", "alone leads to a list"):
+        return -4, None, 0  # seldom wrong, and too rare to learn from
     return (0, 0, None) if name == "has its page" else (-1, None, 0)

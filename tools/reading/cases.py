@@ -166,7 +166,7 @@ def _turtle(path: Path) -> str:
 
 
 def _plain_case(seed: int) -> Case:
-    site = plain_sites.plain_site(seed, may_be_obscure=True)
+    site = plain_sites.plain_site(seed, is_hard=seed % 3 > 0)
     turtle = sites.PREFIXES + site.turtle
     iris = {iri.rpartition("#")[2]: iri for iri in vocabulary_of(turtle).crop.classes}
     things = [Labelled([x], [iris[kind.cls]], False) for kind in site.kinds for x in kind.things]

@@ -122,7 +122,7 @@ def class_examples(case: Case, names: Forest) -> SiteExamples:
 
 def _reading(case: Case, tables: Sequence[Table], given: Candidates, targets: Targets) -> Reading:
     is_unrelated = set(case.scored).isdisjoint(targets.vocabulary.ontology.classes)
-    labels, weights = _pair_labels(case, tables, targets, is_unrelated=is_unrelated)
+    labels, weights = _pair_labels(case, tables, targets, given.is_open, is_unrelated=is_unrelated)
     required = np.array([not thing.is_optional for thing in case.things])
     counts = np.array([(required & fits(case, cls, targets)).sum() for cls in targets.all])
     sizes = np.array([[len(table.names)] for table in tables])
@@ -173,26 +173,39 @@ def fits(case: Case, cls: str, targets: Targets) -> list[bool]:
 
 
 def _pair_labels(
-    case: Case, tables: Sequence[Table], targets: Targets, *, is_unrelated: bool
+    case: Case, tables: Sequence[Table], targets: Targets, is_open: Array, *, is_unrelated: bool
 ) -> tuple[Array, Array]:
     labels, weights = np.zeros((2, len(tables), len(targets.all)))
     above = targets.vocabulary.ontology.above
     total = sum(not thing.is_optional for thing in case.things)
     named = [[case.named(name) for name in _names(table)] for table in tables]
+    parts = _parts_of_names(tables, is_open)
     for column, cls in enumerate(targets.all):
         fit = fits(case, cls, targets)
         is_whole = is_unrelated or not above[cls].isdisjoint(case.scored)
         is_partly = any(cls in above.get(scored, ()) for scored in case.scored)
         for row, names in enumerate(named):
             right = [[case.things[n].is_optional for n in each if fit[n]] for each in names]
-            required = sum(not all(each) for each in right)
-            optional = sum(map(bool, right)) - required
-            size = len(names) - (1 - _OPTIONAL) * optional
-            labels[row, column] = label = (required + _OPTIONAL * optional) / size
+            counted = parts[row] * [_OPTIONAL if each and all(each) else 1 for each in right]
+            labels[row, column] = label = counted @ list(map(bool, right)) / counted.sum()
             is_labelled = 2 * sum(map(bool, names)) > len(names)
             trust = 1 if is_whole or (is_labelled and (is_partly or not label)) else 0.3 * is_partly
-            weights[row, column] = trust * min(1, size / total) ** 0.5
+            weights[row, column] = 1.5 * trust * min(1, counted.sum() / total) ** 0.65
     return labels, weights
+
+
+def _parts_of_names(tables: Sequence[Table], is_open: Array) -> list[Array]:
+    """The tables that have a name share its weight. Else copies would be most of the data."""
+    keys = [dict.fromkeys(mention.key for mention in table.mentions) for table in tables]
+    claims = [max(0.05, table.credibility) for table in tables]
+    totals: dict[str, float] = defaultdict(float)
+    for own, claim, counts in zip(keys, claims, is_open, strict=True):
+        for key in own:
+            totals[key] += claim * counts
+    return [
+        np.array([claim / max(claim, totals[key]) for key in own])
+        for own, claim in zip(keys, claims, strict=True)
+    ]
 
 
 def _row_examples(

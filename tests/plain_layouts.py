@@ -7,7 +7,7 @@ from plain_words import TOPICS
 from sites import slug
 
 PLAIN = ["table", "numbered", "transposed", "cards", "definitions", "sections", "details", "index"]
-LABELLED = [*PLAIN, "tagged", "related", "prerequisites"]
+LABELLED = [*PLAIN, "tagged", "related", "prerequisites", "teasers"]
 UNLABELLED = ["bullets", "tiles", "lines", "groups", "bare_pages", "categories", "shelf", "typed"]
 """Layouts that show values without labels, if at all."""
 ON_ONE_PAGE = ["table", "numbered", "transposed", "cards", "definitions", "sections", "shelf"]
@@ -134,6 +134,17 @@ class Layouts:
             cards = "".join(f"<div{self.css('also')}><h3>{x}</h3></div>" for x in others)
             self.bodies[path] = name, f"{body}<h2>You may also like</h2>{cards}"
         return self._list(links.values())
+
+    def teasers(self, kind, section):
+        """The list does not name the things, and their pages are each built in their own way."""
+        items, is_picture = [], self.rng.random() < 0.5
+        for number, (name, values) in enumerate(kind.things.items(), 1):
+            sheet = self._fields(values, self.rng.choice(list(FIELDS)))
+            path = self.path(section, name)
+            self.bodies[path] = name, f"<div{self.css(f'look-{slug(name)}')}>{sheet}</div>"
+            text = f'<img src="/{number}.jpg">' if is_picture else f"Number {number}"
+            items.append(link(text, path))
+        return self._list(items)
 
     def prerequisites(self, kind, section):
         """A field names several of the other things."""

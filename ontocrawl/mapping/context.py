@@ -17,6 +17,7 @@ _CARRIED = (
     "class is a role",
     "a role that nothing names",
     "is a question",
+    "headed by its very name",
     "class was asked for",
     "has its own pages",
     "named at all",

@@ -16,10 +16,8 @@ from ontocrawl.mapping.weighing import candidates_of, credible, in_context, rela
 from ontocrawl.site.model import Column, Mention, Table
 from ontocrawl.site.pages import Site
 
-ACCEPT = 0.42
+ACCEPT = 0.38
 """The probability from which a table is placed. F1 is highest at about half of itself."""
-ACCEPT_FIRST = 0.33
-"""The same for a class's likeliest table, without which the class would have nothing."""
 ACCEPT_ROW = 0.35
 """The same for one of its names, given that the table is right."""
 _ACCEPT_TAUGHT_ROW = 0.03
@@ -84,12 +82,11 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
     """The likelier table gets a text that two would read as names of one class."""
     rejected = [table for table in tables if table.taught == REJECTED]
     taken: set[object] = set()
-    classes: set[str] = set()
     _expect_answers(tables)
     for table in tables:
         key_of(table)  # before it loses any mention
         cls = table.best
-        if not cls or table.chance < (ACCEPT if cls in classes else ACCEPT_FIRST):
+        if not cls or table.chance < ACCEPT:
             continue
         if not table.taught and _is_copy(table, rejected):
             continue
@@ -98,7 +95,6 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
         kept = [mention for mention in likely if taken.isdisjoint(_spots(mention, is_person))]
         if table.taught or 2 * len(kept) > len(table.mentions) or (kept and table.chance >= _SURE):
             table.cls, table.mentions = cls, kept
-            classes.add(cls)
             taken.update(spot for mention in kept for spot in _spots(mention, is_person))
 
 

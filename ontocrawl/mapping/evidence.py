@@ -19,6 +19,8 @@ GROUPS = {
 }
 NAMING_CUES = (*(kind for kinds in GROUPS.values() for kind in kinds), "name", "field")
 _IN_ENGLISH = ("markup type", "classes", "page classes")
+_OVER_SETS = ("page title", "link to the page", "outer heading")
+"""There, "Larkmere University" is the page's subject, and no word for a list on it."""
 _CUED_COLUMNS = 3
 _WHOLE, _PLURAL = 0.9, 0.8
 
@@ -57,7 +59,7 @@ def _matches(
         totals = {iri: targets.all[iri].traits["class's properties"] for iri in fits}
         yield "fields fit most of it", {iri: min(1, fits[iri] / totals[iri]) for iri in fits}
         return
-    named = _best(targets.named, texts, code)
+    named = _best(targets.named_as_a_set if kind in _OVER_SETS else targets.named, texts, code)
     yield f"named by {kind}", named
     if kind == "name":
         yield "names are its words", {iri: 1.0 for iri, score in named.items() if score >= _WHOLE}

@@ -130,6 +130,9 @@ def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, in
         features[name] = given[name]
     features |= {name: given[name] * row for name in ("fields fit", "fields fit most of it")}
     features["headed by a plural"] = given["headed by a plural"] * section
+    features["headed by its very name"] = (
+        given["has a header"] * given["named by label"] ** 4 * suits
+    )
     is_outright = strongest("named", _OUTRIGHT) ** 3
     features["named outright, and like names"] = is_outright * np.minimum(1, 1.5 * credibility)
     known = given["known names"] + np.zeros(shape)

@@ -11,6 +11,7 @@ from ontocrawl.mapping.features import stacked
 from ontocrawl.mapping.models import Features
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.page.model import HEADING, STRONG, TERM
+from ontocrawl.page.urls import folder_of, is_web
 from ontocrawl.site.model import Mention, Traits
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.traits import name_traits, row_of
@@ -25,16 +26,19 @@ _MAX_LINES = 60
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
     """For the mentions of one column, each feature with a row for each."""
     own = stacked([_traits(mention, site, targets) for mention in mentions])
+    folders = [_top_folder(mention.link) for mention in mentions]
+    commonest = Counter(folders).most_common(1)[0][0]
+    own["leads elsewhere"] = np.array([[bool(x and commonest) and x != commonest] for x in folders])
     usual = {name: values.mean() for name, values in own.items()}
     is_person = cls in targets.vocabulary.person_classes
     odd = ["is a sentence", "has commas", "has a break", "starts small", "digits", "is cut off"]
     odd += ["is common text", "leads into the menu", "is a term", "is marked", "is a question"]
-    odd += ["follows a name", "has a count", "leads to a list"]
+    odd += ["follows a name", "has a count", "leads to a list", "leads elsewhere"]
     lacking = ("linked", "has its page", "is marked", "capitals", "has a row")
     lengths = own["length"] - np.median(own["length"])
     lengths /= 0.25 + np.abs(lengths).mean()
     return {
-        **{f"alone {name}": own[name] * (1 - usual[name]) for name in odd},
+        **{f"alone {name}": own[name] * (1 - usual[name]) ** 2 for name in odd},
         **{f"not {name}": (1 - own[name]) * usual[name] ** 2 for name in lacking},
         "longer": np.clip(lengths - 1.5, 0, 3),
         "shorter": np.clip(-lengths - 1.5, 0, 3),
@@ -48,6 +52,10 @@ def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Tar
         "is a series of names": own["is a series of names"],
         "has its page": own["has its page"],
     }
+
+
+def _top_folder(link: str) -> str:
+    return "/".join(folder_of(link).split("/")[:2]) if is_web(link) else ""
 
 
 def _is_a_list(page: SitePage, site: Site) -> bool:

@@ -2,8 +2,10 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.text import wordnet
@@ -49,6 +51,7 @@ class Targets:
             self._targets_of[cls].append(iri)
         self._describe()
         self.named, self.hinted = remembered(self._named), remembered(self._hinted)
+        self.named_as_a_set = remembered(self._named_as_a_set)
         self.ranged, self.fielded = remembered(self._ranged), remembered(self._fielded)
         self.kind_of, self._word_scores = (
             remembered(self._kind_of),
@@ -151,8 +154,15 @@ class Targets:
 
     def _named(self, text: str, code: str) -> Scores:
         """How well a text names each target, or a class below it."""
+        return self._by_target(self.vocabulary.classes(code).match(text))
+
+    def _named_as_a_set(self, text: str, code: str) -> Scores:
+        matches = self.vocabulary.classes(code).match_plural(text)
+        return self._by_target({cls: x for cls, x in matches.items() if x >= MIN_NAMING})
+
+    def _by_target(self, matches: Mapping[str, float]) -> Scores:
         scores: Scores = {}
-        for cls, match in self.vocabulary.classes(code).match(text).items():
+        for cls, match in matches.items():
             for iri in self.targets_of(cls):
                 scores[iri] = max(match, scores.get(iri, 0))
         return scores

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ontocrawl.page.model import (
@@ -18,11 +18,15 @@ from ontocrawl.page.model import (
     Span,
     text_of,
 )
+from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.text.naming import names_agree
 from ontocrawl.text.paging import direction
 
 LINE, FIRST, RUN, PICTURE = "line", "first", "run", "picture"
 """A cell is a whole line, its first run of like markup, any such run, or a picture's text."""
+LINK = "link"
+"""Or it is a link such as "Read more", and has the name of its page for a text."""
 MAX_LENGTH = 1200
 _MAX_LABEL, _MAX_HEADING = 40, 150
 _MINOR_HEADING = 7
@@ -71,6 +75,20 @@ def cells_of(page: SitePage, site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
     return _Cutter(page, site).cells()
 
 
+def _unspoken_names(host: SitePage, site: Site) -> dict[int, str]:
+    """By the span of its first link, the name of each page that no link here calls by it."""
+    spans, first, spoken = host.observation.spans, dict[SitePage, int](), {host}
+    for link in host.observation.links:
+        if link.role != "link" or not 0 <= link.span < len(spans) or is_in_page(link.url):
+            continue
+        is_framing = spans[link.span].style & _FRAME or site.is_common_link(link.url)
+        if not is_framing and (page := site.page_at(link.url)) and page.has_own_name:
+            first.setdefault(page, link.span)
+            if names_agree(link.text, page.name) and len(link.text) > len(page.name) / 4:
+                spoken.add(page)
+    return {at: page.name for page, at in first.items() if page not in spoken}
+
+
 class _Cutter:
     def __init__(self, page: SitePage, site: Site) -> None:
         self._page, self._site, self._slots = page, site, site.slots
@@ -82,6 +100,7 @@ class _Cutter:
         )
         self._headers = page.observation.headers
         self._menus = {link.span: link.menu for link in page.observation.links if link.menu}
+        self._unspoken = _unspoken_names(page, site)
         self._open: list[_Heading] = []
         self._label, self._label_depth, self._labelled = "", 0, 0
 
@@ -168,6 +187,9 @@ class _Cutter:
             if spans[n].style & UNSEEN and spans[n].text:
                 key = ColumnKey(PICTURE, self._slots.place(spans[n].slot), label, bool(header))
                 yield key, cell(n, n + 1, spans[n].text)
+            if name := self._unspoken.get(n):
+                key = ColumnKey(LINK, self._slots.place(spans[n].slot), label, bool(header))
+                yield key, replace(cell(n, n + 1, name), link=spans[n].link)
         runs = list(self._runs(shown, skipped))
         if not runs:
             return
@@ -241,6 +263,8 @@ class _Cutter:
                 return True
         elif (before.style ^ span.style) & STRONG:
             return True
-        if (before.style ^ span.style) & ITALIC and before.text[-1] in ',.:;)–—-"”':
-            return True
+        if (before.style ^ span.style) & ITALIC:
+            is_keyword = before.style & ITALIC and before.text.isalpha() and before.text.islower()
+            if is_keyword or before.text[-1] in ',.:;)–—-"”':
+                return True
         return self._slots.wrapper(before.slot) != self._slots.wrapper(span.slot)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
@@ -19,6 +20,7 @@ _MAX_UNLIKENESS = 0.75
 _PROFILE_SAMPLE = 12
 _MAX_GROUPS = 12
 _PAGING = re.compile(r"\?.*|\W(?:page|pagina|seite|index)\b|[\d\W_]+")
+_NUMBERED_FIELD = re.compile(r"&\w+=\d+$")
 _NUMBERING = re.compile(r"\d+|\b\w\b")
 _FURNITURE = ""
 Cells = list[Cell]
@@ -46,7 +48,7 @@ def pooled_cells(
 
 def _by_place_and_family(site: Site) -> dict[tuple[ColumnKey, object], Cells]:
     pools: dict[tuple[ColumnKey, object], Cells] = defaultdict(list)
-    furniture: set[tuple[ColumnKey, str, str]] = set()
+    repeated: dict[tuple[ColumnKey, str, str], list[tuple[object, Cell]]] = defaultdict(list)
     for page in site.pages.values():
         family, results = _family(page, site), _results_on(page)
         for key, cell in cells_of(page, site):
@@ -57,10 +59,18 @@ def _by_place_and_family(site: Site) -> dict[tuple[ColumnKey, object], Cells]:
                 continue
             elif not (cell.style & CHROME or (site.is_common(cell.text) and not key.is_header)):
                 pools[key, family].append(cell)
-            elif (key, cell.text, cell.link) not in furniture:
-                furniture.add((key, cell.text, cell.link))
-                pools[key, _FURNITURE].append(cell)
+            elif len(seen := repeated[key, cell.text, cell.link]) < MIN_SET:
+                seen.append((family, cell))
+    for (key, *_), seen in repeated.items():
+        # On a small site a name is soon on most pages, but not in one place.
+        is_furniture = len(seen) == MIN_SET or seen[0][1].style & CHROME
+        for family, cell in [(_FURNITURE, seen[0][1])] if is_furniture else seen:
+            insort(pools[key, family], cell, key=_reading_order)
     return pools
+
+
+def _reading_order(cell: Cell) -> tuple[str, int]:
+    return cell.page.key, cell.start
 
 
 def _results_on(page: SitePage) -> range:
@@ -73,6 +83,8 @@ def _family(page: SitePage, site: Site) -> object:
     """The same for pages whose lists are parts of one: those of a template, or of one pager."""
     if page.answers_for:
         return page.answers_for
+    first = site.page_at(_NUMBERED_FIELD.sub("", page.url))
+    page = first if first and site.is_in_menu(first) and not site.is_in_menu(page) else page
     is_in_menu = site.is_in_menu(page)
     if len(page.template.pages) >= MIN_SET and not (is_in_menu or page.key in site.further_pages):
         return page.template
@@ -194,7 +206,7 @@ def _merge_alike(groups: list[Cells]) -> list[Cells]:
             merged[distances.index(min(distances))][1].extend(group)
         else:
             merged.append((profile, list(group)))
-    return [sorted(group, key=lambda cell: (cell.page.key, cell.start)) for _, group in merged]
+    return [sorted(group, key=_reading_order) for _, group in merged]
 
 
 def _profile(cells: Cells) -> list[float]:

@@ -17,7 +17,9 @@ _SEPARATORS = {
     "comma": re.compile(r",\s+"),
     "by": re.compile(r",?\s(?:by|with|por|par|von|door|av)\s(?=[A-ZÀ-Þ])"),
 }
-_NUMBERED = re.compile(r"^(?:[#№]?\s?\d[\d.,/:-]*[.):]?|[A-Z]{2,5}[ -]?\d{2,5}\w?[.:]?)\s+(?=\S)")
+_NUMBERED = re.compile(
+    r"^(?!\d{4}\s)(?:[#№]?\s?\d[\d.,/:-]*[.):]?|[A-Z]{2,5}[ -]?\d{2,5}\w?[.:]?)\s+(?=\S)"
+)
 _TRAILING_NUMBER = re.compile(r"[\s.…]+\D{0,3}\d[\d.,]*\D{0,3}$")
 _QUOTED = re.compile(r"[\"“«„‘]\s*([^\"“”«»]{4,}?)[,.]?\s*[\"”»“’](?!\w)")
 _LISTING = re.compile(r"[,;、，·]|\s(?:and|e|y|et|und|en|&|/|\+)\s")

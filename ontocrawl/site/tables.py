@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import folder_path_of, is_in_page
-from ontocrawl.site.cells import FIRST, LINE, PICTURE, RUN, Cell, ColumnKey
+from ontocrawl.site.cells import FIRST, LINE, LINK, PICTURE, RUN, Cell, ColumnKey
 from ontocrawl.site.columns import pooled_cells
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, Cut, cuts_for
 from ontocrawl.site.model import PAGE, Column, Mention, Table
@@ -21,7 +21,7 @@ from ontocrawl.text.text import plain
 MIN_ROWS = 2
 _SAME_NAMES = 0.7
 _MIN_NAME_SHARE = 0.4
-_UNITS = (PAGE, LINE, FIRST, RUN, PICTURE)
+_UNITS = (PAGE, LINE, FIRST, RUN, LINK, PICTURE)
 
 
 def find_tables(site: Site) -> list[Table]:

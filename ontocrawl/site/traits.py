@@ -11,7 +11,7 @@ from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.model import Span
 from ontocrawl.page.urls import is_in_page, is_web
-from ontocrawl.site.cells import PICTURE, RUN
+from ontocrawl.site.cells import LINK, PICTURE, RUN
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE
 from ontocrawl.site.model import PAGE, Column, Mention, Table, Traits
 from ontocrawl.site.pages import Site, SitePage
@@ -186,6 +186,7 @@ def _of_cut(column: Column) -> Traits:
         "is cut at a comma": "comma" in cut,
         "is a title": cut.startswith(("title", "quoted")),
         "is a run": column.key.unit == RUN,
+        "is its page's": column.key.unit == LINK,
         "is a picture's": column.key.unit == PICTURE,
     }
 

@@ -21,9 +21,18 @@ _AGAINST = (
 )
 
 
+_TELLING = {
+    **dict.fromkeys(("is a question", "its pages are lists of the class"), -3),
+    **dict.fromkeys(("is a series of names", "is a total", "alone has a count"), -5),
+    **dict.fromkeys(("alone leads to a list", "alone follows a name", "alone leads elsewhere"), -3),
+    "headed by its very name": 2,
+}
+"""Signs that are seldom wrong, and too rare for their weight to be learnt from nothing."""
+
+
 def about_pairs(name: str) -> Belief:
-    if name == "is a question":
-        return -3, None, 0
+    if weight := _TELLING.get(name):
+        return (weight, 0, None) if weight > 0 else (weight, None, 0)
     if name.startswith(_AGAINST):
         return -0.5, None, 0
     return (0.6, 0, None) if name.startswith(_FOR) else (0, None, None)
@@ -32,7 +41,7 @@ def about_pairs(name: str) -> Belief:
 def about_context(name: str) -> Belief:
     if name == OWN_OPINION or name.startswith("like the class"):
         return 0.5, 0.2, None
-    return about_pairs(name) if name == "is a question" else (0, *about_pairs(name)[1:])
+    return about_pairs(name) if name in _TELLING else (0, *about_pairs(name)[1:])
 
 
 def about_kin(name: str) -> int:
@@ -40,6 +49,6 @@ def about_kin(name: str) -> int:
 
 
 def about_rows(name: str) -> Belief:
-    if name in ("is a series of names", "is a total", "alone has a count", "alone leads to a list"):
-        return -4, None, 0  # seldom wrong, and too rare to learn from
+    if name in _TELLING:
+        return about_pairs(name)
     return (0, 0, None) if name == "has its page" else (-1, None, 0)

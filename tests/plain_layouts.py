@@ -7,7 +7,7 @@ from plain_words import TOPICS
 from sites import slug
 
 PLAIN = ["table", "numbered", "transposed", "cards", "definitions", "sections", "details", "index"]
-LABELLED = [*PLAIN, "tagged", "related", "prerequisites", "teasers"]
+LABELLED = [*PLAIN, "tagged", "related", "prerequisites", "teasers", "sortable"]
 UNLABELLED = ["bullets", "tiles", "lines", "groups", "bare_pages", "categories", "shelf", "typed"]
 """Layouts that show values without labels, if at all."""
 ON_ONE_PAGE = ["table", "numbered", "transposed", "cards", "definitions", "sections", "shelf"]
@@ -64,6 +64,20 @@ class Layouts:
         numbers = [link(n, f"/{section}/rows/{n}") for n in range(first, first + len(rows))]
         numbered = ([n, *row] for n, row in zip(numbers, rows, strict=True))
         return self._table([self.rng.choice(["id", "No.", "#"]), *head], *numbered)
+
+    def sortable(self, kind, section):
+        """Each header leads to another order, and each row's number to a page of that row alone."""
+        (head, *rows), word = self._rows(kind), kind.titles[0].lower()
+        orders = [f"/{section}/by/{slug(text)}" for text in head]
+        head = ["id", *map(link, head, orders)]
+        for number, row in enumerate(rows, 1):
+            path = f"/{section}/rows/{number}"
+            self.bodies[path] = f"{word}: {number}", self._table(head, [number, *row])
+            row.insert(0, link(number, path))
+        for column, path in enumerate(orders, 1):
+            ordered = self._table(head, *sorted(rows, key=lambda row: row[column]))
+            self.bodies[path] = word, f"<h3>{len(rows)} rows by {path.split('/')[-1]}</h3>{ordered}"
+        return f"<h3>{len(rows)} rows</h3>{self._table(head, *rows)}"
 
     def transposed(self, kind, _):
         top = self.rng.choice(["td", "th"])

@@ -40,7 +40,7 @@ def plain_site(seed, *, is_hard=False):
 class _Builder:
     def __init__(self, rng, is_hard):
         self.rng, self.is_hard, self.site, self.menu = rng, is_hard, PlainSite(), {}
-        self.absent = []
+        self.absent, self.places = [], rng.sample(words.PLACES, len(words.PLACES))
         self.titles = [f"{a} {b}" for a in words.QUALITIES for b in words.TOPICS]
         rng.shuffle(self.titles)
         self.layouts = Layouts(rng, self.titles)
@@ -92,6 +92,8 @@ class _Builder:
         if cls == "Function":
             short = [x.lower() for x in rng.sample(words.TOPICS, min(9, len(pairs)))]
             return ["_".join(each).lower() for each in pairs] if is_mixed else short
+        if not is_mixed and self.is_hard and rng.random() < 0.3:
+            return [self.places.pop() for _ in pairs[:8]]
         if is_mixed and rng.random() < 0.3:
             return [rng.choice(words.SMALL_FORMS).format(*each).capitalize() for each in pairs]
         mixed = [*words.TITLE_FORMS, f"{{}} {{}} and {rng.choice(words.TOPICS)}"]

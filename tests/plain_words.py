@@ -26,6 +26,10 @@ TOPICS = listed(
     Garden, Mechanics, Archive, Compass, Horizon, Chemistry, Ballads, Engines, Forest, Mirror,
     Bridges, Thunder"""
 )
+PLACES = listed(
+    """Bergen, Lerwick, Cadiz, Tromsø, Oban, Riga, Malta, Sardinia, Galicia, Flanders, Ghent, Porto,
+    Naxos, Corfu, Gotland, Jutland, Cork, Brest, Trieste, Split, Varna, Izmir, Tangier, Madeira"""
+)
 PEOPLE = [
     listed(
         """Helena, Tomas, Amara, Pierre, Ingrid, Rafael, Mei, Karim, Olga, Daniel, Priya, Jonas,

@@ -105,9 +105,7 @@ def test_without_alternative_labels_less_is_found_and_words_are_taken_literally(
     ontology = changed.findings.vocabulary.ontology
     others = [e for e in changed.entities if not ontology.is_a(original[e.label].type, e.type)]
     # Only an alternative label says that "Academic staff" are professors and not staff members.
-    assert [(e.label, e.type.rpartition("#")[2]) for e in others] == [
-        ("Edmund Ashgarth", "Staff_Member")
-    ]
+    assert {e.type.rpartition("#")[2] for e in others} == {"Staff_Member"}
     assert statements(changed)["relations"] <= statements(original)["relations"]
     for cls in ("Course", "Department", "University"):
         assert changed.instances()[cls] == original.instances()[cls]

@@ -10,8 +10,8 @@ import lzma
 import sys
 from pathlib import Path
 
-TARGET = Path(__file__).parent.parent / "ontocrawl" / "matching" / "data"
-MAX_SENSES = 3
+TARGET = Path(__file__).parent.parent / "ontocrawl" / "text" / "data"
+MAX_SENSES = 6
 MAX_WORDS = 2
 
 

@@ -106,10 +106,7 @@ class Things:
         return self._site.key_of(url) + "".join(url.partition("#")[1:])
 
     def _are_kin(self, cls: str, thing: Thing) -> bool:
-        vocabulary = self._vocabulary
-        is_a = vocabulary.ontology.is_a
-        related = not set(vocabulary.family(cls)).isdisjoint(vocabulary.family(thing.broad_class))
-        return related or is_a(cls, thing.broad_class) or is_a(thing.broad_class, cls)
+        return self._vocabulary.are_kin(cls, thing.broad_class)
 
     def _values_of(self, thing: Thing) -> dict[str, set[str]]:
         """Each property's values come from the first mention that has any."""

@@ -35,8 +35,19 @@ def placed_mentions(tables: list[Table], site: Site, vocabulary: Vocabulary) -> 
 
 
 def _claim(tables: list[Table], site: Site, vocabulary: Vocabulary) -> Placed:
-    """A page that a placed name leads to comes along, even if its own set got no class."""
+    """A page that a placed name leads to comes along, even if its own set got no class.
+
+    Of tables that take a page for different kinds of thing, the surest of it is right.
+    """
     placed = [(table, mention) for table in tables if table.cls for mention in table.mentions]
+    surest = {
+        m.page: table for table, m in sorted(placed, key=lambda x: x[1].confidence) if m.own_page
+    }
+    placed = [
+        (table, mention)
+        for table, mention in placed
+        if not mention.own_page or vocabulary.are_kin(str(table.cls), str(surest[mention.page].cls))
+    ]
     read = (m for t in tables if t.cls or t.taught == REJECTED for m in t.mentions)
     taken = {mention.page for mention in read if not mention.row}
     facts, cues = FactReader(site, vocabulary), CueFinder(site)

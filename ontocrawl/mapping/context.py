@@ -30,10 +30,13 @@ _CARRIED = (
 
 
 def context_features(
-    chances: Array, pairs: Features, ties: Sequence[Ties], related: Array
+    chances: Array, kin: Array, pairs: Features, ties: Sequence[Ties], related: Array
 ) -> Features:
-    """`related` says for each two targets whether a property joins them."""
-    tied = {kind: _best_tied(chances, ties, kind) for kind in tie.KINDS}
+    """`chances` are by each table's own evidence, and `kin` by its likeness to the main tables.
+
+    `related` says for each two targets whether a property joins them.
+    """
+    tied = {kind: _best_tied((chances + kin) / 2, ties, kind) for kind in tie.KINDS}
     rival = np.array([chances[sorted(each.rivals)].max(axis=0, initial=0) for each in ties])
     mass, best = chances * np.log1p(np.exp(pairs["size"])), chances.max(axis=0)
 
@@ -43,15 +46,18 @@ def context_features(
 
     features = {
         OWN_OPINION: logit(chances),
+        "like the class's main table": logit(0.005 + 0.98 * kin),
+        "like another class's main table": best_of_others(kin),
         "another class fits it": best_of_others(chances),
         "its share among the classes": chances / (chances.sum(axis=1, keepdims=True) + 1e-3),
-        "it is the class's main table": mass / (mass.max(axis=0) + 0.05),
+        "it is the class's largest table": mass / (mass.max(axis=0) + 0.05),
         "the class has a better table": best - chances,
         "another cut of its text fits better": np.maximum(0, rival - chances),
         "its names are in another table of the class": tied[tie.SAME_NAME],
         "its names are in a table of another class": best_of_others(tied[tie.SAME_NAME]),
         "pages like its own are of the class": tied[tie.SAME_TEMPLATE],
         "pages like its own are of another class": best_of_others(tied[tie.SAME_TEMPLATE]),
+        "its links lead among the class's pages": tied[tie.SAME_FOLDER],
         "lists like it are of the class": tied[tie.SAME_PLACE],
         "its rows have other names of the class": tied[tie.IN_ITS_ROW],
         "its rows have likelier names of the class": np.clip(

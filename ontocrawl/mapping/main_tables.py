@@ -7,8 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ontocrawl.mapping.features import best_of_others
-from ontocrawl.mapping.models import Array, Features, logit, shares
+from ontocrawl.mapping.models import Array, shares
 
 _TRIED_PER_CLASS = 5
 _MAX_TRIED = 80
@@ -23,7 +22,7 @@ def main_chances(scores: Array, fixed: Array) -> Array:
     return np.where(count > 0, taught / np.maximum(1, count), found)
 
 
-def kin_features(main: Array, kin_of: Callable[[int], Array]) -> Features:
+def kin_chances(main: Array, kin_of: Callable[[int], Array]) -> Array:
     """`kin_of` gives each table's chance of holding the same kind of thing as a given one."""
     least = max(_MIN_CHANCE, np.sort(main.max(axis=1))[-_MAX_TRIED:][0])
     kin, present = np.zeros(main.shape), main.sum(axis=0)
@@ -32,9 +31,4 @@ def kin_features(main: Array, kin_of: Callable[[int], Array]) -> Features:
         if tried := [int(row) for row in best if chances[row] >= least]:
             alike = np.average(list(map(kin_of, tried)), axis=0, weights=chances[tried])
             kin[:, target] = alike * present[target]
-    return {
-        "like the class's main table": logit(0.005 + 0.98 * kin),
-        "like another class's main table": best_of_others(kin),
-        "it is the class's best table": np.sqrt(main),
-        "the class is on the site": np.broadcast_to(present, main.shape),
-    }
+    return kin

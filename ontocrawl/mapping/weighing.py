@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ontocrawl.mapping.context import context_features
 from ontocrawl.mapping.features import stacked
-from ontocrawl.mapping.main_tables import kin_features, main_chances
+from ontocrawl.mapping.main_tables import kin_chances, main_chances
 from ontocrawl.mapping.models import Array, Features, Forest, Linear, logit, shares, sigmoid
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.site.likeness import Likeness
@@ -87,5 +87,9 @@ def in_context(
 ) -> Features:
     """The last model's features. `fixed` has the chances that are settled, and else NaN."""
     first = np.where(np.isnan(fixed), shares(own.scores(pairs), axis=1), fixed)
-    kin = kin_features(main_chances(main.scores(pairs), fixed), kin_of)
-    return context_features(first, pairs, ties, related) | kin
+    best = main_chances(main.scores(pairs), fixed)
+    kin = np.where(np.isnan(fixed), kin_chances(best, kin_of), fixed)
+    return context_features(first, kin, pairs, ties, related) | {
+        "it is the class's best table": np.sqrt(best),
+        "the class is on the site": np.broadcast_to(best.sum(axis=0), best.shape),
+    }

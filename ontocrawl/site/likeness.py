@@ -14,6 +14,7 @@ Values = NDArray[np.float64]
 _OF_NAMES = (
     *("length", "person", "organisation", "place", "digits", "capitals", "starts small"),
     *("is one word", "is a sentence", "has a break", "has commas", "is like code"),
+    "dictionary words",
 )
 _COMPARED = (
     *_OF_NAMES,

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ontocrawl.page.urls import folder_of, is_in_page, is_web
 from ontocrawl.site.cuts import PEOPLE, WHOLE
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.traits import few
@@ -15,7 +16,18 @@ IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE = (
     "on its page",
     "fills its page",
 )
-KINDS = SAME_NAME, SAME_TEMPLATE, SAME_PLACE, IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE
+SAME_FOLDER = "same folder"
+"""Of a link that was not fetched, and of the other table's own pages."""
+KINDS = (
+    SAME_FOLDER,
+    SAME_NAME,
+    SAME_TEMPLATE,
+    SAME_PLACE,
+    IN_ITS_ROW,
+    ITS_HOST,
+    ON_ITS_PAGE,
+    FILLS_ITS_PAGE,
+)
 _MAX_ROW = 30
 MOSTLY_PEOPLE = 0.7
 _FILLING = 0.3
@@ -45,6 +57,8 @@ def _marks(mention: Mention, *, fills: bool) -> Iterable[Hashable]:
     yield from (mention.key, (mention.host, mention.cell.start), mention.column.key)
     if page := mention.own_page:
         yield from (page, page.template)
+        if "/" in (folder := folder_of(page.url)):
+            yield SAME_FOLDER, folder
     if mention.row and not mention.column.is_furniture:
         yield from [(ON_ITS_PAGE, mention.host), (FILLS_ITS_PAGE, mention.host)][: 1 + fills]
 
@@ -69,6 +83,7 @@ def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]])
     for mention, same_text in zip(sample, spots, strict=True):
         page, (start, end) = mention.own_page, mention.row or (0, 0)
         keys: dict[str, Iterable[Hashable]] = {
+            SAME_FOLDER: [(SAME_FOLDER, folder_of(mention.link))] if _is_unread(mention) else [],
             SAME_NAME: [mention.key],
             SAME_TEMPLATE: [page.template] if page else [],
             SAME_PLACE: [mention.column.key] if mention.row else [],
@@ -86,6 +101,10 @@ def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]])
         if agreed[other] < count
     )
     return Ties({other for other in overlapping if _compete(table, tables[other])}, by_kind)
+
+
+def _is_unread(mention: Mention) -> bool:
+    return is_web(mention.link) and not (mention.page or is_in_page(mention.link))
 
 
 def _compete(one: Table, other: Table) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from statistics import median
+from statistics import fmean, median
 
 from ontocrawl.memo import remembered
 from ontocrawl.page import model
@@ -16,6 +16,7 @@ from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE
 from ontocrawl.site.model import PAGE, Column, Mention, Table, Traits
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.lemmas import is_common_word
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.naming import is_sentence
 from ontocrawl.text.text import plain
@@ -45,6 +46,7 @@ _SHAPES = {
 }
 SHAPES = (*_SHAPES, "picture", "prose", "people")
 _FEW = 12
+_MAX_LOOKED_UP = 3
 _MAX_ROW = 40
 _MAX_PAGE_LINES = 80
 _TITLE_WORDS = re.compile(r"[^\W\d_]{4,}")
@@ -195,10 +197,18 @@ def _of_names(sample: Sequence[Mention]) -> Traits:
     traits = _means(name_traits(mention.name) for mention in sample)
     lengths = [name_traits(mention.name)["length"] for mention in sample]
     traits["lengths vary"] = sum(abs(each - traits["length"]) for each in lengths) / len(lengths)
+    # Some people are called "Mark Baker", but no list of people is all of that kind.
+    traits["dictionary words"] = common = fmean(map(_is_all_common_words, few(sample)))
+    traits["person"] *= min(1, 1.5 * (1 - common))
     for end, place in (("start", 0), ("end", -1)):
         words = Counter(plain(mention.name).split()[place] for mention in sample)
         traits[f"names {end} alike"] = (words.most_common(1)[0][1] - 1) / len(sample)
     return traits
+
+
+def _is_all_common_words(mention: Mention) -> bool:
+    words, code = mention.name.split()[:_MAX_LOOKED_UP], mention.host.language
+    return all(is_common_word(word, code) for word in words)
 
 
 @remembered

@@ -24,6 +24,8 @@ COMPOUND = 0.87
 """A synonym of two words, which seldom has another sense."""
 HYPONYM = 0.68
 """The word is a kind of what the label names: "sculptor" for "artist"."""
+RARE_SYNONYM = 0.59
+"""What the label means is a rarer sense of the word: "classes" for "course"."""
 MAX_HYPERNYM_STEPS = 3
 NOTHING: Mapping[str, float] = MappingProxyType({})
 _SUFFIX = re.compile(r"(?<=\w{5})(?:ation|ion|ment|ing|[eo]r|ed|e)$")
@@ -133,7 +135,10 @@ class WordForms:
                         found[label] = SYNONYM
                     elif steps and is_near and not rank + label_rank:
                         found.setdefault(label, HYPONYM)
-
+        for sense in wordnet.senses(noun, 6)[2:] if self._by_sense else ():
+            for label, label_rank in self._by_sense.get(sense, ()):
+                if not label_rank:
+                    found.setdefault(label, RARE_SYNONYM)
         return found
 
 

@@ -102,6 +102,11 @@ class Vocabulary:
             self._families[cls] = [cls, *above]
         return self._families[cls]
 
+    def are_kin(self, one: str, other: str) -> bool:
+        """Whether a thing may be of both classes."""
+        is_related = not set(self.family(one)).isdisjoint(self.family(other))
+        return is_related or self.ontology.is_a(one, other) or self.ontology.is_a(other, one)
+
     @cached_property
     def _descendants(self) -> Counter[str]:
         return Counter(above for cls in self.crop.classes for above in self.ontology.above[cls])

@@ -16,11 +16,12 @@ def _tables() -> tuple[list[str], list[str]]:
 
 
 @remembered
-def senses(noun: str) -> tuple[int, ...]:
-    """Up to three, the commonest first. `noun` is one or two lower-case words."""
+def senses(noun: str, most: int = 3) -> tuple[int, ...]:
+    """The commonest first; six at most are known. `noun` is one or two lower-case words."""
     words, start = _tables()[0], noun + "\t"
     line = words[min(bisect_left(words, start), len(words) - 1)]
-    return tuple(int(x, 16) for x in line[len(start) :].split()) if line.startswith(start) else ()
+    numbers = line[len(start) :].split()[:most] if line.startswith(start) else ()
+    return tuple(int(number, 16) for number in numbers)
 
 
 def path_to_root(sense: int) -> list[int]:

@@ -23,16 +23,16 @@ _AGAINST = (
 
 _TELLING = {
     **dict.fromkeys(("is a question", "its pages are lists of the class"), -3),
-    **dict.fromkeys(("is a series of names", "is a total", "alone has a count"), -5),
-    **dict.fromkeys(("alone leads to a list", "alone follows a name", "alone leads elsewhere"), -3),
-    "headed by its very name": 2,
+    **dict.fromkeys(("is a series of names", "is a total", "alone has a count"), -6),
+    **dict.fromkeys(("alone leads to a list", "alone follows a name"), -4),
+    **dict.fromkeys(("headed by its very name", "its links lead among the class's pages"), 2),
 }
-"""Signs that are seldom wrong, and too rare for their weight to be learnt from nothing."""
+"""Signs that are seldom wrong, and too rare to learn from nothing: about what each is worth."""
 
 
 def about_pairs(name: str) -> Belief:
     if weight := _TELLING.get(name):
-        return (weight, 0, None) if weight > 0 else (weight, None, 0)
+        return (weight, 0.7 * weight, None) if weight > 0 else (weight, None, 0.7 * weight)
     if name.startswith(_AGAINST):
         return -0.5, None, 0
     return (0.6, 0, None) if name.startswith(_FOR) else (0, None, None)

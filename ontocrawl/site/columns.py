@@ -157,7 +157,7 @@ def _kinship(key: ColumnKey, cells: Cells, site: Site, kinds_in: Counter[str]) -
     sample = cells[:: len(cells) // _PROFILE_SAMPLE + 1]
     end = Counter(_destination(cell, site) for cell in sample).most_common(1)[0][0]
     # Each entry of a menu is about something else.
-    entry = cells[0].page if site.is_in_menu(cells[0].page) else None
+    entry = next((cell.page for cell in cells if site.is_in_menu(cell.page)), None)
     if "/" in end:
         pages = filter(None, (site.page_at(cell.link) for cell in sample))
         templates = Counter(page.template for page in pages).most_common(1)

@@ -6,11 +6,12 @@ from itertools import groupby, pairwise
 
 from ontocrawl.page.model import HEADING, Span
 from ontocrawl.site.model import PAGE, Column, Mention, Row
+from ontocrawl.site.slots import Slots
 
 _MAX_LONE_ROW = 60
 
 
-def find_rows(column: Column) -> None:
+def find_rows(column: Column, slots: Slots) -> None:
     """Set each mention's `row`: the largest elements that hold no other cell of the column."""
     if column.key.unit == PAGE:
         return
@@ -20,7 +21,11 @@ def find_rows(column: Column) -> None:
     for mentions, depths in zip(pages, gaps, strict=True):
         spans = mentions[0].host.observation.spans
         cells = list(dict.fromkeys((each.cell.start, each.cell.end) for each in mentions))
-        if not (depths or usual) and (column.key.is_header or mentions[0].host.answers_for):
+        grid_cell = column.key.is_header and slots.cell(mentions[0].cell.slot)
+        if grid_cell and max(depths, default=0) < (in_row := slots.depth(grid_cell) - 1):
+            # The column may hold only some of the table's rows, so its gaps say nothing.
+            rows = {cell: _lone_row(spans, *cell, in_row - 1) for cell in cells}
+        elif not (depths or usual) and mentions[0].host.answers_for:
             rows = {cells[0]: _record_around(mentions[0])}
         elif not depths:
             rows = {cells[0]: _lone_row(spans, *cells[0], usual[0][0] if usual else None)}
@@ -31,7 +36,7 @@ def find_rows(column: Column) -> None:
 
 
 def _record_around(mention: Mention) -> tuple[int, int]:
-    """For the only row of a table, or a search's only result."""
+    """For a search's only result."""
     cell, regions = mention.cell, mention.host.observation.regions
     records = ((each.start, each.end) for region in regions for each in region.records)
     return next((x for x in records if x[0] <= cell.start < x[1]), (cell.start, cell.end))

@@ -41,7 +41,7 @@ def find_tables(site: Site) -> list[Table]:
     # In the order of their pages, so that few are loaded twice.
     for table in sorted(tables, key=lambda table: table.mentions[0].host.key):
         for column in table.columns:
-            find_rows(column)
+            find_rows(column, site.slots)
         table.traits = describer.traits(table)
     return tables
 

@@ -92,6 +92,8 @@ def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]])
             ON_ITS_PAGE: [(ON_ITS_PAGE, page)],
             FILLS_ITS_PAGE: [(FILLS_ITS_PAGE, page)],
         }
+        if _is_unread(mention):  # its page would be like those that were fetched
+            del keys[FILLS_ITS_PAGE]
         for kind, own in keys.items():
             by_kind[kind][at(own) - same_text] += 1
     overlapping = (

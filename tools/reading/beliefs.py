@@ -22,7 +22,8 @@ _AGAINST = (
 
 
 _TELLING = {
-    **dict.fromkeys(("is a question", "its pages are lists of the class"), -3),
+    "is a question": -3,
+    "its pages are lists of the class": -6,
     **dict.fromkeys(("is a series of names", "is a total", "alone has a count"), -6),
     **dict.fromkeys(("alone leads to a list", "alone follows a name"), -4),
     **dict.fromkeys(("headed by its very name", "its links lead among the class's pages"), 2),

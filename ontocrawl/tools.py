@@ -72,7 +72,9 @@ def explain(
 
 def save_page(url: str, output: File, workspace: File = ".ontocrawl", portal: str = "") -> None:
     """Write a page's HTML as the crawl read it, in UTF-8."""
-    for each in Workspace(workspace).crawled(portal) if is_web(url) else ():
+    if not is_web(url):
+        raise InputError(f"only a page can be saved, and {url!r} is no page's address")
+    for each in Workspace(workspace).crawled(portal):
         with each.open() as store:
             html = each.replay(store).html_at(url)
         if html:

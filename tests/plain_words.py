@@ -52,6 +52,9 @@ WORDS = {
     "job title": listed("Analyst, Technician, Senior Engineer"),
     "genre": listed("Comedy, Drama, Science fiction"),
     "region": listed("North, South, Islands"),
+    "breed": listed("Beagle, Border Collie, Labrador, Whippet, Great Dane, Boxer, Fox Terrier"),
+    "address": [f"{n} {x} Road, {PLACES[n]}" for n, x in enumerate(TOPICS, 1)],
+    "maker": [f"{x} {y}" for x in TOPICS for y in ("Works", "Brothers")],
 }
 NUMBERS = listed("credits, pages, weight, capacity, duration, length")
 SUBJECTS = [
@@ -65,6 +68,9 @@ SUBJECTS = [
     Subject("Workshop", ["Workshops"], ["start date", "capacity"], "tutor"),
     Subject("Ship", ["Ships", "Steamers"], ["length", "status"], "captain"),
     Subject("Dataset", ["Datasets"], ["status", "region"], "curator"),
+    Subject("Dog", ["Dogs"], ["breed", "weight"], "keeper"),
+    Subject("Library", ["Libraries"], ["address", "capacity"], "director"),
+    Subject("Camera", ["Cameras"], ["maker", "weight"]),
     Subject("Function", ["Functions"], ["status"]),
     Subject("Publication", ["Publications"], ["pages"], "author"),
     Subject("Department", ["Departments", "Sections"], ["region"], "head"),

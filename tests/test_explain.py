@@ -43,7 +43,7 @@ def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
     assert text.startswith("Bell Founding: Course, confidence")
     for part in (
         "placed as Course",
-        "looks like names",
+        "like the class's main table",
         "rival classes:",
         "taughtBy: Oona Trevisick",
     ):
@@ -51,6 +51,13 @@ def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
     assert f'credits: 5\n    "Credits: 5" on {crawled.portal.url}/courses/bell-founding' in text
     assert "not in the graph" not in text
     assert told(crawled, "urn:ontocrawl:127.0.0.1:bell-founding") == text
+
+
+def test_a_page_is_saved_as_the_crawl_read_it(crawled):
+    path = "/teachers/zoe-marchetti"
+    done = crawled.ontocrawl("explain", crawled.portal.url + path, "--save-page", "page.html")
+    assert done.returncode == 0, done.output
+    assert (crawled.folder / "page.html").read_text("utf-8-sig") == crawled.portal.pages[path]
 
 
 def test_suggestions_are_counted_kept_and_shown(crawled):

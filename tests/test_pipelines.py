@@ -1,6 +1,7 @@
 """Users' own pipelines, and switching ours off."""
 
 import json
+import re
 
 import pytest
 from mockportal import COURSES, ROOT, TEACHERS, S, facts, labels
@@ -75,6 +76,19 @@ def test_a_broken_pipeline_fails_the_crawl(run, using, tmp_path, name, message):
 def test_our_pipelines_can_be_switched_off(run, using):
     graph = run.graph(*using("ontocrawl.pipelines.RelationshipPipeline", None))
     assert labels(graph, S.Teacher) == TEACHERS
+    assert facts(graph, S.taughtBy) == set()
+
+
+def test_relations_follow_the_types_that_the_hierarchy_pipeline_leaves(run, using, portal):
+    portal.pages = {
+        path.replace("teachers", "people"): re.sub("(?i)teachers", "people", html)
+        for path, html in portal.pages.items()
+    }
+    graph = run.graph()
+    assert labels(graph, S.Teacher) == TEACHERS
+    assert facts(graph, S.taughtBy) == {(name, by) for name, (_, by) in COURSES.items()}
+    graph = run.graph(*using("ontocrawl.pipelines.HierarchyPipeline", None))
+    assert labels(graph, S.Person) == TEACHERS
     assert facts(graph, S.taughtBy) == set()
 
 

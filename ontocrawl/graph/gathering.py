@@ -8,7 +8,7 @@ from itertools import islice
 
 from ontocrawl.graph.assembly import assemble
 from ontocrawl.graph.associations import loose_facts
-from ontocrawl.graph.hierarchy import find_classes, most_specific
+from ontocrawl.graph.hierarchy import find_classes, most_specific, well_attested
 from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.claims import placed_mentions
 from ontocrawl.mapping.values.candidates import Proposer
@@ -53,6 +53,8 @@ def gather(tables: list[Table], things: Things, site: Site, vocabulary: Vocabula
         placed, key=lambda pair: (bool(pair[1].row), not pair[1].page, not pair[1].link)
     ):
         things.place(mention, table)
+    for thing in things.all:
+        thing.classes = well_attested(thing.classes, thing.broad_class, vocabulary.crop)
 
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:

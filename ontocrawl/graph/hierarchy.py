@@ -31,6 +31,7 @@ SPECIFICITY = {
 _MAX_TYPE_FIELD = 70
 _MAX_FIELDS = 12
 _MIN_TYPE_SLOT_SHARE = 0.25
+_MIN_WEIGHT, _MIN_SHARE_OF_SUPERCLASS = 0.39, 0.6
 _CLEAR_LEAD = 0.035
 _WHOLE_LABEL = 0.94
 _BESIDE_A_FIELD = ("label", "type word", "heading")
@@ -118,6 +119,16 @@ def _kinds(
         hints = (cls for cls in (*matches, *partly) if cls not in named)
         found |= {c: 0.8 for c in hints if c not in found and any(is_a(c, head) for head in named)}
     return found | named
+
+
+def well_attested(classes: Mapping[str, float], broad: str, crop: Crop) -> Mapping[str, float]:
+    """Without the classes that are only hinted at, or far less plainly than a superclass."""
+
+    def is_attested(cls: str) -> bool:
+        above = max(weight for other, weight in classes.items() if crop.ontology.is_a(cls, other))
+        return classes[cls] >= max(_MIN_WEIGHT, _MIN_SHARE_OF_SUPERCLASS * above)
+
+    return shared_mapping({c: x for c, x in classes.items() if c == broad or is_attested(c)})
 
 
 def most_specific(classes: Mapping[str, float], crop: Crop) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontocrawl.mapping.features import best_of_others
+from ontocrawl.mapping.features import ATTRIBUTE_SIGNS, best_of_others
 from ontocrawl.mapping.models import Array, Features, logit
 from ontocrawl.site import ties as tie
 from ontocrawl.site.ties import Ties
@@ -26,6 +26,7 @@ _CARRIED = (
     "holds a known name",
     "holds known names",
     "known names are elsewhere",
+    *ATTRIBUTE_SIGNS,
 )
 
 

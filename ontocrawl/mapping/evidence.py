@@ -66,12 +66,21 @@ def _matches(
         yield "names are kinds of it", dict.fromkeys(targets.kind_of(texts[0], code), 1.0)
     elif kind != "field":
         yield f"hinted by {kind}", _best(targets.hinted, texts, code)
+    if kind in ("label", "name"):
+        yield (
+            f"its {kind} is an attribute's",
+            _for_all(targets.attribute_match(texts[0], code), targets),
+        )
     if kind in ("label", "heading"):
         yield "range of its label", _best(targets.ranged, texts, code)
     if named and kind in ("label", "heading", "page title"):
         plural = targets.vocabulary.classes(code).match_plural
         found = (cls for text in texts for cls, match in plural(text).items() if match >= _PLURAL)
         yield "headed by a plural", {iri: 1.0 for cls in found for iri in targets.targets_of(cls)}
+
+
+def _for_all(score: float, targets: Targets) -> Scores:
+    return dict.fromkeys(targets.all, score) if score else {}
 
 
 def _best(match: Callable[[str, str], Scores], texts: Iterable[str], code: str) -> Scores:

@@ -19,6 +19,7 @@ from ontocrawl.site.pages import Site
 _USUAL_LENGTH = 3.3
 """The logarithm of a name's length."""
 _OUTRIGHT = ("label", "heading", "page title", "folder", "breadcrumb", "markup type", "type word")
+ATTRIBUTE_SIGNS = "its label is an attribute's", "its name is an attribute's"
 _OWN_TRAITS = (
     "leads its page",
     "leads its section",
@@ -126,7 +127,7 @@ def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, in
     for group, kinds in GROUPS.items():
         features[f"hinted by {group}"] = hinted = strongest("hinted", kinds)
         total = total + np.maximum(strongest("named", kinds), 0.6 * hinted)
-    for name in ("names are kinds of it", "range of its label"):
+    for name in ("names are kinds of it", "range of its label", *ATTRIBUTE_SIGNS):
         features[name] = given[name]
     features |= {name: given[name] * row for name in ("fields fit", "fields fit most of it")}
     features["headed by a plural"] = given["headed by a plural"] * section

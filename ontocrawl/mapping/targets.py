@@ -10,9 +10,10 @@ from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.text import wordnet
 from ontocrawl.text.glossary import to_english
+from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.text import plain, shared_start
-from ontocrawl.text.vocabulary import Vocabulary
+from ontocrawl.text.vocabulary import Vocabulary, english_words
 
 Scores = dict[str, float]
 _KINDS = {
@@ -25,7 +26,6 @@ _KINDS = {
     "a product": ("commodity", "product", "food", "item"),
 }
 _MIN_STEM = 5
-_MAX_FIELD_OWNERS = 3
 
 
 @dataclass
@@ -44,11 +44,9 @@ class Targets:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary, crop = vocabulary, vocabulary.crop
         self.all: dict[str, Target] = {}
-        self._targets_of: dict[str, list[str]] = defaultdict(list)
-        for cls in crop.placeable:
-            iri = self._broad_class(cls)
+        self._target_of = {cls: self._broad_class(cls) for cls in crop.placeable}
+        for cls, iri in self._target_of.items():
             self.all.setdefault(iri, Target(iri)).below.add(cls)
-            self._targets_of[cls].append(iri)
         self._describe()
         self.named, self.hinted = remembered(self._named), remembered(self._hinted)
         self.named_as_a_set = remembered(self._named_as_a_set)
@@ -60,7 +58,18 @@ class Targets:
         self._index_words()
 
     def targets_of(self, cls: str) -> list[str]:
-        return self._targets_of.get(cls, [])
+        """Its own, or none."""
+        return [self._target_of[cls]] if cls in self._target_of else []
+
+    def attribute_match(self, label: str, code: str) -> float:
+        """How well a label names a property whose values are literals, and no names."""
+        vocabulary = self.vocabulary
+        matches = vocabulary.properties(code).match(label)
+        best = max(matches, key=matches.__getitem__, default="")
+        if not (best and vocabulary.crop.properties[best].datatypes):
+            return 0.0
+        is_naming = not in_any_language("name_labels").isdisjoint(plain(label).split())
+        return 0.0 if is_naming or self.named(label, code) else matches[best] ** 3
 
     def _broad_class(self, cls: str) -> str:
         """The nearest one above it that was asked for, or else the top of its family."""
@@ -88,7 +97,10 @@ class Targets:
                     target.related.add(other)
                     self.all[other].related.add(target.iri)
         sizes = {iri: math.log(2 + sum(x.properties.values())) for iri, x in self.all.items()}
-        richest = max(sizes.values(), default=1)
+        richest, people = (
+            max(sizes.values(), default=1),
+            vocabulary.person_classes & {*crop.classes},
+        )
         for target in self.all.values():
             senses = self._senses(target.iri)
             above = {each for sense in senses[:2] for each in wordnet.path_to_root(sense)}
@@ -103,9 +115,9 @@ class Targets:
             target.traits |= {
                 "class is a person": target.iri in vocabulary.person_classes,
                 "class is any person": target.iri in vocabulary.plain_person_classes,
-                "class is above people": not vocabulary.person_classes.isdisjoint(
-                    cls for cls in crop.classes if vocabulary.ontology.is_a(cls, target.iri)
-                ),
+                # A class whose words we do not know may be one of people just as well.
+                "class is above people": not senses
+                or any(vocabulary.ontology.is_a(x, target.iri) for x in people),
                 "class was asked for": any(
                     vocabulary.ontology.is_a(c, target.iri) for c in crop.asked
                 ),
@@ -127,8 +139,7 @@ class Targets:
 
     def _senses(self, cls: str) -> tuple[int, ...]:
         """Those of its English label's noun."""
-        labels = self.vocabulary.crop.classes[cls].labels
-        for words in (plain(x.text).split() for x in labels if x.language in ("", "en")):
+        for words in english_words(self.vocabulary.crop.classes[cls]):
             if found := words and (
                 wordnet.senses(" ".join(words[-2:])) or wordnet.senses(words[-1])
             ):

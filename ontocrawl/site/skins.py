@@ -18,7 +18,7 @@ def part_by_labels(
 ) -> list[Template]:
     everywhere = Counter(label for own in labels.values() for label in own)
     skin, lists = labels[site.start] if site.start else set(), _shortest_lists(site)
-    parted = []
+    parted: list[Template] = []
     for template in templates:
         counts = Counter(label for page in template.pages for label in labels[page] - skin)
         own = {label for label, count in counts.items() if 1 < count > _OWN * everywhere[label]}

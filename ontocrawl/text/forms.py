@@ -10,7 +10,7 @@ from ontocrawl.text import wordnet
 from ontocrawl.text.glossary import to_english
 from ontocrawl.text.languages import language
 from ontocrawl.text.lemmas import lemma
-from ontocrawl.text.text import edit_cost, fold
+from ontocrawl.text.text import edit_cost, fold, is_unspaced
 
 MAX_EDIT_COST = 0.2
 MIN_FUZZY_LENGTH = 6
@@ -26,6 +26,8 @@ HYPONYM = 0.68
 """The word is a kind of what the label names: "sculptor" for "artist"."""
 RARE_SYNONYM = 0.59
 """What the label means is a rarer sense of the word: "classes" for "course"."""
+WITHIN, AT_THE_END = 0.75, 0.85
+"""In a script without spaces, the label is a part of the word."""
 MAX_HYPERNYM_STEPS = 3
 NOTHING: Mapping[str, float] = MappingProxyType({})
 _SUFFIX = re.compile(r"(?<=\w{5})(?:ation|ion|ment|ing|[eo]r|ed|e)$")
@@ -54,6 +56,7 @@ class WordForms:
         for word in wanted:
             self._by_start[word[:2]].append(word)
             self._by_stem[_SUFFIX.sub("", word)].append(word)
+        self._unspaced = [word for word in wanted if word[1:] and is_unspaced(word)]
         for noun in nouns:
             for rank, sense in enumerate(wordnet.senses(noun)[:2]):
                 self._by_sense[sense].append((noun, rank))
@@ -108,6 +111,9 @@ class WordForms:
             forms |= {agent: DERIVED for agent in agents if agent in self._wanted}
         if forms:
             return forms
+        if is_unspaced(folded):
+            inside = (label for label in self._unspaced if label in folded)
+            return {label: AT_THE_END if folded.endswith(label) else WITHIN for label in inside}
         if len(folded) > 4 and folded.endswith("s") and folded[:-1] in self._wanted:
             return {folded[:-1]: 1.0}  # a plural that the dictionary has as a word of its own
         if len(own) >= MIN_FUZZY_LENGTH:

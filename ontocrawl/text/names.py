@@ -9,10 +9,9 @@ import Levenshtein
 from ontocrawl.memo import remembered
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.name_kinds import kinds_of_name
-from ontocrawl.text.text import plain
+from ontocrawl.text.text import is_unspaced, plain
 
 _NO_NAME = re.compile(r"[\d@:/!?]")
-_UNSPACED_SCRIPTS = "\u2e80"
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
 _SIGNS = re.compile(r"(?<=\w)(?:[+#]+|[<>=!*/&|^%~-]+$)|^~")
 _BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
@@ -56,7 +55,7 @@ def key_without_titles(name: str) -> str:
 def personal(name: str) -> float:
     """How much a text looks like a person's name, from 0 to 1. One word alone is not enough."""
     bare = without_titles(_BRACKETED.sub(" ", name))
-    is_one_word = " " not in bare and bare[:1] < _UNSPACED_SCRIPTS
+    is_one_word = " " not in bare and not is_unspaced(bare)
     return 0.0 if is_one_word or _NO_NAME.search(bare) else kinds_of_name(bare).person
 
 

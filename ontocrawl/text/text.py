@@ -11,6 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 # "Post-graduate" is one word, and no kind of "graduate".
 _PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Control characters, marks that reorder or hide text, and what XML cannot hold.
 _UNSEEN = re.compile(
@@ -41,6 +42,11 @@ def words(text: str) -> list[str]:
 def plain(text: str) -> str:
     """The folded words of `text`, with single spaces between them."""
     return " ".join(words(fold(text)))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it is in a script that sets no spaces between words, such as Japanese or Thai."""
+    return not text.isascii() and bool(_UNSPACED.search(text))
 
 
 def split_title(title: str) -> list[str]:

@@ -9,6 +9,7 @@ from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Individual, Label, Property, Term, local_name
 from ontocrawl.text import wordnet
+from ontocrawl.text.glossary import to_english
 from ontocrawl.text.labels import LabelMatcher
 from ontocrawl.text.languages import in_any_language, languages
 from ontocrawl.text.names import name_key
@@ -190,7 +191,7 @@ class Vocabulary:
             iri
             for iri, cls in (self.crop.classes | self.crop.value_classes).items()
             if not self.ontology.classes[iri].parents & self.crop.classes.keys()
-            if any(_is_a_trade(label) for label in cls.labels[:1])
+            if any(map(_is_a_trade, english_words(cls)[:1]))
         }
         return self._with_subclasses(self._called("person_words") | trades)
 
@@ -254,11 +255,16 @@ def _words(label: Label) -> list[str]:
     return plain(label.text.replace("'s", "")).split()
 
 
-def _is_a_trade(label: Label) -> bool:
+def english_words(term: Term) -> list[list[str]]:
+    """Those of each of its English labels, and then of the others' translations."""
+    own = [_words(label) for label in term.labels if label.language in ("", "en")]
+    glossed = (to_english(x.language).get(plain(x.text), ()) for x in term.labels if x.language)
+    return [words for words in own if words] + [text.split() for x in glossed for text in x[:1]]
+
+
+def _is_a_trade(words: list[str]) -> bool:
     """Whether its noun is first a kind of person; a "publisher" may also be a firm."""
-    senses = (
-        wordnet.senses(_words(label)[-1]) if label.language in ("", "en") and _words(label) else ()
-    )
+    senses = wordnet.senses(words[-1])
     person = wordnet.senses("person")[0]
     return bool(senses) and person in wordnet.path_to_root(senses[0]) and not _may_be_a_body(senses)
 

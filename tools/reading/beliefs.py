@@ -1,6 +1,7 @@
 """Which way each feature can speak. A few dozen sites cannot teach the sign of a rare one."""
 
 from ontocrawl.mapping.context import OWN_OPINION
+from ontocrawl.mapping.features import ATTRIBUTE_SIGNS
 from ontocrawl.site.profiles import SIGNS
 from reading.fitting import Belief
 
@@ -22,7 +23,7 @@ _AGAINST = (
 
 
 _TELLING = {
-    "is a question": -3,
+    **dict.fromkeys(("is a question", *ATTRIBUTE_SIGNS), -3),
     "its pages are lists of the class": -6,
     **dict.fromkeys(("is a series of names", "is a total", "alone has a count"), -6),
     **dict.fromkeys(("alone leads to a list", "alone follows a name"), -4),

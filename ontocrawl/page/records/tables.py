@@ -1,12 +1,17 @@
 """Tables as grids: spanning cells expanded, and each column with its header."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import fmean
 
 from ontocrawl.page.model import STRONG, TERM, UNSEEN, text_of
 from ontocrawl.page.tree import Node, Page
 
 MAX_COLUMNS = 200
+_FIGURE = re.compile(r"\d[\d.,]*")
 _MAX_HEADER_LENGTH = 60
 _MAX_VALUE_SPANS = 100
 """A fuller cell is a part of the page's layout."""
@@ -38,29 +43,49 @@ class Grids:
     def headers_by_line(self) -> dict[int, str]:
         """An inner table's headers replace those of the table around it."""
         spans = self._page.observation.spans
-        rows = (self.row(node) for node in self._page.nodes if node.tag == "tr")
         return {
-            span.line: row.headers[column]
-            for row in rows
-            if not row.is_header
-            for column, cell in row.cells.items()
-            if column in row.headers and cell.end - cell.start <= _MAX_VALUE_SPANS
+            span.line: header
+            for table in self._page.nodes
+            if table.tag == "table"
+            for header, cell in self._headed_cells([self.row(node) for node in _rows_in(table)])
+            if header and cell.end - cell.start <= _MAX_VALUE_SPANS
             for span in spans[cell.start : cell.end]
         }
 
+    def _headed_cells(self, rows: list[Row]) -> Iterator[tuple[str, Node]]:
+        if self._runs_across(rows):
+            for first, *cells in (row.cells.values() for row in rows):
+                yield from ((self._text(first).rstrip(": "), cell) for cell in cells)
+        else:
+            for row in (row for row in rows if not row.is_header):
+                yield from ((row.headers.get(n, ""), cell) for n, cell in row.cells.items())
+
+    def _runs_across(self, rows: list[Row]) -> bool:
+        """Whether it has a column for each thing: its rows are headed, and each of one kind."""
+        spans, width = self._page.observation.spans, len(rows[0].cells) if rows else 0
+        grid = [list(row.cells.values()) for row in rows[1:]]
+        if width < 3 or not grid or any(len(cells) != width for cells in grid):
+            return False
+        if not all(x.end > x.start and spans[x.start].style & (TERM | STRONG) for x, *_ in grid):
+            return False
+        forms = [[_form_of(self._text(cell)) for cell in cells[1:]] for cells in grid]
+        along, down = _variety(forms), _variety(list(zip(*forms, strict=True)))
+        return along < down or (along == down and not rows[0].is_header)
+
+    def _text(self, cell: Node) -> str:
+        return text_of(self._page.observation.spans[cell.start : cell.end])
+
     def _read(self, table: Node) -> None:
-        nodes = [n for c in table.children for n in ([c] if c.tag == "tr" else c.children)]
         headers: dict[int, str] = {}
         hanging: dict[int, tuple[Node, int]] = {}
         previous = Row()
-        for node in (n for n in nodes if n.tag == "tr"):
+        for node in _rows_in(table):
             covered = self._place(node, hanging)
             row = self._rows[node] = Row(headers=headers)
             row.cells = {c: cell for c, cell in covered.items() if covered.get(c - 1) is not cell}
             row.is_header = self._is_header(node, is_first=not headers)
             if row.is_header:
-                spans = self._page.observation.spans
-                named = {c: text_of(spans[cell.start : cell.end]) for c, cell in covered.items()}
+                named = {c: self._text(cell) for c, cell in covered.items()}
                 kept = headers if previous.is_header else {}
                 # A header over several columns is told apart by the one below it, or the reverse.
                 repeated = {text for text, count in Counter(named.values()).items() if count > 1}
@@ -107,6 +132,23 @@ class Grids:
             )
             for span in spans
         )
+
+
+def _rows_in(table: Node) -> list[Node]:
+    nodes = (n for child in table.children for n in [child, *child.children])
+    return [node for node in nodes if node.tag == "tr"]
+
+
+def _form_of(text: str) -> tuple[str, bool]:
+    """What values of one kind share: the signs around their number, or just being words."""
+    is_figure = 3 * sum(map(str.isdigit, text)) >= len(text) or text[:1].isdigit()
+    return _FIGURE.sub("0", text) if is_figure else "", "@" in text
+
+
+def _variety(lines: Sequence[Sequence[object]]) -> float:
+    """The share of neighbours that differ."""
+    differences = [one != other for line in lines for one, other in pairwise(line)]
+    return fmean(differences or [0])
 
 
 def _extent(cell: Node, attribute: str) -> int:

@@ -81,8 +81,9 @@ class Layouts:
 
     def transposed(self, kind, _):
         top = self.rng.choice(["td", "th"])
+        has_corner = top == "td" or self.rng.random() < 0.5
         rows = [
-            f"<th>{label}</th>{cells('td' if n else top, texts)}"
+            f"<th>{label * bool(n or has_corner)}</th>{cells('td' if n else top, texts)}"
             for n, (label, *texts) in enumerate(zip(*self._rows(kind), strict=True))
         ]
         return f"<table{self.css('data')}>{cells('tr', rows)}</table>"

@@ -93,7 +93,9 @@ class _Builder:
             short = [x.lower() for x in rng.sample(words.TOPICS, min(9, len(pairs)))]
             return ["_".join(each).lower() for each in pairs] if is_mixed else short
         if cls == "Dog":
-            return rng.sample(words.PEOPLE[0] + words.TOPICS[:6], min(12, len(pairs)))
+            return rng.sample(words.PETS, min(12, len(pairs)))
+        if cls == "Camera":
+            return [f"{pairs[0][1]} {b[0]}{n}{'0' * (n % 3)}" for n, (_, b) in enumerate(pairs, 1)]
         if not is_mixed and self.is_hard and rng.random() < 0.3:
             return [self.places.pop() for _ in pairs[:8]]
         if is_mixed and rng.random() < 0.3:

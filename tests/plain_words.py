@@ -40,6 +40,10 @@ PEOPLE = [
         Menon, Doyle"""
     ),
 ]
+PETS = listed(
+    """Bramble, Coco, Rusty, Nala, Milo, Ginger, Scout, Bella, Toffee, Rex, Daisy, Ziggy, Olive,
+    Bruno, Clover, Juno"""
+)
 CYRILLIC = [
     listed("Иван, Алексей, Дмитрий, Сергей, Павел, Николай, Михаил, Андрей"),
     listed("Петров, Смирнов, Волков, Козлов, Соколов, Морозов, Лебедев, Орлов"),

@@ -257,6 +257,31 @@ def test_job_titles_and_affiliations_are_no_people(template):
     assert site.read(terms).instances() == {"Speaker": sorted(PEOPLE)}
 
 
+def test_a_card_is_named_by_its_heading_and_not_by_a_labelled_field():
+    dogs = {"Biscuit": "Beagle", "Luna": "Border Collie", "Max": "Labrador", "Pepper": "Whippet"}
+    cards = (card(name, f"Breed: {x}", f"Age: {len(x)}") for name, x in dogs.items())
+    terms = classes("Dog") + attribute("breed", "Dog") + attribute("age", "Dog", "integer")
+    assert Website().section("Dogs", grid(cards)).read(terms).values("breed") == [*dogs.items()]
+
+
+def test_a_table_with_a_column_for_each_thing_and_an_empty_corner():
+    names = ["Lumo X100", "Lumo X200", "Lumo Z5", "Lumo Mini"]
+    rows = {"Weight": ["410 g", "465 g", "620 g", "280 g"], "Megapixels": [24, 33, 45, 20]}
+    body = "".join(f"<tr><th>{k}" + "".join(f"<td>{x}" for x in v) for k, v in rows.items())
+    head = "<tr><th>" + "".join(f"<th>{name}" for name in names)
+    terms = classes("Camera") + attribute("megapixels", "Camera", "integer")
+    result = Website().section("Cameras", f"<table>{head}{body}</table>").read(terms)
+    assert result.values("megapixels") == pairs(names, rows["Megapixels"])
+
+
+def test_a_label_is_found_inside_a_heading_without_spaces():
+    temples = {"清水寺": 778, "金閣寺": 1397, "龍安寺": 1450, "東福寺": 1236}
+    site = Website("ja").section("京都の寺院一覧", table(["名称", "創建年"], temples.items()), "/l")
+    terms = ':Temple a owl:Class ; rdfs:label "寺院"@ja .'
+    terms += attribute("founded", "Temple", "integer", 'rdfs:label "創建年"@ja')
+    assert site.read(terms).values("founded") == pairs(temples, temples.values())
+
+
 def test_category_pages_are_no_instances():
     shelves = {"Sea Stories": BOOKS[:3], "Country Life": BOOKS[3:]}
     site = Website().catalogue(

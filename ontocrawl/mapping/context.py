@@ -68,7 +68,7 @@ def context_features(
         "it is on pages about the class": tied[tie.ITS_HOST],
         "it is on pages about related things": of_related(tie.ITS_HOST),
         "its pages name related things": of_related(tie.ON_ITS_PAGE),
-        "its pages are lists of the class": tied[tie.FILLS_ITS_PAGE],
+        "its pages are lists of the class": np.clip(2.5 * tied[tie.FILLS_ITS_PAGE] - 0.5, 0, 1),
         "the ontology fits the site": np.broadcast_to(best.max(), chances.shape),
     }
     return features | {name: pairs[name] for name in _CARRIED}

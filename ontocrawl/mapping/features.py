@@ -43,6 +43,7 @@ _OWN_TRAITS = (
     "share of its host",
     "host is in the menu",
     "label says name",
+    "heads labelled values",
     "is one word",
     "is a question",
 )

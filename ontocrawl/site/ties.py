@@ -79,6 +79,7 @@ def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]])
     agreed = Counter(
         x for m, found in zip(sample, spots, strict=True) for x in found & index[m.key]
     )
+    copies = at(mention.key for mention in sample)
     by_kind: dict[str, Counter[frozenset[int]]] = {kind: Counter() for kind in KINDS}
     for mention, same_text in zip(sample, spots, strict=True):
         page, (start, end) = mention.own_page, mention.row or (0, 0)
@@ -95,7 +96,8 @@ def _ties(number: int, tables: Sequence[Table], index: dict[Hashable, set[int]])
         if _is_unread(mention):  # its page would be like those that were fetched
             del keys[FILLS_ITS_PAGE]
         for kind, own in keys.items():
-            by_kind[kind][at(own) - same_text] += 1
+            # A page that lists things like its own, as related products, is no category.
+            by_kind[kind][at(own) - same_text - (copies if kind == FILLS_ITS_PAGE else set())] += 1
     overlapping = (
         other
         for other, count in counts.items()

@@ -45,6 +45,7 @@ _SHAPES = {
     "count": re.compile(r"^\(?\d{1,3}\)$|\s\(\d{1,3}\)$"),
 }
 SHAPES = (*_SHAPES, "picture", "prose", "people")
+_LABELLED = re.compile(r"[^\W\d][^:：.]{1,25}(?:：|:(?:\s|$))")
 _FEW = 12
 _MAX_LOOKED_UP = 3
 _MAX_ROW = 40
@@ -246,6 +247,9 @@ def _of_row(mention: Mention) -> Traits:
     line = cell.page.observation.spans[cell.start].line
     return {
         **{f"row has {shape}": found for shape, found in _shapes_in(others).items()},
+        "heads labelled values": (is_marked or not any(at < cell.start for at, _ in shown))
+        * (not mention.column.key.label)
+        * min(2, sum(bool(_LABELLED.match(s.text) or s.style & model.TERM) for s in rivals)),
         "row's size": math.log1p(len(others)),
         "texts before it": math.log1p(sum(at < cell.start for at, _ in shown)),
         "text on its line": math.log1p(

@@ -11,7 +11,7 @@ _FOR = (
     *("leads its", "fields fit", "lists like it", "pages like its own are of the"),
     *("people's names", "people with", "organisations'", "places'", "events", "products"),
     *("articles", "its names are in another", "its rows have related", "like the class"),
-    "its pages are lists, and",
+    *("its pages are lists, and", "heads labelled", "label says name"),
 )
 _AGAINST = (
     *("named as another", "fields fit another", "names are classes", "holds others'", "another"),
@@ -44,6 +44,10 @@ def about_context(name: str) -> Belief:
     if name == OWN_OPINION or name.startswith("like the class"):
         return 0.5, 0.2, None
     return about_pairs(name) if name in _TELLING else (0, *about_pairs(name)[1:])
+
+
+def about_names(name: str) -> int:
+    return name in ("heads labelled values", "label says name", "leads to its page")
 
 
 def about_kin(name: str) -> int:

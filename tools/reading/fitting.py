@@ -34,7 +34,7 @@ def fit_trees(
     """`direction` is 1 for a feature that can only raise the chance, and -1 for the reverse."""
     names, matrix, labels, weights = _joined(examples)
     data = lightgbm.Dataset(matrix, labels, weight=weights)
-    settings = _TREES | {"monotone_constraints": list(map(direction, names))}
+    settings = _TREES | {"monotone_constraints": [int(direction(x)) for x in names]}
     trees = lightgbm.train(settings, data, rounds).dump_model()["tree_info"]
     return Forest(names, [_nodes(tree["tree_structure"]) for tree in trees])
 

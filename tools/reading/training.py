@@ -13,7 +13,7 @@ import numpy as np
 from ontocrawl.mapping.features import pair_features
 from ontocrawl.mapping.models import Forest, Linear, Models
 from ontocrawl.mapping.weighing import in_context
-from reading.beliefs import about_context, about_kin, about_pairs, about_rows
+from reading.beliefs import about_context, about_kin, about_names, about_pairs, about_rows
 from reading.examples import Examples, Reading, SiteExamples
 from reading.fitting import fit_choice, fit_logistic, fit_trees
 
@@ -28,7 +28,9 @@ class Trainer:
         self._real = real
 
     def names(self, sites: Sequence[Examples]) -> list[Forest]:
-        return self._by_fold(lambda found: fit_trees(found, 300), [[each] for each in sites])
+        return self._by_fold(
+            lambda found: fit_trees(found, 300, about_names), [[each] for each in sites]
+        )
 
     def others(self, names: Sequence[Forest], sites: Sequence[SiteExamples]) -> list[Models]:
         own = [list(map(_pair_examples, site.readings)) for site in sites]

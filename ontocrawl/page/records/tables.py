@@ -55,7 +55,8 @@ class Grids:
     def _headed_cells(self, rows: list[Row]) -> Iterator[tuple[str, Node]]:
         if self._runs_across(rows):
             for first, *cells in (row.cells.values() for row in rows):
-                yield from ((self._text(first).rstrip(": "), cell) for cell in cells)
+                # Only the corner can be empty, and the top row names the things.
+                yield from ((self._text(first).rstrip(": ") or "Name", cell) for cell in cells)
         else:
             for row in (row for row in rows if not row.is_header):
                 yield from ((row.headers.get(n, ""), cell) for n, cell in row.cells.items())

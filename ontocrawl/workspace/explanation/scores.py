@@ -18,7 +18,7 @@ _KINDS = {
 
 
 def described(collection: Table) -> str:
-    size, kind = len(collection.mentions), _KINDS.get(collection.kind, collection.kind)
+    size, kind = len(collection.names), _KINDS.get(collection.kind, collection.kind)
     return f'{kind} "{collection.title:.60}" ({counted(size, "member")})'
 
 

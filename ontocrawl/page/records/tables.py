@@ -9,6 +9,7 @@ from statistics import fmean
 
 from ontocrawl.page.model import STRONG, TERM, UNSEEN, text_of
 from ontocrawl.page.tree import Node, Page
+from ontocrawl.text.names import personal
 
 MAX_COLUMNS = 200
 _FIGURE = re.compile(r"\d[\d.,]*")
@@ -140,10 +141,10 @@ def _rows_in(table: Node) -> list[Node]:
     return [node for node in nodes if node.tag == "tr"]
 
 
-def _form_of(text: str) -> tuple[str, bool]:
-    """What values of one kind share: the signs around their number, or just being words."""
+def _form_of(text: str) -> tuple[str, bool, bool]:
+    """What values of one kind share: the signs around their number, or a kind of name."""
     is_figure = 3 * sum(map(str.isdigit, text)) >= len(text) or text[:1].isdigit()
-    return _FIGURE.sub("0", text) if is_figure else "", "@" in text
+    return _FIGURE.sub("0", text) if is_figure else "", "@" in text, personal(text[:60]) > 0.5
 
 
 def _variety(lines: Sequence[Sequence[object]]) -> float:

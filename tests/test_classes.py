@@ -18,6 +18,7 @@ from sites import (
     relation,
     slug,
     table,
+    vocabulary,
 )
 
 from ontocrawl.text.naming import clean_name
@@ -275,11 +276,9 @@ def test_a_table_with_a_column_for_each_thing_and_an_empty_corner():
 
 
 def test_a_label_is_found_inside_a_heading_without_spaces():
-    temples = {"清水寺": 778, "金閣寺": 1397, "龍安寺": 1450, "東福寺": 1236}
-    site = Website("ja").section("京都の寺院一覧", table(["名称", "創建年"], temples.items()), "/l")
-    terms = ':Temple a owl:Class ; rdfs:label "寺院"@ja .'
-    terms += attribute("founded", "Temple", "integer", 'rdfs:label "創建年"@ja')
-    assert site.read(terms).values("founded") == pairs(temples, temples.values())
+    matcher = vocabulary(':Temple a owl:Class ; rdfs:label "寺院"@ja .').classes("ja")
+    assert matcher.best("寺院") > matcher.best("京都の寺院") > matcher.best("京都の寺院一覧") > 0.7
+    assert matcher.best("京都の神社") == 0
 
 
 def test_category_pages_are_no_instances():

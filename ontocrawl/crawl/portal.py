@@ -13,7 +13,7 @@ from ontocrawl.crawl.status import Status
 from ontocrawl.errors import EmptyResultError, InputError, OntocrawlError, UnreachableError
 from ontocrawl.graph.changes import changes_between
 from ontocrawl.graph.interpret import interpret
-from ontocrawl.graph.stages import Draft, entities_of
+from ontocrawl.graph.stages import Draft
 from ontocrawl.graph.unplaced import unplaced_tables
 from ontocrawl.items import Entity
 from ontocrawl.portals import Portal
@@ -91,7 +91,7 @@ class PortalCrawl:
             self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
         graphs: dict[Stage, list[Entity]] = {"written": entities}
         if self._draft.lessons or self._setup.pipelines:
-            graphs["found"] = entities_of(findings)
+            graphs["found"] = list(self._draft.found.by_iri.values())
         self._store.save_graph(self._info, graphs, self._minted, suggestions, self._harvest)
 
     def close(self) -> None:

@@ -14,14 +14,16 @@ from ontocrawl.mapping.main_tables import kin_chances, main_chances
 from ontocrawl.mapping.models import Array, Features, Forest, Linear, logit, shares, sigmoid
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.site.likeness import Likeness
-from ontocrawl.site.model import Table, Traits
+from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
 from ontocrawl.site.profiles import profile_of
 from ontocrawl.site.standing import standings
 from ontocrawl.site.ties import Ties, find_ties
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import plain
 
 MIN_CREDIBILITY = 0.04
-_PLAIN = 0.6
+_HEADED_AS_NAMES, _FIRST_IN_ITS_ROW = 0.9, 0.6
 _MAX_BEHIND_RIVAL = 0.7
 """In log-odds."""
 
@@ -52,18 +54,21 @@ def credible(tables: Sequence[Table], names: Forest, vouched: set[Table]) -> lis
     """Those whose texts may be the names of things. Sets the credibility of all."""
     chances = sigmoid(names.scores(stacked([table.traits for table in tables]), len(tables)))
     for table, own in zip(tables, chances, strict=True):
-        table.credibility = max(float(own), _by_build(table.traits))
+        table.credibility = max(float(own), _by_build(table))
     return [table for table in tables if table.credibility >= MIN_CREDIBILITY or table in vouched]
 
 
-def _by_build(traits: Traits) -> float:
+def _by_build(table: Table) -> float:
     """The least that a plain layout makes sure of, however odd its names look."""
-    has = defaultdict(float, traits)
-    is_first = has["texts before it"] < 0.1 and has["repeats"] < 0.1
-    in_grid = has["has a header"] and (has["label says name"] or is_first)
-    on_card = has["heads labelled values"] >= 1 and max(has["heading"], has["term"]) > 0.9
-    is_plain = (in_grid or on_card) and has["share of its cell"] > 0.95 and has["digits"] < 0.9
-    return _PLAIN if is_plain and not (has["is a run"] or has["is a picture's"]) else 0.0
+    has = defaultdict(float, table.traits)
+    is_part = has["share of its cell"] < 0.95 or has["is a run"] or has["is a picture's"]
+    if is_part or has["digits"] > 0.9 or has["repeats"] > 0.1:
+        return 0.0
+    if has["has a header"] and plain(table.columns[0].key.label) in in_any_language("name_labels"):
+        return _HEADED_AS_NAMES
+    starts_a_row = has["texts before it"] < 0.1 and not table.columns[0].runs_across
+    heads_a_card = has["heads labelled values"] >= 1 and max(has["heading"], has["term"]) > 0.9
+    return _FIRST_IN_ITS_ROW if (has["has a header"] and starts_a_row) or heads_a_card else 0.0
 
 
 def candidates_of(tables: Sequence[Table], site: Site, vouched: set[Table]) -> Candidates:

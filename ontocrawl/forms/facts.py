@@ -15,7 +15,8 @@ from ontocrawl.forms.options import (
 )
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
-from ontocrawl.text.values import NUMERIC, XSD, currency_in
+from ontocrawl.text.numbers import currency_in
+from ontocrawl.text.values import NUMERIC, XSD
 
 _WRITTEN_DATE = re.compile(
     r"\b(?:\d{1,4}|[dmy]{2,4})([/.-])(?:\d\d?|[dm]{2})\1(?:\d{2,4}|[dy]{2,4})\b", re.IGNORECASE

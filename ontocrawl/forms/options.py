@@ -4,7 +4,8 @@ import re
 
 from ontocrawl.forms.model import Control, Field, Option, Role
 from ontocrawl.forms.words import says, spelled
-from ontocrawl.text.values import CURRENCY, YEAR
+from ontocrawl.text.dates import YEAR
+from ontocrawl.text.numbers import CURRENCY
 
 MOSTLY = 0.6
 MONEY = re.compile(CURRENCY)

@@ -47,6 +47,11 @@ class Targets:
         self._target_of = {cls: self._broad_class(cls) for cls in crop.placeable}
         for cls, iri in self._target_of.items():
             self.all.setdefault(iri, Target(iri)).below.add(cls)
+        self._below: dict[str, list[str]] = defaultdict(list)
+        """The targets under each class."""
+        for iri in self.all:
+            for above in crop.ontology.above[iri]:
+                self._below[above].append(iri)
         self._describe()
         self.named, self.hinted = remembered(self._named), remembered(self._hinted)
         self.named_as_a_set = remembered(self._named_as_a_set)
@@ -89,7 +94,8 @@ class Targets:
             for prop in own:
                 owners[prop].append(target)
         for prop, targets in owners.items():
-            is_general = not (prop.domain or prop.expected_on)
+            meant = [t for t in targets if not t.below.isdisjoint(prop.expected_on)]
+            is_general, targets = not (prop.domain or meant), (not prop.domain and meant) or targets
             ranges = self._targets_in_range(prop)
             for target in targets:
                 target.properties[prop.iri] = (0.3 if is_general else 1) / len(targets) ** 0.5
@@ -130,11 +136,7 @@ class Targets:
         crop = self.vocabulary.crop
         members = {m for union in prop.range for m in union if m in crop.ontology.classes}
         direct = {iri for member in members for iri in self.targets_of(crop.stand_in(member))}
-        narrow = (
-            {iri for iri in self.all if not members.isdisjoint(crop.ontology.above[iri])}
-            if members
-            else set()
-        )
+        narrow = {iri for member in members for iri in self._below.get(member, ())[:3]}
         return direct | (narrow if len(narrow) <= 2 < len(self.all) or len(narrow) == 1 else set())
 
     def _senses(self, cls: str) -> tuple[int, ...]:

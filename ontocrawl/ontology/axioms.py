@@ -47,7 +47,10 @@ _SCHEMA_DATATYPES = {
     }.items()
     for iri in _schema(name)
 }
-_MAXIMUM = (OWL.maxCardinality, OWL.cardinality)
+_MAXIMUM = (
+    *(OWL.maxCardinality, OWL.cardinality),
+    *(OWL.maxQualifiedCardinality, OWL.qualifiedCardinality),
+)
 
 
 def build(document: Document) -> Ontology:
@@ -74,6 +77,7 @@ class _Reader:
         self.graph, self.census = graph, census
         self.datatypes = self._datatypes()
         self.classes: dict[str, Class] = {}
+        self._unranged: set[str] = set()
         self.properties = {str(iri): self._property(iri) for iri in sorted(census.properties)}
         self._read_classes()
         self._read_keys()
@@ -124,11 +128,13 @@ class _Reader:
         prop.domain = {u for u in self._unions(iri, RDFS.domain, DOMAIN_INCLUDES) if _narrows(u)}
         ranges = self._unions(iri, RDFS.range, RANGE_INCLUDES)
         for union in ranges:
-            literal = {m for m in union if m in self.datatypes or m.startswith(str(XSD))}
+            literal = self._literals_in(union)
             prop.datatypes |= {self.datatypes.get(member, member) for member in literal}
+            prop.is_tagged |= literal == {str(RDF.langString)}
             prop.takes_things |= bool(things := union - literal)
             prop.range |= {things} if things and _narrows(things) else set()
         if not ranges:
+            self._unranged.add(prop.iri)
             prop.takes_things = OWL.DatatypeProperty not in types
             prop.datatypes = set() if iri in self.census.object_properties else {str(XSD.string)}
         self._read_value_limits(prop)
@@ -140,6 +146,9 @@ class _Reader:
         prop.inverses = {str(o) for p in INVERSE_OF for o in self._both_ways(iri, p)}
         prop.inverses |= {prop.iri} if OWL.SymmetricProperty in types else set()
         return prop
+
+    def _literals_in(self, union: Union) -> set[str]:
+        return {each for each in union if each in self.datatypes or each.startswith(str(XSD))}
 
     def _read_value_limits(self, prop: Property) -> None:
         """Data ranges that list their values or bound them."""
@@ -208,19 +217,31 @@ class _Reader:
         if self._is_class(above):
             cls.parents.add(self._class(str(above)).iri)
         elif prop := self.properties.get(str(self.graph.value(above, OWL.onProperty))):
-            graph = self.graph
-            maxima = {str(value) for p in _MAXIMUM for value in graph.objects(above, p)}
-            if "0" in maxima:
-                prop.only[cls.iri] = frozenset()
-                return
-            only = self._union(*graph.objects(above, OWL.allValuesFrom))
-            some = self._union(*graph[above : OWL.someValuesFrom], *graph[above : OWL.onClass])
-            prop.expected_on[cls.iri] = prop.expected_on.get(cls.iri, frozenset()) | only | some
-            if only and _narrows(only):
-                prop.only[cls.iri] = only
-            qualified = (OWL.maxQualifiedCardinality, OWL.qualifiedCardinality)
-            if "1" in maxima or any(_is_one(graph.value(above, p)) for p in qualified):
-                prop.single_on.add(cls.iri)
+            self._restrict(cls, prop, above)
+
+    def _restrict(self, cls: Class, prop: Property, restriction: Node) -> None:
+        def stated(*predicates: URIRef) -> list[Node]:
+            return [each for x in predicates for each in self.graph.objects(restriction, x)]
+
+        only = self._union(*stated(OWL.allValuesFrom))
+        counted = self._union(*stated(OWL.onClass, OWL.onDataRange))
+        some = self._union(*stated(OWL.someValuesFrom)) | counted
+        most = min(map(int, filter(str.isdecimal, map(str, stated(*_MAXIMUM)))), default=None)
+        # A limit on the members of its whole range is a limit on all its values.
+        is_whole = not stated(OWL.onClass) or not _narrows(counted)
+        is_whole = is_whole or any(union <= counted for union in prop.range)
+        if most == 0 and is_whole:
+            prop.only[cls.iri], prop.datatypes_on[cls.iri] = frozenset(), set()
+            return
+        if most == 1 and is_whole:
+            prop.single_on.add(cls.iri)
+        elif most is not None and (counted or is_whole):
+            prop.limits.append((cls.iri, most, frozenset() if is_whole else counted))
+        prop.expected_on[cls.iri] = prop.expected_on.get(cls.iri, frozenset()) | only | some
+        if literal := self._literals_in(only or (some if prop.iri in self._unranged else only)):
+            prop.datatypes_on[cls.iri] = {self.datatypes.get(each, each) for each in literal}
+        elif only and _narrows(only):
+            prop.only[cls.iri] = only
 
     def _read_disjointness(self) -> None:
         graph = self.graph
@@ -246,12 +267,17 @@ class _Reader:
         parents = {iri: prop.parents for iri, prop in properties.items()}
         for prop in properties.values():
             prop.inverses &= properties.keys()
-            for above in (properties[p] for p in reachable(prop.iri, parents) if p in properties):
+            lineage = sorted(reachable(prop.iri, parents) & properties.keys())
+            # The nearest comes last, and its kinds of literal hold.
+            lineage.sort(key=lambda iri: len(reachable(iri, parents)))
+            for above in map(properties.__getitem__, lineage):
                 # schema.org's subproperties list domains of their own, which may be wider.
                 if not prop.domain or (URIRef(above.iri), RDFS.domain, None) in self.graph:
                     prop.domain |= above.domain
-                if prop.takes_things and not prop.range:
+                if prop.takes_things and (prop.iri in self._unranged or not prop.range):
                     prop.range |= above.range
+                if prop.iri in self._unranged and above.iri not in self._unranged:
+                    _inherit_range(prop, above)
                 prop.functional |= above.functional
         for prop in properties.values():
             for inverse in (properties[iri] for iri in prop.inverses):
@@ -261,9 +287,14 @@ class _Reader:
                 prop.inverse_functional |= inverse.functional
 
 
+def _inherit_range(prop: Property, above: Property) -> None:
+    if prop.datatypes and above.datatypes:
+        prop.datatypes, prop.is_tagged = above.datatypes, above.is_tagged
+        prop.values, prop.facets = above.values, above.facets
+        prop.takes_things &= above.takes_things
+    elif prop.takes_things:
+        prop.datatypes = set()
+
+
 def _narrows(union: Union) -> bool:
     return union.isdisjoint(EVERYTHING)
-
-
-def _is_one(value: Node | None) -> bool:
-    return isinstance(value, Literal) and str(value) == "1"

@@ -1,11 +1,11 @@
 """The part of the ontology that a crawl looks for (NECOW, step i)."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 
-from rdflib import OWL, RDF, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 
 from ontocrawl.ontology.lookup import find_class
 from ontocrawl.ontology.model import Class, Label, Ontology, Property
@@ -13,6 +13,10 @@ from ontocrawl.ontology.model import Class, Label, Ontology, Property
 _DEPENDENT = re.compile(
     r"offer|offering|(\w+ )?(address|rating|coordinates|specification|interval)|contact point"
     r"|nutrition information"
+)
+_ALIGNING = (
+    *(RDFS.subClassOf, OWL.equivalentClass, RDFS.subPropertyOf, OWL.equivalentProperty),
+    *(SKOS.exactMatch, SKOS.closeMatch),
 )
 
 
@@ -36,8 +40,14 @@ class Crop:
         self._properties: dict[str, list[Property]] = {}
         self.dependents_through = cache(self._dependents_through)
         self._lineages: dict[str, list[str]] = {}
-        self._usable = [p for p in ontology.properties.values() if not self._is_retired(p.iri)]
-        self.properties = {p.iri: p for cls in self.classes for p in self.properties_of(cls)}
+        self._by_domain: dict[str, list[Property]] = defaultdict(list)
+        """Each property under the classes of one union of its domain, or else under ""."""
+        for prop in ontology.properties.values():
+            if self._is_own(prop.iri) and not self._is_retired(prop.iri):
+                for member in min(prop.domain, key=sorted, default=frozenset([""])):
+                    self._by_domain[member].append(prop)
+        own = (prop for cls in self.classes for prop in self._with_domain(cls))
+        self.properties = {p.iri: p for p in (*own, *self._by_domain[""])}
         pointed_to = {
             member
             for prop in self.properties.values()
@@ -77,8 +87,13 @@ class Crop:
 
     def properties_of(self, cls: str) -> list[Property]:
         if cls not in self._properties:
-            self._properties[cls] = [p for p in self._usable if self.ontology.in_domain(p, cls)]
+            found = (*self._with_domain(cls), *self._by_domain[""])
+            self._properties[cls] = sorted(found, key=lambda prop: prop.iri)
         return self._properties[cls]
+
+    def _with_domain(self, cls: str) -> list[Property]:
+        near = {p for above in self.ontology.above[cls] for p in self._by_domain.get(above, ())}
+        return sorted((p for p in near if self.ontology.in_domain(p, cls)), key=lambda p: p.iri)
 
     def reachable_properties(self, cls: str) -> list[Property]:
         """Its own, and those of the dependent objects that they lead to."""
@@ -113,7 +128,7 @@ class Crop:
         return children
 
     def _is_own(self, iri: str) -> bool:
-        """False for a class that the ontology only aligns itself to, as with schema.org."""
+        """False for a term that the ontology only aligns itself to, as with schema.org."""
         described = any(predicate != RDF.type for predicate, _ in self._about(iri))
         return described or iri in self._constrained or iri not in self._aligned_to
 
@@ -127,12 +142,13 @@ class Crop:
 
     @cached_property
     def _aligned_to(self) -> set[str]:
-        """Classes that stand above a class of another namespace."""
+        """Terms that a term of another namespace specialises, or is said to match."""
+        graph = self.ontology.graph
         return {
-            parent
-            for cls in self.ontology.classes.values()
-            for parent in cls.parents
-            if not parent.startswith(cls.iri[: max(map(cls.iri.rfind, "#/:"))])
+            str(other)
+            for kind in _ALIGNING
+            for term, other in graph.subject_objects(kind)
+            if not str(other).startswith(str(term)[: max(map(str(term).rfind, "#/:"))])
         }
 
     def _is_retired(self, iri: str) -> bool:

@@ -2,15 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urljoin, urlsplit
 
+from lxml import etree
 from rdflib import OWL, RDF, Graph
 
 from ontocrawl.errors import InputError
 from ontocrawl.inputs import read_bytes
 from ontocrawl.ontology.syntax import MAX_BYTES, parse
 
-_SUFFIXES = {".ttl", ".owl", ".rdf", ".rdfs", ".owx", ".ofn", ".nt", ".n3", ".xml", ".jsonld"}
+_SUFFIXES = {".ttl", ".owl", ".rdf", ".rdfs", ".owx", ".ofn", ".omn", ".nt", ".n3", ".xml"}
+_SUFFIXES |= {".jsonld"}
+_CATALOG = "catalog-v001.xml"
 
 
 @dataclass
@@ -63,6 +69,8 @@ class _Neighbours:
         self._graphs: dict[Path, Graph] = {}
 
     def find(self, wanted: str) -> tuple[Path, Graph] | None:
+        if (listed := self._catalog.get(wanted)) and listed.is_file():
+            return listed, read_file(listed)
         last = wanted.rpartition("/")[2]
         for path in sorted(self._files(), key=lambda path: (last not in path.name, path)):
             if last in (path.name, path.stem):
@@ -72,6 +80,19 @@ class _Neighbours:
             elif wanted in _names(graph := self._read(path)):
                 return path, graph
         return None
+
+    @cached_property
+    def _catalog(self) -> dict[str, Path]:
+        """The files that Protégé's catalog gives for imports."""
+        if not (self._folder and (path := self._folder / _CATALOG).is_file()):
+            return {}
+        try:
+            root = etree.fromstring(read_bytes(path, MAX_BYTES), base_url=path.resolve().as_uri())
+        except etree.XMLSyntaxError as error:
+            raise InputError(f"cannot read {path}: {error}") from None
+        entries: Any = root.iter("{*}uri")
+        places = {_key(x.get("name")): urlsplit(urljoin(x.base, x.get("uri"))) for x in entries}
+        return {name: Path(unquote(x.path)) for name, x in places.items() if x.scheme == "file"}
 
     def _files(self) -> Iterator[Path]:
         files = self._folder.iterdir() if self._folder else ()

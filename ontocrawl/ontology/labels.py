@@ -1,6 +1,7 @@
 """The words by which a term may appear on a page."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rdflib import DC, DCTERMS, FOAF, RDFS, SKOS, Graph, Literal, URIRef
@@ -9,6 +10,7 @@ from rdflib.term import Node
 from ontocrawl.ontology.model import Label, local_name
 
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
+_XL = "http://www.w3.org/2008/05/skos-xl#"
 _PREFERRED = (RDFS.label, SKOS.prefLabel)
 _OTHER = (SKOS.altLabel, SKOS.hiddenLabel, URIRef(_OBO + "hasExactSynonym"))
 _NAMES = (
@@ -56,10 +58,20 @@ def individual_labels(graph: Graph, term: Node) -> list[Label]:
     return _stated(graph, term, _PREFERRED + _NAMES) or unnamed
 
 
+def _texts(graph: Graph, term: Node) -> Iterator[tuple[Node, Node]]:
+    """With SKOS-XL's labels as plain ones."""
+    for predicate, value in graph.predicate_objects(term):
+        if str(predicate).startswith(_XL):
+            plain = URIRef(str(predicate).replace(_XL, str(SKOS)))
+            yield from ((plain, text) for text in graph.objects(value, URIRef(_XL + "literalForm")))
+        else:
+            yield predicate, value
+
+
 def _stated(graph: Graph, term: Node, preferred: tuple[URIRef, ...]) -> list[Label]:
     labels = {
         Label(text, (value.language or "").partition("-")[0].lower(), predicate in preferred)
-        for predicate, value in graph.predicate_objects(term)
+        for predicate, value in _texts(graph, term)
         if isinstance(value, Literal) and (predicate in preferred or predicate in _OTHER)
         if (text := " ".join(value.split()))
     }

@@ -50,6 +50,10 @@ class Property(Term):
     range: set[Union] = field(default_factory=set)
     datatypes: set[str] = field(default_factory=set)
     """The kinds of literal that it takes; empty if it takes none."""
+    datatypes_on: dict[str, set[str]] = field(default_factory=dict)
+    """Classes on which a restriction says which kinds of literal it takes."""
+    is_tagged: bool = False
+    """Whether its texts have a language tag (`rdf:langString`)."""
     values: frozenset[str] = frozenset()
     """The only literals that it takes, if its range lists them."""
     facets: dict[str, str] = field(default_factory=dict)
@@ -66,6 +70,8 @@ class Property(Term):
     """Classes on which its values must come from a union (`owl:allValuesFrom`)."""
     single_on: set[str] = field(default_factory=set)
     """Classes on which it has at most one value."""
+    limits: list[tuple[str, int, Union]] = field(default_factory=list)
+    """On a class, it has at most so many values of a union of classes; if that is empty, of any."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -115,10 +121,25 @@ class Ontology:
         return any(self.classes[a].disjoint & self.above[other] for a in self.above[one])
 
     def in_domain(self, prop: Property, cls: str) -> bool:
-        above = self.above[cls]
-        if not prop.domain and prop.expected_on:
-            return not above.isdisjoint(prop.expected_on)
-        return all(above & union for union in prop.domain)
+        return all(self.above[cls] & union for union in prop.domain)
+
+    def is_made_for(self, prop: Property, cls: str) -> bool:
+        """Whether its domain or a restriction ties it to a class, which it then may have."""
+        is_tied = prop.domain or not self.above[cls].isdisjoint(prop.expected_on)
+        return bool(is_tied) and self.in_domain(prop, cls)
+
+    def datatypes_of(self, prop: Property, cls: str) -> set[str]:
+        """By the nearest restriction, or else by its range."""
+        owners = sorted(self.above[cls] & prop.datatypes_on.keys())
+        nearest = max(owners, key=lambda owner: len(self.above[owner]), default="")
+        return prop.datatypes_on.get(nearest, prop.datatypes)
+
+    def has_room(self, prop: Property, cls: str, values: Iterable[str]) -> bool:
+        """Whether an instance may have values of these classes all at once."""
+        limits = [(most, union) for on, most, union in prop.limits if on in self.above[cls]]
+        limits += [(1, frozenset())] * self.is_single(prop, cls)
+        above = [self.above[value] for value in values] if limits else []
+        return all(sum(not x or bool(own & x) for own in above) <= most for most, x in limits)
 
     def allows(self, prop: Property, subject: str, value: str) -> bool:
         """Whether `prop` may lead from an instance of class `subject` to one of class `value`."""

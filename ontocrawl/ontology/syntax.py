@@ -6,7 +6,7 @@ from typing import Any
 
 import pyoxigraph as ox
 from lxml import etree
-from rdflib import XSD, BNode, Graph, Literal, URIRef
+from rdflib import OWL, RDF, RDFS, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from ontocrawl.errors import InputError
@@ -19,6 +19,10 @@ _HTML = re.compile(r"<(!doctype\s+)?html[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]')
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,8}(-[a-z0-9]{2,8})*(-x(-[a-z0-9]{1,8})+)?", re.IGNORECASE)
 _FUNCTIONAL = re.compile(r"(\s*#.*\n)*\s*(Prefix|Ontology)\s*\(")
+_MANCHESTER = re.compile(r"(\s*#.*\n)*\s*(Prefix|Ontology):\s")
+_PREFIX = re.compile(r"^[ \t]*Prefix:\s+([\w.-]*):\s*<([^>]*)>", re.MULTILINE)
+_OWN_PREFIXES = {"rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD), "owl": str(OWL)}
+"""Manchester syntax has them without a declaration."""
 
 
 def parse(content: bytes, name: str, base: str) -> Graph:
@@ -51,6 +55,11 @@ def _as_rdf(content: bytes) -> tuple[str, ox.RdfFormat, dict[str, str]]:
         text = content.decode(encoding)
         if _FUNCTIONAL.match(start):
             return _from_owl(text, "ofn"), ox.RdfFormat.RDF_XML, {}
+        if _MANCHESTER.match(start):
+            prefixes = _OWN_PREFIXES | dict(_PREFIX.findall(text))
+            declared = "".join(f"Prefix: {name}: <{iri}> " for name, iri in prefixes.items())
+            text = _from_owl(declared + _PREFIX.sub("", text), "omn")
+            return text, ox.RdfFormat.RDF_XML, prefixes
         # TriG includes Turtle and N-Triples.
         return text, ox.RdfFormat.JSON_LD if _JSON.match(start) else ox.RdfFormat.TRIG, {}
     if _HTML.search(start, 0, 200):

@@ -137,6 +137,8 @@ class Observation:
     """For each slot on the page, and each above one."""
     headers: Mapping[int, str] = field(default_factory=dict)
     """For the lines in a table's cells, the header of their column."""
+    stamps: Mapping[int, str] = field(default_factory=dict)
+    """For the first span of each `<time>`, its `datetime`."""
 
     @property
     def body_classes(self) -> str:

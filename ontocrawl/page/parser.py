@@ -4,10 +4,12 @@ import re
 
 from lxml import etree
 from parsel.selector import create_root_node
+from selectolax.lexbor import LexborHTMLParser
 
 from ontocrawl.memo import shared, shared_mapping
 from ontocrawl.page.embedded import embedded_things, meta_tags
 from ontocrawl.page.links import head_links
+from ontocrawl.page.masks import unmask_addresses
 from ontocrawl.page.model import Link, Observation
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.records.tables import Grids
@@ -17,6 +19,7 @@ from ontocrawl.page.scripted import (
     control_links,
     scripted_redirect,
 )
+from ontocrawl.page.state import scripted_things
 from ontocrawl.page.tree import Element, Page
 from ontocrawl.page.urls import Resolver
 from ontocrawl.page.walk import Walk
@@ -39,6 +42,10 @@ MAX_PARTS = 150_000
 """Reading a page of so many takes up to 500 MB."""
 _PREFORMATTED = re.compile(r"<pre\b.*?(?:</pre|\Z)", re.IGNORECASE | re.DOTALL)
 _JSON_LD = re.compile(r"ld\+json.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
+_MAX_NESTED_TAGS, _MAX_REPEATS = 40_000, 1_000_000
+_FORMATTING = re.compile(
+    r"<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)\b[^<>]*", re.IGNORECASE
+)
 _READ_ALREADY = ("title", "meta", "link", "base")
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
 _END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
@@ -58,6 +65,19 @@ def parse_html(html: str) -> Element:
     return root
 
 
+def _as_browsers_nest_it(html: str) -> str:
+    """libxml2 has no rules for tags that are left open or cross; Lexbor has the standard's.
+
+    By those, the work grows with the square of the nesting, and each open formatting tag is
+    repeated in every later block. So a page that could take too long stays as it is.
+    """
+    tags = html.count("<")
+    if tags > _MAX_NESTED_TAGS or tags * len(set(_FORMATTING.findall(html))) > _MAX_REPEATS:
+        return html
+    nested = LexborHTMLParser(html).html or html
+    return nested if nested.count("<") <= 4 * tags + 100 else html
+
+
 def base_of(root: Element, url: str) -> str:
     """The address that its references are relative to."""
     base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
@@ -68,12 +88,13 @@ def parse_page(
     html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
 ) -> Page:
     """With `has_routes`, a script shows a page of its own for an address like `#/courses`."""
-    root = parse_html(html)
+    root = parse_html(_as_browsers_nest_it(html))
+    unmask_addresses(root, html)
     resolve = Resolver(base_of(root, url), charset, has_routes=has_routes)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
     observation = Observation(url, title, "", [], head_links(root, resolve))
-    observation.embedded = tuple(embedded_things(root, resolve))
+    observation.embedded = (*embedded_things(root, resolve), *scripted_things(root))
     observation.meta = shared_mapping(meta_tags(root))
     page, redirect = Page(observation), scripted_redirect(root)
     page.has_scripts = any("json" not in each.get("type", "") for each in root.iter("script"))
@@ -84,7 +105,9 @@ def parse_page(
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
     Walk(page, resolve, navigations).over(root)
     observation.links += controls
-    observation.headers = Grids(page).headers_by_line()
+    grids = Grids(page)
+    grids.join_wrapped_lines()
+    observation.headers = grids.headers_by_line()
     if target := redirect and len(observation.spans) <= MAX_STUB_SPANS and resolve(redirect):
         observation.links.append(Link(target, "", "refresh"))
     code, _, region = root.get("lang", "").replace("_", "-").lower().partition("-")

@@ -9,10 +9,12 @@ from lxml import etree
 
 from ontocrawl.memo import remembered
 from ontocrawl.page import model
+from ontocrawl.page.masks import picture_address
 from ontocrawl.page.model import Link, Role, Step, shared_link, shared_span, shared_step
 from ontocrawl.page.scripted import Navigations, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
+from ontocrawl.text.numbers import CURRENCY
 from ontocrawl.text.text import tidy
 
 _STYLES = {
@@ -47,6 +49,8 @@ _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORE
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 _NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
 _TELLING_ATTRIBUTES = frozenset(("role", "hidden", "style", "onclick", "data-href"))
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_AMOUNT = re.compile(rf"{CURRENCY} ?\d+(?:[.,]\d{{3}})*$")
 _HINT_REACH = 2
 """How many levels below an element its classes still describe a text."""
 _CLICKABLE = {"tr", "li", "div"}
@@ -91,6 +95,7 @@ class Walk:
         self._spans, self._nodes = page.observation.spans, page.nodes
         self._line, self._spaced, self._join = 0, True, 0
         page.observation.steps = self._steps = dict[int, Step]()
+        page.observation.stamps = self._stamps = dict[int, str]()
 
     def over(self, root: Element) -> None:
         node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0)
@@ -159,6 +164,8 @@ class Walk:
                 node.style |= model.BREADCRUMB
         if tag in _REFERRING:
             self._read_reference(node)
+        elif tag == "time" and (stated := tidy(get("datetime", ""))):
+            self._stamps[len(self._spans)] = stated
         if (not is_plain and (code := get("onclick"))) or (
             tag == "a" and not node.link and "script:" in (code := get("href", ""))
         ):
@@ -170,10 +177,8 @@ class Walk:
     def _read_reference(self, node: Node) -> None:
         get = node.element.get
         if node.tag == "img":
-            source = get("data-src") or get("src")
-            self._add(
-                tidy(get("alt", "")), node, model.UNSEEN, self._resolve(source) if source else ""
-            )
+            address = picture_address(node.element)
+            self._add(tidy(get("alt", "")), node, model.UNSEEN, address and self._resolve(address))
         elif node.tag.endswith("frame"):
             if (source := get("src")) and (url := self._resolve(source)):
                 self._page.observation.links.append(Link(url, "", "frame"))
@@ -250,9 +255,21 @@ class Walk:
             self._spaced = True
             if not raw.isascii() and (fixed := raw.lstrip(" \t\r\n"))[:1].isspace():
                 self._page.indents[len(self._spans)] = len(fixed) - len(fixed.lstrip())
-        if text := sys.intern(tidy(raw)):
-            self._add(text, node)
+        if text := tidy(raw):
+            if text[0].isdigit() and self._is_raised(text, node):
+                text, self._spaced = text.translate(_RAISED), False
+            self._add(sys.intern(text), node)
             self._spaced = raw[-1].isspace()
+
+    def _is_raised(self, text: str, node: Node) -> bool:
+        """Cents, powers and footnotes must not run into the figure or the name before them."""
+        before = [span for span in self._spans[-2:] if span.line == self._line]
+        if not before or len(text) > 9:
+            return False
+        if "sup" in (node.tag, node.parent and node.parent.tag):
+            return True
+        is_cents = len(text) == 2 and text.isdecimal() and before[-1].slot != node.path
+        return is_cents and not self._spaced and bool(_AMOUNT.search(model.text_of(before)))
 
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
         hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""

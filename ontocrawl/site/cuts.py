@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ontocrawl.memo import remembered
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.names import personal, split_names, without_lead_in, without_titles
+from ontocrawl.text.text import without_footnotes
 
 _BRACKETS = re.compile(r"\s*[(\[（][^()\[\]（）]*[)\]）]|(?<=[^\W\d])[\d*†‡,]+(?=\s|$)(?<!,)")
 _SEPARATORS = {
@@ -64,7 +65,8 @@ def cuts_for(texts: Sequence[str]) -> Iterator[Cut]:
 @remembered
 def people_in(text: str) -> list[str]:
     """The people's names in a byline, a citation or a line such as "Ana Reis (Porto): A title"."""
-    parts = (part for part in _BETWEEN_PARTS.split(_BRACKETS.sub(",", text)) if part)
+    bare = without_footnotes(text)
+    parts = (part for part in _BETWEEN_PARTS.split(_BRACKETS.sub(",", bare)) if part)
     listed = [name.strip() for part in parts for name in split_names(without_lead_in(part.strip()))]
     names = [without_titles(_FOOTNOTE.sub("", name)) for name in listed]
     scores = list(map(personal, names))

@@ -32,7 +32,7 @@ def kinds_of(node: Node) -> list[str]:
 
 def name_of(node: Node) -> str:
     names = (*node.get("name", ()), *node.get("headline", ()), *node.get("title", ()))
-    return next((name for name in names if isinstance(name, str)), "")
+    return next((x if isinstance(x, str) else name_of(x) for x in names), "")
 
 
 def described_things(page: SitePage) -> Iterator[Node]:

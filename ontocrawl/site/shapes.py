@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from ontocrawl.page.model import ITALIC
 from ontocrawl.site.model import Fact
+from ontocrawl.text.dates import YEAR
 from ontocrawl.text.languages import any_of
 from ontocrawl.text.names import personal, split_names
-from ontocrawl.text.values import CURRENCY, YEAR
+from ontocrawl.text.numbers import CURRENCY
 
 MIN_PARAGRAPH = 100
 _MAX_SEARCHED = 600

@@ -15,12 +15,13 @@ from ontocrawl.site.cells import LINK, PICTURE, RUN
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE
 from ontocrawl.site.model import PAGE, Column, Mention, Table, Traits
 from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.text.dates import YEAR
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import is_common_word
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.naming import is_sentence
+from ontocrawl.text.numbers import CURRENCY
 from ontocrawl.text.text import plain
-from ontocrawl.text.values import CURRENCY, YEAR
 
 _STYLES = {
     "heading": model.HEADING,

@@ -18,7 +18,6 @@ class Language:
     code: str
     head_last: bool
     """Whether a noun phrase ends with its noun ("course calendar") or starts with it."""
-    decimal_mark: str
     articles: Words
     prepositions: Words
     conjunctions: Words
@@ -83,7 +82,6 @@ def languages() -> dict[str, Language]:
             found[code] = Language(
                 code=code,
                 head_last=data.pop("head_last"),
-                decimal_mark=data.pop("decimal_mark"),
                 short_for={k: v.split(", ") for k, v in data.pop("short_for", {}).items()},
                 stand_ins={key: text.split(", ") for key, text in data.pop("stand_ins").items()},
                 **{

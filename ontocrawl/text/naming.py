@@ -5,7 +5,7 @@ import re
 from ontocrawl.memo import remembered
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import name_key
-from ontocrawl.text.text import plain
+from ontocrawl.text.text import plain, without_footnotes
 
 MAX_NAME_LENGTH = 300
 _COUNT = re.compile(r"\s*[(\[]\s*\d{1,3}\s*[)\]]$")
@@ -25,7 +25,7 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 @remembered
 def clean_name(text: str) -> str:
     """A name without bullets, numbering, quotation marks or a count after it."""
-    name = EDGES.sub("", _COUNT.sub("", text))
+    name = EDGES.sub("", _COUNT.sub("", without_footnotes(text)))
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     name = _ARGUMENTS.sub("", name)

@@ -12,6 +12,7 @@ _WORD = re.compile(r"[^\W_]+")
 _PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re.IGNORECASE)
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
+_FOOTNOTES = re.compile(r"(?<=[^\W\d⁰¹²³⁴-⁹]{3})[⁰¹²³⁴-⁹]+(?:, ?[⁰¹²³⁴-⁹]+)*[*†‡]?")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Control characters, marks that reorder or hide text, and what XML cannot hold.
 _UNSEEN = re.compile(
@@ -47,6 +48,11 @@ def plain(text: str) -> str:
 def is_unspaced(text: str) -> bool:
     """Whether it is in a script that sets no spaces between words, such as Japanese or Thai."""
     return not text.isascii() and bool(_UNSPACED.search(text))
+
+
+def without_footnotes(text: str) -> str:
+    """ "Ana Reis¹,²" without its marks. Those of "m²" and "R²" are powers."""
+    return text if text.isascii() else _FOOTNOTES.sub("", text)
 
 
 def split_title(title: str) -> list[str]:

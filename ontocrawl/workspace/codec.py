@@ -21,7 +21,7 @@ def pack_observation(page: Observation) -> bytes:
     regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
     parts = page.url, page.title, page.locale, page.spans, page.links
     rest = page.embedded, page.meta, page.declared_language
-    layout = list(page.steps.items()), list(page.headers.items())
+    layout = list(page.steps.items()), list(page.headers.items()), list(page.stamps.items())
     data = json.dumps([*parts, regions, *rest, *layout], separators=(",", ":"))
     return zlib.compress(data.encode(), 1)
 
@@ -31,7 +31,7 @@ def unpack_observation(data: bytes) -> Observation:
     url, title, locale, spans, links, regions, embedded, meta, declared = parts[:9]
     regions = [_region(*region) for region in regions]
     # Version 1 of the store has no steps, and has headers only in its lists.
-    steps, headers = (*parts[9:], None, None)[:2]
+    steps, headers, stamps = (*parts[9:], None, None, None)[:3]
     return Observation(
         url,
         title,
@@ -44,6 +44,7 @@ def unpack_observation(data: bytes) -> Observation:
         declared,
         {slot: shared_step(*step) for slot, step in steps or ()},
         _headers_in(regions) if headers is None else dict(headers),
+        dict(stamps or ()),
     )
 
 

@@ -7,9 +7,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ontocrawl.forms.deepweb.query import Condition, Kind
+from ontocrawl.text.dates import YEAR
 from ontocrawl.text.languages import any_of, in_any_language
+from ontocrawl.text.numbers import read_number
 from ontocrawl.text.text import plain
-from ontocrawl.text.values import YEAR, read_number
 
 ENDLESS = Decimal("Infinity")
 _FIGURE = re.compile(r"\d{1,3}(?:\s\d{3})+\b|\d+(?:[.,]\d+)*")

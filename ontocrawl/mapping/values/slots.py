@@ -10,7 +10,8 @@ from ontocrawl.mapping.values.teaching import taught_slots
 from ontocrawl.page.model import LISTED, PREFORMATTED
 from ontocrawl.site.model import Mention
 from ontocrawl.site.shapes import MIN_PARAGRAPH, is_prose
-from ontocrawl.text.values import XSD, currency_in
+from ontocrawl.text.numbers import currency_in
+from ontocrawl.text.values import XSD
 from ontocrawl.text.vocabulary import Vocabulary
 
 MIN_SLOT_SHARE = 0.3

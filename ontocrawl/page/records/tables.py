@@ -1,7 +1,7 @@
 """Tables as grids: spanning cells expanded, and each column with its header."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -52,6 +52,34 @@ class Grids:
             if header and cell.end - cell.start <= _MAX_VALUE_SPANS
             for span in spans[cell.start : cell.end]
         }
+
+    def join_wrapped_lines(self) -> None:
+        """Where only a column's longest texts have a `<br>`, it stands for a space."""
+        spans = self._page.observation.spans
+        for table in (node for node in self._page.nodes if node.tag == "table"):
+            columns: dict[int, list[Node]] = defaultdict(list)
+            for row in (self.row(node) for node in _rows_in(table)):
+                for number, cell in row.cells.items() if row.headers and not row.is_header else ():
+                    columns[number].append(cell)
+            for cell in (cell for cells in columns.values() for cell in self._wrapped(cells)):
+                first, second = spans[cell.start : cell.end]
+                spans[cell.start + 1] = second._replace(line=first.line, spaced=True)
+
+    def _wrapped(self, cells: list[Node]) -> list[Node]:
+        spans = self._page.observation.spans
+        whole = [len(spans[x.start].text) for x in cells if x.end - x.start == 1]
+        broken = {x: spans[x.start : x.end] for x in cells if x.end - x.start == 2}
+        longest = max(whole, default=0)
+        is_wrapped = whole and all(
+            (one.slot, one.link) == (two.slot, two.link)
+            and one.line != two.line
+            and len(one.text) + len(two.text) >= longest
+            and not any(map(str.isdigit, one.text))
+            and " " not in two.text
+            for one, two in broken.values()
+        )
+        is_people = is_wrapped and all(personal(one.text) > 0.5 for one, _ in broken.values())
+        return list(broken) if is_wrapped and not is_people else []
 
     def _headed_cells(self, rows: list[Row]) -> Iterator[tuple[str, Node]]:
         if self._runs_across(rows):

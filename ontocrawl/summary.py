@@ -10,6 +10,7 @@ from ontocrawl.items import Entity
 from ontocrawl.navigation.withheld import WithheldKind
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
+from ontocrawl.site.model import Unread
 from ontocrawl.text.text import counted, shortened
 
 _MAX_SHOWN = 5
@@ -65,6 +66,8 @@ class Summary:
     instances: Counter[str] = field(default_factory=Counter)
     values: int = 0
     relations: Counter[str] = field(default_factory=Counter)
+    unread: dict[str, tuple[int, str, str]] = field(default_factory=dict)
+    """By property, how many texts under its label were no values of it, with one and its page."""
     suggestions: int = 0
     lessons: int = 0
     idle_lessons: int = 0
@@ -85,6 +88,13 @@ class Summary:
         self.instances = Counter(local_name(entity.type) for entity in entities)
         self.values = sum(len(entity.attributes) for entity in entities)
         self.relations = Counter(local_name(r.property) for e in entities for r in e.relations)
+
+    def count_unread(self, unread: list[Unread]) -> None:
+        counts, first = Counter(x.property for x in unread), {x.property: x for x in unread[::-1]}
+        self.unread = {
+            local_name(prop): (count, shortened(first[prop].text, 60), first[prop].page)
+            for prop, count in counts.most_common()
+        }
 
     def lines(self) -> Iterator[str]:
         resumed = f" ({self.resumed} of them before resuming)" if self.resumed else ""
@@ -118,6 +128,10 @@ class Summary:
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
             yield f"{counted(self.relations.total(), 'relation')}"
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
+        if self.unread:
+            yield "Texts that could not be read as their property's values, and were left out:"
+        for name, (count, text, page) in self.unread.items():
+            yield f'{count:>8}  {name}, such as "{text}" on {page}'
         if self.changes:
             yield "Entities since the last crawl: " + ", ".join(
                 f"{n} {kind}" for kind, n in self.changes.items()

@@ -133,8 +133,8 @@ def test_where_properties_apply(load):
         :back a owl:ObjectProperty ; owl:inverseOf :forth .""")
     )
     assert {c: names(crop.properties_of(f"urn:t#{c}")) for c in ("A", "SubB", "C")} == {
-        "A": ["forth", "included", "union"],
-        "SubB": ["back", "union"],
+        "A": ["forth", "included", "restricted", "union"],
+        "SubB": ["back", "restricted", "union"],
         "C": ["included", "restricted"],
     }
     restricted = crop.properties["urn:t#restricted"]

@@ -84,6 +84,7 @@ class PortalCrawl:
         self._entities, findings = entities, self._draft.findings
         suggestions = findings.relations.suggestions()
         self.summary.count(entities, suggestions, self.inputs.crop)
+        self.summary.count_unread(findings.unread())
         if self.status.interrupted:
             return
         if before := self._store.last_delivered():

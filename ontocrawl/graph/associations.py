@@ -16,17 +16,23 @@ from ontocrawl.site.shapes import is_prose
 from ontocrawl.text.names import split_names, without_lead_in
 from ontocrawl.text.naming import clean_name
 
-_MAX_MENTION_TEXT = 600
-_MIN_PROSE = 150
+FIELD, PROSE, TITLE = "named in its field", "named in its prose", "named in its name"
+LISTED, NESTED, HEADED = "listed on its page", "within its row", "listed under its name"
+BELOW, PART = "a page below it", "a part of its page"
+HOLDING = LISTED, NESTED, HEADED, BELOW, PART
+"""The kinds in which the source is the larger of the two."""
+_MAX_TEXT, _MAX_LABEL = 400, 40
 
 
 class Association(NamedTuple):
     source: Thing
     target: Thing
-    label: str
+    kind: str
+    place: object
+    """The same for those that one column or one place of a template shows."""
     page: SitePage
     quote: str
-    is_mention: bool = False
+    label: str = ""
 
     def statement(self, prop: Property, *, forward: bool) -> Statement:
         ends = (self.source, self.target) if forward else (self.target, self.source)
@@ -41,88 +47,102 @@ def loose_facts(mention: Mention, site: Site) -> tuple[Fact, ...]:
         for fact in mention.facts
         if fact.how == "plain" or (fact.how in ("label", "heading") and fact.quote not in used)
         if fact.links or (fact.text and not site.is_common(fact.text))
-        if len(fact.text) <= _MIN_PROSE or not is_prose(fact.text)
+        if len(fact.text) <= _MAX_TEXT or not is_prose(fact.text)
     )
 
 
 def associations(things: Things, site: Site) -> Iterator[Association]:
-    yield from _nestings(things)
-    for thing in things.all:
-        for mention in thing.mentions:
-            found = (
-                _holders(thing, mention, things)
-                if mention.row
-                else _parents(thing, mention, things, site)
-            )
-            yield from (each for each in found if each.source is not each.target)
-            for fact in mention.loose_facts:
-                for target in _mentioned(fact, things, site):
-                    if target is not thing:
-                        yield Association(thing, target, "", mention.host, fact.quote, True)
+    found = (x for thing in things.all for m in thing.mentions for x in _of(thing, m, things, site))
+    yield from (each for each in (*_nestings(things), *found) if each.source is not each.target)
+
+
+def _of(thing: Thing, mention: Mention, things: Things, site: Site) -> Iterator[Association]:
+    page, layout = mention.host, mention.column.key if mention.row else mention.host.template
+    if mention.row:
+        yield from _holders(thing, mention, things)
+    elif mention.page is page:
+        yield from _parents(thing, mention, things)
+    for fact in mention.loose_facts:
+        label = fact.label if len(fact.label) <= _MAX_LABEL else ""
+        for target, kind in _mentioned(fact, things, site):
+            place = layout, label if fact.how == "label" else fact.slot
+            yield Association(thing, target, kind, place, page, fact.quote, label)
+    if mention is thing.mentions[0]:
+        for target in things.named_in(mention.cell.text if mention.has_its_cell else thing.name):
+            yield Association(thing, target, TITLE, "", page, thing.name)
 
 
 def _nestings(things: Things) -> Iterator[Association]:
-    """Each row within the row of another thing."""
-    rows: dict[SitePage, list[tuple[Row, Thing]]] = defaultdict(list)
+    """Each name within the row of another thing."""
+    rows: dict[SitePage, list[tuple[Row, Mention, Thing]]] = defaultdict(list)
     for thing in things.all:
         for mention in thing.mentions:
-            if mention.row and mention.has_its_cell and not mention.column.is_furniture:
-                rows[mention.host].append((mention.row, thing))
-    for page, own in rows.items():
-        around: list[tuple[Row, Thing]] = []
-        for row, thing in sorted(own, key=lambda pair: (pair[0].start, -pair[0].end)):
-            around = [pair for pair in around if pair[0].end >= row.end]
-            if around and (outer := around[-1][1]) is not thing:
-                yield Association(outer, thing, "", page, f"listed under {outer.name}")
-            around.append((row, thing))
+            if mention.row and not mention.column.is_furniture:
+                own = (
+                    mention.row
+                    if mention.has_its_cell
+                    else Row(mention.cell.start, mention.cell.end)
+                )
+                rows[mention.host].append((own, mention, thing))
+    for page, found in rows.items():
+        around: list[tuple[Row, Mention, Thing]] = []
+        found.sort(key=lambda each: (each[0].start, -each[0].end, not each[1].has_its_cell))
+        for row, mention, thing in found:
+            around = [each for each in around if each[0].end >= row.end]
+            if around:
+                _, outer, holder = around[-1]
+                place, quote = (outer.column.key, mention.column), f"listed under {holder.name}"
+                yield Association(
+                    holder, thing, NESTED, place, page, quote, mention.column.key.label
+                )
+            around += [(row, mention, thing)] * mention.has_its_cell
 
 
 def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:
     """The thing whose page lists a record, and the thing whose name heads it."""
-    assert mention.row
-    if mention.column.is_furniture:
+    page, column = mention.host, mention.column
+    if is_in_page(mention.link) and (home := things.at(address_of(mention.link))):
+        # Whoever lists it, it is part of that page.
+        yield Association(home, thing, PART, "", page, f"a part of the page of {home.name}")
+    if column.is_furniture:
         return
-    headings = mention.cues.get("heading", ())
-    label = mention.column.key.label or (headings[0] if headings else "")
-    is_passing = not (mention.column.is_list and mention.has_its_cell)
-    page, fragment = address_of(mention.link), is_in_page(mention.link)
-    if fragment and (home := things.at(page)):  # whoever lists it, it is part of that page
-        yield Association(home, thing, "", mention.host, f"a part of the page of {home.name}")
-        return
-    if owner := things.at(mention.host.url):
-        yield Association(
-            owner, thing, label, mention.host, f"listed under {label or owner.name}", is_passing
-        )
-    for heading in (*headings, *mention.cues.get("outer heading", ())):
-        if len(named := things.named(clean_name(heading))) == 1:
+    headings = (*mention.cues.get("heading", ()), *mention.cues.get("outer heading", ()))
+    label = column.key.label or "".join(headings[:1])
+    if owner := things.at(page.url):
+        quote = f"listed under {label or owner.name}"
+        yield Association(owner, thing, LISTED, column, page, quote, label)
+    for rank, heading in enumerate((*headings, *([] if owner else [page.name]))):
+        named = things.named(clean_name(heading)) or things.named_in(heading)
+        if len(named) == 1 and named[0] is not owner:
+            place, quote = (column, bool(rank)), f"listed under {heading}"
             yield Association(
-                named[0], thing, label, mention.host, f"listed under {heading}", is_passing
+                named[0], thing, HEADED, place, page, quote, label * (label != heading)
             )
             return
 
 
-def _parents(thing: Thing, mention: Mention, things: Things, site: Site) -> Iterator[Association]:
+def _parents(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:
     """The nearest thing above a page in its breadcrumb trail, or else in its address."""
-    if mention.page is not mention.host:
-        return
-    trail = [
-        span.link
-        for span in mention.host.observation.spans
-        if span.style & BREADCRUMB and span.link
-    ]
-    folder = mention.host.url.partition("?")[0].rstrip("/").rpartition("/")[0]
-    for url in (*reversed(trail), folder, folder.rpartition("/")[0]):
-        if (above := things.at(url)) and above is not thing:
-            yield Association(above, thing, "", mention.host, f"its page lies under {above.name}")
+    page = mention.host
+    trail = [span for span in page.observation.spans if span.style & BREADCRUMB and span.link]
+    folder = page.url.partition("?")[0].rstrip("/").rpartition("/")[0]
+    found = [things.at(x.link) or next(iter(things.named(x.text)), None) for x in reversed(trail)]
+    for above in (*found, things.at(folder), things.at(folder.rpartition("/")[0])):
+        if above and above is not thing:
+            quote = f"its page lies under {above.name}"
+            yield Association(above, thing, BELOW, page.template, page, quote)
             return
 
 
-def _mentioned(fact: Fact, things: Things, site: Site) -> Iterator[Thing]:
-    links = [url for _, url in fact.links if not site.is_common_link(url)]
-    yield from (linked := [thing for url in links if (thing := things.at(url))])
-    if len(fact.text) <= _MAX_MENTION_TEXT and not site.is_common(fact.text):
+def _mentioned(fact: Fact, things: Things, site: Site) -> Iterator[tuple[Thing, str]]:
+    kind = PROSE if is_prose(fact.text) else FIELD
+    links = (url for _, url in fact.links if not site.is_common_link(url))
+    found = [thing for url in links if (thing := things.at(url))]
+    if len(fact.text) <= 3 * _MAX_TEXT and not site.is_common(fact.text):
         text = without_lead_in(fact.text)
-        whole = things.named(clean_name(text))
-        for found in [whole] if whole else (things.named(clean_name(n)) for n in split_names(text)):
-            if len(found) == 1 and found[0] not in linked:
-                yield found[0]
+        if whole := things.named(clean_name(text)):
+            found += whole * (len(whole) == 1)
+        else:
+            named = (things.named(clean_name(name)) for name in split_names(text))
+            found += [*(each[0] for each in named if len(each) == 1), *things.named_in(text)]
+    yield from ((thing, kind) for thing in dict.fromkeys(found))

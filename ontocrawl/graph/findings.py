@@ -9,8 +9,10 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.relations import Relations
 from ontocrawl.graph.things import Thing
+from ontocrawl.graph.ways import WayChooser
 from ontocrawl.items import Entity
-from ontocrawl.site.model import Part, Table
+from ontocrawl.mapping.models import Judge
+from ontocrawl.site.model import Part, Table, Unread
 from ontocrawl.site.pages import Site
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -23,6 +25,8 @@ class Findings:
     things: Things
     labelled: list[Statement]
     """The relations that a label names."""
+    judge: Judge
+    """Of the others."""
 
     def bare_entities(self) -> list[Entity]:
         """With their table's class and without relations."""
@@ -41,7 +45,7 @@ class Findings:
     @cached_property
     def relations(self) -> Relations:
         """Those that hold if each thing has its narrowest class."""
-        return Relations(self._narrowest, self.things, self.labelled, self.site, self.vocabulary)
+        return self._relations(self._narrowest)
 
     def relations_between(self, types: Mapping[str, str]) -> Relations:
         """Those that hold if the things with these IRIs have these classes."""
@@ -53,7 +57,22 @@ class Findings:
         }
         if classes == self._narrowest:
             return self.relations
-        return Relations(classes, self.things, self.labelled, self.site, self.vocabulary)
+        return self._relations(classes)
+
+    def unread(self) -> list[Unread]:
+        """The labelled texts that gave no value, where nothing else gave the thing one."""
+        found = []
+        for thing in self.things.all:
+            parts = (each for part in thing.parts for each in part.attributes)
+            filled = {each.property for each in (*thing.attributes, *parts)}
+            filled |= {part.property for part in thing.parts}
+            own = {x.property: x for mention in thing.mentions for x in mention.unread}
+            found += [each for prop, each in own.items() if prop not in filled]
+        return found
+
+    def _relations(self, classes: Mapping[Thing, str]) -> Relations:
+        chooser = WayChooser(classes, self.vocabulary, self.judge)
+        return Relations(chooser, self.things, self.labelled, self.site)
 
     @cached_property
     def _narrowest(self) -> dict[Thing, str]:

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 
 from ontocrawl.graph.assembly import assemble
@@ -11,9 +11,13 @@ from ontocrawl.graph.associations import loose_facts
 from ontocrawl.graph.hierarchy import find_classes, most_specific, well_attested
 from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.claims import placed_mentions
-from ontocrawl.mapping.values.candidates import Proposer
+from ontocrawl.mapping.models import Judge
 from ontocrawl.mapping.values.destinations import Destinations
-from ontocrawl.mapping.values.slots import fill
+from ontocrawl.mapping.values.meanings import Meanings
+from ontocrawl.mapping.values.pairings import Pairer
+from ontocrawl.mapping.values.reading import Reader
+from ontocrawl.mapping.values.slots import Filler
+from ontocrawl.mapping.values.witnesses import Witnesses
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import Site
 from ontocrawl.text.names import name_key
@@ -23,17 +27,24 @@ MAX_BATCH = 1000
 _MAX_EXAMPLES = 50
 
 
-def gather(tables: list[Table], things: Things, site: Site, vocabulary: Vocabulary) -> None:
+def gather(
+    tables: list[Table], things: Things, site: Site, vocabulary: Vocabulary, judge: Judge
+) -> None:
     placed = placed_mentions(tables, site, vocabulary)
     groups: dict[tuple[object, str], list[Mention]] = defaultdict(list)
-    for table, mention in placed:
-        groups[mention.column.key if mention.row else mention.host.template, str(table.cls)].append(
-            mention
+    # Pages come first, since what they give shows what the columns of lists hold.
+    for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
+        layout = (
+            (mention.column.key, mention.has_its_cell) if mention.row else mention.host.template
         )
-    proposer, destinations = (
-        Proposer(site, vocabulary),
-        cache(partial(Destinations, vocabulary=vocabulary)),
-    )
+        groups[layout, str(table.cls)].append(mention)
+    reader, witnesses = Reader(site, vocabulary), Witnesses(placed, vocabulary)
+
+    @cache
+    def filler(cls: str) -> Filler:
+        meanings = Meanings(Destinations(cls, vocabulary), vocabulary)
+        return Filler(Pairer(meanings, reader, witnesses, vocabulary), judge, site, vocabulary)
+
     for (_, broad), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
         known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)
@@ -44,7 +55,7 @@ def gather(tables: list[Table], things: Things, site: Site, vocabulary: Vocabula
             for mention in batch:
                 by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)
             for cls, alike in by_class.items():
-                assemble(alike, fill(alike, destinations(cls), proposer, vocabulary), cls)
+                assemble(alike, filler(cls).fill(alike), cls)
             for mention in batch:
                 mention.loose_facts = loose_facts(mention, site)
                 mention.forget_facts()

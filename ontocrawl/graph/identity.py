@@ -42,6 +42,11 @@ class Things:
             or self._by_name.variants(name)
         )
 
+    def named_in(self, text: str) -> list[Thing]:
+        """The things whose names stand in a text, each the only one of its name."""
+        found = (self._by_name.exactly(name) for name in self._by_name.names_in(text))
+        return [named[0] for named in found if len(named) == 1]
+
     def place(self, mention: Mention, table: Table) -> Thing | None:
         """Join a mention to the thing that it is, or make one. None if its link is another's."""
         cls = most_specific(mention.classes, self._vocabulary.crop)

@@ -10,7 +10,7 @@ from ontocrawl.graph.references import Resolver
 from ontocrawl.graph.settling import settle_values
 from ontocrawl.graph.splits import Splits
 from ontocrawl.lessons import Lesson
-from ontocrawl.mapping.models import Models
+from ontocrawl.mapping.models import Judges, Models, shipped_judges
 from ontocrawl.mapping.own_entity import own_entity
 from ontocrawl.mapping.reading import classify_tables
 from ontocrawl.mapping.taught import Teacher
@@ -50,6 +50,7 @@ def things_in(
     vocabulary: Vocabulary,
     lessons: Sequence[Lesson] = (),
     models: Models | None = None,
+    judges: Judges | None = None,
 ) -> Findings:
     """Classify the tables, read their rows, and join the mentions of each thing."""
     teacher = Teacher(lessons, site, vocabulary)
@@ -57,9 +58,10 @@ def things_in(
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, Splits(lessons))
-    gather(tables, things, site, vocabulary)
+    judges = judges or shipped_judges()
+    gather(tables, things, site, vocabulary, judges.columns)
     resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()
     things.settle_names()
-    return Findings(site, vocabulary, tables, things, labelled)
+    return Findings(site, vocabulary, tables, things, labelled, judges.ties)

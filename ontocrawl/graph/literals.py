@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from ontocrawl.graph.rdf import LANGUAGE
 from ontocrawl.items import IRI, Attribute
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.text import fold, tidy
@@ -19,7 +20,8 @@ def typed(text: str, prop: Property, locale: str) -> Attribute | None:
     for datatype in sorted(prop.datatypes, key=lambda each: (each == STRING, each)):
         value = read_value(text, datatype, locale)
         if kept := value and within_limits(value, prop):
-            return Attribute(prop.iri, kept, None if datatype == STRING else datatype)
+            tag = LANGUAGE + locale.partition("-")[0] if prop.is_tagged else None
+            return Attribute(prop.iri, kept, tag if datatype == STRING else datatype)
     return None
 
 

@@ -1,21 +1,19 @@
 """Relationship retrieval (NECOW, step iii-D): keep the associations that OB has a property for."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from ontocrawl.graph.associations import Association, associations
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
+from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
-from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
-from ontocrawl.ontology.model import Property
 from ontocrawl.site.pages import Site
-from ontocrawl.text.vocabulary import Vocabulary
 
-Way = tuple[Property, bool]
-"""A property, and whether it runs from an association's source to its target."""
+_ADDS_TO_OTHERS = 1.5
+"""The log-odds from which a tie adds to the values that a surer one has given a thing."""
 MAX_SUGGESTIONS = 10_000
 
 
@@ -33,24 +31,19 @@ class Relations:
     """Stated both ways where OB has an inverse."""
 
     def __init__(
-        self,
-        classes: Mapping[Thing, str],
-        things: Things,
-        labelled: list[Statement],
-        site: Site,
-        vocabulary: Vocabulary,
+        self, chooser: WayChooser, things: Things, labelled: list[Statement], site: Site
     ) -> None:
-        self._class, self._vocabulary, self._ontology = classes, vocabulary, vocabulary.ontology
-        self._fitting: dict[tuple[str, str], list[Property]] = {}
+        self._chooser, self._class, self._fit = chooser, chooser.classes, chooser.fitting
+        self._ontology = chooser.vocabulary.ontology
         self._found: dict[Thing, list[Relation]] = defaultdict(list)
-        self._related: set[tuple[Thing, Thing]] = set()
+        self._values: dict[tuple[Thing, str], dict[Thing, str]] = defaultdict(dict)
+        """For a thing and a property, each value with its class."""
+        self._related: set[frozenset[Thing]] = set()
         self._doubts: dict[Suggestion, None] = {}
         for statement in labelled:
             self._state(statement)
-        self._is_stated = {(statement.source, statement.prop.iri) for statement in labelled}
-        unlabelled = [each for each in associations(things, site) if not self._by_label(each)]
-        for association in sorted(unlabelled, key=lambda each: each.is_mention):
-            self._by_classes(association)
+        for tie in chooser.best_ties(associations(things, site), labelled):
+            (self._take if tie.score >= ACCEPT else self._doubt)(tie)
         self._relate_the_portal(things)
 
     def of(self, thing: Thing) -> list[Relation]:
@@ -69,97 +62,58 @@ class Relations:
             if prop.domain and prop.range and prop.iri not in used
         ]
         once = {each.property: each for each in reversed(unused)}
-        return [*list(self._doubts)[:MAX_SUGGESTIONS], *sorted(once.values())]
+        return [*self._doubts, *sorted(once.values())]
 
-    def _fit(self, source: str, target: str) -> list[Property]:
-        if (source, target) not in self._fitting:
-            properties = self._vocabulary.crop.properties_of(source)
-            self._fitting[source, target] = [
-                p for p in properties if self._ontology.allows(p, source, target)
+    def _take(self, tie: Tie) -> None:
+        """Only a label relates two things a second time."""
+        statements, prop = tie.statements(), tie.way.prop.iri
+        if not tie.features["named by its label"]:
+            statements = [
+                x for x in statements if frozenset((x.source, x.target)) not in self._related
             ]
-        return self._fitting[source, target]
+        if tie.score < _ADDS_TO_OTHERS:
+            statements = [x for x in statements if not self._values.get((x.source, prop))]
+        for statement in statements:
+            self._state(statement)
 
-    def _by_label(self, association: Association) -> bool:
-        matches = self._vocabulary.properties(association.page.language).match(association.label)
-        fitting = (
-            self._fit(self._class[association.source], self._class[association.target])
-            if matches
-            else []
-        )
-        best = max(fitting, key=lambda prop: matches.get(prop.iri, 0), default=None)
-        if is_named := best is not None and matches.get(best.iri, 0) >= MIN_PROPERTY_MATCH:
-            assert best
-            self._state(association.statement(best, forward=True))
-        return is_named
-
-    def _by_classes(self, association: Association) -> None:
-        source, target = association.source, association.target
-        if _pair(source, target) in self._related:
-            return
-        ways = self._ways(source, target)
-        # What a thing states, or where it is placed, is the whole of it. Mentions add nothing.
-        ends = {True: source, False: target}
-        if association.is_mention:
-            ways = [w for w in ways if (ends[w[1]], w[0].iri) not in self._is_stated]
-        elif len(ways) == 1 and not ways[0][1]:
-            self._is_stated.add((target, ways[0][0].iri))
-        if len(ways) == 1:
-            self._state(association.statement(ways[0][0], forward=ways[0][1]))
-        elif self._class[source] != self._class[target]:
-            for prop, forward in ways:
-                subject, value = (source, target) if forward else (target, source)
-                reason = f"associated on {association.page.url}, but several properties fit"
+    def _doubt(self, tie: Tie) -> None:
+        for each in tie.associations:
+            classes = self._class[each.source], self._class[each.target]
+            ways = self._chooser.general_ways(*classes)
+            if frozenset(each[:2]) in self._related or len(self._doubts) >= MAX_SUGGESTIONS:
+                continue
+            cause = "several properties fit" if ways[1:] else "it may mean nothing"
+            for prop, forward in ways if classes[0] != classes[1] else ():
+                subject, _, value, page, _ = each.statement(prop, forward=forward)
+                reason = f"associated on {page}, but {cause}"
                 self._doubts[Suggestion(subject.iri, prop.iri, value.iri, reason)] = None
-
-    def _ways(self, source: Thing, target: Thing) -> list[Way]:
-        """The most general properties that are made for two things' classes.
-
-        One that fits both ways round, as "part of" does, needs a label to give its direction.
-        """
-        one, other = self._class[source], self._class[target]
-        forth, back = self._fit(one, other), self._fit(other, one)
-        ways = [(p, True) for p in forth if p not in back]
-        inverses = {iri for prop in forth for iri in prop.inverses}
-        ways += [(p, False) for p in back if p not in forth and p.iri not in inverses]
-        ways = [(p, forward) for p, forward in ways if p.domain and p.range]
-        general = {iri for prop, _ in ways for iri in (prop.iri, *prop.inverses)}
-        return [way for way in ways if general.isdisjoint(way[0].parents)]
 
     def _relate_the_portal(self, things: Things) -> None:
         """What a portal lists as its own, and ties to nothing else of that kind, is its owner's."""
         for owner in (thing for thing in things.all if thing.table.kind == "portal"):
             listed = [t for t in things.all if t is not owner and t.table.kind != "values"]
             for thing in listed:
-                ways = self._ways(thing, owner)
-                if len(ways) == 1 and _pair(thing, owner) not in self._related:
+                ways = self._chooser.general_ways(self._class[thing], self._class[owner])
+                if len(ways) == 1 and frozenset((thing, owner)) not in self._related:
                     prop, forward = ways[0]
                     names = {prop.iri} if forward else prop.inverses
-                    if not any(each.property in names for each in self._found.get(thing, ())):
-                        association = Association(
-                            thing,
-                            owner,
-                            "",
-                            thing.mentions[0].host,
-                            "on the portal of " + owner.name,
-                        )
+                    if not any(self._values.get((thing, name)) for name in names):
+                        page, quote = thing.mentions[0].host, f"on the portal of {owner.name}"
+                        association = Association(thing, owner, "", "", page, quote)
                         self._state(association.statement(prop, forward=forward))
 
     def _state(self, statement: Statement) -> None:
         source, prop, target, page, quote = statement
         one, other = self._class[source], self._class[target]
-        if prop not in self._fit(one, other):
+        if prop not in self._fit(one, other) or target in self._values[source, prop.iri]:
             return
         ways = [(source, prop, target)]
         ways += [(target, p, source) for p in self._fit(other, one) if p.iri in prop.inverses]
         for subject, each, value in ways:
-            if self._ontology.is_single(each, self._class[subject]):
-                stated = (r.target for r in self._found.get(subject, ()) if r.property == each.iri)
-                if next(stated, value.iri) != value.iri:
-                    return
-        self._related.add(_pair(source, target))
+            classes = chain(self._values[subject, each.iri].values(), [self._class[value]])
+            if not self._ontology.has_room(each, self._class[subject], classes):
+                return
+        self._related.add(frozenset((source, target)))
         for subject, each, value in ways:
+            self._values[subject, each.iri][value] = self._class[value]
             self._found[subject].append(Relation(each.iri, value.iri, page, quote))
-
-
-def _pair(one: Thing, other: Thing) -> tuple[Thing, Thing]:
-    return (one, other) if one.iri < other.iri else (other, one)

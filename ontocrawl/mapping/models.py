@@ -1,11 +1,11 @@
 """The fitted models, which are data in `models.json`. `tools/fit_reading.py` makes that file."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +30,15 @@ def shares(scores: Array, axis: int) -> Array:
     return np.asarray(odds / (1 + odds.sum(axis=axis, keepdims=True)))
 
 
+class Weighable(Protocol):
+    features: dict[str, float]
+    """Those that it lacks are 0."""
+
+
+Judge = Callable[[Sequence[Weighable]], list[float]]
+"""Gives the log-odds of each."""
+
+
 @dataclass(frozen=True)
 class Linear:
     weights: Mapping[str, float]
@@ -38,6 +47,13 @@ class Linear:
         """Log-odds."""
         total: Array = sum(self.weights[name] * values for name, values in features.items())  # type: ignore[assignment]
         return total + self.weights[BASE]
+
+    def judge(self, cases: Sequence[Weighable]) -> list[float]:
+        weights = self.weights
+        added = (
+            (weights.get(x, 0) * value for x, value in case.features.items()) for case in cases
+        )
+        return [sum(each, weights[BASE]) for each in added]
 
     def parts(self, features: Features, at: tuple[int, ...]) -> dict[str, float]:
         """What each feature adds to one score."""
@@ -94,6 +110,21 @@ class Models:
         """The inverse of `dataclasses.asdict`."""
         parts: Any = {x: (Forest if "trees" in own else Linear)(**own) for x, own in data.items()}
         return cls(**parts)
+
+
+class Judges(NamedTuple):
+    """The models in `values.json`, which `tools/fit_values.py` makes."""
+
+    columns: Judge
+    """Whether a column holds a property's values."""
+    ties: Judge
+    """Whether like associations between two classes' things state a property."""
+
+
+@cache
+def shipped_judges() -> Judges:
+    data = json.loads((files("ontocrawl.mapping") / "values.json").read_bytes())
+    return Judges(**{name: Linear(weights).judge for name, weights in data.items()})
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
 
@@ -18,6 +19,13 @@ _ALIGNING = (
     *(RDFS.subClassOf, OWL.equivalentClass, RDFS.subPropertyOf, OWL.equivalentProperty),
     *(SKOS.exactMatch, SKOS.closeMatch),
 )
+_VALUE = re.compile(r"(has )?(numeric(al)? )?value")
+
+
+class Quantity(NamedTuple):
+    cls: str
+    value: Property
+    unit: Property | None
 
 
 class Crop:
@@ -39,6 +47,7 @@ class Crop:
         self.classes = self._merged(wanted)
         self._properties: dict[str, list[Property]] = {}
         self.dependents_through = cache(self._dependents_through)
+        self._quantity = cache(self._quantity_of)
         self._lineages: dict[str, list[str]] = {}
         self._by_domain: dict[str, list[Property]] = defaultdict(list)
         """Each property under the classes of one union of its domain, or else under ""."""
@@ -61,6 +70,26 @@ class Crop:
             {d for p in self.properties.values() for d in self.dependents_through(p)}
         ):
             self.properties |= {p.iri: p for p in self.properties_of(dependent) if p.datatypes}
+        quantities = filter(None, map(self.quantity_through, list(self.properties.values())))
+        self.quantity_properties = {p.iri: p for each in quantities for p in each[1:] if p}
+        """These are declared in the output, and no label on a page is matched to them."""
+
+    def quantity_through(self, prop: Property) -> Quantity | None:
+        """If it leads to objects that hold a number and its unit, as `QuantitativeValue`s do."""
+        members = sorted({m for union in prop.range for m in union} & self.ontology.classes.keys())
+        return None if prop.datatypes else next(filter(None, map(self._quantity, members)), None)
+
+    def _quantity_of(self, cls: str) -> Quantity | None:
+        own = {
+            p.labels[0].text.lower(): p for p in self._with_domain(cls) if p.labels and p.datatypes
+        }
+        value = next((p for text, p in own.items() if _VALUE.fullmatch(text)), None)
+        units = sorted((text for text in own if "unit" in text.split()), key=lambda x: "code" in x)
+        return (
+            Quantity(cls, value, None if "code" in units[0] else own[units[0]])
+            if value and units
+            else None
+        )
 
     def _dependents_through(self, prop: Property) -> list[str]:
         """The classes of the nameless objects that a property is there to lead to."""
@@ -83,7 +112,10 @@ class Crop:
         }
         ranges = {m for p in self.properties.values() for union in p.range for m in union}
         has_owner = any(self.ontology.above[iri].isdisjoint(named) for iri in self.classes)
-        return named & ranges if has_owner else set()
+        quantities = {
+            each.cls for p in self.properties.values() if (each := self.quantity_through(p))
+        }
+        return (named & ranges) | quantities if has_owner else set()
 
     def properties_of(self, cls: str) -> list[Property]:
         if cls not in self._properties:

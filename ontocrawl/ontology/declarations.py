@@ -30,7 +30,7 @@ def declarations(crop: Crop) -> list[Triple]:
     ontology, source = crop.ontology, crop.ontology.graph
     named = (*crop.classes, *crop.value_classes)
     classes = {URIRef(above) for iri in named for above in ontology.above[iri]}
-    terms = classes | set(map(URIRef, crop.properties))
+    terms = classes | set(map(URIRef, crop.properties | crop.quantity_properties))
     triples: set[Triple] = {
         (p, RDF.type, OWL.AnnotationProperty) for p in (SKOS.altLabel, PROV.wasDerivedFrom)
     }

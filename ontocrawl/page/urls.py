@@ -130,6 +130,11 @@ def _unquote(text: str) -> str:
     return unquote(text, errors="backslashreplace")
 
 
+def site_name_of(url: str) -> str:
+    """The "example" of "https://www.example.org/"."""
+    return url.split("/")[2].split(".")[-2:][0]
+
+
 def address_of(url: str) -> str:
     """Without the place in its page that it may name. A script's route is no such place."""
     page, mark, fragment = url.partition("#")

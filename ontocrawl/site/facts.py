@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, groupby, takewhile
 
 from ontocrawl.memo import remembered
@@ -20,7 +20,8 @@ _LABEL_WORDS = r"(?:[^\W\d_][\w'’/().#-]*+(?:(?<!\w{4}\.) )?){1,4}"
 _INLINE_LABEL = re.compile(
     rf"(?:^|(?<=\n)|(?<=[.;|·•,)]\s)|(?<=\s[-–]\s))\W?\s*({_LABEL_WORDS})\n?[:：](?![/:])\s*"
 )
-_UNIT = re.compile(r"(?<![\w.,/-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
+_RUN_ON_LABEL = re.compile(r"(?:^|(?<=\s))([A-ZÀ-Þ][^\W\d]+(?: [a-zà-ÿ]+){0,2}):\s+")
+_UNIT = re.compile(r"(?<![\w.,/:-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
 _BEFORE_NUMBER = re.compile(
     r"(?:^|[|·•,;(]\s*)([^\W\d_]{2,}(?: [^\W\d_]+){0,2})\.? ?#? ?(\d[^|·•;]*)"
 )
@@ -33,6 +34,7 @@ _LEAD = re.compile(
 _DIGIT = re.compile(r"\d")
 _TRAILING = " .;|·•,-–"
 _LABEL_LEVEL = 8
+_MAX_FIGURE = 30
 _MIN_TABLE_CELLS = 6
 
 
@@ -51,7 +53,7 @@ def read_facts(
     """`is_label` tells labels that nothing in the markup marks as such."""
     label: _Label | None = None
     section: _Label | None = None  # a heading that names a property holds through subheadings
-    for line in _unstack(lines):
+    for line in _labels_first(list(_unstack(lines)), is_label):
         awaited = label is not None and label.how == "label" and label.value_slot is None
         if _stands_as_label(line, is_label) and not (awaited and _is_value(line, names_property)):
             level = line.style & HEADING or _LABEL_LEVEL
@@ -71,12 +73,13 @@ def read_facts(
             continue
         if line.spans[0].link and direction(line.spans[0].text) in ("next", "back"):
             label = section = None  # what follows a pager is no longer the text above it
-        inline = list(_inline_facts(line, names_property))
+        found = list(_inline_facts(line, names_property))
+        inline = [fact for fact in found if fact.how != "words before"]
         # A label speaks for the lines that look like its first value, a heading for its section.
         if label and label.how == "label" and not awaited:
             if inline or line.spans[0].slot != label.value_slot:
                 label = section
-        yield from inline
+        yield from found
         if not inline or awaited or label is section is not None:
             fact = fact_of(line)
             yield (
@@ -109,12 +112,29 @@ def _unstack(lines: Sequence[Line]) -> Iterator[Line]:
         yield from run
 
 
+def _labels_first(lines: list[Line], is_label: Callable[[Line], bool]) -> list[Line]:
+    """Turn round a value and the label under it, where one element holds just those two."""
+    joins = [*(line.spans[0].join for line in lines), 0]
+    for at in range(1, len(lines)):
+        value, label = lines[at - 1 : at + 1]
+        if joins[at - 1] < joins[at] > joins[at + 1] and 0 < len(value.text) < _MAX_FIGURE:
+            if _DIGIT.search(value.text) and not value.style & TERM and label.text[-1:].isalpha():
+                if is_label(label) and not is_label(value):
+                    lines[at - 1 : at + 1] = label, replace(value, spans=_unmarked(value.spans))
+    return lines
+
+
+def _unmarked(spans: Sequence[Span]) -> list[Span]:
+    return [span._replace(style=span.style & ~(HEADING | STRONG)) for span in spans]
+
+
 def fact_of(line: Line) -> Fact:
     current = [span for span in line.spans if not span.style & STRUCK]
     text = line.text if len(current) == len(line.spans) else text_of(current)
     first = next((span for span in current if not span.style & UNSEEN), line.spans[0])
     links, at = _links(line.spans), line.start
-    return Fact("", text, "plain", links, first.slot, at, at, first.style, first.hint)
+    image, alt = next(((span.image, span.text) for span in current if span.image), ("", ""))
+    return Fact("", text, "plain", links, first.slot, at, at, first.style, first.hint, image, alt)
 
 
 def _is_value(line: Line, names_property: Callable[[str], bool]) -> bool:
@@ -147,7 +167,10 @@ def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator
     """The parts of "Ada Lovelace. Advisor: C. Babbage. Year: 1843", or "<b>Year</b> 1843"."""
     first = line.spans[0]
     labels = list(_INLINE_LABEL.finditer(_with_breaks(line))) if ":" in line.text else []
-    if len(line.text) > 2 * MAX_FIELD_LINE:
+    # A line that is nothing but fields needs no marks between them.
+    if labels and line.text.count(": ") > len(labels) + 1 and _RUN_ON_LABEL.match(line.text):
+        labels = max(labels, list(_RUN_ON_LABEL.finditer(line.text)), key=len)
+    elif len(line.text) > 2 * MAX_FIELD_LINE:
         labels = [label for label in labels if label.start() == 0]
     is_pair = len(line.spans) == 2 and len(line.text) < MAX_FIELD_LINE // 2
     is_marked = first.style & (STRONG | TERM) or (is_pair and names_property(first.text))
@@ -155,6 +178,8 @@ def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator
         rest = text_of(line.spans[1:]).lstrip(_TRAILING)
         if rest and first.text.count(" ") < MAX_LABEL_WORDS and first.text[:1].isalpha():
             yield fact_of(line)._replace(label=first.text, text=rest, how="label")
+    elif not labels and len(line.text) < MAX_FIELD_LINE // 2:
+        yield from _unmarked_field(line, names_property)
     if not labels:
         return
     whole = fact_of(line)
@@ -169,6 +194,14 @@ def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator
             yield whole._replace(
                 label=label, text=text, how="label" if label else "plain", links=inside
             )
+
+
+def _unmarked_field(line: Line, names_property: Callable[[str], bool]) -> Iterator[Fact]:
+    """ "Editor Ana Reis", where only the ontology tells that the first word is a label."""
+    label, _, rest = line.text.partition(" ")
+    if len(label) > 3 and label.isalpha() and rest[:1].isupper() and not line.spans[0].link:
+        if names_property(label):
+            yield fact_of(line)._replace(label=label, text=rest, how="words before")
 
 
 def _with_breaks(line: Line) -> str:
@@ -205,8 +238,9 @@ def side_facts(line: Line) -> Iterator[Fact]:
             yield Fact(after[1], linked[0][0], "label", linked, span.slot, at, at)
         elif index < last_link and (leading := _lead_in(span.text)):
             lead = leading
-        if not span.link and line.spans[1:] and len(span.text) < 60 and not span.style & STRUCK:
-            yield Fact("", span.text, "piece", (), span.slot, at, at, span.style, span.hint)
+        if line.spans[1:] and len(span.text) < 120 and not span.style & (STRUCK | UNSEEN):
+            links = ((span.text, span.link),) if span.link else ()
+            yield Fact("", span.text, "piece", links, span.slot, at, at, span.style, span.hint)
 
 
 @remembered

@@ -17,6 +17,16 @@ def column_named(written: str) -> str:
     return written if written.startswith("#") else plain(written)
 
 
+def untaught_facts(mention: Mention) -> list[Fact]:
+    """Without the columns that a user has named, and the units and links in those."""
+    facts, roles = mention.facts, mention.roles
+    if not roles:
+        return facts
+    lines = {fact.at for fact in facts if column_of(fact) in roles and fact.how != "piece"}
+    facts = [fact for fact in facts if column_of(fact) or fact.at not in lines]
+    return [fact for fact in facts if column_of(fact) not in roles]
+
+
 def cells_of(mention: Mention) -> dict[str, list[Fact]]:
     cells: dict[str, list[Fact]] = {}
     for fact in mention.facts:

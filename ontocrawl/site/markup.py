@@ -6,6 +6,7 @@ from typing import Any
 
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
+from ontocrawl.page.state import IN_A_SCRIPT
 from ontocrawl.page.urls import is_web
 from ontocrawl.site.model import Fact
 from ontocrawl.site.pages import SitePage
@@ -20,9 +21,13 @@ _CONTAINERS = re.compile(
 _INSIDE = ("mainEntity", "itemListElement", "item", "about")
 _ABOUT_THE_PAGE = {"name", "headline", "url", "mainEntityOfPage", "isPartOf", "potentialAction"}
 _META = re.compile(
-    r"(?:product:|og:(?=price|brand|avail|desc|isbn)|book:|citation_|dc\.|dcterms\.)(.+)"
+    r"(?:product:|og:(?=price|brand|avail|desc|isbn|image$)|book:|citation_|dc\.|dcterms\."
+    r"|article:(?=published|section))(.+)"
 )
 _META_LABELS = {"price:amount": "price", "price:currency": "currency", "retailer_item_id": "SKU"}
+_META_LABELS |= {"published_time": "date published", "firstpage": "page start"}
+_META_LABELS |= {"lastpage": "page end", "journal_title": "journal"}
+_BARE_VALUES = ("value", "maxValue", "text", "contentUrl", "url")
 _TAGS = re.compile(r"</?[a-z][^<>]*>")
 
 
@@ -54,12 +59,14 @@ def subjects(page: SitePage) -> list[Node]:
     things = list(described_things(page))
     named = [thing for thing in things if name_of(thing) and names_agree(name_of(thing), page.name)]
     unnamed = [thing for thing in things if not name_of(thing)]
-    return named or (unnamed if len(unnamed) < 3 else [])
+    is_marked_up = any(IN_A_SCRIPT not in thing for thing in named)
+    return named + (unnamed if len(unnamed) < 3 and not is_marked_up else [])
 
 
 def markup_facts(page: SitePage) -> Iterator[Fact]:
     for group, node in enumerate(subjects(page)):
-        yield from node_facts(node, _by_id(page), -2 - group)
+        facts = node_facts(node, _by_id(page), -2 - group)
+        yield from (x._replace(how="script") for x in facts) if IN_A_SCRIPT in node else facts
     for name, text in page.observation.meta.items():
         if (key := _META.fullmatch(name)) and "title" not in key[1][:5]:
             label = _META_LABELS.get(key[1]) or re.sub("[:_.]", " ", key[1])
@@ -68,7 +75,7 @@ def markup_facts(page: SitePage) -> Iterator[Fact]:
 
 def node_facts(node: Node, by_id: dict[str, Node], group: int, depth: int = 0) -> Iterator[Fact]:
     for key, values in node.items():
-        if key.startswith("@") or key in _ABOUT_THE_PAGE:
+        if key.startswith("@") or key in _ABOUT_THE_PAGE or (depth and key in _BARE_VALUES):
             continue
         label = spell_out(local_name(key))
         for number, value in enumerate(values):
@@ -77,14 +84,19 @@ def node_facts(node: Node, by_id: dict[str, Node], group: int, depth: int = 0) -
                 yield Fact(label, text, "markup", (("", text),) * is_web(text), group=group)
                 continue
             value = by_id.get(str(value.get("@id")), value) | value
-            if text := name_of(value) or next(iter(value.get("text", ())), ""):
-                links = tuple(
-                    (text, url) for url in value.get("url", ())[:1] if isinstance(url, str)
-                )
-                yield Fact(label, str(text), "markup", links, group=group)
+            text, bare = name_of(value), _first(value, _BARE_VALUES)
+            if text and (stated := _first(value, ("value",))):  # a property that has no term
+                yield Fact(text, stated, "markup", group=group)
+            if text or bare:
+                links = ((text, url),) if (url := _first(value, ("url", "contentUrl"))) else ()
+                yield Fact(label, text or bare, "markup", links, group=group)
             # An object without a name, such as an offer, only carries values of its owner.
             if depth < 2 and not number and (not text or "offer" in label):
                 yield from node_facts(value, by_id, group, depth + 1)
+
+
+def _first(node: Node, keys: tuple[str, ...]) -> str:
+    return next((x for key in keys for x in node.get(key, ()) if isinstance(x, str)), "")
 
 
 def _by_id(page: SitePage) -> dict[str, Node]:

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from ontocrawl.page.model import (
     ASIDE,
     BREADCRUMB,
+    CHROME,
     ITALIC,
     STRONG,
     TERM,
@@ -18,13 +19,14 @@ from ontocrawl.page.model import (
     lines_of,
     text_of,
 )
-from ontocrawl.site.cuts import WHOLE, split_citation
+from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, people_in, split_citation
 from ontocrawl.site.facts import fact_of, facts_beside_name, read_facts, side_facts
 from ontocrawl.site.markup import markup_facts
 from ontocrawl.site.model import Fact, Mention
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.shelf import Line
 from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.names import personal, split_names
 from ontocrawl.text.naming import clean_name
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
@@ -32,7 +34,7 @@ from ontocrawl.text.vocabulary import Vocabulary
 CELL = 100
 """What each column of a table adds to a span's position."""
 _MAX_TABLE_SPANS = 1000
-_MAX_LABEL_LENGTH = 40
+_MAX_LABEL_LENGTH, _MAX_AFTER_A_NAME = 40, 150
 _MIN_CONSTANT_SHARE = 0.3
 _MIN_LABEL_SHARE = 0.9
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d(?!\d)")
@@ -46,8 +48,9 @@ class FactReader:
 
     def __call__(self, mention: Mention) -> list[Fact]:
         if not mention.has_its_cell:
-            return []
-        return self._of_row(mention) if mention.row else self._of_page(mention.host)
+            return list(_after_it(mention)) if mention.column.cut in (PEOPLE, LIST) else []
+        facts = self._of_row(mention) if mention.row else self._of_page(mention.host)
+        return [*facts, *_stamps(mention)]
 
     def _of_row(self, mention: Mention) -> list[Fact]:
         facts = list(_in_its_cell(mention))
@@ -150,6 +153,26 @@ def _below_in_its_column(mention: Mention, site: Site) -> Iterator[tuple[str, Sp
         elif label and span.position // CELL == first.position // CELL > 0:
             yield label, span._replace(slot=zlib.crc32(label.encode()))
         before = span
+
+
+def _stamps(mention: Mention) -> Iterator[Fact]:
+    page = mention.host.observation
+    start, end = mention.row or (0, len(page.spans))
+    for at in filter(page.stamps.__contains__, range(start, end)) if page.stamps else ():
+        if not (span := page.spans[at]).style & CHROME:
+            yield Fact("", page.stamps[at], "time", (), span.slot, at, at, span.style, span.hint)
+
+
+def _after_it(mention: Mention) -> Iterator[Fact]:
+    """For one of a line's names: the brackets after it and its like, or what follows it alone."""
+    rest = mention.cell.text.partition(mention.name)[2].partition(";")[0]
+    others, bracket, inside = rest.partition("(")
+    if bracket and all(personal(name) > 0.3 for name in split_names(others)):
+        text = inside.partition(")")[0]
+    else:
+        is_its_own = rest.startswith(",") and len(rest) < _MAX_AFTER_A_NAME and not people_in(rest)
+        text = rest.partition(":")[0].strip(_AROUND_A_PART) if is_its_own else ""
+    yield from facts_beside_name(text) if plain(text) else ()
 
 
 def _in_its_cell(mention: Mention) -> Iterator[Fact]:

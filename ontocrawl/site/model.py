@@ -32,8 +32,8 @@ class Fact(NamedTuple):
     text: str
     how: str
     """Where the label is from: a "label", a "heading", a "unit", the "anchor" of the link that is
-    the value, the "words before" the value, or "markup". A "plain" fact has none, and a "shape"
-    has the name of a kind of value."""
+    the value, the "words before" the value, "markup", a "meta" tag or a "script". A "plain" fact, a
+    "piece" of a line and a machine's "time" have none, and a "shape" has the name of one."""
     links: tuple[tuple[str, str], ...] = ()
     """Text and URL of each link in it."""
     slot: int = 0
@@ -44,11 +44,27 @@ class Fact(NamedTuple):
     style: int = 0
     hint: str = ""
     """What the markup calls the element that holds it."""
+    image: str = ""
+    alt: str = ""
+    """The address and the text of the first picture in it."""
+    stated: str = ""
+    """Its value as a machine would write it, where that says more than its text."""
+    whole: str = ""
+    """The quote of the fact that it is a part of."""
 
     @property
     def quote(self) -> str:
         labelled = self.how not in ("plain", "shape") and self.label
-        return (f"{self.label}: {self.text}" if labelled else self.text)[:200]
+        text = self.text or self.alt or self.image
+        return self.whole or (f"{self.label}: {text}" if labelled else text)[:200]
+
+
+class Unread(NamedTuple):
+    """A text under a property's label that is no value of that property."""
+
+    property: str
+    text: str
+    page: str
 
 
 class Reference(NamedTuple):
@@ -132,6 +148,9 @@ class Mention:
     read_facts: Callable[["Mention"], Iterable[Fact]] = lambda _: ()
     classes: Mapping[str, float] = field(default_factory=dict)
     attributes: Sequence[Attribute] = ()
+    scores: Mapping[str, float] = field(default_factory=dict)
+    """For each property, the log-odds of the column that gave its values."""
+    unread: tuple[Unread, ...] = ()
     parts: Sequence[Part] = ()
     references: Sequence[Reference] = ()
     loose_facts: Sequence[Fact] = ()

@@ -65,6 +65,11 @@ class SitePage:
         return self.shelf.open(self.number).observation
 
     @property
+    def locale(self) -> str:
+        """In which its numbers and dates are written."""
+        return self.date_locale or self.observation.locale
+
+    @property
     def lines(self) -> list[Line]:
         """Outside navigation and footers."""
         return self.shelf.open(self.number).lines

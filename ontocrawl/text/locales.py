@@ -6,7 +6,8 @@ from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, Literal
 
-from ontocrawl.text.text import fold
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.text import fold, plain
 
 if TYPE_CHECKING:
     from babel import Locale
@@ -14,6 +15,12 @@ if TYPE_CHECKING:
 SECONDS = {"year": 0, "month": 0, "week": 604800, "day": 86400, "hour": 3600, "minute": 60}
 SECONDS |= {"second": 1}
 """Years and months have no fixed length."""
+_UNITS = {
+    "length": ("millimeter", "centimeter", "meter", "kilometer", "inch", "foot", "mile"),
+    "area": ("square-meter", "square-kilometer", "square-foot", "hectare", "acre"),
+    "mass": ("gram", "kilogram", "ounce", "pound", "tonne"),
+    "volume": ("milliliter", "centiliter", "liter"),
+}
 _LENGTHS: tuple[Literal["narrow", "short", "long"], ...] = "narrow", "short", "long"
 
 
@@ -65,14 +72,36 @@ def magnitudes(tag: str) -> dict[str, int]:
 @cache
 def time_units(tag: str) -> dict[str, str]:
     """Each folded word for a unit of time, with that unit's key in SECONDS."""
-    from babel.units import format_unit
-
     found = {"hrs": "hour", "mins": "minute", "mn": "minute", "secs": "second"}
     # The smaller units come later, so that "m" is a minute.
-    for locale, unit, length, count in product(_with_english(tag), SECONDS, _LENGTHS, (1, 2, 5)):
-        written = format_unit(count, f"duration-{unit}", length, locale=locale)
-        found[fold(re.sub(r"[\d.]", "", written)).strip()] = unit
+    return found | {word: unit for unit in SECONDS for word in _words_for(f"duration-{unit}", tag)}
+
+
+@cache
+def kinds_of_unit(tag: str) -> dict[str, str]:
+    """What each folded word or sign for a common unit measures."""
+    units = ((kind, f"{kind}-{unit}") for kind, units in _UNITS.items() for unit in units)
+    found = {word: kind for kind, unit in units for word in _words_for(unit, tag)}
+    people = {word + end for word in in_any_language("person_words") for end in ("", "s", "en")}
+    return {x: kind for x, kind in found.items() if x != "in"} | dict.fromkeys(people, "people")
+
+
+@cache
+def kinds_of_proper_name(tag: str) -> dict[str, str]:
+    """Whether a plain name is a country's or a language's."""
+    found: dict[str, str] = {}
+    for locale in _with_english(tag):
+        found |= dict.fromkeys(map(plain, locale.languages.values()), "language")
+        found |= {plain(y): "country" for x, y in locale.territories.items() if x.isalpha()}
     return found
+
+
+def _words_for(unit: str, tag: str) -> Iterator[str]:
+    from babel.units import format_unit
+
+    for locale, length, count in product(_with_english(tag), _LENGTHS, (1, 2, 5)):
+        written = format_unit(count, unit, length, locale=locale)
+        yield fold(written.replace(str(count), "", 1).replace(".", "")).strip()
 
 
 def _with_english(tag: str) -> Iterator["Locale"]:

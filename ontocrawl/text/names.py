@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 import Levenshtein
@@ -9,7 +10,7 @@ import Levenshtein
 from ontocrawl.memo import remembered
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.name_kinds import kinds_of_name
-from ontocrawl.text.text import is_unspaced, plain
+from ontocrawl.text.text import fold, is_unspaced, plain, words
 
 _NO_NAME = re.compile(r"[\d@:/!?]")
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
@@ -23,7 +24,7 @@ _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
 T = TypeVar("T")
 _LEAD_IN = re.compile(r"^(?:by|with|por|com|con|par|avec|von|mit|di)\s+", re.IGNORECASE)
 _MAX_COMPARED = 200
-_MAX_NAME_PARTS = 7
+_MAX_NAME_PARTS, _MIN_LONE_WORD = 7, 4
 
 
 @remembered
@@ -116,10 +117,27 @@ class NameIndex(Generic[T]):
     def __init__(self) -> None:
         self._by_key: dict[str, list[T]] = defaultdict(list)
         self._people: dict[tuple[str, str], list[tuple[list[str], T]]] = defaultdict(list)
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        """By their first two words, how many words names have."""
+
+    def names_in(self, text: str) -> Iterator[str]:
+        """The longest at each place. A single word counts only with a capital, inside a sentence."""
+        written, at = words(text), 0
+        folded = list(map(fold, written))
+        while at < len(written):
+            lengths = sorted(self._lengths.get(" ".join(folded[at : at + 2]), ()), reverse=True)
+            lengths += [1] * (folded[at] in self._lengths)
+            names = (" ".join(written[at : at + length]) for length in lengths)
+            name = next((each for each in names if name_key(each) in self._by_key), "")
+            if name and not (name.islower() and name.count(" ") < 2) and (at or " " in name):
+                yield name
+            at += name.count(" ") + 1
 
     def add(self, name: str, thing: T, *, is_person: bool) -> None:
         if thing not in (namesakes := self._by_key[name_key(name)])[-_MAX_COMPARED:]:
             namesakes.append(thing)
+            if (own := plain(name).split())[1:] or len(name) >= _MIN_LONE_WORD:
+                self._lengths[" ".join(own[:2])].add(len(own))
             parts = name_parts(name) if is_person else []
             for block in _blocks(parts):
                 self._people[block].append((parts, thing))

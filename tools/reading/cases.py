@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -52,6 +52,8 @@ class Case:
     scored: list[str]
     """The classes whose things are all labelled."""
     things: list[Labelled]
+    gold: Mapping[str, Any] = field(default_factory=dict)
+    """As the corpus has it, with values and links."""
 
     @cached_property
     def site(self) -> Site:
@@ -140,7 +142,7 @@ class Corpus:
         ontology = _turtle(self.folder / gold["ontology"])
         redirects = {asked: end for asked, end in ends.items() if asked != end}
         classes = gold.get("classes", []), gold["scored_classes"]
-        return Case(name, Shelf.of(pages), start, redirects, ontology, *classes, things)
+        return Case(name, Shelf.of(pages), start, redirects, ontology, *classes, things, gold)
 
     def _store(self, name: str, gold: Mapping[str, Any]) -> None:
         sys.path.append(str(self.bench))

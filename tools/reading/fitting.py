@@ -26,6 +26,7 @@ _TREES = {
     "verbose": -1,
 }
 _SMOOTHING = 1e-6
+_FREE: Belief = 0, None, None
 
 
 def fit_trees(
@@ -52,7 +53,10 @@ def _nodes(root: dict[str, Any]) -> list[list[float]]:
 
 
 def fit_logistic(
-    examples: Sequence[Examples], believe: Callable[[str], Belief], pull: float
+    examples: Sequence[Examples],
+    believe: Callable[[str], Belief],
+    pull: float,
+    base: Belief = _FREE,
 ) -> Linear:
     names, matrix, labels, weights = _joined(examples)
 
@@ -60,7 +64,7 @@ def fit_logistic(
         value = weights @ (np.logaddexp(0, scores) - labels * scores)
         return value, weights * (sigmoid(scores) - labels)
 
-    return _minimised(loss, names, matrix, believe, pull)
+    return _minimised(loss, names, matrix, believe, pull, base)
 
 
 def fit_choice(
@@ -96,9 +100,10 @@ def _minimised(
     matrix: Array,
     believe: Callable[[str], Belief],
     pull: float,
+    base: Belief = _FREE,
 ) -> Linear:
     """`loss` takes each row's score, and gives its value and its slope by each."""
-    beliefs = [*map(believe, names), (0, None, None)]
+    beliefs = [*map(believe, names), base]
     prior = np.array([belief[0] for belief in beliefs], float)
     pulls = np.array([pull] * len(names) + [0.01])
 

@@ -4,16 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ontocrawl.ontology.model import Property
+from ontocrawl.text.values import XSD
 from ontocrawl.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
 class Destination:
     prop: Property
+    owner: str
+    """The class that has the property."""
+    datatypes: set[str]
+    kind: str
+    """ "literal", "address" (of a web page), "choice" (one of OB's own instances), "quantity" (an
+    object for a number and its unit) or "relation"."""
     via: tuple[str, str] | None = None
     """The property and the class of the object in between, as `offers` and `Offer` for a price."""
-    kind: str = "literal"
-    """Or "address" (of a web page), "choice" (one of OB's own instances) or "relation"."""
+
+    @property
+    def takes_any_text(self) -> bool:
+        return self.kind == "relation" or XSD + "string" in self.datatypes
 
 
 class Destinations:
@@ -24,30 +33,33 @@ class Destinations:
         self.by_property: dict[str, Destination] = {}
         for destination in self._all():
             self.by_property.setdefault(destination.prop.iri, destination)
-        self.choices = [
-            destination for destination in self.by_property.values() if destination.kind == "choice"
-        ]
+        self.choices = [each for each in self.by_property.values() if each.kind == "choice"]
 
     def _all(self) -> Iterator[Destination]:
         crop = self._vocabulary.crop
         own = crop.properties_of(self.cls)
-        links = [(p, d) for p in own for d in crop.dependents_through(p)]
         for prop in own:
             if prop.datatypes or not crop.dependents_through(prop):
                 if prop not in self._vocabulary.name_properties(self.cls):
-                    yield Destination(prop, kind=self._kind(prop))
-        for link, dependent in links:
+                    yield self._destination(prop, self.cls)
+        for link, dependent in ((p, each) for p in own for each in crop.dependents_through(p)):
             for prop in crop.properties_of(dependent):
-                if prop.domain and prop.iri in crop.properties and self._kind(prop) != "relation":
-                    yield Destination(prop, (link.iri, dependent), self._kind(prop))
+                found = self._destination(prop, dependent, (link.iri, dependent))
+                if prop.domain and prop.iri in crop.properties:
+                    if found.kind not in ("relation", "quantity"):
+                        yield found
 
-    def _kind(self, prop: Property) -> str:
+    def _destination(
+        self, prop: Property, owner: str, via: tuple[str, str] | None = None
+    ) -> Destination:
         vocabulary = self._vocabulary
-        if prop.datatypes:
-            return "literal"
-        if vocabulary.takes_addresses(prop):
-            return "address"
-        return "choice" if vocabulary.choices(prop) else "relation"
+        if datatypes := vocabulary.ontology.datatypes_of(prop, owner):
+            return Destination(prop, owner, datatypes, "literal", via)
+        if quantity := vocabulary.crop.quantity_through(prop):
+            return Destination(prop, owner, datatypes, "quantity", (prop.iri, quantity.cls))
+        is_address = vocabulary.takes_addresses(prop)
+        kind = "address" if is_address else "choice" if vocabulary.choices(prop) else "relation"
+        return Destination(prop, owner, datatypes, kind, via)
 
     def leading_to(self, cls: str) -> Destination | None:
         """The one relation that is made for values of this class, if there is just one."""

@@ -11,21 +11,22 @@ from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.site.model import Fact, Reference
 from ontocrawl.site.pages import Site, SitePage
-from ontocrawl.site.shapes import DATE, DOI, MIN_PARAGRAPH, is_prose
+from ontocrawl.site.shapes import DOI, MIN_PARAGRAPH, is_prose
 from ontocrawl.text.glossary import to_english
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.names import name_key, personal, split_names, without_lead_in
 from ontocrawl.text.naming import clean_name, is_name
 from ontocrawl.text.text import fold, plain
-from ontocrawl.text.values import XSD, read_value, within_limits
+from ontocrawl.text.values import NUMBERS, XSD, read_value, within_limits
 from ontocrawl.text.vocabulary import Vocabulary
 
 Value = Attribute | Reference
 _STRING, _ADDRESS = XSD + "string", XSD + "anyURI"
+_NUMBERS = {XSD + name for name in NUMBERS}
 _DATED = re.compile(r"(.+?)\s*\(([^()]*\d{4})\)")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
-_OUT_OF = re.compile(r"(?<=\d) (?:out of|/|de|sur|von) (?:5|10)(?: \w+)?$")
+_UNIT = re.compile(r"\d ?\(?([^\W\d]+|%)")
 _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
 _MAX_NAME_WORDS = 12
 
@@ -39,9 +40,11 @@ class Reader:
         prop = destination.prop
         if destination.kind == "relation":
             return list(self._references(prop, fact))
+        if destination.kind == "quantity":
+            return list(self._quantity(prop, fact, page))
         if destination.kind == "address":
             address = _address(fact)
-            is_fit = self._site.is_outside(address)
+            is_fit = self._site.is_outside(address) or (is_web(address) and not fact.links)
             found = [(address, IRI)] if is_fit else []
         elif destination.kind == "choice":
             choices = self._vocabulary.choices(prop)
@@ -49,23 +52,26 @@ class Reader:
             keys = map(name_key, (text, *to_english(page.language).get(plain(text), ())))
             found = [(choices[key], IRI) for key in keys if key in choices][:1]
         else:
-            found = self._literals(prop, fact, page)
-        return [
-            Attribute(
-                prop.iri,
-                shared(value),
-                None if kind == _STRING else kind,
-                page.url,
-                shared(fact.quote),
-            )
-            for value, kind in found
-        ]
+            found = self._literals(prop, destination.datatypes, fact, page)
+        return [_attribute(prop, value, kind, fact, page) for value, kind in found]
 
-    def _literals(self, prop: Property, fact: Fact, page: SitePage) -> list[tuple[str, str]]:
+    def _quantity(self, link: Property, fact: Fact, page: SitePage) -> Iterator[Attribute]:
+        quantity = self._vocabulary.crop.quantity_through(link)
+        assert quantity
+        numeric = quantity.value.datatypes & _NUMBERS
+        for value, kind in self._literals(quantity.value, numeric, fact, page):
+            yield _attribute(quantity.value, value, kind, fact, page)
+            if quantity.unit and (
+                unit := _UNIT.search(f"{fact.text} {fact.label * (fact.how == 'unit')}")
+            ):
+                yield _attribute(quantity.unit, unit[1], _STRING, fact, page)
+
+    def _literals(
+        self, prop: Property, datatypes: set[str], fact: Fact, page: SitePage
+    ) -> list[tuple[str, str]]:
         # Machines write numbers and dates the English way, whatever the page's language.
-        written = page.date_locale or page.observation.locale
-        locale = "en" if fact.how in ("markup", "meta") else written
-        for datatype in sorted(prop.datatypes, key=lambda d: (d == _ADDRESS, d == _STRING, d)):
+        locale = "en" if fact.how in ("markup", "meta", "script", "time") else page.locale
+        for datatype in sorted(datatypes, key=_by_exactness):
             texts = self._texts(prop, datatype, fact, page)
             read = (read_value(text, datatype, locale) for text in texts)
             if values := [kept for value in read if value and (kept := within_limits(value, prop))]:
@@ -73,35 +79,27 @@ class Reader:
         return []
 
     def _texts(self, prop: Property, datatype: str, fact: Fact, page: SitePage) -> list[str]:
-        text = fact.text
+        text = fact.text or fact.alt
         if datatype == _ADDRESS:
             return [_address(fact)]
         if prop.iri in self._vocabulary.properties_for("doi", page.language):
             return DOI.findall(f"{text} {_address(fact)}")[:1]
-        if fact.how == "anchor" or (fact.how == "unit" and datatype == _STRING):
+        if fact.how == "anchor":
             return []
         if datatype == XSD + "boolean":
             said = plain(spell_out(local_name(text)) if is_web(text) else text)
             if any(said == plain(label.text) for label in prop.labels if label.preferred):
                 return ["true"]
         if datatype != _STRING:
-            # "240 lb (109 kg)" gives its value first, and the same in other terms after it.
-            dates = DATE.findall(text) if "date" in datatype and len(text) < MIN_PARAGRAPH else []
-            is_time = datatype.endswith("Time")
-            return (
-                dates
-                if len(dates) == 1 and not is_time
-                else [_OUT_OF.sub("", _ASIDE.sub("", text)) or text]
-            )
+            is_spelt = fact.how == "unit" and "uration" in datatype
+            return [fact.stated or (f"{text} {fact.label}" if is_spelt else text)]
+        if fact.how == "unit":
+            return [f"{text} {fact.label}"]
         if fact.how == "markup" and is_web(text) and "schema.org/" in text:
             return [spell_out(local_name(text))]
         if dated := fact.how == "label" and len(text) < MIN_PARAGRAPH and _DATED.fullmatch(text):
             return [dated[1]]
-        return (
-            _series(fact, page.language)
-            if fact.how != "markup" and fact.label != "role"
-            else [text]
-        )
+        return _series(fact, page.language) if fact.how != "markup" and fact.text else [text]
 
     def _references(self, prop: Property, fact: Fact) -> Iterator[Reference]:
         if fact.how in ("anchor", "unit"):
@@ -117,10 +115,28 @@ class Reader:
             is_one = prop.functional and fact.how == "label" and rest == fact.text
             for name in [rest] if is_one else split_names(rest):
                 if is_name(name := clean_name(name)) and name.count(" ") < _MAX_NAME_WORDS:
-                    yield Reference(prop.iri, name, "", fact, is_field and fact.how != "heading")
+                    yield Reference(
+                        prop.iri,
+                        name,
+                        "",
+                        fact,
+                        is_field and (fact.how != "heading" or len(rest) < 60),
+                    )
+
+
+def _attribute(prop: Property, value: str, kind: str, fact: Fact, page: SitePage) -> Attribute:
+    datatype = None if kind == _STRING else kind
+    return Attribute(prop.iri, shared(value), datatype, page.url, shared(fact.quote))
+
+
+def _by_exactness(datatype: str) -> tuple[object, ...]:
+    """A property with several datatypes gets the one that keeps most of a text's meaning."""
+    return datatype == _ADDRESS, datatype == _STRING, datatype != XSD + "dateTime", datatype
 
 
 def _address(fact: Fact) -> str:
+    if fact.image and not fact.text and not fact.links:
+        return fact.image
     written = f"http://{fact.text}" if re.fullmatch(r"www\.\S+", fact.text) else fact.text
     return next((url for _, url in fact.links if is_web(url)), written)
 

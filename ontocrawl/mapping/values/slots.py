@@ -1,129 +1,172 @@
-"""Choose, across a table, which slot fills each property: the location map."""
+"""Choose, for like mentions together, which column fills each property: the location map."""
 
-from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ontocrawl.items import IRI, Attribute
-from ontocrawl.mapping.values.candidates import Candidate, Proposer, SlotKey
-from ontocrawl.mapping.values.destinations import Destination, Destinations
+from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.values.columns import WHOLE, Column, Source, sources_of
+from ontocrawl.mapping.values.destinations import Destination
+from ontocrawl.mapping.values.looks import distance
+from ontocrawl.mapping.values.pairings import Pairer, Pairing
 from ontocrawl.mapping.values.reading import Value
-from ontocrawl.mapping.values.teaching import taught_slots
-from ontocrawl.page.model import LISTED, PREFORMATTED
-from ontocrawl.site.model import Mention
+from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
+from ontocrawl.site.fields import column_of
+from ontocrawl.site.model import Fact, Mention, Unread
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shapes import MIN_PARAGRAPH, is_prose
 from ontocrawl.text.numbers import currency_in
-from ontocrawl.text.values import XSD
+from ontocrawl.text.values import XSD, says_nothing
 from ontocrawl.text.vocabulary import Vocabulary
 
-MIN_SLOT_SHARE = 0.3
-"""An unlabelled value counts only in a slot that holds such values for this share of mentions."""
-USUAL_SLOT_BONUS = 0.25
+ACCEPT = -0.4
+"""The log-odds from which a column gets a property: a chance of 40%."""
+TAUGHT = 100.0
 MAX_VALUES = 100
-_FAR = 400
-"""A value this many spans from the page's name has lost all that distance can cost it."""
+_SURELY_NAMED = 0.9
 Filling = dict[Destination, list[Value]]
 
 
-def fill(
-    mentions: list[Mention],
-    destinations: Destinations,
-    proposer: Proposer,
-    vocabulary: Vocabulary,
-) -> list[Filling]:
-    """The values of mentions that are built alike and have the same class."""
-    taught = taught_slots(mentions, destinations, proposer, vocabulary)
-    found = [list(proposer.candidates(mention, destinations, taught)) for mention in mentions]
-    usage = Counter(key for each in found for key in {(c.destination, c.slot) for c in each})
-    texts: dict[tuple[Destination, SlotKey], set[str]] = defaultdict(set)
-    for candidate in (c for each in found for c in each if c.is_guess):
-        texts[candidate.destination, candidate.slot].add(candidate.fact.text)
+class _Offer(NamedTuple):
+    """What one fact gives for a property."""
 
-    def is_credible(candidate: Candidate, mention: Mention) -> bool:
-        count = usage[key := (candidate.destination, candidate.slot)]
-        is_template = not mention.row and count > 4 and len(texts[key]) == 1
-        return not candidate.is_guess or (
-            count >= MIN_SLOT_SHARE * len(mentions) and not is_template
-        )
+    score: float
+    column: object
+    fact: Fact
+    values: list[Value]
 
-    fillings = []
-    for mention, candidates in zip(mentions, found, strict=True):
-        rivals: dict[Destination, list[tuple[float, Candidate]]] = defaultdict(list)
-        for each in candidates:
-            if is_credible(each, mention):
-                bonus = USUAL_SLOT_BONUS * usage[each.destination, each.slot] / len(mentions)
-                rivals[each.destination].append(
-                    (each.score + bonus - _distance(each, mention), each)
+
+class Filler:
+    """For the mentions of one class."""
+
+    def __init__(self, pairer: Pairer, judge: Judge, site: Site, vocabulary: Vocabulary) -> None:
+        self._pairer, self._judge, self._site, self._vocabulary = pairer, judge, site, vocabulary
+        self._destinations = pairer.meanings.destinations
+
+    def fill(self, mentions: list[Mention]) -> list[Filling]:
+        """Also sets how sure each mention's values are, and which could not be read."""
+        sources = sources_of(mentions, self._pairer.meanings, self._site)
+        pairings = self._pairer.pairings(sources, mentions)
+        offers: dict[Mention, dict[Destination, list[_Offer]]] = {x: {} for x in mentions}
+        for score, pairing in _chosen(pairings, self._judge(pairings)):
+            column, destination = pairing.column, pairing.destination
+            for mention in column.source.facts:
+                if destination.prop.iri not in (mention.roles or {}).values():
+                    facts = column.facts_of(mention)
+                    self._offer(offers[mention], destination, score, column, facts, mention)
+        fillings = [self._filling(mention, offers[mention]) for mention in mentions]
+        self._note_unread(sources, dict(zip(mentions, fillings, strict=True)))
+        return fillings
+
+    def _offer(
+        self,
+        offers: dict[Destination, list[_Offer]],
+        destination: Destination,
+        score: float,
+        column: object,
+        facts: Sequence[Fact],
+        mention: Mention,
+    ) -> None:
+        for fact in facts:
+            if values := self._pairer.reader.values(destination, fact, mention.host):
+                own = score - distance(fact, mention) - 2 * bool(fact.style & HIDDEN)
+                offers.setdefault(destination, []).append(_Offer(own, column, fact, values))
+
+    def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> Filling:
+        for fact in mention.facts if mention.roles else ():
+            role = (mention.roles or {}).get(column := column_of(fact), "")
+            if destination := self._destinations.by_property.get(role):
+                self._offer(offers, destination, TAUGHT, column, [fact], mention)
+        mention.scores = {x.prop.iri: max(y.score for y in own) for x, own in offers.items()}
+        filling = {x: self._choose(own, x) for x, own in offers.items()}
+        return filling | dict(self._currencies(filling, mention))
+
+    def _choose(self, offers: list[_Offer], destination: Destination) -> list[Value]:
+        best = max(offers, key=lambda offer: offer.score)
+        if destination.kind == "relation":
+            # Markup often gives only the first author of a byline.
+            named = {offer.fact.text for offer in offers if offer.fact.label}
+            columns = {best.column} | {x.column for x in offers if x.fact.text in named}
+            return [x for y in offers if y.column in columns for x in y.values][: 10 * MAX_VALUES]
+        if destination.kind == "quantity":
+            return best.values
+        together = _together(best, offers)
+        values = [x for offer in together for x in offer.values if isinstance(x, Attribute)]
+        values = list({value.value: value for value in values}.values())[:MAX_VALUES]
+        first, is_listed = values[0], together[1:] and together[0].fact.style & LISTED
+        if first.datatype is None and best.fact.style & PREFORMATTED:
+            first.value = "\n".join(offer.fact.text for offer in together)
+            return [first]
+        is_text = first.datatype is None and len(first.value) >= MIN_PARAGRAPH
+        if is_text and is_prose(first.value) and not is_listed and best.fact.how != "markup":
+            first.value = "\n".join(value.value for value in values)
+            return [first]
+        is_single = self._vocabulary.ontology.is_single(destination.prop, destination.owner)
+        is_single |= first.datatype not in (None, IRI, XSD + "anyURI")
+        return [first] if is_single else [*values]
+
+    def _currencies(
+        self, filling: Filling, mention: Mention
+    ) -> Iterator[tuple[Destination, list[Value]]]:
+        """A price keeps the currency it was written with, where the ontology has a place for it."""
+        meant, code = self._vocabulary.properties_for, mention.host.language
+        for destination, (price, *_) in filling.items():
+            if destination.prop.iri in meant("price", code) and isinstance(price, Attribute):
+                options = map(self._destinations.by_property.get, meant("currency", code))
+                near = (
+                    x for x in options if x and x.via == destination.via and x.kind == "literal"
                 )
-        filling = {t: _choose(ranked, destinations.cls, vocabulary) for t, ranked in rivals.items()}
-        fillings.append(_with_currency(filling, mention, destinations, vocabulary))
-    return fillings
+                place = next(near, None)
+                if place and place not in filling:
+                    if sign := currency_in(price.quote, mention.host.observation.locale):
+                        yield (
+                            place,
+                            [Attribute(place.prop.iri, sign, None, price.source, price.quote)],
+                        )
+
+    def _note_unread(self, sources: Sequence[Source], fillings: dict[Mention, Filling]) -> None:
+        """The texts under a property's own label from which it got no value."""
+        for source in (each for each in sources if each.key.how in ("label", "markup")):
+            for mention, (fact, *_) in source.facts.items():
+                named = self._pairer.meanings.named(fact.label, fact.how, mention.host)
+                best = max(named, key=named.__getitem__, default=None)
+                if best and named[best] >= _SURELY_NAMED and not says_nothing(fact.text):
+                    if best.kind != "relation" and fillings[mention].keys().isdisjoint(named):
+                        mention.unread += (Unread(best.prop.iri, fact.text, mention.host.url),)
 
 
-def _distance(candidate: Candidate, mention: Mention) -> float:
-    """What a page says of its subject comes soon after the name."""
-    name, at = mention.host.name_line, candidate.fact.at
-    if mention.row or at < 0:
-        return 0.0
-    gap = at - name.start if name else at
-    return (0.2 if candidate.is_guess else 0.1) * min(1.0, (gap if gap >= 0 else -4 * gap) / _FAR)
+def _chosen(
+    pairings: Sequence[Pairing], scores: Sequence[float]
+) -> Iterator[tuple[float, Pairing]]:
+    """A column has one meaning, and its parts have none where a text is taken whole."""
+    taken: dict[Column, tuple[float, Destination]] = {}
+    for score, pairing in sorted(zip(scores, pairings, strict=True), key=lambda x: -x[0]):
+        column, destination = pairing.column, pairing.destination
+        if score < ACCEPT:
+            return
+        whole = taken.get(Column(column.source, WHOLE))
+        if whole and column.part.startswith(("text", "author", "description")):
+            continue
+        # Relations to different classes may share a label; each name then finds its own.
+        best, first = taken.setdefault(column, (score, destination))
+        are_relations = first.kind == destination.kind == "relation" and column.source.key.label
+        if first is destination or (are_relations and score > best - 1):
+            yield score, pairing
 
 
-def _choose(ranked: list[tuple[float, Candidate]], cls: str, vocabulary: Vocabulary) -> list[Value]:
-    best = max(ranked, key=lambda pair: pair[0])[1]
-    destination, fact = best.destination, best.fact
-    if destination.kind == "relation":
-        labelled = [c for _, c in ranked if not c.is_guess]
-        # Markup often gives only the first author of a byline.
-        named = {c.fact.text for c in labelled}
-        slots = {c.slot for _, c in ranked if c.fact.text in named} if labelled else {best.slot}
-        same = [c for _, c in ranked if not c.is_guess or c.slot in slots]
-        return [value for candidate in same for value in candidate.values][: 10 * MAX_VALUES]
-    together = [
-        candidate
-        for _, candidate in ranked
-        if (candidate.slot, candidate.fact.group) == (best.slot, fact.group)
-        or (candidate.fact.how == fact.how == "anchor" and candidate.slot != best.slot)
-    ]
+def _together(best: _Offer, offers: list[_Offer]) -> list[_Offer]:
+    """The offers that are values of one field with the best."""
+    fact = best.fact
+    if fact.how == "anchor":
+        return [offer for offer in offers if offer.fact.how == "anchor"]
+    alike = [offer for offer in offers if offer.column == best.column]
+    together = [offer for offer in alike if offer.fact.group == fact.group]
     # Under a heading, a list is the values and the paragraphs around it are remarks.
-    listed = [c for c in together if c.fact.style & LISTED]
-    if fact.how == "heading" and listed[1:]:
-        together = listed
-    elif fact.how == "plain" and not listed[1:] and not fact.links:
-        together = [best]
-    elif fact.how == "heading":
-        together = [c for c in together if c.fact.slot == together[0].fact.slot]
-    values = [v for candidate in together for v in candidate.values if isinstance(v, Attribute)]
-    values = list({value.value: value for value in values}.values())[:MAX_VALUES]
-    first = values[0]
-    if fact.style & PREFORMATTED and first.datatype is None:
-        first.value = "\n".join(candidate.fact.text for candidate in together)
-        return [first]
-    is_text = first.datatype is None and len(first.value) >= MIN_PARAGRAPH and is_prose(first.value)
-    if is_text and not listed[1:] and fact.how != "markup":
-        first.value = "\n".join(value.value for value in values)
-        return [first]
-    is_single = vocabulary.ontology.is_single(
-        destination.prop, destination.via[1] if destination.via else cls
-    )
-    return [first] if is_single or first.datatype not in (None, IRI, XSD + "anyURI") else [*values]
-
-
-def _with_currency(
-    filling: Filling, mention: Mention, destinations: Destinations, vocabulary: Vocabulary
-) -> Filling:
-    """A price keeps the currency it was written with, where the ontology has a place for it."""
-    code = mention.host.language
-    prices = vocabulary.properties_for("price", code)
-    for destination, values in list(filling.items()):
-        if destination.prop.iri in prices and isinstance(price := values[0], Attribute):
-            options = (
-                destinations.by_property.get(p) for p in vocabulary.properties_for("currency", code)
-            )
-            place = next(
-                (t for t in options if t and t.via == destination.via and t.kind == "literal"), None
-            )
-            currency = currency_in(price.quote, mention.host.observation.locale)
-            if place and currency and place not in filling:
-                filling[place] = [
-                    Attribute(place.prop.iri, currency, None, price.source, price.quote)
-                ]
-    return filling
+    listed = [x for x in (together if fact.label else alike) if x.fact.style & LISTED]
+    if fact.how == "heading":
+        return (
+            listed if listed[1:] else [x for x in together if x.fact.slot == together[0].fact.slot]
+        )
+    if fact.label:
+        return together
+    return alike if listed[1:] or fact.links or fact.how == "piece" else [best]

@@ -1,0 +1,191 @@
+"""Decide which property, if any, a set of like associations states, and which way round."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean
+from typing import NamedTuple
+
+from ontocrawl.graph.associations import HOLDING, Association
+from ontocrawl.graph.references import Statement
+from ontocrawl.graph.things import Thing
+from ontocrawl.mapping.models import Judge
+from ontocrawl.ontology.model import Property
+from ontocrawl.site.model import Traits
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+ACCEPT = -0.4
+"""In log-odds."""
+_SAMPLE = 60
+_MIN_MATCH = 0.65
+_USUAL = ("author", "place", "organisation", "category")
+"""The shapes whose properties a bare name most often stands for."""
+
+
+class Way(NamedTuple):
+    prop: Property
+    forward: bool
+    """Whether it runs from an association's source to its target."""
+
+
+@dataclass(eq=False)
+class Tie:
+    """Like associations, as statements of one property."""
+
+    associations: list[Association]
+    way: Way
+    features: Traits
+    score: float = 0.0
+
+    def statements(self) -> list[Statement]:
+        return [x.statement(self.way.prop, forward=self.way.forward) for x in self.associations]
+
+
+class WayChooser:
+    def __init__(self, classes: Mapping[Thing, str], vocabulary: Vocabulary, judge: Judge) -> None:
+        self.classes, self.vocabulary, self._judge = classes, vocabulary, judge
+        self.fitting, self.ways = cache(self._fitting), cache(self._ways)
+
+    def best_ties(self, found: Iterable[Association], labelled: Sequence[Statement]) -> list[Tie]:
+        """For each set of like associations its likeliest way, however unlikely; the surest first."""
+        sets = self._sets(found)
+        stated: dict[tuple[Thing, str], set[Thing]] = defaultdict(set)
+        for source, prop, target, *_ in labelled:
+            stated[source, prop.iri].add(target)
+            for inverse in prop.inverses:
+                stated[target, inverse].add(source)
+        pairs = Counter(x for own in sets for x in {frozenset(each[:2]) for each in own})
+        best = []
+        for own in sets:
+            if ties := list(self._ties(own, stated, pairs)):
+                for tie, score in zip(ties, self._judge(ties), strict=True):
+                    tie.score = score
+                best.append(max(ties, key=lambda tie: tie.score))
+        return sorted(best, key=lambda tie: -tie.score)
+
+    def general_ways(self, one: str, other: str) -> list[Way]:
+        """The most general properties that are made for two classes, and only one way round."""
+        ways = [x for x in self.ways(one, other) if x.prop.domain and x.prop.range]
+        ways = [x for x in ways if Way(x.prop, not x.forward) not in ways]
+        general = {iri for prop, _ in ways for iri in (prop.iri, *prop.inverses)}
+        return [way for way in ways if general.isdisjoint(way.prop.parents)]
+
+    def _sets(self, found: Iterable[Association]) -> list[list[Association]]:
+        sets: dict[object, dict[object, Association]] = defaultdict(dict)
+        for each in found:
+            code, families = each.page.language, [x.broad_class for x in each[:2]]
+            is_named = self.vocabulary.properties(code).best(each.label) >= _MIN_MATCH
+            key = each.kind, each.place, plain(each.label) * is_named, *families
+            sets[key].setdefault(each[:2], each)
+        return [list(own.values()) for own in sets.values()]
+
+    def _fitting(self, source: str, target: str) -> list[Property]:
+        allows = self.vocabulary.ontology.allows
+        return [x for x in self.vocabulary.crop.properties_of(source) if allows(x, source, target)]
+
+    def _ways(self, one: str, other: str) -> list[Way]:
+        forth, back = self.fitting(one, other), self.fitting(other, one)
+        inverses = {iri for prop in forth for iri in prop.inverses}
+        return [Way(x, True) for x in forth] + [
+            Way(x, False) for x in back if x.iri not in inverses
+        ]
+
+    def _ties(
+        self,
+        own: list[Association],
+        stated: Mapping[tuple[Thing, str], set[Thing]],
+        pairs: Counter[frozenset[Thing]],
+    ) -> Iterable[Tie]:
+        sample = own[:: len(own) // _SAMPLE + 1]
+        classes = Counter((self.classes[x.source], self.classes[x.target]) for x in sample)
+        fits: Counter[Way] = Counter()
+        for pair, count in classes.items():
+            fits.update(dict.fromkeys(self.ways(*pair), count))
+        if not fits:
+            return
+        first, general = own[0], self.general_ways(*classes.most_common(1)[0][0])
+        matches = self.vocabulary.properties(first.page.language).match(first.label)
+        matches = {iri: match for iri, match in matches.items() if match >= _MIN_MATCH}
+        shared = self._of_set(own, sample, pairs)
+        for way, count in fits.items():
+            names = {way.prop.iri} if way.forward else way.prop.inverses
+            match = max((matches.get(iri, 0) for iri in names), default=0)
+            best = max((x for iri, x in matches.items() if iri != way.prop.iri), default=0)
+            if match or (way.prop.domain and way.prop.range):
+                features = {
+                    "named by its label": match,
+                    "its label names another property": max(0, best - match),
+                    "the only way": general == [way],
+                    "one of few ways": (way in general) / len(general or [0]),
+                    "fits only some": 1 - count / len(sample),
+                    **{f"{name}, unnamed": x * (1 - match) for name, x in shared.items()},
+                    **self._of_meaning(way, first),
+                    **self._of_statements(way, own, sample, stated),
+                }
+                yield Tie(own, way, features)
+
+    def _of_set(
+        self, own: list[Association], sample: list[Association], pairs: Counter[frozenset[Thing]]
+    ) -> Traits:
+        first, vocabulary = own[0], self.vocabulary
+        sources, targets = {x.source for x in own}, {x.target for x in own}
+        is_person = first.target.broad_class in vocabulary.person_classes
+        names_class = vocabulary.classes(first.page.language).best(first.label) >= _MIN_MATCH
+        return {
+            first.kind: 1.0,
+            "of one family": vocabulary.are_kin(first.source.broad_class, first.target.broad_class),
+            "nearly all with all": len(own) / (len(sources) * len(targets)) * (len(sources) > 2),
+            "many people to one": is_person * min(2, max(0, math.log(len(own) / len(sources) / 5))),
+            "a lone case": len(sources) == 1,
+            "few cases": 1 / len(own),
+            "shown elsewhere too": fmean(pairs[frozenset(x[:2])] > 1 for x in sample),
+            "its label names a class": names_class,
+        }
+
+    def _of_meaning(self, way: Way, first: Association) -> Traits:
+        vocabulary, (prop, forward) = self.vocabulary, way
+        value = first.target if forward else first.source
+        code = first.page.language
+
+        def is_meant(shape: str, iris: Iterable[str]) -> float:
+            return max((vocabulary.properties_for(shape, code).get(x, 0) for x in iris), default=0)
+
+        holds = max(is_meant("holding", [prop.iri]), is_meant("within", prop.inverses))
+        within = max(is_meant("within", [prop.iri]), is_meant("holding", prop.inverses))
+        nests = (holds - within) * (1 if forward else -1) * (1 if first.kind in HOLDING else -1)
+        named = (vocabulary.classes("en").match(label.text) for label in prop.labels[:1])
+        above = vocabulary.ontology.above[self.classes[value]]
+        members = {member for union in prop.range for member in union}
+        is_person = value.broad_class in vocabulary.person_classes
+        usual = [shape for shape in _USUAL if is_person == (shape == "author")]
+        return {
+            "the usual property": max(is_meant(shape, [prop.iri]) for shape in usual) ** 8,
+            "called after its values' class": any(above & each.keys() for each in named),
+            "made for its values' class": value.broad_class in members,
+            "nested as it says": max(0, nests),
+            "nested against what it says": max(0, -nests),
+        }
+
+    def _of_statements(
+        self,
+        way: Way,
+        own: list[Association],
+        sample: list[Association],
+        stated: Mapping[tuple[Thing, str], set[Thing]],
+    ) -> Traits:
+        """How it compares with what labels state, and with what the property allows."""
+        prop, forward = way
+        ends = [(x.source, x.target) if forward else (x.target, x.source) for x in sample]
+        checks = [
+            value in told for subject, value in ends if (told := stated.get((subject, prop.iri)))
+        ]
+        subjects = len({x.source if forward else x.target for x in own})
+        is_single = self.vocabulary.ontology.is_single(prop, self.classes[ends[0][0]])
+        return {
+            "agrees with labels": sum(checks) / (len(checks) + 1),
+            "differs from labels": checks.count(False) / (len(checks) + 1),
+            "several values, where one is allowed": is_single * (1 - subjects / len(own)),
+        }

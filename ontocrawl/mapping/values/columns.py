@@ -1,0 +1,122 @@
+"""Like mentions' facts as columns: what stands under one label or in one place, and its parts."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ontocrawl.mapping.values.meanings import Meanings
+from ontocrawl.page.model import LISTED
+from ontocrawl.page.urls import site_name_of
+from ontocrawl.site.fields import untaught_facts
+from ontocrawl.site.model import OWN_LINK, Fact, Mention
+from ontocrawl.site.pages import Site
+from ontocrawl.site.shapes import TEXT, date_with_time, shapes_in
+from ontocrawl.text.text import plain
+
+WHOLE = ""
+SAMPLE = 16
+LABELLED = ("label", "heading", "markup", "meta", "script")
+"""The ways in which a field is labelled."""
+PASSING = ("unit", "words before", "anchor")
+"""Any word may stand so by a value, so these count only if the word names a property."""
+_MAX_TEXTS = 3
+
+
+class Key(NamedTuple):
+    how: str
+    label: str
+    slot: int
+
+
+@dataclass(eq=False)
+class Source:
+    """The facts with one label, or without a label in one place of a template."""
+
+    key: Key
+    facts: dict[Mention, list[Fact]] = field(default_factory=lambda: defaultdict(list))
+    _parts: dict[Mention, dict[str, list[Fact]]] = field(default_factory=dict)
+
+    @cached_property
+    def sample(self) -> list[Mention]:
+        return list(self.facts)[:: len(self.facts) // SAMPLE + 1]
+
+    def columns(self) -> list["Column"]:
+        shapes = (shape for mention in self.sample for shape in self.parts_of(mention))
+        return [Column(self, shape) for shape in dict.fromkeys(shapes)]
+
+    def parts_of(self, mention: Mention) -> dict[str, list[Fact]]:
+        if mention not in self._parts:
+            facts = self.facts.get(mention, [])
+            self._parts[mention] = _by_shape(facts, mention.host.locale, self.key.how)
+        return self._parts[mention]
+
+
+@dataclass(frozen=True)
+class Column:
+    source: Source
+    part: str
+    """WHOLE, or a shape. Words of no other shape are numbered: "text 1" is their first run."""
+
+    @property
+    def shape(self) -> str:
+        return TEXT if self.part.startswith(TEXT) else self.part
+
+    def facts_of(self, mention: Mention) -> list[Fact]:
+        if self.part == WHOLE and self.source.key.how != "shape":
+            return self.source.facts.get(mention, [])
+        return self.source.parts_of(mention).get(self.part, [])
+
+    def cells(self) -> list[tuple[Mention, list[Fact]]]:
+        """Those of a sample of the mentions."""
+        return [(x, facts) for x in self.source.sample if (facts := self.facts_of(x))]
+
+
+def sources_of(mentions: Sequence[Mention], meanings: Meanings, site: Site) -> list[Source]:
+    sources: dict[Key, Source] = {}
+    for mention in mentions:
+        for fact in _facts(mention, meanings, site):
+            is_named = fact.how == "shape" or meanings.named(fact.label, fact.how, mention.host)
+            if is_named or (fact.how in LABELLED and fact.how != "heading"):
+                key = Key(fact.how, fact.label if fact.how == "shape" else plain(fact.label), 0)
+            elif fact.how in PASSING:
+                continue
+            else:
+                fact = fact._replace(label="", how="plain") if fact.how == "heading" else fact
+                key = Key(fact.how, "", fact.slot)
+            (sources.get(key) or sources.setdefault(key, Source(key))).facts[mention].append(fact)
+    return list(sources.values())
+
+
+def _facts(mention: Mention, meanings: Meanings, site: Site) -> Iterator[Fact]:
+    for fact in untaught_facts(mention):
+        if fact.how != "anchor":
+            yield fact
+        elif not site.is_common_link(fact.text):
+            # An icon says nothing, but the site that it leads to does.
+            if site.is_outside(fact.text) and not meanings.named(
+                fact.label, "anchor", mention.host
+            ):
+                fact = fact._replace(label=site_name_of(fact.text))
+            yield fact
+    if mention.row and site.is_outside(mention.link) and mention.link.strip("/").count("/") < 4:
+        yield Fact("website", mention.link, "shape", slot=OWN_LINK)
+
+
+def _by_shape(facts: list[Fact], locale: str, how: str) -> dict[str, list[Fact]]:
+    if how == "shape":
+        return {facts[0].label: facts} if facts else {}
+    parts: dict[str, list[Fact]] = defaultdict(list, {WHOLE: facts})
+    texts = 0
+    for fact in facts if how not in PASSING else ():
+        for shape, text in shapes_in(fact, locale):
+            if shape == TEXT:
+                texts += not (texts and (fact.style & LISTED or fact.links))
+                if texts > _MAX_TEXTS or how in LABELLED:
+                    continue
+            links = tuple(x for x in fact.links if x[0] and x[0] in text and shape != "picture")
+            stated = date_with_time(fact.text, locale) if shape == "date" else ""
+            part = fact._replace(text=text, links=links, image="", stated=stated, whole=fact.quote)
+            parts[f"{TEXT} {texts}" if shape == TEXT else shape].append(part)
+    return parts

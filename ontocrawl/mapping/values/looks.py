@@ -1,0 +1,130 @@
+"""What a column's values look like, whatever the ontology."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean
+
+from ontocrawl.mapping.values.columns import WHOLE, Column
+from ontocrawl.memo import remembered
+from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, ITALIC
+from ontocrawl.site.model import Fact, Mention, Traits
+from ontocrawl.site.shapes import TEXT, is_prose, shapes_in
+from ontocrawl.text import wordnet
+from ontocrawl.text.glossary import to_english
+from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.lemmas import lemma
+from ontocrawl.text.locales import kinds_of_proper_name
+from ontocrawl.text.name_kinds import kinds_of_name
+from ontocrawl.text.names import split_names
+from ontocrawl.text.text import plain
+
+Cells = Sequence[tuple[Mention, list[Fact]]]
+_KINDS_OF_NOUN = {
+    "role": ("person",),
+    "venue": ("publication", "conference", "proceedings"),
+    "organisation": ("organization",),
+}
+_FAR = 400
+"""A value this many spans from the page's name is as far from it as can be."""
+_MIN_COVERAGE = 0.4
+
+
+def looks_of(column: Column, cells: Cells) -> Traits:
+    """By shape, the share of its cells that are nothing but that."""
+    if column.shape not in (WHOLE, TEXT):
+        return {column.shape: 1.0}
+    found: Counter[str] = Counter()
+    for mention, (fact, *_) in cells:
+        if column.shape == TEXT:
+            found.update(_sorts(fact.text, mention.host.locale))
+            found["venue"] += bool(fact.style & ITALIC)
+        else:
+            shapes = shapes_in(fact, mention.host.locale)
+            found.update({x for x, text in shapes if 2 * len(text) > len(fact.text) and x != TEXT})
+    looks = {shape: min(1.0, count / len(cells)) for shape, count in found.items() if count}
+    # A few journals among names of unknown things tell what those are.
+    return {shape: math.sqrt(share) for shape, share in looks.items()} if column.shape else looks
+
+
+def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
+    """`mentions` is the number of those that might have had it."""
+    source, firsts = column.source, [facts[0] for _, facts in cells]
+    coverage = len(cells) / len(source.sample) * len(source.facts) / mentions
+    distinct = len({tuple(fact.text for fact in facts) for _, facts in cells})
+    on_pages = fmean(not mention.row for mention, _ in cells)
+    return {
+        "rare": max(0.0, 1 - coverage / _MIN_COVERAGE),
+        "coverage": coverage,
+        "constant": (distinct == 1 and len(cells) > 3) * (0.2 + 0.8 * on_pages),
+        "few different": 1 - distinct / len(cells),
+        "several a thing": fmean(min(1, math.log(len(facts), 5)) for _, facts in cells),
+        "hidden": fmean(bool(fact.style & HIDDEN) for fact in firsts),
+        "aside": fmean(bool(fact.style & ASIDE) for fact in firsts),
+        "a heading": fmean(bool(fact.style & HEADING) for fact in firsts),
+        "prose": fmean(len(fact.text) > 60 and is_prose(fact.text) for fact in firsts),
+        "linked": fmean(bool(fact.links) for fact in firsts),
+        "far": fmean(distance(facts[0], mention) for mention, facts in cells),
+        "first": fmean(facts[0].at == _first_place(mention) for mention, facts in cells),
+        "its own name": fmean(plain(facts[0].text) in plain(x.name) for x, facts in cells),
+        "no value": fmean(map(_is_no_value, firsts)),
+    }
+
+
+def distance(fact: Fact, mention: Mention) -> float:
+    """From 0 to 1. What a page says of its subject comes soon after the name."""
+    if mention.row or fact.at < 0:
+        return 0.0
+    gap = fact.at - (name.start if (name := mention.host.name_line) else 0)
+    return min(1.0, (gap if gap >= 0 else -4 * gap) / _FAR)
+
+
+@remembered
+def nouns_in(text: str, code: str) -> tuple[str, ...]:
+    """In English, the last of each of its short parts."""
+    parts = [plain(part).split() for part in split_names(text)[:3]]
+    return tuple(_in_english(words[-1], code) for words in parts if 0 < len(words) < 4)
+
+
+def _in_english(word: str, code: str) -> str:
+    return next(iter(to_english(code).get(lemma(word, code), ())), lemma(word, "en"))
+
+
+def _first_place(mention: Mention) -> int:
+    """That of the first words after its name."""
+    name = mention.host.name_line
+    start = name.start if name and not mention.row else -2
+    texts = (x for x in mention.facts if x.how in ("plain", "label") and plain(x.text))
+    return next(
+        (x.at for x in texts if (x.at > start or x.at == -1) and x.text != mention.name), -9
+    )
+
+
+def _is_no_value(fact: Fact) -> bool:
+    kinds = "function_words", "controls", "honorifics"
+    return any(plain(fact.text) in in_any_language(kind) for kind in kinds) and len(
+        fact.text
+    ) < 6 + 20 * bool(fact.links)
+
+
+@remembered
+def _sorts(text: str, locale: str) -> frozenset[str]:
+    words, kinds = plain(text).split()[:12], kinds_of_name(text[:80])
+    nouns = (_in_english(word, locale.partition("-")[0]) for word in words if len(word) > 3)
+    found = {sort for noun in nouns for sort in _sorts_of_noun(noun)}
+    proper = {kinds_of_proper_name(locale).get(plain(name)) for name in split_names(text)}
+    found |= {kind for kind in proper if kind and len(proper) == 1}
+    found |= {"organisation"} if kinds.organisation > 0.6 else set()
+    return frozenset(found | ({"place"} if kinds.place > 0.6 else set()))
+
+
+@remembered
+def _sorts_of_noun(noun: str) -> list[str]:
+    above = {each for sense in wordnet.senses(noun)[:2] for each in wordnet.path_to_root(sense)}
+    return [sort for sort in _KINDS_OF_NOUN if not above.isdisjoint(_senses(sort))]
+
+
+@cache
+def _senses(sort: str) -> set[int]:
+    return {sense for noun in _KINDS_OF_NOUN[sort] for sense in wordnet.senses(noun)[:1]}

@@ -1,0 +1,60 @@
+"""What is known of a thing from elsewhere, which shows what an unlabelled column holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from ontocrawl.memo import remembered
+from ontocrawl.site.model import Mention, Table
+from ontocrawl.site.pages import SitePage
+from ontocrawl.text.names import key_without_titles, name_key, split_names
+from ontocrawl.text.values import XSD, read_value
+from ontocrawl.text.vocabulary import Vocabulary
+
+Keys = Mapping[str, set[str]]
+"""By property, the keys of its values."""
+_MAX_COMPARED = 120
+
+
+class Witnesses:
+    def __init__(self, placed: Iterable[tuple[Table, Mention]], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._pages: dict[SitePage, Mention] = {}
+        self._classes: dict[str, set[str]] = defaultdict(set)
+        for table, mention in placed:
+            self._classes[mention.key].add(str(table.cls))
+            self._classes[mention.link].add(str(table.cls))
+            if mention.page and not mention.row:
+                self._pages[mention.page] = mention
+
+    def classes_of(self, name: str, link: str) -> set[str]:
+        """Those of the placed things that a name or a link may be."""
+        found = self._classes.get(link) if link else None
+        return found or self._classes.get(key_without_titles(name), set())
+
+    def known(self, mention: Mention) -> Keys:
+        """The values that OB has for it."""
+        vocabulary = self._vocabulary
+        return {
+            iri: {key for value in values for key in vocabulary.spellings(value)}
+            for known in vocabulary.known.get(name_key(mention.name), ())[:1]
+            for iri, values in known.values.items()
+        }
+
+    def on_its_page(self, mention: Mention) -> Keys:
+        """For a row, the values that its own page has been read to give."""
+        found = defaultdict(set)
+        if mention.row and mention.page and (own := self._pages.get(mention.page)):
+            for each in (*own.attributes, *(x for part in own.parts for x in part.attributes)):
+                found[each.property].add(name_key(each.value[:_MAX_COMPARED]))
+            for reference in own.references:
+                found[reference.property].add(name_key(reference.name))
+        return found
+
+
+@remembered
+def keys_of(text: str, locale: str) -> frozenset[str]:
+    """The forms in which a value may be held that a page writes like this."""
+    kinds = ("decimal", "date", "duration") if any(map(str.isdigit, text)) else ()
+    typed = (read_value(text, XSD + kind, locale) for kind in kinds)
+    texts = text[:_MAX_COMPARED], *split_names(text[: 3 * _MAX_COMPARED]), *typed
+    return frozenset(name_key(each) for each in texts if each)

@@ -1,17 +1,13 @@
 """Sets of entities that are one thing, and what speaks for or against joining two."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import product
 
-from ontocrawl.graph.literals import comparable, global_key
+from ontocrawl.graph.sameness import Sameness, Values, clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Entity
-from ontocrawl.ontology.model import local_name
 from ontocrawl.text.names import name_key, name_parts, without_titles
-
-_NAMES = ("name", "title")
 
 
 @dataclass(eq=False, slots=True)
@@ -30,8 +26,7 @@ class Cluster:
     mentions: list[Mention]
     graphs: set[int]
     types: set[str]
-    values: dict[str, set[str]]
-    """For each property, its values in comparable form."""
+    values: Values
 
     @property
     def neighbours(self) -> set["Cluster"]:
@@ -41,7 +36,7 @@ class Cluster:
 
 class Clusters:
     def __init__(self, graphs: Sequence[Sequence[Entity]], schema: Schema) -> None:
-        self._schema = schema
+        self._schema, self.sameness = schema, Sameness(schema)
         found = [Mention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
         # From here on nothing depends on the order in which the graphs were given.
         self.mentions = sorted(
@@ -50,7 +45,8 @@ class Clusters:
         self.by_iri = {(each.graph, each.entity.iri): each for each in self.mentions}
         for each in self.mentions:
             entity = each.entity
-            each.cluster = Cluster([each], {each.graph}, {entity.type}, self._values(entity))
+            values = self.sameness.values_of(entity.attributes, entity.label)
+            each.cluster = Cluster([each], {each.graph}, {entity.type}, values)
             for relation in entity.relations:
                 if target := self.by_iri.get((each.graph, relation.target)):
                     each.links.append((relation.property, target))
@@ -82,43 +78,16 @@ class Clusters:
             return max(distinct, key=lambda name: _fullness(name, labels.count(name)))
         return max(distinct, key=lambda name: (labels.count(name), not name.isupper(), len(name)))
 
-    def are_disjoint(self, one: Cluster, other: Cluster) -> bool:
-        return any(self._schema.are_disjoint(*pair) for pair in product(one.types, other.types))
-
-    def are_kin(self, one: Cluster, other: Cluster) -> bool:
-        return any(self._schema.are_kin(*pair) for pair in product(one.types, other.types))
-
     def conflict(self, one: Cluster, other: Cluster) -> bool:
-        """Whether their classes, keys or single-valued properties show them to be two things."""
-        schema, types = self._schema, one.types | other.types
-
-        def is_single(prop: str) -> bool:
-            return any(schema.is_single(prop, cls) for cls in types)
-
-        if self.are_disjoint(one, other) or (self.known(one) and self.known(other)):
+        """Whether their own descriptions or what they point to show them to be two things."""
+        if self.sameness.conflict(one, other) or (self.known(one) and self.known(other)):
             return True
-        if any(schema.is_global_key(p) or is_single(p) for p in clashes(one.values, other.values)):
-            return True
-        return any(map(is_single, clashes(_targets(one), _targets(other))))
+        rivals = clashes(_targets(one), _targets(other))
+        return any(self.sameness.is_single(prop, one, other) for prop in rivals)
 
     def known(self, cluster: Cluster) -> set[str]:
         """OB's own IRIs for it."""
-        return {each.entity.iri for each in cluster.mentions} & self._schema.known
-
-    def _values(self, entity: Entity) -> dict[str, set[str]]:
-        values: dict[str, set[str]] = defaultdict(set)
-        for each in entity.attributes:
-            if self._schema.is_global_key(each.property):
-                values[each.property].add(global_key(each.value))
-            # A name that is repeated as a value says nothing more, and may be spelt otherwise.
-            elif each.value != entity.label or local_name(each.property).lower() not in _NAMES:
-                values[each.property].add(comparable(each))
-        return values
-
-
-def clashes(one: dict[str, set[str]], other: dict[str, set[str]]) -> Iterable[str]:
-    """The properties that both have, with no value in common."""
-    return (prop for prop in one.keys() & other.keys() if one[prop].isdisjoint(other[prop]))
+        return {each.entity.iri for each in cluster.mentions} & self._schema.individuals.keys()
 
 
 def _targets(cluster: Cluster) -> dict[str, set[str]]:

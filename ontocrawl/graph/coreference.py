@@ -6,7 +6,8 @@ from itertools import combinations
 
 from rdflib import OWL
 
-from ontocrawl.graph.clusters import Cluster, Clusters, Mention, clashes
+from ontocrawl.graph.clusters import Cluster, Clusters, Mention
+from ontocrawl.graph.sameness import clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Entity
 from ontocrawl.text.languages import languages
@@ -18,8 +19,6 @@ SAME_AS = str(OWL.sameAs)
 MINTED = "urn:ontocrawl:"
 _MAX_NAMESAKES = 200
 _MAX_ROUNDS = 5
-_MIN_KEY_LENGTH = 8
-"""Shorter than any DOI, ISBN or GTIN: "n/a" and "0" identify nothing."""
 Namesakes = dict[Cluster, list[Cluster]]
 
 
@@ -64,7 +63,7 @@ class _Coreference:
         entity = mention.entity
         iris = [entity.iri, *(each.value for each in entity.attributes if each.property == SAME_AS)]
         iris += [each.target for each in entity.relations if each.property == SAME_AS]
-        return [iri for iri in iris if not local_iris or iri in self._schema.known]
+        return [iri for iri in iris if not local_iris or iri in self._schema.individuals]
 
     def _only_share_a_name(self, one: Cluster, other: Cluster) -> bool:
         """A crawl makes an IRI from a name, so two portals on one host may make the same."""
@@ -76,28 +75,20 @@ class _Coreference:
         is_minted = one.mentions[0].entity.iri.startswith(MINTED)
         if is_minted and all(pages) and pages[0].isdisjoint(pages[1]):
             return self._clusters.conflict(one, other)
-        return self._clusters.are_disjoint(one, other)
+        return self._clusters.sameness.are_disjoint(one, other)
 
     def _keys(self, mention: Mention) -> Iterator[Hashable]:
-        schema, values = self._schema, mention.cluster.values
-        for prop in sorted({each.property for each in mention.entity.attributes} & values.keys()):
-            if schema.is_global_key(prop):
-                yield from sorted(v for v in values[prop] if len(v.lstrip("0")) >= _MIN_KEY_LENGTH)
-            elif schema.is_inverse_functional(prop):
-                yield from ((prop, value) for value in sorted(values[prop]) if value)
+        values = mention.cluster.values
+        own = {each.property for each in mention.entity.attributes} & values.keys()
+        yield from self._clusters.sameness.keys({prop: values[prop] for prop in own})
         for prop, target in mention.links:
-            if schema.is_inverse_functional(prop):
+            if self._schema.is_inverse_functional(prop):
                 yield prop, target.cluster
 
     def _cannot_share_a_key(self, one: Cluster, other: Cluster) -> bool:
-        """A chapter may carry its book's ISBN, but has a class or a DOI of its own."""
         clusters = self._clusters
-        return (
-            clusters.are_disjoint(one, other)
-            or not clusters.are_kin(one, other)
-            or bool(clusters.known(one) and clusters.known(other))
-            or any(map(self._schema.is_global_key, clashes(one.values, other.values)))
-        )
+        are_known = bool(clusters.known(one) and clusters.known(other))
+        return are_known or not clusters.sameness.may_share_a_key(one, other)
 
     def _part_signature(self, mention: Mention) -> Iterator[Hashable]:
         """Offers, addresses and nameless objects are one if their owner and all they say are."""
@@ -133,7 +124,8 @@ class _Coreference:
         variants: Namesakes = {}
         for person, name in people.items():
             found = {v for g in indexes.keys() - person.graphs for v in indexes[g].variants(name)}
-            variants[person] = sorted(found, key=order.__getitem__)
+            agreeing = (each for each in found if not clashes(each.values, person.values))
+            variants[person] = sorted(agreeing, key=order.__getitem__)
         return variants
 
     def _join_namesakes(self, namesakes: Namesakes) -> None:
@@ -161,7 +153,7 @@ class _Coreference:
         """Namesakes within a graph were kept apart on purpose."""
         return (
             one.graphs.isdisjoint(other.graphs)
-            and self._clusters.are_kin(one, other)
+            and self._clusters.sameness.are_kin(one, other)
             and not self._clusters.conflict(one, other)
         )
 

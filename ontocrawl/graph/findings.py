@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.identity import Things
+from ontocrawl.graph.index import UNKNOWN, Origin
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.relations import Relations
 from ontocrawl.graph.things import Thing
@@ -27,6 +28,7 @@ class Findings:
     """The relations that a label names."""
     judge: Judge
     """Of the others."""
+    origin: Origin = UNKNOWN
 
     def bare_entities(self) -> list[Entity]:
         """With their table's class and without relations."""
@@ -82,6 +84,10 @@ class Findings:
         kind = self.vocabulary.ontology.classes[part.cls].labels[0].text
         sources = list(dict.fromkeys(attribute.source for attribute in part.attributes))
         label = f"{owner.label} ({kind})"
+        if self.vocabulary.crop.quantity_through(
+            self.vocabulary.ontology.properties[part.property]
+        ):
+            label = " ".join(each.value for each in part.attributes)
         return Entity(
             part.iri, part.cls, label, [], list(part.attributes), [], sources, owner.confidence
         )

@@ -1,8 +1,10 @@
-"""Coreference: which mentions are one and the same thing."""
+"""Join a site's mentions into things: by link, by key and by name."""
 
-from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from ontocrawl.graph.hierarchy import most_specific
+from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
+from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.splits import Splits
 from ontocrawl.graph.things import Thing
 from ontocrawl.page.urls import address_of, is_in_page, is_web
@@ -10,12 +12,10 @@ from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import Site
 from ontocrawl.text.names import NameIndex, name_key, without_titles
 from ontocrawl.text.naming import clean_name, names_agree, split_gloss
-from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
 
 MAX_OTHER_NAMES = 5
 _MAX_NAMESAKES = 30
-_MAX_COMPARED_LENGTH = 60
 
 
 class Things:
@@ -26,9 +26,10 @@ class Things:
         self._split_off: dict[object, Thing] = {}
         self.all: list[Thing] = []
         self._by_link: dict[str, Thing] = {}
-        self._by_key: dict[tuple[str, str], Thing] = {}
+        self.sameness = Sameness(Schema([vocabulary]))
+        self._by_key: dict[Hashable, Thing] = {}
         self._by_name: NameIndex[Thing] = NameIndex()
-        self._values: dict[Thing, dict[str, set[str]]] = {}
+        self._values: dict[Thing, Values] = {}
         """Only for things that have had a namesake."""
 
     def at(self, url: str) -> Thing | None:
@@ -63,16 +64,17 @@ class Things:
             and not names_agree(thing.name, mention.name)
         ):
             thing = None  # two people may link to one employer
-        values = self._compared_values(mention)
-        keys = [
-            (prop, v)
-            for prop in values.keys() & self._vocabulary.keys
-            for v in sorted(values[prop])
+        own = Description({cls}, self._values_in(mention))
+        keys = [*self.sameness.keys(own.values)]
+        codes = [
+            (p, x)
+            for p in sorted(own.values.keys() & self._vocabulary.identifiers)
+            for x in sorted(own.values[p])
         ]
         if group := self._splits.group_of(mention):
-            thing, keys = self._split_off.get(group), []
+            thing, keys, codes = self._split_off.get(group), [], []
         elif not thing or thing in self._split_off.values():
-            thing = self._by_same_key(keys, cls, mention) or self._namesake(mention, cls, values)
+            thing = self._by_same_key(keys, codes, own, mention) or self._namesake(mention, own)
         if thing is None:
             thing = Thing(mention.name, str(table.cls), mention.confidence, table)
             self.all.append(thing)
@@ -83,12 +85,18 @@ class Things:
         thing.add_classes(mention.classes)
         if is_web(mention.link):
             self._by_link.setdefault(self._link_key(mention.link), thing)
-        self._by_key.update((key, thing) for key in keys if key not in self._by_key)
+        self._by_key.update((key, thing) for key in (*keys, *codes) if key not in self._by_key)
         if thing in self._values:
-            self._values[thing] = values | self._values[thing]
+            self._values[thing] = {**own.values, **self._values[thing]}
         for name in names:
             self._by_name.add(name, thing, is_person=is_person and name == mention.name)
         return thing
+
+    def description_of(self, thing: Thing) -> Description:
+        """Each property's values come from the first mention that has any."""
+        found = map(self._values_in, reversed(thing.mentions))
+        values = {prop: each for values in found for prop, each in values.items()}
+        return Description({thing.broad_class, *thing.classes}, values)
 
     def add_name(self, name: str, thing: Thing) -> None:
         self._by_name.add(name, thing, is_person=False)
@@ -113,57 +121,68 @@ class Things:
     def _are_kin(self, cls: str, thing: Thing) -> bool:
         return self._vocabulary.are_kin(cls, thing.broad_class)
 
-    def _values_of(self, thing: Thing) -> dict[str, set[str]]:
-        """Each property's values come from the first mention that has any."""
+    def _described(self, thing: Thing) -> Description:
         if thing not in self._values:
-            found = map(self._compared_values, reversed(thing.mentions))
-            self._values[thing] = {prop: each for values in found for prop, each in values.items()}
-        return self._values[thing]
-
-    def _compared_values(self, mention: Mention) -> dict[str, set[str]]:
-        values: dict[str, set[str]] = defaultdict(set)
-        for attribute in (
-            *mention.attributes,
-            *(a for part in mention.parts for a in part.attributes),
-        ):
-            if (
-                len(attribute.value) <= _MAX_COMPARED_LENGTH
-                or attribute.property in self._vocabulary.keys
-            ):
-                values[attribute.property].add(plain(attribute.value).replace(" ", ""))
-        return values
-
-    def _by_same_key(self, keys: list[tuple[str, str]], cls: str, mention: Mention) -> Thing | None:
-        """Shops reuse an SKU and offices share an address, so the names must agree too."""
-        found = (self._by_key[key] for key in sorted(keys) if key in self._by_key)
-        is_global = any(self._vocabulary.is_global_key(prop) for prop, _ in keys)
-        fitting = (
-            t
-            for t in found
-            if self._are_kin(cls, t) and (is_global or names_agree(t.name, mention.name))
+            self._values[thing] = dict(self.description_of(thing).values)
+        return Description(
+            {most_specific(thing.classes, self._vocabulary.crop)}, self._values[thing]
         )
-        return next(fitting, None)
 
-    def _namesake(self, mention: Mention, cls: str, values: dict[str, set[str]]) -> Thing | None:
-        exact = self._by_name.exactly(mention.name) or self._by_name.exactly(
-            split_gloss(mention.name)[0]
-        )
+    def _values_in(self, mention: Mention) -> Values:
+        parts = (each for part in mention.parts for each in part.attributes)
+        return self.sameness.values_of((*mention.attributes, *parts), mention.name)
+
+    def _by_same_key(
+        self,
+        keys: Sequence[Hashable],
+        codes: Sequence[Hashable],
+        own: Description,
+        mention: Mention,
+    ) -> Thing | None:
+        """Shops reuse an SKU, so for a mere code the names must agree too."""
+        for key in (*keys, *codes):
+            if (thing := self._by_key.get(key)) and self._are_kin(min(own.types), thing):
+                is_named_so = names_agree(thing.name, mention.name)
+                if key in keys and not (is_named_so or self._in_one_list(mention, thing)):
+                    is_named_so = self.sameness.may_share_a_key(own, self._described(thing))
+                if is_named_so and not self._are_other_rows(mention, own, thing):
+                    return thing
+        return None
+
+    def _namesake(self, mention: Mention, own: Description) -> Thing | None:
+        (cls,), index = own.types, self._by_name
+        exact = index.exactly(mention.name) or index.exactly(split_gloss(mention.name)[0])
         is_person = cls in self._vocabulary.person_classes
-        named = exact or (self._by_name.variants(mention.name) if is_person else [])
+        named = exact or (index.variants(mention.name) if is_person else [])
         kin = [
-            t
-            for t in named[:_MAX_NAMESAKES]
-            if self._are_kin(cls, t) and not self._differ(mention, cls, values, t)
-            if t not in self._split_off.values()
+            thing
+            for thing in named[:_MAX_NAMESAKES]
+            if self._are_kin(cls, thing) and thing not in self._split_off.values()
+            if not self._differ(mention, own, thing, is_variant=not exact)
         ]
-        if exact and kin[1:]:  # the one that most is known about in common
-            return max(
-                kin,
-                key=lambda t: sum(
-                    bool(v & self._values_of(t).get(p, set())) for p, v in values.items()
-                ),
-            )
-        return kin[0] if len(kin) == 1 else None
+
+        def in_common(thing: Thing) -> int:
+            known = self._described(thing).values
+            return sum(bool(values & known.get(prop, set())) for prop, values in own.values.items())
+
+        return max(kin, key=in_common) if kin and (exact or not kin[1:]) else None
+
+    def _in_one_list(self, mention: Mention, thing: Thing) -> bool:
+        """Whether both are in a column that has a row, or a page, for each of its things."""
+        column = mention.column
+        is_there = any(each.column is column for each in thing.mentions[:_MAX_NAMESAKES])
+        return is_there and mention.has_its_cell and column.names_each_once
+
+    def _are_other_rows(self, mention: Mention, own: Description, thing: Thing) -> bool:
+        """Two rows of one list are one thing only if they have its name and say the same."""
+        if not self._in_one_list(mention, thing):
+            return False
+        rows = [each for each in thing.mentions[:_MAX_NAMESAKES] if each.column is mention.column]
+        if all(name_key(each.name) != name_key(mention.name) for each in rows):
+            return True
+        place = mention.host, mention.cell.section
+        beside = (each for each in rows if (each.host, each.cell.section) == place)
+        return any(clashes(own.values, self._values_in(each)) for each in beside)
 
     def _owner(self, mention: Mention) -> Thing | None:
         """The thing in whose page a mention has its place."""
@@ -171,26 +190,26 @@ class Things:
         return self.at(page) if fragment else None
 
     def _differ(
-        self, mention: Mention, cls: str, values: dict[str, set[str]], thing: Thing
+        self, mention: Mention, own: Description, thing: Thing, *, is_variant: bool
     ) -> bool:
         """Whether a namesake is known to be another thing."""
-        vocabulary, known = self._vocabulary, self._values_of(thing)
-        ontology, other = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
-        shared = values.keys() & known.keys()
+        vocabulary, known = self._vocabulary, self._described(thing)
+        (cls,), (other,), ontology = own.types, known.types, vocabulary.ontology
         if mention.host.language != thing.mentions[0].host.language:  # texts are translated
-            shared -= {each.property for each in mention.attributes if not each.datatype}
-            shared |= values.keys() & known.keys() & vocabulary.keys
-        clashes = {prop for prop in shared if values[prop].isdisjoint(known[prop])}
-        if any(
-            p in vocabulary.keys or ontology.is_single(ontology.properties[p], cls) for p in clashes
-        ):
+            texts = {
+                x.property for x in mention.attributes if not x.datatype
+            } - vocabulary.identifiers
+            own = own._replace(values={p: x for p, x in own.values.items() if p not in texts})
+        if self.sameness.conflict(own, known) or self._are_other_rows(mention, own, thing):
             return True
-        if clashes and mention.row and mention.host.answers_for:  # a database lists each once
+        differing = clashes(own.values, known.values)
+        is_person = cls in vocabulary.person_classes
+        # A database lists each thing once, and a variant of a name is little to go by.
+        if differing and mention.row and mention.host.answers_for:
+            return True
+        if is_variant and not vocabulary.contacts.isdisjoint(differing):
             return True
         is_other_kind = not (ontology.is_a(cls, other) or ontology.is_a(other, cls))
-        if is_other_kind and ontology.are_disjoint(cls, other):
-            return True
-        is_person = cls in vocabulary.person_classes
         has_own_address = (
             is_web(mention.link)
             and not self._site.is_outside(mention.link)
@@ -208,7 +227,7 @@ class Things:
         if has_own_address and others:  # two pages, so any difference makes them two things
             side_by_side = any(m.row and mention.row and m.host is mention.host for m in others)
             return (
-                bool(clashes)
+                bool(differing)
                 or (is_other_kind and not is_person)
                 or (side_by_side and not mention.page)
             )

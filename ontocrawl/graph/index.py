@@ -1,8 +1,9 @@
 """Find a graph's entities by the keys that lessons have for them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from ontocrawl.items import Entity
 from ontocrawl.lessons import EntityKey
@@ -11,10 +12,22 @@ from ontocrawl.text.names import name_key
 from ontocrawl.text.naming import names_agree
 
 
+class Origin(NamedTuple):
+    """What keeps a lesson about one thing from passing to another."""
+
+    start: str
+    """The portal's address."""
+    given: Container[str]
+    """The ends of all IRIs that it has ever given out."""
+
+
+UNKNOWN = Origin("", ())
+
+
 class EntityIndex:
-    def __init__(self, entities: Iterable[Entity], base_iri: str) -> None:
+    def __init__(self, entities: Iterable[Entity], base_iri: str, origin: Origin = UNKNOWN) -> None:
         self.by_iri = {entity.iri: entity for entity in entities}
-        self.base_iri = base_iri
+        self.base_iri, self._origin = base_iri, origin
 
     def key_of(self, iri: str) -> EntityKey:
         entity = self.by_iri[iri]
@@ -23,9 +36,14 @@ class EntityIndex:
 
     def find(self, key: EntityKey) -> str | None:
         """Its IRI. Another workspace may have given it another one."""
-        for iri in (self.base_iri + key.id, key.id):
-            if iri in self.by_iri:
-                return iri
+        if key.id in self.by_iri:
+            return key.id
+        if key.page and not _is_under(key.page, self._folder):
+            return None  # it is another portal's, on the same host
+        if (iri := self.base_iri + key.id) in self.by_iri:
+            return iri
+        if key.id in self._origin.given:
+            return None  # its thing has gone
         there = [e for e in self.named(key.name) if key.page in map(path_of, e.sources)]
         if not there:  # the site may have changed the name on the entity's own page
             own = self._by_first_page.get(key.page, [])
@@ -34,6 +52,14 @@ class EntityIndex:
 
     def named(self, name: str) -> list[Entity]:
         return self._by_name.get(name_key(name), [])
+
+    @cached_property
+    def _folder(self) -> str:
+        """That of the start page, if the portal keeps to it."""
+        start = path_of(self._origin.start) if self._origin.start else ""
+        folder = start.rpartition("/")[0] if "." in start.rpartition("/")[2] else start.rstrip("/")
+        pages = (page for entity in self.by_iri.values() for page in entity.sources)
+        return folder if all(_is_under(path_of(page), folder) for page in pages) else ""
 
     @cached_property
     def _by_name(self) -> dict[str, list[Entity]]:
@@ -50,3 +76,7 @@ class EntityIndex:
             for page in entity.sources[:1]:
                 found[path_of(page)].append(entity)
         return found
+
+
+def _is_under(path: str, folder: str) -> bool:
+    return f"{path}/".startswith((f"{folder}/", f"{folder}?"))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gathering import gather
 from ontocrawl.graph.identity import Things
+from ontocrawl.graph.index import Origin
 from ontocrawl.graph.iris import assign_iris
 from ontocrawl.graph.references import Resolver
 from ontocrawl.graph.settling import settle_values
@@ -38,7 +39,8 @@ def interpret(
         shelf.hold(page, cls)
     site = Site(shelf, start, redirects)
     findings = things_in(find_tables(site), site, vocabulary, lessons)
-    assign_iris(findings.things.all, vocabulary, base_iri, minted)
+    assign_iris(findings.things, vocabulary, base_iri, minted)
+    findings.origin = Origin(start, set(minted.values()))
     for thing in findings.things.all:
         settle_values(thing, vocabulary)
     return findings

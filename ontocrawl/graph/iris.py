@@ -1,50 +1,54 @@
-"""Readable IRIs that stay the same from crawl to crawl."""
+"""Readable IRIs that follow their things from crawl to crawl, and never pass to another."""
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import MutableMapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from typing import NamedTuple
 from urllib.parse import quote
 
+from ontocrawl.graph.identity import Things
 from ontocrawl.graph.splits import mention_of
 from ontocrawl.graph.things import Thing
+from ontocrawl.ontology.model import local_name
 from ontocrawl.text.names import name_key
-from ontocrawl.text.text import plain
+from ontocrawl.text.text import plain, shared_start
 from ontocrawl.text.vocabulary import Vocabulary
 
 BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
-_MAX_SLUG = 80
+_MAX_SLUG, _MIN_SHARED = 80, 4
+_KEY = re.compile(r"(\S+) is (\S+) of a ")
+_AT = re.compile(r"(\S*) at (/.*?)(?: as .*)?")
+
+
+class _Marks(NamedTuple):
+    """The texts by which the workspace knows a thing again."""
+
+    keys: list[str]
+    """Each of an identifier that no other thing has."""
+    place: str
+    """Its name with its own page, or else with the page that lists it."""
+    record: str
+    """Its name with its values."""
+    names: list[str]
 
 
 def assign_iris(
-    things: list[Thing], vocabulary: Vocabulary, base: str, minted: MutableMapping[str, str]
+    things: Things, vocabulary: Vocabulary, base: str, minted: MutableMapping[str, str]
 ) -> None:
     """Give each thing OB's IRI for it, the one that it had before, or a new one.
 
-    `minted` maps what identifies a thing to the end of its IRI, and is brought up to date.
+    `minted` maps marks to the ends of IRIs, and is brought up to date.
     """
-    used: set[str] = set()
-    for thing in things:
-        if (known := _known_iri(thing, vocabulary)) and known not in used:
-            used.add(known)
-            thing.iri = known
-    keys = {thing: _keys(thing, vocabulary) for thing in things if not thing.iri}
-    twins = Counter(own[0] for own in keys.values())
-    for thing, own in keys.items():  # namesakes on one page are told apart by their records
-        own[0] += f" as {mention_of(thing.mentions[0])[1]}" if twins[own[0]] > 1 else ""
-    for rank in range(3):  # every claim by page comes before any claim by name
-        for thing, own in keys.items():
-            slug = minted.get(own[rank]) if own[rank:] and not thing.iri else None
-            if slug and base + slug not in used:
-                thing.iri = base + slug
-                used.add(thing.iri)
-    reserved = {
-        *minted.values(),
-        *(iri.removeprefix(base) for iri in vocabulary.ontology.individuals),
-    }
-    namesakes = Counter(slug_of(thing.name) for thing in keys)
-    for thing, own in keys.items():
-        slug, salt = slug_of(thing.name), own[0]
+    _take_known(things, vocabulary)
+    marks = _marks_of([thing for thing in things.all if not thing.iri], things, vocabulary)
+    for thing, slug in _Memory(minted, things).claims(marks):
+        thing.iri = base + slug
+    known = (iri.removeprefix(base) for iri in vocabulary.ontology.individuals)
+    reserved = {*minted.values(), *known}
+    namesakes = Counter(slug_of(thing.name) for thing in marks)
+    for thing, own in marks.items():
+        slug, salt = slug_of(thing.name), own.place
         clashes = namesakes[slug] > 1 or not slug
         while not thing.iri:
             if clashes or slug in reserved:
@@ -53,36 +57,8 @@ def assign_iris(
             else:
                 thing.iri = base + slug
                 reserved.add(slug)
-        minted.update(dict.fromkeys(own, thing.iri.removeprefix(base)))
-
-
-def _known_iri(thing: Thing, vocabulary: Vocabulary) -> str | None:
-    crop = vocabulary.crop
-    family = set(vocabulary.family(thing.broad_class))
-    for name in (thing.name, *thing.other_names):
-        fitting = [
-            known
-            for known in vocabulary.known.get(name_key(name), ())
-            if any(family & crop.ontology.above[cls] for cls in known.types)
-            if not any(crop.ontology.are_disjoint(a, b) for a in known.types for b in thing.classes)
-        ]
-        if len(fitting) == 1:
-            types = map(crop.stand_in, sorted(fitting[0].types))
-            thing.add_classes({cls: 1.0 for cls in types if cls in crop.classes})
-            return fitting[0].iri
-    return None
-
-
-def _keys(thing: Thing, vocabulary: Vocabulary) -> list[str]:
-    name = name_key(thing.name)
-    pages = sorted(mention.page.key.partition("/")[2] for mention in thing.mentions if mention.page)
-    top = vocabulary.crop.lineage(thing.broad_class)[-1]
-    # With the name in it, an address that is reused for something else does not pass its IRI on.
-    if pages:
-        return [f"{name} at /{pages[0]}", f"{name} a {top}"]
-    # The last one holds when the list that shows it is given another class.
-    shown = min(mention.host.key.partition("/")[2] for mention in thing.mentions)
-    return [f"{name} a {top} on /{shown}", f"{name} a {top}", f"{name} on /{shown}"]
+        texts = *own.keys, own.place, own.record, *own.names
+        minted.update(dict.fromkeys(filter(None, texts), thing.iri.removeprefix(base)))
 
 
 def slug_of(name: str) -> str:
@@ -90,3 +66,133 @@ def slug_of(name: str) -> str:
     if len(slug) > _MAX_SLUG:
         slug = slug[:_MAX_SLUG].rpartition(" ")[0] or slug[:_MAX_SLUG]
     return quote(slug.replace(" ", "-"))
+
+
+def _take_known(things: Things, vocabulary: Vocabulary) -> None:
+    """Keys beat names."""
+    crop, sameness, used = vocabulary.crop, things.sameness, set()
+    for by_key in (True, False) if crop.ontology.individuals else ():
+        for thing in (thing for thing in things.all if not thing.iri):
+            described, names = things.description_of(thing), (thing.name, *thing.other_names)
+            known = (
+                sameness.known_by_key(described)
+                if by_key
+                else sameness.known_by_name(described, names)
+            )
+            if known and known not in used:
+                used.add(known)
+                thing.iri, types = known.iri, map(crop.stand_in, sorted(known.types))
+                thing.add_classes({cls: 1.0 for cls in types if cls in crop.classes})
+
+
+def _marks_of(unnamed: list[Thing], things: Things, vocabulary: Vocabulary) -> dict[Thing, _Marks]:
+    marks, schema = {}, things.sameness.schema
+    for thing in unnamed:
+        name, values = name_key(thing.name), things.description_of(thing).values
+        top = vocabulary.crop.lineage(thing.broad_class)[-1]
+        telling = (p for p in sorted(values) if schema.is_identifier(p) or p in vocabulary.contacts)
+        keys = [f"{local_name(p)} is {x} of a {top}" for p in telling for x in sorted(values[p])]
+        digest = hashlib.sha256(repr(sorted((p, sorted(x)) for p, x in values.items())).encode())
+        record = f"{name} with {digest.hexdigest()[:12]}" if values else ""
+        pages = sorted(x.page.key.partition("/")[2] for x in thing.mentions if x.page)
+        shown = min(mention.host.key.partition("/")[2] for mention in thing.mentions)
+        place = f"{name} at /{pages[0]}" if pages else f"{name} a {top} on /{shown}"
+        # The last name holds when the list that shows it is given another class.
+        names = [f"{name} a {top}", *([] if pages else [f"{name} on /{shown}"])]
+        marks[thing] = _Marks(keys, place, record, names)
+    counts = Counter(x for own in marks.values() for x in (*own.keys, own.place, own.record))
+    for thing, own in marks.items():  # namesakes on one page are told apart by their records
+        place = own.place
+        place += f" as {mention_of(thing.mentions[0])[1]}" if counts[place] > 1 else ""
+        keys = [key for key in own.keys if counts[key] == 1]
+        marks[thing] = _Marks(keys, place, own.record * (counts[own.record] == 1), own.names)
+    return marks
+
+
+class _Memory:
+    """What earlier crawls have given out."""
+
+    def __init__(self, minted: Mapping[str, str], things: Things) -> None:
+        self._minted, schema = minted, things.sameness.schema
+        self._identifiers = {
+            local_name(x) for x in schema.properties if minted and schema.is_identifier(x)
+        }
+        self._keys: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._names: dict[str, set[str]] = defaultdict(set)
+        self._at_page: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for mark, slug in minted.items():
+            if key := _KEY.match(mark):
+                self._keys[slug][key[1]].add(key[2])
+                continue
+            self._names[slug].add(mark.partition(" ")[0])
+            if at := _AT.fullmatch(mark):
+                self._at_page[at[2]].append((at[1], slug))
+
+    def claims(self, marks: Mapping[Thing, _Marks]) -> Iterator[tuple[Thing, str]]:
+        """Every claim of a surer kind comes before any of the next."""
+        namesakes = Counter(own.names[0] for own in marks.values())
+        earlier = Counter(name for names in self._names.values() for name in names)
+        waiting, taken = dict(marks), set[str]()
+
+        def by_name(own: _Marks) -> list[str]:
+            is_alone = namesakes[own.names[0]] == 1 == earlier[own.place.partition(" ")[0]]
+            return self._unrefuted(own, own.names) if is_alone or not own.keys else []
+
+        kinds: tuple[Callable[[_Marks], list[str]], ...] = (
+            self._by_key_and_name,
+            lambda own: self._slugs([own.place] if _AT.fullmatch(own.place) else []),
+            self._by_key,
+            lambda own: self._slugs([own.record]),
+            lambda own: self._unrefuted(own, [own.place]),
+            self._by_page,
+            by_name,
+        )
+        for kind in kinds if self._minted else ():
+            for thing, own in list(waiting.items()):
+                if slug := next((each for each in kind(own) if each not in taken), ""):
+                    taken.add(slug)
+                    del waiting[thing]
+                    yield thing, slug
+
+    def _slugs(self, marks: list[str]) -> list[str]:
+        return [self._minted[mark] for mark in marks if mark in self._minted]
+
+    def _by_key_and_name(self, own: _Marks) -> list[str]:
+        name = own.place.partition(" ")[0]
+        return [slug for slug in self._slugs(own.keys) if name in self._names[slug]]
+
+    def _by_key(self, own: _Marks) -> list[str]:
+        """An office's mailbox passes to the next holder, so there the names must be akin too."""
+        return [
+            slug
+            for key in own.keys
+            for slug in self._unrefuted(own, [key])
+            if key.partition(" ")[0] in self._identifiers
+            or self._is_renamed(own, self._names[slug])
+        ]
+
+    def _by_page(self, own: _Marks) -> list[str]:
+        """An address that is reused for something else does not pass its IRI on."""
+        earlier = self._at_page.get(at[2], []) if (at := _AT.fullmatch(own.place)) else []
+        alike = (slug for name, slug in earlier if self._is_renamed(own, {name}))
+        return [slug for slug in alike if not self._is_refuted(own, slug)]
+
+    def _is_renamed(self, own: _Marks, earlier: set[str]) -> bool:
+        name = own.place.partition(" ")[0]
+        shared = (
+            (shared_start(name, x), shared_start(name[::-1], x[::-1]), len(x)) for x in earlier
+        )
+        return any(
+            max(start, end) >= min(_MIN_SHARED, size // 3 + 1) for start, end, size in shared
+        )
+
+    def _unrefuted(self, own: _Marks, marks: list[str]) -> list[str]:
+        return [slug for slug in self._slugs(marks) if not self._is_refuted(own, slug)]
+
+    def _is_refuted(self, own: _Marks, slug: str) -> bool:
+        """Whether that IRI's thing had another value of one of its identifiers."""
+        now: dict[str, set[str]] = defaultdict(set)
+        for key in filter(None, map(_KEY.match, own.keys)):
+            now[key[1]].add(key[2])
+        then = self._keys.get(slug, {})
+        return any(now[x].isdisjoint(then[x]) for x in now.keys() & then.keys() & self._identifiers)

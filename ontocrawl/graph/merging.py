@@ -60,13 +60,13 @@ def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
     """OB's IRI, else one that no crawl made up, else the one that goes with the chosen name."""
     iris: dict[Cluster, str] = {}
     taken: set[str] = set()
-    reserved = {mention.entity.iri for mention in clusters.mentions}
+    reserved = Counter(iri for x in clusters.all() for iri in {m.entity.iri for m in x.mentions})
     for cluster in clusters.all():
         name = clusters.name(cluster)
         best = min(
             (mention.entity for mention in cluster.mentions),
             key=lambda each: (
-                each.iri not in schema.known,
+                each.iri not in schema.individuals,
                 each.iri.startswith(BLANK),
                 each.iri.startswith(MINTED),
                 each.label != name,
@@ -75,7 +75,9 @@ def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
             ),
         )
         iri, salt = best.iri, "".join(best.sources[:1]) or best.type
-        while iri in taken or (iri != best.iri and iri in reserved):
+        # If two portals made one IRI, neither keeps it: it would pass on when its holder goes.
+        is_shared = reserved[iri] > 1 and iri.startswith(MINTED)
+        while iri in taken or (iri in reserved and (is_shared or iri != best.iri)):
             salt = hashlib.sha256(salt.encode()).hexdigest()
             iri = f"{best.iri}-{salt[:6]}"
         iris[cluster] = iri

@@ -12,6 +12,7 @@ from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
 from ontocrawl.site.pages import Site
 
+_MAX_DIFFERING = 0.35
 _ADDS_TO_OTHERS = 1.5
 """The log-odds from which a tie adds to the values that a surer one has given a thing."""
 MAX_SUGGESTIONS = 10_000
@@ -71,7 +72,7 @@ class Relations:
             statements = [
                 x for x in statements if frozenset((x.source, x.target)) not in self._related
             ]
-        if tie.score < _ADDS_TO_OTHERS:
+        if tie.score < _ADDS_TO_OTHERS or tie.features["differs from labels"] > _MAX_DIFFERING:
             statements = [x for x in statements if not self._values.get((x.source, prop))]
         for statement in statements:
             self._state(statement)

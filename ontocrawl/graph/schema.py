@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.ontology.model import Property, local_name
+from ontocrawl.ontology.model import Individual, Property, local_name
+from ontocrawl.text.names import name_key
 from ontocrawl.text.vocabulary import Vocabulary
 
 _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
@@ -14,16 +15,17 @@ _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
 class Schema:
     """Portals may bring different ontologies, and a pipeline may use terms that are in none."""
 
-    def __init__(self, crops: Iterable[Crop]) -> None:
-        distinct = {(crop.ontology.name, *crop.asked): crop for crop in crops}
-        self._vocabularies = [Vocabulary(distinct[key]) for key in sorted(distinct)]
+    def __init__(self, crops: Iterable[Crop | Vocabulary]) -> None:
+        given = (each if isinstance(each, Vocabulary) else Vocabulary(each) for each in crops)
+        distinct = {(each.ontology.name, *each.crop.asked): each for each in given}
+        self._vocabularies = [distinct[key] for key in sorted(distinct)]
         self.properties: dict[str, Property] = {}
-        self.known: set[str] = set()
+        self.individuals: dict[str, Individual] = {}
         """The instances that OB holds."""
         self._above: dict[str, frozenset[str]] = {}
         for vocabulary in self._vocabularies:
             self.properties |= vocabulary.ontology.properties
-            self.known |= vocabulary.ontology.individuals.keys()
+            self.individuals |= vocabulary.ontology.individuals
             self._above |= vocabulary.ontology.above
         self.are_disjoint = cache(self._are_disjoint)
         self.are_kin = cache(self._are_kin)
@@ -48,6 +50,13 @@ class Schema:
 
     def is_inverse_functional(self, prop: str) -> bool:
         return prop in self.properties and self.properties[prop].inverse_functional
+
+    def is_identifier(self, prop: str) -> bool:
+        """Whether things with different values are different things, as with a code."""
+        return self.is_global_key(prop) or any(prop in x.identifiers for x in self._vocabularies)
+
+    def known_named(self, name: str) -> list[Individual]:
+        return [x for each in self._vocabularies for x in each.known.get(name_key(name), ())]
 
     def _is_global_key(self, prop: str) -> bool:
         is_sized = bool(_SIZED_KEY.fullmatch(local_name(prop)))

@@ -32,7 +32,7 @@ class Draft:
     @cached_property
     def found(self) -> EntityIndex:
         """What verdicts refer to: the graph before them, whatever a user's pipelines change."""
-        return EntityIndex(entities_of(self.findings), self.base_iri)
+        return EntityIndex(entities_of(self.findings), self.base_iri, self.findings.origin)
 
 
 class Stage(Protocol):

@@ -114,7 +114,13 @@ class WayChooser:
             names = {way.prop.iri} if way.forward else way.prop.inverses
             match = max((matches.get(iri, 0) for iri in names), default=0)
             best = max((x for iri, x in matches.items() if iri != way.prop.iri), default=0)
-            if match or (way.prop.domain and way.prop.range):
+            meaning, is_bound = self._of_meaning(way, first), way.prop.domain and way.prop.range
+            if (
+                match
+                or is_bound
+                or meaning["the usual property"]
+                or meaning["called after its values' class"]
+            ):
                 features = {
                     "named by its label": match,
                     "its label names another property": max(0, best - match),
@@ -122,7 +128,8 @@ class WayChooser:
                     "one of few ways": (way in general) / len(general or [0]),
                     "fits only some": 1 - count / len(sample),
                     **{f"{name}, unnamed": x * (1 - match) for name, x in shared.items()},
-                    **self._of_meaning(way, first),
+                    "has no domain or no range": not (is_bound or match),
+                    **meaning,
                     **self._of_statements(way, own, sample, stated),
                 }
                 yield Tie(own, way, features)
@@ -163,7 +170,9 @@ class WayChooser:
         usual = [shape for shape in _USUAL if is_person == (shape == "author")]
         return {
             "the usual property": max(is_meant(shape, [prop.iri]) for shape in usual) ** 8,
-            "called after its values' class": any(above & each.keys() for each in named),
+            "called after its values' class": any(
+                x in above and y > 0.8 for own in named for x, y in own.items()
+            ),
             "made for its values' class": value.broad_class in members,
             "nested as it says": max(0, nests),
             "nested against what it says": max(0, -nests),

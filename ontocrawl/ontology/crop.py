@@ -180,6 +180,8 @@ class Crop:
             str(other)
             for kind in _ALIGNING
             for term, other in graph.subject_objects(kind)
+            # One that is declared as OWL wants it may be there to be used, beside those under it.
+            if kind != RDFS.subPropertyOf or (other, RDF.type, RDF.Property) in graph
             if not str(other).startswith(str(term)[: max(map(str(term).rfind, "#/:"))])
         }
 

@@ -50,7 +50,19 @@ class FactReader:
         if not mention.has_its_cell:
             return list(_after_it(mention)) if mention.column.cut in (PEOPLE, LIST) else []
         facts = self._of_row(mention) if mention.row else self._of_page(mention.host)
-        return [*facts, *_stamps(mention)]
+        return [*facts, *_stamps(mention), *self._filed_under(mention)]
+
+    def _filed_under(self, mention: Mention) -> Iterator[Fact]:
+        """The heading over a row and the name of its page; for a page, the crumb before its own."""
+        page = mention.host
+        if not mention.row:
+            trail = (x.text for x in page.observation.spans if x.style & BREADCRUMB and x.link)
+            crumbs = [text for text in trail if plain(text) and text != page.name]
+            yield from (Fact("", text, "breadcrumb") for text in crumbs[1:][-1:])
+        elif not mention.column.is_furniture:
+            yield from (Fact("", clean_name(x), "section") for x in mention.cues.get("heading", ()))
+            if page.has_own_name and page is not self._site.start:
+                yield Fact("", clean_name(page.name), "list page")
 
     def _of_row(self, mention: Mention) -> list[Fact]:
         facts = list(_in_its_cell(mention))

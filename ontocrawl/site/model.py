@@ -1,5 +1,6 @@
 """Tables: sets of like names, each with the places where the site mentions it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,7 +34,8 @@ class Fact(NamedTuple):
     how: str
     """Where the label is from: a "label", a "heading", a "unit", the "anchor" of the link that is
     the value, the "words before" the value, "markup", a "meta" tag or a "script". A "plain" fact, a
-    "piece" of a line and a machine's "time" have none, and a "shape" has the name of one."""
+    "piece" of a line and a machine's "time" have none, nor has the "section", "list page" or
+    "breadcrumb" that a thing is filed under. A "shape" has the name of one."""
     links: tuple[tuple[str, str], ...] = ()
     """Text and URL of each link in it."""
     slot: int = 0
@@ -114,6 +116,15 @@ class Column:
         """As against a field, of which a page has one, or a link in running text."""
         cells = {(each.host, each.cell.start) for each in self.mentions}
         return len(cells) > len({host for host, _ in cells}) or not cells
+
+    @cached_property
+    def names_each_once(self) -> bool:
+        """As a list of things does, and a column of their authors does not."""
+        if self.key.unit == PAGE or not self.is_list:
+            return self.key.unit == PAGE and bool(self.mentions)
+        counts = Counter((each.host, each.key) for each in self.mentions)
+        is_whole = all(each.has_its_cell for each in self.sample)
+        return is_whole and sum(count > 1 for count in counts.values()) <= 1 + 0.1 * len(counts)
 
     @cached_property
     def runs_across(self) -> bool:

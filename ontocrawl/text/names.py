@@ -19,6 +19,7 @@ _BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
 _INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
 _DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
+_DOUBLED = re.compile(r"(.)\1")
 _ET_AL = re.compile(r",? et al\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
 T = TypeVar("T")
@@ -170,15 +171,16 @@ def _blocks(parts: list[str]) -> list[tuple[str, str]]:
 
 
 def _is_respelling(one: list[str], other: list[str]) -> bool:
-    """The same words in another order, or one slip within a long word. Mario is not Maria."""
+    """The same words in another order, or two letters swapped or one doubled in a long word.
+
+    Another letter makes another name: Hansen is not Hanson.
+    """
     if sorted(one) == sorted(other):
         return True
     slips = [(a, b) for a, b in zip(one, other, strict=False) if a != b]
     if len(one) != len(other) or len(slips) != 1:
         return False
     a, b = slips[0]
-    return (
-        max(len(a), len(b)) > 5
-        and (a[0], a[-1]) == (b[0], b[-1])
-        and Levenshtein.distance(a, b) <= 1 + (sorted(a) == sorted(b))
-    )
+    is_swap = sorted(a) == sorted(b) and Levenshtein.distance(a, b) <= 2
+    is_doubled = _DOUBLED.sub(r"\1", a) == _DOUBLED.sub(r"\1", b)
+    return max(len(a), len(b)) > 5 and (a[0], a[-1]) == (b[0], b[-1]) and (is_swap or is_doubled)

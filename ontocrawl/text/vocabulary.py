@@ -134,10 +134,16 @@ class Vocabulary:
         return self.properties_for(shape, code) if shape else {}
 
     @cached_property
-    def keys(self) -> set[str]:
-        """The properties whose value identifies a thing."""
+    def identifiers(self) -> set[str]:
+        """The properties whose value tells one thing from the others of its site."""
         declared = {p.iri for p in self.crop.properties.values() if p.inverse_functional}
-        return declared | {p for p, s in self.properties_for("key", "en").items() if s > 0.85}
+        called = (self.properties_for(shape, "en").items() for shape in ("key", "code"))
+        return declared | {prop for found in called for prop, match in found if match > 0.8}
+
+    @cached_property
+    def contacts(self) -> set[str]:
+        """Those whose value is mostly one thing's alone, and which may change."""
+        return set(self.properties_for("email", "en"))
 
     def is_global_key(self, prop: str) -> bool:
         """Whether one value means one thing everywhere, as a DOI does and an SKU does not."""

@@ -12,6 +12,7 @@ import numpy as np
 from ontocrawl.graph import associations as kinds
 from ontocrawl.mapping.features import stacked
 from ontocrawl.mapping.models import BASE
+from ontocrawl.mapping.values.columns import ABOVE
 from reading.examples import Examples
 from reading.fitting import Belief, fit_logistic
 from reading.value_examples import Example
@@ -29,6 +30,11 @@ COLUMNS = {
     "named by script": 5,
     "named by hint": 4.5,
     "named as an end": 6,
+    "resembles its label": 7,
+    "resembles its hint": 3,
+    "resembles its key": 2,
+    **{f"a category by its {x}": 1.5 for x in ABOVE},
+    "in italics, for a venue": 3,
     "shows known values": 9,
     "agrees with their pages": 5,
     "agrees with a named column": 3,
@@ -91,6 +97,7 @@ TIES = {
     "agrees with labels": 3,
     "differs from labels": -4,
     "several values, where one is allowed": -2,
+    "has no domain or no range": -0.5,
     **{kind + _UNNAMED: 0.5 for kind in (kinds.FIELD, *kinds.HOLDING)},
     kinds.PROSE + _UNNAMED: -0.5,
     kinds.TITLE + _UNNAMED: -0.5,
@@ -117,6 +124,9 @@ def fitted(kind: str, examples: Sequence[Example], pull: float = 0.7) -> dict[st
 
 
 def _belief(weights: dict[str, float], name: str) -> Belief:
-    """A weight keeps at least half of what it was believed to be."""
+    """A weight keeps half of what it was believed to be, and that of a label most of it."""
     weight = weights.get(name, 0)
-    return weight, weight / 2 if weight > 0 else None, weight / 2 if weight < 0 else None
+    least = weight * (
+        0.8 if name.startswith(("named by", "another property", "resembles its label")) else 0.5
+    )
+    return weight, least if weight > 0 else None, least if weight < 0 else None

@@ -35,6 +35,8 @@ class Recorder:
         self._case, self._same = case, same
         self._entities: list[Json] = case.gold["entities"]
         self._scored = set(case.gold["scored_properties"])
+        paths = case.gold.get("paths", {})
+        self._shortcuts = {tuple(path): [prop] for prop in paths for path in paths[prop]}
         self._found: dict[str, list[Example]] = {"columns": [], "ties": []}
         self.judges = Judges(
             self._recording(judges.columns, "columns", self._of_pairings),
@@ -76,13 +78,16 @@ class Recorder:
             shown = f"{local_name(prop)} <- {source.key[:2]} {each.column.part}: {_text(each.read[0][1][0])}"
             if share is not None:
                 yield Example(each.features, share, count, prop, shown)
-            elif each.column in right:
+            elif each.column in right and not (each.column.source.key.label or each.column.part):
                 yield Example(each.features, 0, count * _RIVAL, prop, shown)
 
     def _share_right(self, pairing: Pairing) -> float | None:
         """None if the gold does not say."""
         prop, via = pairing.destination.prop, pairing.destination.via
-        props, inverses = {prop.iri, *(via or ())} & self._scored, prop.inverses & self._scored
+        props, inverses = (
+            {prop.iri, *self._shortcuts.get((*(via or ())[:1], prop.iri), ())} & self._scored,
+            prop.inverses & self._scored,
+        )
         shares = []
         for mention, values in pairing.read if props or inverses else ():
             named = [x for x in self._named(mention.name) if not x.get("optional")]
@@ -113,6 +118,7 @@ class Recorder:
         return max((_linked(entity, x, props, inverses) for x in others), key=_rank, default=False)
 
     def _is_same(self, gold: str, value: Value) -> bool:
+        gold = gold.removeprefix("www.")
         datatype = getattr(value, "datatype", None)
         return self._same(gold, _text(value)) or bool(
             datatype and read_value(gold, datatype, "en") == _text(value)

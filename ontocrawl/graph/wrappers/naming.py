@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from ontocrawl.graph.iris import slug_of
-from ontocrawl.graph.literals import comparable
+from ontocrawl.graph.sameness import Description, Sameness
+from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.wrappers.objects import Object
 from ontocrawl.items import IRI, Entity, Relation
 from ontocrawl.ontology.model import local_name
@@ -20,11 +21,12 @@ def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> li
     namesakes: dict[tuple[str, str], list[Object]] = defaultdict(list)
     for each in objects:
         namesakes[vocabulary.family(each.entity.type)[-1], name_key(each.entity.label)].append(each)
+    sameness = Sameness(Schema([vocabulary]))
     by_slug: dict[str, list[list[Object]]] = defaultdict(list)
     for (_, key), group in namesakes.items():
-        is_one = bool(key) and _agree(group, vocabulary)
+        is_one = bool(key) and _agree(group, sameness)
         given = {each.entity.iri for each in group} - {""}
-        iri = (given.pop() if given else _known(group, vocabulary)) if is_one else ""
+        iri = (given.pop() if given else _known(group, sameness)) if is_one else ""
         equal: dict[str, list[Object]] = defaultdict(list)
         for each in group:
             each.entity.iri = each.entity.iri or iri
@@ -56,17 +58,16 @@ def _entities(objects: list[Object]) -> list[Entity]:
     return [each.entity for each in objects]
 
 
-def _agree(group: list[Object], vocabulary: Vocabulary) -> bool:
-    types = {each.entity.type for each in group}
-    if any(vocabulary.ontology.are_disjoint(one, other) for one in types for other in types):
+def _agree(group: list[Object], sameness: Sameness) -> bool:
+    """Records are rows of one table, so any difference makes namesakes two things."""
+    whole = Description({each.entity.type for each in group}, {})
+    if sameness.are_disjoint(whole, whole):
         return False
     seen: dict[str, set[str]] = {}
     for each in group:
-        values: dict[str, set[str]] = defaultdict(set)
+        values = sameness.values_of(each.entity.attributes, each.entity.label)
         if each.entity.iri:
             values[""].add(each.entity.iri)
-        for attribute in each.entity.attributes:
-            values[attribute.property].add(comparable(attribute))
         for prop, target in each.links:
             values[prop].add(name_key(target.entity.label) or target.signature)
         if any(seen.setdefault(prop, own) != own for prop, own in values.items()):
@@ -74,14 +75,11 @@ def _agree(group: list[Object], vocabulary: Vocabulary) -> bool:
     return True
 
 
-def _known(group: list[Object], vocabulary: Vocabulary) -> str:
-    entity, is_a = group[0].entity, vocabulary.ontology.is_a
-    fitting = [
-        known.iri
-        for known in vocabulary.known.get(name_key(entity.label), ())
-        if any(is_a(cls, entity.type) or is_a(entity.type, cls) for cls in known.types)
-    ]
-    return fitting[0] if len(fitting) == 1 else ""
+def _known(group: list[Object], sameness: Sameness) -> str:
+    name, attributes = group[0].entity.label, [x for each in group for x in each.entity.attributes]
+    own = Description({each.entity.type for each in group}, sameness.values_of(attributes, name))
+    found = sameness.known_by_key(own) or sameness.known_by_name(own, [name])
+    return found.iri if found else ""
 
 
 def _slug(entity: Entity) -> str:

@@ -21,6 +21,8 @@ LABELLED = ("label", "heading", "markup", "meta", "script")
 """The ways in which a field is labelled."""
 PASSING = ("unit", "words before", "anchor")
 """Any word may stand so by a value, so these count only if the word names a property."""
+ABOVE = ("section", "list page", "breadcrumb")
+"""Under these a thing is filed, along with others."""
 _MAX_TEXTS = 3
 
 
@@ -111,6 +113,8 @@ def _by_shape(facts: list[Fact], locale: str, how: str) -> dict[str, list[Fact]]
     texts = 0
     for fact in facts if how not in PASSING else ():
         for shape, text in shapes_in(fact, locale):
+            if how in ABOVE and shape not in (TEXT, "year", "date"):
+                continue
             if shape == TEXT:
                 texts += not (texts and (fact.style & LISTED or fact.links))
                 if texts > _MAX_TEXTS or how in LABELLED:

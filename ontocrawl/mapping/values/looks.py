@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
 
-from ontocrawl.mapping.values.columns import WHOLE, Column
+from ontocrawl.mapping.values.columns import ABOVE, WHOLE, Column
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, ITALIC
 from ontocrawl.site.model import Fact, Mention, Traits
@@ -18,6 +18,7 @@ from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.locales import kinds_of_proper_name
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.names import split_names
+from ontocrawl.text.naming import names_agree
 from ontocrawl.text.text import plain
 
 Cells = Sequence[tuple[Mention, list[Fact]]]
@@ -36,12 +37,13 @@ def looks_of(column: Column, cells: Cells) -> Traits:
     if column.shape not in (WHOLE, TEXT):
         return {column.shape: 1.0}
     found: Counter[str] = Counter()
-    for mention, (fact, *_) in cells:
+    for mention, facts in cells:
+        fact = next((each for each in facts if each.text), facts[0])
         if column.shape == TEXT:
             found.update(_sorts(fact.text, mention.host.locale))
-            found["venue"] += bool(fact.style & ITALIC)
         else:
-            shapes = shapes_in(fact, mention.host.locale)
+            shown = fact._replace(image="") if fact.text else fact
+            shapes = shapes_in(shown, mention.host.locale)
             found.update({x for x, text in shapes if 2 * len(text) > len(fact.text) and x != TEXT})
     looks = {shape: min(1.0, count / len(cells)) for shape, count in found.items() if count}
     # A few journals among names of unknown things tell what those are.
@@ -53,7 +55,7 @@ def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
     source, firsts = column.source, [facts[0] for _, facts in cells]
     coverage = len(cells) / len(source.sample) * len(source.facts) / mentions
     distinct = len({tuple(fact.text for fact in facts) for _, facts in cells})
-    on_pages = fmean(not mention.row for mention, _ in cells)
+    on_pages = fmean(not mention.row or source.key.how in ABOVE for mention, _ in cells)
     return {
         "rare": max(0.0, 1 - coverage / _MIN_COVERAGE),
         "coverage": coverage,
@@ -61,13 +63,14 @@ def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
         "few different": 1 - distinct / len(cells),
         "several a thing": fmean(min(1, math.log(len(facts), 5)) for _, facts in cells),
         "hidden": fmean(bool(fact.style & HIDDEN) for fact in firsts),
+        "italic": fmean(bool(fact.style & ITALIC) for fact in firsts),
         "aside": fmean(bool(fact.style & ASIDE) for fact in firsts),
         "a heading": fmean(bool(fact.style & HEADING) for fact in firsts),
         "prose": fmean(len(fact.text) > 60 and is_prose(fact.text) for fact in firsts),
         "linked": fmean(bool(fact.links) for fact in firsts),
         "far": fmean(distance(facts[0], mention) for mention, facts in cells),
         "first": fmean(facts[0].at == _first_place(mention) for mention, facts in cells),
-        "its own name": fmean(plain(facts[0].text) in plain(x.name) for x, facts in cells),
+        "its own name": fmean(names_agree(facts[0].text[:300], x.name) for x, facts in cells),
         "no value": fmean(map(_is_no_value, firsts)),
     }
 
@@ -102,10 +105,8 @@ def _first_place(mention: Mention) -> int:
 
 
 def _is_no_value(fact: Fact) -> bool:
-    kinds = "function_words", "controls", "honorifics"
-    return any(plain(fact.text) in in_any_language(kind) for kind in kinds) and len(
-        fact.text
-    ) < 6 + 20 * bool(fact.links)
+    kinds = "function_words", "honorifics", *["controls"] * bool(fact.links)
+    return any(plain(fact.text) in in_any_language(kind) for kind in kinds)
 
 
 @remembered
@@ -121,7 +122,7 @@ def _sorts(text: str, locale: str) -> frozenset[str]:
 
 @remembered
 def _sorts_of_noun(noun: str) -> list[str]:
-    above = {each for sense in wordnet.senses(noun)[:2] for each in wordnet.path_to_root(sense)}
+    above = {each for sense in wordnet.senses(noun)[:1] for each in wordnet.path_to_root(sense)}
     return [sort for sort in _KINDS_OF_NOUN if not above.isdisjoint(_senses(sort))]
 
 

@@ -9,6 +9,7 @@ from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text import wordnet
 from ontocrawl.text.languages import language
+from ontocrawl.text.overlaps import Overlaps
 from ontocrawl.text.text import plain
 from ontocrawl.text.values import NUMBERS, XSD
 from ontocrawl.text.vocabulary import Vocabulary, english_words
@@ -33,13 +34,23 @@ class Meanings:
     def __init__(self, destinations: Destinations, vocabulary: Vocabulary) -> None:
         self.destinations, self._vocabulary = destinations, vocabulary
         self._named, self.for_shape = cache(self._named_by), cache(self._for_shape)
-        self.of_type = cache(self._of_type)
+        self.of_type, self._resembling = cache(self._of_type), cache(self._resembled_by)
 
     def named(self, label: str, how: str, page: SitePage) -> Matches:
         """By their property, or by their values' class. Machines' labels are English."""
         if not label:
             return {}
         return self._named(label, "" if how in _FOR_MACHINES else page.language)
+
+    def resembling(self, label: str, how: str, page: SitePage) -> Matches:
+        return self._resembling(label, "en" if how in _FOR_MACHINES else page.language)
+
+    def _resembled_by(self, label: str, code: str) -> Matches:
+        return self._overlaps.of(label, code)
+
+    @cached_property
+    def _overlaps(self) -> Overlaps[Destination]:
+        return Overlaps({x: x.prop.labels for x in self.destinations.by_property.values()})
 
     def _named_by(self, label: str, code: str) -> Matches:
         vocabulary, usable = self._vocabulary, self.destinations.by_property

@@ -1,11 +1,11 @@
 """Each column with each property that anything speaks for, and the features of that pair."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column, Source
+from ontocrawl.mapping.values.columns import ABOVE, LABELLED, WHOLE, Column, Source
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import Cells, looks_of, nouns_in, traits_of
 from ontocrawl.mapping.values.meanings import LOOSELY, Matches, Meanings
@@ -18,9 +18,14 @@ from ontocrawl.text.values import says_nothing
 from ontocrawl.text.vocabulary import Vocabulary
 
 _UNMISTAKABLE = ("email", "doi", "price", "phone", "picture", "latitude", "longitude")
+_DAYS = ("date", "year")
+_EXPECTED = ("email", "doi", "phone", "picture", "date", "year")
 _SELF_EVIDENT = ("email", "doi", "isbn", "latitude", "longitude")
 """These mean the same under any label."""
+_OF_ONE_THING = ("role", "venue", "organisation")
+"""A heading over several things gives none of these."""
 _ENDS = {"start": "start", "end": "end", "end date": "end", "end time": "end"}
+_WELL_NAMED = 0.8
 _MAX_FACTS, _MAX_OF_A_TYPE, _MAX_WITNESSED = 8, 3, 30
 
 
@@ -65,6 +70,9 @@ class Pairer:
         ):
             for destination, strength in matches.items():
                 evidence[destination][feature] = strength
+        if column.part != WHOLE:  # else it would only repeat the whole field
+            unwanted = [x for x in named if f"named by {column.source.key.how}" not in evidence[x]]
+            evidence = {x: own for x, own in evidence.items() if x not in unwanted}
         traits = traits_of(column, cells, mentions) if evidence else {}
         for destination, features in evidence.items():
             reader = self.reader
@@ -104,6 +112,16 @@ class Pairer:
                     {x: _strength(y) for x, y in ended.items() if x not in whole},
                 )
             return
+        if column.part == WHOLE and max(named.values(), default=0) < _WELL_NAMED:
+            for kind, words in (
+                ("label", fact.label * (how in LABELLED)),
+                ("hint", hint.partition(",")[0]),
+            ):
+                found = self.meanings.resembling(words, how if kind == "label" else kind, page)
+                yield (
+                    f"resembles its {kind if how != 'script' else 'key'}",
+                    {x: y for x, y in found.items() if y > 0.3},
+                )
         meant = self.meanings.for_shape(column.shape, page.language)
         for feature, matches in ((how, named), ("hint", self.meanings.named(hint, "hint", page))):
             yield (
@@ -112,6 +130,7 @@ class Pairer:
                     destination: _strength(match)
                     for destination, match in matches.items()
                     if column.part == WHOLE or destination in meant or _wants(destination, column)
+                    if feature != "hint" or destination.kind != "relation" or column.part
                 },
             )
 
@@ -126,7 +145,10 @@ class Pairer:
             yield "is one of its choices", dict.fromkeys(choices, 1.0)
             return
         if shape == TEXT:  # words may be of any sort, though none of them is known to be
-            looks = dict.fromkeys(["role"] if is_person else ["venue", "category"], 0.0) | looks
+            is_above = column.source.key.how in ABOVE
+            possible = ["role"] if is_person else ["category", *["venue"] * (not is_above)]
+            looks = dict.fromkeys(possible, 0.0) | looks
+            looks = {x: y for x, y in looks.items() if not (is_above and x in _OF_ONE_THING)}
             kinds: Counter[Destination] = Counter()
             for _, facts in cells:
                 kinds.update(
@@ -140,10 +162,11 @@ class Pairer:
             matches = meanings.for_shape(sort.removeprefix("next "), code)
             close = {x: match for x, match in matches.items() if match > LOOSELY}
             best = max(close.values(), default=0)
-            yield f"meant for {sort}", dict.fromkeys(close, 1.0)
+            if shape != TEXT or sort in possible:
+                yield f"meant for {sort}", dict.fromkeys(close, 1.0)
             yield (
                 "another is meant for it more",
-                {x: min(1, 12 * (best - y)) for x, y in close.items()},
+                {x: min(1, (best - y) ** 0.15) for x, y in close.items()},
             )
             if shape == TEXT:
                 yield f"words of {sort}", dict.fromkeys(close, share)
@@ -179,15 +202,20 @@ class Pairer:
         column, destination, features = pairing.column, pairing.destination, pairing.features
         how, code = column.source.key.how, pairing.read[0][0].host.language
         own = features.get(f"named by {how}", 0) if how != "plain" else 0
-        best = _strength(max(named.values(), default=0))
-        is_guess = (1 - own) * (1 - features.get("shows known values", 0))
+        # A field that is labelled for a publisher or an advisor may well end with the date.
+        rivals = (y for x, y in named.items() if column.shape not in _DAYS or not x.takes_any_text)
+        best = max(own, _strength(max(rivals, default=0)))
+        resembles = features.get("resembles its label", 0)
+        is_guess = (1 - max(own, resembles)) * (1 - features.get("shows known values", 0))
 
         def is_meant(shape: str) -> float:
             return self.meanings.for_shape(shape, code).get(destination, 0)
 
         is_free = destination.takes_any_text
-        is_labelled = how in LABELLED and not own and column.shape not in _SELF_EVIDENT
-        wanted = [x for x in _UNMISTAKABLE if is_meant(x) > 0.9 and x != "price" and is_free]
+        is_labelled = (
+            how in LABELLED and not (own or resembles) and column.shape not in _SELF_EVIDENT
+        )
+        wanted = [x for x in _EXPECTED if is_meant(x) > 0.9 and is_free]
         clashing = (looks.get(x, 0) for x in _UNMISTAKABLE if not is_meant(x))
         return {
             **{f"{name}, unnamed": value * is_guess for name, value in traits.items()},
@@ -200,6 +228,8 @@ class Pairer:
             "labelled as something else": is_labelled,
             "a part of its field": bool(column.part and own) and not is_meant(column.shape),
             "a piece of a line": how == "piece",
+            f"a category by its {how}": how in ABOVE and "meant for category" in features,
+            "in italics, for a venue": traits["italic"] * features.get("meant for venue", 0),
             "a citation's": how == "shape",
             "a machine's date": how == "time",
             "looks like something else": is_free * max(clashing, default=0),
@@ -219,12 +249,10 @@ class Pairer:
             cls for union in prop.range for cls in union
         } & vocabulary.ontology.classes.keys()
         placed = [self._witnesses.classes_of(each.name, each.link) for each in names]
-        suits: Callable[[str], bool] = lambda cls: (
-            not members
-            or any(  # noqa: E731
-                vocabulary.are_kin(cls, each) for each in members
-            )
-        )
+
+        def suits(cls: str) -> bool:
+            return not members or any(vocabulary.are_kin(cls, each) for each in members)
+
         people = fmean(personal(each.name) for each in names)
         for_people = members & vocabulary.person_classes
         fitting = fmean(any(map(suits, classes)) for classes in placed)
@@ -235,7 +263,6 @@ class Pairer:
             * max(0, 0.8 - people - fitting),
             "people, for other things": (bool(members) and not for_people)
             * max(0, people - fitting),
-            "a relation": 1.0,
         }
 
 

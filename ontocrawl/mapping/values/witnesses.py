@@ -13,6 +13,8 @@ from ontocrawl.text.vocabulary import Vocabulary
 Keys = Mapping[str, set[str]]
 """By property, the keys of its values."""
 _MAX_COMPARED = 120
+_SURE = 1.0
+"""In log-odds."""
 
 
 class Witnesses:
@@ -48,7 +50,8 @@ class Witnesses:
                 found[each.property].add(name_key(each.value[:_MAX_COMPARED]))
             for reference in own.references:
                 found[reference.property].add(name_key(reference.name))
-        return found
+            return {x: keys for x, keys in found.items() if own.scores.get(x, 0) >= _SURE}
+        return {}
 
 
 @remembered

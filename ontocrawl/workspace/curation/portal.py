@@ -10,7 +10,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes, changes_between
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.findings import Findings
-from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.index import EntityIndex, Origin
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.rows import readable_name
 from ontocrawl.graph.schema import Schema
@@ -131,7 +131,9 @@ class StoredPortal:
             for each in self.lessons
             if each.topic in ("verdict", "statement")
         ]
-        validation = Validation(EntityIndex(left, base), verdicts, self.crop)
+        validation = Validation(
+            EntityIndex(left, base, Origin(self.portal.url, ())), verdicts, self.crop
+        )
         return self._consistent(validation.graph(accepted_only=accepted_only))
 
     def _consistent(self, entities: list[Entity]) -> list[Entity]:
@@ -207,7 +209,9 @@ class Reading:
     @cached_property
     def index(self) -> EntityIndex:
         found = self._portal.stored("found") if self.is_stored else entities_of(self.findings)
-        return EntityIndex(found, self._portal.crawl.base_iri)
+        with self._portal.open() as store:
+            origin = Origin(self._portal.portal.url, set(store.minted_iris().values()))
+        return EntityIndex(found, self._portal.crawl.base_iri, origin)
 
     @cached_property
     def suggestions(self) -> list[Suggestion]:

@@ -71,7 +71,7 @@ def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
                 found.setdefault(place, (table, mention))
             elif not taken[place].link and name_key(taken[place].name) == name_key(listed.name):
                 taken[place].link = listed.link  # which tells it from a namesake on another page
-                if not taken[place].facts:
+                if all(fact.at < 0 for fact in taken[place].facts):
                     taken[place].fix_facts(mention.facts)
     return list(found.values())
 

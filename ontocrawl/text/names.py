@@ -19,7 +19,6 @@ _BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
 _INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
 _DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
-_DOUBLED = re.compile(r"(.)\1")
 _ET_AL = re.compile(r",? et al\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
 T = TypeVar("T")
@@ -171,7 +170,7 @@ def _blocks(parts: list[str]) -> list[tuple[str, str]]:
 
 
 def _is_respelling(one: list[str], other: list[str]) -> bool:
-    """The same words in another order, or two letters swapped or one doubled in a long word.
+    """The same words in another order, or two letters swapped or one left out of a long word.
 
     Another letter makes another name: Hansen is not Hanson.
     """
@@ -182,5 +181,5 @@ def _is_respelling(one: list[str], other: list[str]) -> bool:
         return False
     a, b = slips[0]
     is_swap = sorted(a) == sorted(b) and Levenshtein.distance(a, b) <= 2
-    is_doubled = _DOUBLED.sub(r"\1", a) == _DOUBLED.sub(r"\1", b)
-    return max(len(a), len(b)) > 5 and (a[0], a[-1]) == (b[0], b[-1]) and (is_swap or is_doubled)
+    is_left_out = len(a) != len(b) and Levenshtein.distance(a, b) == 1
+    return max(len(a), len(b)) > 5 and (a[0], a[-1]) == (b[0], b[-1]) and (is_swap or is_left_out)

@@ -46,8 +46,8 @@ def looks_of(column: Column, cells: Cells) -> Traits:
             shapes = shapes_in(shown, mention.host.locale)
             found.update({x for x, text in shapes if 2 * len(text) > len(fact.text) and x != TEXT})
     looks = {shape: min(1.0, count / len(cells)) for shape, count in found.items() if count}
-    # A few journals among names of unknown things tell what those are.
-    return {shape: math.sqrt(share) for shape, share in looks.items()} if column.shape else looks
+    # A few that are plainly journals or firms tell what the others are.
+    return {x: math.sqrt(y) if x in ("venue", "organisation") else y for x, y in looks.items()}
 
 
 def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
@@ -70,7 +70,7 @@ def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
         "linked": fmean(bool(fact.links) for fact in firsts),
         "far": fmean(distance(facts[0], mention) for mention, facts in cells),
         "first": fmean(facts[0].at == _first_place(mention) for mention, facts in cells),
-        "its own name": fmean(names_agree(facts[0].text[:300], x.name) for x, facts in cells),
+        "its own name": fmean(_repeats_the_name(facts[0].text, x.name) for x, facts in cells),
         "no value": fmean(map(_is_no_value, firsts)),
     }
 
@@ -102,6 +102,10 @@ def _first_place(mention: Mention) -> int:
     return next(
         (x.at for x in texts if (x.at > start or x.at == -1) and x.text != mention.name), -9
     )
+
+
+def _repeats_the_name(text: str, name: str) -> bool:
+    return len(name) / 2 < len(text) < len(name) + 25 and names_agree(text, name)
 
 
 def _is_no_value(fact: Fact) -> bool:

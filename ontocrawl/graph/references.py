@@ -12,6 +12,7 @@ from ontocrawl.page.urls import address_of, is_in_page
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Reference, Table
 from ontocrawl.site.pages import Site
+from ontocrawl.site.shapes import is_words
 from ontocrawl.text.class_words import is_term
 from ontocrawl.text.names import key_without_titles, name_key, personal
 from ontocrawl.text.naming import clean_name, is_name, is_sentence, names_agree
@@ -119,6 +120,7 @@ class Resolver:
             not is_name(name)
             or key_without_titles(name) in self._teacher.rejected_names
             or is_sentence(name)
+            or not is_words(name, mention.host.locale)
             or (is_term(name, mention.host.language, vocabulary) and not _fills_a_field(reference))
         ):
             return None

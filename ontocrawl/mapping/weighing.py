@@ -62,11 +62,12 @@ def _by_build(table: Table) -> float:
     """The least that a plain layout makes sure of, however odd its names look."""
     has = defaultdict(float, table.traits)
     is_part = has["share of its cell"] < 0.95 or has["is a run"] or has["is a picture's"]
-    if is_part or has["digits"] > 0.9 or has["repeats"] > 0.1:
+    if is_part or has["digits"] > 0.9:
         return 0.0
     if has["has a header"] and plain(table.columns[0].key.label) in in_any_language("name_labels"):
         return _HEADED_AS_NAMES
-    starts_a_row = has["texts before it"] < 0.1 and not table.columns[0].runs_across
+    is_first = has["texts before it"] < 0.1 and not table.columns[0].runs_across
+    starts_a_row = has["label says name"] or (is_first and has["repeats"] < 0.1)
     heads_a_card = has["heads labelled values"] >= 1 and max(has["heading"], has["term"]) > 0.9
     return _FIRST_IN_ITS_ROW if (has["has a header"] and starts_a_row) or heads_a_card else 0.0
 

@@ -20,6 +20,7 @@ Shaped = tuple[str, str]
 TEXT = "text"
 """The shape of words that have no other."""
 MIN_PARAGRAPH = 100
+_NO_NAMES = ("email", "website", "phone", "date", "price", "number", "doi", "duration")
 _MAX_SEARCHED, _MAX_SHORT = 600, 120
 _AMOUNT = r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:[.,]?[⁰¹²³⁴-⁹]{2})?"
 _PRICE = re.compile(
@@ -86,6 +87,12 @@ def date_with_time(text: str, locale: str) -> str:
     """In the form of ISO 8601, if a text has both."""
     moment = read_moment(text, locale) if len(text) <= _MAX_SHORT else None
     return moment.isoformat() if moment else ""
+
+
+def is_words(text: str, locale: str) -> bool:
+    """Whether it is no address, date, price or the like, and so may be a name."""
+    shapes = {shape for shape, part in _in_text(text, locale) if 2 * len(part) > len(text)}
+    return shapes.isdisjoint(_NO_NAMES)
 
 
 def is_prose(text: str) -> bool:
@@ -177,11 +184,11 @@ def _in_series(text: str) -> Iterator[Shaped]:
     """Commas part a text only where some of its parts are figures or people."""
     parts = [part.strip(" .") for part in _IN_A_SERIES.split(text) if part.strip(" .")]
     people = [part for part in parts[:1] if parts[1:] and personal(part) > 0.7]
-    worded = [part for part in parts if _is_words(part) and part not in people]
+    worded = [part for part in parts if _is_worded(part) and part not in people]
     yield from (("author", name) for name in people)
     yield from ((TEXT, part) for part in ([text] if parts and worded == parts else worded))
 
 
-def _is_words(text: str) -> bool:
+def _is_worded(text: str) -> bool:
     letters = sum(map(str.isalpha, text))
     return letters > 1 and 4 * sum(map(str.isdigit, text)) < letters and "://" not in text

@@ -62,7 +62,6 @@ COLUMNS = {
     "another is meant for it more": -1,
     "another property is named better": -6,
     "labelled as something else": -2.5,
-    "a part of its field": -1,
     "a piece of a line": -1,
     "unreadable": -2.5,
     "differs from a named column": -1,

@@ -9,6 +9,7 @@ from ontocrawl.memo import shared
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
+from ontocrawl.site.cuts import people_in
 from ontocrawl.site.model import Fact, Reference
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shapes import DOI, MIN_PARAGRAPH, is_prose
@@ -28,7 +29,7 @@ _DATED = re.compile(r"(.+?)\s*\(([^()]*\d{4})\)")
 _ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _UNIT = re.compile(r"\d ?\(?([^\W\d]+|%)")
 _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
-_MAX_NAME_WORDS = 12
+_MAX_NAME_WORDS, _MAX_SHORT_FIELD = 12, 60
 
 
 class Reader:
@@ -113,15 +114,17 @@ class Reader:
         if (len(rest) <= 6 * MIN_PARAGRAPH and fact.how != "heading") or len(rest) < MIN_PARAGRAPH:
             # "Farrar, Straus and Giroux" is one publisher, where a book can have only one.
             is_one = prop.functional and fact.how == "label" and rest == fact.text
-            for name in [rest] if is_one else split_names(rest):
+            may_create = is_field and (fact.how != "heading" or len(rest) < _MAX_SHORT_FIELD)
+            for name in [rest] if is_one else self._names_in(rest, prop):
                 if is_name(name := clean_name(name)) and name.count(" ") < _MAX_NAME_WORDS:
-                    yield Reference(
-                        prop.iri,
-                        name,
-                        "",
-                        fact,
-                        is_field and (fact.how != "heading" or len(rest) < 60),
-                    )
+                    yield Reference(prop.iri, name, "", fact, may_create)
+
+    def _names_in(self, text: str, prop: Property) -> list[str]:
+        """People are cut out of what stands around them: "Ana Reis (editor)"."""
+        if self._vocabulary.person_classes.isdisjoint(x for union in prop.range for x in union):
+            return split_names(text)
+        names = split_names(_ASIDE.sub("", text))
+        return [x for name in names for x in (not personal(name) and people_in(name)) or [name]]
 
 
 def _attribute(prop: Property, value: str, kind: str, fact: Fact, page: SitePage) -> Attribute:

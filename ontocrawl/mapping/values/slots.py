@@ -1,5 +1,6 @@
 """Choose, for like mentions together, which column fills each property: the location map."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ ACCEPT = -0.4
 """The log-odds from which a column gets a property: a chance of 40%."""
 TAUGHT = 100.0
 MAX_VALUES = 100
-_SURELY_NAMED = 0.9
+_SURELY_NAMED, _NAMED_LEAD = 0.9, 3
 Filling = dict[Destination, list[Value]]
 
 
@@ -34,6 +35,8 @@ class _Offer(NamedTuple):
     column: object
     fact: Fact
     values: list[Value]
+    lead: float = 0
+    """Over offers that only guess at the property, which often give parts of the values."""
 
 
 class Filler:
@@ -47,42 +50,40 @@ class Filler:
         """Also sets how sure each mention's values are, and which could not be read."""
         sources = sources_of(mentions, self._pairer.meanings, self._site)
         pairings = self._pairer.pairings(sources, mentions)
-        offers: dict[Mention, dict[Destination, list[_Offer]]] = {x: {} for x in mentions}
+        offers: dict[Mention, dict[Destination, list[_Offer]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for score, pairing in _chosen(pairings, self._judge(pairings)):
             column, destination = pairing.column, pairing.destination
             for mention in column.source.facts:
                 if destination.prop.iri not in (mention.roles or {}).values():
-                    facts = column.facts_of(mention)
-                    self._offer(offers[mention], destination, score, column, facts, mention)
+                    facts, lead = column.facts_of(mention), _NAMED_LEAD * bool(pairing.trust)
+                    for offer in self._offers(destination, score, column, facts, mention):
+                        offers[mention][destination].append(offer._replace(lead=lead))
         fillings = [self._filling(mention, offers[mention]) for mention in mentions]
         self._note_unread(sources, dict(zip(mentions, fillings, strict=True)))
         return fillings
 
-    def _offer(
-        self,
-        offers: dict[Destination, list[_Offer]],
-        destination: Destination,
-        score: float,
-        column: object,
-        facts: Sequence[Fact],
-        mention: Mention,
-    ) -> None:
+    def _offers(
+        self, to: Destination, score: float, column: object, facts: Sequence[Fact], mention: Mention
+    ) -> Iterator[_Offer]:
         for fact in facts:
-            if values := self._pairer.reader.values(destination, fact, mention.host):
+            if values := self._pairer.reader.values(to, fact, mention.host):
                 own = score - distance(fact, mention) - 2 * bool(fact.style & HIDDEN)
-                offers.setdefault(destination, []).append(_Offer(own, column, fact, values))
+                yield _Offer(own, column, fact, values)
 
     def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> Filling:
         for fact in mention.facts if mention.roles else ():
             role = (mention.roles or {}).get(column := column_of(fact), "")
             if destination := self._destinations.by_property.get(role):
-                self._offer(offers, destination, TAUGHT, column, [fact], mention)
+                for offer in self._offers(destination, TAUGHT, column, [fact], mention):
+                    offers[destination].append(offer)
         mention.scores = {x.prop.iri: max(y.score for y in own) for x, own in offers.items()}
         filling = {x: self._choose(own, x) for x, own in offers.items()}
         return filling | dict(self._currencies(filling, mention))
 
     def _choose(self, offers: list[_Offer], destination: Destination) -> list[Value]:
-        best = max(offers, key=lambda offer: offer.score)
+        best = max(offers, key=lambda offer: offer.score + offer.lead)
         if destination.kind == "relation":
             # Markup often gives only the first author of a byline.
             named = {offer.fact.text for offer in offers if offer.fact.label}

@@ -19,6 +19,8 @@ PAGE = "page"
 BESIDE_NAME = -1
 """The slot of what shares a line with the name."""
 OWN_LINK = -2
+ABOVE = ("section", "list page", "breadcrumb")
+"""The kinds of fact that say what a thing is filed under, along with others."""
 Cues = Mapping[str, tuple[str, ...]]
 """The texts around a name that may say what it is, by their kind."""
 CueShares = Mapping[tuple[str, tuple[str, ...], str], float]

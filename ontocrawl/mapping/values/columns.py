@@ -10,7 +10,7 @@ from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.page.model import LISTED
 from ontocrawl.page.urls import site_name_of
 from ontocrawl.site.fields import untaught_facts
-from ontocrawl.site.model import OWN_LINK, Fact, Mention
+from ontocrawl.site.model import ABOVE, OWN_LINK, Fact, Mention
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shapes import TEXT, date_with_time, shapes_in
 from ontocrawl.text.text import plain
@@ -21,8 +21,6 @@ LABELLED = ("label", "heading", "markup", "meta", "script")
 """The ways in which a field is labelled."""
 PASSING = ("unit", "words before", "anchor")
 """Any word may stand so by a value, so these count only if the word names a property."""
-ABOVE = ("section", "list page", "breadcrumb")
-"""Under these a thing is filed, along with others."""
 _MAX_TEXTS = 3
 
 

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ontocrawl.mapping.values.columns import ABOVE, LABELLED, WHOLE, Column
+from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import Cells, nouns_in
 from ontocrawl.mapping.values.meanings import LOOSELY, Matches, Meanings
 from ontocrawl.mapping.values.witnesses import Keys, keys_of
-from ontocrawl.site.model import Mention, Traits
+from ontocrawl.site.model import ABOVE, Mention, Traits
 from ontocrawl.site.shapes import TEXT
 
 Evidence = Iterator[tuple[str, Matches]]

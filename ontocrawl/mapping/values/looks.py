@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
 
-from ontocrawl.mapping.values.columns import ABOVE, WHOLE, Column
+from ontocrawl.mapping.values.columns import WHOLE, Column
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, ITALIC
-from ontocrawl.site.model import Fact, Mention, Traits
+from ontocrawl.site.model import ABOVE, Fact, Mention, Traits
 from ontocrawl.site.shapes import TEXT, is_prose, shapes_in
 from ontocrawl.text import wordnet
 from ontocrawl.text.glossary import to_english

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from ontocrawl.mapping.values.columns import ABOVE, LABELLED, WHOLE, Column, Source
+from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column, Source
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.evidence import MAX_FACTS, agreeing, by_looks, by_words, strength
 from ontocrawl.mapping.values.looks import Cells, looks_of, traits_of
 from ontocrawl.mapping.values.meanings import Matches, Meanings
 from ontocrawl.mapping.values.reading import Reader, Value
 from ontocrawl.mapping.values.witnesses import Keys, Witnesses
-from ontocrawl.site.model import Mention, Reference, Traits
+from ontocrawl.site.model import ABOVE, Mention, Reference, Traits
 from ontocrawl.text.names import personal
 from ontocrawl.text.values import says_nothing
 from ontocrawl.text.vocabulary import Vocabulary

@@ -10,7 +10,7 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.site.cuts import people_in
-from ontocrawl.site.model import Fact, Reference
+from ontocrawl.site.model import ABOVE, Fact, Reference
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shapes import DOI, MIN_PARAGRAPH, is_prose
 from ontocrawl.text.glossary import to_english
@@ -105,7 +105,10 @@ class Reader:
     def _references(self, prop: Property, fact: Fact) -> Iterator[Reference]:
         if fact.how in ("anchor", "unit"):
             return
-        is_field = fact.how != "words before" and not is_prose(fact.text)
+        is_category = prop.iri in self._vocabulary.properties_for("category", "en")
+        # Only a label or a shape says that a text is a name at all.
+        is_field = is_category if fact.how in ABOVE else bool(fact.label or fact.whole)
+        is_field &= fact.how != "words before" and not is_prose(fact.text)
         rest = fact.text
         for text, url in fact.links:
             if is_web(url) and (is_name(text) or not rest):

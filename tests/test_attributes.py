@@ -520,3 +520,142 @@ def test_a_field_that_holds_one_name_is_taken_whole():
 
 def test_miles_are_no_millions():
     assert course_with("Hours", "60,038 miles") == {"hours": "60038"}
+
+
+@pytest.mark.parametrize(
+    "shown",
+    ["${}<sup>45</sup>", '${}<span class="cents">45</span>', "{},<sup>45</sup> €", "${}.<b>45</b>"],
+)
+def test_raised_cents_are_cents(shown):
+    details = {c: fields({"Fee": shown.format(60 + n)}) for n, c in enumerate(COURSES)}
+    assert Website().catalogue("Courses", details).read(SCHOOL).about(COURSES[2]) == {
+        "fee": "62.45"
+    }
+
+
+def test_a_footnote_mark_is_no_part_of_a_name_or_a_number():
+    rows = [(f"{name}<sup>{n + 1}</sup>", f"{n + 2}<sup>7</sup>") for n, name in enumerate(COURSES)]
+    result = Website().section("Courses", table(["Course", "Credits"], rows)).read(SCHOOL)
+    assert result.values("credits") == pairs(COURSES, range(2, 8))
+
+
+def test_a_class_name_does_not_make_a_price_a_colour():
+    terms = classes("Product") + attribute("colour", "Product")
+    terms += attribute("price", "Product", "decimal")
+    details = {x: f'<p class="price_color">£{20 + n}.50</p>' for n, x in enumerate(GOODS)}
+    assert Website().catalogue("Products", details).read(terms).about(GOODS[2]) == {"price": "22.5"}
+
+
+def test_a_value_may_stand_over_its_label():
+    figure = "<div><div><b>{}</b></div><div>{}</div></div>"
+    details = {
+        c: figure.format(n + 2, "Credits") + figure.format(30 + n, "Hours")
+        for n, c in enumerate(COURSES)
+    }
+    result = Website().catalogue("Courses", details).read(SCHOOL)
+    assert result.about(COURSES[2]) == {"credits": "4", "hours": "32"}
+
+
+@pytest.mark.parametrize(
+    ("prop", "header"), [("damage", "Dmg"), ("preparationTime", "Prep"), ("hitPoints", "HP")]
+)
+def test_a_header_may_shorten_its_property(prop, header):
+    rows = [(name, n + 11) for n, name in enumerate(COURSES)]
+    terms = classes("Course") + attribute(prop, "Course", "integer")
+    terms += attribute("seats", "Course", "integer")
+    result = Website().section("Courses", table(["Course", header], rows)).read(terms)
+    assert result.about(COURSES[2]) == {prop: "13"}
+
+
+def test_an_unlabelled_date_and_time_go_to_the_start():
+    terms = classes("Event") + attribute("startDate", "Event", "dateTime")
+    terms += attribute("endDate", "Event", "dateTime")
+    cards = grid(card(x, f"{n + 3}. März 2021 · 19:30 Uhr") for n, x in enumerate(COURSES))
+    result = Website("de").section("Veranstaltungen", cards).read(terms)
+    assert result.about(COURSES[2]) == {"startDate": "2021-03-05T19:30:00"}
+
+
+def test_pages_show_what_an_unlabelled_column_of_their_list_holds():
+    rooms = ["Boathouse", "Wet Lab", "Aula Magna", "Chart Room", "Sail Loft", "Old Mill"]
+    cards = (card(link(c, "/courses/"), rooms[n]) for n, c in enumerate(COURSES))
+    site = Website().section("Courses", grid(cards))
+    for name, room in zip(COURSES[:4], rooms, strict=False):
+        site.page(f"/courses/{slug(name)}", name, fields({"Room": room}))
+    assert site.read(SCHOOL).values("room") == pairs(COURSES, rooms)
+
+
+@pytest.mark.parametrize(
+    "shown",
+    [
+        "p2 [at] site [dot] example",
+        '<a href="/cdn-cgi/l/email-protection" data-cfemail="01713341726875642f6479606c716d64">'
+        "[email protected]</a>",
+    ],
+    ids=["in words", "by a CDN"],
+)
+def test_a_masked_address_is_read(shown):
+    details = {name: fields({"Email": f"p{n}@site.example"}) for n, name in enumerate(PEOPLE)}
+    details[PEOPLE[2]] = fields({"Email": shown})
+    terms = classes("Person") + attribute("email", "Person")
+    assert Website().catalogue("People", details).read(terms).about(PEOPLE[2]) == {
+        "email": "p2@site.example"
+    }
+
+
+def test_a_picture_gives_its_real_address():
+    picture = '<img src="data:image/gif;base64,R0lG" data-lazy-src="/i/{}.jpg" alt="">'
+    details = {name: picture.format(n) + "<p>In stock</p>" for n, name in enumerate(GOODS)}
+    terms = classes("Product") + attribute("image", "Product", "anyURI")
+    result = Website().catalogue("Products", details).read(terms)
+    assert result.about(GOODS[2]) == {"image": ORIGIN + "/i/2.jpg"}
+
+
+def test_what_a_framework_leaves_in_a_script_is_read():
+    def script(name, number):
+        state = {"props": {"product": {"title": name, "sku": f"K-{number}"}, "sku": "none"}}
+        return f"<script>window.state = {json.dumps(state)};</script>"
+
+    details = {name: script(name, n) for n, name in enumerate(GOODS)}
+    assert Website().catalogue("Products", details).read(SHOP).about(GOODS[2]) == {"sku": "K-2"}
+
+
+def test_tags_that_are_left_open_close_as_in_a_browser():
+    items = (f"<h2>{name}</h2><div><p>Credits: {n + 2}" for n, name in enumerate(COURSES))
+    result = Website().section("Courses", bullets(items)).read(SCHOOL)
+    assert result.values("credits") == pairs(COURSES, range(2, 8))
+
+
+def test_a_measure_becomes_a_quantity_with_its_unit():
+    terms = classes("Cabin", "Quantity") + relation("floorSize", "Cabin", "Quantity")
+    terms += attribute("value", "Quantity", "decimal") + attribute("unitText", "Quantity")
+    details = {name: fields({"Floor size": f"{40 + n} m²"}) for n, name in enumerate(BOOKS)}
+    result = Website().catalogue("Cabins", details).read(terms)
+    assert result.about(BOOKS[2]) == {"floorSize": {"value": "42", "unitText": "m²"}}
+
+
+def test_what_cannot_be_read_is_counted():
+    texts = ["3 to 6", "TBA", "4", "5", "6", "7"]
+    details = {name: fields({"Credits": text}) for name, text in zip(COURSES, texts, strict=True)}
+    assert Website().catalogue("Courses", details).read(SCHOOL).findings.unread() == [
+        (TERMS + "credits", "3 to 6", ORIGIN + "/courses/marine-ecology")
+    ]
+
+
+def test_a_range_is_inherited_or_comes_from_a_restriction():
+    terms = (
+        classes("Course")
+        + """
+        :count a owl:DatatypeProperty ; rdfs:range xsd:integer .
+        :seats a owl:DatatypeProperty ; rdfs:subPropertyOf :count .
+        :hours a owl:DatatypeProperty .
+        :motto a owl:DatatypeProperty ;
+            rdfs:range <http://www.w3.org/1999/02/22-rdf-syntax-ns#langString> .
+        :Course rdfs:subClassOf [ owl:onProperty :hours ; owl:allValuesFrom xsd:decimal ] ."""
+    )
+    shown = fields({"Seats": "30 places", "Hours": "1,200.5", "Motto": "Sail on"})
+    result = Website().catalogue("Courses", dict.fromkeys(COURSES, shown)).read(terms)
+    assert [(each.value, each.datatype) for each in result[COURSES[0]].attributes] == [
+        ("1200.5", XSD + "decimal"),
+        ("Sail on", "@en"),
+        ("30", XSD + "integer"),
+    ]

@@ -230,3 +230,18 @@ def test_variants_with_their_own_pages_stay_apart_under_one_sku():
     details |= {name: fields({"SKU": "K-9", "Colour": name.split()[-1]}) for name in names}
     result = Website().catalogue("Products", details).read(SHOP)
     assert result.instances() == {"Product": sorted(details)}
+
+
+def test_two_rows_of_one_table_are_two_things():
+    names = [
+        *PEOPLE,
+        "Martin Hansen",
+        "Martin Hanson",
+        "Li Wei",
+        "Wei Li",
+        "Wei Zhang",
+        "Wei Zhang",
+    ]
+    rows = ((name, f"B{n}") for n, name in enumerate(names))
+    result = Website().section("People", table(["Name", "Office"], rows)).read(SCHOOL)
+    assert result.instances() == {"Person": sorted(names)}

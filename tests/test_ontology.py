@@ -172,3 +172,37 @@ def test_the_crop_reaches_one_step_and_holds_no_instances(load, name):
 
 def test_classes_that_are_only_aligned_to_are_not_looked_for():
     assert all(iri.startswith("urn:ontocrawl:") for iri in Crop(load_ontology("education")).classes)
+
+
+def test_manchester_syntax(load):
+    ontology = load(
+        b"Prefix: : <urn:t#>\nOntology: <urn:t>\nClass: Course\n"
+        b"DataProperty: credits\n    Domain: Course\n    Range: xsd:integer\n"
+    )
+    assert names(ontology.classes) == ["Course"]
+    assert ontology.properties["urn:t#credits"].datatypes == {
+        "http://www.w3.org/2001/XMLSchema#integer"
+    }
+
+
+def test_skos_xl_labels(load):
+    ontology = load("""@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+        :C042 a owl:Class ; xl:prefLabel [ xl:literalForm "Vessel"@en ] .""")
+    assert [label.text for label in ontology.classes["urn:t#C042"].labels] == ["Vessel"]
+
+
+def test_an_import_is_found_by_proteges_catalog(load, tmp_path):
+    (tmp_path / "my imports").mkdir()
+    (tmp_path / "my imports" / "b.ttl").write_text(PREFIXES + ":Base a owl:Class .")
+    (tmp_path / "catalog-v001.xml").write_text(
+        '<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog"><group xml:base="">'
+        '<uri name="http://t.example/base" uri="my%20imports/b.ttl"/></group></catalog>'
+    )
+    ontology = load("<urn:t> a owl:Ontology ; owl:imports <http://t.example/base> .")
+    assert (names(ontology.classes), ontology.warnings) == (["Base"], [])
+
+
+def test_terms_that_an_ontology_only_says_its_own_match_are_not_used(load):
+    ontology = load(""":Book a owl:Class . <http://other.example/title> a rdf:Property .
+        :name a rdf:Property ; owl:equivalentProperty <http://other.example/title> .""")
+    assert names(Crop(ontology).properties) == ["name"]

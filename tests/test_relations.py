@@ -292,3 +292,24 @@ def test_a_link_that_two_properties_fit_is_only_suggested():
         ("urn:t:marine-ecology", TERMS + prop, "urn:t:helena-prado")
         for prop in ("examiner", "taughtBy")
     ]
+
+
+def test_a_known_name_in_short_prose_relates():
+    result = courses("<p>This year the class is given by {name} in the boathouse.</p>").read(SCHOOL)
+    assert result.related("taughtBy") == pairs(COURSES, PEOPLE)
+
+
+def test_addresses_under_a_relations_label_become_no_things():
+    terms = classes("Course", "Company") + relation("sponsor", "Course", "Company")
+    details = {c: fields({"Sponsor": f"desk{n}@firm.example"}) for n, c in enumerate(COURSES)}
+    assert Website().catalogue("Courses", details).read(terms).instances() == {
+        "Course": sorted(COURSES)
+    }
+
+
+def test_a_limit_on_professors_leaves_room_for_other_teachers():
+    terms = SCHOOL + classes("Professor", under="Person")
+    terms += """:Course rdfs:subClassOf
+        [ owl:onProperty :taughtBy ; owl:maxQualifiedCardinality 1 ; owl:onClass :Professor ] ."""
+    result = courses(f"<p>Taught by: {{name}}, {PEOPLE[0]}</p>").read(terms)
+    assert len(result[COURSES[2]].relations) == 2

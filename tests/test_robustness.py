@@ -68,13 +68,41 @@ def with_opaque_urls(site, seed):
     }
 
 
-def test_the_graph_that_the_others_are_compared_with_is_right(original):
-    truth = load()
-    assert original.instances()["Course"] == sorted(course.name for course in truth.courses)
-    assert original.related("taught_By") == sorted((c.name, c.teacher) for c in truth.courses)
-    assert original.values("publication_Year") == sorted(
-        (work.name, str(work.year)) for work in truth.publications
-    )
+TRUTH = load()
+TRUE_RELATIONS = {
+    "headed_By": [(x.name, x.head) for x in TRUTH.departments],
+    "coordinated_By": [(x.name, x.coordinator) for x in TRUTH.programmes],
+    "provided_By_Program": [(x.name, x.department) for x in TRUTH.programmes],
+    "has_Course": [(x.name, name) for x in TRUTH.programmes for name in x.courses],
+    "taught_By": [(x.name, x.teacher) for x in TRUTH.courses],
+    "has_Prerequisite": [(x.name, name) for x in TRUTH.courses for name in x.prerequisites],
+    "member_Of": [(x.name, x.department) for x in TRUTH.people],
+    "has_Participant": [(x.name, name) for x in TRUTH.projects for name in x.members],
+    "has_Author": [(x.name, name) for x in TRUTH.publications for name in x.authors],
+}
+TRUE_VALUES = {
+    "course_Code": [(x.name, x.code) for x in TRUTH.courses],
+    "credits": [(x.name, str(x.credits)) for x in TRUTH.courses],
+    "term": [(x.name, x.term) for x in TRUTH.courses if x.term],
+    "degree_Awarded": [(x.name, x.degree) for x in TRUTH.programmes],
+    "duration": [(x.name, x.duration) for x in TRUTH.programmes],
+    "email": [(x.name, x.email) for x in (*TRUTH.people, *TRUTH.departments)],
+    "telephone": [(x.name, x.phone) for x in (*TRUTH.people, *TRUTH.departments) if x.phone],
+    "office": [(x.name, x.office) for x in TRUTH.people if x.office],
+    "job_Title": [(x.name, x.title) for x in TRUTH.people],
+    "research_Interest": [(x.name, topic) for x in TRUTH.people for topic in x.interests],
+    "founding_Year": [(x.name, str(x.founded)) for x in TRUTH.departments],
+    "publication_Year": [(x.name, str(x.year)) for x in TRUTH.publications],
+    "venue": [(x.name, x.venue) for x in TRUTH.publications],
+}
+
+
+@pytest.mark.parametrize("prop", [*TRUE_RELATIONS, *TRUE_VALUES])
+def test_the_graph_that_the_others_are_compared_with_is_right(original, prop):
+    if prop in TRUE_VALUES:
+        assert original.values(prop) == sorted(TRUE_VALUES[prop])
+    else:
+        assert original.related(prop) == sorted(TRUE_RELATIONS[prop])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

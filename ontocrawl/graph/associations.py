@@ -110,7 +110,7 @@ def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
     label = column.key.label or "".join(headings[:1])
     if owner := things.at(page.url):
         quote = f"listed under {label or owner.name}"
-        yield Association(owner, thing, LISTED, column, page, quote, label)
+        yield Association(owner, thing, LISTED, (column.key, column.cut), page, quote, label)
     for rank, heading in enumerate((*headings, *([] if owner else [page.name]))):
         named = things.named(clean_name(heading)) or things.named_in(heading)
         if len(named) == 1 and named[0] is not owner:

@@ -32,6 +32,8 @@ class Statement(NamedTuple):
     target: Thing
     page: str
     quote: str
+    is_labelled: bool = False
+    """Whether a field of its own shows it, which then shows all of the property's values."""
 
 
 class Resolver:
@@ -70,7 +72,8 @@ class Resolver:
                 target = self._create(thing, mention, prop, reference)
             if target and target is not thing:
                 settled.add(place)
-                found.append(Statement(thing, prop, target, mention.host.url, reference.fact.quote))
+                shown = mention.host.url, reference.fact.quote, reference.fact.how == "label"
+                found.append(Statement(thing, prop, target, *shown))
         return found
 
     def _existing(self, source: Thing, prop: Property, reference: Reference) -> Thing | None:

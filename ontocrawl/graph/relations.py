@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
 
-from ontocrawl.graph.associations import Association, associations
+from ontocrawl.graph.associations import PROSE, Association, associations
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
@@ -12,7 +12,7 @@ from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
 from ontocrawl.site.pages import Site
 
-_MAX_DIFFERING = 0.35
+_WELL_NAMED = 0.8
 _ADDS_TO_OTHERS = 1.5
 """The log-odds from which a tie adds to the values that a surer one has given a thing."""
 MAX_SUGGESTIONS = 10_000
@@ -41,6 +41,7 @@ class Relations:
         """For a thing and a property, each value with its class."""
         self._related: set[frozenset[Thing]] = set()
         self._doubts: dict[Suggestion, None] = {}
+        self._in_fields = {(x.source, x.prop.iri) for x in labelled if x.is_labelled}
         for statement in labelled:
             self._state(statement)
         for tie in chooser.best_ties(associations(things, site), labelled):
@@ -66,14 +67,18 @@ class Relations:
         return [*self._doubts, *sorted(once.values())]
 
     def _take(self, tie: Tie) -> None:
-        """Only a label relates two things a second time."""
-        statements, prop = tie.statements(), tie.way.prop.iri
-        if not tie.features["named by its label"]:
+        """Only a label relates two things a second time, or adds to what a field has said."""
+        statements, prop = tie.statements(), tie.way.prop
+        if tie.features["named by its label"] < _WELL_NAMED:
+            is_passing = tie.associations[0].kind == PROSE or tie.score < _ADDS_TO_OTHERS
             statements = [
-                x for x in statements if frozenset((x.source, x.target)) not in self._related
+                each
+                for each in statements
+                if frozenset((each.source, each.target)) not in self._related
+                if not (is_passing and self._values.get((each.source, prop.iri)))
+                if (each.source, prop.iri) not in self._in_fields
+                if all((each.target, inverse) not in self._in_fields for inverse in prop.inverses)
             ]
-        if tie.score < _ADDS_TO_OTHERS or tie.features["differs from labels"] > _MAX_DIFFERING:
-            statements = [x for x in statements if not self._values.get((x.source, prop))]
         for statement in statements:
             self._state(statement)
 
@@ -85,7 +90,7 @@ class Relations:
                 continue
             cause = "several properties fit" if ways[1:] else "it may mean nothing"
             for prop, forward in ways if classes[0] != classes[1] else ():
-                subject, _, value, page, _ = each.statement(prop, forward=forward)
+                subject, _, value, page, *_ = each.statement(prop, forward=forward)
                 reason = f"associated on {page}, but {cause}"
                 self._doubts[Suggestion(subject.iri, prop.iri, value.iri, reason)] = None
 
@@ -104,7 +109,7 @@ class Relations:
                         self._state(association.statement(prop, forward=forward))
 
     def _state(self, statement: Statement) -> None:
-        source, prop, target, page, quote = statement
+        source, prop, target, page, quote, _ = statement
         one, other = self._class[source], self._class[target]
         if prop not in self._fit(one, other) or target in self._values[source, prop.iri]:
             return

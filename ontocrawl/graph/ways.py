@@ -50,7 +50,7 @@ class WayChooser:
         self.fitting, self.ways = cache(self._fitting), cache(self._ways)
 
     def best_ties(self, found: Iterable[Association], labelled: Sequence[Statement]) -> list[Tie]:
-        """For each set of like associations its likeliest way, however unlikely; the surest first."""
+        """For each set of like associations its likeliest way, however unlikely. Surest first."""
         sets = self._sets(found)
         stated: dict[tuple[Thing, str], set[Thing]] = defaultdict(set)
         for source, prop, target, *_ in labelled:
@@ -130,7 +130,7 @@ class WayChooser:
                     **{f"{name}, unnamed": x * (1 - match) for name, x in shared.items()},
                     "has no domain or no range": not (is_bound or match),
                     **meaning,
-                    **self._of_statements(way, own, sample, stated),
+                    **self._of_statements(way, own, stated),
                 }
                 yield Tie(own, way, features)
 
@@ -182,19 +182,18 @@ class WayChooser:
         self,
         way: Way,
         own: list[Association],
-        sample: list[Association],
         stated: Mapping[tuple[Thing, str], set[Thing]],
     ) -> Traits:
         """How it compares with what labels state, and with what the property allows."""
         prop, forward = way
-        ends = [(x.source, x.target) if forward else (x.target, x.source) for x in sample]
-        checks = [
-            value in told for subject, value in ends if (told := stated.get((subject, prop.iri)))
-        ]
-        subjects = len({x.source if forward else x.target for x in own})
-        is_single = self.vocabulary.ontology.is_single(prop, self.classes[ends[0][0]])
+        values: dict[Thing, set[Thing]] = defaultdict(set)
+        for source, target, *_ in own:
+            values[source if forward else target].add(target if forward else source)
+        told = ((found, stated.get((subject, prop.iri))) for subject, found in values.items())
+        checks = [value in others for found, others in told if others for value in found]
+        is_single = self.vocabulary.ontology.is_single(prop, self.classes[next(iter(values))])
         return {
             "agrees with labels": sum(checks) / (len(checks) + 1),
             "differs from labels": checks.count(False) / (len(checks) + 1),
-            "several values, where one is allowed": is_single * (1 - subjects / len(own)),
+            "several values, where one is allowed": is_single * (1 - len(values) / len(own)),
         }

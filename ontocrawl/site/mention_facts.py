@@ -195,7 +195,9 @@ def _in_its_cell(mention: Mention) -> Iterator[Fact]:
     if title and mention.name in title:
         line = Line(cell.start, spans, cell.text)
         whole, year = fact_of(line), _YEAR.search(cell.text.replace(title, ""))
-        parts = {"author": authors, "year": year[0] if year else "", "venue": _venue(rest)}
+        italic = next((x.text for x in spans if x.style & ITALIC and x.text in rest), "")
+        venue, rest = _venue(italic or rest), rest.replace(italic, ",") if italic else rest
+        parts = {"author": authors, "year": year[0] if year else "", "venue": venue}
         yield from (whole._replace(label=a, text=b, how="shape") for a, b in parts.items() if b)
         yield from (whole._replace(text=rest), *side_facts(Line(cell.start, spans, "")))
     elif mention.column.cut != WHOLE:

@@ -121,7 +121,7 @@ class NameIndex(Generic[T]):
         """By their first two words, how many words names have."""
 
     def names_in(self, text: str) -> Iterator[str]:
-        """The longest at each place. A single word counts only with a capital, inside a sentence."""
+        """The longest at each place. One word counts only with a capital, and not at the start."""
         written, at = words(text), 0
         folded = list(map(fold, written))
         while at < len(written):

@@ -35,6 +35,7 @@ COLUMNS = {
     "resembles its key": 2,
     **{f"a category by its {x}": 1.5 for x in ABOVE},
     "in italics, for a venue": 3,
+    "classes' names, for a venue": -4,
     "shows known values": 9,
     "agrees with their pages": 5,
     "agrees with a named column": 3,
@@ -123,9 +124,7 @@ def fitted(kind: str, examples: Sequence[Example], pull: float = 0.7) -> dict[st
 
 
 def _belief(weights: dict[str, float], name: str) -> Belief:
-    """A weight keeps half of what it was believed to be, and that of a label most of it."""
+    """A weight keeps most of what it was believed to be; small plain sites depend on that."""
     weight = weights.get(name, 0)
-    least = weight * (
-        0.8 if name.startswith(("named by", "another property", "resembles its label")) else 0.5
-    )
+    least = weight * (0.8 if name.startswith(("named by", "another property")) else 0.7)
     return weight, least if weight > 0 else None, least if weight < 0 else None

@@ -75,7 +75,8 @@ class Recorder:
         for each, share in shares.items():
             source, prop = each.column.source, each.destination.prop.iri
             count = len(each.read) / len(source.sample) * len(source.facts)
-            shown = f"{local_name(prop)} <- {source.key[:2]} {each.column.part}: {_text(each.read[0][1][0])}"
+            first = _text(each.read[0][1][0])
+            shown = f"{local_name(prop)} <- {source.key[:2]} {each.column.part}: {first}"
             if share is not None:
                 yield Example(each.features, share, count, prop, shown)
             elif each.column in right and not (each.column.source.key.label or each.column.part):
@@ -146,7 +147,8 @@ class Recorder:
         for tie in ties if shares else ():
             prop, first = tie.way.prop, tie.associations[0]
             iri = min({prop.iri, *prop.inverses} & self._scored, default=prop.iri)
-            shown = f"{local_name(prop.iri)} {tie.way.forward} <- {first.kind} {first.label!r}: {first.source.name[:40]} > {first.target.name[:40]}"
+            ends = f"{first.source.name[:40]} > {first.target.name[:40]}"
+            shown = f"{prop.name} {tie.way.forward} <- {first.kind} {first.label!r}: {ends}"
             if tie in shares or max(shares.values()) > 0.7:
                 weight = len(tie.associations) * (1 if tie in shares else _RIVAL)
                 yield Example(tie.features, shares.get(tie, 0), weight, iri, shown)

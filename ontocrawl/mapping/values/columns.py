@@ -13,6 +13,7 @@ from ontocrawl.site.fields import untaught_facts
 from ontocrawl.site.model import ABOVE, OWN_LINK, Fact, Mention
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shapes import TEXT, date_with_time, shapes_in
+from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 
 WHOLE = ""
@@ -114,6 +115,8 @@ def _by_shape(facts: list[Fact], locale: str, how: str) -> dict[str, list[Fact]]
             if how in ABOVE and shape not in (TEXT, "year", "date"):
                 continue
             if shape == TEXT:
+                if plain(text) in in_any_language("function_words"):
+                    continue
                 texts += not (texts and (fact.style & LISTED or fact.links))
                 if texts > _MAX_TEXTS or how in LABELLED:
                     continue

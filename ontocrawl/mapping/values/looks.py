@@ -59,7 +59,8 @@ def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
     return {
         "rare": max(0.0, 1 - coverage / _MIN_COVERAGE),
         "coverage": coverage,
-        "constant": (distinct == 1 and len(cells) > 3) * (0.2 + 0.8 * on_pages),
+        "constant": (distinct == 1 and len(cells) > 3)
+        * max(on_pages, 0.2 * (column.shape != "price")),
         "few different": 1 - distinct / len(cells),
         "several a thing": fmean(min(1, math.log(len(facts), 5)) for _, facts in cells),
         "hidden": fmean(bool(fact.style & HIDDEN) for fact in firsts),

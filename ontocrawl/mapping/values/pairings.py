@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from ontocrawl.items import Attribute
 from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column, Source
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.evidence import MAX_FACTS, agreeing, by_looks, by_words, strength
@@ -139,7 +140,11 @@ class Pairer:
         is_free = destination.takes_any_text
         wanted = [looks.get(x, 0) for x in _EXPECTED if is_meant(x) > 0.9 and is_free]
         clashing = (looks.get(x, 0) for x in _UNMISTAKABLE if not is_meant(x))
+        texts = (x[0].value for _, x in pairing.read if isinstance(x[0], Attribute))
+        best = self._vocabulary.classes(code).best
         return {
+            "classes' names, for a venue": has("meant for venue", 0)
+            and sum(best(text) > 0.9 for text in texts) / len(pairing.read),
             "prose, for a short value": traits["prose"] * (not is_meant("description")),
             "the first words under a person": traits["first"] * has("meant for role", 0),
             "few different categories": traits["few different"] * has("meant for category", 0),

@@ -524,7 +524,13 @@ def test_miles_are_no_millions():
 
 @pytest.mark.parametrize(
     "shown",
-    ["${}<sup>45</sup>", '${}<span class="cents">45</span>', "{},<sup>45</sup> €", "${}.<b>45</b>"],
+    [
+        "${}<sup>45</sup>",
+        '${}<span class="cents">45</span>',
+        "{},<sup>45</sup> €",
+        "${}.<b>45</b>",
+        '{}<i class="c">45</i> €',
+    ],
 )
 def test_raised_cents_are_cents(shown):
     details = {c: fields({"Fee": shown.format(60 + n)}) for n, c in enumerate(COURSES)}
@@ -659,3 +665,22 @@ def test_a_range_is_inherited_or_comes_from_a_restriction():
         ("Sail on", "@en"),
         ("30", XSD + "integer"),
     ]
+
+
+def test_a_number_in_another_unit_than_its_column_is_counted_as_unread():
+    weights = ["2 kg", "250 g", "1.5 kg", "3 kg", "4 kg", "1 kg"]
+    site = Website().section(
+        "Products", table(["Name", "Weight"], zip(GOODS, weights, strict=True))
+    )
+    result = site.read(classes("Product") + attribute("weight", "Product", "decimal"))
+    assert (result.about(GOODS[1]), result.about(GOODS[2])) == ({}, {"weight": "1.5"})
+    assert [each.text for each in result.findings.unread()] == ["250 g"]
+
+
+def test_a_span_of_hours_gives_its_start_and_its_end():
+    terms = classes("Course") + "".join(
+        attribute(x, "Course", "time") for x in ("startTime", "endTime")
+    )
+    details = {c: fields({"Time": f"{9 + n}–{11 + n}.30 Uhr"}) for n, c in enumerate(COURSES)}
+    result = Website().catalogue("Courses", details).read(terms)
+    assert result.about(COURSES[0]) == {"startTime": "09:00:00", "endTime": "11:30:00"}

@@ -37,10 +37,10 @@ def listing(rows):
     return Website().section("Courses", table(["Course", "Code"], rows))
 
 
-def people(names, folder="/people/"):
+def people(names, folder="/people/", mail="p"):
     site = Website()
     for n, name in enumerate(names):
-        site.page(f"{folder}{n}", name, fields({"Email": f"p{n}@site.example"}))
+        site.page(f"{folder}{n}", name, fields({"Email": f"{mail}{n}@site.example"}))
     entries = (f'<a href="{folder}{n}">{name}</a>' for n, name in enumerate(names))
     return site.section("People", bullets(entries), "/all")
 
@@ -67,8 +67,9 @@ def test_an_iri_follows_its_thing(before, after):
     [
         (listing(ROWS), listing([(COURSES[0], "AR490"), *ROWS[1:]]), "AR490"),
         (people(PEOPLE), people(["Yusuf Ilunga", *PEOPLE[1:]]), "p0@site.example"),
+        (people(PEOPLE), people(["Helen Ilunga", *PEOPLE[1:]], mail="q"), "q0@site.example"),
     ],
-    ids=["a namesake with another code", "another person at the address"],
+    ids=["a namesake with another code", "another person at the address", "one with a like name"],
 )
 def test_an_iri_does_not_pass_to_a_successor(before, after, value):
     minted = {}

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rdflib import Literal
 
+from ontocrawl.text.dates import dates_in
 from ontocrawl.text.numbers import currency_in, read_number
 from ontocrawl.text.values import READABLE, XSD, read_value
 
@@ -45,6 +46,19 @@ LOCALES = f"{LOCALES} id ca lt hr".split()
         ("2 1/2", "decimal", "en", "2.5"),
         ("1½ cups", "decimal", "en", "1.5"),
         ("4.5/5", "decimal", "en", "4.5"),
+        ("0.0000001e5", "double", "en", "0.01"),
+        ("19€⁹⁰", "decimal", "fr", "19.9"),
+        ("24€99", "decimal", "fr", "24.99"),
+        ("1,799 €", "decimal", "fr", "1.799"),
+        ("$3.499", "decimal", "en-US", "3.499"),
+        ("1.299 €", "decimal", "en", "1299"),
+        ("–5 °C", "decimal", "en", "-5"),
+        ("1億2000万円", "decimal", "ja", None),
+        ("9–11 Uhr", "time", "de", None),
+        ("午後3:00", "time", "ja", "15:00:00"),
+        ("5 May 2027, 7–9 pm", "dateTime", "en", "2027-05-05T19:00:00"),
+        ("2027-05-05 07:30 PM", "dateTime", "en", "2027-05-05T19:30:00"),
+        ("Mo, 12.04.27", "date", "de", "2027-04-12"),
         ("1.5e3", "double", "en", "1500"),
         ("١٢٣", "integer", "ar", "123"),
         ("3 to 5", "integer", "en", None),
@@ -86,6 +100,21 @@ LOCALES = f"{LOCALES} id ca lt hr".split()
 )
 def test_values(text, datatype, locale, value):
     assert read_value(text, XSD + datatype, locale) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "locale", "days"),
+    [
+        ("28.04.–02.05.2027", "de", ["2027-04-28", "2027-05-02"]),
+        ("28.–30.04.2027", "de", ["2027-04-28", "2027-04-30"]),
+        ("28 December – 2 January 2027", "en", ["2026-12-28", "2027-01-02"]),
+        ("April 28 – May 2, 2027", "en", ["2027-04-28", "2027-05-02"]),
+        ("3 May 2026 – 2 May 2027", "en", ["2026-05-03", "2027-05-02"]),
+        ("Lecture 3 - May 2, 2027", "en", ["2027-05-02"]),
+    ],
+)
+def test_a_span_gives_its_first_day_and_its_last(text, locale, days):
+    assert [str(each.day) for each in dates_in(text, locale)] == days
 
 
 @settings(max_examples=300)

@@ -23,6 +23,7 @@ from sites import (
 )
 
 from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
+from ontocrawl.site.cuts import people_in
 
 SCHOOL = classes("Person", "Course")
 SCHOOL += relation("taughtBy", "Course", "Person", "owl:inverseOf :teaches")
@@ -313,3 +314,17 @@ def test_a_limit_on_professors_leaves_room_for_other_teachers():
         [ owl:onProperty :taughtBy ; owl:maxQualifiedCardinality 1 ; owl:onClass :Professor ] ."""
     result = courses(f"<p>Taught by: {{name}}, {PEOPLE[0]}</p>").read(terms)
     assert len(result[COURSES[2]].relations) == 2
+
+
+def test_a_speakers_line_gives_neither_the_time_nor_the_employer_as_a_part_of_the_name():
+    assert people_in("11:00 am Ada Moreno, University of Leeds: Sparse graphs") == ["Ada Moreno"]
+    assert people_in("John Price, MIT: Sparse graphs") == ["John Price"]
+
+
+def test_a_field_makes_things_of_values_that_few_share():
+    units = ["Physics", "History", "Biology"] * 2
+    details = {name: fields({"Department": units[n]}) for n, name in enumerate(PEOPLE)}
+    site = Website().catalogue("People", details)
+    rows = zip((link(name, "/people/") for name in PEOPLE), units, strict=True)
+    site.page("/people/", "People", table(["Name", "Dept."], rows))
+    assert site.read(FACULTY).related("memberOf") == pairs(PEOPLE, units)

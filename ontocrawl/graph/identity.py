@@ -175,14 +175,20 @@ class Things:
 
     def _are_other_rows(self, mention: Mention, own: Description, thing: Thing) -> bool:
         """Two rows of one list are one thing only if they have its name and say the same."""
-        if not self._in_one_list(mention, thing):
+        is_list, column = self._in_one_list(mention, thing), mention.column
+        rows = [each for each in thing.mentions[:_MAX_NAMESAKES] if each.column is column]
+        if not (is_list or (rows and column.key.is_header and mention.has_its_cell)):
             return False
-        rows = [each for each in thing.mentions[:_MAX_NAMESAKES] if each.column is mention.column]
-        if all(name_key(each.name) != name_key(mention.name) for each in rows):
+        if is_list and all(name_key(each.name) != name_key(mention.name) for each in rows):
             return True
-        place = mention.host, mention.cell.section
-        beside = (each for each in rows if (each.host, each.cell.section) == place)
-        return any(clashes(own.values, self._values_in(each)) for each in beside)
+        days = {each.property for each in mention.attributes if "date" in (each.datatype or "")}
+        for each in rows:  # under other headings, a course may well have other credits
+            is_beside = (each.host, each.cell.section) == (mention.host, mention.cell.section)
+            if any(
+                is_beside or prop in days for prop in clashes(own.values, self._values_in(each))
+            ):
+                return True
+        return False
 
     def _owner(self, mention: Mention) -> Thing | None:
         """The thing in whose page a mention has its place."""

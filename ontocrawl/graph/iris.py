@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Set
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -16,7 +16,8 @@ from ontocrawl.text.text import plain, shared_start
 from ontocrawl.text.vocabulary import Vocabulary
 
 BASE_IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"{}|\\^`]*[/#:]")
-_MAX_SLUG, _MIN_SHARED = 80, 4
+_MAX_SLUG = 80
+_ALIKE_AT_A_PAGE, _ALIKE_WITH_A_KEY = 0.5, 0.25
 _KEY = re.compile(r"(\S+) is (\S+) of a ")
 _AT = re.compile(r"(\S*) at (/.*?)(?: as .*)?")
 
@@ -168,31 +169,37 @@ class _Memory:
             for key in own.keys
             for slug in self._unrefuted(own, [key])
             if key.partition(" ")[0] in self._identifiers
-            or self._is_renamed(own, self._names[slug])
+            or _likeness(own, self._names[slug]) >= _ALIKE_WITH_A_KEY
         ]
 
     def _by_page(self, own: _Marks) -> list[str]:
         """An address that is reused for something else does not pass its IRI on."""
         earlier = self._at_page.get(at[2], []) if (at := _AT.fullmatch(own.place)) else []
-        alike = (slug for name, slug in earlier if self._is_renamed(own, {name}))
-        return [slug for slug in alike if not self._is_refuted(own, slug)]
-
-    def _is_renamed(self, own: _Marks, earlier: set[str]) -> bool:
-        name = own.place.partition(" ")[0]
-        shared = (
-            (shared_start(name, x), shared_start(name[::-1], x[::-1]), len(x)) for x in earlier
-        )
-        return any(
-            max(start, end) >= min(_MIN_SHARED, size // 3 + 1) for start, end, size in shared
-        )
+        alike = (slug for name, slug in earlier if _likeness(own, [name]) >= _ALIKE_AT_A_PAGE)
+        return [slug for slug in alike if not self._is_refuted(own, slug, self._keys[slug].keys())]
 
     def _unrefuted(self, own: _Marks, marks: list[str]) -> list[str]:
-        return [slug for slug in self._slugs(marks) if not self._is_refuted(own, slug)]
+        return [
+            slug
+            for slug in self._slugs(marks)
+            if not self._is_refuted(own, slug, self._identifiers)
+        ]
 
-    def _is_refuted(self, own: _Marks, slug: str) -> bool:
-        """Whether that IRI's thing had another value of one of its identifiers."""
+    def _is_refuted(self, own: _Marks, slug: str, props: Set[str]) -> bool:
+        """Whether that IRI's thing had another value of one of these properties."""
         now: dict[str, set[str]] = defaultdict(set)
         for key in filter(None, map(_KEY.match, own.keys)):
             now[key[1]].add(key[2])
         then = self._keys.get(slug, {})
-        return any(now[x].isdisjoint(then[x]) for x in now.keys() & then.keys() & self._identifiers)
+        return any(now[x].isdisjoint(then[x]) for x in now.keys() & then.keys() & props)
+
+
+def _likeness(own: _Marks, earlier: Iterable[str]) -> float:
+    """How much of the shorter name its name and an earlier one start or end with."""
+    name = own.place.partition(" ")[0]
+    shares = (
+        max(shared_start(name, x), shared_start(name[::-1], x[::-1]))
+        / (min(len(name), len(x)) or 1)
+        for x in earlier
+    )
+    return max(shares, default=0)

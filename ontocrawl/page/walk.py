@@ -269,7 +269,9 @@ class Walk:
         if "sup" in (node.tag, node.parent and node.parent.tag):
             return True
         is_cents = len(text) == 2 and text.isdecimal() and before[-1].slot != node.path
-        return is_cents and not self._spaced and bool(_AMOUNT.search(model.text_of(before)))
+        is_set_apart = node.step != node.tag and before[-1].text[-1:].isdecimal()
+        is_amount = is_cents and (is_set_apart or _AMOUNT.search(model.text_of(before)))
+        return bool(is_amount) and not self._spaced
 
     def _add(self, text: str, node: Node, style: int = 0, image: str = "") -> None:
         hint = node.hint if text and node.depth - node.hint_depth <= _HINT_REACH else ""

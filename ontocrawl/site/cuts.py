@@ -31,7 +31,8 @@ _MIN_SHARE, _MIN_LISTS = 0.5, 0.15
 _MAX_LISTED_WORDS = 5
 _SAMPLE = 30
 _BETWEEN_PARTS = re.compile(
-    r":\s|\s[-|•·]\s|[–—\"“”«»、，：]|(?<![A-Z])\d|(?<=\w\w\w)\.\s(?<!Prof\.\s)(?<!Profa\.\s)"
+    r":\s|\s[-|•·]\s|[–—\"“”«»、，：]|(?<![A-Z])\d(?: ?[ap]\.?m\b\.?)?"
+    r"|(?<=\w\w\w)\.\s(?<!Prof\.\s)(?<!Profa\.\s)"
     r"|(?<=[A-Z]\.)\s(?=\w+ [a-z]+ )|\s(?:by|with|por|par|door|avec|mit)\s|;(?=.*,.*,)"
 )
 _FOOTNOTE = re.compile(r"[*†‡,]+$")

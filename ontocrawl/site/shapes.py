@@ -24,7 +24,8 @@ _NO_NAMES = ("email", "website", "phone", "date", "price", "number", "doi", "dur
 _MAX_SEARCHED, _MAX_SHORT = 600, 120
 _AMOUNT = r"\d+(?:[.,]\d+|[ '’]\d{3}(?!\d))*(?:[.,]?[⁰¹²³⁴-⁹]{2})?"
 _PRICE = re.compile(
-    rf"{CURRENCY}\s?{_AMOUNT}(?: ?[kKM]\b| \w*illion)?|{_AMOUNT}(?:[.,]-)?\s?{CURRENCY}"
+    rf"{CURRENCY}\s?{_AMOUNT}(?: ?[kKM]\b| \w*illion)?"
+    rf"|{_AMOUNT}(?:[.,]-)?\s?{CURRENCY}(?:[\d⁰¹²³⁴-⁹]{{2}}(?![\w.,]))?"
 )
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 _MASKED_AT = re.compile(

@@ -23,7 +23,7 @@ _FORMS = [
         rf"(?<![\d./-]){_IN_YEAR}(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_DAY}(?!\d)",
         r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?)",
         rf"(?<![\d./])(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?{_IN_YEAR}",
-        r"^(?P<a>\d\d?)(?P<mark>[/.])(?P<b>\d\d)(?P=mark)(?P<year>\d\d)$",
+        r"(?:^|(?<=, ))(?P<a>\d\d?)(?P<mark>[/.])(?P<b>\d\d)(?P=mark)(?P<year>\d\d)$",
         rf"{_DAY}{_UNTIL}[ -]?(?:(?:de|of) |d’)?{_MONTH},?[ -](?:del? )?{_IN_YEAR}",
         rf"{_MONTH} {_DAY}{_UNTIL},? {_IN_YEAR}",
         rf"{_IN_YEAR}(?:\.| m\.)?,? {_MONTH} {_DAY}(?!\d)",
@@ -36,6 +36,17 @@ _TIME = re.compile(
     r"(?::(?P<second>[0-5]\d))?(?!\d)|(?= ?(?:[ap]\.?m|uhr)\b|h\b))(?: ?(?P<half>[ap])\.? ?m\b)?",
     re.IGNORECASE,
 )
+_HOURS = re.compile(
+    r"(?<![\d:./-])(\d\d?)(?:\.(\d\d))? ?[-–—] ?(?=\d\d?(?:[.:]\d\d)? ?(?:uhr|[ap]\.?m|h)\b)",
+    re.IGNORECASE,
+)
+"""The start of "7–9 pm", which only its end shows to be a time."""
+_AFTERNOON = re.compile(r"(?:午後|下午|晚上|오후) ?(\d\d?:\d\d)")
+_FIRST_DAY = re.compile(
+    r"(?<![\w.])(?:(?P<day>\d\d?)(?:st|nd|rd|th|\.)?(?:[ /]?(?P<month>\d\d?|[^\W\d]{3,12})\.?)?"
+    r"|(?P<name>[^\W\d]{3,12})\.? (?P<nth>\d\d?)(?:st|nd|rd|th)?) ?[-–—] ?$"
+)
+"""The start of "28 April – 2 May 2027", which has its year from the end."""
 _ISO_DURATION = re.compile(
     r"P(?=.)(\d+Y)?(\d+M)?(\d+D)?(T(?=.)(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?", re.ASCII
 )
@@ -58,6 +69,9 @@ def dates_in(text: str, locale: str) -> list[Dated]:
     for match in (x for form in _FORMS if re.search(r"\d\d", text) for x in form.finditer(text)):
         if taken.isdisjoint(range(*match.span())) and (days := list(_days(match, locale))):
             taken.update(range(*match.span()))
+            near = range(max(match.start() - 30, 0), match.start())
+            before = "".join("|" if at in taken else text[at] for at in near)
+            days = [*_first_day(before, days[0], locale), *days]
             found[match.start()] = [Dated(match[0], day) for day in days]
     return [each for start in sorted(found) for each in found[start]]
 
@@ -76,6 +90,13 @@ def _days(match: re.Match[str], locale: str) -> Iterator[date | None]:
         yield None if is_open else _date(year, *((a, b) if is_swapped else (b, a)))
     elif month := _month(match["month"], locale):
         yield from (_date(year, month, int(x)) for x in (parts["day"], parts.get("last")) if x)
+
+
+def _first_day(before: str, last: date | None, locale: str) -> Iterator[date | None]:
+    if last and (start := _FIRST_DAY.search(before)):
+        word = start["month"] or start["name"]
+        if month := _month(word, locale) if word else last.month:
+            yield _date(last.year - (month > last.month), month, int(start["day"] or start["nth"]))
 
 
 def _date(year: int, month: int, day: int) -> date | None:
@@ -120,7 +141,7 @@ def read_month(text: str, locale: str) -> str | None:
 
 def read_moment(text: str, locale: str) -> datetime | None:
     """A day with its time. Of "18:00–20:00" that is the start."""
-    if len(stamps := STAMP.findall(text)) == 1:
+    if len(stamps := STAMP.findall(text)) == 1 and not re.search(r"(?i)\d ?[ap]\.?m\b", text):
         try:
             return datetime.fromisoformat(stamps[0][:16] + stamps[0][16:].replace(" ", ""))
         except ValueError:
@@ -133,6 +154,7 @@ def read_moment(text: str, locale: str) -> datetime | None:
 
 def times_in(text: str) -> list[str]:
     """Each as "14:30:00". In "2:30–4:00 pm", both are in the afternoon."""
+    text = _AFTERNOON.sub(r" \1 pm", _HOURS.sub(lambda x: f"{x[1]}:{x[2] or '00'} – ", text))
     found, matches = [], list(_TIME.finditer(text))
     for each in matches:
         hour, last = int(each["hour"]), matches[-1]

@@ -99,7 +99,8 @@ def split_names(text: str) -> list[str]:
     names: list[str] = []
     for part in _BETWEEN_NAMES.split(_ET_AL.sub("", text)):
         part = part.strip(" *†")
-        if names and _INITIALS.fullmatch(part) and "," not in names[-1]:
+        is_acronym = names and len(part) == 3 and part.isalpha() and " " in names[-1]
+        if names and _INITIALS.fullmatch(part) and "," not in names[-1] and not is_acronym:
             names[-1] += f", {part}"
         elif part := part.removesuffix(".") if re.search(r"\w\w\.$", part) else part:
             names.append(part)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from price_parser.parser import SAFE_CURRENCY_SYMBOLS
 
 from ontocrawl.text.locales import decimal_mark, locale_of, magnitudes
-from ontocrawl.text.text import fold, is_unspaced
+from ontocrawl.text.text import fold, is_unspaced, without_asides
 
 _CODES = "USD EUR GBP BRL CHF JPY CNY CAD AUD NZD MXN ARS INR SEK NOK PLN CZK HUF TRY ZAR kr Ft"
 _ALL_SIGNS = {*map(str.strip, SAFE_CURRENCY_SYMBOLS), *_CODES.split(), *"円元원"}
@@ -31,8 +31,11 @@ _FIGURE = re.compile(
     r"(?:(?P<gap> ?)(?P<word>[^\W\d]+))?"
 )
 _GROUPED = re.compile(r"\d{1,3}([.,])(?:\d{2,3}\1)*\d{3}")
+_THREE_PLACES = re.compile(r"\d[.,]\d{3}(?!\d)")
 _OUT_OF = re.compile(r"(?<=\d) ?(?:/| out of | de | sur | von | su ) ?(?:5|10|100)\b")
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
+_CENTS_AFTER = re.compile(rf"(?<=\d)({CURRENCY})(\d\d|[{_RAISED}]{{2}})(?![\w.,])")
+_IN_STEPS = re.compile(r"\d[\u2e80-\ud7ff]\d")
+"""As in 1億2000万, which has a figure for each magnitude."""
 _OTHER_MARKS = str.maketrans("٫٬，．", ".,,.")
 
 
@@ -47,8 +50,11 @@ def read_number(text: str, locale: str) -> Decimal | None:
 
     What is in brackets counts only if nothing else does: "240 lb (109 kg)" is 240.
     """
-    text = _OUT_OF.sub("", text.translate(_OTHER_MARKS))
-    found = _figures(_ASIDE.sub("", text), locale) or _figures(text, locale)
+    text = _OUT_OF.sub("", re.sub(r"^[–—](?=\d)", "-", text).translate(_OTHER_MARKS))
+    text = _CENTS_AFTER.sub(r".\2 \1", text)
+    if _IN_STEPS.search(text):
+        return None
+    found = _figures(without_asides(text), locale) or _figures(text, locale)
     found = [each for each in found if each.is_money] or found
     return found[0].value if len(found) == 1 else None
 
@@ -58,18 +64,21 @@ def _figures(text: str, locale: str) -> list[Figure]:
     bare = _HAS_CURRENCY.sub(lambda sign: "¤" * len(sign[0]), text)
     if re.search(r"\d ?¤* ?[-–] ?¤* ?\d", bare):  # a range, whichever end has the currency
         signs = []
+    is_foreign = bool(signs and _THREE_PLACES.search(text)) and not _is_local(text, locale)
     found = []
     for each in _FIGURE.finditer(bare):
         start, end = each.span()
         is_money = any(0 <= start - b <= 1 or 0 <= a - end <= 3 for a, b in signs)
-        value = _value(each, locale, is_money=is_money)
+        value = _value(each, locale, is_money=is_money, is_foreign=is_foreign)
         if value is not None and (each["sign"] or re.search(r"[-−]¤+ ?$", bare[:start])):
             value = -value
         found.append(Figure(value, is_money))
     return found
 
 
-def _value(figure: re.Match[str], locale: str, *, is_money: bool) -> Decimal | None:
+def _value(
+    figure: re.Match[str], locale: str, *, is_money: bool, is_foreign: bool
+) -> Decimal | None:
     if figure["vulgar"]:
         return int(figure["whole"] or 0) + round(Decimal(unicodedata.numeric(figure["vulgar"])), 4)
     if figure["over"]:
@@ -79,20 +88,21 @@ def _value(figure: re.Match[str], locale: str, *, is_money: bool) -> Decimal | N
     scale = magnitudes(locale).get(word[0] if is_unspaced(word) else word, 1) if word else 1
     if len(word) == 1 and word.isascii() and not is_money:  # "5 m" and "2t" are measures
         scale = scale if figure["word"] in "kKM" and not figure["gap"] else 1
-    value = _decimal(figure["digits"], locale, is_price=is_money and scale == 1)
+    value = _decimal(figure["digits"], locale, is_foreign=is_foreign and scale == 1)
     if value is not None and is_money and len(raised) == 2:
         return value + Decimal(unicodedata.normalize("NFKC", raised)) / 100
     if value is None or (raised and value == 10):  # a power; other raised figures are footnotes
         return None
-    return Decimal(f"{value * scale}{figure['power'] or ''}")
+    power = int((figure["power"] or "e0")[1:])
+    return (value * scale).scaleb(power) if power or scale > 1 else value
 
 
-def _decimal(written: str, locale: str, *, is_price: bool) -> Decimal | None:
+def _decimal(written: str, locale: str, *, is_foreign: bool) -> Decimal | None:
     digits = re.sub(r"[ '’]", "", written)
     whole, mark, fraction = re.fullmatch(r"(.*?)(?:([.,])(\d+))?", digits).groups("")  # type: ignore[union-attr]
-    # No price has three decimals, whatever the language.
+    # A price in another country's money is written that country's way, and has no third decimal.
     if _GROUPED.fullmatch(digits) and whole != "0":
-        if mark in whole or mark != decimal_mark(locale) or is_price:
+        if mark in whole or mark != decimal_mark(locale) or is_foreign:
             whole, mark, fraction = digits, "", ""
     whole = whole or "0"
     if not whole.isdecimal() and (not _GROUPED.fullmatch(whole) or (mark and mark in whole)):
@@ -100,20 +110,30 @@ def _decimal(written: str, locale: str, *, is_price: bool) -> Decimal | None:
     return Decimal(f"{re.sub('[.,]', '', whole)}.{fraction or 0}")
 
 
+def _is_local(text: str, locale: str) -> bool:
+    """Whether it is in the money of the page's country. English alone names no country."""
+    return locale != "en" and currency_in(text, locale) in _currencies_of(locale)
+
+
+def _currencies_of(locale: str) -> list[str]:
+    from babel.core import get_global
+    from babel.numbers import get_territory_currencies
+
+    likely = get_global("likely_subtags").get(locale, "").rpartition("_")[2]
+    return list(get_territory_currencies(locale.partition("-")[2] or likely))
+
+
 def currency_in(text: str, locale: str) -> str | None:
     """The ISO code of the currency that a price is written in. A bare "$" needs a region."""
-    from babel.core import get_global
-    from babel.numbers import get_territory_currencies, is_currency
+    from babel.numbers import is_currency
 
     if not (found := _HAS_CURRENCY.search(text)):
         return None
     if is_currency(sign := found[0]):
         return sign
-    code, _, region = locale.partition("-")
-    if not region and sign != "$":
-        region = get_global("likely_subtags").get(code, "").rpartition("_")[2]
-    own = locale_of(f"{code}-{region}").currency_symbols
-    if local := [x for x in get_territory_currencies(region) if fold(own.get(x, "")) == fold(sign)]:
+    own = locale_of(locale).currency_symbols
+    local = [code for code in _currencies_of(locale) if fold(own.get(code, "")) == fold(sign)]
+    if local and (sign != "$" or "-" in locale):
         return local[0]
     english = {sign: code for code, sign in locale_of("en").currency_symbols.items()}
     return None if sign in "$¥" else _OWN_SIGNS.get(sign) or english.get(sign)

@@ -13,6 +13,7 @@ _PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
 _FOOTNOTES = re.compile(r"(?<=[^\W\d⁰¹²³⁴-⁹]{3})[⁰¹²³⁴-⁹]+(?:, ?[⁰¹²³⁴-⁹]+)*[*†‡]?")
+_ASIDE = re.compile(r" ?[(\[][^()\[\]]*[)\]]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Control characters, marks that reorder or hide text, and what XML cannot hold.
 _UNSEEN = re.compile(
@@ -53,6 +54,10 @@ def is_unspaced(text: str) -> bool:
 def without_footnotes(text: str) -> str:
     """ "Ana Reis¹,²" without its marks. Those of "m²" and "R²" are powers."""
     return text if text.isascii() else _FOOTNOTES.sub("", text)
+
+
+def without_asides(text: str) -> str:
+    return _ASIDE.sub("", text)
 
 
 def split_title(title: str) -> list[str]:

@@ -18,7 +18,7 @@ from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.names import name_key, personal, split_names, without_lead_in
 from ontocrawl.text.naming import clean_name, is_name
-from ontocrawl.text.text import fold, plain
+from ontocrawl.text.text import fold, plain, without_asides
 from ontocrawl.text.values import NUMBERS, XSD, read_value, within_limits
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -26,7 +26,6 @@ Value = Attribute | Reference
 _STRING, _ADDRESS = XSD + "string", XSD + "anyURI"
 _NUMBERS = {XSD + name for name in NUMBERS}
 _DATED = re.compile(r"(.+?)\s*\(([^()]*\d{4})\)")
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 _UNIT = re.compile(r"\d ?\(?([^\W\d]+|%)")
 _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
 _MAX_NAME_WORDS, _MAX_SHORT_FIELD = 12, 60
@@ -49,7 +48,7 @@ class Reader:
             found = [(address, IRI)] if is_fit else []
         elif destination.kind == "choice":
             choices = self._vocabulary.choices(prop)
-            text = local_name(fact.text) if is_web(fact.text) else _ASIDE.sub("", fact.text)
+            text = local_name(fact.text) if is_web(fact.text) else without_asides(fact.text)
             keys = map(name_key, (text, *to_english(page.language).get(plain(text), ())))
             found = [(choices[key], IRI) for key in keys if key in choices][:1]
         else:
@@ -126,7 +125,7 @@ class Reader:
         """People are cut out of what stands around them: "Ana Reis (editor)"."""
         if self._vocabulary.person_classes.isdisjoint(x for union in prop.range for x in union):
             return split_names(text)
-        names = split_names(_ASIDE.sub("", text))
+        names = split_names(without_asides(text))
         return [x for name in names for x in (not personal(name) and people_in(name)) or [name]]
 
 
@@ -153,7 +152,7 @@ def _series(fact: Fact, language: str) -> list[str]:
     rest = fact.text
     for anchor in anchors:
         rest = rest.replace(anchor, "", 1)
-    if anchors and _LINK_FILLER.fullmatch(_ASIDE.sub("", rest)):
+    if anchors and _LINK_FILLER.fullmatch(without_asides(rest)):
         return [
             anchor
             for anchor in anchors

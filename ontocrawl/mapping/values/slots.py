@@ -11,6 +11,7 @@ from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import distance
 from ontocrawl.mapping.values.pairings import Pairer, Pairing
 from ontocrawl.mapping.values.reading import Value
+from ontocrawl.mapping.values.units import in_its_usual_unit
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
 from ontocrawl.site.fields import column_of
 from ontocrawl.site.model import Fact, Mention, Unread
@@ -55,9 +56,11 @@ class Filler:
         )
         for score, pairing in _chosen(pairings, self._judge(pairings)):
             column, destination = pairing.column, pairing.destination
+            is_usual = in_its_usual_unit(column, destination)
             for mention in column.source.facts:
                 if destination.prop.iri not in (mention.roles or {}).values():
-                    facts, lead = column.facts_of(mention), _NAMED_LEAD * bool(pairing.trust)
+                    facts = list(filter(is_usual, column.facts_of(mention)))
+                    lead = _NAMED_LEAD * bool(pairing.trust)
                     for offer in self._offers(destination, score, column, facts, mention):
                         offers[mention][destination].append(offer._replace(lead=lead))
         fillings = [self._filling(mention, offers[mention]) for mention in mentions]

@@ -1,0 +1,35 @@
+"""A bare number means nothing if it is in another unit than the rest of its column."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from ontocrawl.mapping.values.columns import Column
+from ontocrawl.mapping.values.destinations import Destination
+from ontocrawl.site.model import Fact
+from ontocrawl.text.locales import kinds_of_unit
+from ontocrawl.text.text import fold
+
+_UNIT = re.compile(r"\d ?([^\W\d]+)")
+
+
+def in_its_usual_unit(column: Column, destination: Destination) -> Callable[[Fact], bool]:
+    """A test that "250 g" fails among kilograms. Texts and quantities keep their own units."""
+    if destination.kind != "literal" or destination.takes_any_text:
+        return lambda _: True
+    cells = column.cells()
+    counts = Counter(_unit_in(facts[0]) for _, facts in cells)
+    if not (usual := counts.most_common(1)[0][0]):
+        return lambda _: True
+    kinds = kinds_of_unit(cells[0][0].host.locale)
+
+    def is_usual(fact: Fact) -> bool:
+        unit = _unit_in(fact)
+        is_like = unit.rstrip("s") == usual.rstrip("s") or kinds.get(unit) == "people"
+        return is_like or unit not in kinds or kinds[unit] != kinds.get(usual)
+
+    return is_usual
+
+
+def _unit_in(fact: Fact) -> str:
+    return fold(found[1]) if (found := _UNIT.search(fact.text)) else ""

@@ -12,7 +12,8 @@ def subtree(html):
 
 
 def ranking(heuristic, content, tag="div"):
-    return heuristic(*subtree(f"<{tag} id=s>{content}</{tag}>"))
+    around = "<table><tr>" * (tag == "td")
+    return heuristic(*subtree(f"{around}<{tag} id=s>{content}</{tag}>"))
 
 
 def test_the_three_measures_of_a_subtree():

@@ -684,3 +684,21 @@ def test_a_span_of_hours_gives_its_start_and_its_end():
     details = {c: fields({"Time": f"{9 + n}–{11 + n}.30 Uhr"}) for n, c in enumerate(COURSES)}
     result = Website().catalogue("Courses", details).read(terms)
     assert result.about(COURSES[0]) == {"startTime": "09:00:00", "endTime": "11:30:00"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "fee"),
+    [
+        ("<span hidden>£999</span>£20", "20"),
+        ('<span style="text-decoration:line-through">£90</span> £70', "70"),
+        ("£20 (£5 deposit)", "20"),
+        ("Was £80, now £60", None),
+        ("Free (£5 deposit)", None),
+        ("50p", None),
+    ],
+)
+def test_of_several_amounts_only_the_plain_price_counts(cell, fee):
+    rows = [(name, f"£{10 + n}" if n else cell) for n, name in enumerate(COURSES)]
+    result = Website().section("Courses", table(["Course", "Fee"], rows)).read(SCHOOL)
+    assert result.about(COURSES[0]).get("fee") == fee
+    assert result.about(COURSES[1]) == {"fee": "11"}

@@ -51,6 +51,11 @@ THREE, OTHERS = list(COURSES)[:3], ["Net Mending", "Oar Carving", "Hull Caulking
         (table(*THREE), f"<section><h3>{'</h3><h3>'.join(THREE)}</h3></section>", False),
         ("<dl><dt>Credits<dd>13</dl>", "<dl><dt>Credits<dd>4</dl>", False),
         ("<p>Credits: 13</p>", "<p>Credits: 4</p><p>New!</p>", False),
+        (
+            "<dl><dt>Credits<dd>13<dt>Hours<dd>20</dl>",
+            "<dl><dt>Credits<dd><a href=/4>4</a><dt>Hours<dd><a href=/8>8</a></dl>",
+            False,
+        ),
         (listing(*THREE), "<p>Ei tuloksia.</p>", True),
         (listing(*THREE), bullets([link("Etusivulle", "/")]), True),
         (table(*THREE), table().replace("</t", "<tr><td colspan=2>Virhe</t"), True),

@@ -24,6 +24,7 @@ from sites import (
 
 from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 from ontocrawl.site.cuts import people_in
+from ontocrawl.text.names import split_names
 
 SCHOOL = classes("Person", "Course")
 SCHOOL += relation("taughtBy", "Course", "Person", "owl:inverseOf :teaches")
@@ -328,3 +329,14 @@ def test_a_field_makes_things_of_values_that_few_share():
     rows = zip((link(name, "/people/") for name in PEOPLE), units, strict=True)
     site.page("/people/", "People", table(["Name", "Dept."], rows))
     assert site.read(FACULTY).related("memberOf") == pairs(PEOPLE, units)
+
+
+def test_a_struck_name_is_no_value():
+    old, new = (link(name, "/people/") for name in PEOPLE[:2])
+    details = {course: fields({"Taught by": f"<del>{old}</del> {new}"}) for course in COURSES}
+    result = staff().catalogue("Courses", details).read(SCHOOL)
+    assert result.related("taughtBy") == sorted((course, PEOPLE[1]) for course in COURSES)
+
+
+def test_a_suffix_belongs_to_its_name():
+    assert split_names("John Smith, Jr., Ana Reis") == ["John Smith Jr.", "Ana Reis"]

@@ -10,7 +10,7 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.page.urls import address_of, is_in_page, is_web
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import Site
-from ontocrawl.text.names import NameIndex, name_key, without_titles
+from ontocrawl.text.names import NameIndex, name_key, personal, split_names, without_titles
 from ontocrawl.text.naming import clean_name, names_agree, split_gloss
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -49,9 +49,14 @@ class Things:
         return [named[0] for named in found if len(named) == 1]
 
     def place(self, mention: Mention, table: Table) -> Thing | None:
-        """Join a mention to the thing that it is, or make one. None if its link is another's."""
+        """Join a mention to the thing that it is, or make one.
+
+        None if its link is another's, or if it names several people.
+        """
         cls = most_specific(mention.classes, self._vocabulary.crop)
         is_person = cls in self._vocabulary.person_classes
+        if is_person and sum(" " in x and personal(x) > 0.5 for x in split_names(mention.name)) > 1:
+            return None
         names = split_gloss(without_titles(mention.name) if is_person else mention.name)
         mention.name, *glosses = names if is_person else (mention.name, *names)
         names = [mention.name, *glosses]

@@ -32,6 +32,7 @@ def has_lost_its_things(
     terms, new_terms = ({s.text for s in each if s.style & TERM} for each in (old, new))
     has_its_frame = not terms.isdisjoint(new_terms) if terms else _heading(old) == _heading(new)
     has_its_slots = {span.slot for span in old} == set(successors)
+    labelled = {label for slot in successors for label in _labels(slot, new)}
     standing = sum(
         len(spans)
         for slot, spans in places.items()
@@ -39,6 +40,7 @@ def has_lost_its_things(
         or _lead_alike(successors.get(slot, ()), spans)
         or (has_its_frame and _read_alike(successors.get(slot, ()), spans, has_its_slots))
         or (_labels_stay(slot, old, new) and len(successors[slot]) >= min(len(spans), _MIN_ROWS))
+        or len(_labels(slot, old) & labelled) > 1  # values may have become links
     )
     return standing < _MIN_STANDING * len(held)
 

@@ -131,6 +131,7 @@ class Walk:
             style |= _ROLES.get(get("role", ""), 0)
             if get("hidden") is not None or _INVISIBLE.search(get("style", "")):
                 style |= model.HIDDEN
+            style |= model.STRUCK * ("line-through" in get("style", ""))
         node = Node(
             element,
             tag,

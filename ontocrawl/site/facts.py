@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, takewhile
 
 from ontocrawl.memo import remembered
-from ontocrawl.page.model import HEADING, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
+from ontocrawl.page.model import HEADING, HIDDEN, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
 from ontocrawl.site.model import BESIDE_NAME, Fact
 from ontocrawl.site.shelf import Line
 from ontocrawl.text.languages import any_of
@@ -129,10 +129,11 @@ def _unmarked(spans: Sequence[Span]) -> list[Span]:
 
 
 def fact_of(line: Line) -> Fact:
-    current = [span for span in line.spans if not span.style & STRUCK]
+    shown = [span for span in line.spans if not span.style & HIDDEN] or line.spans
+    current = [span for span in shown if not span.style & STRUCK]
     text = line.text if len(current) == len(line.spans) else text_of(current)
     first = next((span for span in current if not span.style & UNSEEN), line.spans[0])
-    links, at = _links(line.spans), line.start
+    links, at = _links(current), line.start
     image, alt = next(((span.image, span.text) for span in current if span.image), ("", ""))
     return Fact("", text, "plain", links, first.slot, at, at, first.style, first.hint, image, alt)
 

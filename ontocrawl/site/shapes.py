@@ -12,7 +12,7 @@ from ontocrawl.text.dates import STAMP, YEAR, dates_in, read_duration, read_mome
 from ontocrawl.text.languages import any_of
 from ontocrawl.text.locales import kinds_of_unit
 from ontocrawl.text.names import personal, split_names
-from ontocrawl.text.numbers import CURRENCY
+from ontocrawl.text.numbers import CURRENCY, without_remarks
 from ontocrawl.text.text import fold, without_footnotes
 
 Shaped = tuple[str, str]
@@ -59,6 +59,7 @@ _STREET = re.compile(
 )
 _POST_CODE = re.compile(r"\b(?:\d{4,5}(?:-\d{3,4})?|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2})\b")
 _MEASURE = re.compile(r"(?<![\w.,/-])(\d[\d.,]*(?: ?[x×] ?\d[\d.,]*)*) ?\(?([^\W\d]+)\)?")
+_TWO_EVENTS = re.compile(r"^[^\W\d]+:? \d[^,;]*[,;] [^\W\d]+:? \d")
 _METRES = re.compile(r"[\d.,]+ ?m")
 _BETWEEN = re.compile(r"\s*[·•|]\s*|\s[-–—/]\s")
 _IN_A_SERIES = re.compile(r"\s*[,;()\[\]]\s+|\s*[()\[\]]\s*|(?<=\w\w\w)\.\s|:\s")
@@ -146,9 +147,12 @@ def _with_digits(text: str, locale: str) -> Iterator[Shaped]:
     yield from (("phone", phone) for phone in _PHONE.findall(text)[:1])
     if len(text) > _MAX_SHORT:
         return
-    prices = (price for price in _PRICE.findall(text) if re.search("[1-9]", price))
-    yield from zip(("price", "next price"), prices, strict=False)
-    yield from zip(("time", "end time"), times_in(text), strict=False)
+    prices = [x for x in _PRICE.findall(without_remarks(text)) if re.search("[1-9]", x)]
+    # In "Was £80, now £60" and "Doors 6pm, starts 7pm", only the words say which is which.
+    if not (prices[1:] and re.match(r"[^\W\d]", text.partition(prices[0])[0])):
+        yield from zip(("price", "next price"), prices, strict=False)
+    if not ((times := times_in(text))[1:] and _TWO_EVENTS.search(text)):
+        yield from zip(("time", "end time"), times, strict=False)
     for segment in _BETWEEN.split(text):
         if len(segment) < 30 and not _METRES.fullmatch(segment) and read_duration(segment, locale):
             yield "duration", segment

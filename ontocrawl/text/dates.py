@@ -52,6 +52,7 @@ _ISO_DURATION = re.compile(
 )
 _LENGTH = re.compile(r"(\d+ \d/\d|\d* ?[¼-¾]|\d+(?:[.,]\d+)?)[ -]?([^\W\d]*)")
 _CLOCK = re.compile(r"(\d+):([0-5]\d):([0-5]\d)")
+_HOURS_AND_MINUTES = re.compile(r"(\d+):([0-5]\d) ?([^\W\d]+)\.?")
 _BUDDHIST_ERA, _LAST_SHORT_YEAR = 543, 68
 
 
@@ -171,6 +172,10 @@ def read_duration(text: str, locale: str) -> str | None:
         return text
     if clock := _CLOCK.fullmatch(text):
         text = "{}h {}min {}s".format(*clock.groups())
+    elif (clock := _HOURS_AND_MINUTES.fullmatch(text)) and time_units(locale).get(
+        fold(clock[3])
+    ) == "hour":
+        text = f"{clock[1]}h {clock[2]}min"
     if re.search(r"\d\s*[-–:]\s*\d", text):
         return None
     order, units = list(SECONDS), time_units(locale)

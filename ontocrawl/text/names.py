@@ -102,6 +102,8 @@ def split_names(text: str) -> list[str]:
         is_acronym = names and len(part) == 3 and part.isalpha() and " " in names[-1]
         if names and _INITIALS.fullmatch(part) and "," not in names[-1] and not is_acronym:
             names[-1] += f", {part}"
+        elif names and part.rstrip(".") in ("Jr", "Sr"):
+            names[-1] += f" {part}"
         elif part := part.removesuffix(".") if re.search(r"\w\w\.$", part) else part:
             names.append(part)
     return [name for name in names if plain(name)]

@@ -36,6 +36,8 @@ _OUT_OF = re.compile(r"(?<=\d) ?(?:/| out of | de | sur | von | su ) ?(?:5|10|10
 _CENTS_AFTER = re.compile(rf"(?<=\d)({CURRENCY})(\d\d|[{_RAISED}]{{2}})(?![\w.,])")
 _IN_STEPS = re.compile(r"\d[\u2e80-\ud7ff]\d")
 """As in 1億2000万, which has a figure for each magnitude."""
+_MINUS = re.compile(r"^[–—](?=\d)|^[-−–—] (?=[\d.,]+ ?°)|^[Mm]inus (?=\d)")
+_WORDY_ASIDE = re.compile(r"\((?=[^()]*[^\W\d]{4})[^()]*\)")
 _OTHER_MARKS = str.maketrans("٫٬，．", ".,,.")
 
 
@@ -50,13 +52,18 @@ def read_number(text: str, locale: str) -> Decimal | None:
 
     What is in brackets counts only if nothing else does: "240 lb (109 kg)" is 240.
     """
-    text = _OUT_OF.sub("", re.sub(r"^[–—](?=\d)", "-", text).translate(_OTHER_MARKS))
+    text = _OUT_OF.sub("", _MINUS.sub("-", without_remarks(text)).translate(_OTHER_MARKS))
     text = _CENTS_AFTER.sub(r".\2 \1", text)
     if _IN_STEPS.search(text):
         return None
     found = _figures(without_asides(text), locale) or _figures(text, locale)
     found = [each for each in found if each.is_money] or found
     return found[0].value if len(found) == 1 else None
+
+
+def without_remarks(text: str) -> str:
+    """The amount in "Free (£5 deposit)" is not the price."""
+    return _WORDY_ASIDE.sub(lambda x: "" if _HAS_CURRENCY.search(x[0]) else x[0], text)
 
 
 def _figures(text: str, locale: str) -> list[Figure]:

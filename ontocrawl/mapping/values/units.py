@@ -8,9 +8,12 @@ from ontocrawl.mapping.values.columns import Column
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.site.model import Fact
 from ontocrawl.text.locales import kinds_of_unit
+from ontocrawl.text.numbers import CURRENCY
 from ontocrawl.text.text import fold
 
 _UNIT = re.compile(r"\d ?([^\W\d]+)")
+_MONEY = re.compile(CURRENCY)
+_SMALL_CHANGE = re.compile(r"\d\d? ?(?:p|ct?|¢)\.?")
 
 
 def in_its_usual_unit(column: Column, destination: Destination) -> Callable[[Fact], bool]:
@@ -19,6 +22,8 @@ def in_its_usual_unit(column: Column, destination: Destination) -> Callable[[Fac
         return lambda _: True
     cells = column.cells()
     counts = Counter(_unit_in(facts[0]) for _, facts in cells)
+    if 2 * sum(bool(_MONEY.search(facts[0].text)) for _, facts in cells) > len(cells):
+        return lambda fact: not _SMALL_CHANGE.fullmatch(fact.text)
     if not (usual := counts.most_common(1)[0][0]):
         return lambda _: True
     kinds = kinds_of_unit(cells[0][0].host.locale)

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
@@ -60,7 +61,7 @@ def crawl(
     runs: dict[Portal, PortalCrawl] = {}
     failures: dict[Portal, OntocrawlError] = {}
     for portal in portals:
-        setup = setup_for(portal, project)
+        setup = replace(setup_for(portal, project), output=str(output or ""))
         try:
             runs[portal] = PortalCrawl(portal, setup)
         except OntocrawlError as error:

@@ -34,6 +34,12 @@ class StorageError(OntocrawlError):
     exit_code = 5
 
 
+class GateError(OntocrawlError):
+    """The graph does not meet `expect` or `shapes`, or a rule has stopped matching."""
+
+    exit_code = 6
+
+
 INTERRUPTED = 130
 
 

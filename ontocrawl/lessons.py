@@ -1,4 +1,4 @@
-"""A lesson is one answer to one question about a collection or an entity."""
+"""A lesson is one answer to one question about a site, by a person or by the advisor."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -8,6 +8,10 @@ NAME, IGNORED = "name", "ignored"
 """What a column can be, besides a property."""
 KINDS = "list", "pages", "menu", "markup", "values", "portal"
 """Of collections."""
+INVERSE = "^"
+"""Before a property that runs the other way round."""
+DOUBTFUL = "?"
+"""After a class that the advisor is not sure of."""
 
 
 class Subject(NamedTuple):
@@ -42,7 +46,48 @@ class EntityKey(NamedTuple):
     page: str = ""
 
 
-Topic = Literal["class", "column", "verdict", "label", "merge", "split", "statement"]
+class ClassKey(NamedTuple):
+    """All of a site's things of one class and its subclasses."""
+
+    id: str
+    """The class's IRI. It is empty for search forms, which are about no class in particular."""
+
+
+class Pick(NamedTuple):
+    """Where a rule finds a text: by a CSS or XPath selector, then by a regular expression."""
+
+    select: str = ""
+    pattern: str = ""
+
+
+class Rule(NamedTuple):
+    """Where the things of one class are, as a user says it."""
+
+    id: str
+    """Its name."""
+    pages: str
+    """An address pattern."""
+    rows: str = ""
+    """A selector. Without it, each page is one thing."""
+    fields: tuple[tuple[str, Pick], ...] = ()
+    """For properties, and for NAME."""
+    only: bool = False
+    """Whether the class has no things but those of rules."""
+
+
+Topic = Literal[
+    "class",
+    "column",
+    "verdict",
+    "label",
+    "merge",
+    "split",
+    "statement",
+    "rule",
+    "subclass",
+    "relation",
+    "field",
+]
 
 
 class Lesson(NamedTuple):
@@ -56,33 +101,41 @@ class Lesson(NamedTuple):
     split      the mention `value` on the page `part` is the separate thing number `answer`
     statement  `answer` is ACCEPTED, REJECTED or ADDED, for the property `part` with the literal
                `value` or the entity `other`
+    rule       `answer` is the class of the things that the rule finds
+    subclass   `answer` is the class that the text `part` shows a thing to have, or IGNORED
+    relation   `answer` is a property, perhaps after INVERSE, or IGNORED, for the tie `part`
+    field      `answer` is a property or IGNORED, for the field `part` of a search form
 
-    An empty answer withdraws the earlier one.
+    An empty answer withdraws the earlier one. In advice, `value` is a digest of the terms that
+    were on offer.
     """
 
-    about: CollectionKey | EntityKey
+    about: CollectionKey | EntityKey | ClassKey | Rule
     topic: Topic
     answer: str
     part: str = ""
     value: str = ""
     other: EntityKey | None = None
+    by: str = ""
+    """The model that gave it as advice. A person's lesson overrules advice without replacing it."""
 
     @property
     def question(self) -> tuple[str, ...]:
         """Equal for lessons that replace each other."""
         target = self.other.id if self.other and self.topic == "statement" else ""
-        kind = type(self.about).__name__
+        kind = type(self.about).__name__ + " advice" * bool(self.by)
         return kind, self.about.id, self.topic, self.part, self.value, target
 
     @property
     def content(self) -> tuple[str, ...]:
         """Equal for lessons that say the same."""
-        return *self.question, self.answer, self.other.id if self.other else ""
+        rule = repr(self.about) if isinstance(self.about, Rule) else ""
+        return *self.question, self.answer, self.other.id if self.other else rule
 
     @property
     def shapes_reading(self) -> bool:
         """Whether pages must be interpreted again for it; the others only edit the result."""
-        return isinstance(self.about, CollectionKey) or self.topic == "split"
+        return not isinstance(self.about, EntityKey) or self.topic == "split"
 
 
 def standing(lessons: Iterable[Lesson]) -> list[Lesson]:

@@ -18,7 +18,7 @@ from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import address_of, clean_url, page_key
 
 DEFAULT_CONFIG = "portals.toml"
-FILES = ("ontology", "known", "lessons")
+FILES = ("ontology", "known", "lessons", "shapes")
 """The arguments that may name a file."""
 LISTS = ("classes", "allow", "deny", "trust")
 """The arguments that may be given several times."""
@@ -45,6 +45,12 @@ class Portal:
     cookies: tuple[str, ...] = field(default=(), repr=False)
     headers: tuple[str, ...] = field(default=(), repr=False)
     """Both as written, with `${NAME}` for an environment variable. They are never stored."""
+    advisor: str = ""
+    advisor_model: str = ""
+    """Empty leaves each to its setting."""
+    expect: tuple[tuple[str, int], ...] = ()
+    """Classes, each with its least number of instances."""
+    shapes: str = ""
     forms: bool = False
     fresh: bool = False
     force: bool = False
@@ -52,6 +58,8 @@ class Portal:
     """The deepweb spider's further sources."""
     name: str = ""
     """Its name in `portals.toml`."""
+    config: str = ""
+    """That file."""
 
     @property
     def key(self) -> str:
@@ -85,7 +93,9 @@ class Portal:
         return {name: getattr(self, name) for name in FILES}
 
 
-ARGUMENTS = tuple(each.name for each in fields(Portal) if each.name not in ("name", "more_urls"))
+ARGUMENTS = tuple(
+    each.name for each in fields(Portal) if each.name not in ("name", "config", "more_urls")
+)
 
 
 def portal_from(arguments: Mapping[str, object]) -> Portal:
@@ -103,6 +113,7 @@ def portal_from(arguments: Mapping[str, object]) -> Portal:
 def stored_portal(stored: Mapping[str, Any]) -> Portal:
     """The reverse of `Portal.as_stored`."""
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
+    values["expect"] = tuple(map(tuple, values.get("expect", ())))
     return Portal(**values)
 
 
@@ -126,13 +137,14 @@ def read_portals(
                 entry[key] = str(beside)
         try:
             check_names(entry, ARGUMENTS, "key")
-            portals.append(_portal(entry | dict(overrides or {}), name))
+            portal = _portal(entry | dict(overrides or {}))
+            portals.append(replace(portal, name=name, config=str(path)))
         except InputError as error:
             raise InputError(f"{path}, portal {name}: {error}") from None
     return portals
 
 
-def _portal(given: Mapping[str, object], name: str = "") -> Portal:
+def _portal(given: Mapping[str, object]) -> Portal:
     for required in ("url", "ontology"):
         if not given.get(required):
             raise InputError(f"{required} is missing")
@@ -151,6 +163,8 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
                 [f"{k}{sign}{v}" for k, v in value.items()] if isinstance(value, dict) else value
             )
             values[key] = tuple(map(str, pairs if isinstance(pairs, list | tuple) else [pairs]))
+        elif key == "expect":
+            values[key] = _least_counts(value)
         elif key == "render":
             values[key] = render_mode(value, key) if value else ""
         elif key == "query" and isinstance(value, list):
@@ -160,12 +174,22 @@ def _portal(given: Mapping[str, object], name: str = "") -> Portal:
             if values[key] is None:
                 raise InputError(f"{key} must be true or false, not {value!r}")
         elif key in ("max_pages", "max_minutes"):
-            values[key] = _positive(key, value, int if key == "max_pages" else float)
+            values[key] = positive(key, value, int if key == "max_pages" else float)
         elif isinstance(value, str | Path) and key != "url":
             values[key] = str(value).strip()
         else:
             raise InputError(f"{key} must be one text, not {value!r}")
-    return Portal(**values, name=name)
+    return Portal(**values)
+
+
+def _least_counts(value: object) -> tuple[tuple[str, int], ...]:
+    if not isinstance(value, dict):
+        texts = value if isinstance(value, list | tuple) else [value]
+        pairs = [part.rpartition("=") for text in texts for part in str(text).split(",") if part]
+        if not all(name.strip() for name, _, _ in pairs):
+            raise InputError("write expect as Course=100, or in TOML as { Course = 100 }")
+        value = {name.strip(): count for name, _, count in pairs}
+    return tuple((x, int(positive(f"expect for {x}", n, int))) for x, n in value.items())
 
 
 def render_mode(value: object, name: str) -> str:
@@ -174,7 +198,7 @@ def render_mode(value: object, name: str) -> str:
     return mode
 
 
-def _positive(key: str, value: object, kind: type[int] | type[float]) -> float:
+def positive(key: str, value: object, kind: type[int] | type[float]) -> float:
     try:
         number = kind(str(value))
     except ValueError:

@@ -1,5 +1,7 @@
 """Scrapy settings. `docs/reference.md` explains those that users may want to change."""
 
+import os as _os
+
 from scrapy.settings import default_settings as _stock
 
 from ontocrawl import USER_AGENT as _USER_AGENT
@@ -13,6 +15,9 @@ ADDONS = {"ontocrawl.addon.Addon": 100}
 ONTOCRAWL_WORKSPACE = ".ontocrawl"
 ONTOCRAWL_BASE_IRI = ""
 ONTOCRAWL_RENDER = "auto"
+ONTOCRAWL_ADVISOR = _os.environ.get("ONTOCRAWL_ADVISOR", "")
+ONTOCRAWL_ADVISOR_MODEL = _os.environ.get("ONTOCRAWL_ADVISOR_MODEL", "")
+ONTOCRAWL_ADVISOR_TIMEOUT = 600
 
 # Conduct
 USER_AGENT = _USER_AGENT

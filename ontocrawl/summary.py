@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
+from ontocrawl.graph.gaps.model import Gap
+from ontocrawl.graph.gaps.unplaced import Unplaced
 from ontocrawl.graph.relations import Suggestion
-from ontocrawl.graph.unplaced import Unplaced
 from ontocrawl.items import Entity
 from ontocrawl.navigation.withheld import WithheldKind
 from ontocrawl.ontology.crop import Crop
@@ -38,8 +39,31 @@ class Rendering:
 
 
 @dataclass
+class Advised:
+    model: str = ""
+    """Empty if the crawl has no advisor."""
+    requests: int = 0
+    characters: int = 0
+    answers: int = 0
+    failure: str = ""
+    standing: int = 0
+    """How many answers the graph was made with, those of earlier crawls too."""
+
+    def lines(self) -> Iterator[str]:
+        if self.requests:
+            sent = f"{counted(self.requests, 'request')} of {self.characters:,} characters"
+            yield f"Advisor {self.model}: {sent} gave {counted(self.answers, 'answer')}"
+        if self.failure:
+            yield f"The crawl went on without the advisor: {self.failure}"
+        if earlier := max(0, self.standing - self.answers):
+            yield f"Answers of the advisor's that were stored before: {earlier}"
+
+
+@dataclass
 class Summary:
     url: str
+    advised: Advised = field(default_factory=Advised)
+    missing: list[Gap] = field(default_factory=list)
     pages: int = 0
     unchanged: int = 0
     """Of those, the ones that the server did not have to send again."""
@@ -72,11 +96,14 @@ class Summary:
     lessons: int = 0
     idle_lessons: int = 0
     """Those about something that this crawl did not find."""
+    rules: list[str] = field(default_factory=list)
     forms: list[str] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
 
     def as_data(self) -> dict[str, object]:
         return vars(self) | {
+            "advised": asdict(self.advised),
+            "missing": list(map(asdict, self.missing)),
             "unplaced": list(map(asdict, self.unplaced)),
             "withheld": list(map(asdict, self.withheld)),
             "rendering": asdict(self.rendering),
@@ -99,6 +126,9 @@ class Summary:
     def lines(self) -> Iterator[str]:
         resumed = f" ({self.resumed} of them before resuming)" if self.resumed else ""
         yield f"{self.url}: {counted(self.pages, 'page')} read{resumed}"
+        if self.missing:
+            yield "Probably missing:"
+            yield from (f"  - {gap}" for gap in self.missing)
         if self.unchanged:
             yield f"{self.unchanged} of them had not changed, and were not sent again"
         yield from self.rendering.lines()
@@ -128,10 +158,6 @@ class Summary:
             yield from (f"{count:>8}  {name}" for name, count in self.instances.most_common())
             yield f"{counted(self.relations.total(), 'relation')}"
             yield from (f"{count:>8}  {name}" for name, count in self.relations.most_common())
-        if self.unread:
-            yield "Texts that could not be read as their property's values, and were left out:"
-        for name, (count, text, page) in self.unread.items():
-            yield f'{count:>8}  {name}, such as "{text}" on {page}'
         if self.changes:
             yield "Entities since the last crawl: " + ", ".join(
                 f"{n} {kind}" for kind, n in self.changes.items()
@@ -144,13 +170,8 @@ class Summary:
                 self.idle_lessons
             )
             yield f"Lessons from reviews: {self.lessons}{idle}"
-        if self.unplaced:
-            yield "Seen but not placed (ontocrawl teach ID --class CLASS places one):"
-        for each in self.unplaced:
-            nearest = f"; nearest: {each.nearest}" if each.nearest else ""
-            title = f'"{each.title}"' if each.title else "untitled,"
-            yield f"{each.size:>8}  {each.id} {title} at {each.url}{nearest}"
-            yield f"{'':10}{'; '.join(each.samples)}"
+        yield from self.rules
+        yield from self.advised.lines()
         yield from self.forms
         if self.sister_hosts:
             hosts = ",".join(self.sister_hosts)

@@ -96,6 +96,8 @@ def export(
     stored = Workspace(workspace, str(ontology or ""))
     _check(output, *(path for each in stored.crawled(portal) for path in each.portal.input_files))
     entities, crops = stored.graph(portal, accepted_only=accepted_only)
+    for each in () if accepted_only else stored.crawled(portal):
+        each.check_gates(each.graph())
     write_graph(Path(output), entities, crops)
     return entities
 

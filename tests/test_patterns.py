@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from mockportal import SCHOOL, UNTHROTTLED
 
 from ontocrawl.errors import InputError
-from ontocrawl.navigation.patterns import pattern_for
 from ontocrawl.navigation.scope import Scope
+from ontocrawl.page.patterns import pattern_for
 from ontocrawl.page.urls import clean_url
 
 SITE = "https://example.org"

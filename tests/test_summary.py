@@ -5,7 +5,7 @@ import re
 import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
-from ontocrawl.graph.unplaced import unplaced_tables
+from ontocrawl.graph.gaps.unplaced import unplaced_tables
 from ontocrawl.summary import Summary
 
 CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))

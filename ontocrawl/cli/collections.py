@@ -57,19 +57,30 @@ def teach_and_report(
     if bool(cls or roles) + reject + forgets != 1:
         raise InputError("give --reject, --forget, or any of --class, --name, --map and --ignore")
     portal = _holding(portals, wanted)
-    sheet, before = find_sheet(portal, wanted), _instances(portal)
+    sheet, before = find_sheet(portal, wanted), instances_of(portal)
     if forgets:
         forget(portal, sheet)
     else:
         teach(portal, sheet, REJECTED if reject else cls, roles)
     say(portal.decisions.history()[0].summary.replace("\n", " "))
-    after = _instances(portal)
+    report_changes(portal, before)
+
+
+def report_changes(portal: StoredPortal, before: Counter[str]) -> None:
+    after = instances_of(portal)
     for name in sorted(before | after):
         if before[name] != after[name]:
             say(f"{after[name] - before[name]:>+8}  {name}, now {after[name]}")
     say("ontocrawl export writes the graph; the next crawl remembers this.")
     if portal.crawl.pipelines:
         complain("your own pipelines must see new entities, so those wait for a crawl", "warning")
+
+
+def one_of(portals: Sequence[StoredPortal]) -> StoredPortal:
+    if portals[1:]:
+        names = ", ".join(portal.name for portal in portals)
+        raise InputError(f"choose a portal with --portal: {names}")
+    return portals[0]
 
 
 def _holding(portals: Sequence[StoredPortal], wanted: str) -> StoredPortal:
@@ -84,7 +95,7 @@ def _holding(portals: Sequence[StoredPortal], wanted: str) -> StoredPortal:
     return found[0]
 
 
-def _instances(portal: StoredPortal) -> Counter[str]:
+def instances_of(portal: StoredPortal) -> Counter[str]:
     return Counter(local_name(entity.type) for entity in portal.validation.graph())
 
 
@@ -100,7 +111,7 @@ def _print_sheet(sheet: Sheet) -> None:
     # Turned on its side, since a terminal has more room for rows than for columns.
     rows = [("(name)", "", *(_short(member.name) for member in sheet.rows[:3]))]
     for column in sheet.columns:
-        role = local_name(column.role) + " (taught)" if column.role else local_name(column.property)
+        role = local_name(column.role or column.property) + f" ({column.by})" * bool(column.by)
         rows.append((column.title, role, *map(_short, column.cells[:3])))
     print_table(("Column", "Read as", *(f"Row {n + 1}" for n in range(len(sheet.rows[:3])))), rows)
 

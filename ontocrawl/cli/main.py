@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from ontocrawl import __version__
-from ontocrawl.cli.options import Classes, Ontology, Settings, Trust
+from ontocrawl.cli.options import (
+    Advisor,
+    AdvisorModel,
+    Classes,
+    CrawlWorkspace,
+    Ontology,
+    Settings,
+    Trust,
+)
 from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
 
@@ -86,9 +94,16 @@ def crawl(
     scrapyd: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="Crawl on this node; may be repeated.")
     ] = None,
+    advisor: Advisor = None,
+    advisor_model: AdvisorModel = None,
+    expect: Annotated[
+        list[str] | None, typer.Option(metavar="CLASS=N", help="Fail with fewer instances.")
+    ] = None,
+    shapes: Annotated[str | None, typer.Option(help="Fail unless these SHACL shapes hold.")] = None,
     forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Accept losses at once.")] = False,
+    workspace: CrawlWorkspace = None,
     settings: Settings = None,
 ) -> None:
     """Crawl portals into one graph.
@@ -110,6 +125,10 @@ def crawl(
         "max_pages": max_pages,
         "max_minutes": max_minutes,
         "render": render,
+        "advisor": advisor,
+        "advisor_model": advisor_model,
+        "expect": expect,
+        "shapes": shapes,
         "forms": forms or None,
         "fresh": fresh or None,
         "force": force or None,
@@ -122,7 +141,7 @@ def crawl(
         portals = [portal_from(given | {"url": url}) for url in targets]
     else:
         raise InputError("give a portal's address, or --config portals.toml")
-    own = parse_settings(settings or [])
+    own = parse_settings(settings or [], workspace)
     if scrapyd:
         raise typer.Exit(dispatch_and_report(portals, scrapyd, output, own))
     raise typer.Exit(crawl_and_report(portals, output, own))
@@ -194,6 +213,9 @@ def search(
     limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
     trust: Trust = None,
+    advisor: Advisor = None,
+    advisor_model: AdvisorModel = None,
+    workspace: CrawlWorkspace = None,
     settings: Settings = None,
 ) -> None:
     """Ask sites' own search forms, and rank the answers.
@@ -206,10 +228,10 @@ def search(
     from ontocrawl.portals import portal_from
 
     options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}
-    options["trust"] = trust
+    options |= {"trust": trust, "advisor": advisor, "advisor_model": advisor_model}
     given = {name: value for name, value in options.items() if value is not None}
     portal = portal_from(given | {"query": as_json(where or ())})
-    own = parse_settings(settings or [])
+    own = parse_settings(settings or [], workspace)
     raise typer.Exit(search_and_report(portal, output, own, limit=limit, explain=explain))
 
 

@@ -17,6 +17,13 @@ Settings = Annotated[
     list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
 ]
 WorkspaceFolder = Annotated[Path, typer.Option("--workspace", help="The crawls' workspace.")]
+Advisor = Annotated[
+    str | None, typer.Option(metavar="URL", help="A chat-completions endpoint to ask, or off.")
+]
+AdvisorModel = Annotated[str | None, typer.Option(metavar="NAME", help="The model to ask there.")]
+CrawlWorkspace = Annotated[
+    Path | None, typer.Option("--workspace", help="Where all state is kept.")
+]
 WhichPortal = Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")]
 OtherOntology = Annotated[str, typer.Option(help="In place of the crawl's own.")]
 WORKSPACE = Path(".ontocrawl")

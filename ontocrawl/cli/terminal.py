@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from ontocrawl.errors import InputError
 
@@ -11,8 +12,8 @@ QUIET_LOG: dict[str, object] = {"LOG_LEVEL": "WARNING", "LOG_FORMAT": "%(levelna
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def parse_settings(pairs: Iterable[str]) -> dict[str, str]:
-    settings = {}
+def parse_settings(pairs: Iterable[str], workspace: Path | None = None) -> dict[str, str]:
+    settings = {"ONTOCRAWL_WORKSPACE": str(workspace)} if workspace else {}
     for pair in pairs:
         name, equals, settings[name] = pair.partition("=")
         if not equals:

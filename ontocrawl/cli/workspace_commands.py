@@ -42,7 +42,9 @@ def collections(
 
 @commands.command()
 def teach(
-    wanted: Annotated[str, typer.Argument(metavar="ID", help="From ontocrawl collections.")],
+    wanted: Annotated[
+        str, typer.Argument(metavar="[ID]", help="From ontocrawl collections; or a rule's name.")
+    ] = "",
     cls: Annotated[str, typer.Option("--class", help="The class of its members.")] = "",
     reject: Annotated[bool, typer.Option("--reject", help="They are no instances.")] = False,
     name: Annotated[str, typer.Option(metavar="COLUMN", help="It holds their names.")] = "",
@@ -50,21 +52,70 @@ def teach(
         list[str] | None, typer.Option("--map", metavar="COLUMN=PROPERTY", help="Map a column.")
     ] = None,
     ignore: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave it.")] = None,
+    pages: Annotated[str, typer.Option(metavar="PATTERN", help="Add a rule for these pages.")] = "",
+    rows: Annotated[str, typer.Option(metavar="SELECTOR", help="Its rows, in CSS or XPath.")] = "",
+    select: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD=SELECTOR", help="Where the name or a property is in a row."),
+    ] = None,
+    pattern: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=REGEX", help="The part of that text to take.")
+    ] = None,
+    only: Annotated[bool, typer.Option("--only", help="Only rules give its class.")] = False,
     forget: Annotated[bool, typer.Option("--forget", help="Withdraw what was taught.")] = False,
     workspace: WorkspaceFolder = WORKSPACE,
     portal: WhichPortal = "",
     ontology: OtherOntology = "",
 ) -> None:
-    """Give a collection a class, reject it, or say what its columns are.
+    """Give a collection a class, reject it, or say what its columns are; or add a rule.
 
     Example: ontocrawl teach 3fa2c19 --class Course --name Title --map ECTS=credits
+
+    Example: ontocrawl teach --pages '/courses/*' --class Course --select credits=.ects
     """
     from ontocrawl.cli.collections import roles_from, teach_and_report
+    from ontocrawl.cli.rules import fields_from, rule_and_report
+    from ontocrawl.lessons import Rule
     from ontocrawl.workspace.curation.workspace import Workspace
 
-    roles = roles_from(name, mapped or [], ignore or [])
+    roles, fields = (
+        roles_from(name, mapped or [], ignore or []),
+        fields_from(select or [], pattern or []),
+    )
+    if pages and (roles or reject or forget):
+        raise InputError("a rule takes --class, --rows, --select, --pattern and --only")
+    if not pages and (rows or fields or only or not wanted):
+        raise InputError("give a collection's ID, or --pages for a rule")
     portals = Workspace(workspace, ontology).crawled(portal)
-    teach_and_report(portals, wanted, cls, roles, reject=reject, forgets=forget)
+    if pages:
+        rule_and_report(portals, Rule(wanted, pages, rows, fields, only), cls)
+    else:
+        teach_and_report(portals, wanted, cls, roles, reject=reject, forgets=forget)
+
+
+@commands.command()
+def advise(
+    reply: Annotated[Path | None, typer.Option(metavar="FILE", help="Take this reply.")] = None,
+    model: Annotated[str, typer.Option(metavar="NAME", help="Who gave it, for the record.")] = "",
+    forget: Annotated[bool, typer.Option("--forget", help="Withdraw all advice.")] = False,
+    workspace: WorkspaceFolder = WORKSPACE,
+    portal: WhichPortal = "",
+    ontology: OtherOntology = "",
+) -> None:
+    """Print the advisor's next prompt, to paste into any chat; or take the chat's reply.
+
+    Example: ontocrawl advise > prompt.txt; ontocrawl advise --reply reply.txt
+    """
+    from ontocrawl.cli.advice import forget_advice, print_prompt, take_reply
+    from ontocrawl.workspace.curation.workspace import Workspace
+
+    if reply and forget:
+        raise InputError("give --reply or --forget, not both")
+    portals = Workspace(workspace, ontology).crawled(portal)
+    if reply:
+        take_reply(portals, reply, model)
+    else:
+        (forget_advice if forget else print_prompt)(portals)
 
 
 @commands.command()

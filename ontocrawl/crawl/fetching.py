@@ -71,7 +71,6 @@ class Fetching:
     def hand_over_pages(self) -> Shelf:
         """Lets go of all else, since reading the site needs the room."""
         self.navigator.forget()
-        self.answered = set()
         return self.pages
 
     def _learn(self, visit: Visit) -> None:

@@ -2,12 +2,16 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ontocrawl.crawl.endpoint import Endpoint
 from ontocrawl.forms.learning import FormLearner
+from ontocrawl.graph.gates import Gates
 from ontocrawl.lessons import Lesson, Subject
 from ontocrawl.login import Login
+from ontocrawl.mapping.rules import CheckedRule
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
@@ -32,6 +36,11 @@ class Setup:
     """Those that hold them."""
     render: str
     requests_at_once: int
+    advisor: str
+    advisor_model: str
+    advisor_timeout: float
+    output: str = ""
+    """Where the graph goes, for the commands that the summary suggests."""
 
     def base_iri_for(self, url: str) -> str:
         return self.base_iri or f"urn:ontocrawl:{host_of(url)}:"
@@ -47,13 +56,26 @@ class Inputs:
         for warning in self.crop.ontology.warnings:
             logger.warning(warning)
         self.vocabulary = Vocabulary(self.crop)
+        self.gates = Gates(dict(portal.expect), portal.shapes, self.crop)
+        url, model = portal.advisor or setup.advisor, portal.advisor_model or setup.advisor_model
+        self.advisor = (
+            Endpoint(url, model, setup.advisor_timeout) if url not in ("", "off") else None
+        )
         self._decisions = Decisions(setup.workspace)
         lessons_file.follow(portal, self.crop, self._decisions)
+        for lesson in (each for each in self.lessons_about(portal.url) if each.topic == "rule"):
+            CheckedRule(lesson, self.vocabulary)  # the ontology may have changed under it
         self._deadline = time.monotonic() + 60 * portal.max_minutes
 
     def lessons_about(self, url: str) -> list[Lesson]:
         """As they stand now: some may be added while a crawl runs."""
-        return self._decisions.lessons(Subject(host_of(url), self.crop.ontology.identity))
+        return self._decisions.lessons(self._subject(url))
+
+    def learn(self, url: str, summary: str, lessons: Sequence[Lesson]) -> None:
+        self._decisions.add(self._subject(url), summary, lessons)
+
+    def _subject(self, url: str) -> Subject:
+        return Subject(host_of(url), self.crop.ontology.identity)
 
     def spent_budget(self, requests: int) -> str:
         """In words, if no more may be requested after so many."""

@@ -10,17 +10,32 @@ from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.crawl.portal_route import PortalRoute
 from ontocrawl.crawl.recrawl import EarlierCrawl
 from ontocrawl.crawl.status import Status
-from ontocrawl.errors import EmptyResultError, InputError, OntocrawlError, UnreachableError
+from ontocrawl.errors import (
+    EmptyResultError,
+    GateError,
+    InputError,
+    OntocrawlError,
+    UnreachableError,
+)
+from ontocrawl.graph.advisor.rounds import ROUNDS
 from ontocrawl.graph.changes import changes_between
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.gaps.finding import find_gaps
+from ontocrawl.graph.gaps.unplaced import unplaced_tables
 from ontocrawl.graph.interpret import interpret
+from ontocrawl.graph.rule_reports import RuleReport
 from ontocrawl.graph.stages import Draft
-from ontocrawl.graph.unplaced import unplaced_tables
+from ontocrawl.hints import commands_for
 from ontocrawl.items import Entity
+from ontocrawl.page.urls import page_key
 from ontocrawl.portals import Portal
+from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.curation.bearing import idle_lessons
 from ontocrawl.workspace.store import GraphInfo, Harvest, Stage
 from ontocrawl.workspace.writing import PortalStore
+
+_INTERRUPTED = "interrupted; the same command resumes"
 
 
 class PortalCrawl:
@@ -45,12 +60,11 @@ class PortalCrawl:
         self._entities: list[Entity] = []
         self._lost_earlier_graph = False
 
-    def drafts(self) -> list[Draft]:
+    async def drafts(self) -> list[Draft]:
         fetching, summary, status = self.route.fetching, self.summary, self.status
         fetching.finish()
         summary.forms = list(self.route.forms.report())
-        if status.interrupted:
-            summary.stopped_by = "interrupted; the same command resumes"
+        summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
         if not fetching.pages:
             cause = fetching.first_problem or summary.stopped_by or "no pipeline stored it"
             error = UnreachableError(f"cannot read the start page {self.portal.url}: {cause}")
@@ -59,8 +73,13 @@ class PortalCrawl:
             return []
         self._harvest = self.route.complete()
         page_count = len(fetching.pages)
-        self._draft = self._read_site()
-        if not (entities := list(self._draft.entities.values())):
+        self._draft = await self._read_site()
+        summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
+        entities = list(self._draft.entities.values())
+        if broken := self._broken_rules():
+            remedy = "the earlier graph is kept (mend the rule, or go on with force=true)"
+            status.fail(GateError(f"{self.portal.url}: {broken}; {remedy}"), resumable=False)
+        elif not entities:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis()}"
             status.fail(EmptyResultError(message), resumable=False)
         elif loss := self._collapse(entities, page_count):
@@ -84,7 +103,11 @@ class PortalCrawl:
         self._entities, findings = entities, self._draft.findings
         suggestions = findings.relations.suggestions()
         self.summary.count(entities, suggestions, self.inputs.crop)
-        self.summary.count_unread(findings.unread())
+        try:
+            self.inputs.gates.check(entities, self.portal.name or self.portal.url)
+        except GateError as error:
+            self.status.fail(error, resumable=False)
+            return
         if self.status.interrupted:
             return
         if before := self._store.last_delivered():
@@ -120,24 +143,60 @@ class PortalCrawl:
         told = list(summary.lines()) if summary.pages else [], summary.as_data()
         return Outcome(self.portal, status.error, status.interrupted, *result, *told)
 
-    def _read_site(self) -> Draft:
-        lessons, fetching = self.inputs.lessons_about(self.portal.url), self.route.fetching
+    async def _read_site(self) -> Draft:
+        """The graph is always made from stored lessons, so they reproduce it with no model."""
+        consultation, url = self.route.consultation, self.portal.url
+        shelf = self.route.fetching.hand_over_pages()
+        for cls, page in self._harvest:
+            shelf.hold(page, cls)
+        draft, minted = self._interpreted(shelf)
+        for questions_on in ROUNDS:
+            if consultation.is_open and (questionnaire := questions_on(draft.findings)):
+                if await consultation.ask(questionnaire, url):
+                    del draft
+                    draft, minted = self._interpreted(shelf)
+        self._minted, findings, summary = minted, draft.findings, self.summary
+        taught = [each for each in draft.lessons if not each.by and each.topic != "rule"]
+        if taught:
+            summary.lessons = len(taught)
+            summary.idle_lessons = len(idle_lessons(taught, findings, draft.found))
+        summary.advised.standing = sum(bool(each.by) for each in draft.lessons)
+        summary.rules = [str(RuleReport(each)) for each in findings.rules]
+        self._note_gaps(findings)
+        return draft
+
+    def _note_gaps(self, findings: Findings) -> None:
+        summary, setup, scope = self.summary, self._setup, self.route.scope
+        commands = commands_for(self.portal, setup.workspace, setup.output, summary.stopped_by)
+        asked = self.route.fetching.answered
+        summary.missing = find_gaps(
+            findings, commands, lambda x: x in scope and page_key(x) not in asked
+        )
+        summary.unplaced = unplaced_tables(findings)
+        summary.count_unread(findings.unread())
+
+    def _interpreted(self, shelf: Shelf) -> tuple[Draft, dict[str, str]]:
+        """With the IRIs that are given out after it."""
+        lessons, minted = self.inputs.lessons_about(self.portal.url), dict(self._minted)
         findings = interpret(
-            fetching.hand_over_pages(),
+            shelf,
             self.inputs.vocabulary,
             start=self.route.scope.start,
-            redirects=fetching.redirects,
+            redirects=self.route.fetching.redirects,
             base_iri=self._base_iri,
-            minted=self._minted,
-            answers=self._harvest,
+            minted=minted,
             lessons=lessons,
         )
-        draft = Draft(findings, lessons, self._base_iri)
-        if lessons:
-            self.summary.lessons = len(lessons)
-            self.summary.idle_lessons = len(idle_lessons(lessons, findings, draft.found))
-        self.summary.unplaced = unplaced_tables(findings)
-        return draft
+        return Draft(findings, lessons, self._base_iri), minted
+
+    def _broken_rules(self) -> str:
+        """A crawl that stopped early may just not have reached a rule's pages."""
+        reports = () if self.portal.force else map(RuleReport, self._draft.findings.rules)
+        return "; ".join(
+            f"the rule {each.name!r} does not match: {each.fault}"
+            for each in reports
+            if each.fault and not self.summary.stopped_by
+        )
 
     def _collapse(self, entities: list[Entity], pages: int) -> str:
         """In words, if so much is lost since the last crawl that something has gone wrong."""

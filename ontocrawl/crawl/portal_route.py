@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from ontocrawl.crawl.consultation import Consultation
 from ontocrawl.crawl.fetching import Fetching
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.protocols import Notes
@@ -11,6 +12,7 @@ from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.forms.deepweb.portal_forms import PortalForms
 from ontocrawl.forms.deepweb.source import source_of
+from ontocrawl.forms.schema import read_schemas
 from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.sampling import may_hold_things
 from ontocrawl.navigation.frontier import Lead
@@ -32,7 +34,8 @@ class PortalRoute:
         portal, vocabulary, self.notes = inputs.portal, inputs.vocabulary, Notes()
         self.scope, withheld = portal.scope(), self.notes.withheld
         self.forms = PortalForms(vocabulary, self.scope, withheld, harvests=portal.forms)
-        self.summary = Summary(portal.url, rendering=self.notes.rendering)
+        self.consultation = Consultation(inputs, status)
+        self.summary = Summary(portal.url, self.consultation.report, rendering=self.notes.rendering)
         lessons = inputs.lessons_about(portal.url)
         navigator = Navigator(
             self.scope,
@@ -44,7 +47,7 @@ class PortalRoute:
             was_read=self._was_fruitful,
         )
         self.notes.refused, self.notes.sitemaps = navigator.refused, navigator.sitemaps
-        shelf = Shelf(store.observation)
+        shelf = Shelf(store.observation, store.html)
         self.fetching = Fetching(navigator, self.summary, shelf, inputs.setup.requests_at_once)
         self.crawl_id = self._requests = 0
 
@@ -84,11 +87,16 @@ class PortalRoute:
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
         return self._earlier.validators.get(url) if self._earlier and not source_of(lead) else None
 
-    def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
+    async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
         if source := source_of(lead):
             source.read_forms(html, url, charset)
-        else:
-            self.forms.read(html, url)
+        elif forms := self.forms.learner.read(html, url):
+            if self._inputs.portal.forms:
+                await self.consultation.settle_fields(
+                    forms, self._inputs.portal.url, self.forms.matcher
+                )
+                forms = read_schemas(html, url, self.forms.matcher)
+            self.forms.take(forms, url)
 
     def progress(self) -> str:
         waiting = len(self.fetching.navigator.frontier)

@@ -49,7 +49,7 @@ class Route(Protocol):
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
         """Those of the stored page at an address, if a 304 would do for it."""
 
-    def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
+    async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
         """Comes before a page is recorded."""
 
     def record(self, visit: Visit) -> None: ...
@@ -66,7 +66,7 @@ class Crawl(Protocol):
     @property
     def route(self) -> Route: ...
 
-    def drafts(self) -> list[Draft]:
+    async def drafts(self) -> list[Draft]:
         """One for each site that was read; none if it has failed."""
 
     def combine(self, graphs: Sequence[list[Entity]]) -> list[Entity]:

@@ -38,16 +38,16 @@ class Search:
         self.entities: list[Entity] = []
         """The result, as the pipelines left it."""
         self._only_explain = only_explain
-        matcher = ConceptMatcher(vocabulary, recall(setup.workspace, crop.ontology.identity))
+        remembered = recall(setup.workspace, crop.ontology.identity)
         urls = dict.fromkeys((portal.url, *portal.more_urls))
-        sources = [self._source(url, matcher, notes) for url in urls]
+        sources = [self._source(url, ConceptMatcher(vocabulary, remembered), notes) for url in urls]
         self.route = SearchRoute(self.inputs, self.status, sources, notes)
 
     @property
     def error(self) -> OntocrawlError | None:
         return self.status.error
 
-    def drafts(self) -> list[Draft]:
+    async def drafts(self) -> list[Draft]:
         sources = self.route.sources
         if self.status.interrupted:
             self.status.fail(OntocrawlError("interrupted; nothing was written"))
@@ -70,6 +70,8 @@ class Search:
         return self.answers.entities
 
     def save(self, entities: list[Entity]) -> None:
+        if not self._only_explain:
+            self.inputs.gates.check(entities, self.inputs.portal.url)
         self.entities = entities
 
     def close(self) -> None:
@@ -90,6 +92,7 @@ class Search:
             counts = counted(session.submissions, "search"), counted(source.requests, "request")
             yield f"{session.url}: {source.failure or ', '.join(counts)}"
             yield from (f"  {note}" for note in session.notes)
+        yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
         yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
         if not self.error and not self._only_explain:

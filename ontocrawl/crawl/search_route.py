@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from ontocrawl.crawl.consultation import Consultation
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.protocols import Notes
 from ontocrawl.crawl.status import Status
 from ontocrawl.forms.deepweb.source import Source, source_of
 from ontocrawl.forms.learning import FormLearner
+from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.store import Validators, Visit
@@ -16,6 +18,7 @@ class SearchRoute:
     def __init__(self, inputs: Inputs, status: Status, sources: list[Source], notes: Notes) -> None:
         self._inputs, self._status, self.sources, self.notes = inputs, status, sources, notes
         self.learner = FormLearner(inputs.vocabulary)
+        self.consultation = Consultation(inputs, status)
 
     def has_next(self) -> bool:
         for source in self.sources:
@@ -41,11 +44,13 @@ class SearchRoute:
         """None: answers are not stored."""
         return None
 
-    def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
+    async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
         if source := source_of(lead):
-            source.read_forms(html, url, charset)
             if not source.session.submissions:
                 self.learner.read(html, url)
+                forms = read_schemas(html, url, source.matcher) if self.consultation.is_open else []
+                await self.consultation.settle_fields(forms, source.session.url, source.matcher)
+            source.read_forms(html, url, charset)
 
     def record(self, visit: Visit) -> None:
         if source := source_of(visit.lead):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ontocrawl.forms.model import FormAttribute
+from ontocrawl.forms.model import FormAttribute, Option
 from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
@@ -52,6 +52,8 @@ class ConceptMatcher:
     def __init__(self, vocabulary: Vocabulary, remembered: Mapping[str, str] | None = None) -> None:
         self._vocabulary, self.properties = vocabulary, vocabulary.crop.properties
         self._remembered = {k: p for k, p in (remembered or {}).items() if p in self.properties}
+        self.advice: Mapping[str, str] = {}
+        """The advisor's property for a field or for a selector's option, by its id."""
 
     def match(self, attributes: list[FormAttribute], code: str) -> None:
         """Set their concepts. The surest choose first, as a form seldom asks one thing twice."""
@@ -59,6 +61,8 @@ class ConceptMatcher:
         taken: set[str] = set()
         for matches, attribute in sorted(ranked, key=lambda p: -max(p[0], default=(0,))[0]):
             enough = [match for match in matches if match.score >= MIN_DIRECT * TRUST[match.how]]
+            if advised := self.advice.get(field_id(attribute)):
+                enough = [Match(1.0, advised, "advice")] * (advised in self.properties)
             if enough:
                 best = max(enough, key=lambda m: m.score * (_TAKEN if m.prop in taken else 1))
                 attribute.concept, attribute.matched_by = best.prop, best.how
@@ -74,6 +78,8 @@ class ConceptMatcher:
         selectors = (each.control for each in attribute.fields if each.role == "selector")
         for option in (option for control in selectors for option in control.options):
             found = self._by_text(option.text, code)
+            if advised := self.advice.get(option_id(option)):
+                found = {advised: 1.0} if advised in self.properties else {}
             if (best := max(sorted(found), key=found.__getitem__, default="")) and found[
                 best
             ] >= CONFIDENT:
@@ -198,6 +204,14 @@ class ConceptMatcher:
             for cls in {member for union in prop.range for member in union}:
                 found[cls].append(iri)
         return {cls: props for cls, props in found.items() if len(props) == 1}
+
+
+def field_id(attribute: FormAttribute) -> str:
+    return f"{plain(attribute.label)} [{attribute.value_controls[0].name}]"
+
+
+def option_id(option: Option) -> str:
+    return f"in {plain(option.text)}"
 
 
 def _implied(attribute: FormAttribute) -> tuple[str, ...]:

@@ -12,8 +12,10 @@ from ontocrawl.graph.relations import Relations
 from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import WayChooser
 from ontocrawl.items import Entity
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge
-from ontocrawl.site.model import Part, Table, Unread
+from ontocrawl.mapping.rules import AppliedRule
+from ontocrawl.site.model import Part, Table, Unread, properties_in
 from ontocrawl.site.pages import Site
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -28,6 +30,10 @@ class Findings:
     """The relations that a label names."""
     judge: Judge
     """Of the others."""
+    advice: Advice
+    candidates: list[Table]
+    """Every table that was found, even the unlikely ones."""
+    rules: list[AppliedRule]
     origin: Origin = UNKNOWN
 
     def bare_entities(self) -> list[Entity]:
@@ -65,15 +71,13 @@ class Findings:
         """The labelled texts that gave no value, where nothing else gave the thing one."""
         found = []
         for thing in self.things.all:
-            parts = (each for part in thing.parts for each in part.attributes)
-            filled = {each.property for each in (*thing.attributes, *parts)}
-            filled |= {part.property for part in thing.parts}
+            filled = properties_in(thing.attributes, thing.parts)
             own = {x.property: x for mention in thing.mentions for x in mention.unread}
             found += [each for prop, each in own.items() if prop not in filled]
         return found
 
     def _relations(self, classes: Mapping[Thing, str]) -> Relations:
-        chooser = WayChooser(classes, self.vocabulary, self.judge)
+        chooser = WayChooser(classes, self.vocabulary, self.judge, self.advice)
         return Relations(chooser, self.things, self.labelled, self.site)
 
     @cached_property

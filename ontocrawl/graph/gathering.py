@@ -10,8 +10,10 @@ from ontocrawl.graph.assembly import assemble
 from ontocrawl.graph.associations import loose_facts
 from ontocrawl.graph.hierarchy import find_classes, most_specific, well_attested
 from ontocrawl.graph.identity import Things
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.claims import placed_mentions
 from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.values.columns import layout_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.mapping.values.pairings import Pairer
@@ -28,29 +30,34 @@ _MAX_EXAMPLES = 50
 
 
 def gather(
-    tables: list[Table], things: Things, site: Site, vocabulary: Vocabulary, judge: Judge
+    tables: list[Table],
+    things: Things,
+    site: Site,
+    vocabulary: Vocabulary,
+    judge: Judge,
+    advice: Advice,
 ) -> None:
     placed = placed_mentions(tables, site, vocabulary)
     groups: dict[tuple[object, str], list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
-        layout = (
-            (mention.column.key, mention.has_its_cell) if mention.row else mention.host.template
-        )
-        groups[layout, str(table.cls)].append(mention)
+        groups[layout_of(mention), str(table.cls)].append(mention)
     reader, witnesses = Reader(site, vocabulary), Witnesses(placed, vocabulary)
 
     @cache
     def filler(cls: str) -> Filler:
         meanings = Meanings(Destinations(cls, vocabulary), vocabulary)
-        return Filler(Pairer(meanings, reader, witnesses, vocabulary), judge, site, vocabulary)
+        return Filler(
+            Pairer(meanings, reader, witnesses, vocabulary), judge, advice, site, vocabulary
+        )
 
     for (_, broad), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
         known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)
         examples = list(islice(known, _MAX_EXAMPLES))
         for batch in _batches(mentions):
-            find_classes(batch := list(dict.fromkeys((*batch, *examples))), broad, vocabulary)
+            batch = list(dict.fromkeys((*batch, *examples)))
+            find_classes(batch, broad, vocabulary, advice.about(broad, "subclass"))
             by_class = defaultdict(list)
             for mention in batch:
                 by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)

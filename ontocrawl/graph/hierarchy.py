@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.memo import shared_mapping
@@ -28,6 +29,7 @@ SPECIFICITY = {
     "its table": 0.3,
 }
 """How closely each kind of cue speaks of the one thing, and not of its surroundings."""
+_FIELDS = ("plain", "label", "heading", "piece")
 _MAX_TYPE_FIELD = 70
 _MAX_FIELDS = 12
 _MIN_TYPE_SLOT_SHARE = 0.25
@@ -48,8 +50,13 @@ _ABOUT_THE_LIST = (
 )
 
 
-def find_classes(mentions: list[Mention], broad: str, vocabulary: Vocabulary) -> None:
-    """Set the classes that each mention of one table is found under."""
+def find_classes(
+    mentions: list[Mention], broad: str, vocabulary: Vocabulary, advice: Mapping[str, str]
+) -> None:
+    """Set the classes that each mention of one table is found under.
+
+    `advice` has the class that the advisor sees in a text, by the text's plain form.
+    """
     top = vocabulary.family(broad)[-1]
     fields = {mention: list(_type_fields(mention, top, vocabulary)) for mention in mentions}
     # One venue that happens to be called "Journal of..." does not make its slot a type field.
@@ -72,7 +79,28 @@ def find_classes(mentions: list[Mention], broad: str, vocabulary: Vocabulary) ->
         for weight, matches in said:
             for cls, match in matches.items():
                 found[cls] = max(found.get(cls, 0.0), weight * match)
+        if advised := advice and _advised_classes(mention, advice, vocabulary.crop):
+            is_a = vocabulary.ontology.is_a
+            narrower = (x for x in found if x == broad or any(is_a(x, y) for y in advised))
+            found = {cls: found[cls] for cls in narrower} | advised
         mention.classes = shared_mapping(found)
+
+
+def telling_texts(mention: Mention) -> Iterator[tuple[str, str]]:
+    """The texts that could show a thing's subclass, each after its kind of cue."""
+    for kind, texts in mention.cues.items():
+        if kind in SPECIFICITY and (mention.has_its_cell or kind in _BESIDE_A_FIELD):
+            yield from ((kind, text) for text in texts if len(text) <= _MAX_TYPE_FIELD)
+    fields = (x for x in mention.facts if x.how in _FIELDS and 0 < len(x.text) <= _MAX_TYPE_FIELD)
+    yield from (("unlabelled field", fact.text) for fact in islice(fields, _MAX_FIELDS))
+
+
+def _advised_classes(mention: Mention, advice: Mapping[str, str], crop: Crop) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for kind, text in telling_texts(mention):
+        if (cls := advice.get(plain(text), "")) in crop.classes:
+            found[cls] = max(found.get(cls, 0), 1 + SPECIFICITY[kind])
+    return found
 
 
 def _type_fields(
@@ -83,10 +111,7 @@ def _type_fields(
     start = name_line.start - 4 if name_line and not mention.row else -1
     near = 0
     for fact in mention.facts:
-        if (
-            fact.how not in ("plain", "label", "heading", "piece")
-            or not 0 < len(fact.text) <= _MAX_TYPE_FIELD
-        ):
+        if fact.how not in _FIELDS or not 0 < len(fact.text) <= _MAX_TYPE_FIELD:
             continue
         is_stated = fact.how != "plain" and not in_any_language("type_labels").isdisjoint(
             plain(fact.label).split()

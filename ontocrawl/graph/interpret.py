@@ -1,6 +1,6 @@
 """From a site's observations to what it holds. No page is fetched and nothing is stored."""
 
-from collections.abc import Iterable, Mapping, MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gathering import gather
@@ -15,7 +15,6 @@ from ontocrawl.mapping.models import Judges, Models, shipped_judges
 from ontocrawl.mapping.own_entity import own_entity
 from ontocrawl.mapping.reading import classify_tables
 from ontocrawl.mapping.taught import Teacher
-from ontocrawl.page.model import Observation
 from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
@@ -31,12 +30,8 @@ def interpret(
     redirects: Mapping[str, str],
     base_iri: str,
     minted: MutableMapping[str, str],
-    answers: Iterable[tuple[str, Observation]] = (),
     lessons: Sequence[Lesson] = (),
 ) -> Findings:
-    """`answers` are further pages that searches gave, each with the class searched for, if any."""
-    for cls, page in answers:
-        shelf.hold(page, cls)
     site = Site(shelf, start, redirects)
     findings = things_in(find_tables(site), site, vocabulary, lessons)
     assign_iris(findings.things, vocabulary, base_iri, minted)
@@ -55,15 +50,16 @@ def things_in(
     judges: Judges | None = None,
 ) -> Findings:
     """Classify the tables, read their rows, and join the mentions of each thing."""
-    teacher = Teacher(lessons, site, vocabulary)
+    teacher, candidates = Teacher(lessons, site, vocabulary), tables
     tables = classify_tables(tables, site, vocabulary, teacher, models)
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, Splits(lessons))
     judges = judges or shipped_judges()
-    gather(tables, things, site, vocabulary, judges.columns)
+    gather(tables, things, site, vocabulary, judges.columns, teacher.advice)
     resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()
     things.settle_names()
-    return Findings(site, vocabulary, tables, things, labelled, judges.ties)
+    decided = teacher.advice, candidates, teacher.rules
+    return Findings(site, vocabulary, tables, things, labelled, judges.ties, *decided)

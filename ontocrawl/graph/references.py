@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.things import Thing
+from ontocrawl.mapping.rules import label_for
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.urls import address_of, is_in_page
@@ -127,9 +128,10 @@ class Resolver:
             or (is_term(name, mention.host.language, vocabulary) and not _fills_a_field(reference))
         ):
             return None
-        if not (
-            cls := self._class_for(source, prop, name, mention.host.language, has_page=bool(page))
-        ):
+        is_ruled = reference.fact.label == label_for(prop.iri)
+        cls = self._class_for(source, prop, name, has_page=bool(page), is_sure=is_ruled)
+        closed = (each.checked.cls for each in self._teacher.rules if each.checked.rule.only)
+        if not cls or (not is_ruled and any(vocabulary.are_kin(cls, each) for each in closed)):
             return None
         value = Mention(name, Cell(mention.host, name), link=reference.link if page else "")
         value.page, value.classes, value.has_its_cell = page, {cls: _BY_RANGE}, False
@@ -146,7 +148,7 @@ class Resolver:
         return thing
 
     def _class_for(
-        self, source: Thing, prop: Property, name: str, code: str, *, has_page: bool
+        self, source: Thing, prop: Property, name: str, *, has_page: bool, is_sure: bool
     ) -> str | None:
         """The class of a new value, if there is no doubt about it."""
         people = self._vocabulary.person_classes
@@ -154,8 +156,8 @@ class Resolver:
         is_personal = personal(name) > 0.5
         if len(ranges) > 1:
             ranges = [cls for cls in ranges if (cls in people) == is_personal]
-        if len(ranges) != 1:
-            return None
+        if is_sure or len(ranges) != 1:
+            return ranges[0] if is_sure and ranges else None
         if ranges[0] in people:
             # In a large ontology, nearly any label names some relation to a person.
             needed = 1 - 0.75 * self._vocabulary.distinctness**6

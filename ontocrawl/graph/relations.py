@@ -10,6 +10,7 @@ from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
+from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.site.pages import Site
 
 _WELL_NAMED = 0.8
@@ -34,17 +35,20 @@ class Relations:
     def __init__(
         self, chooser: WayChooser, things: Things, labelled: list[Statement], site: Site
     ) -> None:
-        self._chooser, self._class, self._fit = chooser, chooser.classes, chooser.fitting
+        self.chooser, self._class, self._fit = chooser, chooser.classes, chooser.fitting
         self._ontology = chooser.vocabulary.ontology
         self._found: dict[Thing, list[Relation]] = defaultdict(list)
         self._values: dict[tuple[Thing, str], dict[Thing, str]] = defaultdict(dict)
         """For a thing and a property, each value with its class."""
         self._related: set[frozenset[Thing]] = set()
         self._doubts: dict[Suggestion, None] = {}
+        self.advised: set[tuple[str, str, str]] = set()
+        """The statements that rest on the advisor's word about a tie."""
         self._in_fields = {(x.source, x.prop.iri) for x in labelled if x.is_labelled}
         for statement in labelled:
             self._state(statement)
-        for tie in chooser.best_ties(associations(things, site), labelled):
+        self.sets = chooser.sets_of(associations(things, site))
+        for tie in chooser.best_ties(self.sets, labelled):
             (self._take if tie.score >= ACCEPT else self._doubt)(tie)
         self._relate_the_portal(things)
 
@@ -69,7 +73,7 @@ class Relations:
     def _take(self, tie: Tie) -> None:
         """Only a label relates two things a second time, or adds to what a field has said."""
         statements, prop = tie.statements(), tie.way.prop
-        if tie.features["named by its label"] < _WELL_NAMED:
+        if tie.features.get("named by its label", 0) < _WELL_NAMED:
             is_passing = tie.associations[0].kind == PROSE or tie.score < _ADDS_TO_OTHERS
             statements = [
                 each
@@ -79,13 +83,16 @@ class Relations:
                 if (each.source, prop.iri) not in self._in_fields
                 if all((each.target, inverse) not in self._in_fields for inverse in prop.inverses)
             ]
-        for statement in statements:
-            self._state(statement)
+        for each in statements:
+            self._state(each)
+            if tie.score == ADVISED:
+                self.advised.add((each.source.iri, prop.iri, each.target.iri))
+                self.advised.update((each.target.iri, x, each.source.iri) for x in prop.inverses)
 
     def _doubt(self, tie: Tie) -> None:
         for each in tie.associations:
             classes = self._class[each.source], self._class[each.target]
-            ways = self._chooser.general_ways(*classes)
+            ways = self.chooser.general_ways(*classes)
             if frozenset(each[:2]) in self._related or len(self._doubts) >= MAX_SUGGESTIONS:
                 continue
             cause = "several properties fit" if ways[1:] else "it may mean nothing"
@@ -99,7 +106,7 @@ class Relations:
         for owner in (thing for thing in things.all if thing.table.kind == "portal"):
             listed = [t for t in things.all if t is not owner and t.table.kind != "values"]
             for thing in listed:
-                ways = self._chooser.general_ways(self._class[thing], self._class[owner])
+                ways = self.chooser.general_ways(self._class[thing], self._class[owner])
                 if len(ways) == 1 and frozenset((thing, owner)) not in self._related:
                     prop, forward = ways[0]
                     names = {prop.iri} if forward else prop.inverses

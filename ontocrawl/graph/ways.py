@@ -1,6 +1,7 @@
 """Decide which property, if any, a set of like associations states, and which way round."""
 
 import math
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,13 @@ from typing import NamedTuple
 from ontocrawl.graph.associations import HOLDING, Association
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
+from ontocrawl.lessons import INVERSE
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge
-from ontocrawl.ontology.model import Property
-from ontocrawl.site.model import Traits
+from ontocrawl.mapping.values.slots import ADVISED
+from ontocrawl.ontology.model import Property, local_name
+from ontocrawl.site.model import Column, Traits
+from ontocrawl.site.pages import Template
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -45,13 +50,16 @@ class Tie:
 
 
 class WayChooser:
-    def __init__(self, classes: Mapping[Thing, str], vocabulary: Vocabulary, judge: Judge) -> None:
+    def __init__(
+        self, classes: Mapping[Thing, str], vocabulary: Vocabulary, judge: Judge, advice: Advice
+    ) -> None:
         self.classes, self.vocabulary, self._judge = classes, vocabulary, judge
-        self.fitting, self.ways = cache(self._fitting), cache(self._ways)
+        self.fitting, self.ways, self._advice = cache(self._fitting), cache(self._ways), advice
 
-    def best_ties(self, found: Iterable[Association], labelled: Sequence[Statement]) -> list[Tie]:
+    def best_ties(
+        self, sets: Sequence[list[Association]], labelled: Sequence[Statement]
+    ) -> list[Tie]:
         """For each set of like associations its likeliest way, however unlikely. Surest first."""
-        sets = self._sets(found)
         stated: dict[tuple[Thing, str], set[Thing]] = defaultdict(set)
         for source, prop, target, *_ in labelled:
             stated[source, prop.iri].add(target)
@@ -60,7 +68,12 @@ class WayChooser:
         pairs = Counter(x for own in sets for x in {frozenset(each[:2]) for each in own})
         best = []
         for own in sets:
-            if ties := list(self._ties(own, stated, pairs)):
+            if advised := self._advice.about(own[0].source.broad_class, "relation").get(
+                self.id_of(own[0])
+            ):
+                if said := self.vocabulary.crop.properties.get(advised.removeprefix(INVERSE)):
+                    best.append(Tie(own, Way(said, advised == said.iri), {}, ADVISED))
+            elif ties := list(self._ties(own, stated, pairs)):
                 for tie, score in zip(ties, self._judge(ties), strict=True):
                     tie.score = score
                 best.append(max(ties, key=lambda tie: tie.score))
@@ -73,14 +86,26 @@ class WayChooser:
         general = {iri for prop, _ in ways for iri in (prop.iri, *prop.inverses)}
         return [way for way in ways if general.isdisjoint(way.prop.parents)]
 
-    def _sets(self, found: Iterable[Association]) -> list[list[Association]]:
+    def sets_of(self, found: Iterable[Association]) -> list[list[Association]]:
+        """Like associations, each pair of things once."""
         sets: dict[object, dict[object, Association]] = defaultdict(dict)
         for each in found:
-            code, families = each.page.language, [x.broad_class for x in each[:2]]
-            is_named = self.vocabulary.properties(code).best(each.label) >= _MIN_MATCH
-            key = each.kind, each.place, plain(each.label) * is_named, *families
+            key = each.kind, each.place, self._label(each), *(x.broad_class for x in each[:2])
             sets[key].setdefault(each[:2], each)
         return [list(own.values()) for own in sets.values()]
+
+    def id_of(self, one: Association) -> str:
+        """That of its set, the same from crawl to crawl. Sets that are much alike share it."""
+        places = one.place if type(one.place) is tuple else (one.place,)
+        lasting = [
+            x.key if isinstance(x, Column) else x for x in places if not isinstance(x, Template)
+        ]
+        target = local_name(self.vocabulary.family(one.target.broad_class)[-1])
+        return f"{target} {one.kind} #{zlib.crc32(repr((lasting, self._label(one))).encode()):08x}"
+
+    def _label(self, one: Association) -> str:
+        is_named = self.vocabulary.properties(one.page.language).best(one.label) >= _MIN_MATCH
+        return plain(one.label) * is_named
 
     def _fitting(self, source: str, target: str) -> list[Property]:
         allows = self.vocabulary.ontology.allows

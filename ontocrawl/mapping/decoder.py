@@ -11,6 +11,7 @@ from ontocrawl.mapping.features import Observed, pair_features
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.mapping.models import Array, Features, Models, sigmoid
 from ontocrawl.mapping.rows import row_features
+from ontocrawl.mapping.rules import RULE
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.mapping.weighing import candidates_of, credible, in_context, related_targets
 from ontocrawl.site.model import Column, Mention, Table
@@ -21,6 +22,8 @@ ACCEPT = 0.38
 ACCEPT_ROW = 0.35
 """The same for one of its names, given that the table is right."""
 _ACCEPT_TAUGHT_ROW = 0.03
+_ACCEPT_ADVISED_ROW = 0.2
+_ADVISED = 0.9
 _SURE = 0.72
 """From here, a table keeps the names that are left to it, however few."""
 _MIN_COPY_LIKENESS = 0.6
@@ -29,28 +32,52 @@ _SHOWN_CLASSES = 4
 
 def decode(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> list[Table]:
     """The tables that may hold things, the likeliest first. Those that do have a class."""
+    found = [table for table in tables if table.kind != RULE]
+    likely = set(_weigh(found, site, targets, models) if found and targets.all else ())
+    tables = [x for x in tables if x in likely or x.taught or x.advised not in ("", REJECTED)]
+    for table in tables:
+        if decided := table.taught or table.advised:
+            sure = 1.0 if table.taught else _ADVISED
+            table.chances, table.reasons = {} if decided == REJECTED else {decided: sure}, {}
+    tables.sort(key=_precedence)
+    _place(tables, site, targets, models)
+    return tables
+
+
+def _weigh(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> list[Table]:
+    """Sets their chances, and returns those that have any."""
     vouched = vouched_for(tables, targets)
-    if not (tables and targets.all and (tables := credible(tables, models.names, vouched))):
+    if not (tables := credible(tables, models.names, vouched)):
         return []
     given = candidates_of(tables, site, vouched)
-    fixed = _fixed_chances(tables, targets)
-    fixed[~given.is_open] = 0
     pairs = pair_features(Observed.of(tables, site, targets), given.credibility)
     around = given.ties, related_targets(targets), given.kin(models.kin)
-    context = in_context(pairs, fixed, *around, own=models.pairs, main=models.main)
-    chances = np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed)
+
+    def weighed(decided: list[str]) -> tuple[Array, Features]:
+        fixed = _fixed_chances(decided, targets)
+        fixed[~given.is_open & np.isnan(fixed[:, 0])] = 0
+        context = in_context(pairs, fixed, *around, own=models.pairs, main=models.main)
+        return np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed), context
+
+    chances, context = weighed([table.taught for table in tables])
+    for table, own in zip(tables, chances, strict=True):
+        table.unadvised_chance = float(own.max())
+    if any(table.advice for table in tables):
+        decided = [table.taught or table.advised for table in tables]
+        chances, context = weighed(decided)
+        # The advisor has seen the likeliest tables, so a class that it gave to none is not there.
+        chances *= np.nan_to_num(_fixed_chances(decided, targets)).max(axis=0)
     iris = list(targets.all)
     for row, table in enumerate(tables):
         best = np.argsort(-chances[row], kind="stable")[:_SHOWN_CLASSES]
-        if table.taught:
-            table.chances = {} if table.taught == REJECTED else {table.taught: 1.0}
-        else:
-            table.chances = {iris[n]: float(chances[row, n]) for n in best}
-            table.reasons = _reasons((row, best[0]), pairs, context, models)
-    tables = [table for table, is_open in zip(tables, given.is_open, strict=True) if is_open]
-    tables.sort(key=lambda table: (not table.taught, -round(table.chance, 6)))
-    _place(tables, site, targets, models)
-    return tables
+        table.chances = {iris[n]: float(chances[row, n]) for n in best}
+        table.reasons = _reasons((row, best[0]), pairs, context, models)
+    return [table for table, is_open in zip(tables, given.is_open, strict=True) if is_open]
+
+
+def _precedence(table: Table) -> tuple[object, ...]:
+    own = (table.unadvised_chance + table.credibility) * bool(table.advised)
+    return table.kind != RULE, not table.taught, not table.advised, -round(table.chance + own, 6)
 
 
 def vouched_for(tables: Sequence[Table], targets: Targets) -> set[Table]:
@@ -59,12 +86,12 @@ def vouched_for(tables: Sequence[Table], targets: Targets) -> set[Table]:
     return {t for t in tables if t.lessons or _answers_for(t) or len(t.names & known) > 1}
 
 
-def _fixed_chances(tables: Sequence[Table], targets: Targets) -> Array:
-    """What a user has decided is certain, and is evidence about the tables that are tied to it."""
-    fixed = np.full((len(tables), len(targets.all)), np.nan)
-    for row, table in enumerate(tables):
-        if table.taught:
-            fixed[row] = [iri in targets.targets_of(table.taught) for iri in targets.all]
+def _fixed_chances(decided: Sequence[str], targets: Targets) -> Array:
+    """A table's class that is decided is certain, and is evidence about those tied to it."""
+    fixed = np.full((len(decided), len(targets.all)), np.nan)
+    for row, cls in enumerate(decided):
+        if cls:
+            fixed[row] = [iri in targets.targets_of(cls) for iri in targets.all]
     return fixed
 
 
@@ -91,8 +118,10 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
         if not table.taught and _is_copy(table, rejected):
             continue
         is_person = cls in targets.vocabulary.person_classes
-        likely = _likely_rows(table, cls, site, targets, models)
-        kept = [mention for mention in likely if taken.isdisjoint(_spots(mention, is_person))]
+        kept = table.mentions
+        if table.kind != RULE:
+            likely = _likely_rows(table, cls, site, targets, models)
+            kept = [mention for mention in likely if taken.isdisjoint(_spots(mention, is_person))]
         if table.taught or 2 * len(kept) > len(table.mentions) or (kept and table.chance >= _SURE):
             table.cls, table.mentions = cls, kept
             taken.update(spot for mention in kept for spot in _spots(mention, is_person))
@@ -106,6 +135,7 @@ def _likely_rows(
     for mention in table.mentions:
         columns[mention.column].append(mention)
     likely = set()
+    needed = _ACCEPT_ADVISED_ROW if table.advised else ACCEPT_ROW
     for mentions in columns.values():
         chances = sigmoid(models.rows.scores(row_features(mentions, cls, site, targets)))[:, 0]
         usual = chances.mean()
@@ -113,7 +143,7 @@ def _likely_rows(
             is_sure = mention.key in targets.vocabulary.known or mention.host.answers_for
             # The table's chance is that of its average row.
             mention.confidence = min(1.0, table.chance * (1 if is_sure else float(chance / usual)))
-            if is_sure or chance >= (_ACCEPT_TAUGHT_ROW if table.taught else ACCEPT_ROW):
+            if is_sure or chance >= (_ACCEPT_TAUGHT_ROW if table.taught else needed):
                 likely.add(mention)
     return [mention for mention in table.mentions if mention in likely]
 

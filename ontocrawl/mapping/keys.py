@@ -1,7 +1,7 @@
 """Tell a table again in a later crawl."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.lessons import CollectionKey
@@ -54,16 +54,22 @@ def find_again(
     A redesign changes the layout and a year's news change the mentions, but seldom both at once.
     """
     own = {table: key_of(table) for table in tables}
-    names = {
-        c: {name_key(name) for name in (*own[c].examples, *(m.name for m in c.mentions))}
-        for c in tables
-    }
+    by_name, by_layout = defaultdict[str, list[Table]](list), defaultdict[str, list[Table]](list)
+    for table in tables:
+        by_layout[own[table].layout].append(table)
+        for name in {
+            name_key(x) for x in (*own[table].examples, *(m.name for m in table.mentions))
+        }:
+            by_name[name].append(table)
     fits = []
     for key in keys:
         examples = set(map(name_key, key.examples))
-        for table in tables:
-            share = len(examples & names[table]) / (len(examples) or 1)
-            is_there = any(path_of(m.host.url) == key.page for m in table.mentions)
+        shared = Counter(table for name in sorted(examples) for table in by_name.get(name, ()))
+        for table in dict.fromkeys((*by_layout.get(key.layout, ()), *shared)):
+            share = shared[table] / (len(examples) or 1)
+            is_there = any(
+                path_of(host.url) == key.page for host in {m.host for m in table.mentions}
+            )
             is_alike = own[table].layout == key.layout
             # Pages come and go, but a list of that build on other pages is another list.
             is_same = is_alike and (share > 0 or is_there or key.kind != "list")

@@ -2,6 +2,7 @@
 
 from ontocrawl.mapping.decoder import decode
 from ontocrawl.mapping.models import Models, shipped_models
+from ontocrawl.mapping.rules import overrule
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.site.cues import CueFinder
@@ -24,7 +25,9 @@ def classify_tables(
         for mention in table.mentions:
             mention.read_facts = facts
     teacher.teach(tables)
-    tables = decode(tables, site, Targets(vocabulary), models or shipped_models())
+    ruled = [each.table for each in teacher.rules if each.table.mentions]
+    tables = decode([*ruled, *tables], site, Targets(vocabulary), models or shipped_models())
+    overrule(tables, teacher.rules, vocabulary)
     for table in tables:
         for mention in table.mentions if table.cls else table.mentions[:1]:
             mention.cues = cues.naming(mention)

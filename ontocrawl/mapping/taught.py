@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ontocrawl.lessons import NAME, REJECTED, CollectionKey, Lesson
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.keys import find_again, key_of
+from ontocrawl.mapping.rules import apply_rules
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Fact, Mention, Table
@@ -21,9 +23,13 @@ _FORMER_NAME = -3
 class Teacher:
     def __init__(self, lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
+        self.advice, self.rules = (
+            Advice(lessons, vocabulary),
+            apply_rules(lessons, site, vocabulary),
+        )
         self._lessons: dict[str, list[Lesson]] = defaultdict(list)
         for lesson in lessons:
-            if isinstance(lesson.about, CollectionKey):
+            if isinstance(lesson.about, CollectionKey) and not lesson.by:
                 self._lessons[lesson.about.id].append(lesson)
         abouts = (own[0].about for own in self._lessons.values())
         self.rejected_names: set[str] = set()
@@ -33,6 +39,7 @@ class Teacher:
     def teach(self, tables: Sequence[Table]) -> None:
         """Comes before they are weighed."""
         found = find_again(self._keys, tables) if self._keys else {}
+        self.advice.attach_to(tables)
         for table, key in found.items():
             if not table.lessons:
                 table.key, table.lessons = key, self._lessons[key.id]

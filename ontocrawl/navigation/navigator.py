@@ -7,17 +7,17 @@ from posixpath import commonpath
 from urllib.parse import quote, urljoin
 
 from ontocrawl.navigation.frontier import Frontier, Lead
-from ontocrawl.navigation.patterns import split_address
 from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
-from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, PageScores, site_name
+from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, TAUGHT, PageScores, site_name
 from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
+from ontocrawl.page.patterns import split_address
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 from ontocrawl.text.vocabulary import Vocabulary
@@ -111,6 +111,11 @@ class Navigator:
         self._follow_links(lead, page, scores, list(self._links_of(lead, page, is_new=is_new)))
         if lead.is_start:
             self._start = scores
+            for url in self._wanted.single_pages(page.url):
+                if not (self.scope.refusal(url) or self.scope.may_act(url)):
+                    self._offer(
+                        Lead(url, page_key(url), TAUGHT, url, page.url, "", "a rule names it")
+                    )
             is_named = any(url in self.scope for url in self.sitemaps)
             usual = [] if is_named else [urljoin(page.url, "/sitemap.xml")]
             self._offer_sitemaps([*self.sitemaps, *usual], page.url)

@@ -7,7 +7,7 @@ import re
 from urllib.parse import urlsplit
 
 from ontocrawl.memo import remembered
-from ontocrawl.navigation.patterns import split_address
+from ontocrawl.page.patterns import split_address
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 

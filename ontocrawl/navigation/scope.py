@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from ontocrawl.errors import InputError
 from ontocrawl.navigation.domains import share_a_domain
 from ontocrawl.navigation.orders import is_order
-from ontocrawl.navigation.patterns import Pattern, read_patterns, split_address
+from ontocrawl.page.patterns import Pattern, read_patterns, split_address
 from ontocrawl.page.urls import is_web
 
 _FILE = re.compile(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from ontocrawl.navigation.patterns import pattern_for, split_address
+from ontocrawl.page.patterns import pattern_for, split_address
 from ontocrawl.page.urls import page_key
 
 MAX_KINDS = 200

@@ -84,6 +84,7 @@ def _entry(portal: Portal) -> dict[str, object]:
     entry = {f.name: value for f in given if (value := getattr(portal, f.name)) != f.default}
     paths = {name: Path(entry[name]).expanduser() for name in entry.keys() & FILES}
     shipped = {name: _place(path) for name, path in paths.items() if path.is_file()}
+    shipped |= {"expect": ",".join(f"{x}={n}" for x, n in portal.expect)} if portal.expect else {}
     return entry | shipped | {"url": [portal.url, *portal.more_urls]}
 
 

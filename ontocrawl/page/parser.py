@@ -88,8 +88,19 @@ def parse_page(
     html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
 ) -> Page:
     """With `has_routes`, a script shows a page of its own for an address like `#/courses`."""
+    return read_document(parse_document(html), url, charset, has_routes=has_routes)
+
+
+def parse_document(html: str) -> Element:
     root = parse_html(_as_browsers_nest_it(html))
     unmask_addresses(root, html)
+    return root
+
+
+def read_document(
+    root: Element, url: str, charset: str = "utf-8", *, has_routes: bool = False
+) -> Page:
+    """It takes out of `root` all that a browser does not show."""
     resolve = Resolver(base_of(root, url), charset, has_routes=has_routes)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))

@@ -4,6 +4,7 @@
 too late for the pipelines after it. Only the item processor sits before them all.
 """
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Container, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -18,6 +19,7 @@ from ontocrawl.crawl.protocols import Crawl
 from ontocrawl.errors import EmptyResultError, OntocrawlError
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.stages import Draft
 from ontocrawl.items import Attribute, Entity, Relation
 from ontocrawl.pipelines.steps import StagePipeline
 from ontocrawl.spiders.portal import PortalSpider, spider_of
@@ -72,7 +74,7 @@ class EntityProcessor(ItemPipelineManager):
         stages = [n for n, each in enumerate(self.middlewares) if isinstance(each, StagePipeline)]
         end = max(stages, default=-1) + 1
         graphs = []
-        for draft in crawl.drafts():
+        for draft in await self._drafts(crawl):
             given = set(draft.entities)
             for first, last in pairwise([0, *stages, end]):
                 if first < last and first in stages:
@@ -88,6 +90,13 @@ class EntityProcessor(ItemPipelineManager):
         for left_out in make_consistent(entities, Schema([crawl.inputs.crop])):
             logger.info(left_out)
         return entities
+
+    async def _drafts(self, crawl: Crawl) -> list[Draft]:
+        """Ctrl-C must be noticed while they wait for the advisor."""
+        drafts = asyncio.ensure_future(crawl.drafts())
+        while not (await asyncio.wait([drafts], timeout=0.1))[0]:
+            crawl.status.interrupted = not self._ours.crawler.engine.running
+        return drafts.result()
 
     async def _through(
         self, pipelines: Sequence[object], entities: Mapping[str, Entity]

@@ -6,11 +6,12 @@ from starlette.responses import Response
 
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import REJECTED
+from ontocrawl.mapping.values.destinations import properties_for
 from ontocrawl.review.context import Ask
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
 from ontocrawl.workspace.curation.sheets import find_sheet, sheets_of
-from ontocrawl.workspace.curation.teaching import forget, properties_for, teach
+from ontocrawl.workspace.curation.teaching import forget, teach
 
 PAGE_SIZE = 15
 
@@ -28,7 +29,7 @@ def show_all(ask: Ask) -> Response:
 def show_one(ask: Ask) -> Response:
     portal = ask.portal
     sheet = find_sheet(portal, ask.request.path_params["id"])
-    properties = properties_for(portal, sheet.collection.cls) if sheet.collection.cls else []
+    properties = properties_for(cls, portal.vocabulary) if (cls := sheet.collection.cls) else []
     return ask.render(
         "collection.html",
         sheet=sheet,

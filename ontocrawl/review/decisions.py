@@ -39,7 +39,7 @@ def load(ask: Ask) -> Response:
     content = read_lessons(upload.file.read(), upload.filename)
     news = {subject: decisions.news_in(None, subject, each) for subject, each in content.items()}
     for portal in ask.portals:
-        check(news.get(portal.subject, ()), portal.crop.ontology)
+        check(news.get(portal.subject, ()), portal.crop)
     if not any(news.values()):
         raise InputError(f"{upload.filename} holds no lesson that this workspace has not had")
     for subject, lessons in news.items():

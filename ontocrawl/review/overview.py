@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from starlette.responses import RedirectResponse, Response
 
-from ontocrawl.graph.unplaced import Unplaced, unplaced_tables
+from ontocrawl.graph.gaps.model import Gap
 from ontocrawl.items import Entity
 from ontocrawl.lessons import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
@@ -28,7 +28,7 @@ class Standing:
     rejected: int
     doubtful: int
     suggestions: int
-    unplaced: list[Unplaced]
+    gaps: list[Gap]
 
 
 def show_workspace(ask: Ask) -> Response:
@@ -60,15 +60,11 @@ def show_changes(ask: Ask) -> Response:
 
 
 def _standing(ask: Ask, portal: StoredPortal) -> Standing:
-    listing, reading = ask.context.listing(portal), portal.reading
+    listing = ask.context.listing(portal)
     verdicts = portal.validation.verdicts
     entities = [each for each in listing.entities if verdicts.get(each.iri) != REJECTED]
     with portal.open() as store:
         crawls = store.crawls()[:MAX_CRAWLS]
-    if reading.is_stored:  # no page need be read again for this
-        unplaced = [Unplaced(**each) for each in portal.crawl.report.get("unplaced", ())]
-    else:
-        unplaced = unplaced_tables(reading.findings)
     return Standing(
         portal,
         crawls,
@@ -78,5 +74,5 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
         rejected=len(listing.entities) - len(entities),
         doubtful=sum(e.confidence < LOW_CONFIDENCE and e.iri not in verdicts for e in entities),
         suggestions=listing.open_suggestions(),
-        unplaced=unplaced,
+        gaps=portal.gaps(),
     )

@@ -129,13 +129,23 @@ def _unmarked(spans: Sequence[Span]) -> list[Span]:
 
 
 def fact_of(line: Line) -> Fact:
+    line = _current(line)
+    first = next((span for span in line.spans if not span.style & UNSEEN), line.spans[0])
+    links, at = _links(line.spans), line.start
+    image, alt = next(((span.image, span.text) for span in line.spans if span.image), ("", ""))
+    return Fact(
+        "", line.text, "plain", links, first.slot, at, at, first.style, first.hint, image, alt
+    )
+
+
+def _current(line: Line) -> Line:
+    """Without what is struck, or hidden beside what shows."""
+    if not any(span.style & (HIDDEN | STRUCK) for span in line.spans):
+        return line
     shown = [span for span in line.spans if not span.style & HIDDEN] or line.spans
     current = [span for span in shown if not span.style & STRUCK]
-    text = line.text if len(current) == len(line.spans) else text_of(current)
-    first = next((span for span in current if not span.style & UNSEEN), line.spans[0])
-    links, at = _links(current), line.start
-    image, alt = next(((span.image, span.text) for span in current if span.image), ("", ""))
-    return Fact("", text, "plain", links, first.slot, at, at, first.style, first.hint, image, alt)
+    current = current or [line.spans[0]._replace(text="", link="", image="")]
+    return Line(line.start, current, text_of(current))
 
 
 def _is_value(line: Line, names_property: Callable[[str], bool]) -> bool:
@@ -166,7 +176,7 @@ def _links(spans: Sequence[Span]) -> tuple[tuple[str, str], ...]:
 
 def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator[Fact]:
     """The parts of "Ada Lovelace. Advisor: C. Babbage. Year: 1843", or "<b>Year</b> 1843"."""
-    first = line.spans[0]
+    first = (line := _current(line)).spans[0]
     labels = list(_INLINE_LABEL.finditer(_with_breaks(line))) if ":" in line.text else []
     # A line that is nothing but fields needs no marks between them.
     if labels and line.text.count(": ") > len(labels) + 1 and _RUN_ON_LABEL.match(line.text):
@@ -216,6 +226,7 @@ def _with_breaks(line: Line) -> str:
 
 def side_facts(line: Line) -> Iterator[Fact]:
     """Labels that sit inside a line: a unit, a link's own text, the words that lead to a value."""
+    line = _current(line)
     text, slot, at = line.text, line.spans[0].slot, line.start
     if len(text) <= MAX_FIELD_LINE:
         if _DIGIT.search(text):
@@ -239,7 +250,7 @@ def side_facts(line: Line) -> Iterator[Fact]:
             yield Fact(after[1], linked[0][0], "label", linked, span.slot, at, at)
         elif index < last_link and (leading := _lead_in(span.text)):
             lead = leading
-        if line.spans[1:] and len(span.text) < 120 and not span.style & (STRUCK | UNSEEN):
+        if line.spans[1:] and len(span.text) < 120 and not span.style & UNSEEN:
             links = ((span.text, span.link),) if span.link else ()
             yield Fact("", span.text, "piece", links, span.slot, at, at, span.style, span.hint)
 

@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ontocrawl.items import Attribute
-from ontocrawl.lessons import CollectionKey, Lesson
+from ontocrawl.lessons import DOUBTFUL, REJECTED, CollectionKey, Lesson
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text.names import key_without_titles
 from ontocrawl.text.naming import names_agree
 
 SAMPLE = 40
+_SECONDED = 0.3
 PAGE = "page"
 """The unit of a column whose cells are the names of whole pages."""
 BESIDE_NAME = -1
@@ -71,6 +72,15 @@ class Unread(NamedTuple):
     page: str
 
 
+class NearMiss(NamedTuple):
+    """A column that did not get a property which something spoke for."""
+
+    property: str
+    column: str
+    text: str
+    score: float
+
+
 class Reference(NamedTuple):
     """A name or a link that a thing has under one of the ontology's relations."""
 
@@ -90,6 +100,11 @@ class Part:
     cls: str
     attributes: list[Attribute]
     iri: str = ""
+
+
+def properties_in(attributes: Sequence[Attribute], parts: Sequence[Part]) -> set[str]:
+    inner = (each for part in parts for each in part.attributes)
+    return {x.property for x in (*attributes, *inner)} | {part.property for part in parts}
 
 
 class Row(NamedTuple):
@@ -164,6 +179,8 @@ class Mention:
     scores: Mapping[str, float] = field(default_factory=dict)
     """For each property, the log-odds of the column that gave its values."""
     unread: tuple[Unread, ...] = ()
+    near_misses: tuple[NearMiss, ...] = ()
+    """Those of its layout, if it is the one that stands for them."""
     parts: Sequence[Part] = ()
     references: Sequence[Reference] = ()
     loose_facts: Sequence[Fact] = ()
@@ -205,7 +222,7 @@ class Table:
     """A set of like things. Users know it as a collection."""
 
     kind: str
-    """One of `lessons.KINDS`."""
+    """One of `lessons.KINDS`, or "rule"."""
     title: str
     mentions: list[Mention]
     columns: list[Column] = field(default_factory=list)
@@ -225,10 +242,25 @@ class Table:
     lessons: Sequence[Lesson] = ()
     taught: str = ""
     """The class that a user gave it, or REJECTED."""
+    advice: Lesson | None = None
+    """What the advisor said of its class."""
+    unadvised_chance: float = 0.0
+    """That of its best class, before any advice."""
 
     @cached_property
     def names(self) -> set[str]:
         return {mention.key for mention in self.mentions}
+
+    @property
+    def advised(self) -> str:
+        """The advisor's class or REJECTED, unless a user has decided.
+
+        Where the advisor has its doubts, the models must see something in the table too.
+        """
+        answer = self.advice.answer if self.advice and not self.taught else ""
+        if answer.endswith(DOUBTFUL):
+            return answer[:-1] if self.unadvised_chance >= _SECONDED else REJECTED
+        return answer
 
     @property
     def best(self) -> str | None:

@@ -41,9 +41,13 @@ class OpenPage:
 
 
 class Shelf:
-    def __init__(self, load: Callable[[int], Observation] | None = None) -> None:
-        """`load` gives a stored page by its number."""
-        self._load = load
+    def __init__(
+        self,
+        load: Callable[[int], Observation] | None = None,
+        html: Callable[[int], str] = lambda _: "",
+    ) -> None:
+        """`load` gives a stored page by its number, and `html` its source, if that was kept."""
+        self._load, self.html = load, html
         self.entries: dict[int, tuple[str, str]] = {}
         """By number, each page's address, and the class that it answers a search for."""
         self._open: OrderedDict[int, OpenPage] = OrderedDict()
@@ -72,7 +76,7 @@ class Shelf:
         self.entries[number], self._unstored[number] = (page.url, answers_for), OpenPage(page)
 
     def part(self, urls: Container[str]) -> "Shelf":
-        shelf = Shelf(lambda number: self.open(number).observation)
+        shelf = Shelf(lambda number: self.open(number).observation, self.html)
         shelf.entries = {n: entry for n, entry in self.entries.items() if entry[0] in urls}
         return shelf
 

@@ -7,13 +7,20 @@ from pathlib import Path
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from ontocrawl.crawl.endpoint import KEY_VARIABLE
 from ontocrawl.crawl.inputs import Setup
 from ontocrawl.errors import InputError
 from ontocrawl.feeds import check_feeds
 from ontocrawl.graph.iris import BASE_IRI
-from ontocrawl.portals import Portal, render_mode
+from ontocrawl.portals import Portal, positive, render_mode
 
-_OURS = ("ONTOCRAWL_WORKSPACE", "ONTOCRAWL_BASE_IRI", "ONTOCRAWL_RENDER", "ONTOCRAWL_MAX_TAGS")
+_OURS: tuple[str, ...] = (
+    "ONTOCRAWL_WORKSPACE",
+    "ONTOCRAWL_BASE_IRI",
+    "ONTOCRAWL_RENDER",
+    "ONTOCRAWL_MAX_TAGS",
+)
+_OURS += ("ONTOCRAWL_ADVISOR", "ONTOCRAWL_ADVISOR_MODEL", "ONTOCRAWL_ADVISOR_TIMEOUT")
 _CHATTY = ("addons", "middleware", "crawler", "utils.log")
 
 
@@ -23,6 +30,8 @@ def setup_for(portal: Portal, settings: BaseSettings) -> Setup:
 
 
 def read_settings(settings: BaseSettings) -> Setup:
+    if KEY_VARIABLE in settings:
+        raise InputError(f"{KEY_VARIABLE} is no setting, since those are logged; export it")
     for name in map(str, settings):
         if name not in _OURS and (near := difflib.get_close_matches(name, _OURS, 1, 0.85)):
             raise InputError(f"unknown setting {name}; did you mean {near[0]}?")
@@ -51,6 +60,10 @@ def read_settings(settings: BaseSettings) -> Setup:
         tuple(str(path).rpartition(".")[0] for path in pipelines),
         render_mode(settings["ONTOCRAWL_RENDER"], "ONTOCRAWL_RENDER"),
         settings.getint("CONCURRENT_REQUESTS"),
+        str(settings["ONTOCRAWL_ADVISOR"] or "").strip(),
+        str(settings["ONTOCRAWL_ADVISOR_MODEL"] or "").strip(),
+        positive("ONTOCRAWL_ADVISOR_TIMEOUT", settings["ONTOCRAWL_ADVISOR_TIMEOUT"], float),
+        next((str(x) for x in settings.getdict("FEEDS") if "://" not in str(x)), ""),
     )
 
 

@@ -161,7 +161,7 @@ class PortalSpider(Spider):
             return None
         if page.is_cut_short:
             self.logger.warning("%s nests its tags too deeply; its end was not read", url)
-        route.read_forms(lead, html, url, charset)
+        await route.read_forms(lead, html, url, charset)
         return PageItem(page, lead, validators if any(validators) else None, problem, html)
 
     def _failed(self, failure: Failure) -> None:

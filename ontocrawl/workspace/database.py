@@ -44,8 +44,8 @@ def writing(path: Path, version: int, tables: tuple[str, ...]) -> Iterator[sqlit
     """One transaction on a file that several processes may write."""
     with failures(path), closing(connect(path, writable=True)) as db, db:
         db.execute("BEGIN IMMEDIATE")
-        if not version_of(db, path, version):
-            for statement in (*tables, f"PRAGMA user_version = {version}"):
+        if (found := version_of(db, path, version)) < version:
+            for statement in (*(() if found else tables), f"PRAGMA user_version = {version}"):
                 db.execute(statement)
         yield db
 

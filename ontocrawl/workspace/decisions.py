@@ -10,10 +10,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ontocrawl.errors import InputError
-from ontocrawl.lessons import CollectionKey, EntityKey, Lesson, Subject, standing
+from ontocrawl.lessons import (
+    ClassKey,
+    CollectionKey,
+    EntityKey,
+    Lesson,
+    Pick,
+    Rule,
+    Subject,
+    standing,
+)
 from ontocrawl.workspace.database import now, reading, writing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has the same tables, without rules and advice."""
 FILE_NAME = "decisions.db"
 _TABLES = (
     """CREATE TABLE decisions (
@@ -26,6 +36,7 @@ _TABLES = (
         path TEXT, host TEXT, ontology TEXT, lessons TEXT, PRIMARY KEY (path, host, ontology)
     )""",
 )
+_KEYS = EntityKey, CollectionKey, ClassKey, Rule
 _NOTED = "SELECT lessons FROM files WHERE path = ? AND host = ? AND ontology = ?"
 _EVER_TAUGHT = (
     "SELECT lessons FROM lessons JOIN decisions ON decision = id WHERE host = ? AND ontology = ?"
@@ -126,16 +137,16 @@ class Decisions:
 
 
 def _pack(lessons: Iterable[Lesson]) -> str:
-    return json.dumps([(isinstance(each.about, CollectionKey), *each) for each in lessons])
+    return json.dumps([(_KEYS.index(type(each.about)), *each) for each in lessons])
 
 
 def _unpack(data: str) -> list[Lesson]:
     lessons = []
-    for is_collection, about, *rest, other in json.loads(data):
-        key = (
-            CollectionKey._make((*about[:-1], tuple(about[-1])))
-            if is_collection
-            else EntityKey._make(about)
-        )
-        lessons.append(Lesson._make((key, *rest, other and EntityKey._make(other))))
+    for kind, about, topic, answer, part, value, other, *by in json.loads(data):
+        key = _KEYS[kind]._make(about)
+        if isinstance(key, CollectionKey):
+            key = key._replace(examples=tuple(key.examples))
+        elif isinstance(key, Rule):
+            key = key._replace(fields=tuple((role, Pick(*pick)) for role, pick in key.fields))
+        lessons.append(Lesson(key, topic, answer, part, value, other and EntityKey(*other), *by))
     return lessons

@@ -12,13 +12,18 @@ from ontocrawl.lessons import (
     ACCEPTED,
     ADDED,
     IGNORED,
+    INVERSE,
     KINDS,
     NAME,
     REJECTED,
+    ClassKey,
     CollectionKey,
     EntityKey,
     Lesson,
+    Pick,
+    Rule,
     Subject,
+    Topic,
     standing,
 )
 
@@ -26,7 +31,15 @@ FORMAT_VERSION = 1
 MAX_LESSONS_BYTES = 100 * 2**20
 Table = dict[str, Any]
 _HEADER = "# Decisions from `ontocrawl review`. A crawl takes them with -a lessons=FILE.\n"
-_ABOUT_A_COLLECTION = ("class", "verdict", "columns")
+_ENTRIES = {CollectionKey: "collection", EntityKey: "entity", ClassKey: "advice", Rule: "rule"}
+_ADVICE: dict[Topic, str] = {
+    "column": "columns",
+    "subclass": "subclasses",
+    "relation": "relations",
+    "field": "fields",
+}
+_OF_A_RULE = ("name", "pages", "rows", "class", "only", "fields")
+_ABOUT_A_COLLECTION = ("class", "verdict", "columns", "by", "terms")
 _ABOUT_AN_ENTITY = ("class", "verdict", "label", "same_as", "split", "statement")
 
 
@@ -37,30 +50,56 @@ def write_lessons(lessons: Mapping[Subject, Sequence[Lesson]]) -> str:
     parts = [f"{_HEADER}format = {FORMAT_VERSION}\n"]
     for subject in sorted(each for each in lessons if lessons[each]):
         parts.append("[[site]]\n" + tomli_w.dumps(subject._asdict()))
-        for _, group in groupby(standing(lessons[subject]), key=lambda x: x.question[:2]):
+        ordered = sorted(standing(lessons[subject]), key=_entry_of)
+        for (*_, kind, _), group in groupby(ordered, key=_entry_of):
             own = list(group)
-            entry = _filled(own[-1].about._asdict())
+            entry = _head(own[-1], subject.ontology)
             for lesson in own:
                 _write(lesson, entry, subject.ontology)
-            kind = "collection" if isinstance(own[-1].about, CollectionKey) else "entity"
             table = tomli_w.dumps({"site": {kind: entry}})
             parts.append(table.replace(f"[site.{kind}]", f"[[site.{kind}]]", 1))
     return "\n".join(parts)
 
 
+def _entry_of(lesson: Lesson) -> tuple[str, ...]:
+    return lesson.by, lesson.value * bool(lesson.by), _ENTRIES[type(lesson.about)], lesson.about.id
+
+
+def _head(lesson: Lesson, namespace: str) -> Table:
+    """What its entry is about."""
+    source = {"by": lesson.by, "terms": lesson.value} if lesson.by else {}
+    match lesson.about:
+        case ClassKey(cls):
+            return _filled(source | {"class": _short(cls, namespace)})
+        case Rule(name, pages, rows, fields, only):
+            picks = {
+                _short(role, namespace): _filled(pick._asdict()) if pick.pattern else pick.select
+                for role, pick in fields
+            }
+            head = {"name": name, "pages": pages, "rows": rows, "only": only, "fields": picks}
+            return _filled(head)
+    return _filled(source | lesson.about._asdict())
+
+
+def _short(term: str, namespace: str) -> str:
+    if term.startswith(INVERSE):
+        return INVERSE + _short(term[1:], namespace)
+    rest = term.removeprefix(namespace)
+    return term if ":" in rest or rest in (NAME, IGNORED, REJECTED, "") else rest
+
+
 def _write(lesson: Lesson, entry: Table, namespace: str) -> None:
     def short(term: str) -> str:
-        rest = term.removeprefix(namespace)
-        return term if ":" in rest or rest in (NAME, IGNORED, REJECTED, "") else rest
+        return _short(term, namespace)
 
     other = lesson.other and _filled(lesson.other._asdict())
     match lesson.topic:
-        case "class" if lesson.answer != REJECTED:
+        case "class" | "rule" if lesson.answer != REJECTED:
             entry["class"] = short(lesson.answer)
         case "class" | "verdict":
             entry["verdict"] = lesson.answer
-        case "column":
-            entry.setdefault("columns", {})[lesson.part] = short(lesson.answer)
+        case "column" | "subclass" | "relation" | "field":
+            entry.setdefault(_ADVICE[lesson.topic], {})[lesson.part] = short(lesson.answer)
         case "label":
             entry["label"] = lesson.answer
         case "merge":
@@ -91,7 +130,7 @@ def read_lessons(content: bytes, name: str) -> dict[Subject, list[Lesson]]:
             raise InputError("it was written by a newer ontocrawl; upgrade to use it")
         check_names(data, ("format", "site"), "key")
         found: dict[Subject, list[Lesson]] = {}
-        for site in _tables(data, "site", ("host", "ontology", "collection", "entity")):
+        for site in _tables(data, "site", ("host", "ontology", *_ENTRIES.values())):
             host = urlsplit("//" + _text(site, "host").strip().rpartition("//")[2]).hostname or ""
             subject = Subject(host.removeprefix("www."), _text(site, "ontology").strip())
             found.setdefault(subject, []).extend(_SiteReader(subject.ontology).lessons(site))
@@ -115,14 +154,17 @@ class _SiteReader:
 
     def lessons(self, site: Table) -> Iterator[Lesson]:
         for entry in _tables(site, "collection", (*CollectionKey._fields, *_ABOUT_A_COLLECTION)):
-            yield from self._about_collection(entry)
+            yield from _from_its_source(self._about_collection(entry), entry)
+        for entry in _tables(site, "advice", ("by", "terms", "class", *_ADVICE.values())):
+            yield from _from_its_source(self._advice(entry), {"by": "a model"} | entry)
+        yield from map(self._rule, _tables(site, "rule", _OF_A_RULE))
         for entry in _tables(site, "entity", (*EntityKey._fields, *_ABOUT_AN_ENTITY)):
             yield from self._about_entity(entry)
 
     def _about_collection(self, entry: Table) -> Iterator[Lesson]:
-        examples, columns = entry.get("examples", []), entry.get("columns", {})
-        if not isinstance(examples, list) or not isinstance(columns, dict):
-            raise InputError("a collection's examples must be a list, and its columns a table")
+        examples, columns = entry.get("examples", []), _table(entry, "columns")
+        if not isinstance(examples, list):
+            raise InputError("a collection's examples must be a list")
         key = CollectionKey(
             _text(entry, "id"),
             _choice(entry, *KINDS, key="kind"),
@@ -137,10 +179,25 @@ class _SiteReader:
         elif "class" in entry:
             yield Lesson(key, "class", self._term(_text(entry, "class")))
         for column in columns:
-            role = _text(columns, column)
-            yield Lesson(
-                key, "column", role if role in (NAME, IGNORED) else self._term(role), column
-            )
+            yield Lesson(key, "column", self._role(_text(columns, column)), column)
+
+    def _advice(self, entry: Table) -> Iterator[Lesson]:
+        key = ClassKey(self._term(_text(entry, "class")) if "class" in entry else "")
+        for topic, name in _ADVICE.items():
+            for part in (answers := _table(entry, name)):
+                yield Lesson(key, topic, self._role(_text(answers, part)), part)
+
+    def _rule(self, entry: Table) -> Lesson:
+        cls, pages = _text(entry, "class").strip(), _text(entry, "pages").strip()
+        if not isinstance(only := entry.get("only", False), bool):
+            raise InputError(f"only must be true or false, not {only!r}")
+        fields = []
+        for role, pick in _table(entry, "fields").items():
+            pick = pick if isinstance(pick, dict) else {"select": pick}
+            check_names(pick, Pick._fields, f"key in the field {role}")
+            fields.append((self._role(role), Pick(*(_text(pick, x, "") for x in Pick._fields))))
+        name, rows = _text(entry, "name", f"{cls} at {pages}"), _text(entry, "rows", "")
+        return Lesson(Rule(name, pages, rows, tuple(sorted(fields)), only), "rule", self._term(cls))
 
     def _about_entity(self, entry: Table) -> Iterator[Lesson]:
         key = _entity_key(entry)
@@ -164,8 +221,18 @@ class _SiteReader:
             )
             yield Lesson(key, "statement", verdict, prop, value, target)
 
+    def _role(self, name: str) -> str:
+        if name.startswith(INVERSE):
+            return INVERSE + self._term(name[1:])
+        return name if name in (NAME, IGNORED) else self._term(name)
+
     def _term(self, name: str) -> str:
         return name if ":" in name else self._namespace + name
+
+
+def _from_its_source(lessons: Iterator[Lesson], entry: Table) -> Iterator[Lesson]:
+    by, terms = _text(entry, "by", ""), _text(entry, "terms", "")
+    return (lesson._replace(by=by, value=terms) for lesson in lessons) if by else lessons
 
 
 def _entity_key(entry: object) -> EntityKey:
@@ -180,6 +247,12 @@ def _tables(parent: Table, key: str, allowed: Sequence[str]) -> list[Table]:
     for table in tables:
         check_names(table, allowed, f"key in a {key} table")
     return tables
+
+
+def _table(parent: Table, key: str) -> Table:
+    if not isinstance(table := parent.get(key, {}), dict):
+        raise InputError(f"{key} must be a table, in {str(parent)[:120]}")
+    return table
 
 
 def _text(table: Table, key: str, default: str | None = None) -> str:

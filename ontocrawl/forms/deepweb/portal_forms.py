@@ -1,6 +1,6 @@
 """The search forms that a portal's crawl meets: named in its summary, and harvested if asked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 
 from ontocrawl.errors import InputError
@@ -26,13 +26,14 @@ class PortalForms:
         self._withheld = withheld
         self._vocabulary, self._scope, self._harvests = vocabulary, scope, harvests
         self.learner = FormLearner(vocabulary)
+        self.matcher = ConceptMatcher(vocabulary)
         self._pages: dict[str, str] = {}
         """For each form's action, the first page that showed it."""
         self._sources: dict[Source, str] = {}
         """Each with the class that its form asks about, if that is clear."""
 
-    def read(self, html: str, url: str) -> None:
-        for schema in self.learner.read(html, url):
+    def take(self, forms: Iterable[Schema], url: str) -> None:
+        for schema in (each for each in forms if each.is_search):
             action = schema.form.action.partition("?")[0]
             if action in self._scope and action not in self._pages:
                 if self._harvests and not may_send(schema, self._scope, self._withheld):
@@ -50,8 +51,7 @@ class PortalForms:
             cls = ""
         session = Session(url)
         steps = harvest_at(session, schema, Reader(self._vocabulary, cls))
-        matcher = ConceptMatcher(self._vocabulary)
-        self._sources[Source(session, steps, self._scope, matcher, self._withheld)] = cls
+        self._sources[Source(session, steps, self._scope, self.matcher, self._withheld)] = cls
 
     def ready(self) -> list[Source]:
         """Forms take turns, since a site may keep only the last search in its session."""

@@ -26,14 +26,16 @@ class Reader:
         details: Sequence[Observation],
         base_iri: str = "urn:ontocrawl:",
     ) -> Findings:
+        shelf = Shelf.of(details)
+        for page in answers:
+            shelf.hold(page, self.cls)
         return interpret(
-            Shelf.of(details),
+            shelf,
             self.vocabulary,
             start="",
             redirects={},
             base_iri=base_iri,
             minted={},
-            answers=[(self.cls, page) for page in answers],
         )
 
     def entities(self, findings: Findings) -> dict[str, Entity]:

@@ -1,6 +1,5 @@
 """A conversation with one source. Steps are generators: they yield requests and are sent pages."""
 
-import re
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -10,19 +9,14 @@ from ontocrawl.forms.deepweb.filling import Filling
 from ontocrawl.forms.deepweb.submission import Fetch, submit
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.submitting import says_only_search
-from ontocrawl.page.model import Observation, Record, lines_of, text_of
+from ontocrawl.page.model import Observation, Record
+from ontocrawl.page.totals import stated_total
 from ontocrawl.page.urls import address_of
 from ontocrawl.text.text import plain
 
 T = TypeVar("T")
 USUAL_CAPS = (50, 100, 200, 250, 300, 500, 1000, 2000, 5000, 10_000)
 _MAX_FORM_PAGES = 3
-_TOTAL = re.compile(
-    r"(?:\d\s*(?:-|–|to)\s*\d+|first \d+|\d+ results) of (?:about )?(\d[\d,.]*)"
-    r"|^(?:found |about )?(\d[\d,.]*) "
-    r"(?:results?|resultados?|résultats?|treffer|matches|hits|records|rows|\w+ found)\b",
-    re.IGNORECASE,
-)
 
 
 class Page(NamedTuple):
@@ -175,6 +169,5 @@ def same_form(page: Page, schema: Schema) -> OpenForm | None:
 
 
 def _stated_total(page: Page) -> int | None:
-    lines = map(text_of, lines_of(page.observation.spans if page.observation else []))
-    found = next(filter(None, map(_TOTAL.search, lines)), None)
-    return int(re.sub(r"\D", "", found[1] or found[2])[:12]) if found else None
+    total = page.observation and stated_total(page.observation)
+    return total.number if total else None

@@ -6,10 +6,10 @@ from ontocrawl.forms.deepweb.submission import Fetch
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.patterns import pattern_for
 from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import Observation
+from ontocrawl.page.patterns import pattern_for
 from ontocrawl.page.urls import page_key
 
 REASON = "searching"
@@ -26,7 +26,7 @@ class Source:
         matcher: ConceptMatcher,
         withheld: Withheld,
     ) -> None:
-        self.session, self.scope, self._matcher = session, scope, matcher
+        self.session, self.scope, self.matcher = session, scope, matcher
         self._withheld = withheld
         self.requests = self.pages = 0
         self.is_done = False
@@ -61,7 +61,7 @@ class Source:
         return f"redirected to a link that is {refusal}" if refusal else None
 
     def read_forms(self, html: str, url: str, charset: str) -> None:
-        schemas = read_schemas(html, url, self._matcher)
+        schemas = read_schemas(html, url, self.matcher)
         for schema in (each for each in schemas if each.is_search):
             schema.attributes = [each for each in schema.attributes if not each.is_disabled]
         sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]

@@ -1,7 +1,8 @@
 """Like mentions' facts as columns: what stands under one label or in one place, and its parts."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -36,6 +37,8 @@ class Source:
     """The facts with one label, or without a label in one place of a template."""
 
     key: Key
+    id: str
+    """The same from crawl to crawl."""
     facts: dict[Mention, list[Fact]] = field(default_factory=lambda: defaultdict(list))
     _parts: dict[Mention, dict[str, list[Fact]]] = field(default_factory=dict)
 
@@ -61,6 +64,10 @@ class Column:
     """WHOLE, or a shape. Words of no other shape are numbered: "text 1" is their first run."""
 
     @property
+    def id(self) -> str:
+        return f"{self.source.id}/{self.part}" if self.part else self.source.id
+
+    @property
     def shape(self) -> str:
         return TEXT if self.part.startswith(TEXT) else self.part
 
@@ -74,20 +81,52 @@ class Column:
         return [(x, facts) for x in self.source.sample if (facts := self.facts_of(x))]
 
 
-def sources_of(mentions: Sequence[Mention], meanings: Meanings, site: Site) -> list[Source]:
+def layout_of(mention: Mention) -> object:
+    """The same for mentions whose facts lie in the same places."""
+    return (mention.column.key, mention.has_its_cell) if mention.row else mention.host.template
+
+
+def sources_of(
+    mentions: Sequence[Mention], meanings: Meanings, site: Site, kept: Container[str] = ()
+) -> list[Source]:
+    """For mentions of one layout. A label in `kept` counts even if it names no property."""
     sources: dict[Key, Source] = {}
     for mention in mentions:
         for fact in _facts(mention, meanings, site):
             is_named = fact.how == "shape" or meanings.named(fact.label, fact.how, mention.host)
-            if is_named or (fact.how in LABELLED and fact.how != "heading"):
+            is_labelled = fact.how in LABELLED and fact.how != "heading"
+            if is_named or is_labelled or (kept and label_id(fact.how, fact.label) in kept):
                 key = Key(fact.how, fact.label if fact.how == "shape" else plain(fact.label), 0)
             elif fact.how in PASSING:
                 continue
             else:
                 fact = fact._replace(label="", how="plain") if fact.how == "heading" else fact
                 key = Key(fact.how, "", fact.slot)
-            (sources.get(key) or sources.setdefault(key, Source(key))).facts[mention].append(fact)
+            if key not in sources:
+                sources[key] = Source(key, _id_of(key, mention))
+            sources[key].facts[mention].append(fact)
     return list(sources.values())
+
+
+def label_id(how: str, label: str) -> str:
+    return f"{how}: {plain(label)}"
+
+
+def usual_labels(mentions: Sequence[Mention], meanings: Meanings, site: Site) -> set[str]:
+    """The ids of those that many of the mentions have."""
+    counts = Counter(
+        label
+        for mention in mentions
+        for label in {label_id(x.how, x.label) for x in _facts(mention, meanings, site) if x.label}
+    )
+    return {label for label, count in counts.items() if count >= max(2, len(mentions) / 5)}
+
+
+def _id_of(key: Key, mention: Mention) -> str:
+    if key.label:
+        return label_id(key.how, key.label)
+    place = key.slot, layout_of(mention) if mention.row else None
+    return f"{key.how} #{zlib.crc32(repr(place).encode()):08x}"
 
 
 def _facts(mention: Mention, meanings: Meanings, site: Site) -> Iterator[Fact]:

@@ -71,3 +71,12 @@ class Destinations:
             if ontology.allows(destination.prop, self.cls, cls)
         ]
         return found[0] if len(found) == 1 else None
+
+
+def properties_for(cls: str, vocabulary: Vocabulary) -> list[Property]:
+    """Those that a column of a class's table can fill, its subclasses' too."""
+    classes = (each for each in vocabulary.crop.classes if vocabulary.ontology.is_a(each, cls))
+    found = (
+        x.prop for each in classes for x in Destinations(each, vocabulary).by_property.values()
+    )
+    return sorted(set(found), key=lambda prop: (prop.name.casefold(), prop.iri))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ontocrawl.items import IRI, Attribute
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge
 from ontocrawl.mapping.values.columns import WHOLE, Column, Source, sources_of
 from ontocrawl.mapping.values.destinations import Destination
@@ -14,7 +15,7 @@ from ontocrawl.mapping.values.reading import Value
 from ontocrawl.mapping.values.units import in_its_usual_unit
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
 from ontocrawl.site.fields import column_of
-from ontocrawl.site.model import Fact, Mention, Unread
+from ontocrawl.site.model import Fact, Mention, NearMiss, Reference, Unread
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shapes import MIN_PARAGRAPH, is_prose
 from ontocrawl.text.numbers import currency_in
@@ -24,8 +25,12 @@ from ontocrawl.text.vocabulary import Vocabulary
 ACCEPT = -0.4
 """The log-odds from which a column gets a property: a chance of 40%."""
 TAUGHT = 100.0
+ADVISED = 50.0
 MAX_VALUES = 100
 _SURELY_NAMED, _NAMED_LEAD = 0.9, 3
+_UNOFFERED = -3.0
+"""The score of a pairing that nothing spoke for."""
+Scored = Sequence[tuple[float, Pairing]]
 Filling = dict[Destination, list[Value]]
 
 
@@ -43,18 +48,24 @@ class _Offer(NamedTuple):
 class Filler:
     """For the mentions of one class."""
 
-    def __init__(self, pairer: Pairer, judge: Judge, site: Site, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, pairer: Pairer, judge: Judge, advice: Advice, site: Site, vocabulary: Vocabulary
+    ) -> None:
         self._pairer, self._judge, self._site, self._vocabulary = pairer, judge, site, vocabulary
         self._destinations = pairer.meanings.destinations
+        self._advice = advice.about(self._destinations.cls, "column")
+        self._advised_sources = {column.partition("/")[0] for column in self._advice}
 
     def fill(self, mentions: list[Mention]) -> list[Filling]:
         """Also sets how sure each mention's values are, and which could not be read."""
-        sources = sources_of(mentions, self._pairer.meanings, self._site)
+        sources = sources_of(mentions, self._pairer.meanings, self._site, self._advised_sources)
         pairings = self._pairer.pairings(sources, mentions)
         offers: dict[Mention, dict[Destination, list[_Offer]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        for score, pairing in _chosen(pairings, self._judge(pairings)):
+        scored = list(zip(self._judge(pairings), pairings, strict=True))
+        own = [x for x in scored if x[1].column.source.id not in self._advised_sources]
+        for score, pairing in (*self._advised(sources, scored), *_chosen(own)):
             column, destination = pairing.column, pairing.destination
             is_usual = in_its_usual_unit(column, destination)
             for mention in column.source.facts:
@@ -64,8 +75,22 @@ class Filler:
                     for offer in self._offers(destination, score, column, facts, mention):
                         offers[mention][destination].append(offer._replace(lead=lead))
         fillings = [self._filling(mention, offers[mention]) for mention in mentions]
+        _note_near_misses(own, {x for filling in fillings for x in filling})
         self._note_unread(sources, dict(zip(mentions, fillings, strict=True)))
         return fillings
+
+    def _advised(
+        self, sources: Sequence[Source], scored: Scored
+    ) -> Iterator[tuple[float, Pairing]]:
+        """Of several columns that the advisor gave one property, the model still has its pick."""
+        own = {(x.column, x.destination): (score, x) for score, x in scored}
+        by_id = {source.id: source for source in sources}
+        for name, prop in self._advice.items():
+            source, _, part = name.partition("/")
+            if source in by_id and (destination := self._destinations.by_property.get(prop)):
+                key = Column(by_id[source], part), destination
+                score, pairing = own.get(key) or (_UNOFFERED, Pairing(*key, {}, []))
+                yield ADVISED + max(score, _UNOFFERED), pairing
 
     def _offers(
         self, to: Destination, score: float, column: object, facts: Sequence[Fact], mention: Mention
@@ -73,6 +98,10 @@ class Filler:
         for fact in facts:
             if values := self._pairer.reader.values(to, fact, mention.host):
                 own = score - distance(fact, mention) - 2 * bool(fact.style & HIDDEN)
+                if score > ADVISED / 2 and to.kind == "relation" and not is_prose(fact.text):
+                    values = [
+                        x._replace(may_create=True) for x in values if isinstance(x, Reference)
+                    ]
                 yield _Offer(own, column, fact, values)
 
     def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> Filling:
@@ -90,7 +119,8 @@ class Filler:
         if destination.kind == "relation":
             # Markup often gives only the first author of a byline.
             named = {offer.fact.text for offer in offers if offer.fact.label}
-            columns = {best.column} | {x.column for x in offers if x.fact.text in named}
+            alike = (x for x in offers if x.fact.text in named or x.score > ADVISED / 2)
+            columns = {best.column, *(x.column for x in alike)}
             return [x for y in offers if y.column in columns for x in y.values][: 10 * MAX_VALUES]
         if destination.kind == "quantity":
             return best.values
@@ -139,12 +169,20 @@ class Filler:
                         mention.unread += (Unread(best.prop.iri, fact.text, mention.host.url),)
 
 
-def _chosen(
-    pairings: Sequence[Pairing], scores: Sequence[float]
-) -> Iterator[tuple[float, Pairing]]:
+def _note_near_misses(scored: Scored, filled: set[Destination]) -> None:
+    best = {x.destination: (score, x) for score, x in sorted(scored, key=lambda pair: pair[0])}
+    for score, pairing in (pair for to, pair in best.items() if to not in filled):
+        mention = pairing.read[0][0]
+        if column := column_of(fact := pairing.column.source.facts[mention][0]):
+            mention.near_misses += (
+                NearMiss(pairing.destination.prop.iri, column, fact.text, score),
+            )
+
+
+def _chosen(scored: Scored) -> Iterator[tuple[float, Pairing]]:
     """A column has one meaning, and its parts have none where a text is taken whole."""
     taken: dict[Column, tuple[float, Destination]] = {}
-    for score, pairing in sorted(zip(scores, pairings, strict=True), key=lambda x: -x[0]):
+    for score, pairing in sorted(scored, key=lambda x: -x[0]):
         column, destination = pairing.column, pairing.destination
         if score < ACCEPT:
             return

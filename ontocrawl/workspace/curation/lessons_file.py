@@ -7,11 +7,12 @@ from pathlib import Path
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.graph.literals import typed
 from ontocrawl.lessons import ADDED, IGNORED, NAME, REJECTED, Lesson, Subject
+from ontocrawl.mapping.rules import CheckedRule
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.ontology.model import Ontology
 from ontocrawl.outputs import OutputFile
 from ontocrawl.portals import Portal
+from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.lessons_format import load_lessons, write_lessons
 
@@ -28,7 +29,7 @@ def follow(portal: Portal, crop: Crop, decisions: Decisions) -> None:
         own = Subject(host, crop.ontology.identity)
         news = decisions.news_in(path, own, content.get(own, []))
         try:
-            check(news, crop.ontology)
+            check(news, crop)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         decisions.take(path.name, own, news)
@@ -71,11 +72,14 @@ def save(path: Path, decisions: Decisions) -> None:
         decisions.note(path, subject, lessons)
 
 
-def check(lessons: Iterable[Lesson], ontology: Ontology) -> None:
+def check(lessons: Iterable[Lesson], crop: Crop) -> None:
     """A slip in a file that was edited by hand must not pass for a lesson that was applied."""
-    for lesson in (each for each in lessons if each.answer):
+    ontology = crop.ontology
+    for lesson in (each for each in lessons if each.answer and not each.by):
         where = f"in the lessons about {lesson.about.id}"
-        if lesson.topic == "class" and lesson.answer != REJECTED:
+        if lesson.topic == "rule":
+            CheckedRule(lesson, Vocabulary(crop))
+        elif lesson.topic == "class" and lesson.answer != REJECTED:
             check_names([lesson.answer], ontology.classes, f"class {where}")
         elif lesson.topic == "column" and lesson.answer not in (NAME, IGNORED):
             check_names([lesson.answer], ontology.properties, f"property {where}")

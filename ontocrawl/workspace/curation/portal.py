@@ -10,16 +10,21 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes, changes_between
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.gaps.finding import find_gaps
+from ontocrawl.graph.gaps.model import Gap
+from ontocrawl.graph.gates import Gates
 from ontocrawl.graph.index import EntityIndex, Origin
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.rows import readable_name
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.graph.validation import Validation
+from ontocrawl.hints import commands_for
 from ontocrawl.items import Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, Lesson, Subject, standing
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
+from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.vocabulary import Vocabulary
@@ -42,6 +47,7 @@ class StoredPortal:
             self.portal = replace(self.portal, ontology=ontology or self.portal.ontology)
             self._stamp = self._stamp_of(store)
         self._read: tuple[list[Lesson], Reading] | None = None
+        self._planned: Reading | None = None
         self._validated: tuple[list[Lesson], Validation] | None = None
 
     @property
@@ -101,13 +107,16 @@ class StoredPortal:
         if any(each.shapes_reading for each in lessons) and (
             judged := self.validation.corrections.lessons
         ):
-            before, planned = self.reading.findings, standing([*self.lessons, *lessons])
-            after = self._reading_by(planned)
-            self._read = planned, after
-            asked = {lesson.question for lesson in planned}
+            before, after = self.reading.findings, self.reading_with(lessons)
+            asked = {lesson.question for lesson in standing([*self.lessons, *lessons])}
             passed_on = inherited(judged, before, after.findings, after.index)
             lessons = [*lessons, *(each for each in passed_on if each.question not in asked)]
         return self.decisions.add(self.subject, summary, lessons)
+
+    def reading_with(self, lessons: Sequence[Lesson]) -> "Reading":
+        """As it would be if these were added. It is kept, in case they are."""
+        self._planned = self._reading_by(standing([*self.lessons, *lessons]))
+        return self._planned
 
     def graph(self, *, accepted_only: bool = False) -> list[Entity]:
         """OB´. Nothing gets into it that a user's own pipelines have not seen."""
@@ -139,6 +148,20 @@ class StoredPortal:
     def _consistent(self, entities: list[Entity]) -> list[Entity]:
         make_consistent(copies := [replace(each) for each in entities], Schema([self.crop]))
         return copies
+
+    def gaps(self) -> list[Gap]:
+        if self.reading.is_stored and "missing" in self.crawl.report:  # no page need be read
+            return [Gap(**each) for each in self.crawl.report["missing"]]
+        stopped_by, scope = self.crawl.report.get("stopped_by", ""), self.portal.scope()
+        commands = commands_for(self.portal, self.path.parent, "", stopped_by)
+        asked = {visit.lead.key for visit in self.requests}
+        findings = self.reading.findings
+        return find_gaps(
+            findings, commands, lambda url: url in scope and page_key(url) not in asked
+        )
+
+    def check_gates(self, entities: Sequence[Entity]) -> None:
+        Gates(dict(self.portal.expect), self.portal.shapes, self.crop).check(entities, self.name)
 
     @cached_property
     def changes(self) -> Changes | None:
@@ -181,8 +204,10 @@ class StoredPortal:
 
     def _reading_by(self, lessons: list[Lesson]) -> "Reading":
         digest = self.portal.reading(lessons)
-        is_same = self._read and self._read[1].digest == digest
-        return self._read[1] if self._read and is_same else Reading(self, lessons, digest)
+        kept = (
+            x for x in (self._read and self._read[1], self._planned) if x and x.digest == digest
+        )
+        return next(kept, None) or Reading(self, lessons, digest)
 
     def _stamp_of(self, store: StoreReader) -> object:
         crawl, info = store.kept_crawl(), store.graph_info()

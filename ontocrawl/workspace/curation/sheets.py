@@ -11,14 +11,14 @@ from weakref import WeakKeyDictionary
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.findings import Findings
-from ontocrawl.graph.unplaced import title_of
+from ontocrawl.graph.gaps.unplaced import title_of
 from ontocrawl.lessons import NAME, REJECTED, CollectionKey
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.site.fields import cells_of
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.names import name_key
 from ontocrawl.workspace.curation.portal import Reading, StoredPortal
-from ontocrawl.workspace.explanation.scores import points, verdict
+from ontocrawl.workspace.explanation.scores import decided_by, points, verdict
 
 SAMPLE_ROWS = 5
 MAX_COLUMNS = 12
@@ -35,6 +35,7 @@ _KINDS = {
     "markup": "embedded data",
     "values": "values of a relation",
     "portal": "the portal itself",
+    "rule": "rule",
 }
 _sheets: WeakKeyDictionary[Reading, list["Sheet"]] = WeakKeyDictionary()
 
@@ -48,6 +49,8 @@ class Column(NamedTuple):
     """What a lesson says that it is."""
     property: str
     """The property that its values go to now."""
+    by: str
+    """Who said so: "taught", "advised", or else empty."""
 
 
 @dataclass(eq=False)
@@ -92,12 +95,14 @@ class Sheet:
     def state(self) -> str:
         if self.collection.taught:
             return "rejected" if self.collection.taught == REJECTED else "taught"
+        if self.collection.advised and self.collection.cls:
+            return "advised"
         return "placed" if self.collection.cls else "unplaced"
 
     @property
     def takes_lessons(self) -> bool:
         """Whether it can be given a class and columns; any can be rejected."""
-        return self.collection.kind not in ("values", "portal")
+        return self.collection.kind not in ("values", "portal", "rule")
 
     @property
     def verdict(self) -> str:
@@ -130,13 +135,15 @@ class Sheet:
         least = max(min(2, len(tables)), _MIN_FILLED * len(tables))
         usual = (c for c in filled if c in roles or filled[c] >= least)
         chosen = set(sorted(usual, key=merit, reverse=True)[:MAX_COLUMNS])
+        read = {x: "" if roles.get(x) == NAME else _property_of(x, surveyed) for x in chosen}
         return [
             Column(
                 column,
                 firsts[column].label or column,
                 ["; ".join(f.text for f in t.get(column, ())) for t in tables[: len(self.rows)]],
                 roles.get(column, ""),
-                "" if roles.get(column) == NAME else _property_of(column, surveyed),
+                read[column],
+                "taught" if column in roles else decided_by(read[column], surveyed),
             )
             for column in filled
             if column in chosen
@@ -176,7 +183,8 @@ def find_sheet(portal: StoredPortal, wanted: str) -> Sheet:
 def _ranked(findings: Findings) -> list[Sheet]:
     owners = {member: thing for thing in findings.things.all for member in thing.mentions}
     sheets, at_stake = [], {}
-    for collection in (each for each in findings.tables if each.mentions or each.lessons):
+    tables = dict.fromkeys((*findings.tables, *(each.table for each in findings.rules)))
+    for collection in (each for each in tables if each.mentions or each.lessons):
         things = list(dict.fromkeys(owners[m] for m in collection.mentions if m in owners))
         sheets.append(sheet := Sheet(collection, findings, [thing.iri for thing in things]))
         if collection.cls:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import IGNORED, NAME, REJECTED, Lesson
-from ontocrawl.mapping.values.destinations import Destinations
-from ontocrawl.ontology.model import Property, local_name
+from ontocrawl.mapping.values.destinations import properties_for
+from ontocrawl.ontology.model import local_name
 from ontocrawl.site.fields import column_named
 from ontocrawl.text.terms import classes_of, find_term
 from ontocrawl.workspace.curation.portal import StoredPortal
@@ -19,6 +19,8 @@ def teach(
 
     A role is a property, NAME, IGNORED, or empty to leave the column to the crawler.
     """
+    if sheet.kind == "rule":
+        raise InputError(f"{sheet.title} is a rule: teach it again with --pages, or forget it")
     if not sheet.takes_lessons and (cls != REJECTED or columns):
         raise InputError(f"the ontology gives {sheet.kind} their class; they can only be rejected")
     lessons, said = [], []
@@ -37,7 +39,7 @@ def teach(
             if placed in (None, REJECTED):
                 raise InputError("give the collection a class before its columns get properties")
             what = f"property of {local_name(str(placed))}"
-            role = find_term(role, properties_for(portal, str(placed)), what)
+            role = find_term(role, properties_for(str(placed), portal.vocabulary), what)
         if role == NAME:  # there is one name
             earlier = (each for each in sheet.collection.lessons if each.answer == NAME)
             lessons = [each._replace(answer="") for each in earlier] + lessons
@@ -53,16 +55,6 @@ def forget(portal: StoredPortal, sheet: Sheet) -> int:
     if not withdrawn:
         raise InputError(f"nothing was taught about {sheet.title}")
     return portal.decide(f"{sheet.title}: left to the crawler", withdrawn)
-
-
-def properties_for(portal: StoredPortal, cls: str) -> list[Property]:
-    """Those that a column of a class's collection can fill, its subclasses' too."""
-    is_a = portal.crop.ontology.is_a
-    classes = (each for each in portal.crop.classes if is_a(each, cls))
-    targets = (
-        t for each in classes for t in Destinations(each, portal.vocabulary).by_property.values()
-    )
-    return sorted({target.prop for target in targets}, key=lambda prop: prop.name.casefold())
 
 
 def _column(sheet: Sheet, written: str) -> str:

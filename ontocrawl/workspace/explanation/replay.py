@@ -35,7 +35,7 @@ class Replay:
 
     @cached_property
     def shelf(self) -> Shelf:
-        shelf, numbers = Shelf(self._page), self._store.page_numbers(self.crawl.id)
+        shelf, numbers = Shelf(self._page, self._html), self._store.page_numbers(self.crawl.id)
         for visit in (visit for visit in self.visits if visit.number in numbers):
             shelf.add(visit.number, visit.final_url)
         return shelf
@@ -48,6 +48,10 @@ class Replay:
         """Findings outlive the store that they were read from, so this opens its own."""
         with closing(StoreReader(self._store.path)) as store:
             return store.observation(number, self.crawl.id)
+
+    def _html(self, number: int) -> str:
+        with closing(StoreReader(self._store.path)) as store:
+            return store.html(number)
 
     @cached_property
     def _read(self) -> list[Visit]:
@@ -94,6 +98,8 @@ class Replay:
     @cached_property
     def findings(self) -> Findings:
         reached = {visit.lead.url: visit.final_url for visit in self.visits}
+        for cls, page in self._store.harvest():
+            self.shelf.hold(page, cls)
         return interpret(
             self.shelf,
             self.vocabulary,
@@ -101,6 +107,5 @@ class Replay:
             redirects={asked: final for asked, final in reached.items() if asked != final},
             base_iri=self.crawl.base_iri,
             minted=self._store.minted_iris(),
-            answers=self._store.harvest(),
             lessons=self.lessons,
         )

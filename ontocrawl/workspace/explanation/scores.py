@@ -1,10 +1,12 @@
 """A collection's class decision, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.decoder import ACCEPT
+from ontocrawl.mapping.values.slots import ADVISED, TAUGHT
 from ontocrawl.ontology.model import local_name
-from ontocrawl.site.model import Table
+from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.text import counted
 
 MAX_REASONS = 12
@@ -23,6 +25,14 @@ def described(collection: Table) -> str:
 
 
 def verdict(collection: Table) -> str:
+    if collection.kind == "rule":
+        return f"your rule makes them {local_name(collection.taught)}"
+    if collection.advised and (advice := collection.advice):
+        if collection.cls:
+            return f"the advisor ({advice.by}) placed it as {local_name(collection.cls)}"
+        if collection.advised == REJECTED:
+            said = "saw no class in it" if advice.answer == REJECTED else "had its doubts"
+            return f"not placed: the advisor ({advice.by}) {said}"
     if collection.taught:
         cls = collection.cls
         return f"you placed it as {local_name(cls)}" if cls else "you rejected it"
@@ -36,6 +46,12 @@ def verdict(collection: Table) -> str:
             f"not placed: its best class, {name}, has a chance of {chance} ({ACCEPT:.0%} is needed)"
         )
     return f"not placed, though {name} has a chance of {chance}: its names are read otherwise"
+
+
+def decided_by(prop: str, mentions: Iterable[Mention]) -> str:
+    """Who chose the column that gave these mentions a property, unless the models did."""
+    score = max((each.scores.get(prop, 0) for each in mentions), default=0)
+    return "taught" if score > (TAUGHT + ADVISED) / 2 else "advised" * (score > ADVISED / 2)
 
 
 def points(collection: Table) -> Iterator[str]:

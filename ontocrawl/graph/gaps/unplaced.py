@@ -1,6 +1,8 @@
 """The tables that look like things but got no class, for a user to place."""
 
 import math
+from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -8,10 +10,11 @@ from ontocrawl.graph.findings import Findings
 from ontocrawl.mapping.decoder import ACCEPT
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.ontology.model import local_name
+from ontocrawl.page.urls import folder_path_of, path_of
 from ontocrawl.site.model import Table
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.naming import clean_name, is_name
-from ontocrawl.text.text import plain, shortened
+from ontocrawl.text.text import counted, plain, shortened
 
 MAX_UNPLACED = 8
 _MIN_UNPLACED_SIZE = 3
@@ -58,13 +61,39 @@ def unplaced_tables(findings: Findings) -> list[Unplaced]:
     return found[:MAX_UNPLACED]
 
 
+def new_names(table: Table, findings: Findings) -> set[str]:
+    """The keys of those that nothing in the graph has."""
+    things = findings.things
+    return {x.key for x in table.mentions if not (things.at(x.link) or things.named(x.name))}
+
+
+def described(table: Table, only: Container[str] | None = None) -> str:
+    """So that a user knows it: by its size, its place, its title if that tells, and some names."""
+    mentions = list({x.key: x for x in table.mentions if only is None or x.key in only}.values())
+    some = "; ".join(shortened(x.name, 30) for x in mentions[:: len(mentions) // 3 + 1])
+    if table.kind == "pages":
+        folder = folder_path_of(mentions[0].host.url)
+        return f"the set of {counted(len(mentions), 'page')} in {folder} ({some})"
+    title = f' "{shortened(title, 40)}"' if (title := title_of(table)) else ""
+    return f"the list{title} of {len(mentions)} on {path_of(mentions[0].host.url)} ({some})"
+
+
 def title_of(table: Table) -> str:
-    """The nearest words over a table that could be a class's label."""
+    """The nearest words that stand over most of a table, and could be a class's label."""
     first = table.mentions[0]
-    texts = [table.title, *first.cues.get("outer heading", ())]
+    sections = Counter(each.cell.section for each in table.mentions if each.column is first.column)
+    is_over_most = 2 * sections[first.cell.section] > sections.total()
+    texts = [table.title] * (is_over_most and table.kind != "pages")
+    texts += first.cues.get("outer heading", ())
     texts += [first.host.name] if first.row else first.cues.get("breadcrumb", ())[1:][::-1]
     empty = in_any_language("empty_headings")
-    return next((t for t in map(clean_name, texts) if is_name(t) and plain(t) not in empty), "")
+    telling = (x for x in map(clean_name, texts) if is_name(x) and plain(x)[1:])
+    return next((x for x in telling if plain(x) not in empty and not _is_a_control(x)), "")
+
+
+def _is_a_control(text: str) -> bool:
+    """It leads up to a choice, as "Sort by" does."""
+    return plain(text).rpartition(" ")[2] in in_any_language("function_words")
 
 
 def _promise(table: Table) -> float:

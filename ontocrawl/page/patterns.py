@@ -1,4 +1,4 @@
-"""The address patterns that `allow`, `deny` and `trust` take."""
+"""The address patterns that `allow`, `deny`, `trust` and rules take."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.memo import remembered
 
 _PATTERN = re.compile(r"(?:https?://)?(\*\.)?([\w.-]*)(?::(\d+))?([/*][^?]*)?(?:\?(.*))?")
+_INDEX_FILE = re.compile(r"/index\.html?$")
 _EXAMPLES = "docs.example.org, *.example.org, /news/, /archive/*/print or /list?sort=*"
 
 
@@ -66,6 +67,36 @@ class Pattern(NamedTuple):
             and wanted.count("/") == given.count("/")
             and fnmatchcase(given, wanted)
         )
+
+
+class PagePatterns:
+    """A rule's, between commas. Each names whole paths, with any further parameters."""
+
+    def __init__(self, text: str) -> None:
+        self._texts = [each.strip() for each in text.split(",")]
+        if not all(self._texts):
+            raise InputError(f"cannot read {text!r} in pages; write it like /courses/*")
+        self._patterns = read_patterns(self._texts, "pages")
+
+    def __contains__(self, url: str) -> bool:
+        address = split_address(url)
+        paths = {address.path.rstrip("/"), _INDEX_FILE.sub("", address.path)}
+        return any(
+            each._replace(path="").covers(address)
+            and any(_is_path(path, each.path.rstrip("/")) for path in paths)
+            for each in self._patterns
+        )
+
+    @property
+    def single_pages(self) -> list[str]:
+        """The references of those that name one page each."""
+        return [x for x in self._texts if "*" not in x and x.startswith(("/", "http"))]
+
+
+def _is_path(path: str, glob: str) -> bool:
+    if "**" in glob:
+        return fnmatchcase(path, glob) or fnmatchcase(path + "/", glob)
+    return path.count("/") == glob.count("/") and fnmatchcase(path, glob)
 
 
 def read_patterns(texts: Iterable[str], argument: str) -> list[Pattern]:

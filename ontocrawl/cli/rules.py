@@ -1,0 +1,31 @@
+"""`ontocrawl teach --pages`: a rule."""
+
+from collections.abc import Sequence
+
+from ontocrawl.cli.collections import instances_of, one_of, report_changes
+from ontocrawl.cli.terminal import say
+from ontocrawl.errors import InputError
+from ontocrawl.lessons import Pick, Rule
+from ontocrawl.workspace.curation.portal import StoredPortal
+from ontocrawl.workspace.curation.ruling import add_rule
+
+
+def fields_from(selectors: Sequence[str], patterns: Sequence[str]) -> tuple[tuple[str, Pick], ...]:
+    fields: dict[str, Pick] = {}
+    for part, pairs in (("select", selectors), ("pattern", patterns)):
+        for pair in pairs:
+            role, _, text = pair.partition("=")
+            if not (role.strip() and text):
+                raise InputError(f"write --{part} as PROPERTY=TEXT, not {pair!r}")
+            fields[role.strip()] = fields.get(role.strip(), Pick())._replace(**{part: text})
+    return tuple(fields.items())
+
+
+def rule_and_report(portals: Sequence[StoredPortal], rule: Rule, cls: str) -> None:
+    if not cls:
+        raise InputError("a rule needs --class")
+    portal = one_of(portals)
+    before = instances_of(portal)
+    report = add_rule(portal, rule, cls)
+    say(report if report.has_pages else f"Rule {report.name!r}: the next crawl looks for its pages")
+    report_changes(portal, before)

@@ -1,0 +1,1 @@
+"""What a graph probably lacks, and the command that would bring it."""

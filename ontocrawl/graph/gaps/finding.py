@@ -1,0 +1,19 @@
+"""All the gaps of a site's graph, the gravest kinds first."""
+
+from collections.abc import Callable
+
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.gaps.classes import ClassGaps
+from ontocrawl.graph.gaps.lists import unfinished_lists
+from ontocrawl.graph.gaps.model import Commands, Gap
+from ontocrawl.graph.gaps.values import empty_properties, unread_values
+
+
+def find_gaps(findings: Findings, commands: Commands, is_left: Callable[[str], bool]) -> list[Gap]:
+    """`is_left` tells the addresses that were not asked for, and that the user has not denied."""
+    return [
+        *unfinished_lists(findings, commands, is_left),
+        *ClassGaps(findings, commands),
+        *empty_properties(findings, commands),
+        *unread_values(findings, commands),
+    ]

@@ -1,0 +1,61 @@
+"""Lists that were read only in part."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.gaps.model import Commands, Gap
+from ontocrawl.ontology.model import local_name
+from ontocrawl.page.patterns import pattern_for
+from ontocrawl.page.totals import stated_total
+from ontocrawl.page.urls import path_of
+from ontocrawl.site.pages import SitePage
+from ontocrawl.text.text import counted, shortened
+from ontocrawl.text.vocabulary import Vocabulary
+
+_MIN_ROWS, _MAX_PAGES = 3, 200
+_NEARLY_ALL, _NAMES_THE_CLASS = 0.95, 0.85
+
+
+def unfinished_lists(
+    findings: Findings, commands: Commands, is_left: Callable[[str], bool]
+) -> Iterator[Gap]:
+    vocabulary = findings.vocabulary
+    found = Counter(vocabulary.family(thing.broad_class)[-1] for thing in findings.things.all)
+    for family, pages in _listing_pages(findings).items():
+        name = local_name(family)
+        links = (x for page in pages for x in page.observation.links if x.role in ("next", "page"))
+        unread = sorted(
+            {x.url for x in links if not findings.site.page_at(x.url) and is_left(x.url)}
+        )
+        remedy = commands.budget or (
+            ("--trust", pattern_for(unread[:1])) if unread else ("--render", "always")
+        )
+        names_them = partial(_names_family, vocabulary, family, next(iter(pages)).language)
+        stated = ((stated_total(x.observation, rows, names_them), x) for x, rows in pages.items())
+        for total, page in sorted(((x, y) for x, y in stated if x), key=lambda x: x[0])[-1:]:
+            if found[family] < _NEARLY_ALL * total.number:
+                said = f'{path_of(page.url)} says "{shortened(total.text, 50)}"'
+                text = f"{said}, and {found[family]} {name} were found"
+                yield Gap("total", text, commands.crawl(*remedy), [name])
+        if unread:
+            text = f"Lists of {name} go on at {counted(len(unread), 'address')} that were not read"
+            yield Gap("pager", f"{text}, such as {unread[0]}", commands.crawl(*remedy), [name])
+
+
+def _names_family(vocabulary: Vocabulary, family: str, code: str, word: str) -> bool:
+    named = vocabulary.classes(code).match(word)
+    return any(vocabulary.are_kin(x, family) and named[x] >= _NAMES_THE_CLASS for x in named)
+
+
+def _listing_pages(findings: Findings) -> dict[str, dict[SitePage, int]]:
+    """By family of classes, the pages that list its things, each with its number of rows."""
+    rows: dict[str, Counter[tuple[SitePage, object]]] = defaultdict(Counter)
+    for table in (each for each in findings.tables if each.cls):
+        listed = (x for x in table.mentions if x.row and x.has_its_cell)
+        own = ((x.host, x.column) for x in listed if not x.column.is_furniture)
+        rows[findings.vocabulary.family(str(table.cls))[-1]].update(own)
+    longest = {family: counts.most_common(_MAX_PAGES)[::-1] for family, counts in rows.items()}
+    pages = {x: {page: n for (page, _), n in own if n >= _MIN_ROWS} for x, own in longest.items()}
+    return {family: own for family, own in pages.items() if own}

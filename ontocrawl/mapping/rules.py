@@ -1,0 +1,233 @@
+"""Make a table of each rule's rows. What the rule does not say is read as for any table."""
+
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ontocrawl.errors import InputError
+from ontocrawl.lessons import NAME, CollectionKey, Lesson, Pick, Rule
+from ontocrawl.mapping.values.destinations import properties_for
+from ontocrawl.ontology.model import Term, local_name
+from ontocrawl.page.model import HEADING, Span, lines_of, text_of
+from ontocrawl.page.patterns import PagePatterns
+from ontocrawl.page.selecting import Document, Selected, as_xpath
+from ontocrawl.page.urls import is_in_page
+from ontocrawl.site.cells import Cell, ColumnKey
+from ontocrawl.site.cuts import WHOLE
+from ontocrawl.site.facts import fact_of
+from ontocrawl.site.mention_facts import FactReader
+from ontocrawl.site.model import Column, Fact, Mention, Row, Table
+from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.shelf import Line
+from ontocrawl.site.tables import name_cell
+from ontocrawl.text.naming import MAX_NAME_LENGTH, clean_name, is_name, names_agree
+from ontocrawl.text.terms import find_term
+from ontocrawl.text.text import plain
+from ontocrawl.text.vocabulary import Vocabulary
+
+RULE = "rule"
+"""The kind of a rule's table."""
+
+
+class CheckedRule:
+    """Making one raises InputError, which names the rule, if any part of it cannot be used."""
+
+    def __init__(self, lesson: Lesson, vocabulary: Vocabulary) -> None:
+        rule = lesson.about
+        assert isinstance(rule, Rule)
+        self.lesson, self.rule = lesson, rule
+        try:
+            classes = vocabulary.ontology.classes.values()
+            self.cls = vocabulary.crop.stand_in(_term(lesson.answer, classes, "class"))
+            self.is_wanted = self.cls in vocabulary.crop.classes
+            self.pages, self.rows = PagePatterns(rule.pages), rule.rows and as_xpath(rule.rows)
+            own = properties_for(self.cls, vocabulary)
+            what = f"property of {local_name(self.cls)}"
+            self.fields = {
+                role if role == NAME else _term(role, own, what): _compiled(pick)
+                for role, pick in rule.fields * self.is_wanted
+            }
+        except InputError as error:
+            raise InputError(f"the rule {rule.id!r}: {error}") from None
+
+
+@dataclass(eq=False)
+class AppliedRule:
+    checked: CheckedRule
+    table: Table
+    pages: set[SitePage] = field(default_factory=set)
+    """Those that its pattern covers."""
+    rows: int = 0
+    lacks_html: bool = False
+
+    @property
+    def owns_its_pages(self) -> bool:
+        return bool(self.checked.rows or NAME in self.checked.fields)
+
+
+def apply_rules(lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -> list[AppliedRule]:
+    checked = (CheckedRule(each, vocabulary) for each in lessons if each.topic == "rule")
+    applied = [AppliedRule(each, _empty_table(each)) for each in checked if each.is_wanted]
+    facts = FactReader(site, vocabulary)
+    for page in site.pages.values() if applied else ():
+        covering = [each for each in applied if page.url in each.checked.pages]
+        html = page.shelf.html(page.number) if covering else ""
+        document = Document(html, page.url) if html else None
+        for each in covering:
+            each.pages.add(page)
+            each.lacks_html |= not document
+            if document:
+                _PageReader(each, document, page, site, facts).read()
+    for each in applied:
+        each.table.columns[0].mentions = list(each.table.mentions)
+    return applied
+
+
+def overrule(
+    tables: Sequence[Table], applied: Sequence[AppliedRule], vocabulary: Vocabulary
+) -> None:
+    """Where a rule says which things of a class there are, other tables only add to those."""
+    for table in (each for each in tables if each.cls and each.kind != RULE):
+        kin = [each for each in applied if vocabulary.are_kin(each.checked.cls, str(table.cls))]
+        owned = {page for each in kin if each.owns_its_pages for page in each.pages}
+        is_closed = any(each.checked.rule.only for each in kin)
+        if owned or is_closed:
+            ruled = [mention for each in kin for mention in each.table.mentions]
+            known = {x for mention in ruled for x in (mention.key, mention.page) if x}
+            table.mentions = [
+                each
+                for each in table.mentions
+                if each.key in known or each.page in known or not (is_closed or each.host in owned)
+            ]
+            table.cls = table.cls if table.mentions else None
+
+
+def label_for(prop: str) -> str:
+    """That of the facts which a rule picks for a property."""
+    return f"{local_name(prop)} by rule"
+
+
+def _term(written: str, terms: Iterable[Term], what: str) -> str:
+    """A lessons file puts the ontology's main namespace before a bare name, which may be wrong."""
+    terms = list(terms)
+    is_known = any(term.iri == written for term in terms)
+    return find_term(written if is_known else local_name(written), terms, what)
+
+
+def _compiled(pick: Pick) -> tuple[str, re.Pattern[str] | None]:
+    if not any(pick):
+        raise InputError("a field needs a selector or a pattern")
+    try:
+        return as_xpath(pick.select or "."), re.compile(pick.pattern) if pick.pattern else None
+    except re.error as error:
+        raise InputError(f"cannot read the pattern {pick.pattern!r}: {error}") from None
+
+
+def _empty_table(checked: CheckedRule) -> Table:
+    rule = checked.rule
+    column = Column(ColumnKey(RULE, zlib.crc32(rule.id.encode()), ""), WHOLE)
+    table = Table(RULE, rule.id, [], [column], lessons=[checked.lesson], taught=checked.cls)
+    table.key = CollectionKey(rule.id, RULE, rule.id, rule.pages, "")
+    return table
+
+
+class _PageReader:
+    def __init__(
+        self,
+        applied: AppliedRule,
+        document: Document,
+        page: SitePage,
+        site: Site,
+        facts: FactReader,
+    ) -> None:
+        self._applied, self._rule, self._document = applied, applied.checked, document
+        self._page, self._site, self._automatic_facts = page, site, facts
+        self._properties = [role for role in self._rule.fields if role != NAME]
+        self._roles = {plain(label_for(prop)): prop for prop in self._properties}
+
+    def read(self) -> None:
+        document, rows = self._document, self._rule.rows
+        for row in document.select(rows, document.whole) if rows else [document.whole]:
+            facts = [
+                fact._replace(label=label_for(prop), how="label", group=0)
+                for prop in self._properties
+                for _, fact in self._picked(prop, row)
+            ]
+            # A rule for one field must not make things of the pages that lack it.
+            if facts or self._applied.owns_its_pages or not self._properties:
+                self._applied.rows += 1
+                cells = list({cell.text: cell for cell in self._names(row)}.values())
+                for cell in cells:
+                    self._add(cell, row, facts, is_alone=len(cells) == 1)
+
+    def _add(self, cell: Cell, row: Selected, facts: list[Fact], *, is_alone: bool) -> None:
+        table, page = self._applied.table, self._page
+        mention = Mention(cell.text, cell, table.columns[0], has_its_cell=is_alone, confidence=1.0)
+        if self._rule.rows or not is_alone:
+            mention.row = Row(min(row.start, cell.start), max(row.end, cell.end))
+            mention.link = cell.link or (self._link_named(cell.text, row) if is_alone else "")
+            leads_to = None if is_in_page(mention.link) else self._site.page_at(mention.link)
+            mention.page = leads_to if leads_to is not page else None
+        else:
+            mention.link, mention.page = page.url, page
+        automatic = self._automatic_facts
+        mention.roles, mention.read_facts = self._roles, lambda it: [*automatic(it), *facts]
+        table.mentions.append(mention)
+
+    def _names(self, row: Selected) -> Iterator[Cell]:
+        if NAME in self._rule.fields:
+            found = [
+                (place, clean_name(x.text or x.alt), x) for place, x in self._picked(NAME, row)
+            ]
+        elif self._rule.rows:
+            found = list(self._plainest_name(row))
+        else:
+            yield from [name_cell(self._page)] * bool(self._page.name)
+            return
+        spans = self._page.observation.spans
+        for place, name, fact in found:
+            if plain(name) and len(name) <= MAX_NAME_LENGTH and spans:
+                start = min(place.start, len(spans) - 1)
+                link = next((url for text, url in fact.links if names_agree(text, name)), "")
+                end, first = min(max(place.end, start + 1), len(spans)), spans[start]
+                yield Cell(self._page, name, start, end, link, first.style, slot=first.slot)
+
+    def _plainest_name(self, row: Selected) -> Iterator[tuple[Selected, str, Fact]]:
+        """A row's heading, or else its first line that is a name."""
+        lines, start = [], row.start
+        for spans in lines_of(self._document.spans[row.start : row.end]):
+            lines.append((Selected(start, start := start + len(spans), None), spans))
+        for place, spans in sorted(lines, key=lambda line: not line[1][-1].style & HEADING):
+            if is_name(name := clean_name(text_of(spans))):
+                yield place, name, _fact_of(place.start, spans)
+                return
+
+    def _link_named(self, name: str, row: Selected) -> str:
+        """A link such as "Details" stands for the thing if its page bears the thing's name."""
+        pages = (self._site.page_at(x.link) for x in self._document.spans[row.start : row.end])
+        named = (x for x in pages if x and x is not self._page and names_agree(x.name, name))
+        return next((page.url for page in named), "")
+
+    def _picked(self, role: str, row: Selected) -> Iterator[tuple[Selected, Fact]]:
+        xpath, pattern = self._rule.fields[role]
+        for place in self._document.select(xpath, row):
+            if place.text is not None:
+                links = (("", place.text),) * place.is_address
+                fact = Fact("", place.text, "plain", links)
+            elif spans := self._document.spans[place.start : place.end]:
+                fact = _fact_of(place.start, spans)
+            else:
+                continue
+            if not pattern:
+                yield place, fact
+            for found in pattern.finditer(fact.text or fact.alt) if pattern else ():
+                text = next(
+                    filter(None, found.groups()), "" if found.groups() else found[0]
+                ).strip()
+                links = tuple(link for link in fact.links if link[0] and link[0] in text)
+                yield place, Fact("", text, "plain", links, at=fact.at)
+
+
+def _fact_of(start: int, spans: Sequence[Span]) -> Fact:
+    return fact_of(Line(start, spans, text_of(spans)))

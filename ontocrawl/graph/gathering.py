@@ -38,10 +38,12 @@ def gather(
     advice: Advice,
 ) -> None:
     placed = placed_mentions(tables, site, vocabulary)
-    groups: dict[tuple[object, str], list[Mention]] = defaultdict(list)
+    groups: dict[tuple[object, str, bool], list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
-        groups[layout_of(mention), str(table.cls)].append(mention)
+        groups[layout_of(mention), str(table.cls), bool(table.taught or table.advised)].append(
+            mention
+        )
     reader, witnesses = Reader(site, vocabulary), Witnesses(placed, vocabulary)
 
     @cache
@@ -51,13 +53,14 @@ def gather(
             Pairer(meanings, reader, witnesses, vocabulary), judge, advice, site, vocabulary
         )
 
-    for (_, broad), mentions in groups.items():
+    for (_, broad, is_decided), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
         known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)
         examples = list(islice(known, _MAX_EXAMPLES))
         for batch in _batches(mentions):
             batch = list(dict.fromkeys((*batch, *examples)))
-            find_classes(batch, broad, vocabulary, advice.about(broad, "subclass"))
+            subclasses = advice.about(broad, "subclass")
+            find_classes(batch, broad, vocabulary, subclasses, is_decided=is_decided)
             by_class = defaultdict(list)
             for mention in batch:
                 by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)

@@ -9,6 +9,7 @@ from ontocrawl.memo import shared_mapping
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.site.model import BESIDE_NAME, Mention
 from ontocrawl.text.languages import in_any_language
+from ontocrawl.text.names import personal
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -30,6 +31,7 @@ SPECIFICITY = {
 }
 """How closely each kind of cue speaks of the one thing, and not of its surroundings."""
 _FIELDS = ("plain", "label", "heading", "piece")
+_DECIDED, _A_PERSON = 0.64, 0.6
 _MAX_TYPE_FIELD = 70
 _MAX_FIELDS = 12
 _MIN_TYPE_SLOT_SHARE = 0.25
@@ -51,13 +53,21 @@ _ABOUT_THE_LIST = (
 
 
 def find_classes(
-    mentions: list[Mention], broad: str, vocabulary: Vocabulary, advice: Mapping[str, str]
+    mentions: list[Mention],
+    broad: str,
+    vocabulary: Vocabulary,
+    advice: Mapping[str, str],
+    *,
+    is_decided: bool,
 ) -> None:
     """Set the classes that each mention of one table is found under.
 
-    `advice` has the class that the advisor sees in a text, by the text's plain form.
+    `advice` has the class that the advisor sees in a text, by the text's plain form. If a user
+    or the advisor has decided on the `broad` class, only a thing's own role can move it out.
     """
-    top = vocabulary.family(broad)[-1]
+    top, is_a = vocabulary.family(broad)[-1], vocabulary.ontology.is_a
+    people = [x for x in vocabulary.crop.children.get(broad, ()) if x in vocabulary.person_classes]
+    people *= broad not in vocabulary.person_classes  # as under foaf:Agent
     fields = {mention: list(_type_fields(mention, top, vocabulary)) for mention in mentions}
     # One venue that happens to be called "Journal of..." does not make its slot a type field.
     slots = Counter(slot for found in fields.values() for slot in {slot for slot, _, _ in found})
@@ -79,10 +89,14 @@ def find_classes(
         for weight, matches in said:
             for cls, match in matches.items():
                 found[cls] = max(found.get(cls, 0.0), weight * match)
-        if advised := advice and _advised_classes(mention, advice, vocabulary.crop):
-            is_a = vocabulary.ontology.is_a
+        if advised := advice and _advised_classes(mention, advice, broad, vocabulary.crop):
             narrower = (x for x in found if x == broad or any(is_a(x, y) for y in advised))
             found = {cls: found[cls] for cls in narrower} | advised
+        if is_decided and broad != top:
+            kept = {x for x in found if is_a(x, broad) or found[x] >= SPECIFICITY["label"]}
+            found = {x: found[x] for x in found if x in kept} | {broad: _DECIDED}
+        if len(people) == 1 and personal(mention.name) > _A_PERSON:
+            found[people[0]] = SPECIFICITY["label"]
         mention.classes = shared_mapping(found)
 
 
@@ -95,10 +109,12 @@ def telling_texts(mention: Mention) -> Iterator[tuple[str, str]]:
     yield from (("unlabelled field", fact.text) for fact in islice(fields, _MAX_FIELDS))
 
 
-def _advised_classes(mention: Mention, advice: Mapping[str, str], crop: Crop) -> dict[str, float]:
+def _advised_classes(
+    mention: Mention, advice: Mapping[str, str], broad: str, crop: Crop
+) -> dict[str, float]:
     found: dict[str, float] = {}
     for kind, text in telling_texts(mention):
-        if (cls := advice.get(plain(text), "")) in crop.classes:
+        if (cls := advice.get(plain(text), "")) in crop.classes and crop.ontology.is_a(cls, broad):
             found[cls] = max(found.get(cls, 0), 1 + SPECIFICITY[kind])
     return found
 

@@ -38,6 +38,8 @@ class Question:
     """The names of which one must be right, if we are sure of that."""
     related: Sequence[tuple[str, "Question"]] = ()
     """Remarks that end with another question's id."""
+    twins: Sequence[Lesson] = ()
+    """Further lessons that get the same answer."""
 
 
 @dataclass
@@ -82,9 +84,9 @@ class Questionnaire:
                 f"it is wrong on {len(missed)} of the {len(sure)} questions whose answers are known"
             )
         return [
-            question.lesson._replace(answer=question.choices[name], value=self.terms, by=by)
+            lesson._replace(answer=question.choices[name], value=self.terms, by=by)
             for question, name in chosen.items()
-            if question.lesson
+            for lesson in filter(None, (question.lesson, *question.twins))
         ]
 
     def _lines(self) -> Iterator[str]:

@@ -67,9 +67,9 @@ def _shared_texts(things: list[Thing], findings: Findings) -> list[tuple[str, st
 
     def weight(key: str) -> float:
         kind, text = written[key]
-        resembles = classes.best(text)
+        resembles = classes.best(text) * (counts[key] > 1 or text.count(" ") < 2)
         return math.sqrt(counts[key]) * (3 * resembles + _TELLING.get(kind, 0.3))
 
     worded = (x for x in counts if x[2:] and x.count(" ") < 6 and not any(map(str.isdigit, x[:2])))
-    shared = [x for x in worded if weight(x) > 1.2 and not findings.things.named(x)]
+    shared = [x for x in worded if weight(x) > 1.4 and not findings.things.named(x)]
     return [written[key] for key in sorted(shared, key=weight, reverse=True)]

@@ -1,21 +1,25 @@
 """The third prompt: which relation, if any, each set of like associations states."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ontocrawl.graph import associations as kinds
 from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.terms import names_for, property_lines
 from ontocrawl.graph.associations import Association
 from ontocrawl.graph.findings import Findings
+from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import Way, WayChooser
 from ontocrawl.lessons import IGNORED, INVERSE, ClassKey, Lesson
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import path_of
 from ontocrawl.text.text import plain
 
-ROOM_FOR_TIES, _ROOM_FOR_PROPERTIES = 5500, 1500
-_SAMPLES, _SURVEYED, _MAX_LISTED = 2, 40, 8
+ROOM_FOR_TIES, _ROOM_FOR_PROPERTIES = 6500, 1500
+_SAMPLES, _MAX_SETS, _MAX_LISTED = 2, 200, 8
+Key = tuple[ClassKey, str]
+Pair = tuple[Thing, Thing]
 _TASK = """\
 A website is being turned into a knowledge graph. Its things are known. A program has found ways \
 in which the site puts a thing A and a thing B together. For each way, say which relation it states.
@@ -44,32 +48,56 @@ _SAID = {
 def about_ties(findings: Findings) -> Questionnaire | None:
     chooser, advice, start = findings.relations.chooser, findings.advice, findings.site.start
     quote = Quoter(start.url if start else "")
-    sets: dict[tuple[ClassKey, str], list[Association]] = defaultdict(list)
+    sets: dict[Key, list[Association]] = defaultdict(list)
     for own in findings.relations.sets:
         sets[advice.key_for(own[0].source.broad_class), chooser.id_of(own[0])] += own
     room, asked = ROOM_FOR_TIES, []
-    for (key, part), own in sorted(sets.items(), key=lambda pair: -_worth(pair[1])):
-        if ways := _ways(own, chooser):
-            text = _line(own, chooser, quote)
-            if (room := room - len(text) - 30) < 0:
-                break
-            if part not in advice.about(key.id, "relation"):
-                asked.append((text, ways, Lesson(key, "relation", "", part)))
+    for twins in _distinct(sets, chooser):
+        own = sets[twins[0]]
+        text = _line(own, chooser, quote)
+        if (room := room - len(text) - 30) < 0:
+            break
+        new = [(key, part) for key, part in twins if part not in advice.about(key.id, "relation")]
+        if new:
+            asked.append(
+                (text, _ways(own, chooser), [Lesson(x, "relation", "", y) for x, y in new])
+            )
     if not asked:
         return None
     properties = sorted({way.prop for _, ways, _ in asked for way in ways}, key=lambda x: x.iri)
     names, crop = names_for(properties), findings.vocabulary.crop
     heading = ["# The site", "Relations:", *property_lines(properties, crop, _ROOM_FOR_PROPERTIES)]
-    questions = [_question(text, ways, names, lesson) for text, ways, lesson in asked]
+    questions = [_question(text, ways, names, lessons) for text, ways, lessons in asked]
     return Questionnaire(
         "its relations", _TASK, advice.terms, [*_WARM_UP, "\n".join(heading), *questions]
     )
 
 
-def _worth(own: Sequence[Association]) -> float:
-    """A menu ties all with all, and so has many cases but few things."""
-    things = min(len({x.source for x in own}), len({x.target for x in own}))
-    return float((len(own) * things) ** 0.5 * (0.5 if own[0].kind == kinds.PROSE else 1))
+def _distinct(sets: dict[Key, list[Association]], chooser: WayChooser) -> Iterator[list[Key]]:
+    """The set that adds most comes first, each with those that tie much the same pairs."""
+    seen: set[Pair] = set()
+
+    def worth(key: Key) -> float:
+        """A menu ties all with all, and so has many cases but few things."""
+        new = pairs[key] - seen
+        things = min(len({one for one, _ in new}), len({other for _, other in new}))
+        weight = 0.5 if sets[key][0].kind == kinds.PROSE else 1
+        return weight * math.sqrt(len(new) * things + 0.01 * len(pairs[key]))
+
+    pairs = {
+        key: {(x.source, x.target) for x in own} for key, own in sets.items() if _ways(own, chooser)
+    }
+    waiting = sorted(pairs, key=worth, reverse=True)[:_MAX_SETS]
+    while waiting:
+        best = max(waiting, key=worth)
+        alike = [
+            x for x in waiting if x != best and len(pairs[x] & pairs[best]) >= 0.8 * len(pairs[x])
+        ]
+        # A small part of a large set, under a label of its own, may well mean something else.
+        twins = [best, *(x for x in alike if 2 * len(pairs[x]) > len(pairs[best]))]
+        waiting = [key for key in waiting if key not in twins]
+        seen.update(pairs[best], (pair[::-1] for pair in pairs[best]))
+        yield twins
 
 
 def _ways(own: Sequence[Association], chooser: WayChooser) -> list[Way]:
@@ -95,8 +123,8 @@ def _line(own: Sequence[Association], chooser: WayChooser, quote: Quoter) -> str
     return f"{one} A, {other} B: {_SAID[first.kind]}{label}, {where} ({size}): {'; '.join(cases)}"
 
 
-def _question(text: str, ways: list[Way], names: dict[str, str], lesson: Lesson) -> Question:
+def _question(text: str, ways: list[Way], names: dict[str, str], lessons: list[Lesson]) -> Question:
     signed = ((INVERSE * (not forward), prop.iri) for prop, forward in ways)
     choices = {sign + names[iri]: sign + iri for sign, iri in signed}
     listed = f". Offered: {', '.join(choices)}" * (len(choices) <= _MAX_LISTED)
-    return Question(text + listed, choices | {NONE: IGNORED}, lesson)
+    return Question(text + listed, choices | {NONE: IGNORED}, lessons[0], twins=lessons[1:])

@@ -125,7 +125,7 @@ class Reader:
         """People are cut out of what stands around them: "Ana Reis (editor)"."""
         if self._vocabulary.person_classes.isdisjoint(x for union in prop.range for x in union):
             return split_names(text)
-        names = split_names(without_asides(text))
+        names = split_names(without_lead_in(without_asides(text)))
         return [x for name in names for x in (not personal(name) and people_in(name)) or [name]]
 
 

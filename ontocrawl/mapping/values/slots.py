@@ -125,6 +125,12 @@ class Filler:
         if destination.kind == "quantity":
             return best.values
         together = _together(best, offers)
+        if best.score > ADVISED / 2 and best.fact.how in ("heading", "anchor", "words before"):
+            # Steps under headings of their own, or links to several sites, are all values.
+            others = (x for x in offers if x.score > ADVISED / 2 and x.fact.how == best.fact.how)
+            firsts = {x.fact.label: x for x in reversed([*others])} | {best.fact.label: best}
+            ordered = sorted(firsts.values(), key=lambda offer: offer.fact.at)
+            together = [x for first in ordered for x in _together(first, offers)]
         values = [x for offer in together for x in offer.values if isinstance(x, Attribute)]
         values = list({value.value: value for value in values}.values())[:MAX_VALUES]
         first, is_listed = values[0], together[1:] and together[0].fact.style & LISTED

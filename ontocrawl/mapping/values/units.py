@@ -18,9 +18,9 @@ _SMALL_CHANGE = re.compile(r"\d\d? ?(?:p|ct?|¢)\.?")
 
 def in_its_usual_unit(column: Column, destination: Destination) -> Callable[[Fact], bool]:
     """A test that "250 g" fails among kilograms. Texts and quantities keep their own units."""
-    if destination.kind != "literal" or destination.takes_any_text:
+    is_bare = destination.kind == "literal" and not destination.takes_any_text
+    if not (cells := column.cells() if is_bare else []):
         return lambda _: True
-    cells = column.cells()
     counts = Counter(_unit_in(facts[0]) for _, facts in cells)
     if 2 * sum(bool(_MONEY.search(facts[0].text)) for _, facts in cells) > len(cells):
         return lambda fact: not _SMALL_CHANGE.fullmatch(fact.text)

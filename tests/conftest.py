@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from advising import Model
 from hypothesis import settings
 from mockportal import Commands, Portal
 
@@ -21,8 +22,8 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xfail(reason=misses[item.name], strict=True))
 
 
-def _serving():
-    with Portal().start() as server:
+def _serving(kind=Portal):
+    with kind().start() as server:
         yield server
         server.shutdown()
 
@@ -35,6 +36,11 @@ def portal():
 @pytest.fixture
 def elsewhere():
     yield from _serving()
+
+
+@pytest.fixture
+def model():
+    yield from _serving(Model)
 
 
 @pytest.fixture

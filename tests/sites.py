@@ -116,8 +116,9 @@ class Website:
     def html(self):
         return {path: self._framed(path, page) for path, page in self.pages.items()}
 
-    def read(self, turtle, known=""):
-        return Result(observe(self.html()), vocabulary(turtle, known))
+    def read(self, turtle, known="", lessons=()):
+        pages = self.html()
+        return Result(observe(pages), vocabulary(turtle, known), lessons, html=[*pages.values()])
 
     def _framed(self, path, page):
         title = self.name if path == "/" else f"{page.title} | {self.name}"
@@ -152,9 +153,12 @@ def observe(pages):
 class Result:
     """The entities as the last pipeline leaves them. Terms go by their local names."""
 
-    def __init__(self, observations, vocabulary, lessons=(), minted=None):
+    def __init__(self, observations, vocabulary, lessons=(), minted=None, html=()):
+        shelf = Shelf(observations.__getitem__, lambda number: html[number] if html else "")
+        for number, observation in enumerate(observations):
+            shelf.add(number, observation.url)
         self.findings = interpret(
-            Shelf.of(observations),
+            shelf,
             vocabulary,
             start=ORIGIN + "/",
             redirects={},

@@ -31,7 +31,7 @@ def test_the_demo_finds_what_is_true_of_its_university(run, tmp_path):
         (p.name, p.department) for p in truth.programmes
     }
     assert facts(graph, EDU.publication_Year) == {(p.name, str(p.year)) for p in truth.publications}
-    assert truth.clubs[0].name in done.output.partition("not placed")[2]
+    assert truth.clubs[0].name not in map(str, graph.objects())
 
 
 def test_many_portals_into_one_graph_where_a_failing_one_keeps_its_part(

@@ -67,7 +67,7 @@ def test_finding_nothing_says_why_and_shows_what_was_seen(fails, portal):
     cards = bullets(f"<h3>{boat}</h3><p>A {n + 20}-foot lugger</p>" for n, boat in enumerate(boats))
     portal.pages = {"/": f"<p>{link('Fleet', '/fleet')}", "/fleet": page("Fleet", cards)}
     done = fails(4, "their words match no class")
-    assert "Kittiwake; Fulmar; Guillemot" in done.output
+    assert 'Left out is the list "Fleet" of 5 on /fleet (Kittiwake; Guillemot;' in done.output
 
 
 def test_an_unwritable_output(fails, portal):

@@ -9,7 +9,16 @@ from hypothesis import strategies as st
 from sites import attribute, classes, vocabulary
 
 from ontocrawl.errors import InputError, StorageError
-from ontocrawl.lessons import CollectionKey, EntityKey, Lesson, Subject, standing
+from ontocrawl.lessons import (
+    ClassKey,
+    CollectionKey,
+    EntityKey,
+    Lesson,
+    Pick,
+    Rule,
+    Subject,
+    standing,
+)
 from ontocrawl.portals import Portal
 from ontocrawl.workspace.curation import lessons_file
 from ontocrawl.workspace.decisions import Decisions
@@ -23,6 +32,10 @@ TERM = st.sampled_from(
 )
 ENTITY = TEXT.map(lambda text: EntityKey(text, text.upper(), "/" + text))
 COLLECTION = TEXT.map(lambda text: CollectionKey(text, "list", text, "/", "1f", "", (text, "b")))
+FIELDS = st.dictionaries(TERM | st.just("name"), st.builds(Pick, TEXT, st.just("") | TEXT))
+RULE = st.builds(
+    Rule, TEXT, st.just("/a/*"), TEXT, FIELDS.map(lambda x: tuple(sorted(x.items()))), st.booleans()
+)
 VERDICT = st.sampled_from(["accepted", "rejected"])
 LESSON = st.one_of(
     st.builds(
@@ -42,6 +55,19 @@ LESSON = st.one_of(
         VERDICT | st.just("added"),
         TERM,
         TEXT,
+    ),
+    st.builds(lambda rule, cls: Lesson(rule, "rule", cls), RULE, TERM),
+    st.builds(
+        lambda cls, topic, answer, part: Lesson(ClassKey(cls), topic, answer, part, "1f", by="owl"),
+        TERM,
+        st.sampled_from(["column", "subclass", "relation", "field"]),
+        TERM | TERM.map("^{}".format) | st.just("ignored"),
+        TEXT,
+    ),
+    st.builds(
+        lambda key, cls: Lesson(key, "class", cls, value="1f", by="owl"),
+        COLLECTION,
+        TERM | TERM.map("{}?".format) | st.just("rejected"),
     ),
     st.builds(lambda one, other: Lesson(one, "merge", "accepted", other=other), ENTITY, ENTITY),
     st.builds(lambda a, p, b: Lesson(a, "statement", "added", p, other=b), ENTITY, TERM, ENTITY),
@@ -116,6 +142,17 @@ def test_a_crawls_file_is_followed_without_overruling_later_reviews(tmp_path):
     assert followed(decisions, tmp_path / "other" / "l.toml") == [accepted, BO, own]
     assert followed(decisions, path) == [accepted, own]
     assert followed(decisions, path, ADA) == [ADA, own]
+
+
+def test_decisions_of_format_1_stay_beside_a_new_rule(tmp_path):
+    Decisions(tmp_path).add(SITE, "", [ADA])
+    released = '[[0, ["ada", "", ""], "verdict", "rejected", "", "", null]]'
+    with closing(sqlite3.connect(tmp_path / "decisions.db")) as db, db:
+        db.execute("UPDATE lessons SET lessons = ?", [released])
+        db.execute("PRAGMA user_version = 1")
+    rule = Lesson(Rule("mine", "/a", "li", (), False), "rule", SITE.ontology + "Course")
+    Decisions(tmp_path).add(SITE, "", [rule])
+    assert set(Decisions(tmp_path).lessons(SITE)) == {ADA, rule}
 
 
 def test_saving_keeps_a_colleagues_edit_even_to_an_answer_that_was_given_here_before(tmp_path):

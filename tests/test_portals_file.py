@@ -20,7 +20,12 @@ def test_an_entry_takes_defaults_and_overrides_and_finds_files_beside_it(tmp_pat
     portal = portal_from({"portal": "a", "config": tmp_path / "p.toml", "max_pages": "7"})
     ontology = str(tmp_path / "mine.ttl")
     assert portal == Portal(
-        "https://example.org/", ontology, ("Course", "Person"), max_pages=7, name="a"
+        "https://example.org/",
+        ontology,
+        ("Course", "Person"),
+        max_pages=7,
+        name="a",
+        config=str(tmp_path / "p.toml"),
     )
 
 

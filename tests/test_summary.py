@@ -1,7 +1,5 @@
 """What a crawl's summary advises."""
 
-import re
-
 import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
@@ -32,8 +30,7 @@ def test_no_title_is_made_up_where_the_site_has_no_words(layout):
         site.section("Table of Contents", CARDS)
     for n, name in enumerate(COURSES if layout == "pages" else ()):
         site.page(f"/{slug(name)}", name, fields({"Room": f"B{n}"}))
-    text = "\n".join(summary_of(site).lines())
-    assert re.search(r"6  \w{7} untitled, at https://site.example/", text)
+    assert [each.title for each in summary_of(site).unplaced] == [""]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
 from ontocrawl.ontology.model import Property
-from ontocrawl.page.model import BREADCRUMB
+from ontocrawl.page.model import BREADCRUMB, STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
 from ontocrawl.site.model import Fact, Mention, Row
 from ontocrawl.site.pages import Site, SitePage
@@ -104,7 +104,7 @@ def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
     if is_in_page(mention.link) and (home := things.at(address_of(mention.link))):
         # Whoever lists it, it is part of that page.
         yield Association(home, thing, PART, "", page, f"a part of the page of {home.name}")
-    if column.is_furniture:
+    if column.is_furniture or mention.cell.style & STRUCK:
         return
     headings = (*mention.cues.get("heading", ()), *mention.cues.get("outer heading", ()))
     label = column.key.label or "".join(headings[:1])

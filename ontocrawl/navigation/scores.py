@@ -116,6 +116,8 @@ class PageScores:
         if (named := self.record_links.get(link.url)) is not None:
             scores.append((UNDER_HEADING * named, "its list names a class"))
             scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
+            if self._wanted.has_rows_on(self._page.url):
+                scores.append((TAUGHT, "a record on a rule's page"))
         if link.role in ("next", "page") or plain(link.text).isdecimal():
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
             scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), MORE))

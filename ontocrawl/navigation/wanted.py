@@ -22,6 +22,11 @@ class Wanted:
         # Any page may lie at the top of a site.
         self._folders = {key.links for key in placed} - {"", "/"}
         self._ruled = [PagePatterns(x.about.pages) for x in lessons if isinstance(x.about, Rule)]
+        listing = (x.about for x in lessons if isinstance(x.about, Rule) and x.about.rows)
+        self._listing = [PagePatterns(rule.pages) for rule in listing]
+
+    def has_rows_on(self, url: str) -> bool:
+        return any(url in pages for pages in self._listing)
 
     def single_pages(self, start: str) -> list[str]:
         """Those that rules name outright. No link need lead to them."""

@@ -80,10 +80,8 @@ class PagePatterns:
 
     def __contains__(self, url: str) -> bool:
         address = split_address(url)
-        paths = {address.path.rstrip("/"), _INDEX_FILE.sub("", address.path)}
         return any(
-            each._replace(path="").covers(address)
-            and any(_is_path(path, each.path.rstrip("/")) for path in paths)
+            each._replace(path="").covers(address) and _is_path(address.path, each.path)
             for each in self._patterns
         )
 
@@ -94,6 +92,7 @@ class PagePatterns:
 
 
 def _is_path(path: str, glob: str) -> bool:
+    path, glob = (_INDEX_FILE.sub("", each).rstrip("/") for each in (path, glob))
     if "**" in glob:
         return fnmatchcase(path, glob) or fnmatchcase(path + "/", glob)
     return path.count("/") == glob.count("/") and fnmatchcase(path, glob)

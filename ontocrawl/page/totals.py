@@ -16,7 +16,8 @@ _TOTAL = re.compile(
 _SPAN = re.compile(
     rf"(?<![\d:.,/-])(\d{{1,6}}) ?(?:[-–]|[^\W\d]{{1,3}}) ?(\d{{1,6}}) \D{{1,12}}{_NUMBER}"
 )
-_COUNTED = re.compile(rf"^(?:[^\W\d]+:? )?{_NUMBER} ([^\W\d]+)(?: [^\W\d]+)?\W*$")
+_NO_YEAR = r"(?!(?:19|20)\d\d\b)"
+_COUNTED = re.compile(rf"^(?:[^\W\d]+:? )?{_NO_YEAR}{_NUMBER} ([^\W\d]+)(?: [^\W\d]+)?\W*$")
 _MAX_LINE = 300
 
 

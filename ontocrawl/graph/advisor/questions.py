@@ -79,10 +79,15 @@ class Questionnaire:
         missed = [
             each for each in sure if chosen.get(each, "").removesuffix(DOUBTFUL) not in each.sure
         ]
-        if any(not each.lesson for each in missed) or len(missed) > _MAX_SURE_MISSED * len(sure):
+        denied = [each for each in missed if NONE not in each.sure]
+        # We are surer of what is no name than of what is one, so accepting that counts twice.
+        is_weak = 2 * len(missed) - len(denied) > _MAX_SURE_MISSED * len(sure)
+        if is_weak or any(not each.lesson for each in missed):
             raise BadReplyError(
                 f"it is wrong on {len(missed)} of the {len(sure)} questions whose answers are known"
             )
+        if denied and all(name == NONE for each, name in chosen.items() if each.lesson):
+            raise BadReplyError("it answers none to everything, also where the answer is known")
         return [
             lesson._replace(answer=question.choices[name], value=self.terms, by=by)
             for question, name in chosen.items()

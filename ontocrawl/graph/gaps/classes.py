@@ -1,8 +1,9 @@
 """Classes that got nothing, or probably far less than the site has."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import fmean
 
 from ontocrawl.graph.findings import Findings
@@ -18,8 +19,9 @@ from ontocrawl.text.text import counted
 MAX_EXPECTED = 30
 """In a crop of more families of classes, most are not expected on any one site."""
 _MAX_NAMED, _MAX_TABLES = 12, 5
-_MIN_CHANCE, _MIN_CREDIBILITY, _MIN_NEW, _LARGE = 0.02, 0.1, 3, 20
-_SHARE_AT_STAKE, _DOUBTFUL = 0.1, 0.6
+_MIN_CHANCE, _MIN_NEW, _LARGE = 0.02, 3, 20
+_LOOKS_LIKE_NAMES, _MAY_BE_NAMES = 0.3, 0.07
+_SHARE_AT_STAKE, _DOUBTFUL = 0.4, 0.85
 
 
 class ClassGaps:
@@ -38,66 +40,52 @@ class ClassGaps:
 
     def __iter__(self) -> Iterator[Gap]:
         yield from self._empty_families()
-        yield from self._tables_left_out()
-        yield from self._doubtful_tables()
+        yield from self._doubtful_families()
         yield from self._empty_subclasses()
+        yield from self._large_tables()
 
     def _empty_families(self) -> Iterator[Gap]:
         tops = dict.fromkeys(self._family(cls)[-1] for cls in self._crop.placeable)
         expected = tops if len(tops) <= MAX_EXPECTED else map(self._crop.stand_in, self._crop.asked)
         without_table = []
         for family in (each for each in expected if not self._counts[each]):
-            name, chances = local_name(family), {x: self._chance(x, family) for x in self._new}
-            best = max(
-                chances, key=lambda x: chances[x] * math.sqrt(len(self._new[x])), default=None
-            )
-            if best and chances[best] >= _MIN_CHANCE:
-                yield self._placing(
-                    "class", f"No {name} was found. Its likeliest list is", best, family
-                )
+            name = local_name(family)
+            if best := self._likeliest(family):
+                yield self._placing("class", f"No {name} was found. Likeliest is", best, family)
             else:
                 without_table.append(name)
         if without_table:
             text = f"No {_either(without_table)} was found, and no list comes near"
             yield Gap("class", text, self._commands.stored("collections"), without_table)
 
-    def _tables_left_out(self) -> Iterator[Gap]:
-        def promise(table: Table) -> float:
-            return (table.chance + table.credibility / 4) * len(self._new[table])
+    def _doubtful_families(self) -> Iterator[Gap]:
+        """The models are unsure of what they found, and expect many more in other tables."""
+        confidences: dict[str, list[float]] = defaultdict(list)
+        for thing in (each for each in self._classes if each.table.kind != "portal"):
+            confidences[self._family(thing.broad_class)[-1]].append(thing.confidence)
+        for family, own in confidences.items():
+            at_stake = sum(self._chance(x, family) * len(new) for x, new in self._new.items())
+            is_doubtful = fmean(own) < _DOUBTFUL and at_stake >= _SHARE_AT_STAKE * len(own)
+            if is_doubtful and (best := self._likeliest(family)):
+                lead = f"There may be more {local_name(family)} than {len(own)}. Likeliest is"
+                yield self._placing("doubt", lead, best, family)
 
-        left = _MAX_TABLES
-        for table in sorted(self._new, key=promise, reverse=True):
-            names, cls = self._new[table], table.best
-            if not (cls and left) or 2 * len(self._shown & names) >= len(names):
-                continue
-            at_stake = table.chance * len(names) / (self._counts[self._family(cls)[-1]] or 1)
-            is_near = table.chance >= _MIN_CHANCE and at_stake >= _SHARE_AT_STAKE
-            if is_near or (table.credibility >= 3 * _MIN_CREDIBILITY and len(names) >= _LARGE):
-                lead = (
-                    f"Left out, though it may be {local_name(cls)}, is"
-                    if is_near
-                    else "Left out is"
-                )
-                gap = self._placing("table", lead, table, cls)
-                gap.classes, left = [local_name(self._family(cls)[-1])] * is_near, left - 1
-                yield gap
-
-    def _doubtful_tables(self) -> Iterator[Gap]:
-        """If the best that a class has is doubtful, its real table may be another."""
-        sizes = Counter(thing.table for thing in self._classes if thing.table.kind != "portal")
-        largest = {self._family(str(x.cls))[-1]: x for x, _ in sizes.most_common()[::-1]}
-        for family, table in largest.items():
-            own = (x for x in self._classes if self._family(x.broad_class)[-1] == family)
-            if table.kind != "values" and fmean(thing.confidence for thing in own) < _DOUBTFUL:
-                name, key = local_name(family), key_of(table).id
-                text = f"The {name} are doubtful. Most are from {described(table)}"
-                yield Gap("doubt", text, self._commands.stored("collections", key), [name], key)
+    def _large_tables(self) -> Iterator[Gap]:
+        """Beside an empty graph, any is large."""
+        size, bar = (_LARGE, _LOOKS_LIKE_NAMES) if self._classes else (0, _MAY_BE_NAMES)
+        large = (x for x in self._new if len(self._new[x]) >= size and x.credibility >= bar)
+        ranked = sorted(large, key=lambda x: -(x.chance + x.credibility / 4) * len(self._new[x]))
+        for table in islice(filter(self._is_unshown, ranked), _MAX_TABLES):
+            self._shown |= self._new[table]
+            key, text = key_of(table).id, f"Left out is {described(table, self._new[table])}"
+            cls = local_name(table.best) if table.best and table.chance >= _MIN_CHANCE else "CLASS"
+            yield Gap("table", text, self._commands.stored("teach", key, "--class", cls), [], key)
 
     def _empty_subclasses(self) -> Iterator[Gap]:
-        """Things that have only a broad class, while narrower ones have few or none."""
+        """Things that have only a broad class, while narrower ones have none."""
         for cls, count in Counter(self._classes.values()).most_common():
-            below = self._crop.children.get(cls, [])
-            lacking = [local_name(each) for each in below if 2 * self._counts[each] < count]
+            below = [x for x in self._crop.placeable if cls in self._crop.lineage(x)[1:]]
+            lacking = [local_name(each) for each in below if not self._counts[each]]
             if lacking and count >= _MIN_NEW and len(below) <= MAX_EXPECTED:
                 own = Counter(x.table for x, its in self._classes.items() if its == cls)
                 table = own.most_common(1)[0][0]
@@ -107,14 +95,24 @@ class ClassGaps:
                     f"{counted(count, 'thing')} are only {local_name(cls)}, and may be "
                     f"{_either(lacking)}. Most are from {described(table)}"
                 )
-                command = self._commands.stored("teach", key_of(table).id, "--class", lacking[0])
-                yield Gap("subclass", text, command, lacking, key_of(table).id)
+                key = key_of(table).id
+                is_mixed = own[table] < sum(thing.table is table for thing in self._classes)
+                # One class for a mixed table would undo the subclasses that were found in it.
+                fix = ("teach", key, "--class", "CLASS" if lacking[1:] else lacking[0])
+                command = self._commands.stored(*(("collections", key) if is_mixed else fix))
+                yield Gap("subclass", text, command, lacking, key)
+
+    def _likeliest(self, family: str) -> Table | None:
+        chances = {x: self._chance(x, family) for x in self._new if self._is_unshown(x)}
+        near = (table for table, chance in chances.items() if chance >= _MIN_CHANCE)
+        return max(near, key=lambda x: chances[x] * math.sqrt(len(self._new[x])), default=None)
 
     def _chance(self, table: Table, family: str) -> float:
         own = (x for cls, x in table.chances.items() if self._family(cls)[-1] == family)
-        return max(own, default=0) * (
-            2 * len(self._shown & self._new[table]) < len(self._new[table])
-        )
+        return max(own, default=0)
+
+    def _is_unshown(self, table: Table) -> bool:
+        return 2 * len(self._shown & self._new[table]) < len(self._new[table])
 
     def _placing(self, kind: str, lead: str, table: Table, cls: str) -> Gap:
         self._shown |= self._new[table]

@@ -23,7 +23,8 @@ def unfinished_lists(
 ) -> Iterator[Gap]:
     vocabulary = findings.vocabulary
     found = Counter(vocabulary.family(thing.broad_class)[-1] for thing in findings.things.all)
-    for family, pages in _listing_pages(findings).items():
+    listing = _listing_pages(findings)
+    for family, pages in listing.items():
         name = local_name(family)
         links = (x for page in pages for x in page.observation.links if x.role in ("next", "page"))
         unread = sorted(
@@ -35,7 +36,8 @@ def unfinished_lists(
         names_them = partial(_names_family, vocabulary, family, next(iter(pages)).language)
         stated = ((stated_total(x.observation, rows, names_them), x) for x, rows in pages.items())
         for total, page in sorted(((x, y) for x, y in stated if x), key=lambda x: x[0])[-1:]:
-            if found[family] < _NEARLY_ALL * total.number:
+            # A page's total is that of one of the families in its rows.
+            if all(found[x] < _NEARLY_ALL * total.number for x in listing if page in listing[x]):
                 said = f'{path_of(page.url)} says "{shortened(total.text, 50)}"'
                 text = f"{said}, and {found[family]} {name} were found"
                 yield Gap("total", text, commands.crawl(*remedy), [name])

@@ -75,7 +75,8 @@ def described(table: Table, only: Container[str] | None = None) -> str:
         folder = folder_path_of(mentions[0].host.url)
         return f"the set of {counted(len(mentions), 'page')} in {folder} ({some})"
     title = f' "{shortened(title, 40)}"' if (title := title_of(table)) else ""
-    return f"the list{title} of {len(mentions)} on {path_of(mentions[0].host.url)} ({some})"
+    listed = next((x for x in table.mentions if x.row and x.key == mentions[0].key), mentions[0])
+    return f"the list{title} of {len(mentions)} on {path_of(listed.host.url)} ({some})"
 
 
 def title_of(table: Table) -> str:
@@ -85,7 +86,12 @@ def title_of(table: Table) -> str:
     is_over_most = 2 * sections[first.cell.section] > sections.total()
     texts = [table.title] * (is_over_most and table.kind != "pages")
     texts += first.cues.get("outer heading", ())
-    texts += [first.host.name] if first.row else first.cues.get("breadcrumb", ())[1:][::-1]
+    if first.row:
+        hosts = Counter(each.host.name for each in table.mentions if each.column is first.column)
+        is_on_one = 2 * hosts[first.host.name] > hosts.total()
+        texts += [first.host.name if is_on_one else first.column.key.label]
+    else:
+        texts += first.cues.get("breadcrumb", ())[1:][::-1]
     empty = in_any_language("empty_headings")
     telling = (x for x in map(clean_name, texts) if is_name(x) and plain(x)[1:])
     return next((x for x in telling if plain(x) not in empty and not _is_a_control(x)), "")

@@ -97,6 +97,8 @@ class Summary:
     idle_lessons: int = 0
     """Those about something that this crawl did not find."""
     rules: list[str] = field(default_factory=list)
+    rule_shares: dict[str, float] = field(default_factory=dict)
+    """What each field of a rule has filled, for the next crawl to compare."""
     forms: list[str] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
 

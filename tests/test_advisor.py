@@ -101,14 +101,15 @@ def test_the_lessons_file_gives_the_graph_with_no_model_and_a_person_overrules_i
     [
         (lambda _: Reply("busy", 429, {"Retry-After": "3600"}), "it answered 429: busy", 1),
         (lambda _: Reply("oops", 500, {"Retry-After": "0"}), "it answered 500: oops", 2),
-        (lambda _: Reply(f"bad key {KEY}", 401), "it answered 401: bad key", 1),
+        (lambda _: Reply(f"bad key {KEY}", 401), "it answered 401", 1),
+        (lambda _: Reply(json.dumps(KEY).replace("-", r"\-"), 400), "REDACTED", 1),
         (lambda _: Reply("<html>", 200), "no chat completion", 1),
         (lambda _: Reply("x" * 2**21), "longer than", 1),
         (lambda _: time.sleep(5), "no reply in 1 seconds", 1),
         (lambda _: "As a language model, I like trees.", "answers only 0 of the", 1),
         (lambda prompt: reply_to(prompt, {"": "none"}), "whose answers are known", 1),
     ],
-    ids=["limited", "broken", "refused", "no-json", "endless", "slow", "chatty", "lazy"],
+    ids=["limited", "broken", "refused", "echoing", "no-json", "endless", "slow", "chatty", "lazy"],
 )
 def test_a_crawl_goes_on_without_it(run, model, answer, cause, requests):
     model.answer, run.env["ONTOCRAWL_ADVISOR_KEY"] = answer, KEY
@@ -192,6 +193,28 @@ def test_it_gives_subclasses_by_the_sites_own_words():
     script['Amara Okafor"; '] = "Person"
     found = advised(site, WARM_UP | script).instances()
     assert found == {"Master": sorted(PEOPLE[::2]), "Novice": sorted(PEOPLE[1::2])}
+
+
+@pytest.mark.parametrize("answer", ["none", "Person"])
+def test_what_the_models_are_sure_of_stands_against_it(answer):
+    site = college(12).section("People", bullets(PEOPLE))
+    script = {"Amara Okafor": "Person", r"^12 ": answer, 'label "Credits"': "none"} | WARM_UP
+    found = advised(site, script | {"title of the page": "credits"})
+    assert found.instances() == site.read(TERMS).instances()
+    assert found.values("credits") == site.read(TERMS).values("credits") != []
+
+
+def test_it_cannot_shrink_a_graph_by_half_unnoticed(run, portal, model, berths):
+    crew = [
+        f"{first} {last}" for first in ("Ines", "Tam", "Piet") for last in ("Orr", "Lund", "Reis")
+    ]
+    portal.pages["/about"] = page("About", f"<h2>People</h2>{bullets(crew)}")
+    assert len(labels(run.graph(), S.Person)) == len(crew)
+    before = (run.folder / "out.nt").read_bytes()
+    model.answer = lambda prompt: reply_to(prompt, {"Tally Ho": "none"} | RIGHT)
+    done = run.crawl(*model.options)
+    assert (done.returncode, (run.folder / "out.nt").read_bytes()) == (4, before)
+    assert "advise --forget" in done.output
 
 
 def test_the_prompts_do_not_grow_with_the_site():

@@ -12,6 +12,7 @@ SHAPES = f"""@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix : <{S}> .
 
 def crawl(run, gates):
     (run.folder / "shapes.ttl").write_text(SHAPES)
+    (run.folder / "astray.ttl").write_text(SHAPES.replace("terms#", "terms/"))
     entry = f'[portals.school]\nurl = "{run.portal.url}"\nontology = "{SCHOOL}"\n{gates}'
     (run.folder / "portals.toml").write_text(entry)
     return run.ontocrawl("crawl", "--config", "portals.toml", "-o", "out.nt", *UNTHROTTLED)
@@ -50,6 +51,7 @@ def test_a_failure_keeps_the_old_graph_and_names_the_cause(run, portal, gates, l
         ("expect = { Course = -1 }", "above 0"),
         ("expect = 5", "write expect as"),
         (f'shapes = "{SCHOOL}"', "holds no SHACL shapes"),
+        ('shapes = "astray.ttl"', "targets no class of the ontology"),
         ('shapes = "gone.ttl"', "gone.ttl"),
     ],
 )

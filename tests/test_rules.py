@@ -1,8 +1,10 @@
 """Rules: a user's address patterns and selectors."""
 
+import re
+
 import pytest
 from advising import BERTHS, add_berths
-from mockportal import TEACHERS, S, facts, labels
+from mockportal import S, facts, labels
 from rdflib import Graph
 from sites import (
     COURSES,
@@ -16,11 +18,14 @@ from sites import (
     link,
     pairs,
     relation,
+    slug,
     table,
 )
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.rule_reports import RuleReport
+from ontocrawl.graph.rule_reports import rule_reports
+from ontocrawl.lessons import Lesson
+from ontocrawl.mapping.keys import key_of
 from ontocrawl.page.patterns import PagePatterns
 from ontocrawl.workspace.lessons_format import read_lessons
 
@@ -76,8 +81,8 @@ def test_a_rule_may_fix_one_field_and_leave_the_rest():
     found = Website().catalogue("Courses", details).read(SCHOOL, lessons=rules(rule))
     assert found.values("credits") == pairs(COURSES, [99, *NUMBERS[1:]])
     assert found.values("room") == pairs(COURSES, (f"B{n}" for n in NUMBERS))
-    report = str(RuleReport(*found.findings.rules))
-    assert report == "Rule 'ECTS': 6 pages gave 5 Course, credits 5 of 5"
+    report = str(*rule_reports(found.findings))
+    assert report == "Rule 'ECTS': 6 pages gave 5 Course, credits 5 of 6"
 
 
 def test_rows_keep_their_automatic_columns_and_own_pages():
@@ -87,6 +92,60 @@ def test_rows_keep_their_automatic_columns_and_own_pages():
     found = site.read(SCHOOL, lessons=rules('pages = "/c"\nclass = "Course"\nrows = "tbody tr"'))
     assert found.values("credits") == pairs(COURSES, NUMBERS)
     assert found.values("room") == pairs(COURSES, ["B1"] * 6)
+
+
+def test_what_was_taught_about_the_other_columns_still_holds():
+    rows = [(name, n, 99, "B1") for n, name in zip(NUMBERS, COURSES, strict=True)]
+    site = Website().section("Courses", table(["Course", "Load", "Credits", "Where"], rows))
+    key = key_of(site.read(SCHOOL).findings.things.all[0].table)
+    taught = [
+        Lesson(key, "column", TERMS + x, y) for x, y in (("room", "where"), ("credits", "credits"))
+    ]
+    rule = 'pages = "/courses"\nclass = "Course"\nrows = "tr"\nfields.credits = "td:nth-child(2)"'
+    found = site.read(SCHOOL, lessons=taught + rules(rule))
+    assert found.instances() == {"Course": sorted(COURSES)}
+    assert found.values("credits") == pairs(COURSES, NUMBERS)
+    assert found.values("room") == pairs(COURSES, ["B1"] * 6)
+
+
+def staffed():
+    details = {
+        course: fields({"Taught by": link(person, "/people/"), "Room": "Hall B"})
+        + f'<a class=lead href="/people/{slug(PEOPLE[0])}">Ask</a>'
+        for course, person in zip(COURSES, PEOPLE, strict=True)
+    }
+    return Website().catalogue("People", dict.fromkeys(PEOPLE, "")).catalogue("Courses", details)
+
+
+def test_a_relation_may_be_picked_by_its_address():
+    rule = 'pages = "/courses/*"\nclass = "Course"\nfields.taughtBy = ".lead::attr(href)"'
+    found = staffed().read(SCHOOL, lessons=rules(rule))
+    assert found.related("taughtBy") == pairs(COURSES, PEOPLE[:1] * 6)
+    assert str(*rule_reports(found.findings)).endswith("taughtBy 6 of 6 (all the same)")
+
+
+def test_a_field_gets_no_credit_for_what_other_columns_give():
+    rule = 'pages = "/courses/*"\nclass = "Course"\nfields.taughtBy = "h1"'
+    (report,) = rule_reports(staffed().read(SCHOOL, lessons=rules(rule)).findings)
+    assert report.fault().startswith("what it finds is no taughtBy")
+
+
+def test_rows_that_are_one_thing_count_once_and_names_can_be_rewritten():
+    site = Website().section("A", bullets(["Team II", "Team 3"])).section("B", bullets(["Team 2"]))
+    name = "re:replace(string(.), ' II$', '', ' 2')"
+    rule = (
+        f'name = "x"\npages = "/a, /b"\nclass = "Course"\nrows = "main li"\nfields.name = "{name}"'
+    )
+    (report,) = rule_reports(site.read(SCHOOL, lessons=rules(rule)).findings)
+    assert str(report) == "Rule 'x': 3 rows on 2 pages gave 2 Course"
+
+
+def test_only_lets_no_namesake_in():
+    site = Website().catalogue("People", dict.fromkeys(PEOPLE, fields({"Room": "B1"})))
+    site.catalogue("Alumni", dict.fromkeys(PEOPLE, fields({"Room": "B2"})))
+    terms = classes("Person") + attribute("room", "Person", more="a owl:FunctionalProperty")
+    found = site.read(terms, lessons=rules('pages = "/alumni/*"\nclass = "Person"\nonly = true'))
+    assert found.values("room") == pairs(PEOPLE, ["B2"] * 6)
 
 
 @pytest.mark.parametrize(("only", "count"), [("false", 6), ("true", 3)])
@@ -138,12 +197,26 @@ def test_it_applies_at_once_and_a_redesign_is_an_error_that_names_it(run, portal
     assert facts(Graph().parse(run.folder / "all.nt"), S.credits) == expected
     assert facts(run.graph(), S.credits) == expected
     before = (run.folder / "out.nt").read_bytes()
-    portal.pages = {path: html.replace("<dd>", ": ") for path, html in portal.pages.items()}
-    done = run.crawl()
-    assert (done.returncode, (run.folder / "out.nt").read_bytes()) == (6, before)
-    assert "the rule 'berths' does not match: it finds no field on its 5 pages" in done.output
+    last = {"/q/tally-ho": portal.pages["/q/tally-ho"]}
+    redesigned = {
+        path: re.sub(r"<dd>(\d)", r"<dd><b>\1</b>", x) for path, x in portal.pages.items()
+    }
+    redesigned = {path: x.replace("<dl>", "<dl><dt>New<dd>Yes") for path, x in redesigned.items()}
+    for pages, cause in (
+        (redesigned, "what it finds is no credits"),
+        (redesigned | last, "1 of 5"),
+    ):
+        portal.pages = pages
+        done = run.crawl()
+        assert (done.returncode, (run.folder / "out.nt").read_bytes()) == (6, before)
+        assert re.search(f"the rule 'berths' does not match: .*{cause}", done.output)
+    portal.pages = redesigned
+    run.crawl()
+    mended = run.ontocrawl("teach", "berths", *BERTH_RULE[:-1], "credits=dd b")
+    assert "credits 5 of 5, on the pages of the crawl that failed" in mended.output
+    assert facts(run.graph(), S.credits) == expected
     assert run.ontocrawl("teach", "berths", "--forget").returncode == 0
-    assert labels(run.graph(force="true"), S.Teacher) == TEACHERS
+    assert labels(run.graph(force="true"), S.Course) == []
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,10 @@ def fields_from(selectors: Sequence[str], patterns: Sequence[str]) -> tuple[tupl
             role, _, text = pair.partition("=")
             if not (role.strip() and text):
                 raise InputError(f"write --{part} as PROPERTY=TEXT, not {pair!r}")
-            fields[role.strip()] = fields.get(role.strip(), Pick())._replace(**{part: text})
+            pick = fields.get(role.strip(), Pick())
+            if getattr(pick, part):
+                raise InputError(f"--{part} names {role.strip()} twice; join the two into one")
+            fields[role.strip()] = pick._replace(**{part: text})
     return tuple(fields.items())
 
 
@@ -26,6 +29,5 @@ def rule_and_report(portals: Sequence[StoredPortal], rule: Rule, cls: str) -> No
         raise InputError("a rule needs --class")
     portal = one_of(portals)
     before = instances_of(portal)
-    report = add_rule(portal, rule, cls)
-    say(report if report.has_pages else f"Rule {report.name!r}: the next crawl looks for its pages")
+    say(add_rule(portal, rule, cls))
     report_changes(portal, before)

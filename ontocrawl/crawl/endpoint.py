@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ontocrawl import USER_AGENT
 from ontocrawl.errors import InputError, OntocrawlError
-from ontocrawl.redaction import HIDDEN
+from ontocrawl.redaction import Secret, Secrets
 from ontocrawl.text.text import shortened, tidy
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Endpoint:
         except TimeoutError:
             raise AdvisorError(f"it gave no reply in {self.timeout:g} seconds") from None
         except (aiohttp.ClientError, AdvisorError, ValueError) as error:
-            cause = str(error).replace(key, HIDDEN) if key else str(error)
+            cause = Secrets([Secret(KEY_VARIABLE, key, is_declared=True)]).hide(str(error))
             raise AdvisorError(shortened(tidy(cause), 200)) from None
 
     async def _exchange(self, session: "aiohttp.ClientSession", prompt: str) -> str:
@@ -85,7 +85,9 @@ class Endpoint:
                 break
             else:
                 del request["temperature"]  # reasoning models take none
-        raise AdvisorError(f"it answered {response.status}: {body}")
+        # A refusal often quotes a part of the key.
+        said = f"is {KEY_VARIABLE} right?" if response.status in (401, 403) else body
+        raise AdvisorError(f"it answered {response.status}: {said}")
 
 
 async def _body_of(response: "aiohttp.ClientResponse") -> str:

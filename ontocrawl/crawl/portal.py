@@ -23,7 +23,7 @@ from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.unplaced import unplaced_tables
 from ontocrawl.graph.interpret import interpret
-from ontocrawl.graph.rule_reports import RuleReport
+from ontocrawl.graph.rule_reports import rule_reports
 from ontocrawl.graph.stages import Draft
 from ontocrawl.hints import commands_for
 from ontocrawl.items import Entity
@@ -161,7 +161,9 @@ class PortalCrawl:
             summary.lessons = len(taught)
             summary.idle_lessons = len(idle_lessons(taught, findings, draft.found))
         summary.advised.standing = sum(bool(each.by) for each in draft.lessons)
-        summary.rules = [str(RuleReport(each)) for each in findings.rules]
+        reports = rule_reports(findings)
+        summary.rules = list(map(str, reports))
+        summary.rule_shares = {key: x for each in reports for key, x in each.shares.items()}
         self._note_gaps(findings)
         return draft
 
@@ -191,12 +193,12 @@ class PortalCrawl:
 
     def _broken_rules(self) -> str:
         """A crawl that stopped early may just not have reached a rule's pages."""
-        reports = () if self.portal.force else map(RuleReport, self._draft.findings.rules)
-        return "; ".join(
-            f"the rule {each.name!r} does not match: {each.fault}"
-            for each in reports
-            if each.fault and not self.summary.stopped_by
-        )
+        if self.portal.force or self.summary.stopped_by:
+            return ""
+        last = self._store.kept_crawl() if self._earlier else None
+        earlier = last.report.get("rule_shares", {}) if last else {}
+        faults = ((each.name, each.fault(earlier)) for each in rule_reports(self._draft.findings))
+        return "; ".join(f"the rule {name!r} does not match: {x}" for name, x in faults if x)
 
     def _collapse(self, entities: list[Entity], pages: int) -> str:
         """In words, if so much is lost since the last crawl that something has gone wrong."""
@@ -205,5 +207,8 @@ class PortalCrawl:
         if (failed := self.route.fetching.failing) > MIN_KEPT_SHARE * pages:
             problem = self.summary.problems.most_common(1)[0][0]
             return f"failed on {failed} of its {counted(pages, 'page')} ({problem})"
-        reading = self.inputs.vocabulary, list(self._draft.lessons)
-        return loss_since(self._store.path, entities, self.portal, *reading)
+        # A person may shrink a graph on purpose, but an advisor does not vouch for its own losses.
+        own = [each for each in self._draft.lessons if not each.by]
+        loss = loss_since(self._store.path, entities, self.portal, self.inputs.vocabulary, own)
+        hint = ", with advice that ontocrawl advise --forget withdraws"
+        return loss and loss + hint * (len(own) < len(self._draft.lessons))

@@ -26,7 +26,7 @@ class Gates:
         classes = [*crop.classes.values(), *crop.value_classes.values()]
         self._least = {find_term(x, classes, "class to expect"): n for x, n in expect.items()}
         self._crop, self._name = crop, Path(shapes).name
-        self._shapes = _read_shapes(Path(shapes).expanduser()) if shapes else None
+        self._shapes = _read_shapes(Path(shapes).expanduser(), crop) if shapes else None
 
     def check(self, entities: Sequence[Entity], portal: str) -> None:
         if causes := [*self._shortfalls(entities), *self._violations(entities)]:
@@ -58,10 +58,13 @@ class Gates:
             yield f"{self._name} has {count} of {kind}, as at {min(nodes)}"
 
 
-def _read_shapes(path: Path) -> Graph:
+def _read_shapes(path: Path, crop: Crop) -> Graph:
     shapes = read_file(path)
     if not any(str(term).startswith(str(SH)) for triple in shapes for term in triple[1:]):
         raise InputError(f"{path} holds no SHACL shapes")
+    targets = sorted(map(str, shapes.objects(None, SH.targetClass)))
+    if targets and crop.ontology.classes.keys().isdisjoint(targets):
+        raise InputError(f"{path} targets no class of the ontology, but such as {targets[0]}")
     _validated(Graph(), shapes, is_trial=True)
     return shapes
 

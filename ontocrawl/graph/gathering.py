@@ -71,7 +71,7 @@ def gather(
                 mention.forget_facts()
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for table, mention in sorted(
-        placed, key=lambda pair: (bool(pair[1].row), not pair[1].page, not pair[1].link)
+        placed, key=lambda x: (x[1].only_adds, bool(x[1].row), not x[1].page, not x[1].link)
     ):
         things.place(mention, table)
     for thing in things.all:

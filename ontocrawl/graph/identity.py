@@ -51,7 +51,7 @@ class Things:
     def place(self, mention: Mention, table: Table) -> Thing | None:
         """Join a mention to the thing that it is, or make one.
 
-        None if its link is another's, or if it names several people.
+        None if its link is another's, if it names several people, or if it may only join one.
         """
         cls = most_specific(mention.classes, self._vocabulary.crop)
         is_person = cls in self._vocabulary.person_classes
@@ -80,6 +80,8 @@ class Things:
             thing, keys, codes = self._split_off.get(group), [], []
         elif not thing or thing in self._split_off.values():
             thing = self._by_same_key(keys, codes, own, mention) or self._namesake(mention, own)
+        if thing is None and mention.only_adds:
+            return None
         if thing is None:
             thing = Thing(mention.name, str(table.cls), mention.confidence, table)
             self.all.append(thing)

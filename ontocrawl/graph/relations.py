@@ -10,6 +10,7 @@ from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
+from ontocrawl.mapping.rules import label_for
 from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.site.pages import Site
 
@@ -45,6 +46,7 @@ class Relations:
         self.advised: set[tuple[str, str, str]] = set()
         """The statements that rest on the advisor's word about a tie."""
         self._in_fields = {(x.source, x.prop.iri) for x in labelled if x.is_labelled}
+        self._ruled = {(x.source, x.prop.iri) for x in labelled if _is_by_rule(x)}
         for statement in labelled:
             self._state(statement)
         self.sets = chooser.sets_of(associations(things, site))
@@ -120,6 +122,9 @@ class Relations:
         one, other = self._class[source], self._class[target]
         if prop not in self._fit(one, other) or target in self._values[source, prop.iri]:
             return
+        ends = {(source, prop.iri), *((target, inverse) for inverse in prop.inverses)}
+        if not (self._ruled.isdisjoint(ends) or _is_by_rule(statement)):
+            return
         ways = [(source, prop, target)]
         ways += [(target, p, source) for p in self._fit(other, one) if p.iri in prop.inverses]
         for subject, each, value in ways:
@@ -130,3 +135,7 @@ class Relations:
         for subject, each, value in ways:
             self._values[subject, each.iri][value] = self._class[value]
             self._found[subject].append(Relation(each.iri, value.iri, page, quote))
+
+
+def _is_by_rule(statement: Statement) -> bool:
+    return statement.quote.startswith(f"{label_for(statement.prop.iri)}:")

@@ -1,55 +1,94 @@
 """How many rows each rule has filled, and whether it has stopped matching."""
 
-from collections import Counter
+import zlib
+from collections.abc import Mapping
 
-from ontocrawl.lessons import NAME
+from ontocrawl.graph.findings import Findings
 from ontocrawl.mapping.rules import AppliedRule, label_for
 from ontocrawl.ontology.model import local_name
-from ontocrawl.site.model import Mention, properties_in
+from ontocrawl.site.model import Mention
 from ontocrawl.text.text import counted, shortened
+
+_MIN_KEPT_SHARE = 0.5
 
 
 class RuleReport:
-    def __init__(self, applied: AppliedRule) -> None:
+    def __init__(self, applied: AppliedRule, findings: Findings) -> None:
         self._applied, self.name = applied, applied.checked.rule.id
-        self._mentions = applied.table.columns[0].mentions
-        properties = [role for role in applied.checked.fields if role != NAME]
-        filled = Counter(prop for each in self._mentions for prop in _filled(each))
-        self.filled = {prop: filled[prop] for prop in properties}
+        self._owners = {x: y for y in findings.things.all for x in y.mentions if x in applied.picks}
+        self._stated = {(each.source, each.quote) for each in findings.labelled}
+        self._rows = max(applied.rows, len(applied.picks))
+        self._filled = {
+            prop: sum(self._gives(each, prop) for each in self._owners)
+            for prop in applied.checked.properties
+        }
 
     @property
     def has_pages(self) -> bool:
         return bool(self._applied.pages)
 
+    @property
+    def shares(self) -> dict[str, float]:
+        """For each field, that of the rows which it fills. Its key changes when the rule does."""
+        return {self._key(prop): count / (self._rows or 1) for prop, count in self._filled.items()}
+
     def __str__(self) -> str:
-        applied, found = self._applied, len(self._mentions)
-        fields = "".join(f", {local_name(x)} {n} of {found}" for x, n in self.filled.items())
+        applied, found = self._applied, len(set(self._owners.values()))
+        fields = "".join(
+            f", {local_name(prop)} {count} of {self._rows}"
+            + " (all the same)" * self._is_alike(prop)
+            for prop, count in self._filled.items()
+        )
         rows = f"{counted(applied.rows, 'row')} on " * bool(applied.checked.rows)
         where = rows + counted(len(applied.pages), "page")
         return f"Rule {self.name!r}: {where} gave {found} {local_name(applied.checked.cls)}{fields}"
 
-    @property
-    def fault(self) -> str:
-        """What of it matches nothing, if anything does not."""
+    def fault(self, earlier: Mapping[str, float] = {}) -> str:
+        """What of it matches nothing, or far less than its `earlier` shares."""
         applied, rule = self._applied, self._applied.checked.rule
         pages = counted(len(applied.pages), "page")
         if not applied.pages:
             return f"no page that was read is at {rule.pages}"
-        if applied.lacks_html and not self._mentions:
+        if applied.lacks_html and not applied.picks:
             return "the workspace has no HTML of its pages; crawl again with --fresh"
         if rule.rows and not applied.rows:
             return f"{rule.rows!r} matches nothing on its {pages}"
-        if not self._mentions:
-            return f"it finds no {'name' if applied.rows else 'field'} on its {pages}"
-        return "; ".join(self._why_empty(prop) for prop, count in self.filled.items() if not count)
+        if not applied.picks:
+            return f"it finds no {'name' if applied.owns_its_pages else 'field'} on its {pages}"
+        faults = (self._fault_of(prop, earlier.get(self._key(prop), 0)) for prop in self._filled)
+        return "; ".join(filter(None, faults))
 
-    def _why_empty(self, prop: str) -> str:
-        facts = (fact for each in self._mentions for fact in each.facts)
-        if text := next((x.text for x in facts if x.label == label_for(prop) and x.text), ""):
-            return f"what it finds is no {local_name(prop)}, such as {shortened(text, 60)!r}"
-        return f"it finds no {local_name(prop)} in any of its {counted(len(self._mentions), 'row')}"
+    def _fault_of(self, prop: str, earlier: float) -> str:
+        count, name, rows = self._filled[prop], local_name(prop), counted(self._rows, "row")
+        if count:
+            is_broken = count < _MIN_KEPT_SHARE * earlier * self._rows
+            return (
+                f"it finds {name} in {count} of {rows}, after {earlier:.0%} last time" * is_broken
+            )
+        if text := next(filter(None, self._texts(prop)), ""):
+            return f"what it finds is no {name}, such as {shortened(text, 60)!r}"
+        return f"it finds no {name} in any of its {rows}"
+
+    def _gives(self, mention: Mention, prop: str) -> bool:
+        """Only by its own field, since other columns may fill the property too."""
+        mark, owner = f"{label_for(prop)}:", self._owners[mention]
+        values = (*mention.attributes, *(x for part in mention.parts for x in part.attributes))
+        quotes = [x.fact.quote for x in mention.references if (owner, x.fact.quote) in self._stated]
+        return any(quote.startswith(mark) for quote in (*quotes, *(x.quote for x in values)))
+
+    def _texts(self, prop: str) -> list[str]:
+        picks = self._applied.picks.values()
+        return [fact.text for facts in picks for fact in facts if fact.label == label_for(prop)]
+
+    def _is_alike(self, prop: str) -> bool:
+        """As when a selector starts at the page, and not at the row."""
+        picks = self._applied.picks.values()
+        found = {tuple(x.text for x in facts if x.label == label_for(prop)) for facts in picks}
+        return len(picks) > 2 and len(found) == 1
+
+    def _key(self, prop: str) -> str:
+        return f"{zlib.crc32(repr(self._applied.checked.rule).encode()):08x} {local_name(prop)}"
 
 
-def _filled(mention: Mention) -> set[str]:
-    own = properties_in(mention.attributes, mention.parts)
-    return own | {each.property for each in mention.references}
+def rule_reports(findings: Findings) -> list[RuleReport]:
+    return [RuleReport(each, findings) for each in findings.rules]

@@ -11,7 +11,7 @@ from ontocrawl.mapping.features import Observed, pair_features
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.mapping.models import Array, Features, Models, sigmoid
 from ontocrawl.mapping.rows import row_features
-from ontocrawl.mapping.rules import RULE
+from ontocrawl.mapping.rules import RULE, place_of
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.mapping.weighing import candidates_of, credible, in_context, related_targets
 from ontocrawl.site.model import Column, Mention, Table
@@ -24,6 +24,8 @@ ACCEPT_ROW = 0.35
 _ACCEPT_TAUGHT_ROW = 0.03
 _ACCEPT_ADVISED_ROW = 0.2
 _ADVISED = 0.9
+_BEYOND_ADVICE = 0.98
+"""From here, a weak advisor is likelier to be wrong than the models are."""
 _SURE = 0.72
 """From here, a table keeps the names that are left to it, however few."""
 _MIN_COPY_LIKENESS = 0.6
@@ -36,7 +38,9 @@ def decode(tables: Sequence[Table], site: Site, targets: Targets, models: Models
     likely = set(_weigh(found, site, targets, models) if found and targets.all else ())
     tables = [x for x in tables if x in likely or x.taught or x.advised not in ("", REJECTED)]
     for table in tables:
-        if decided := table.taught or table.advised:
+        if table.defies_advice:
+            table.chances = {table.unadvised_class: table.unadvised_chance}
+        elif decided := table.taught or table.advised:
             sure = 1.0 if table.taught else _ADVISED
             table.chances, table.reasons = {} if decided == REJECTED else {decided: sure}, {}
     tables.sort(key=_precedence)
@@ -60,14 +64,17 @@ def _weigh(tables: Sequence[Table], site: Site, targets: Targets, models: Models
         return np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed), context
 
     chances, context = weighed([table.taught for table in tables])
+    iris = list(targets.all)
     for table, own in zip(tables, chances, strict=True):
-        table.unadvised_chance = float(own.max())
+        table.unadvised_class, table.unadvised_chance = iris[own.argmax()], float(own.max())
+        if (said := table.advised) and table.unadvised_chance >= _BEYOND_ADVICE:
+            is_kin = said != REJECTED and targets.vocabulary.are_kin(said, table.unadvised_class)
+            table.defies_advice = not is_kin
     if any(table.advice for table in tables):
-        decided = [table.taught or table.advised for table in tables]
+        decided = [x.unadvised_class if x.defies_advice else x.taught or x.advised for x in tables]
         chances, context = weighed(decided)
         # The advisor has seen the likeliest tables, so a class that it gave to none is not there.
         chances *= np.nan_to_num(_fixed_chances(decided, targets)).max(axis=0)
-    iris = list(targets.all)
     for row, table in enumerate(tables):
         best = np.argsort(-chances[row], kind="stable")[:_SHOWN_CLASSES]
         table.chances = {iris[n]: float(chances[row, n]) for n in best}
@@ -77,7 +84,8 @@ def _weigh(tables: Sequence[Table], site: Site, targets: Targets, models: Models
 
 def _precedence(table: Table) -> tuple[object, ...]:
     own = (table.unadvised_chance + table.credibility) * bool(table.advised)
-    return table.kind != RULE, not table.taught, not table.advised, -round(table.chance + own, 6)
+    is_decided = bool(table.advised or table.defies_advice)
+    return table.kind != RULE, not table.taught, not is_decided, -round(table.chance + own, 6)
 
 
 def vouched_for(tables: Sequence[Table], targets: Targets) -> set[Table]:
@@ -106,9 +114,16 @@ def _reasons(
 
 
 def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> None:
-    """The likelier table gets a text that two would read as names of one class."""
+    """The likelier table gets a text that two would read as names of one class. One that reads
+    it as a rule does keeps it too, for `overruling` to settle."""
     rejected = [table for table in tables if table.taught == REJECTED]
     taken: set[object] = set()
+    ruled: dict[object, str] = {}
+
+    def is_ruled(mention: Mention, cls: str) -> bool:
+        other = ruled.get(place_of(mention)) if ruled else None
+        return bool(other and targets.vocabulary.are_kin(other, cls))
+
     _expect_answers(tables)
     for table in tables:
         key_of(table)  # before it loses any mention
@@ -121,10 +136,11 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
         kept = table.mentions
         if table.kind != RULE:
             likely = _likely_rows(table, cls, site, targets, models)
-            kept = [mention for mention in likely if taken.isdisjoint(_spots(mention, is_person))]
+            kept = [x for x in likely if is_ruled(x, cls) or taken.isdisjoint(_spots(x, is_person))]
         if table.taught or 2 * len(kept) > len(table.mentions) or (kept and table.chance >= _SURE):
             table.cls, table.mentions = cls, kept
             taken.update(spot for mention in kept for spot in _spots(mention, is_person))
+            ruled.update((place_of(mention), cls) for mention in kept if table.kind == RULE)
 
 
 def _likely_rows(

@@ -2,7 +2,8 @@
 
 from ontocrawl.mapping.decoder import decode
 from ontocrawl.mapping.models import Models, shipped_models
-from ontocrawl.mapping.rules import overrule
+from ontocrawl.mapping.overruling import overrule
+from ontocrawl.mapping.rules import RULE
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.site.cues import CueFinder
@@ -28,6 +29,7 @@ def classify_tables(
     ruled = [each.table for each in teacher.rules if each.table.mentions]
     tables = decode([*ruled, *tables], site, Targets(vocabulary), models or shipped_models())
     overrule(tables, teacher.rules, vocabulary)
+    tables = [table for table in tables if table.mentions or table.kind != RULE]
     for table in tables:
         for mention in table.mentions if table.cls else table.mentions[:1]:
             mention.cues = cues.naming(mention)

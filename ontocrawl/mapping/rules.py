@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import NAME, CollectionKey, Lesson, Pick, Rule
-from ontocrawl.mapping.values.destinations import properties_for
+from ontocrawl.mapping.values.destinations import Destinations, properties_for
 from ontocrawl.ontology.model import Term, local_name
 from ontocrawl.page.model import HEADING, Span, lines_of, text_of
 from ontocrawl.page.patterns import PagePatterns
@@ -48,6 +48,9 @@ class CheckedRule:
                 role if role == NAME else _term(role, own, what): _compiled(pick)
                 for role, pick in rule.fields * self.is_wanted
             }
+            self.properties = [role for role in self.fields if role != NAME]
+            destinations = Destinations(self.cls, vocabulary).by_property if self.fields else {}
+            self.relations = {iri for iri, x in destinations.items() if x.kind == "relation"}
         except InputError as error:
             raise InputError(f"the rule {rule.id!r}: {error}") from None
 
@@ -59,6 +62,8 @@ class AppliedRule:
     pages: set[SitePage] = field(default_factory=set)
     """Those that its pattern covers."""
     rows: int = 0
+    picks: dict[Mention, list[Fact]] = field(default_factory=dict)
+    """Each mention that it speaks of, which may be another table's, with what its fields find."""
     lacks_html: bool = False
 
     @property
@@ -84,23 +89,9 @@ def apply_rules(lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -
     return applied
 
 
-def overrule(
-    tables: Sequence[Table], applied: Sequence[AppliedRule], vocabulary: Vocabulary
-) -> None:
-    """Where a rule says which things of a class there are, other tables only add to those."""
-    for table in (each for each in tables if each.cls and each.kind != RULE):
-        kin = [each for each in applied if vocabulary.are_kin(each.checked.cls, str(table.cls))]
-        owned = {page for each in kin if each.owns_its_pages for page in each.pages}
-        is_closed = any(each.checked.rule.only for each in kin)
-        if owned or is_closed:
-            ruled = [mention for each in kin for mention in each.table.mentions]
-            known = {x for mention in ruled for x in (mention.key, mention.page) if x}
-            table.mentions = [
-                each
-                for each in table.mentions
-                if each.key in known or each.page in known or not (is_closed or each.host in owned)
-            ]
-            table.cls = table.cls if table.mentions else None
+def place_of(mention: Mention) -> object:
+    """The same for two tables' mentions that read one name in one place."""
+    return mention.host, mention.key, mention.cell.start if mention.row else None
 
 
 def label_for(prop: str) -> str:
@@ -143,12 +134,14 @@ class _PageReader:
     ) -> None:
         self._applied, self._rule, self._document = applied, applied.checked, document
         self._page, self._site, self._automatic_facts = page, site, facts
-        self._properties = [role for role in self._rule.fields if role != NAME]
-        self._roles = {plain(label_for(prop)): prop for prop in self._properties}
+        self._properties = self._rule.properties
 
     def read(self) -> None:
         document, rows = self._document, self._rule.rows
         for row in document.select(rows, document.whole) if rows else [document.whole]:
+            if row.is_header:
+                continue
+            self._applied.rows += 1
             facts = [
                 fact._replace(label=label_for(prop), how="label", group=0)
                 for prop in self._properties
@@ -156,7 +149,6 @@ class _PageReader:
             ]
             # A rule for one field must not make things of the pages that lack it.
             if facts or self._applied.owns_its_pages or not self._properties:
-                self._applied.rows += 1
                 cells = list({cell.text: cell for cell in self._names(row)}.values())
                 for cell in cells:
                     self._add(cell, row, facts, is_alone=len(cells) == 1)
@@ -171,8 +163,7 @@ class _PageReader:
             mention.page = leads_to if leads_to is not page else None
         else:
             mention.link, mention.page = page.url, page
-        automatic = self._automatic_facts
-        mention.roles, mention.read_facts = self._roles, lambda it: [*automatic(it), *facts]
+        mention.read_facts, self._applied.picks[mention] = self._automatic_facts, facts
         table.mentions.append(mention)
 
     def _names(self, row: Selected) -> Iterator[Cell]:
@@ -213,8 +204,9 @@ class _PageReader:
         xpath, pattern = self._rule.fields[role]
         for place in self._document.select(xpath, row):
             if place.text is not None:
-                links = (("", place.text),) * place.is_address
-                fact = Fact("", place.text, "plain", links)
+                fact = Fact("", place.text, "plain", (("", place.text),) * place.is_address)
+                if role in self._rule.relations and (page := self._site.page_at(place.text)):
+                    fact = Fact("", page.name, "plain", ((page.name, page.url),))
             elif spans := self._document.spans[place.start : place.end]:
                 fact = _fact_of(place.start, spans)
             else:

@@ -33,7 +33,7 @@ class Wanted:
         return [Resolver(start)(page) for each in self._ruled for page in each.single_pages]
 
     def __contains__(self, url: str) -> bool:
-        if any(url in pages for pages in self._ruled):
+        if any(url in pages or pages.lie_below(url) for pages in self._ruled):
             return True
         if not self._pages:
             return False

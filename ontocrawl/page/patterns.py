@@ -85,6 +85,13 @@ class PagePatterns:
             for each in self._patterns
         )
 
+    def lie_below(self, url: str) -> bool:
+        """Whether it is the page of a folder that holds them, and so probably leads there."""
+        path = split_address(url).path
+        depth = _INDEX_FILE.sub("", path).rstrip("/").count("/") + 1
+        parts = (each.path.split("/") for each in self._patterns)
+        return any(_is_path(path, "/".join(x[:depth])) for x in parts if x[depth:])
+
     @property
     def single_pages(self) -> list[str]:
         """The references of those that name one page each."""

@@ -15,7 +15,7 @@ from ontocrawl.page.parser import base_of, parse_document, read_document
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.text import tidy
 
-_XPATH = re.compile(r"[/(@]|\.\.?(?:/|$)|[a-z-]+(?:\(|::(?!text$|attr\())")
+_XPATH = re.compile(r"[/(@]|\.\.?(?:/|$)|(?:re:|set:)?[a-z-]+(?:\(|::(?!text$|attr\())")
 _ADDRESS = re.compile(r"@[\w-]*(?:href|src)$")
 
 
@@ -27,6 +27,11 @@ class Selected(NamedTuple):
     text: str | None = None
     """Given where the spans do not show it: for a text, an attribute, a script or a meta tag."""
     is_address: bool = False
+
+    @property
+    def is_header(self) -> bool:
+        """Whether it is a table's row of headings."""
+        return bool(self.element is not None and self.element.xpath("self::tr[th[2] and not(td)]"))
 
 
 def as_xpath(selector: str) -> str:

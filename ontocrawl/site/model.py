@@ -187,6 +187,8 @@ class Mention:
     """Those that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its table's columns are."""
+    only_adds: bool = False
+    """Where a rule says which things there are, it may join one but is none by itself."""
     _facts: list[Fact] | None = field(default=None, init=False)
 
     @property
@@ -244,8 +246,11 @@ class Table:
     """The class that a user gave it, or REJECTED."""
     advice: Lesson | None = None
     """What the advisor said of its class."""
+    unadvised_class: str = ""
     unadvised_chance: float = 0.0
-    """That of its best class, before any advice."""
+    """Its best class and that class's chance, before any advice."""
+    defies_advice: bool = False
+    """The models are so sure of another class that the advice is not followed."""
 
     @cached_property
     def names(self) -> set[str]:
@@ -257,7 +262,8 @@ class Table:
 
         Where the advisor has its doubts, the models must see something in the table too.
         """
-        answer = self.advice.answer if self.advice and not self.taught else ""
+        is_followed = not (self.taught or self.defies_advice)
+        answer = self.advice.answer if self.advice and is_followed else ""
         if answer.endswith(DOUBTFUL):
             return answer[:-1] if self.unadvised_chance >= _SECONDED else REJECTED
         return answer

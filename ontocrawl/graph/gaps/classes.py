@@ -32,7 +32,10 @@ class ClassGaps:
         self._counts = Counter(cls for lineage in lineages for cls in lineage)
         self._family = findings.vocabulary.family
         open_tables = (
-            x for x in findings.tables if not (x.cls or x.taught or x.advised == REJECTED)
+            table
+            for table in findings.tables
+            if not (table.cls or table.taught)
+            if table.advised != REJECTED or table.unadvised_chance >= _DOUBTFUL
         )
         found = ((table, new_names(table, findings)) for table in open_tables)
         self._new = {table: names for table, names in found if len(names) >= _MIN_NEW}
@@ -48,15 +51,20 @@ class ClassGaps:
         tops = dict.fromkeys(self._family(cls)[-1] for cls in self._crop.placeable)
         expected = tops if len(tops) <= MAX_EXPECTED else map(self._crop.stand_in, self._crop.asked)
         without_table = []
-        for family in (each for each in expected if not self._counts[each]):
+        # Of two classes that one list may be, the likelier gets it.
+        empty = (each for each in expected if not self._counts[each])
+        for family in sorted(
+            empty, key=lambda x: -max((self._chance(y, x) for y in self._new), default=0)
+        ):
             name = local_name(family)
             if best := self._likeliest(family):
                 yield self._placing("class", f"No {name} was found. Likeliest is", best, family)
             else:
                 without_table.append(name)
         if without_table:
-            text = f"No {_either(without_table)} was found, and no list comes near"
-            yield Gap("class", text, self._commands.stored("collections"), without_table)
+            text = f"No {_either(without_table)} was found, and no list resembles that"
+            rule = "--pages", "PATTERN", "--rows", "SELECTOR", "--class", without_table[0]
+            yield Gap("class", text, self._commands.stored("teach", *rule), without_table)
 
     def _doubtful_families(self) -> Iterator[Gap]:
         """The models are unsure of what they found, and expect many more in other tables."""
@@ -108,7 +116,8 @@ class ClassGaps:
         return max(near, key=lambda x: chances[x] * math.sqrt(len(self._new[x])), default=None)
 
     def _chance(self, table: Table, family: str) -> float:
-        own = (x for cls, x in table.chances.items() if self._family(cls)[-1] == family)
+        chances = table.chances or {table.unadvised_class: table.unadvised_chance}
+        own = (x for cls, x in chances.items() if cls and self._family(cls)[-1] == family)
         return max(own, default=0)
 
     def _is_unshown(self, table: Table) -> bool:
@@ -118,7 +127,9 @@ class ClassGaps:
         self._shown |= self._new[table]
         name, key = local_name(cls), key_of(table).id
         command = self._commands.stored("teach", key, "--class", name)
-        return Gap(kind, f"{lead} {described(table, self._new[table])}", command, [name], key)
+        text = f"{lead} {described(table, self._new[table])}"
+        text += ", which the advisor refused" * (table.advised == REJECTED)
+        return Gap(kind, text, command, [name], key)
 
 
 def _either(names: Sequence[str]) -> str:

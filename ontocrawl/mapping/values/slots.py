@@ -28,6 +28,8 @@ TAUGHT = 100.0
 ADVISED = 50.0
 MAX_VALUES = 100
 _SURELY_NAMED, _NAMED_LEAD = 0.9, 3
+_BEYOND_ADVICE = 3.0
+"""From here, a column that its own label names keeps its property, whatever the advisor says."""
 _UNOFFERED = -3.0
 """The score of a pairing that nothing spoke for."""
 Scored = Sequence[tuple[float, Pairing]]
@@ -64,8 +66,10 @@ class Filler:
             lambda: defaultdict(list)
         )
         scored = list(zip(self._judge(pairings), pairings, strict=True))
+        advised = list(self._advised(sources, scored))
+        defying = list(_defying(scored, advised, self._advised_sources))
         own = [x for x in scored if x[1].column.source.id not in self._advised_sources]
-        for score, pairing in (*self._advised(sources, scored), *_chosen(own)):
+        for score, pairing in (*_followed(advised, defying), *_chosen([*own, *defying])):
             column, destination = pairing.column, pairing.destination
             is_usual = in_its_usual_unit(column, destination)
             for mention in column.source.facts:
@@ -173,6 +177,21 @@ class Filler:
                 if best and named[best] >= _SURELY_NAMED and not says_nothing(fact.text):
                     if best.kind != "relation" and fillings[mention].keys().isdisjoint(named):
                         mention.unread += (Unread(best.prop.iri, fact.text, mention.host.url),)
+
+
+def _defying(scored: Scored, advised: Scored, asked: set[str]) -> Iterator[tuple[float, Pairing]]:
+    """The sure pairings of labelled columns that the advisor has denied."""
+    agreed = {(x.column.source, x.destination) for _, x in advised}
+    for score, pairing in scored:
+        source = pairing.column.source
+        if score >= _BEYOND_ADVICE and pairing.features.get("named by label", 0) >= 1:
+            if source.id in asked and (source, pairing.destination) not in agreed:
+                yield score, pairing
+
+
+def _followed(advised: Scored, defying: Scored) -> Scored:
+    barred = {x for _, pairing in defying for x in (pairing.column.source, pairing.destination)}
+    return [x for x in advised if barred.isdisjoint((x[1].column.source, x[1].destination))]
 
 
 def _note_near_misses(scored: Scored, filled: set[Destination]) -> None:

@@ -26,6 +26,8 @@ def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
     yield "Class:"
     yield f"  from the {described(collection)}, {verdict(collection)}"
     yield from (f"    {line}" for line in points(collection))
+    for rule in (x for x in replay.findings.rules if not x.picks.keys().isdisjoint(thing.mentions)):
+        yield f"  your rule {rule.checked.rule.id!r} covers it"
     weighed = sorted(thing.classes.items(), key=lambda pair: (-pair[1], pair[0]))
     yield f"  found under: {', '.join(f'{local_name(c)} ({w:.2f})' for c, w in weighed)}"
     yield from section("Seen on:", thing.sources)

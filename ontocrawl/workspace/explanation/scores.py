@@ -33,12 +33,17 @@ def verdict(collection: Table) -> str:
         if collection.advised == REJECTED:
             said = "saw no class in it" if advice.answer == REJECTED else "had its doubts"
             return f"not placed: the advisor ({advice.by}) {said}"
+    if collection.taught == REJECTED:
+        return "you rejected it"
+    if not collection.mentions:
+        return "not placed: a rule decides its rows"
     if collection.taught:
-        cls = collection.cls
-        return f"you placed it as {local_name(cls)}" if cls else "you rejected it"
+        return f"you placed it as {local_name(collection.taught)}"
     if not (cls := collection.best):
         return "not placed: its texts do not look like the names of things"
     name, chance = local_name(cls), f"{collection.chance:.0%}"
+    if collection.cls and collection.defies_advice:
+        return f"placed as {name} against the advisor, since it has a chance of {chance}"
     if collection.cls:
         return f"placed as {name}, with a chance of {chance} ({ACCEPT:.0%} is needed)"
     if collection.chance < ACCEPT:

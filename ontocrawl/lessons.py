@@ -133,6 +133,12 @@ class Lesson(NamedTuple):
         return *self.question, self.answer, self.other.id if self.other else rule
 
     @property
+    def spelling(self) -> str:
+        """For stored digests, which a field that is added later must not change."""
+        said = (f"{k}={v!r}" for k, v in self._asdict().items() if v or k != "by")
+        return f"Lesson({', '.join(said)})"
+
+    @property
     def shapes_reading(self) -> bool:
         """Whether pages must be interpreted again for it; the others only edit the result."""
         return not isinstance(self.about, EntityKey) or self.topic == "split"

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ontocrawl import __version__
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.inputs import read_toml
 from ontocrawl.lessons import Lesson
@@ -82,9 +81,12 @@ class Portal:
         }
 
     def reading(self, lessons: Iterable[Lesson]) -> str:
-        """A digest of all that decides how its pages are interpreted."""
-        shaping = [lesson for lesson in lessons if lesson.shapes_reading]
-        digest = hashlib.sha256(repr((__version__, shaping)).encode())
+        """A digest of the user's inputs that decide how its pages are interpreted.
+
+        It is part of the stored format: while it holds, a graph is read as it was stored.
+        """
+        shaping = ", ".join(lesson.spelling for lesson in lessons if lesson.shapes_reading)
+        digest = hashlib.sha256(f"('0.1.0', [{shaping}])".encode())
         for path in (Path(source).expanduser() for source in (self.ontology, self.known)):
             digest.update(path.read_bytes() if path.is_file() else path.name.encode())
         return digest.hexdigest()

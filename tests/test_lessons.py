@@ -190,3 +190,11 @@ def test_decisions_of_a_newer_release_are_left_untouched(tmp_path):
     with pytest.raises(StorageError, match="newer ontocrawl"):
         Decisions(tmp_path).add(SITE, "", [ADA])
     assert path.read_bytes() == before
+
+
+def test_a_graph_that_format_1_stored_is_still_known_by_its_digest():
+    lesson = Lesson(CollectionKey("1", "list", "Staff", "/", "a"), "class", "rejected")
+    portal = Portal(url="http://x.test/", ontology="university")
+    stored = "2fb17f74e1dae3cff731f3c070131ff45280d19ebc8c7ed755bd657374d3681a"
+    assert portal.reading([lesson]) == stored
+    assert portal.reading([lesson._replace(by="a model")]) != stored

@@ -22,6 +22,7 @@ def loss_since(
     portal: Portal,
     vocabulary: Vocabulary,
     lessons: list[Lesson],
+    reader: str,
 ) -> str:
     """In words, if too much has gone of what the stored graph has and `portal` still asks for."""
     with closing(StoreReader(path)) as store:
@@ -29,8 +30,8 @@ def loss_since(
         assert crawl and info
         if not _loss(size_of(entities), (info.entities, info.values)):
             return ""
-        # Another ontology or a lesson may have shrunk it on purpose.
-        if info.reading == portal.reading(lessons):
+        # Another ontology, lesson or release may have shrunk it on purpose.
+        if (info.reading, info.reader) == (portal.reading(lessons), reader):
             before = store.graph("found")
         else:
             before = Replay(store, crawl, lambda: (vocabulary, lessons)).findings.bare_entities()

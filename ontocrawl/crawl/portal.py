@@ -209,6 +209,7 @@ class PortalCrawl:
             return f"failed on {failed} of its {counted(pages, 'page')} ({problem})"
         # A person may shrink a graph on purpose, but an advisor does not vouch for its own losses.
         own = [each for each in self._draft.lessons if not each.by]
-        loss = loss_since(self._store.path, entities, self.portal, self.inputs.vocabulary, own)
+        vocabulary, reader = self.inputs.vocabulary, self._digests.reader
+        loss = loss_since(self._store.path, entities, self.portal, vocabulary, own, reader)
         hint = ", with advice that ontocrawl advise --forget withdraws"
         return loss and loss + hint * (len(own) < len(self._draft.lessons))

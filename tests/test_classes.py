@@ -503,17 +503,3 @@ def test_names_that_could_be_peoples_are_not_when_their_list_says_otherwise():
     boats = ["Grey Gull", "North Star", "Sea Holly", "Morning Tide"]
     site = Website().section("Fleet", grid(card(name, "A lugger") for name in boats))
     assert site.read(classes("Person")).instances() == {}
-
-
-def test_a_property_of_one_subclass_alone_shows_that_subclass():
-    terms = classes("Person") + classes("Skipper", "Purser", under="Person")
-    terms += attribute("licence", "Skipper") + attribute("email", "Person")
-    details = {
-        name: fields(
-            {"Email": f"{slug(name)}@example.org"} | ({"Licence": f"L-{n}"} if n < 3 else {})
-        )
-        for n, name in enumerate(PEOPLE)
-    }
-    result = Website().catalogue("People", details).read(terms)
-    assert result.instances() == {"Skipper": sorted(PEOPLE[:3]), "Person": sorted(PEOPLE[3:])}
-    assert result.values("licence") == pairs(PEOPLE[:3], ["L-0", "L-1", "L-2"])

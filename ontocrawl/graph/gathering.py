@@ -8,7 +8,6 @@ from itertools import islice
 
 from ontocrawl.graph.assembly import assemble
 from ontocrawl.graph.associations import loose_facts
-from ontocrawl.graph.domains import narrow_by_domains
 from ontocrawl.graph.hierarchy import find_classes, most_specific, well_attested
 from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.advice import Advice
@@ -48,13 +47,11 @@ def gather(
     reader, witnesses = Reader(site, vocabulary), Witnesses(placed, vocabulary)
 
     @cache
-    def meanings(cls: str) -> Meanings:
-        return Meanings(Destinations(cls, vocabulary), vocabulary)
-
-    @cache
     def filler(cls: str) -> Filler:
-        pairer = Pairer(meanings(cls), reader, witnesses, vocabulary)
-        return Filler(pairer, judge, advice, site, vocabulary)
+        meanings = Meanings(Destinations(cls, vocabulary), vocabulary)
+        return Filler(
+            Pairer(meanings, reader, witnesses, vocabulary), judge, advice, site, vocabulary
+        )
 
     for (_, broad, is_decided), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
@@ -64,9 +61,6 @@ def gather(
             batch = list(dict.fromkeys((*batch, *examples)))
             subclasses = advice.about(broad, "subclass")
             find_classes(batch, broad, vocabulary, subclasses, is_decided=is_decided)
-            narrow_by_domains(
-                batch, meanings(broad), advice.about(broad, "column"), site, vocabulary
-            )
             by_class = defaultdict(list)
             for mention in batch:
                 by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)

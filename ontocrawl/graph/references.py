@@ -8,7 +8,6 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.graph.things import Thing
 from ontocrawl.mapping.rules import label_for
 from ontocrawl.mapping.taught import Teacher
-from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.urls import address_of, is_in_page
 from ontocrawl.site.cells import Cell
@@ -67,8 +66,7 @@ class Resolver:
                 place := (mention, reference.fact.at, reference.fact.label, reference.name)
             ) in settled:
                 continue  # a label that names two properties equally well gives one statement
-            is_decided = mention.scores.get(prop.iri, 0) > ADVISED / 2
-            target = self._existing(thing, prop, reference, is_decided=is_decided)
+            target = self._existing(thing, prop, reference)
             is_taught = mention.roles and prop.iri in mention.roles.values()
             is_field = uses[prop.iri] >= _MIN_USES or mention.host.answers_for or is_taught
             if target is None and reference.may_create and (is_field or len(self._things.all) == 1):
@@ -79,9 +77,7 @@ class Resolver:
                 found.append(Statement(thing, prop, target, *shown))
         return found
 
-    def _existing(
-        self, source: Thing, prop: Property, reference: Reference, *, is_decided: bool
-    ) -> Thing | None:
+    def _existing(self, source: Thing, prop: Property, reference: Reference) -> Thing | None:
         linked = self._things.at(reference.link)
         if (
             linked
@@ -90,9 +86,7 @@ class Resolver:
         ):
             linked = None
         named = [linked] if linked else self._things.named(reference.name)
-        fitting = [
-            thing for thing in named if self._fits(source, prop, thing, is_decided=is_decided)
-        ]
+        fitting = [thing for thing in named if self._fits(source, prop, thing)]
         if len(fitting) != 1:
             return None
         if not self._allows(source, prop, self._class(fitting[0])):
@@ -100,12 +94,12 @@ class Resolver:
             fitting[0].add_classes({self._ranges(prop)[0]: _BY_RANGE})
         return fitting[0]
 
-    def _fits(self, source: Thing, prop: Property, target: Thing, *, is_decided: bool) -> bool:
+    def _fits(self, source: Thing, prop: Property, target: Thing) -> bool:
         cls, ranges = self._class(target), self._ranges(prop)
         narrows = (
             len(ranges) == 1
             and self._ontology.is_a(ranges[0], cls)
-            and (is_decided or cls in self._vocabulary.person_classes)
+            and cls in self._vocabulary.person_classes
         )
         return narrows or self._allows(source, prop, cls)
 
@@ -162,8 +156,6 @@ class Resolver:
         is_personal = personal(name) > 0.5
         if len(ranges) > 1:
             ranges = [cls for cls in ranges if (cls in people) == is_personal]
-        if len(ranges) > 1:
-            ranges = [cls for cls in ranges if cls in self._vocabulary.crop.asked] or ranges
         if is_sure or len(ranges) != 1:
             return ranges[0] if is_sure and ranges else None
         if ranges[0] in people:

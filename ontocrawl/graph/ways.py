@@ -76,12 +76,7 @@ class WayChooser:
             elif ties := list(self._ties(own, stated, pairs)):
                 for tie, score in zip(ties, self._judge(ties), strict=True):
                     tie.score = score
-                tie = max(ties, key=lambda tie: tie.score)
-                # The advisor has seen the worthiest sets, so a guess at another is only suggested.
-                if self._advice.about(own[0].source.broad_class, "relation"):
-                    is_named = tie.features["named by its label"] > 0
-                    tie.score = tie.score if is_named else min(tie.score, ACCEPT - 1)
-                best.append(tie)
+                best.append(max(ties, key=lambda tie: tie.score))
         return sorted(best, key=lambda tie: -tie.score)
 
     def general_ways(self, one: str, other: str) -> list[Way]:

@@ -1,9 +1,10 @@
 """The second prompt: which property each column holds, and which texts show a subclass."""
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from ontocrawl.graph.advisor.offers import Offer, worthiest_columns
 from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.subclasses import about_subclasses
 from ontocrawl.graph.advisor.terms import names_for, property_lines
@@ -11,12 +12,22 @@ from ontocrawl.graph.findings import Findings
 from ontocrawl.lessons import IGNORED, Lesson
 from ontocrawl.mapping.values.columns import (
     WHOLE,
+    Column,
+    Source,
+    layout_of,
+    sources_of,
+    usual_labels,
 )
-from ontocrawl.mapping.values.destinations import properties_for
+from ontocrawl.mapping.values.destinations import Destinations, properties_for
+from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.ontology.model import local_name
-from ontocrawl.page.urls import path_of
+from ontocrawl.page.urls import is_web, path_of
+from ontocrawl.site.model import Fact, Mention
+from ontocrawl.site.shapes import TEXT
 
-_ROOM_FOR_PROPERTIES = 4500
+ROOM_FOR_COLUMNS, _ROOM_FOR_PROPERTIES = 10_000, 4500
+_SURVEYED, _SAMPLES, _MAX_VALUE = 24, 3, 48
+_MIN_FILLED, _MAX_LAYOUTS, _HEADING_SIZE = 0.12, 36, 150
 _MAX_SURE, _MANY = 4, 60
 _TASK = """\
 A website is being turned into a knowledge graph. Its things are known. A program has found the \
@@ -35,14 +46,54 @@ _WARM_UP = warm_up(
     ('100% text: 1 "Taxus baccata"; 2 "Quercus robur"', "species"),
     offered="height planted species",
 )
+_KINDS = {
+    "plain": "text",
+    "piece": "piece of a line",
+    "heading": "under the heading",
+    "unit": "number before",
+    "anchor": "address of the link",
+    "words before": "link after",
+    "markup": "embedded data",
+    "meta": "meta tag",
+    "script": "script data",
+    "time": "time stamp",
+    "shape": "citation's",
+    "section": "heading above it",
+    "list page": "title of the page that lists it",
+    "breadcrumb": "breadcrumb above it",
+}
+Content = dict[Mention, tuple[str, ...]]
+_WORTH = {"label": 1.5, "script": 0.5, "meta": 0.6, "piece": 0.7, "anchor": 0.7, "unit": 0.6}
+
+
+@dataclass(eq=False)
+class _Group:
+    """Mentions of one family of classes and one layout."""
+
+    cls: str
+    mentions: list[Mention]
+    meanings: Meanings
+
+    @property
+    def sample(self) -> list[Mention]:
+        return self.mentions[:: len(self.mentions) // _SURVEYED + 1]
+
+
+@dataclass(eq=False)
+class _Offer:
+    group: _Group
+    column: Column
+    text: str
+    worth: float
+    shown: list[Mention]
 
 
 def about_columns(findings: Findings) -> Questionnaire | None:
     start = findings.site.start
     quote = Quoter(start.url if start else "")
-    families: dict[str, list[Offer]] = defaultdict(list)
-    for offer in worthiest_columns(findings, quote):
-        if not findings.advice.about(offer.group.cls, "column").keys() >= set(offer.ids):
+    families: dict[str, list[_Offer]] = defaultdict(list)
+    for offer in _within_room(findings, quote):
+        if offer.column.id not in findings.advice.about(offer.group.cls, "column"):
             families[findings.advice.key_for(offer.group.cls).id].append(offer)
     parts: list[str | Question] = []
     for family, offers in families.items():
@@ -61,7 +112,7 @@ def about_columns(findings: Findings) -> Questionnaire | None:
 
 
 def _family_parts(
-    family: str, offers: Sequence[Offer], findings: Findings, quote: Quoter, room: int
+    family: str, offers: Sequence[_Offer], findings: Findings, quote: Quoter, room: int
 ) -> Iterator[str | Question]:
     properties = properties_for(family, findings.vocabulary)
     if len(properties) > _MANY:  # leave out those of the subclasses that no table has
@@ -78,19 +129,140 @@ def _family_parts(
         where = "in lists like that on" if first.row else "on their own pages, like"
         things = "; ".join(f"{n} {quote(x.name, 40)}" for n, x in enumerate(own[0].shown, 1))
         yield (
-            f"## {len(group.things)} of {local_name(group.cls)} {where} "
+            f"## {len(group.mentions)} of {local_name(group.cls)} {where} "
             f"{quote(path_of(first.host.url), 40)}\nThings: {things}"
         )
         for offer in own:
             sure = [names[iri] for iri in _named_by_its_label(offer) if iri in names]
-            answered = findings.advice.about(family, "column")
-            lesson, *twins = (Lesson(key, "column", "", x) for x in offer.ids if x not in answered)
-            yield Question(offer.text, choices, lesson, sure, twins=twins)
+            yield Question(offer.text, choices, Lesson(key, "column", "", offer.column.id), sure)
 
 
-def _named_by_its_label(offer: Offer) -> list[str]:
+def _named_by_its_label(offer: _Offer) -> list[str]:
     how, label, _ = offer.column.source.key
     named = offer.group.meanings.named(label, how, offer.group.mentions[0].host)
     is_sure = how == "label" and offer.column.part == WHOLE and max(named.values(), default=0) >= 1
     has_parts = len(offer.column.source.columns()) > 2
     return [each.prop.iri for each in named] if is_sure and not has_parts else []
+
+
+def _within_room(findings: Findings, quote: Quoter) -> list[_Offer]:
+    """The worthiest columns, in their order. No column's advice changes the choice."""
+    offers: dict[tuple[object, str], _Offer] = {}
+    for group in _groups(findings):
+        for offer in _offers(group, findings, quote):
+            offers.setdefault((findings.advice.key_for(group.cls), offer.column.id), offer)
+    kept, headed, room = set(), set(), ROOM_FOR_COLUMNS
+    for offer in sorted(offers.values(), key=lambda offer: -offer.worth):
+        if (room := room - len(offer.text) - _HEADING_SIZE * (offer.group not in headed)) < 0:
+            break
+        kept.add(offer)
+        headed.add(offer.group)
+    return [offer for offer in offers.values() if offer in kept]
+
+
+def _groups(findings: Findings) -> list[_Group]:
+    vocabulary, key_for = findings.vocabulary, findings.advice.key_for
+    found: dict[object, list[tuple[str, Mention]]] = defaultdict(list)
+    for thing in findings.things.all:
+        for mention in (each for each in thing.mentions if each.row or each.page is each.host):
+            found[key_for(thing.broad_class), layout_of(mention)].append(
+                (thing.broad_class, mention)
+            )
+    groups = []
+    for pairs in sorted(found.values(), key=len, reverse=True)[:_MAX_LAYOUTS]:
+        cls = Counter(cls for cls, _ in pairs).most_common(1)[0][0]
+        mentions = sorted((x for _, x in pairs), key=lambda x: (x.host.key, x.cell.start))
+        groups.append(_Group(cls, mentions, Meanings(Destinations(cls, vocabulary), vocabulary)))
+    return [group for group in groups if group.meanings.destinations.by_property]
+
+
+def _offers(group: _Group, findings: Findings, quote: Quoter) -> Iterator[_Offer]:
+    sample, site = group.sample, findings.site
+    kept = usual_labels(sample, group.meanings, site)
+    sources = sources_of(sample, group.meanings, site, kept)
+    sources = [each for each in sources if len(each.facts) >= _MIN_FILLED * len(sample)]
+    shown = _fullest(sample, sources)
+    seen: list[Content] = [{each: (each.name,) for each in sample}]
+    for source in sorted(sources, key=_place_on_the_page):
+        is_first = True
+        for column in filter(_is_worth_asking, source.columns()):
+            cells = {x: facts for x in sample if (facts := column.facts_of(x))}
+            content = {x: texts for x in cells if any(texts := tuple(map(_text, cells[x])))}
+            is_labelled = is_first and source.key.how == "label"
+            is_new = is_labelled or not any(_repeats(content, other) for other in seen)
+            if is_new and content and len(content) >= _MIN_FILLED * len(sample):
+                seen.append(content)
+                cells, share = {x: cells[x] for x in content}, len(content) / len(sample)
+                values = _values(cells, shown, quote)
+                text = f"{share:.0%} {_title(column, cells, quote, is_first=is_first)}: {values}"
+                worth = _worth(column, cells, group) * share * math.sqrt(len(group.mentions))
+                yield _Offer(group, column, text, worth, shown)
+                is_first = False
+
+
+def _is_worth_asking(column: Column) -> bool:
+    """A date gives its year too, and the scraps of running text are no values."""
+    source = column.source
+    if column.part == "year":
+        return len(Column(source, "date").cells()) < 0.8 * len(column.cells())
+    if column.shape == TEXT:
+        return 2 * sum(len(source.facts[x]) > 3 for x in source.sample) < len(source.sample)
+    return not column.part or source.key.how != "time"
+
+
+def _repeats(content: Content, other: Content) -> bool:
+    return sum(other.get(mention) == texts for mention, texts in content.items()) >= 0.8 * len(
+        content
+    )
+
+
+def _fullest(sample: Sequence[Mention], sources: Sequence[Source]) -> list[Mention]:
+    """From each third of the sample, the one that has the most columns."""
+    size = math.ceil(len(sample) / _SAMPLES)
+    parts = (sample[start : start + size] for start in range(0, len(sample), size))
+    return [max(part, key=lambda x: sum(x in source.facts for source in sources)) for part in parts]
+
+
+def _place_on_the_page(source: Source) -> tuple[bool, bool]:
+    return source.key.how in ("meta", "script"), source.key.how == "piece"
+
+
+def _worth(column: Column, cells: dict[Mention, list[Fact]], group: _Group) -> float:
+    how, label, _ = column.source.key
+    is_constant = len(cells) > 2 and len({_text(facts[0]) for facts in cells.values()}) == 1
+    is_named = bool(group.meanings.named(label, how, group.mentions[0].host))
+    is_many = sum(len(facts) > 5 for facts in cells.values()) > len(cells) / 2
+    worth = _WORTH.get(how, 1) * (1 + is_named) * (0.7 if column.part else 1)
+    return worth * (0.2 if is_constant and not is_named else 1) * (0.6 if is_many else 1)
+
+
+def _title(
+    column: Column, cells: dict[Mention, list[Fact]], quote: Quoter, *, is_first: bool
+) -> str:
+    part = f"part, {column.part}" if column.part else ""
+    if not is_first:
+        return part
+    fact = column.source.facts[next(iter(cells))][0]
+    how, label, _ = column.source.key
+    words = [_KINDS.get(how, how), quote(fact.label, 30) * bool(label)]
+    words += [f"of class {quote(fact.hint.partition(',')[0], 24)}"] * bool(fact.hint and not label)
+    return " ".join(filter(None, words)) + f", its {column.part}" * bool(part)
+
+
+def _values(cells: dict[Mention, list[Fact]], shown: list[Mention], quote: Quoter) -> str:
+    numbered = [(f"{n} ", x) for n, x in enumerate(shown, 1) if x in cells]
+    numbered += [("", x) for x in cells if x not in shown]
+    values: dict[str, str] = {}
+    for number, mention in numbered:
+        first, *more = cells[mention]
+        is_link = first.text and any(is_web(url) for _, url in first.links)
+        remarks = " (link)" * bool(is_link) + f" +{len(more)}" * bool(more)
+        text = quote(_text(first), _MAX_VALUE)
+        values.setdefault(text, f"{number}{text}{remarks}")
+    is_long = sum(map(len, list(values)[:_SAMPLES])) > 2 * _MAX_VALUE
+    is_constant = len(values) == 1 and len(cells) > 2
+    return "; ".join(list(values.values())[: _SAMPLES - is_long]) + " for all" * is_constant
+
+
+def _text(fact: Fact) -> str:
+    return fact.text or fact.image or next((url for _, url in fact.links), "")

@@ -13,7 +13,7 @@ from ontocrawl.lessons import IGNORED, Lesson
 from ontocrawl.ontology.model import local_name
 from ontocrawl.text.text import plain
 
-MAX_TEXTS, _MAX_SUBCLASSES, _SURVEYED = 30, 60, 300
+MAX_TEXTS, _MAX_SUBCLASSES, _SURVEYED = 40, 60, 300
 _ROOM = 1500
 _TELLING = {
     "heading": 1.3,
@@ -68,9 +68,7 @@ def _shared_texts(things: list[Thing], findings: Findings) -> list[tuple[str, st
     def weight(key: str) -> float:
         kind, text = written[key]
         resembles = classes.best(text) * (counts[key] > 1 or text.count(" ") < 2)
-        is_about_another = not resembles and findings.things.named_in(text)
-        telling = 0 if is_about_another else _TELLING.get(kind, 0.3)
-        return math.sqrt(counts[key]) * (3 * resembles + telling)
+        return math.sqrt(counts[key]) * (3 * resembles + _TELLING.get(kind, 0.3))
 
     worded = (x for x in counts if x[2:] and x.count(" ") < 6 and not any(map(str.isdigit, x[:2])))
     shared = [x for x in worded if weight(x) > 1.4 and not findings.things.named(x)]

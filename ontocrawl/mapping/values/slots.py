@@ -69,8 +69,6 @@ class Filler:
         advised = list(self._advised(sources, scored))
         defying = list(_defying(scored, advised, self._advised_sources))
         own = [x for x in scored if x[1].column.source.id not in self._advised_sources]
-        # The advisor has seen the worthiest columns, so a guess at another is seldom right.
-        own = [x for x in own if x[1].trust or not self._advice]
         for score, pairing in (*_followed(advised, defying), *_chosen([*own, *defying])):
             column, destination = pairing.column, pairing.destination
             is_usual = in_its_usual_unit(column, destination)

@@ -16,6 +16,11 @@ def commands_for(portal: Portal, workspace: Path, output: str, stopped_by: str) 
         values = getattr(portal, name)
         for value in values if name in LISTS else filter(None, [values]):
             crawling += [f"--{name}", value]
+    if not portal.config:
+        expect = ",".join(f"{cls}={least}" for cls, least in portal.expect)
+        said = {"expect": expect, "advisor": portal.advisor, "advisor-model": portal.advisor_model}
+        crawling += (x for name, value in said.items() if value for x in (f"--{name}", value))
+        crawling += ["--forms"] * portal.forms
     spent = (name for name in _BUDGETS if stopped_by.startswith(name))
     budget = (x for name in spent for x in (f"--{name.replace('_', '-')}", _tenfold(portal, name)))
     return Commands(

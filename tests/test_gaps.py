@@ -13,6 +13,8 @@ from sites import COURSES, PEOPLE, Website, attribute, bullets, classes, fields,
 
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.model import Commands
+from ontocrawl.hints import WORKSPACE, commands_for
+from ontocrawl.portals import Portal
 
 TERMS = classes("Course") + attribute("credits", "Course", "integer")
 LISTED = table(["Course", "Credits"], [(name, n + 1) for n, name in enumerate(COURSES)])
@@ -89,3 +91,8 @@ def test_review_shows_them(run, portal):
     run.graph()
     with reviewing(run) as app:
         assert "No Course was found" in app.request("GET", app.portal)[1]
+
+
+def test_a_suggested_crawl_keeps_the_gates():
+    portal = Portal("http://x.test/", "education", expect=(("Course", 40), ("Person", 2)))
+    assert " --expect Course=40,Person=2 " in commands_for(portal, WORKSPACE, "", "").crawl()

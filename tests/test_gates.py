@@ -13,6 +13,7 @@ SHAPES = f"""@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix : <{S}> .
 def crawl(run, gates):
     (run.folder / "shapes.ttl").write_text(SHAPES)
     (run.folder / "astray.ttl").write_text(SHAPES.replace("terms#", "terms/"))
+    (run.folder / "pattern.ttl").write_text(SHAPES.replace("sh:maxInclusive 10", 'sh:pattern "("'))
     entry = f'[portals.school]\nurl = "{run.portal.url}"\nontology = "{SCHOOL}"\n{gates}'
     (run.folder / "portals.toml").write_text(entry)
     return run.ontocrawl("crawl", "--config", "portals.toml", "-o", "out.nt", *UNTHROTTLED)
@@ -52,6 +53,7 @@ def test_a_failure_keeps_the_old_graph_and_names_the_cause(run, portal, gates, l
         ("expect = 5", "write expect as"),
         (f'shapes = "{SCHOOL}"', "holds no SHACL shapes"),
         ('shapes = "astray.ttl"', "targets no class of the ontology"),
+        ('shapes = "pattern.ttl"', "pattern.ttl has the faulty sh:pattern '('"),
         ('shapes = "gone.ttl"', "gone.ttl"),
     ],
 )

@@ -340,3 +340,10 @@ def test_a_struck_name_is_no_value():
 
 def test_a_suffix_belongs_to_its_name():
     assert split_names("John Smith, Jr., Ana Reis") == ["John Smith Jr.", "Ana Reis"]
+
+
+def test_a_longer_name_does_not_mention_the_thing_whose_name_it_holds():
+    rows = [(name, f"Applied {course}") for name, course in zip(PEOPLE, COURSES, strict=True)]
+    site = Website().section("People", table(["Name", "Item"], rows))
+    result = site.catalogue("Courses", dict.fromkeys(COURSES, "")).read(SCHOOL)
+    assert (sorted(COURSES), []) == (result.instances()["Course"], result.related("taughtBy"))

@@ -214,6 +214,8 @@ def test_it_applies_at_once_and_a_redesign_is_an_error_that_names_it(run, portal
     run.crawl()
     mended = run.ontocrawl("teach", "berths", *BERTH_RULE[:-1], "credits=dd b")
     assert "credits 5 of 5, on the pages of the crawl that failed" in mended.output
+    assert run.ontocrawl("export", "-o", "out.nt").returncode == 6
+    assert (run.folder / "out.nt").read_bytes() == before
     assert facts(run.graph(), S.credits) == expected
     assert run.ontocrawl("teach", "berths", "--forget").returncode == 0
     assert labels(run.graph(force="true"), S.Course) == []

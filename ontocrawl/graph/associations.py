@@ -144,5 +144,6 @@ def _mentioned(fact: Fact, things: Things, site: Site) -> Iterator[tuple[Thing, 
             found += whole * (len(whole) == 1)
         else:
             named = (things.named(clean_name(name)) for name in split_names(text))
-            found += [*(each[0] for each in named if len(each) == 1), *things.named_in(text)]
+            found += (each[0] for each in named if len(each) == 1)
+            found += (x for x in things.named_in(text) if not things.is_outgrown_by(x, text))
     yield from ((thing, kind) for thing in dict.fromkeys(found))

@@ -1,5 +1,6 @@
 """What a graph must meet before it may replace the last: least counts, and SHACL shapes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
@@ -65,6 +66,11 @@ def _read_shapes(path: Path, crop: Crop) -> Graph:
     targets = sorted(map(str, shapes.objects(None, SH.targetClass)))
     if targets and crop.ontology.classes.keys().isdisjoint(targets):
         raise InputError(f"{path} targets no class of the ontology, but such as {targets[0]}")
+    for pattern in map(str, shapes.objects(None, SH.pattern)):
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise InputError(f"{path} has the faulty sh:pattern {pattern!r}: {error}") from None
     _validated(Graph(), shapes, is_trial=True)
     return shapes
 

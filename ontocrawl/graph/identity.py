@@ -48,6 +48,13 @@ class Things:
         found = (self._by_name.exactly(name) for name in self._by_name.names_in(text))
         return [named[0] for named in found if len(named) == 1]
 
+    def is_outgrown_by(self, thing: Thing, text: str) -> bool:
+        """Whether the text is a longer name, as "Applied Optics" is beside "Optics"."""
+        if thing.broad_class in self._vocabulary.person_classes or not text.istitle():
+            return False
+        rest = text.removesuffix(f" {thing.name}").removeprefix(f"{thing.name} ")
+        return rest.isalpha() and not self._vocabulary.classes("en").best(rest)
+
     def place(self, mention: Mention, table: Table) -> Thing | None:
         """Join a mention to the thing that it is, or make one.
 

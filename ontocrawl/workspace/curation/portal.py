@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from ontocrawl.errors import InputError
+from ontocrawl.errors import GateError, InputError
 from ontocrawl.graph.changes import Changes, changes_between
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.findings import Findings
@@ -16,6 +16,7 @@ from ontocrawl.graph.gates import Gates
 from ontocrawl.graph.index import EntityIndex, Origin
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.rows import readable_name
+from ontocrawl.graph.rule_reports import rule_reports
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.graph.validation import Validation
@@ -161,6 +162,11 @@ class StoredPortal:
         )
 
     def check_gates(self, entities: Sequence[Entity]) -> None:
+        # A rule that was mended for a redesign does not fit the pages from before it.
+        for rule in () if self.reading.is_stored else rule_reports(self.reading.findings):
+            if fault := rule.has_pages and rule.fault():
+                cause = f"the rule {rule.name!r} does not match the stored pages: {fault}"
+                raise GateError(f"{self.name}: {cause}; crawl again, or mend the rule")
         Gates(dict(self.portal.expect), self.portal.shapes, self.crop).check(entities, self.name)
 
     @cached_property

@@ -21,6 +21,7 @@ _COMPONENTS: dict[str, dict[str, object]] = {
         "ontocrawl.middlewares.retry_after.RetryAfterMiddleware": 560,
         "ontocrawl.middlewares.cookies.OfflineCookiesMiddleware": 700,
         "ontocrawl.middlewares.login.LoginMiddleware": 710,
+        "ontocrawl.middlewares.shells.ShellMiddleware": 950,
     },
     "DOWNLOAD_HANDLERS": {
         **dict.fromkeys(("file", "data", "ftp", "s3")),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from ontocrawl.crawl.recrawl import EMPTIED, NOT_REACHED
+from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import Navigator
 from ontocrawl.navigation.scope import ACTION
@@ -84,6 +85,8 @@ class Fetching:
             self.pages.add(visit.number, final_url, visit.observation)
             self.navigator.learn(lead, visit.observation)
         elif visit.problem:
+            if visit.problem == NOT_HTML:
+                self.navigator.scope.files.close(lead.url)
             self.navigator.frontier.report(lead, productive=False)
 
     def _count(self, visit: Visit, *, is_kept: bool) -> None:

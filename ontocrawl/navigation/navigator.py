@@ -99,6 +99,7 @@ class Navigator:
         if lead.is_start:
             self._site_name = site_name(page)
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
+        self.scope.files.learn(page)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
         self.sampler.learn(lead, page)
@@ -227,6 +228,8 @@ class Navigator:
             self.frontier.offer(lead)
 
     def _is_void(self, lead: Lead) -> bool:
+        if self.scope.files.is_file(lead.url):
+            return True
         return self._aliases.is_known(lead) or self.sampler.leaves(lead)
 
     def _offer_sitemaps(self, urls: list[str], parent: str) -> None:

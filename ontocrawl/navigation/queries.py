@@ -3,16 +3,115 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import parse_qsl, urlsplit
+from enum import Enum, auto
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from ontocrawl.navigation.orders import says_order, words_of
-from ontocrawl.text.paging import reading_words
+from ontocrawl.navigation.orders import is_order, says_order, words_of
+from ontocrawl.text.paging import paging_words, reading_words
 
 _GRAPHQL_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\])*+"|\w+|[{}]')
 _MULTIPART_FIELD = re.compile(r'; name="([^"]*)"\r\n\r\n(.*)\r\n')
 _WRITES = ("add", "save", "delete", "remove", "update", "create", "set")
 _OPERATIONS = ("operationName", "action", "method", "op", "operation", "cmd", "command", "task")
 _PAGE_KEYS = ("page", "paged", "offset", "start", "from", "skip", "cursor", "after")
+_PAGER = re.compile(r"\bpag(?:e|er|ing|inat\w+)\b")
+_EVENT_TARGET, _EVENT_ARGUMENT = "__EVENTTARGET", "__EVENTARGUMENT"
+_MAX_EVENT_LENGTH = 200
+_OF_ANY_API = frozenset(("api", "json", "ajax", "rest", "data", "rsc"))
+
+
+class Press(Enum):
+    """What was pressed last. The less is known of it, the less may be asked for after it."""
+
+    NONE = auto()
+    MORE = auto()
+    TAB = auto()
+    NEXT = auto()
+    NUMBER = auto()
+    ROW = auto()
+    UNKNOWN = auto()
+
+
+class ScriptRequests:
+    """Judges the requests of one page."""
+
+    def __init__(self, url: str) -> None:
+        self._url, self._press = url, Press.NONE
+        self._paths = {url.partition("?")[0]}
+        self._words = _words_in(url)
+
+    @property
+    def is_paging(self) -> bool:
+        return self._press in (Press.NEXT, Press.NUMBER)
+
+    def expect(self, press: Press, caption: str = "") -> None:
+        self._press = press
+        self._words |= _words_in(caption) if press is Press.ROW else set()
+
+    def is_read(self, method: str, url: str, body: bytes, headers: Mapping[str, str]) -> bool:
+        """For a request for data."""
+        if method == "POST" and self.is_post_back(url, body):
+            return True
+        if method == "POST":
+            is_plain = is_query(url, body, headers)
+        else:
+            is_plain = method in ("GET", "HEAD") and not is_order(url)
+        if not (is_plain and self._fits_the_press(method, url, body)):
+            return False
+        self._paths.add(url.partition("?")[0])
+        self._words |= _words_in(url)
+        if self.is_paging and asks_for_a_page(url, body):
+            self._press = Press.NONE  # its new rows may ask for what they need
+        return True
+
+    def is_post_back(self, url: str, body: bytes) -> bool:
+        """Whether a pager sends the page's form to the page itself, and says that it pages."""
+        if not (self.is_paging and self._is_own(url)):
+            return False
+        fields = next(_calls(body.decode(errors="replace")))
+        short = {k: str(v) for k, v in fields.items() if len(str(v)) < _MAX_EVENT_LENGTH}
+        event = [short.get(key, "") for key in (_EVENT_TARGET, _EVENT_ARGUMENT, *_OPERATIONS)]
+        said = words_of(re.sub(r"[\d_]", " ", " ".join(event)))
+        if "_method" in fields or is_order(url):
+            return False
+        if any(word in _WRITES or says_order("", word) for word in said.split()):
+            return False
+        if short.get(_EVENT_TARGET):  # the control that was pressed names itself
+            return self._press is Press.NUMBER or bool(_PAGER.search(said)) or "next" in said
+        keys = words_of(re.sub(r"[\d_]", " ", " ".join(short)))
+        is_paging = _PAGER.search(f"{keys} {said}") or asks_for_a_page(url, body)
+        return bool(is_paging) and set(keys.split()).isdisjoint(_WRITES)
+
+    def is_further_page(self, url: str) -> bool:
+        """For an address that a pager wanted to go to."""
+        is_pager = self.is_paging or self._press is Press.MORE
+        return is_pager and not is_order(url) and (asks_for_a_page(url, b"") or self._is_known(url))
+
+    def _fits_the_press(self, method: str, url: str, body: bytes) -> bool:
+        if self._press is Press.UNKNOWN:
+            return url.partition("?")[0] in self._paths and asks_for_a_page(url, body)
+        if method == "POST" or self._press in (Press.NONE, Press.MORE, Press.TAB):
+            return True
+        return self._is_known(url) or (self._press is not Press.ROW and asks_for_a_page(url, body))
+
+    def _is_known(self, url: str) -> bool:
+        """Whether it has no word but those that the page has asked with, and words of reading."""
+        reading = (reading_words(x) for x in ("details", "neutral", "query_verbs", "query_options"))
+        known = self._words.union(_OF_ANY_API, paging_words("unit"), *reading)
+        return all({word, f"{word}s"} & known for word in _words_in(url))
+
+    def _is_own(self, url: str) -> bool:
+        """A folder's form names the default document in it."""
+        own, other = urlsplit(self._url), urlsplit(url)
+        folder = other.path.rpartition("/")[0] + "/"
+        is_default = re.search(r"/(?:default|index)\.\w+$", other.path, re.IGNORECASE)
+        return own.netloc == other.netloc and own.path in (other.path, is_default and folder)
+
+
+def _words_in(address: str) -> set[str]:
+    """Without identifiers, which have digits or are single letters."""
+    words = words_of(unquote(address).replace("_", " ")).split()
+    return {word for word in words if word.isalpha() and word[1:]}
 
 
 def is_query(url: str, body: bytes, headers: Mapping[str, str]) -> bool:

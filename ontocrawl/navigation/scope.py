@@ -1,22 +1,16 @@
 """The portal's boundary."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from ontocrawl.errors import InputError
 from ontocrawl.navigation.domains import share_a_domain
+from ontocrawl.navigation.endings import FileEndings
 from ontocrawl.navigation.orders import is_order
 from ontocrawl.page.patterns import Pattern, read_patterns, split_address
 from ontocrawl.page.urls import is_web
 
-_FILE = re.compile(
-    r"\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|ps|epub|txt|csv|tsv|json|xml|rss|atom|bib|ris|ics|vcf"
-    r"|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|exe|msi|dmg|deb|rpm|apk|iso|bin|css|woff2?|ttf"
-    r"|jpe?g|png|gif|svg|webp|avif|bmp|ico|tiff?|mp[34]|m4[av]|ogg|wav|avi|mov|webm|mkv|wmv)$",
-    re.IGNORECASE,
-)
 _MAX_REPEATS = 3
 OUTSIDE, ACTION, NO_PAGE = "outside the portal", "an action", "not a page"
 
@@ -38,6 +32,7 @@ class Scope:
         self._allowed = read_patterns(allow, "allow")
         self._denied = read_patterns(deny, "deny")
         self._trusted = read_patterns(trust, "trust")
+        self.files = FileEndings()
         self.move_to(start)
         if self.is_denied(start):
             raise InputError(f"deny={','.join(deny)} rules out the start page {start}")
@@ -68,7 +63,7 @@ class Scope:
         """Why no link to it is followed, if none is."""
         if url not in self:
             return OUTSIDE
-        return "" if is_page(url) else NO_PAGE
+        return "" if self.files.may_be_page(url) and not _is_circular(url) else NO_PAGE
 
     def sister_host(self, url: str) -> str | None:
         """The URL's host, if it lies outside the portal but shares its domain."""
@@ -82,8 +77,7 @@ def _covers(patterns: Sequence[Pattern], url: str) -> bool:
     return any(pattern.covers(split_address(url)) for pattern in patterns)
 
 
-def is_page(url: str) -> bool:
-    """False for downloads, and for paths that relative links have sent round in circles."""
-    path = urlsplit(url).path
-    repeats = Counter(filter(None, path.split("/")))
-    return not _FILE.search(path) and max(repeats.values(), default=0) <= _MAX_REPEATS
+def _is_circular(url: str) -> bool:
+    """Whether relative links have sent its path round in circles."""
+    repeats = Counter(filter(None, urlsplit(url).path.split("/")))
+    return max(repeats.values(), default=0) > _MAX_REPEATS

@@ -1,6 +1,7 @@
 """Pages that stand in the place of the one that was asked for."""
 
 import re
+from functools import cache
 
 from ontocrawl.page.model import CHROME, HEADING, HIDDEN, UNSEEN, Observation
 from ontocrawl.page.tree import Node, Page
@@ -56,8 +57,17 @@ def _is_placeholder(node: Node, page: Page) -> bool:
     is_box = node.tag in ("div", "section") and node.element.get("id")
     if not (is_list or is_box or node.tag == "main" or "-" in node.tag):
         return False
-    texts = (plain(span.text) for span in page.observation.spans[node.start : node.end])
-    return all(not text or text.startswith(tuple(in_any_language("loading"))) for text in texts)
+    spans = page.observation.spans[node.start : node.end]
+    return all(not plain(span.text) or says_loading(span.text) for span in spans)
+
+
+def says_loading(text: str) -> bool:
+    return len(text) < MAX_SHELL_TEXT and plain(text).startswith(_loading_words())
+
+
+@cache
+def _loading_words() -> tuple[str, ...]:
+    return tuple(in_any_language("loading"))
 
 
 def passing_notice(page: Page, link_text: str, *, was_redirected: bool) -> str:

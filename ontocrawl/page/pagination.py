@@ -20,7 +20,7 @@ _CURRENT = re.compile(r"current|active|selected|\bon\b|\bcur\b|\bact\b", re.IGNO
 _NEXT_IN_MARKUP = re.compile(
     r"(?<![a-z])next(?![a-z])|[a-z]Next|nextpage|pagenext|load-?_?more", re.IGNORECASE
 )
-_NOT_PAGING = re.compile(r"carousel|slide|gallery|calendar|disabled(?!:)|month", re.IGNORECASE)
+NOT_PAGING = re.compile(r"carousel|slide|gallery|calendar|disabled(?!:)|month", re.IGNORECASE)
 _PAGE_IN_ADDRESS = re.compile(
     r"(?:pag(?:e|ina|ed)|seite|strona|offset|start|skip|cursor|after|from|[?&/_-]p[gn]?)[=/_-]?\d|page",
     re.IGNORECASE,
@@ -93,7 +93,7 @@ def _says_next(page: Page, link: Link) -> float:
     if is_icon:
         markup += " " + page.observation.spans[link.span].image.rpartition("/")[2]
         said = direction(get("title") or get("aria-label") or "") or said
-    if said == "back" or _NOT_PAGING.search(markup):
+    if said == "back" or NOT_PAGING.search(markup):
         return 0.0
     score = {"next": 2.5, "more": 1.5, "arrow": 1.0, "double arrow": 0.5}.get(said, 0.0)
     score += 2.0 * ("next" in get("rel", "").lower().split()) + bool(_NEXT_IN_MARKUP.search(markup))

@@ -21,6 +21,7 @@ from ontocrawl.crawl.portal_route import PortalRoute
 from ontocrawl.crawl.protocols import Crawl, Route
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError, StorageError
+from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP
 from ontocrawl.page.decoding import decode, is_html, may_be_html
@@ -66,7 +67,7 @@ class PortalSpider(Spider):
     route: Route
     status: Status
     """Those of its crawl. A component takes only the ones that it needs."""
-    _scripts: Scripts
+    scripts: Scripts
     _last_progress = 0.0
     _writes_output = False
     """False for a crawl that was handed in: whoever opened it writes its graph."""
@@ -84,7 +85,7 @@ class PortalSpider(Spider):
         gc.set_threshold(*_COLLECTION_THRESHOLDS)
         atexit.register(gc.freeze)  # or it would take them all apart on exit
         spider._last_progress = time.monotonic()
-        spider._scripts = Scripts(crawler, crawl.inputs, crawl.route.notes)
+        spider.scripts = Scripts(crawler, crawl.inputs, crawl.route.notes)
         crawler.signals.connect(spider._skip_downloads, signals.headers_received)
         crawler.signals.connect(spider._spider_error, signals.spider_error)
         crawler.signals.connect(spider._idle, signals.spider_idle)
@@ -135,7 +136,7 @@ class PortalSpider(Spider):
         content_type = _header(headers, "Content-Type")
         charset, html = decode(response.body, content_type)
         if not is_html(html, content_type):
-            route.record(Visit(lead, url, "not HTML"))
+            route.record(Visit(lead, url, NOT_HTML))
             return None
         if count_parts(html) > self.settings.getint("ONTOCRAWL_MAX_TAGS"):
             self._lose(Visit(lead, url, TOO_DENSE))
@@ -144,12 +145,10 @@ class PortalSpider(Spider):
         page = parse_page(html := hide(html), url, charset)
         sent = _header(headers, "Refresh"), _header(headers, "Link")
         page.observation.links += header_links(url, *map(hide, sent)) if any(sent) else ()
-        validators, problem = (_header(headers, "ETag"), _header(headers, "Last-Modified")), ""
-        if hide(validators[0]) != validators[0]:
+        page, html, problem, is_scripted = await self.scripts.run(page, html)
+        validators = _header(headers, "ETag"), _header(headers, "Last-Modified")
+        if is_scripted or hide(validators[0]) != validators[0]:
             validators = "", ""
-        if self._scripts.are_needed(page):
-            validators = "", ""  # they say nothing about what its scripts fetch
-            page, html, problem = await self._scripts.run(page, html)
         if notice := not problem and passing_notice(
             page, lead.text, was_redirected=url != lead.url
         ):

@@ -1,25 +1,72 @@
 """Decide which pages go through the browser."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.protocols import Notes
-from ontocrawl.page.model import Link
+from ontocrawl.page.model import CHROME, Link
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import count_parts, parse_page
+from ontocrawl.page.signs import script_signs
 from ontocrawl.page.tree import Page
-from ontocrawl.page.urls import Resolver, folder_of
+from ontocrawl.page.urls import Resolver, folder_of, is_in_page
 from ontocrawl.spiders.problems import TOO_DENSE
+from ontocrawl.spiders.shells import Shells
 
 if TYPE_CHECKING:
     from ontocrawl.crawl.browser.browser import Browser
 
 MAX_IN_VAIN = 3
 """After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
+MAX_TRIALS_IN_VAIN = 10
+_MAX_REMEMBERED_TEXTS = 50_000
+
+
+class Outcome(NamedTuple):
+    page: Page
+    html: str
+    problem: str = ""
+    is_scripted: bool = True
+    """Whether it may change though the HTML that was sent does not."""
+
+
+class Trials:
+    """Learns for which templates the browser pays, among pages that have content without it."""
+
+    def __init__(self) -> None:
+        self._credit: Counter[tuple[str, str]] = Counter()
+        """By sign and folder. One page is tried; each that shows more pays for a few others."""
+        self._failures: Counter[str] = Counter()
+        self._paying: set[str] = set()
+        self._added: set[str] = set()
+
+    def are_worth(self, signs: Iterable[str], folder: str) -> bool:
+        may_try = self._failures[""] < MAX_TRIALS_IN_VAIN
+        return any(
+            self._credit[sign, folder] >= 0
+            and (sign in self._paying or (may_try and self._failures[sign] < 2))
+            for sign in signs
+        )
+
+    def shows_more(self, sent: Page, rendered: Page) -> bool:
+        """A banner that scripts add to every page is more only once."""
+        new = _content(rendered) - _content(sent)
+        is_more = len(new - self._added) > 1 or sum(map(len, new - self._added)) > 100
+        if len(self._added) < _MAX_REMEMBERED_TEXTS:
+            self._added |= new
+        return is_more
+
+    def learn(self, signs: Iterable[str], folder: str, *, has_paid: bool) -> None:
+        self._failures[""] += not has_paid and self._paying.isdisjoint(signs)
+        for sign in signs:
+            self._credit[sign, folder] += MAX_IN_VAIN if has_paid else -1
+            self._failures[sign] += not has_paid
+            self._paying.update([sign] * has_paid)
 
 
 class Scripts:
@@ -29,55 +76,104 @@ class Scripts:
         self._browser: Browser | None = None
         self._in_vain: Counter[str] = Counter()
         self._worthwhile: set[str] = set()
+        self._trials, self.shells = Trials(), Shells()
         crawler.signals.connect(self._close, signals.spider_closed)
 
-    def are_needed(self, page: Page) -> bool:
-        mode = self._inputs.render
-        if mode == "always" or not page.has_scripts:
-            return page.has_scripts
-        if not is_shell(page):
-            return False
-        if mode == "never":
-            self._tally.miss("render is set to never")
-            return False
-        folder = folder_of(page.observation.url)
-        if folder not in self._worthwhile and self._in_vain[folder] >= MAX_IN_VAIN:
-            self._tally.miss("it added nothing to others in that folder; render=always runs it")
-            return False
-        return True
+    async def run(self, page: Page, html: str) -> Outcome:
+        """The page as its scripts leave it, if they are needed and can be run."""
+        mode, url = self._inputs.render, page.observation.url
+        as_sent = Outcome(page, html, is_scripted=False)
+        if not page.has_scripts:
+            return as_sent
+        is_route = "#" in url and not is_in_page(url)
+        if mode != "never" and (mode == "always" or is_route):
+            return await self._rendered(page, html)
+        if is_shell(page):
+            return await self._rendered(page, html) if self._may_fill(url) else as_sent
+        signs = script_signs(page, html) if mode == "auto" else frozenset()
+        if not self._trials.are_worth(signs, folder_of(url)):
+            return as_sent
+        return await self._tried(page, html, signs)
 
-    async def run(self, page: Page, html: str) -> tuple[Page, str, str]:
-        """The page and its HTML as its scripts leave them, or as they were and the problem."""
-        from ontocrawl.crawl.browser.browser import Browser, RenderError
+    def _may_fill(self, url: str) -> bool:
+        folder = folder_of(url)
+        if self._inputs.render == "never":
+            self._tally.miss("render is set to never")
+        elif folder not in self._worthwhile and self._in_vain[folder] >= MAX_IN_VAIN:
+            self._tally.miss("it added nothing to others in that folder; render=always runs it")
+        else:
+            return True
+        return False
+
+    async def _tried(self, page: Page, html: str, signs: frozenset[str]) -> Outcome:
+        from ontocrawl.crawl.browser.browser import NoBrowserError, RenderError
+
+        folder = folder_of(page.observation.url)
+        try:
+            outcome, asked = await self._render(page, html)
+        except RenderError as error:
+            self._tally.miss(str(error))
+            self._trials.learn(signs, folder, has_paid=False)
+            problem = "" if isinstance(error, NoBrowserError) else _needs_scripts(error)
+            return Outcome(page, html, problem)
+        has_paid = self._trials.shows_more(page, outcome.page)
+        self._trials.learn(signs, folder, has_paid=has_paid)
+        if has_paid or _content(outcome.page) > _content(page):
+            return outcome
+        return Outcome(page, html, is_scripted=bool(asked))
+
+    async def _rendered(self, page: Page, html: str) -> Outcome:
+        from ontocrawl.crawl.browser.browser import RenderError
+
+        url = page.observation.url
+        try:
+            outcome, asked = await self._render(page, html)
+        except RenderError as error:
+            self._tally.miss(str(error))
+            return Outcome(page, html, _needs_scripts(error))
+        before, after = page.observation, outcome.page.observation
+        if asked or len(after.spans) > len(before.spans) or len(after.links) > len(before.links):
+            self._worthwhile.add(folder_of(url))
+        else:
+            self._in_vain[folder_of(url)] += 1
+        return outcome
+
+    async def _render(self, page: Page, html: str) -> tuple[Outcome, list[str]]:
+        """With the addresses of the data that it asked the portal for."""
+        from ontocrawl.crawl.browser.browser import Browser
 
         self._browser = self._browser or Browser(
             self._crawler, self._inputs.portal.scope().is_trusted
         )
         url, hide = page.observation.url, self._inputs.login.secrets.hide
-        try:
-            rendered, gate = await self._browser.render(url, html)
-        except RenderError as error:
-            self._tally.miss(str(error))
-            return page, html, f"it needs JavaScript, but {error}"
+        rendered, gate = await self._browser.render(url, html)
         if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:
-            return page, html, "larger than DOWNLOAD_MAXSIZE"
+            return Outcome(page, html, "larger than DOWNLOAD_MAXSIZE"), gate.data_urls
         if count_parts(rendered) > self._crawler.settings.getint("ONTOCRAWL_MAX_TAGS"):
-            return page, html, TOO_DENSE
+            return Outcome(page, html, TOO_DENSE), gate.data_urls
         self._tally.pages += 1
         self._tally.unfinished += gate.is_still_growing
+        self.shells.learn(url, html, gate.data_urls)
         for address, method, reason in gate.withheld:
             self._withheld.add(hide(address), method, reason)
         result = parse_page(rendered := hide(rendered), url, has_routes=True)
         if target := gate.destination and Resolver(url)(hide(gate.destination)):
             result.observation.links.append(Link(target, "", "refresh"))
-        has_grown = len(result.observation.spans) > len(page.observation.spans)
-        if target or has_grown or gate.asked_for_data:
-            self._worthwhile.add(folder_of(url))
-        else:
-            self._in_vain[folder_of(url)] += 1
         has_failed = gate.had_trouble and not target and is_shell(result)
-        return result, rendered, "its scripts failed and left it empty" * has_failed
+        problem = "its scripts failed and left it empty" * has_failed
+        return Outcome(result, rendered, problem), gate.data_urls
 
     async def _close(self) -> None:
         if self._browser:
             await self._browser.close()
+
+
+def _needs_scripts(error: Exception) -> str:
+    return f"it needs JavaScript, but {error}"
+
+
+def _content(page: Page) -> set[str]:
+    """Its texts, and where its pager leads; that counts as much as a row."""
+    observation = page.observation
+    further = (link.url.ljust(101) for link in observation.links if link.role == "next")
+    return {*(span.text for span in observation.spans if not span.style & CHROME), *further}

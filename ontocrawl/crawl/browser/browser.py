@@ -14,10 +14,12 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
-from ontocrawl.crawl.browser.gate import Gate, Resources
-from ontocrawl.crawl.browser.unfolding import WATCH_TIMERS, unfold
+from ontocrawl.crawl.browser.gate import Gate
+from ontocrawl.crawl.browser.resources import Resources
+from ontocrawl.crawl.browser.unfolding import unfold
+from ontocrawl.crawl.browser.view import SCRIPT
 
-MAX_SECONDS = 300
+MAX_SECONDS = 360
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # The browser has no network of its own: whatever it loads, it is handed by the gate.
 _OFFLINE = [
@@ -35,10 +37,15 @@ class RenderError(Exception):
     """Its text says why, in a user's words."""
 
 
+class NoBrowserError(RenderError):
+    pass
+
+
 class Browser:
     def __init__(self, crawler: Crawler, is_trusted: Callable[[str], bool]) -> None:
         self._is_trusted = is_trusted
         self._crawler, self._resources = crawler, Resources(crawler)
+        self._max_tags = crawler.settings.getint("ONTOCRAWL_MAX_TAGS")
         self._starting: asyncio.Task[None] | None = None
         self._turn = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS"))
         # It logs each failure with a traceback; we tell of them in the summary.
@@ -68,7 +75,7 @@ class Browser:
                 async with limit:
                     await self._handler.download_request(request)
                     page: Page = request.meta["playwright_page"]
-                    html = await unfold(page, gate)
+                    html = await unfold(page, gate, self._max_tags)
             except TimeoutError:
                 cause = "interrupted" if watch.done() else "its scripts did not finish"
                 raise RenderError(cause) from None
@@ -100,7 +107,7 @@ class Browser:
         except PlaywrightError as error:
             cause = error.message.partition("\n")[0]
             is_missing = "doesn't exist" in error.message
-            raise RenderError(
+            raise NoBrowserError(
                 _HOW_TO_GET_ONE if is_missing else f"the browser did not start ({cause})"
             ) from None
 
@@ -109,11 +116,13 @@ class Browser:
             "user_agent": self._crawler.settings["USER_AGENT"],
             "service_workers": "block",
             "accept_downloads": False,
+            "viewport": {"width": 1600, "height": 1400},  # a grid draws only the cells in sight
+            "reduced_motion": "reduce",
         }
 
-        async def prepare(page: Page, request: Request) -> None:
-            await gate.guard(page, request)
-            await page.add_init_script(WATCH_TIMERS)
+        async def prepare(page: Page, _: Request) -> None:
+            await gate.guard(page)
+            await page.add_init_script(SCRIPT)
 
         return {
             "playwright": True,

@@ -11,57 +11,19 @@ from contextlib import suppress
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page, Route
 from playwright.async_api import Request as BrowserRequest
-from scrapy import Request
-from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
-from ontocrawl.navigation.orders import is_order
-from ontocrawl.navigation.queries import asks_for_a_page, is_query
+from ontocrawl.crawl.browser.json_paging import Exchange
+from ontocrawl.crawl.browser.resources import CODE, DATA, Resources
+from ontocrawl.navigation.queries import Press, ScriptRequests
 
-MAX_REQUESTS = 300
-"""For one page."""
-MAX_CACHE_BYTES = 64 * 2**20
+MAX_REQUESTS = 1000
+MAX_JSON_BYTES = 32 * 2**20
+"""Both for one page."""
 MAX_RELOADS = 1
-_CODE, _DATA = ("script", "stylesheet"), ("xhr", "fetch")
 NO_QUERY = "a script sent it, and it is not plainly a query"
-_NOT_FORWARDED = ("cookie", "accept-encoding", "content-length", "host", "user-agent")
 _NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
-
-
-class Resources:
-    """Scripts and styles are the same for every page, and are fetched once."""
-
-    def __init__(self, crawler: Crawler) -> None:
-        self._crawler = crawler
-        self._cache: dict[str, Response] = {}
-        self._room = MAX_CACHE_BYTES
-
-    async def fetch(self, asked: BrowserRequest, page: str) -> Response:
-        is_code = asked.resource_type in _CODE
-        if is_code and asked.url in self._cache:
-            return self._cache[asked.url]
-        if not self._crawler.engine.running:
-            raise IgnoreRequest("interrupted")
-        headers = await asked.all_headers()
-        pairs = (pair.strip().partition("=") for pair in headers.get("cookie", "").split(";"))
-        # The page itself may be fetched again, but only from the portal.
-        meta = {"may_act": is_code} | ({} if asked.is_navigation_request() else {"needed_by": page})
-        request = Request(
-            asked.url,
-            NO_CALLBACK,
-            asked.method,
-            {name: value for name, value in headers.items() if name not in _NOT_FORWARDED},
-            asked.post_data_buffer or b"",
-            {name: value for name, _, value in pairs if name},
-            meta,
-        )
-        response = await self._crawler.engine.download_async(request)
-        if is_code and response.status < 500 and len(response.body) <= self._room:
-            self._cache[asked.url] = response
-            self._room -= len(response.body)
-        return response
 
 
 class Gate:
@@ -73,8 +35,10 @@ class Gate:
         self._is_trusted = is_trusted
         self._url, self._html, self._resources = url, html, resources
         self._page: Page | None = None
-        self._asked = {url.partition("?")[0]}
-        self._loads = self._requests = 0
+        self._judge = ScriptRequests(url)
+        self._asked: set[str] = set()
+        self._loads = self._requests = self._json_bytes = 0
+        self._was_pressed = False
         self._fetches: set[asyncio.Task[Response]] = set()
         self.destination = ""
         """Where a script wanted to go. The crawl decides about that as about any link."""
@@ -82,9 +46,10 @@ class Gate:
         """Set if the page is incomplete because the portal failed for now."""
         self.had_trouble = False
         """Whether a script broke or was refused something. That happens on sound pages too."""
-        self.asked_for_data = False
-        self.only_paging = False
-        """Set while an unknown button is tried: it may ask only for more of what the page has."""
+        self.data_urls: list[str] = []
+        """What its scripts asked the portal for."""
+        self.exchanges: list[Exchange] = []
+        """The requests that were answered with JSON."""
         self.is_still_growing = False
         self.withheld: list[tuple[str, str, str]] = []
         """The address and the method of each request that might act, and the reason."""
@@ -93,7 +58,25 @@ class Gate:
     def is_busy(self) -> bool:
         return bool(self._fetches)
 
-    async def guard(self, page: Page, _: Request) -> None:
+    @property
+    def further_page(self) -> str:
+        """Where the pager that was pressed wanted to go, if that is more of its list."""
+        url = self.destination
+        return url if url and self._judge.is_further_page(url) else ""
+
+    def expect(self, press: Press, caption: str = "") -> None:
+        """The requests from now on come of this."""
+        self._judge.expect(press, caption)
+        self.destination, self._was_pressed = "", press is not Press.NONE
+
+    def start_over(self) -> str:
+        """Serve the page and its data again as they came. Returns its address."""
+        self.expect(Press.NONE)
+        self._loads = 0
+        self._asked.clear()
+        return self._url
+
+    async def guard(self, page: Page) -> None:
         self._page = page
         page.on("popup", lambda popup: popup.close())
         page.on("pageerror", lambda _: setattr(self, "had_trouble", True))
@@ -110,7 +93,10 @@ class Gate:
         with suppress(PlaywrightError):  # the page may be closed by now
             if asked.is_navigation_request():
                 await self._navigate(route)
-            elif self._is_needed(asked) and self._requests < MAX_REQUESTS:
+            elif self._requests >= MAX_REQUESTS:
+                self.is_still_growing = True
+                await route.abort()
+            elif self._is_needed(asked):
                 await self._forward(route)
             else:
                 await route.abort()
@@ -122,8 +108,10 @@ class Gate:
         if is_main and not self._loads:
             self._loads += 1
             await route.fulfill(body=self._html, content_type="text/html; charset=utf-8")
-        elif is_main and is_same and self._loads <= MAX_RELOADS:  # as after setting a cookie
-            self._loads += 1
+        elif is_main and is_same and self._loads <= MAX_RELOADS and not self._was_pressed:
+            self._loads += 1  # as after setting a cookie
+            await self._forward(route)
+        elif asked.frame.parent_frame is None and not is_main and self._posts_back(asked):
             await self._forward(route)
         else:
             self.destination = asked.url if is_main and not is_same else self.destination
@@ -132,7 +120,9 @@ class Gate:
     async def _forward(self, route: Route) -> None:
         asked = route.request
         self._requests += 1
-        fetch = asyncio.create_task(self._resources.fetch(asked, self._url))
+        is_repeat = asked.url in self._asked  # so the script expects another answer
+        self._asked.add(asked.url)
+        fetch = asyncio.create_task(self._resources.fetch(asked, self._url, anew=is_repeat))
         self._fetches.add(fetch)
         try:
             await self._hand_over(route, fetch)
@@ -140,8 +130,9 @@ class Gate:
             self._fetches.discard(fetch)
 
     async def _hand_over(self, route: Route, fetch: asyncio.Task[Response]) -> None:
-        is_own = route.request.url.split("/")[:3] == self._url.split("/")[:3]
-        self.asked_for_data |= is_own and route.request.resource_type in _DATA
+        asked, is_own = route.request, self._is_own(route.request)
+        if is_own and asked.resource_type in DATA:
+            self.data_urls.append(asked.url)
         try:
             response = await fetch
         except Exception as error:
@@ -152,6 +143,8 @@ class Gate:
         self.had_trouble |= response.status >= 400
         if is_own and (response.status >= 500 or response.status == 429):
             self.problem = f"HTTP {response.status} for a script or its data"
+        if asked.resource_type in DATA and response.status == 200:
+            self._keep_json(asked, response.body)
         headers = {
             name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
             for name, values in response.headers.items()
@@ -161,22 +154,36 @@ class Gate:
         kept = {name: value for name, value in headers.items() if name not in _NOT_RETURNED}
         return await route.fulfill(status=status, headers=kept, body=response.body)
 
+    def _keep_json(self, asked: BrowserRequest, answer: bytes) -> None:
+        if answer.lstrip()[:1] in (b"[", b"{") and self._json_bytes < MAX_JSON_BYTES:
+            self._json_bytes += len(answer)
+            body, text = (x.decode(errors="replace") for x in (_body(asked), answer))
+            self.exchanges.append(Exchange(asked.url, asked.method, asked.headers, body, text))
+
     def _is_needed(self, asked: BrowserRequest) -> bool:
         """Pictures, fonts and beacons add nothing to the text."""
-        if asked.resource_type not in _DATA:
-            return asked.resource_type in _CODE and asked.method == "GET"
-        if self._is_trusted(asked.url) or self._is_read(asked):
+        if asked.resource_type not in DATA:
+            return asked.resource_type in CODE and asked.method == "GET"
+        is_read = self._judge.is_read(asked.method, asked.url, _body(asked), asked.headers)
+        return self._admits(asked, is_read=is_read)
+
+    def _posts_back(self, asked: BrowserRequest) -> bool:
+        """Trust in a page's address is no leave to send its forms, so only a pager sends one."""
+        if self._judge.is_post_back(asked.url, _body(asked)):
+            self._judge.expect(Press.NONE)  # once for each press
             return True
-        if asked.url.split("/")[:3] == self._url.split("/")[:3]:
+        return self._admits(asked, is_read=False) and self._judge.is_paging
+
+    def _admits(self, asked: BrowserRequest, *, is_read: bool) -> bool:
+        if is_read or self._is_trusted(asked.url):
+            return True
+        if self._is_own(asked):
             self.withheld.append((asked.url, asked.method, NO_QUERY))
         return False
 
-    def _is_read(self, asked: BrowserRequest) -> bool:
-        body = asked.post_data_buffer or b""
-        path = asked.url.partition("?")[0]
-        if self.only_paging and not (path in self._asked and asks_for_a_page(asked.url, body)):
-            return False
-        self._asked.add(path)
-        if asked.method == "POST":
-            return is_query(asked.url, body, asked.headers)
-        return asked.method in ("GET", "HEAD") and not is_order(asked.url)
+    def _is_own(self, asked: BrowserRequest) -> bool:
+        return asked.url.split("/")[:3] == self._url.split("/")[:3]
+
+
+def _body(asked: BrowserRequest) -> bytes:
+    return asked.post_data_buffer or b""

@@ -1,53 +1,79 @@
-"""Press only a button that extends a list."""
+"""Choose among a page's controls. Only what shows more of a list, and tabs, are pressed."""
 
-from playwright.async_api import Page
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ontocrawl.navigation.orders import says_order, words_of
+from ontocrawl.navigation.queries import Press
+from ontocrawl.page.pagination import NOT_PAGING
 from ontocrawl.text.paging import direction, paging_words
 from ontocrawl.text.text import plain
 
+MAX_TABS = 12
 _STEM = 5
-# The buttons that come right after a list, and not once in each of its rows. Links are followed by
-# the crawl, and a form's button would submit it.
-_BUTTONS = """(() => {
-    const size = (box) => box.innerText?.trim().length ?? 0;
-    const isList = (box) => {
-        const rows = [...box.children].filter(size);
-        const alike = rows.filter((row) => row.tagName === rows.at(-1).tagName).length;
-        return alike > 1 || rows.slice(-2).some(isList);
-    };
-    const followsList = (button) => {
-        for (let box = button; box && box !== document.body; box = box.parentElement) {
-            const before = [];
-            for (let one = box; (one = one.previousElementSibling) && before.length < 3; )
-                if (size(one)) before.push(one);
-            if (before.some(isList)) return true;
-            if (before.length > 1 && before[0].tagName === before[1].tagName) return true;
-            if (size(box) > size(button) + 100) return false;
-        }
-    };
-    const all = [...document.querySelectorAll("button, [role=button], [type=button], a")].filter(
-        (each) => each.checkVisibility() && !each.disabled && !each.closest("nav, header")
-            && !(each.form && each.type === "submit")
-            && /^(#|javascript:|$)/.test(each.getAttribute("href") ?? ""));
-    const text = (each) => each.innerText || each.value || each.ariaLabel || "";
-    const texts = Map.groupBy(all, text);
-    return all.filter((each) => texts.get(text(each)).length < 3 && followsList(each))
-        .map((each) => [each, text(each)]);
-})()"""
-_HEADINGS = "[document.title, ...[...document.querySelectorAll('h1, h2')].map((h) => h.innerText)]"
+_ONWARD = re.compile(r"\bnext\b|\b(?:chevron|arrow|angle|caret) (?:right|forward)\b")
+_TO_THE_END = re.compile(r"\b(?:last|double|end)\b")
+_ICON_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")
 
 
-async def press_more(page: Page) -> None:
-    """Press the last one that says "more" and nothing else, if there is one."""
-    texts: list[str] = await page.evaluate(f"{_BUTTONS}.map((each) => each[1])")
-    headings = plain(" ".join(await page.evaluate(_HEADINGS))).split() if texts else []
-    if more := [n for n, text in enumerate(texts) if says_only_more(text, headings)]:
-        await page.evaluate(f"{_BUTTONS}[{more[-1]}]?.[0].click()")
+class Control(NamedTuple):
+    """Something that takes a click and is no link, as `view.js` describes it."""
+
+    index: int  # type: ignore[assignment]
+    text: str
+    label: str
+    """What it is called for those who cannot see it."""
+    markup: str
+    surroundings: str
+    """The classes and ids in it, and those around it."""
+    before: str
+    """For a number or a sign, the number that stands before it."""
+    is_button: bool
+    is_tab: bool
+    is_selected: bool
+    is_in_menu: bool
+    submits: bool
+    is_in_questionnaire: bool
+    """Whether its form takes answers, which its "Next" would hand in."""
 
 
-async def press_on_trial(page: Page) -> bool:
-    """Press the last one, whatever it says. The gate must let only requests for pages through."""
-    return bool(await page.evaluate(f"(([b] = []) => (b?.click(), !!b))({_BUTTONS}.at(-1))"))
+def ways_on(
+    controls: Sequence[Control], number: int, headings: list[str]
+) -> Iterator[tuple[Control, Press]]:
+    """What may show more of a list that is on its page of this number, the surest first."""
+    buttons = [x for x in reversed(controls) if not (x.is_tab or NOT_PAGING.search(x.surroundings))]
+    loose = [each for each in buttons if not (each.is_in_menu or each.submits)]
+    yield from ((x, Press.MORE) for x in loose if says_only_more(x.text or x.label, headings))
+    after = [each for each in buttons if plain(each.before) == str(number)]
+    yield from ((each, Press.NUMBER) for each in after if plain(each.text) == str(number + 1))
+    yield from ((x, Press.NEXT) for x in buttons if _says_next(x) and not x.is_in_questionnaire)
+    yield from ((each, Press.NUMBER) for each in after if each.text in ("...", "…"))
+    unknown = (each for each in loose if each.is_button and not _is_known(each))
+    yield from ((each, Press.UNKNOWN) for each in unknown)
+
+
+def closed_tabs(controls: Sequence[Control]) -> list[str]:
+    """Their captions."""
+    tabs = [each for each in controls if each.is_tab and each.text and not each.submits]
+    closed = (x.text for x in tabs if not (x.is_selected or says_order("", x.text)))
+    return list(dict.fromkeys(closed))[:MAX_TABS] if tabs[1:] else []
+
+
+def _says_next(control: Control) -> bool:
+    said = direction(control.label) or direction(control.text)
+    if said in ("next", "arrow"):
+        return True
+    is_icon = not plain(control.text) or _ICON_NAME.fullmatch(control.text)
+    words = words_of(f"{control.markup} {control.text}".replace("_", " "))
+    is_onward = _ONWARD.search(words) and not _TO_THE_END.search(words)
+    return bool(is_icon and is_onward and said != "back")
+
+
+def _is_known(control: Control) -> bool:
+    """Whether it is a part of a pager, or says that it acts."""
+    texts = control.text, control.label
+    return any(plain(x).isdecimal() or direction(x) or says_order("", x) for x in texts if x)
 
 
 def says_only_more(text: str, headings: list[str]) -> bool:

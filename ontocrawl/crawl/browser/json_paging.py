@@ -1,0 +1,88 @@
+"""The rows in the JSON that a page has fetched, and the request for the rows that follow."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urlsplit
+
+from ontocrawl.page.embedded import json_at
+
+Record = dict[str, str]
+"""A row's plain values, by their keys; those of an object in it are under `object.key`."""
+_MAX_DEPTH = 6
+_NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(\d{1,18})")
+_CLOCK = 10**9
+"""A larger number is there only to get past caches."""
+
+
+@dataclass
+class Exchange:
+    url: str
+    method: str
+    headers: dict[str, str]
+    body: str
+    answer: str = ""
+
+    @cached_property
+    def lists(self) -> dict[str, list[Record]]:
+        """Each list of objects in the answer, by the keys above it."""
+        return dict(_lists(json_at(self.answer.lstrip(), 0)[0], ""))
+
+
+@dataclass
+class Feed:
+    """One list, as the answers from one address have given it."""
+
+    place: str
+    exchanges: list[Exchange] = field(default_factory=list)
+
+    @property
+    def records(self) -> list[Record]:
+        found = (record for each in self.exchanges for record in each.lists[self.place])
+        return list({tuple(record.items()): record for record in found}.values())
+
+    def further_requests(self) -> Iterator[Exchange]:
+        """Without end, if the last two differ only by a step of a page or of a page's rows."""
+        if len(self.exchanges) < 2:
+            return
+        last = self.exchanges[-1]
+        first, second = (_NUMBER.split(f"{x.url}\n{x.body}") for x in self.exchanges[-2:])
+        if first[::2] != second[::2]:
+            return
+        pairs = zip(map(int, first[1::2]), map(int, second[1::2]), strict=True)
+        steps = {2 * n + 1: b - a for n, (a, b) in enumerate(pairs) if a != b and b < _CLOCK}
+        while steps and set(steps.values()) <= {1, len(last.lists[self.place])}:
+            for index, step in steps.items():
+                second[index] = str(int(second[index]) + step)
+            url, _, body = "".join(second).partition("\n")
+            yield Exchange(url, last.method, last.headers, body)
+
+
+def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:
+    feeds: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
+    for each in {(each.url, each.body): each for each in exchanges}.values():
+        for place in each.lists:
+            feeds[_NUMBER.sub("0", urlsplit(each.url).path), place].append(each)
+    return [Feed(place, found) for (_, place), found in feeds.items()]
+
+
+def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:
+    if isinstance(data, list) and data and all(isinstance(each, dict) for each in data):
+        yield place, [dict(_values(each, "")) for each in data]
+        data = {"0": data[0]} if len(data) == 1 else None  # a batch of one query
+    if isinstance(data, dict) and place.count("/") < _MAX_DEPTH:
+        for key, value in data.items():
+            yield from _lists(value, f"{place}/{key}")
+
+
+def _values(data: dict[str, object], above: str) -> Iterator[tuple[str, str]]:
+    """Numbers have come as they are written, as texts."""
+    for key, value in data.items():
+        if isinstance(value, dict) and above.count(".") < 2:
+            yield from _values(value, f"{above}{key}.")
+        elif isinstance(value, str | bool):
+            yield above + key, " ".join(str(value).split())
+        elif isinstance(value, list) and all(isinstance(each, str) for each in value):
+            yield above + key, ", ".join(value)

@@ -1,0 +1,221 @@
+"""Match the rows that a page shows with the records that it has fetched, and write the others."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import quote
+
+from lxml import etree
+
+from ontocrawl.crawl.browser.json_paging import Feed, Record
+from ontocrawl.crawl.browser.snapshots import Text, texts_in
+from ontocrawl.navigation.orders import words_of
+from ontocrawl.page.tree import Element
+from ontocrawl.text.text import plain, tidy
+
+MAX_COLUMNS = 40
+_SAMPLE = 50
+_INTERNAL = re.compile(r"(?:^|\s)(?:ids?|pk|uuid|guid|key|slug|typename|cursor|token|hash)$")
+_NO_VALUE = re.compile(r"True$|False$|/|data:|https?://\S+/api/")
+_TAGS = re.compile(r"</?[a-z][^<>]*>")
+_CELLS = ("td", "th", "cell", "gridcell", "columnheader", "rowheader")
+_ADDRESSES = ("href", "src", "alt", "title", "data-href", "onclick")
+
+
+class Format(NamedTuple):
+    """How a text is made of one of a record's values."""
+
+    before: str
+    key: str
+    after: str
+    is_quoted: bool
+
+    def of(self, record: Record) -> str:
+        """Empty if the record lacks the value."""
+        value = record.get(self.key, "")
+        return value and self.before + (quote(value, "") if self.is_quoted else value) + self.after
+
+
+def formats(texts: Sequence[str], records: Sequence[Record]) -> Iterator[Format]:
+    """The ways to make each text of its record; those by an identifier come first."""
+    text, first = next(((t, r) for t, r in zip(texts, records, strict=True) if t), ("", {}))
+    for key in sorted(first, key=lambda key: (not _is_internal(key), len(key))):
+        for value in dict.fromkeys((first[key], quote(first[key], "")) if first[key] else ()):
+            for found in re.finditer(rf"(?<!\d){re.escape(value)}(?!\d)", text):
+                for is_quoted in (False, True):
+                    way = Format(text[: found.start()], key, text[found.end() :], is_quoted)
+                    if all(way.of(r) == t for t, r in zip(texts, records, strict=True)):
+                        yield way
+
+
+@dataclass
+class ShownRecords:
+    feed: Feed
+    rows: dict[Element, Record]
+
+    def add_unshown_values(self) -> None:
+        """Give each row the values that the page fetched for it and does not show."""
+        header = _header_over(next(iter(self.rows)))
+        shown = {row: " ".join(text.value for text in texts_in(row)) for row in self.rows}
+        labels = {plain(x.value) for row in (header, *list(self.rows)[:1]) for x in _texts(row)}
+        keys = dict.fromkeys(key for record in self.rows.values() for key in record)
+        for key in list(keys)[:MAX_COLUMNS]:
+            values = {row: tidy(_TAGS.sub(" ", x.get(key, ""))) for row, x in self.rows.items()}
+            given = {row: value for row, value in values.items() if value}
+            is_shown = 2 * sum(value in shown[row] for row, value in given.items()) >= len(given)
+            label = _label(key, keys)
+            if is_shown or _is_internal(key) or label in labels:
+                continue
+            if not any(map(_NO_VALUE.match, given.values())):
+                _add_column(header, label.capitalize(), values)
+
+    def template(self) -> "RowTemplate | None":
+        """None unless the records account for all that differs between the rows."""
+        rows, records = list(self.rows)[:_SAMPLE], list(self.rows.values())[:_SAMPLE]
+        if len({row.getparent() for row in rows}) > 1:
+            return None
+        if len({tuple(each.tag for each in row.iter()) for row in rows}) > 1:
+            return None
+        ways: list[Format | None] = []
+        has_fixed_text = False
+        for slots in zip(*map(_slots, rows), strict=True):
+            texts = [_read(*slot) for slot in slots]
+            found = list(formats(texts, records))
+            if len(set(texts)) == 1:
+                found = [way for way in found if not (way.before or way.after)]
+                has_fixed_text |= bool(texts[0]) and not found
+            elif not found:
+                return None
+            ways.append(min(found, key=lambda way: len(way.before + way.after), default=None))
+        same = {k: v for k, v in records[0].items() if all(x.get(k) == v for x in records)}
+        unused = {k: v for k, v in same.items() if all(k != way.key for way in ways if way)}
+        return RowTemplate(list(self.rows)[-1], ways, unused if has_fixed_text else {})
+
+
+@dataclass
+class RowTemplate:
+    last: Element
+    ways: list[Format | None]
+    """For each of a row's slots; None for those that every row has alike."""
+    premises: Record
+    """Values that all the rows shared. A text that seems fixed may have come of one of them."""
+
+    def fits(self, record: Record) -> bool:
+        return all(record.get(key) == value for key, value in self.premises.items())
+
+    def add(self, record: Record) -> None:
+        row = deepcopy(self.last)
+        for (element, name), way in zip(_slots(row), self.ways, strict=True):
+            if way and name in ("text", "tail"):
+                setattr(element, name, tidy(way.of(record)) + " ")
+            elif way:
+                element.set(name, tidy(way.of(record)))
+        for mark in row.iter("row-name"):
+            mark.set("row", "".join("".join(map(str, row.itertext())).split()))
+        self.last.addnext(row)
+        self.last = row
+
+
+def shown_records(root: Element, feeds: Sequence[Feed]) -> ShownRecords | None:
+    """The largest list whose rows each show a text of one record of a feed."""
+    texts: dict[str, list[Text]] = defaultdict(list)
+    for text in texts_in(root) if feeds else ():
+        texts[text.value].append(text)
+    best = None
+    for feed in feeds:
+        records = feed.records
+        for key in list(records[0])[:MAX_COLUMNS]:
+            rows = _rows_named_by(key, records, texts)
+            if len(rows) > (len(best.rows) if best else 1):
+                best = ShownRecords(feed, rows)
+    return best
+
+
+def _rows_named_by(
+    key: str, records: list[Record], texts: dict[str, list[Text]]
+) -> dict[Element, Record]:
+    named: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        named[record.get(key, "")].append(record)
+    names = [name for name in named if name in texts and any(map(str.isalpha, name))]
+    if 2 * len(named) <= len(records) or not names:
+        return {}
+    ((path, _),) = Counter(x for name in names for x in {t.path for t in texts[name]}).most_common(
+        1
+    )
+    holders = {name: [x.holder for x in texts[name] if x.path == path] for name in names}
+    pairs = [
+        pair
+        for name, found in holders.items()
+        if len(found) <= len(named[name])  # or the rows only mention it
+        for pair in zip(found, named[name], strict=False)
+    ]
+    held = Counter(each for holder, _ in pairs for each in (holder, *holder.iterancestors()))
+    rows = {}
+    for holder, record in pairs if pairs[1:] else ():
+        if own := [each for each in (holder, *holder.iterancestors()) if held[each] == 1]:
+            rows[own[-1]] = record
+    order = {id(record): n for n, record in enumerate(records)}
+    return dict(sorted(rows.items(), key=lambda pair: order[id(pair[1])]))
+
+
+def _slots(row: Element) -> Iterator[tuple[Element, str]]:
+    for element in row.iter():
+        names = ("text", *_ADDRESSES) if isinstance(element.tag, str) else ()
+        yield from ((element, name) for name in (*names, *["tail"] * (element is not row)))
+
+
+def _read(element: Element, name: str) -> str:
+    return tidy((getattr(element, name) if name in ("text", "tail") else element.get(name)) or "")
+
+
+def _texts(element: Element | None) -> Iterator[Text]:
+    return iter(()) if element is None else texts_in(element)
+
+
+def _is_internal(key: str) -> bool:
+    return bool(_INTERNAL.search(words_of(key.replace("_", " "))))
+
+
+def _label(key: str, keys: dict[str, None]) -> str:
+    """`category.name` is the category. An object that wraps all the values adds no word."""
+    *above, last = key.split(".")
+    above = [x for x in above if 2 * sum(k.startswith(f"{x}.") for k in keys) <= len(keys)]
+    words = above if above and last in ("name", "title", "label") else [*above, last]
+    return words_of(" ".join(words).replace("_", " "))
+
+
+def _cells(row: Element) -> list[Element]:
+    return [each for each in row if each.get("role", each.tag) in _CELLS]
+
+
+def _header_over(row: Element) -> Element | None:
+    """The row of its table that names its cells."""
+    tables = (x for x in row.iterancestors() if x.get("role", x.tag) in ("table", "grid"))
+    for table in tables if _cells(row) else ():
+        for cell in table.iter(etree.Element):
+            if cell.get("role", cell.tag) in ("th", "columnheader"):
+                header = cell.getparent()
+                if header is None or header is row:
+                    return None
+                return header if len(_cells(header)) == len(_cells(row)) else None
+    return None
+
+
+def _add_column(header: Element | None, label: str, values: dict[Element, str]) -> None:
+    if header is not None:
+        for row, text in {header: label, **values}.items():
+            last = (_cells(row) or [row])[-1]
+            role = {"role": last.get("role", "")} if last.get("role") else {}
+            etree.SubElement(row, last.tag, role).text = text
+        return
+    for row, value in values.items():
+        if (place := row.find(".//dl[@class='fetched']")) is None:
+            cell = etree.SubElement(row, "td") if row.tag == "tr" else row
+            place = etree.SubElement(cell, "dl", {"class": "fetched"})
+        if value:
+            etree.SubElement(place, "dt").text = label
+            etree.SubElement(place, "dd").text = value

@@ -1,0 +1,128 @@
+"""Rows that open on a click: learn where they lead, or what they show."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from copy import deepcopy
+
+from lxml import etree
+
+from ontocrawl.crawl.browser.json_paging import Record
+from ontocrawl.crawl.browser.json_rows import ShownRecords, formats
+from ontocrawl.crawl.browser.listing import Listing
+from ontocrawl.crawl.browser.snapshots import new_part, texts_in
+from ontocrawl.crawl.browser.view import View
+from ontocrawl.navigation.orders import says_order
+from ontocrawl.page.tree import Element
+
+SAMPLES = 3
+"""So many rows must agree on how their addresses are built, or show that they open nothing."""
+_MAX_REMARK = 40
+_NAME = "row-name"
+"""`view.js` puts this element around the name of each such row."""
+
+
+class Rows:
+    def __init__(self, view: View, whole: Element, shown: ShownRecords | None) -> None:
+        self._view, self._whole = view, whole
+        self._names = {name.get("row", ""): name for name in whole.iter(_NAME)}
+        self._rows = dict(_rows_around(self._names))
+        fetched = shown.rows if shown else {}
+        self._records = {key: _record(row, fetched) for key, row in self._rows.items()}
+        self._waiting = {key for key, x in self._names.items() if not says_order("", x.text or "")}
+        self._addresses: dict[str, str] = {}
+        self._panels: dict[str, Element] = {}
+        self._in_vain = 0
+
+    async def open(self, start_over: Callable[[], Awaitable[Listing]]) -> None:
+        """Click as few as it takes. `start_over` brings the view back to the list's beginning."""
+        while self._waiting and await self._pass_through(await start_over()):
+            pass
+        for key, panel in self._panels.items():
+            row = self._rows[key]
+            (etree.SubElement(row, "td") if row.tag == "tr" else row).append(panel)
+        for name in list(self._whole.iter(_NAME)):
+            if url := self._addresses.get(name.get("row", "")):
+                _link(name, url)
+        etree.strip_tags(self._whole, _NAME)
+
+    async def _pass_through(self, listing: Listing) -> bool:
+        """Until the list ends, or a click takes it out of view. False if no row was left to try."""
+        view, before = self._view, len(self._waiting)
+        while self._waiting:
+            shown = [key for key in await view.rows() if key in self._names]
+            if waiting := [key for key in shown if key in self._waiting]:
+                if view.is_overdue():
+                    return False
+                # Rows from both ends differ in more than the first few do.
+                await self._click(waiting[-(len(self._waiting) % 2)])
+            elif not (shown or before == len(self._waiting)) or not await listing.advance():
+                break
+        return len(self._waiting) < before
+
+    async def _click(self, key: str) -> None:
+        view = self._view
+        self._waiting.remove(key)
+        before = await view.snapshot()
+        if url := await view.press_row(key, self._names[key].text or ""):
+            self._addresses[key] = url
+            self._infer_addresses()
+        elif (panel := new_part(before, await view.snapshot())) is not None and _tells(panel):
+            self._panels[key] = _as_content(panel)
+            await view.close_dialog()
+        else:
+            self._in_vain += 1
+            if self._in_vain >= SAMPLES and not (self._addresses or self._panels):
+                self._waiting.clear()
+
+    def _infer_addresses(self) -> None:
+        urls, records = list(self._addresses.values()), [self._records[x] for x in self._addresses]
+        for way in formats(urls, records) if len(set(urls)) == SAMPLES else ():
+            made = {key: url for key, record in self._records.items() if (url := way.of(record))}
+            if len(set(made.values())) == len(made):
+                self._addresses = made | self._addresses
+                self._waiting -= made.keys()
+                return
+
+
+def _rows_around(names: dict[str, Element]) -> Iterator[tuple[str, Element]]:
+    """A row is the smallest element around its name that has all its text."""
+    for key, name in names.items():
+        around = (each for each in name.iterancestors() if _length(each) >= len(key))
+        row = next(around, name)
+        yield key, next(row.iterancestors("tr"), row) if row.tag == "td" else row
+
+
+def _length(element: Element) -> int:
+    return len("".join("".join(map(str, element.itertext())).split()))
+
+
+def _record(row: Element, fetched: dict[Element, Record]) -> Record:
+    """All that its address could be made of: what was fetched for it, its markup and its texts."""
+    around = (row, *row.iterancestors())
+    record = next((dict(fetched[each]) for each in around if each in fetched), {})
+    for number, element in enumerate((row, *row.iterchildren(etree.Element))):
+        record |= {f"{number} {name!s}": str(value) for name, value in element.items()}
+    return record | {f"text {n}": text.value for n, text in enumerate(texts_in(row))}
+
+
+def _tells(panel: Element) -> bool:
+    """Whether it is more than a remark such as "1 row selected"."""
+    return len(list(texts_in(panel))) > 1 or _length(panel) > _MAX_REMARK
+
+
+def _as_content(panel: Element) -> Element:
+    """Without the buttons of a dialog, and without the cells of a row that has unfolded."""
+    copy = deepcopy(panel)
+    copy.tail = None
+    copy.attrib.pop("role", "")
+    etree.strip_elements(copy, "button", with_tail=False)
+    for element in copy.iter("tr", "td", "tbody", "dialog", "li"):
+        if element is copy or next(element.iterancestors("table", "ul", "ol"), None) is None:
+            element.tag = "div"
+    return copy
+
+
+def _link(name: Element, url: str) -> None:
+    anchor = next(name.iterancestors("a", "button"), name)
+    anchor.tag = "a"
+    anchor.attrib.clear()
+    anchor.set("href", url)

@@ -1,0 +1,207 @@
+"""Join what one address has shown at different moments into one document."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import NamedTuple
+
+from lxml import etree
+
+from ontocrawl.page.obstacles import says_loading
+from ontocrawl.page.tree import Element
+from ontocrawl.text.paging import paging_words
+from ontocrawl.text.text import plain, tidy
+
+_UNREAD = ("head", "script", "style", "svg", "template", "select", "noscript")
+_LISTS = ("table", "ul", "ol", "dl")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_DIGITS = re.compile(r"\d+")
+_MOSTLY = 0.6
+
+
+class Text(NamedTuple):
+    value: str
+    holder: Element
+    path: tuple[str, ...]
+    """The tags above it."""
+
+
+def texts_in(element: Element, above: tuple[str, ...] = ()) -> Iterator[Text]:
+    if not isinstance(element.tag, str) or element.tag in _UNREAD:
+        return
+    path = above if element.tag == "row-name" else (*above, element.tag)
+    if value := tidy(element.text or ""):
+        yield Text(value, element, path)
+    for child in element:
+        yield from texts_in(child, path)
+        if value := tidy(child.tail or ""):
+            yield Text(value, element, path)
+
+
+def shows_more_rows(whole: Element, snapshot: Element) -> bool:
+    """Whether it has new texts in a place that repeats, beyond a pager's changing numbers."""
+    before = list(texts_in(whole))
+    places, known = Counter(text.path for text in before), {text.value for text in before}
+    new = {
+        text.value
+        for text in texts_in(snapshot)
+        if text.value not in known and places[text.path] > 1
+        if {"nav", "button"}.isdisjoint(text.path) and not says_loading(text.value)
+    }
+    if len(new) > 2 or (_links(snapshot) - _links(whole) and new):
+        return True
+    wordings = {_DIGITS.sub("", value) for value in known}
+    return any(_DIGITS.sub("", value) not in wordings for value in new)
+
+
+def shows_another_subject(whole: Element, snapshot: Element) -> bool:
+    """Whether the main heading has changed, as when "Next" leads to the next record."""
+    first, second = _main_heading(whole), _main_heading(snapshot)
+    if first == second or not (first and second):
+        return False
+    return (
+        paging_words("unit").isdisjoint(plain(second).split()) and not _DIGITS.findall(second)[1:]
+    )
+
+
+def merge(whole: Element, snapshot: Element) -> None:
+    """Add the rows that `whole` lacks. Of other things that differ, the earlier stays."""
+    known = {_content(child): child for child in _children(whole)}
+    shown = [(_content(child), child) for child in _children(snapshot)]
+    still_shown = {content for content, _ in shown}
+    gone = [child for content, child in known.items() if content and content not in still_shown]
+    fresh = [n for n, (content, _) in enumerate(shown) if content and content not in known]
+    if not fresh:
+        return
+    new = [shown[n][1] for n in fresh]
+    # Terms and their values may lie side by side, and a value may be like an earlier one.
+    is_flat = len({child.tag for child in new}) > 1
+    end = _last_row(whole, new[0], gone)
+    for n in range(fresh[0], fresh[-1] + 1):
+        content, child = shown[n]
+        if content in known and not (is_flat and _are_rows(new[0], gone, new)):
+            end = known[content] if end is None else end
+            continue
+        if (earlier := _grown_into(gone, child)) is not None:
+            gone.remove(earlier)
+            whole.replace(earlier, copy := deepcopy(child))
+            end = copy if end is earlier else end
+        elif not _are_rows(child, gone, new) and (earlier := _twin(gone, child)) is not None:
+            gone.remove(earlier)
+            merge(earlier, child)
+        elif content:
+            whole.insert(
+                len(whole) if end is None else whole.index(end) + 1, end := deepcopy(child)
+            )
+
+
+def new_part(before: Element, after: Element) -> Element | None:
+    """The element of `after` that holds what is new in it: a tab's panel, or a dialog."""
+    known = {text.value for text in texts_in(before)}
+    counts: Counter[Element] = Counter()
+    news: Counter[Element] = Counter()
+    for text in texts_in(after):
+        holders = text.holder, *text.holder.iterancestors()
+        counts.update(holders)
+        news.update(holders if text.value not in known and not says_loading(text.value) else ())
+    if not news:
+        return None
+    part = after
+    while part.tag not in _LISTS and part.get("role") not in ("tabpanel", "dialog", "grid"):
+        child = max(part, key=news.__getitem__, default=part)
+        is_frame = part.tag in ("html", "body") or news[part] < _MOSTLY * counts[part]
+        has_tabs = any(each.get("role") == "tab" for each in part.iter())
+        holds_all = news[child] == news[part] and child.tag not in _LISTS
+        is_enough = news[child] >= _MOSTLY * news[part] or part.tag in ("html", "body")
+        if child is part or not (holds_all or ((is_frame or has_tabs) and is_enough)):
+            break
+        part = child
+    return part
+
+
+def add_tab(whole: Element, caption: str, snapshot: Element) -> None:
+    """Add a tab's panel to the page, under its caption."""
+    if (panel := new_part(whole, snapshot)) is not None:
+        place = next((each for tag in ("main", "body") for each in whole.iter(tag)), whole)
+        section = etree.SubElement(place, "section")
+        section.append(heading(caption))
+        section.append(deepcopy(panel))
+        section[-1].tail = None
+
+
+def heading(caption: str) -> Element:
+    element = etree.Element("h2")
+    element.text = caption
+    return element
+
+
+def heading_words(root: Element) -> list[str]:
+    headings = (each for each in root.iter("title", "h1", "h2"))
+    return plain(" ".join(str(text) for each in headings for text in each.itertext())).split()
+
+
+def _main_heading(root: Element) -> str:
+    """The first of the highest rank that does not repeat, as those of rows do."""
+    found = [text for text in texts_in(root) if not set(text.path).isdisjoint(_HEADINGS)]
+    holders = Counter(path for path, _ in {(text.path, text.holder) for text in found})
+    own = [text for text in found if holders[text.path] == 1]
+    first = min(own, key=lambda text: min(set(text.path) & set(_HEADINGS)), default=None)
+    return " ".join(text.value for text in own if text.holder is first.holder) if first else ""
+
+
+def _children(element: Element) -> list[Element]:
+    return [child for child in element if isinstance(child.tag, str) and child.tag not in _UNREAD]
+
+
+def _links(element: Element) -> set[str]:
+    targets = (each.get("href", "") for each in element.iter("a"))
+    return {each for each in targets if each and not each.startswith("javascript:")}
+
+
+def _content(element: Element) -> tuple[str, ...]:
+    """Equal for two showings of a row."""
+    return *(text.value for text in texts_in(element)), *sorted(_links(element))
+
+
+def _grown_into(gone: list[Element], child: Element) -> Element | None:
+    """An earlier state of it, which it has only added to."""
+    content = set(_content(child))
+    for earlier in gone[-100:]:
+        if earlier.tag == child.tag:
+            if all(value in content or says_loading(value) for value in _content(earlier)):
+                return earlier
+    return None
+
+
+def _twin(gone: list[Element], child: Element) -> Element | None:
+    """The element in its place, whose classes may have changed with its state."""
+    twins = [each for each in gone if each.tag == child.tag]
+    return max(twins, key=lambda each: _likeness(each, child), default=None)
+
+
+def _are_rows(child: Element, gone: list[Element], new: list[Element]) -> bool:
+    """Whether it is one of a list's entries, and not a frame around a list or a part of a row."""
+    if child.tag in ("tr", "li", "dt", "dd") or child.get("role") in ("row", "listitem"):
+        if next(child.iterdescendants("tr", "li"), None) is None:
+            return True
+    others = (each for each in (*gone[-10:], *new[:10]) if each is not child)
+    return sum(each.tag == child.tag and _likeness(each, child) > 0.4 for each in others) > 1
+
+
+def _last_row(whole: Element, first_new: Element, gone: list[Element]) -> Element | None:
+    """Where new rows go: after those like them, and so before a pager or a footer."""
+    if first_new.tag in ("dt", *_HEADINGS) and gone:
+        return gone[-1]
+    alike = (each for each in reversed(whole) if each.tag == first_new.tag)
+    return next((each for each in alike if _likeness(each, first_new) > 0.4), None)
+
+
+def _likeness(one: Element, other: Element) -> float:
+    first, second = _shape(one), _shape(other)
+    return len(first & second) / len(first | second)
+
+
+def _shape(element: Element) -> set[object]:
+    classes = element.get("class", "").split()[:1]
+    return {element.tag, *classes, *(text.path for text in texts_in(element))}

@@ -1,0 +1,149 @@
+"""One page in the browser: waiting for it, moving in it, and reading what it shows."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from importlib.resources import files
+from typing import Any
+
+from playwright.async_api import Error as PlaywrightError
+from playwright.async_api import Page
+
+from ontocrawl.crawl.browser.gate import Gate
+from ontocrawl.crawl.browser.json_paging import Exchange
+from ontocrawl.crawl.browser.pressing import Control
+from ontocrawl.navigation.queries import Press
+from ontocrawl.page.obstacles import is_shell
+from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_html, parse_page
+from ontocrawl.page.tree import Element
+
+SCRIPT = (files("ontocrawl.crawl.browser") / "view.js").read_text("utf-8")
+"""A page needs it as an init script."""
+MAX_SECONDS, MAX_MOVES = 240, 400
+MAX_SETTLING_SECONDS = 30
+QUIET_SECONDS, FIRST_QUIET_SECONDS = 0.3, 2.0
+"""How long nothing must happen; longer while a page has shown nothing new yet."""
+_TICK_SECONDS = 0.05
+_FETCH = """([url, method, headers, body]) => fetch(url, { method, headers, body: body || null })
+    .then((reply) => reply.text()).then(() => 0, () => 0)"""
+
+
+class View:
+    def __init__(self, page: Page, gate: Gate) -> None:
+        self._page, self.gate = page, gate
+        self._deadline, self._moves = time.monotonic() + MAX_SECONDS, 0
+        self.is_as_loaded = True
+        """False once its list has been moved in."""
+
+    def may_go_on(self) -> bool:
+        """Counts a move. Once the limits allow no more, the page is marked as unfinished."""
+        self._moves += 1
+        self.gate.is_still_growing |= self._moves > MAX_MOVES
+        return self._moves <= MAX_MOVES and not self.is_overdue()
+
+    def is_overdue(self) -> bool:
+        is_late = time.monotonic() > self._deadline
+        self.gate.is_still_growing |= is_late
+        return is_late
+
+    async def arrive(self) -> None:
+        await self._settle(awaits_content=True)
+        if not await self._has_content() and await self.wait_for_timers():
+            await self._settle()
+
+    async def start_over(self) -> None:
+        """Load it again, from what has been fetched."""
+        await self._call("release")
+        await self._call("forget")
+        await self._page.goto("about:blank")
+        await self._page.goto(self.gate.start_over(), wait_until="commit", timeout=0)
+        await self.arrive()
+        self.is_as_loaded = True
+
+    async def snapshot(self) -> Element:
+        return parse_html(await self._call("snapshot"))
+
+    async def outcomes(self) -> AsyncIterator[Element]:
+        """What a move has led to; then, for a caller who is not content, what comes late."""
+        await self._settle()
+        yield await self.snapshot()
+        if await self.wait_for_timers():
+            await self._settle()
+            yield await self.snapshot()
+
+    async def controls(self) -> list[Control]:
+        return [Control(**each) for each in await self._call("controls")]
+
+    async def adjoins_list(self, control: Control, press: Press) -> bool:
+        is_pager = press in (Press.NEXT, Press.NUMBER)
+        return bool(await self._call("adjoinsList", [control.index, is_pager]))
+
+    async def scroll(self) -> bool:
+        """False at the page's end."""
+        self.gate.expect(Press.NONE)
+        has_moved = bool(await self._call("scroll"))
+        self.is_as_loaded &= not has_moved
+        return has_moved
+
+    async def press(self, control: Control, press: Press) -> None:
+        self.gate.expect(press)
+        self.is_as_loaded &= press is Press.TAB
+        with suppress(PlaywrightError):  # it may post the page back at once
+            await self._page.evaluate("(n) => __view.press(n)", control.index)
+
+    async def rows(self) -> list[str]:
+        """The rows that may open on a click, each by its text without spaces."""
+        return list(await self._call("rows"))
+
+    async def press_row(self, row: str, name: str) -> str:
+        """The address that it opens, if any. The browser does not go there."""
+        self.gate.expect(Press.ROW, name)
+        self.is_as_loaded = False
+        await self._call("pressRow", row)
+        if not await self._call("opened"):
+            await self._settle()
+        return str(await self._call("opened") or self.gate.destination)
+
+    async def close_dialog(self) -> None:
+        await self._page.keyboard.press("Escape")
+
+    async def send(self, asked: Exchange) -> None:
+        """Make a request as the page's own script did. The gate keeps the answer."""
+        self.gate.expect(Press.NEXT)
+        await self._page.evaluate(_FETCH, [asked.url, asked.method, asked.headers, asked.body])
+
+    async def wait_for_timers(self) -> bool:
+        """For those that are set by now, not for those that they set in turn. False if none was."""
+        left: float = await self._call("waiting")
+        await asyncio.sleep(max(0, left) / 1000)
+        return left > 0
+
+    async def _settle(self, *, awaits_content: bool = False) -> None:
+        """Wait until its size stays the same and nothing is being fetched."""
+        began = changed = time.monotonic()
+        size = ""
+        while (now := time.monotonic()) < began + MAX_SETTLING_SECONDS:
+            before, size = size, await self._call("size")
+            if self.gate.is_busy or size != before:
+                changed = time.monotonic()
+            if now > changed + QUIET_SECONDS and (
+                not awaits_content
+                or now > changed + FIRST_QUIET_SECONDS
+                or await self._has_content()
+            ):
+                break
+            await asyncio.sleep(_TICK_SECONDS)
+
+    async def _has_content(self) -> bool:
+        html = await self._call("snapshot")
+        is_large = count_parts(html) > MAX_PARTS
+        return bool(self.gate.destination) or is_large or not is_shell(parse_page(html))
+
+    async def _call(self, name: str, argument: object = None) -> Any:
+        code = f"(argument) => __view.{name}(argument)"
+        for _ in range(3):
+            with suppress(PlaywrightError):  # a new document is on its way
+                return await self._page.evaluate(code, argument)
+            await asyncio.sleep(QUIET_SECONDS)
+        return await self._page.evaluate(code, argument)

@@ -1,0 +1,69 @@
+"""Addresses that end like a file's. Their type decides, which one of each kind is asked for."""
+
+import re
+from collections import defaultdict
+from urllib.parse import urlsplit
+
+from ontocrawl.memo import remembered
+from ontocrawl.page.model import Observation
+from ontocrawl.text.text import plain
+
+NOT_HTML = "not HTML"
+MIN_NAMES = 3
+_FILE = re.compile(
+    r"\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|ps|epub|txt|csv|tsv|json|xml|rss|atom|bib|ris|ics|vcf"
+    r"|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|exe|msi|dmg|deb|rpm|apk|iso|bin|css|woff2?|ttf"
+    r"|jpe?g|png|gif|svg|webp|avif|bmp|ico|tiff?|mp[34]|m4[av]|ogg|wav|avi|mov|webm|mkv|wmv)$",
+    re.IGNORECASE,
+)
+_SOURCES = ("xml", "txt", "json")
+"""Programs that make pages of such files often keep their names, so one link is enough."""
+_FORMATS = ("rss", "atom", "feed", "sitemap", "download", "export")
+_Kind = tuple[str, str, str]
+"""An ending, a host and a top folder."""
+
+
+class FileEndings:
+    def __init__(self) -> None:
+        self._pages: set[_Kind] = set()
+        self._on_trial: set[_Kind] = set()
+        self._files: set[_Kind] = set()
+
+    def may_be_page(self, url: str) -> bool:
+        kind = _kind_of(url)
+        return not kind or kind in self._pages or (kind in self._on_trial and not self.is_file(url))
+
+    def is_file(self, url: str) -> bool:
+        """Whether another address of its kind has been tried, and none was a page."""
+        return (
+            bool(self._files) and (kind := _kind_of(url)) in self._files and kind not in self._pages
+        )
+
+    def learn(self, page: Observation) -> None:
+        """A kind is tried if links name it as they do pages, and not by its format."""
+        self._pages.update(filter(None, [_kind_of(page.url)]))
+        names: dict[_Kind, set[str]] = defaultdict(set)
+        for link in page.links:
+            if (kind := _kind_of(link.url)) and not _is_picture(page, link.span):
+                words = set(plain(link.text).split())
+                if words and words.isdisjoint((kind[0], *_FORMATS)):
+                    names[kind].add(link.text)
+        for kind, found in names.items():
+            if kind[0] in _SOURCES or len(found) >= MIN_NAMES:
+                self._on_trial.add(kind)
+
+    def close(self, url: str) -> None:
+        """It was no HTML."""
+        self._files.update(filter(None, [_kind_of(url)]))
+
+
+def _is_picture(page: Observation, span: int) -> bool:
+    return 0 <= span < len(page.spans) and bool(page.spans[span].image)
+
+
+@remembered
+def _kind_of(url: str) -> _Kind | None:
+    address = urlsplit(url)
+    ending = _FILE.search(address.path)
+    folder = address.path.rpartition("/")[0].lstrip("/").partition("/")[0]
+    return (ending[1].lower(), address.netloc, folder) if ending else None

@@ -105,6 +105,7 @@ class _Handler(BaseHTTPRequestHandler):
         portal.times.append(time.monotonic())
         portal.headers.append(self.headers)
         portal.current.headers = self.headers
+        portal.current.body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         reply = portal.pages.get(self.path) or portal.fallback(self.path)
         reply = reply() if callable(reply) else reply
         reply = reply if isinstance(reply, Reply) else Reply(reply)

@@ -43,13 +43,16 @@ class FileEndings:
         """A kind is tried if links name it as they do pages, and not by its format."""
         self._pages.update(filter(None, [_kind_of(page.url)]))
         names: dict[_Kind, set[str]] = defaultdict(set)
+        formats = set()
         for link in page.links:
             if (kind := _kind_of(link.url)) and not _is_picture(page, link.span):
                 words = set(plain(link.text).split())
-                if words and words.isdisjoint((kind[0], *_FORMATS)):
+                if not words.isdisjoint((kind[0], *_FORMATS)):
+                    formats.add(kind)
+                elif words:
                     names[kind].add(link.text)
         for kind, found in names.items():
-            if kind[0] in _SOURCES or len(found) >= MIN_NAMES:
+            if kind not in formats and (kind[0] in _SOURCES or len(found) >= MIN_NAMES):
                 self._on_trial.add(kind)
 
     def close(self, url: str) -> None:

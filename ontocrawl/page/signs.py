@@ -1,7 +1,9 @@
 """Signs that scripts add to a page which has content of its own."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from ontocrawl.page.model import ASIDE, CHROME, HEADING, HIDDEN, UNSEEN
 from ontocrawl.page.obstacles import says_loading
@@ -12,97 +14,144 @@ from ontocrawl.text.paging import direction
 MAX_LINES, MAX_LINKS = 12, 5
 """A page with more of either in its content is more than an introduction."""
 _APART = CHROME | ASIDE | HIDDEN
-_BOXES = ("div", "section", "ul", "ol", "main")
+_BOXES = frozenset(("div", "section", "ul", "ol", "main"))
+_REACH = 3
+"""So many levels may lie between a list and its pager, or a text and the place below it."""
 _INLINE_SCRIPT = re.compile(r"<script\b[^>]*>([^<]*+(?:<(?!/script)[^<]*+)*+)", re.IGNORECASE)
-_SCRIPT_FILE = re.compile(r"<script\b[^>]*\bsrc=", re.IGNORECASE)
 _FILLS = re.compile(r"innerHTML|insertAdjacent|append|\.(?:html|load|mount|render)\(|Table\(")
-_TAB = re.compile(r"(?:^|[\s_-])tab(?:s|list|bar|links?)?(?:\s|$)")
-_PAGER_BUTTON = re.compile(r"<input\b[^>]*\bvalue=[\"']([^\"'<>]{1,30})", re.IGNORECASE)
+_FOR_NOTICES = ("aria-live", "aria-hidden", "style", "tabindex")
+_TAB = re.compile(r"(?:^|[\s_,-])tab(?:s|list|bar|links?)?(?:[\s,]|$)")
+_BUTTON_VALUE = re.compile(r"<input\b[^<>]*\bvalue=[\"']([^\"'<>]{1,30})[\"']", re.IGNORECASE)
 
 
 def script_signs(page: Page, html: str) -> frozenset[str]:
     """Each is named so that it is the same on all pages of a template."""
-    return frozenset((*_empty_places(page, html), *_controls(page, html)))
+    return frozenset(_Signs(page, html))
 
 
-def _empty_places(page: Page, html: str) -> Iterator[str]:
-    spans = page.observation.spans
-    content = [span for span in spans if not span.style & (_APART | HEADING | UNSEEN)]
-    lines, links = {x.line for x in content}, {x.link for x in content if x.link}
-    is_introduction = len(lines) <= MAX_LINES and len(links) <= MAX_LINKS
-    first = next((n for n, span in enumerate(spans) if span.style & HEADING), -1)
-    code = None
-    for node in page.nodes:
-        if node.style & _APART or not (_is_bare_table(node, page) or _is_empty(node, page)):
-            continue
-        name = node.element.get("id", "")
-        if node.tag in ("table", "tbody") or (node.end > node.start and node.tag in _BOXES):
-            yield f"{node.step}#{name}"  # it has a header, or says that it is loading
-        elif node.start > first and ("-" in node.tag or node.tag in _BOXES):
-            code = " ".join(_INLINE_SCRIPT.findall(html)) if code is None else code
-            is_named = name and re.search(
-                rf"[#'\"]{re.escape(name)}['\"]|\b{re.escape(name)}\.", code
-            )
-            is_findable = name or "-" in node.tag or _is_set_up(node)
-            if (is_named and _FILLS.search(code)) or (
-                is_introduction and is_findable and (code or _SCRIPT_FILE.search(html))
-            ):
-                yield f"{node.tag}#{name}"
+class _Signs:
+    def __init__(self, page: Page, html: str) -> None:
+        self._page, self._html, self._spans = page, html, page.observation.spans
+        self._has_next = any(link.role == "next" for link in page.observation.links)
 
+    def __iter__(self) -> Iterator[str]:
+        for node in self._page.nodes:
+            if node.tag in ("a", "button"):
+                if not (node.link or node.style & HIDDEN) and (kind := self._control(node)):
+                    yield f"{kind} {node.path}"
+            elif not node.style & _APART and self._awaits_content(node):
+                yield f"{node.tag}#{node.element.get('id', '')}"
+        if not self._has_next and "__VIEWSTATE" in self._html:
+            if any(direction(x) in ("next", "arrow") for x in _BUTTON_VALUE.findall(self._html)):
+                yield "pager"
 
-def _is_empty(node: Node, page: Page) -> bool:
-    if node.end - node.start > 1 or (node.end == node.start and node.after - node.index > 4):
+    def _awaits_content(self, node: Node) -> bool:
+        if node.tag == "table":
+            return self._is_bare_table(node)
+        if node.end - node.start > 1 or not (node.tag in _BOXES or "-" in node.tag):
+            return False
+        if node.end > node.start:
+            span = self._spans[node.start]
+            return not span.style & (UNSEEN | HIDDEN) and says_loading(span.text)
+        attributes = node.element.attrib
+        if node.after - node.index > _REACH or any(x in attributes for x in _FOR_NOTICES):
+            return False
+        name = re.escape(node.element.get("id", ""))
+        is_findable = name or "-" in node.tag or (attributes and node.tag in ("ul", "ol"))
+        if not (is_findable or any(str(x).startswith(("data-", "hx-")) for x in attributes)):
+            return False
+        if not self._lies_in_the_content(node):
+            return False
+        mention = rf"[#'\"]{name}['\"]|\b{name}\."
+        return self._is_introduced(node) or bool(name and re.search(mention, self._filling_code))
+
+    def _is_bare_table(self, node: Node) -> bool:
+        """No rows, under a header or where a script can find it."""
+        if node.end - node.start > 40:
+            return False
+        inside = self._page.nodes[node.index : node.after]
+        cells = [each for each in inside if each.tag == "td"]
+        if cells[1:] or any(not says_loading(self._text(each) or "loading") for each in cells):
+            return False
+        return any(each.tag == "th" or each.element.get("id") for each in inside)
+
+    def _lies_in_the_content(self, node: Node) -> bool:
+        """Below the page's heading and near it, unlike the places for dialogs and widgets."""
+        heading = self._heading
+        if heading is None or node.start <= heading:
+            return False
+        for box in _around(node)[1:]:
+            if box.start <= heading:
+                return box.tag != "body" or self._page.owners[heading].parent is box
+            if box.tag == "form":
+                break
         return False
-    if node.tag in ("table", "tbody") and not (node.element.attrib or node.tag == "tbody"):
-        return False
-    spans = page.observation.spans[node.start : node.end]
-    return all(says_loading(span.text) for span in spans)
 
+    def _is_introduced(self, node: Node) -> bool:
+        """Whether the page has only a little text, most of it above this place."""
+        sizes = {n: len(self._spans[n].text) for n in self._introduction}
+        return 2 * sum(size for n, size in sizes.items() if n < node.start) > sum(sizes.values())
 
-def _is_bare_table(node: Node, page: Page) -> bool:
-    """A header with no rows under it."""
-    if node.tag != "table" or not 1 < node.end - node.start < 40:
-        return False
-    cells = {each.tag for each in page.nodes[node.index : node.after]}
-    return "th" in cells and "td" not in cells
-
-
-def _is_set_up(node: Node) -> bool:
-    """A list with a class, or a box whose attributes tell a script what to put in it."""
-    names = map(str, node.element.attrib)
-    is_list = node.tag in ("ul", "ol") or ("list" in node.hint and node.hint_depth == node.depth)
-    return any(name.startswith(("data-", "hx-")) or is_list for name in names)
-
-
-def _controls(page: Page, html: str) -> Iterator[str]:
-    """Pagers and tabs that are no links."""
-    spans = page.observation.spans
-    has_next = any(link.role == "next" for link in page.observation.links)
-    for node in page.nodes:
-        if node.tag not in ("a", "button") or node.link or node.style & HIDDEN:
-            continue
-        get, parent = node.element.get, node.parent or node
-        text = " ".join(span.text for span in spans[node.start : node.end][:3])
-        markup = f"{node.hint} {parent.hint} {get('class', '')}"
+    def _control(self, node: Node) -> str:
+        get, text = node.element.get, self._text(node)
+        markup = " ".join(each.element.get("class", "") for each in _around(node))
         if NOT_PAGING.search(markup) or get("disabled") is not None:
-            continue
+            return ""
+        if get("role") == "tab" or _TAB.search(markup):
+            return "tabs" * bool(text and not node.style & CHROME and self._lacks_panels(node))
         said = direction(get("aria-label") or get("title") or "") or direction(text[:60])
-        follows_one = node.start and spans[node.start - 1].text.strip("[]() ") == "1"
-        is_more = said == "more" and not node.style & (CHROME | ASIDE)
-        if not has_next and (said in ("next", "arrow") or is_more or (text == "2" and follows_one)):
-            yield f"pager {node.path}"
-        elif (get("role") == "tab" or _TAB.search(markup)) and _lacks_panels(node, page):
-            yield f"tabs {node.path}"
-    if not has_next and "__VIEWSTATE" in html:
-        if any(direction(text) in ("next", "arrow") for text in _PAGER_BUTTON.findall(html)):
-            yield "pager"
+        is_second = text == "2" and self._spans[node.start - 1].text.strip("[]() ") == "1"
+        is_pager = is_second or said in ("next", "arrow", "more")
+        return "pager" * (is_pager and not self._has_next and self._follows_a_list(node))
 
-
-def _lacks_panels(tab: Node, page: Page) -> bool:
-    """Whether no text waits out of sight for a tab to show it."""
-    panels = [node for node in page.nodes if node.element.get("role") == "tabpanel"]
-    if tab.style & CHROME or tab.end == tab.start:
+    def _follows_a_list(self, node: Node) -> bool:
+        """Whether one of the last texts before it lies in a row that has others like it."""
+        for index in range(max(0, node.start - 8), node.start):
+            row: Node | None = self._page.owners[index]
+            while row and row.parent and row.end <= node.start and not row.style & _APART:
+                alike = Counter(each.step for each in row.parent.children if each.end > each.start)
+                is_row = (
+                    row.end - row.start > 1 or row.tag in ("li", "tr") or self._spans[index].link
+                )
+                if alike[row.step] > 2 and is_row and any(map(str.isalpha, self._text(row))):
+                    return True
+                row = row.parent
         return False
-    if panels[1:]:
-        return any(node.end == node.start for node in panels)
-    return not any(span.style & HIDDEN for span in page.observation.spans[tab.end :])
+
+    def _lacks_panels(self, tab: Node) -> bool:
+        """Whether no text waits out of sight for a tab to show it."""
+        if self._panels[1:]:
+            return any(node.end == node.start for node in self._panels)
+        return not any(span.style & HIDDEN for span in self._spans[tab.end :])
+
+    def _text(self, node: Node) -> str:
+        return " ".join(span.text for span in self._spans[node.start : node.end][:3])
+
+    @cached_property
+    def _panels(self) -> list[Node]:
+        return [node for node in self._page.nodes if node.element.get("role") == "tabpanel"]
+
+    @cached_property
+    def _heading(self) -> int | None:
+        """The index of the span of the highest one."""
+        levels = ((x.style & HEADING, n) for n, x in enumerate(self._spans) if not x.style & _APART)
+        return min((each for each in levels if each[0]), default=(0, None))[1]
+
+    @cached_property
+    def _introduction(self) -> list[int]:
+        """The indexes of the content's spans, if there is so little of it."""
+        apart = _APART | HEADING | UNSEEN
+        content = {n: span for n, span in enumerate(self._spans) if not span.style & apart}
+        lines, links = {x.line for x in content.values()}, {x.link for x in content.values()} - {""}
+        return list(content) if len(lines) <= MAX_LINES and len(links) <= MAX_LINKS else []
+
+    @cached_property
+    def _filling_code(self) -> str:
+        return " ".join(filter(_FILLS.search, _INLINE_SCRIPT.findall(self._html)))
+
+
+def _around(node: Node) -> list[Node]:
+    nodes = [node]
+    while nodes[-1].parent and len(nodes) <= _REACH:
+        nodes.append(nodes[-1].parent)
+    return nodes

@@ -101,8 +101,7 @@ class View:
         self.gate.expect(Press.ROW, name)
         self.is_as_loaded = False
         await self._call("pressRow", row)
-        if not await self._call("opened"):
-            await self._settle()
+        await self._settle()
         return str(await self._call("opened") or self.gate.destination)
 
     async def close_dialog(self) -> None:

@@ -1,0 +1,184 @@
+"""Lists that take scrolling, pressing or clicking, in real Chromium under the default settings."""
+
+import json
+from itertools import product
+from urllib.parse import parse_qsl, urlsplit
+
+from mockportal import Reply, S, facts, link, page
+
+_ADJECTIVES = "Coastal Ancient Modern Applied Polar Rural Urban Naval Alpine Tidal".split()
+_SUBJECTS = "Botany Optics Rigging Geology Weaving Law Music Trade Medicine Farming".split()
+NAMES = [f"{first} {second}" for first, second in product(_ADJECTIVES, _SUBJECTS)]
+HELPERS = """const $ = (selector) => document.querySelector(selector), box = $("#box");
+const get = async (url) => (await fetch(url)).json();
+const row = (x) => `<tr><td>${x.name}</td><td>${x.credits}</td></tr>`;
+const table = (rows) => `<table><thead><tr><th>Course</th><th>Credits</th></tr></thead>
+    <tbody>${rows.map(row).join("")}</tbody></table>`;"""
+INTRODUCTION = "<p>" + "All our courses are taught by the harbour, in small groups. " * 9
+
+
+def courses(start, count):
+    numbers = range(start, start + count)
+    return [{"id": 7 * n + 3, "name": NAMES[n], "credits": 2 + n % 7} for n in numbers]
+
+
+def credits_of(*lists):
+    return {(each["name"], str(each["credits"])) for rows in lists for each in rows}
+
+
+def scripted(code, rows=()):
+    script = f"<script>{HELPERS} const rows = {json.dumps(rows)}; {code}</script>"
+    return page("Courses", f'{INTRODUCTION}</p><div id="box"></div>{script}')
+
+
+def serve(portal, lists):
+    portal.pages = {f"/{name}/": html for name, html in lists.items()}
+    portal.pages["/"] = page("Welcome", "".join(link(f"Courses, {x}", f"/{x}/") for x in lists))
+
+
+def data(value):
+    return Reply(json.dumps(value), headers={"Content-Type": "application/json"})
+
+
+NUMBERS = """(function draw(n) {
+    const buttons = [1, 2, 3].map((k) => `<button ${k == n ? "disabled" : ""}>${k}</button>`);
+    box.innerHTML = `${table(rows.slice(3 * n - 3, 3 * n))}<div>${buttons.join("")}</div>`;
+    box.querySelectorAll("button").forEach((each, k) => (each.onclick = () => draw(k + 1)));
+})(1)"""
+WINDOW = """box.style = "height: 300px; overflow: auto";
+box.innerHTML = `<div style="height: ${100 * rows.length}px"><div id=part></div></div>`;
+(box.onscroll = () => {
+    const first = Math.floor(box.scrollTop / 100);
+    part.style.transform = `translateY(${100 * first}px)`;
+    part.innerHTML = table(rows.slice(first, first + 4));
+})()"""
+TABS = """box.innerHTML = `<div role=tablist><button role=tab aria-selected=true>Spring</button>
+    <button role=tab>Autumn</button></div><div role=tabpanel>${table(rows.slice(0, 4))}</div>`;
+$("[role=tab] + *").onclick = () => ($("[role=tabpanel]").innerHTML = table(rows.slice(4)))"""
+SHADOW = """box.innerHTML = "<course-list><b slot=next>›</b></course-list>";
+const root = box.firstChild.attachShadow({ mode: "open" });
+(function draw(n) {
+    root.innerHTML = `${table(rows.slice(n, n + 4))}<button><slot name=next></slot></button>`;
+    root.querySelector("button").onclick = () => n + 4 < rows.length && draw(n + 4);
+})(0)"""
+
+
+def test_pagers_windows_tabs_and_shadow_roots_give_all_their_rows(run, portal):
+    scripts = {"numbers": NUMBERS, "window": WINDOW, "tabs": TABS, "shadow": SHADOW}
+    rows = {name: courses(10 * n, 8) for n, name in enumerate(scripts)}
+    serve(portal, {name: scripted(code, rows[name]) for name, code in scripts.items()})
+    assert facts(run.graph(), S.credits) == credits_of(*rows.values())
+
+
+CARDS = """(async function draw(n) {
+    const { items } = await get(`/api/courses?page=${n}`);
+    box.innerHTML = `<ul>${items.map((x) => `<li><h3>${x.name}</h3></li>`).join("")}</ul>
+        <button aria-label="Next page"></button>`;
+    $("button").onclick = () => n < 2 && draw(n + 1);
+})(1)"""
+
+
+def test_fetched_rows_are_paged_directly_and_give_the_values_that_are_not_shown(run, portal):
+    rows = courses(0, 18)
+    serve(portal, {"cards": scripted(CARDS)})
+    for n in range(5):
+        portal.pages[f"/api/courses?page={n + 1}"] = data({"items": rows[4 * n : 4 * n + 4]})
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+    assert [path[-1] for path in portal.log if "/api/" in path] == list("12345")
+
+
+APP = """(onhashchange = onpopstate = async () => {
+    const id = (location.hash || location.pathname).match(/\\d+/)?.[0];
+    await get("/api/settings");
+    if (id) {
+        const { name, credits } = await get(`/api/courses/${id}`);
+        return (box.innerHTML = `<h1>${name}</h1><dl><dt>Credits</dt><dd>${credits}</dd></dl>`);
+    }
+    const all = await get("/api/courses");
+    box.innerHTML = `<h1>Courses</h1><ul>${all.map((x) => `<li>${x.name}</li>`).join("")}</ul>`;
+    box.querySelectorAll("li").forEach((each, n) => each.addEventListener("click", () => {
+        fetch(`/api/courses/${all[n].id}/seen`).catch(() => 0);
+        OPEN;
+    }));
+})()"""
+
+
+def serve_app(portal, rows, opening):
+    shell = f"<div id=box></div><script>{HELPERS}{APP.replace('OPEN', opening)}</script>"
+    portal.pages = {"/": shell, "/api/settings": data({})}
+    portal.pages["/api/courses"] = data([{"id": x["id"], "name": x["name"]} for x in rows])
+    for each in rows:
+        portal.pages[f"/api/courses/{each['id']}"] = data(each)
+        portal.pages[f"/courses/{each['id']}"] = shell
+
+
+def test_rows_that_open_a_route_cost_one_request_each(run, portal):
+    serve_app(portal, rows := courses(0, 5), "location.hash = `#/courses/${all[n].id}`")
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+    own = [f"/api/courses/{each['id']}" for each in rows]
+    once = ["/", "/api/courses", "/api/settings", "/robots.txt", "/sitemap.xml"]
+    assert sorted(portal.log) == sorted([*own, *once])
+
+
+def test_an_app_with_addresses_of_its_own_is_not_fetched_for_each(run, portal):
+    opening = "history.pushState(0, '', `/courses/${all[n].id}`); box.innerHTML = ''"
+    serve_app(portal, rows := courses(0, 7), opening)
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+    assert sum(path.startswith("/courses/") for path in portal.log) <= 4
+    assert not any(path.endswith("/seen") for path in portal.log)
+
+
+DIALOGS = """box.innerHTML = `<table><tr><th>Course</th></tr>
+    ${rows.map((x) => `<tr style="cursor: pointer"><td>${x.name}</td></tr>`).join("")}</table>`;
+box.onclick = async ({ target }) => {
+    const { credits } = await get(`/api/courses/${rows[target.closest("tr").rowIndex - 1].id}`);
+    const dialog = document.body.appendChild(document.createElement("dialog"));
+    dialog.innerHTML = `<dl><dt>Credits</dt><dd>${credits}</dd></dl><button>Close</button>`;
+    dialog.onclose = () => dialog.remove();
+    dialog.showModal();
+}"""
+
+
+def test_what_a_row_shows_in_a_dialog_belongs_to_it(run, portal):
+    rows = courses(0, 4)
+    serve(portal, {"courses": scripted(DIALOGS, [x | {"credits": 0} for x in rows])})
+    portal.pages |= {f"/api/courses/{each['id']}": data(each) for each in rows}
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+
+
+def test_a_post_back_pager_is_followed_and_no_other_post_back(run, portal):
+    rows, posted = courses(0, 9), []
+
+    def post_back(text, argument):
+        return link(text, f"javascript:post('{argument}')")
+
+    def grid():
+        fields = dict(parse_qsl(portal.current.body))
+        posted.extend([fields["__EVENTARGUMENT"]] if fields else [])
+        n = int(fields.get("__EVENTARGUMENT", "1")[-1])
+        cells = "".join(
+            f"<tr><td>{x['name']}<td>{x['credits']}<td>{post_back('Pick', 'Pick$1')}"
+            for x in rows[3 * n - 3 : 3 * n]
+        )
+        pager = "".join(f"<td>{k if k == n else post_back(k, f'Page${k}')}" for k in (1, 2, 3))
+        return page(
+            "Courses",
+            "<form method=post><input type=hidden name=__EVENTTARGET value=grid>"
+            "<input type=hidden name=__EVENTARGUMENT><table><tr><th>Course<th>Credits<th>"
+            f"{cells}<tr><td colspan=3><table><tr>{pager}</table></table>"
+            f"{post_back('Tyhjennä', 'Page$9')}</form><script>function post(argument) {{"
+            "const [form] = document.forms; form.__EVENTARGUMENT.value = argument; form.submit() }"
+            "</script>",
+        )
+
+    portal.pages = {"/": grid}
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+    assert posted == ["Page$2", "Page$3"]
+
+
+def test_a_template_that_shows_nothing_more_is_tried_once(run, portal):
+    for path in [path for path in portal.pages if urlsplit(path).path.count("/") == 2]:
+        if path.startswith("/courses/") and path != "/courses/":
+            place = "<div id=reviews></div></main><script>0</script>"
+            portal.pages[path] = portal.pages[path].replace("</main>", INTRODUCTION + place)
+    assert "run in a browser: 1\n" in run.crawl("-s", "CONCURRENT_REQUESTS=1").output

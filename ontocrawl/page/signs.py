@@ -19,7 +19,7 @@ _REACH = 3
 """So many levels may lie between a list and its pager, or a text and the place below it."""
 _INLINE_SCRIPT = re.compile(r"<script\b[^>]*>([^<]*+(?:<(?!/script)[^<]*+)*+)", re.IGNORECASE)
 _FILLS = re.compile(r"innerHTML|insertAdjacent|append|\.(?:html|load|mount|render)\(|Table\(")
-_FOR_NOTICES = ("aria-live", "aria-hidden", "style", "tabindex")
+_FOR_NOTICES = ("aria-live", "aria-hidden", "tabindex")
 _TAB = re.compile(r"(?:^|[\s_,-])tab(?:s|list|bar|links?)?(?:[\s,]|$)")
 _BUTTON_VALUE = re.compile(r"<input\b[^<>]*\bvalue=[\"']([^\"'<>]{1,30})[\"']", re.IGNORECASE)
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from ontocrawl.crawl.browser.grids import header_over
 from ontocrawl.crawl.browser.json_paging import Feed, Record
 from ontocrawl.crawl.browser.snapshots import Text, texts_in
 from ontocrawl.navigation.orders import words_of
@@ -21,7 +22,6 @@ _SAMPLE = 50
 _INTERNAL = re.compile(r"(?:^|\s)(?:ids?|pk|uuid|guid|key|slug|typename|cursor|token|hash)$")
 _NO_VALUE = re.compile(r"True$|False$|/|data:|https?://\S+/api/")
 _TAGS = re.compile(r"</?[a-z][^<>]*>")
-_CELLS = ("td", "th", "cell", "gridcell", "columnheader", "rowheader")
 _ADDRESSES = ("href", "src", "alt", "title", "data-href", "onclick")
 
 
@@ -58,7 +58,7 @@ class ShownRecords:
 
     def add_unshown_values(self) -> None:
         """Give each row the values that the page fetched for it and does not show."""
-        header = _header_over(next(iter(self.rows)))
+        header = header_over(next(iter(self.rows)))
         shown = {row: " ".join(text.value for text in texts_in(row)) for row in self.rows}
         labels = {plain(x.value) for row in (header, *list(self.rows)[:1]) for x in _texts(row)}
         keys = dict.fromkeys(key for record in self.rows.values() for key in record)
@@ -188,29 +188,10 @@ def _label(key: str, keys: dict[str, None]) -> str:
     return words_of(" ".join(words).replace("_", " "))
 
 
-def _cells(row: Element) -> list[Element]:
-    return [each for each in row if each.get("role", each.tag) in _CELLS]
-
-
-def _header_over(row: Element) -> Element | None:
-    """The row of its table that names its cells."""
-    tables = (x for x in row.iterancestors() if x.get("role", x.tag) in ("table", "grid"))
-    for table in tables if _cells(row) else ():
-        for cell in table.iter(etree.Element):
-            if cell.get("role", cell.tag) in ("th", "columnheader"):
-                header = cell.getparent()
-                if header is None or header is row:
-                    return None
-                return header if len(_cells(header)) == len(_cells(row)) else None
-    return None
-
-
 def _add_column(header: Element | None, label: str, values: dict[Element, str]) -> None:
     if header is not None:
         for row, text in {header: label, **values}.items():
-            last = (_cells(row) or [row])[-1]
-            role = {"role": last.get("role", "")} if last.get("role") else {}
-            etree.SubElement(row, last.tag, role).text = text
+            etree.SubElement(row, "th" if row is header else "td").text = text
         return
     for row, value in values.items():
         if (place := row.find(".//dl[@class='fetched']")) is None:

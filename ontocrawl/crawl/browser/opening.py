@@ -5,10 +5,11 @@ from copy import deepcopy
 
 from lxml import etree
 
+from ontocrawl.crawl.browser.grids import header_over
 from ontocrawl.crawl.browser.json_paging import Record
 from ontocrawl.crawl.browser.json_rows import ShownRecords, formats
 from ontocrawl.crawl.browser.listing import Listing
-from ontocrawl.crawl.browser.snapshots import new_part, texts_in
+from ontocrawl.crawl.browser.snapshots import heading_words, new_part, texts_in
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.orders import says_order
 from ontocrawl.page.tree import Element
@@ -36,13 +37,21 @@ class Rows:
         """Click as few as it takes. `start_over` brings the view back to the list's beginning."""
         while self._waiting and await self._pass_through(await start_over()):
             pass
-        for key, panel in self._panels.items():
-            row = self._rows[key]
-            (etree.SubElement(row, "td") if row.tag == "tr" else row).append(panel)
+        if self._panels:
+            self._add_panels()
         for name in list(self._whole.iter(_NAME)):
             if url := self._addresses.get(name.get("row", "")):
                 _link(name, url)
         etree.strip_tags(self._whole, _NAME)
+
+    def _add_panels(self) -> None:
+        """In a table they make a further column."""
+        for header in {header_over(row) for row in self._rows.values()}:
+            if header is not None:
+                etree.SubElement(header, "th")
+        for key, row in self._rows.items():
+            place = etree.SubElement(row, "td") if row.tag == "tr" else row
+            place.extend([self._panels[key]] if key in self._panels else [])
 
     async def _pass_through(self, listing: Listing) -> bool:
         """Until the list ends, or a click takes it out of view. False if no row was left to try."""
@@ -62,7 +71,8 @@ class Rows:
         view = self._view
         self._waiting.remove(key)
         before = await view.snapshot()
-        if url := await view.press_row(key, self._names[key].text or ""):
+        words = " ".join((self._names[key].text or "", *heading_words(before)))
+        if url := await view.press_row(key, words):
             self._addresses[key] = url
             self._infer_addresses()
         elif (panel := new_part(before, await view.snapshot())) is not None and _tells(panel):

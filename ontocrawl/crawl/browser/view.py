@@ -11,6 +11,7 @@ from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 
 from ontocrawl.crawl.browser.gate import Gate
+from ontocrawl.crawl.browser.grids import make_plain_tables
 from ontocrawl.crawl.browser.json_paging import Exchange
 from ontocrawl.crawl.browser.pressing import Control
 from ontocrawl.navigation.queries import Press
@@ -62,7 +63,9 @@ class View:
         self.is_as_loaded = True
 
     async def snapshot(self) -> Element:
-        return parse_html(await self._call("snapshot"))
+        root = parse_html(await self._call("snapshot"))
+        make_plain_tables(root)
+        return root
 
     async def outcomes(self) -> AsyncIterator[Element]:
         """What a move has led to; then, for a caller who is not content, what comes late."""
@@ -96,9 +99,9 @@ class View:
         """The rows that may open on a click, each by its text without spaces."""
         return list(await self._call("rows"))
 
-    async def press_row(self, row: str, name: str) -> str:
-        """The address that it opens, if any. The browser does not go there."""
-        self.gate.expect(Press.ROW, name)
+    async def press_row(self, row: str, words: str) -> str:
+        """The address that it opens, if any. It may ask for data by these words."""
+        self.gate.expect(Press.ROW, words)
         self.is_as_loaded = False
         await self._call("pressRow", row)
         await self._settle()

@@ -2,12 +2,23 @@
 
 import json
 from itertools import product
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl
 
-from mockportal import Reply, S, facts, link, page
+from mockportal import COURSES, Reply, S, facts, link, page, slug
 
-_ADJECTIVES = "Coastal Ancient Modern Applied Polar Rural Urban Naval Alpine Tidal".split()
-_SUBJECTS = "Botany Optics Rigging Geology Weaving Law Music Trade Medicine Farming".split()
+_ADJECTIVES = "Coastal", "Ancient", "Modern", "Applied", "Polar", "Rural"
+_SUBJECTS = (
+    "Botany",
+    "Optics",
+    "Rigging",
+    "Geology",
+    "Weaving",
+    "Law",
+    "Music",
+    "Trade",
+    "Farming",
+    "Art",
+)
 NAMES = [f"{first} {second}" for first, second in product(_ADJECTIVES, _SUBJECTS)]
 HELPERS = """const $ = (selector) => document.querySelector(selector), box = $("#box");
 const get = async (url) => (await fetch(url)).json();
@@ -80,11 +91,15 @@ CARDS = """(async function draw(n) {
 
 def test_fetched_rows_are_paged_directly_and_give_the_values_that_are_not_shown(run, portal):
     rows = courses(0, 18)
-    serve(portal, {"cards": scripted(CARDS)})
+    bare = "get('/api/more?offset=0').then(({ results }) => (box.innerHTML = table(results)))"
+    serve(portal, {"cards": scripted(CARDS), "bare": scripted(bare)})
+    for n in (0, 5):
+        answer = {"total": 8, "results": courses(30, 8)[n : n + 5]}
+        portal.pages[f"/api/more?offset={n}"] = data(answer)
     for n in range(5):
         portal.pages[f"/api/courses?page={n + 1}"] = data({"items": rows[4 * n : 4 * n + 4]})
-    assert facts(run.graph(), S.credits) == credits_of(rows)
-    assert [path[-1] for path in portal.log if "/api/" in path] == list("12345")
+    assert facts(run.graph(), S.credits) == credits_of(rows, courses(30, 8))
+    assert [path[-1] for path in portal.log if "/api/courses" in path] == list("12345")
 
 
 APP = """(onhashchange = onpopstate = async () => {
@@ -177,8 +192,7 @@ def test_a_post_back_pager_is_followed_and_no_other_post_back(run, portal):
 
 
 def test_a_template_that_shows_nothing_more_is_tried_once(run, portal):
-    for path in [path for path in portal.pages if urlsplit(path).path.count("/") == 2]:
-        if path.startswith("/courses/") and path != "/courses/":
-            place = "<div id=reviews></div></main><script>0</script>"
-            portal.pages[path] = portal.pages[path].replace("</main>", INTRODUCTION + place)
+    place = f"{INTRODUCTION}</p><div id=reviews></div></main><script>0</script>"
+    for path in (f"/courses/{slug(name)}" for name in COURSES):
+        portal.pages[path] = portal.pages[path].replace("</main>", place)
     assert "run in a browser: 1\n" in run.crawl("-s", "CONCURRENT_REQUESTS=1").output

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MAX_IN_VAIN = 3
 """After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
 MAX_TRIALS_IN_VAIN = 10
+_MAX_NOTICE = 100
 _MAX_REMEMBERED_TEXTS = 50_000
 
 
@@ -42,11 +43,13 @@ class Trials:
         self._credit: Counter[tuple[str, str]] = Counter()
         """By sign and folder. One page is tried; each that shows more pays for a few others."""
         self._failures: Counter[str] = Counter()
+        """By sign. One that has failed in two folders is a part of the site's frame."""
+        self._in_vain = 0
         self._paying: set[str] = set()
         self._added: set[str] = set()
 
     def are_worth(self, signs: Iterable[str], folder: str) -> bool:
-        may_try = self._failures[""] < MAX_TRIALS_IN_VAIN
+        may_try = self._in_vain < MAX_TRIALS_IN_VAIN
         return any(
             self._credit[sign, folder] >= 0
             and (sign in self._paying or (may_try and self._failures[sign] < 2))
@@ -56,13 +59,13 @@ class Trials:
     def shows_more(self, sent: Page, rendered: Page) -> bool:
         """A banner that scripts add to every page is more only once."""
         new = _content(rendered) - _content(sent)
-        is_more = len(new - self._added) > 1 or sum(map(len, new - self._added)) > 100
+        is_more = len(new - self._added) > 1 or sum(map(len, new - self._added)) > _MAX_NOTICE
         if len(self._added) < _MAX_REMEMBERED_TEXTS:
             self._added |= new
-        return is_more
+        return is_more or _leads_on(rendered) > _leads_on(sent)
 
     def learn(self, signs: Iterable[str], folder: str, *, has_paid: bool) -> None:
-        self._failures[""] += not has_paid and self._paying.isdisjoint(signs)
+        self._in_vain += not has_paid and self._paying.isdisjoint(signs)
         for sign in signs:
             self._credit[sign, folder] += MAX_IN_VAIN if has_paid else -1
             self._failures[sign] += not has_paid
@@ -173,7 +176,8 @@ def _needs_scripts(error: Exception) -> str:
 
 
 def _content(page: Page) -> set[str]:
-    """Its texts, and where its pager leads; that counts as much as a row."""
-    observation = page.observation
-    further = (link.url.ljust(101) for link in observation.links if link.role == "next")
-    return {*(span.text for span in observation.spans if not span.style & CHROME), *further}
+    return {span.text for span in page.observation.spans if not span.style & CHROME}
+
+
+def _leads_on(page: Page) -> bool:
+    return any(link.role == "next" for link in page.observation.links)

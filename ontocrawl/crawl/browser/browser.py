@@ -79,7 +79,7 @@ class Browser:
             except TimeoutError:
                 cause = "interrupted" if watch.done() else "its scripts did not finish"
                 raise RenderError(cause) from None
-            except PlaywrightError:
+            except (PlaywrightError, RecursionError, ValueError):  # or lxml on what it built
                 raise RenderError("the browser failed on it") from None
             finally:
                 watch.cancel()

@@ -1,5 +1,6 @@
-"""Grid widgets keep their header, and their pinned columns, apart from the rows. Join them."""
+"""Make plain tables of grid widgets, which keep their header and pinned columns apart."""
 
+import re
 from collections import defaultdict
 from itertools import pairwise
 
@@ -7,6 +8,7 @@ from lxml import etree
 
 from ontocrawl.page.tree import Element
 
+_KEY = re.compile(r"[a-z-]*(?:id|key|href)")
 _GRIDS = ("grid", "treegrid", "table")
 _CELLS = {"columnheader": "th", "rowheader": "td", "gridcell": "td", "cell": "td"}
 
@@ -25,6 +27,21 @@ def header_over(row: Element) -> Element | None:
     return header if header is not None and header is not row and len(header) == len(row) else None
 
 
+def add_column(header: Element | None, label: str, values: dict[Element, str]) -> None:
+    """Give each row a labelled value: in a cell of its own, if the rows have a header."""
+    if header is not None:
+        for row, text in {header: label, **values}.items():
+            etree.SubElement(row, "th" if row is header else "td").text = text
+        return
+    for row, value in values.items():
+        if (place := row.find(".//dl[@class='fetched']")) is None:
+            cell = etree.SubElement(row, "td") if row.tag == "tr" else row
+            place = etree.SubElement(cell, "dl", {"class": "fetched"})
+        if value:
+            etree.SubElement(place, "dt").text = label
+            etree.SubElement(place, "dd").text = value
+
+
 def _rebuild(grid: Element) -> None:
     """What else it holds, such as a pager, stays below the table."""
     if next(grid.iter("table"), None) is not None:
@@ -36,8 +53,8 @@ def _rebuild(grid: Element) -> None:
     table = etree.Element("table")
     for rows in sorted(parts.values(), key=lambda rows: _index(rows[0], "aria-rowindex")):
         cells = [x for row in rows for x in row.iter(etree.Element) if x.get("role") in _CELLS]
-        data = {str(k): str(v) for k, v in rows[0].items() if str(k).endswith(("id", "href"))}
-        line = etree.SubElement(table, "tr", {k: v for k, v in data.items() if ":" not in k})
+        data = {str(k): str(v) for k, v in rows[0].items() if _KEY.fullmatch(str(k))}
+        line = etree.SubElement(table, "tr", data)
         for cell in sorted(cells, key=lambda cell: _index(cell, "aria-colindex")):
             cell.tag = _CELLS[str(cell.attrib.pop("role"))]
             line.append(cell)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from ontocrawl.page.embedded import json_at
 
@@ -13,6 +13,12 @@ Record = dict[str, str]
 """A row's plain values, by their keys; those of an object in it are under `object.key`."""
 _MAX_DEPTH = 6
 _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(\d{1,18})")
+_NEXT = re.compile(r"(?:^|[._@])next(?:_?(?:page)?_?(?:url|link)|\.href)?$", re.IGNORECASE)
+_TOTAL = re.compile(r"total|count|found", re.IGNORECASE)
+_POSITION = re.compile(
+    r"[?&\n\"]_?(page(?:_?(?:no|number|index))?|offset|start|skip|from)[=\": ]{1,4}(\d{1,9})",
+    re.IGNORECASE,
+)
 _CLOCK = 10**9
 """A larger number is there only to get past caches."""
 
@@ -26,9 +32,13 @@ class Exchange:
     answer: str = ""
 
     @cached_property
+    def data(self) -> object:
+        return json_at(self.answer.lstrip(), 0)[0]
+
+    @cached_property
     def lists(self) -> dict[str, list[Record]]:
         """Each list of objects in the answer, by the keys above it."""
-        return dict(_lists(json_at(self.answer.lstrip(), 0)[0], ""))
+        return dict(_lists(self.data, ""))
 
 
 @dataclass
@@ -43,21 +53,37 @@ class Feed:
         found = (record for each in self.exchanges for record in each.lists[self.place])
         return list({tuple(record.items()): record for record in found}.values())
 
-    def further_requests(self) -> Iterator[Exchange]:
-        """Without end, if the last two differ only by a step of a page or of a page's rows."""
-        if len(self.exchanges) < 2:
-            return
+    def following(self) -> Exchange | None:
+        """The request for the rows after those of the last answer, if that can be told."""
         last = self.exchanges[-1]
+        stated = dict(_values(last.data, "")) if isinstance(last.data, dict) else {}
+        for key, value in stated.items():
+            if _NEXT.search(key) and "?" in value and last.method == "GET":
+                return Exchange(urljoin(last.url, value), "GET", last.headers, "")
+        text = self._extrapolated() if self.exchanges[1:] else self._guessed(stated)
+        url, _, body = text.partition("\n")
+        return Exchange(url, last.method, last.headers, body) if text else None
+
+    def _guessed(self, stated: Record) -> str:
+        """From a single request, if its answer states a total that is larger than its list."""
+        (only,) = self.exchanges
+        text, size = f"{only.url}\n{only.body}", len(only.lists[self.place])
+        totals = (x for key, x in stated.items() if _TOTAL.search(key) and x.isdecimal())
+        if not (found := _POSITION.search(text)) or all(int(x[:18]) <= size for x in totals):
+            return ""
+        number = int(found[2]) + (1 if found[1].lower().startswith("page") else size)
+        return f"{text[: found.start(2)]}{number}{text[found.end(2) :]}"
+
+    def _extrapolated(self) -> str:
+        """From the last two, if they differ only by a step of a page or of a page's rows."""
         first, second = (_NUMBER.split(f"{x.url}\n{x.body}") for x in self.exchanges[-2:])
         if first[::2] != second[::2]:
-            return
+            return ""
         pairs = zip(map(int, first[1::2]), map(int, second[1::2]), strict=True)
         steps = {2 * n + 1: b - a for n, (a, b) in enumerate(pairs) if a != b and b < _CLOCK}
-        while steps and set(steps.values()) <= {1, len(last.lists[self.place])}:
-            for index, step in steps.items():
-                second[index] = str(int(second[index]) + step)
-            url, _, body = "".join(second).partition("\n")
-            yield Exchange(url, last.method, last.headers, body)
+        if not steps or set(steps.values()) - {1, len(self.exchanges[-2].lists[self.place])}:
+            return ""
+        return "".join(str(int(x) + steps[n]) if n in steps else x for n, x in enumerate(second))
 
 
 def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:

@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
 
-from lxml import etree
-
-from ontocrawl.crawl.browser.grids import header_over
+from ontocrawl.crawl.browser.grids import add_column, header_over
 from ontocrawl.crawl.browser.json_paging import Feed, Record
 from ontocrawl.crawl.browser.snapshots import Text, texts_in
 from ontocrawl.navigation.orders import words_of
@@ -56,6 +54,11 @@ class ShownRecords:
     feed: Feed
     rows: dict[Element, Record]
 
+    def fills(self, root: Element) -> bool:
+        """Whether the rows have most of the texts outside the page's menus."""
+        content = [x for x in texts_in(root) if {"nav", "header", "footer"}.isdisjoint(x.path)]
+        return 3 * sum(len(list(texts_in(row))) for row in self.rows) >= 2 * len(content)
+
     def add_unshown_values(self) -> None:
         """Give each row the values that the page fetched for it and does not show."""
         header = header_over(next(iter(self.rows)))
@@ -70,7 +73,7 @@ class ShownRecords:
             if is_shown or _is_internal(key) or label in labels:
                 continue
             if not any(map(_NO_VALUE.match, given.values())):
-                _add_column(header, label.capitalize(), values)
+                add_column(header, label.capitalize(), values)
 
     def template(self) -> "RowTemplate | None":
         """None unless the records account for all that differs between the rows."""
@@ -114,7 +117,7 @@ class RowTemplate:
             elif way:
                 element.set(name, tidy(way.of(record)))
         for mark in row.iter("row-name"):
-            mark.set("row", "".join("".join(map(str, row.itertext())).split()))
+            mark.set("row", tidy("".join(map(str, row.itertext()))).replace(" ", ""))
         self.last.addnext(row)
         self.last = row
 
@@ -186,17 +189,3 @@ def _label(key: str, keys: dict[str, None]) -> str:
     above = [x for x in above if 2 * sum(k.startswith(f"{x}.") for k in keys) <= len(keys)]
     words = above if above and last in ("name", "title", "label") else [*above, last]
     return words_of(" ".join(words).replace("_", " "))
-
-
-def _add_column(header: Element | None, label: str, values: dict[Element, str]) -> None:
-    if header is not None:
-        for row, text in {header: label, **values}.items():
-            etree.SubElement(row, "th" if row is header else "td").text = text
-        return
-    for row, value in values.items():
-        if (place := row.find(".//dl[@class='fetched']")) is None:
-            cell = etree.SubElement(row, "td") if row.tag == "tr" else row
-            place = etree.SubElement(cell, "dl", {"class": "fetched"})
-        if value:
-            etree.SubElement(place, "dt").text = label
-            etree.SubElement(place, "dd").text = value

@@ -2,8 +2,8 @@
 
 from lxml import etree
 
-from ontocrawl.crawl.browser.json_paging import Record, feeds_in
-from ontocrawl.crawl.browser.json_rows import shown_records
+from ontocrawl.crawl.browser.json_paging import Feed, Record, feeds_in
+from ontocrawl.crawl.browser.json_rows import RowTemplate, shown_records
 from ontocrawl.crawl.browser.pressing import ways_on
 from ontocrawl.crawl.browser.snapshots import (
     heading_words,
@@ -30,8 +30,9 @@ class Listing:
 
     async def read_to_the_end(self) -> Element:
         while self._has_room(0) and await self.advance():
-            if await self._read_directly():
-                break
+            if await self._read_directly(has_grown=True):
+                return self.whole
+        await self._read_directly(has_grown=False)
         return self.whole
 
     async def advance(self) -> bool:
@@ -73,40 +74,44 @@ class Listing:
                 return True
         return False
 
-    async def _read_directly(self) -> bool:
-        """If JSON accounts for the rows, ask for the rest of it. True if that ended the list."""
-        gate = self._view.gate
-        feeds = [each for each in feeds_in(gate.exchanges) if each.exchanges[1:]]
+    async def _read_directly(self, *, has_grown: bool) -> bool:
+        """If JSON accounts for the rows, ask for the rest of it. True if that ended the list.
+
+        A list that has not grown may be a taste of another, so it must be the page's main content.
+        """
+        exchanges = self._view.gate.exchanges
+        feeds = [each for each in feeds_in(exchanges) if bool(each.exchanges[1:]) == has_grown]
         self._direct_tries += bool(feeds)
-        if self._direct_tries > _MAX_DIRECT_TRIES or not (
-            shown := shown_records(self.whole, feeds)
-        ):
+        shown = self._direct_tries <= _MAX_DIRECT_TRIES and shown_records(self.whole, feeds)
+        if not shown or len(shown.rows) < len(shown.feed.records):
             return False
-        feed, template = shown.feed, shown.template()
-        if not template or len(shown.rows) < len(feed.records):
+        if not (has_grown or shown.fills(self.whole)) or not (template := shown.template()):
             return False
-        size, row_tags = len(feed.exchanges[0].lists[feed.place]), len(list(template.last.iter()))
-        if len(feed.exchanges[-1].lists[feed.place]) < size:
-            return False
-        known = {tuple(record.items()) for record in feed.records}
-        records: list[Record] = []
-        for request in feed.further_requests():
-            if not (self._has_room(len(records) * row_tags) and self._view.may_go_on()):
-                break
-            await self._view.send(request)
-            answers = (x for x in gate.exchanges if (x.url, x.body) == (request.url, request.body))
-            found = next((each.lists.get(feed.place, []) for each in answers), [])
-            new = [record for record in found if tuple(record.items()) not in known]
-            if not all(map(template.fits, new)):
-                self._direct_tries = _MAX_DIRECT_TRIES
-                return False
-            known.update(tuple(record.items()) for record in new)
-            records += new
-            if not new or len(found) < size:
-                break
+        records = await self._further_records(shown.feed, template)
         for record in records:
             template.add(record)
         return bool(records)
+
+    async def _further_records(self, feed: Feed, template: RowTemplate) -> list[Record]:
+        """None of them, if one turns out not to fit."""
+        view, row_tags = self._view, len(list(template.last.iter()))
+        size = len(feed.exchanges[0].lists[feed.place])
+        known = {tuple(record.items()) for record in feed.records}
+        records: list[Record] = []
+        while len(feed.exchanges[-1].lists[feed.place]) >= size and (asked := feed.following()):
+            if not (self._has_room(len(records) * row_tags) and view.may_go_on()):
+                break
+            answer = await view.send(asked)
+            found = answer.lists.get(feed.place, []) if answer else []
+            if not answer or not (new := [x for x in found if tuple(x.items()) not in known]):
+                break
+            if not all(map(template.fits, new)):
+                self._direct_tries = _MAX_DIRECT_TRIES
+                return []
+            known.update(tuple(record.items()) for record in new)
+            records += new
+            feed.exchanges.append(answer)
+        return records
 
     def _has_room(self, coming: int) -> bool:
         is_full = sum(1 for _ in self.whole.iter()) + coming > _ROOM * self._max_tags

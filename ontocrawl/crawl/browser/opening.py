@@ -2,10 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Iterator
 from copy import deepcopy
+from itertools import islice
 
 from lxml import etree
 
-from ontocrawl.crawl.browser.grids import header_over
+from ontocrawl.crawl.browser.grids import add_column, header_over
 from ontocrawl.crawl.browser.json_paging import Record
 from ontocrawl.crawl.browser.json_rows import ShownRecords, formats
 from ontocrawl.crawl.browser.listing import Listing
@@ -45,10 +46,14 @@ class Rows:
         etree.strip_tags(self._whole, _NAME)
 
     def _add_panels(self) -> None:
-        """In a table they make a further column."""
-        for header in {header_over(row) for row in self._rows.values()}:
-            if header is not None:
-                etree.SubElement(header, "th")
+        """Their plain labelled values become columns, and the rest makes a last one."""
+        header = header_over(self._rows[next(iter(self._panels))])
+        values = {key: dict(_take_pairs(panel)) for key, panel in self._panels.items()}
+        for label in dict.fromkeys(label for each in values.values() for label in each):
+            column = {row: values.get(key, {}).get(label, "") for key, row in self._rows.items()}
+            add_column(header, label, column)
+        if header is not None:
+            etree.SubElement(header, "th")
         for key, row in self._rows.items():
             place = etree.SubElement(row, "td") if row.tag == "tr" else row
             place.extend([self._panels[key]] if key in self._panels else [])
@@ -129,6 +134,18 @@ def _as_content(panel: Element) -> Element:
         if element is copy or next(element.iterancestors("table", "ul", "ol"), None) is None:
             element.tag = "div"
     return copy
+
+
+def _take_pairs(panel: Element) -> Iterator[tuple[str, str]]:
+    """Take out each term that has one value, which is no link."""
+    for term in list(panel.iter("dt", "th")):
+        value, *rest = [*islice(term.itersiblings(), 2), None]
+        is_pair = value is not None and value.tag in ("dd", "td") and value.find(".//a") is None
+        if value is not None and is_pair and all(x is None or x.tag == "dt" for x in rest):
+            label, text = (" ".join(x.value for x in texts_in(each)) for each in (term, value))
+            term.clear()
+            value.clear()
+            yield label, text
 
 
 def _link(name: Element, url: str) -> None:

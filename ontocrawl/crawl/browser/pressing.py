@@ -20,7 +20,7 @@ _ICON_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")
 class Control(NamedTuple):
     """Something that takes a click and is no link, as `view.js` describes it."""
 
-    index: int  # type: ignore[assignment]
+    place: int
     text: str
     label: str
     """What it is called for those who cannot see it."""

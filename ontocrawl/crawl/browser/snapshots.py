@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import islice
 from typing import NamedTuple
 
 from lxml import etree
@@ -17,7 +18,8 @@ _UNREAD = ("head", "script", "style", "svg", "template", "select", "noscript")
 _LISTS = ("table", "ul", "ol", "dl")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _DIGITS = re.compile(r"\d+")
-_MOSTLY = 0.6
+_MOSTLY, _ALIKE = 0.6, 0.4
+_SHAPE_TEXTS = 50
 
 
 class Text(NamedTuple):
@@ -28,7 +30,7 @@ class Text(NamedTuple):
 
 
 def texts_in(element: Element, above: tuple[str, ...] = ()) -> Iterator[Text]:
-    if not isinstance(element.tag, str) or element.tag in _UNREAD:
+    if not _is_read(element):
         return
     path = above if element.tag == "row-name" else (*above, element.tag)
     if value := tidy(element.text or ""):
@@ -65,35 +67,57 @@ def shows_another_subject(whole: Element, snapshot: Element) -> bool:
     )
 
 
+class _Contents(dict[Element, tuple[str, ...]]):
+    """Each element's texts and links, which are equal for two showings of a row."""
+
+    def __missing__(self, element: Element) -> tuple[str, ...]:
+        parts = [tidy(element.text or ""), _target(element)]
+        for child in element:
+            parts += self[child] if _is_read(child) else ()
+            parts.append(tidy(child.tail or ""))
+        self[element] = content = tuple(filter(None, parts))
+        return content
+
+
 def merge(whole: Element, snapshot: Element) -> None:
     """Add the rows that `whole` lacks. Of other things that differ, the earlier stays."""
-    known = {_content(child): child for child in _children(whole)}
-    shown = [(_content(child), child) for child in _children(snapshot)]
+    _merge(whole, snapshot, _Contents())
+
+
+def _merge(whole: Element, snapshot: Element, contents: _Contents) -> None:
+    known = {contents[child]: child for child in filter(_is_read, whole)}
+    shown = [(contents[child], child) for child in filter(_is_read, snapshot)]
     still_shown = {content for content, _ in shown}
     gone = [child for content, child in known.items() if content and content not in still_shown]
     fresh = [n for n, (content, _) in enumerate(shown) if content and content not in known]
     if not fresh:
         return
     new = [shown[n][1] for n in fresh]
-    # Terms and their values may lie side by side, and a value may be like an earlier one.
-    is_flat = len({child.tag for child in new}) > 1
-    end = _last_row(whole, new[0], gone)
-    for n in range(fresh[0], fresh[-1] + 1):
-        content, child = shown[n]
-        if content in known and not (is_flat and _are_rows(new[0], gone, new)):
-            end = known[content] if end is None else end
-            continue
-        if (earlier := _grown_into(gone, child)) is not None:
+    if new[0].tag in ("dt", *_HEADINGS) and len(whole.findall(new[0].tag)) > 1:
+        _add_loose_rows(whole, [child for _, child in shown[fresh[0] :]])
+        return
+    end = None
+    for child in new:
+        if (earlier := _grown_into(gone, child, contents)) is not None:
             gone.remove(earlier)
             whole.replace(earlier, copy := deepcopy(child))
             end = copy if end is earlier else end
         elif not _are_rows(child, gone, new) and (earlier := _twin(gone, child)) is not None:
             gone.remove(earlier)
-            merge(earlier, child)
-        elif content:
-            whole.insert(
-                len(whole) if end is None else whole.index(end) + 1, end := deepcopy(child)
-            )
+            _merge(earlier, child, contents)
+        else:
+            end = _last_row(whole, child) if end is None else end
+            place = len(whole) if end is None else whole.index(end) + 1
+            whole.insert(place, end := deepcopy(child))
+
+
+def _add_loose_rows(whole: Element, parts: list[Element]) -> None:
+    """Names and values lie side by side, and a value counts though an earlier row had it too."""
+    tags = {tag for tag, count in Counter(each.tag for each in whole).items() if count > 1}
+    end = 1 + max(n for n, each in enumerate(whole) if each.tag in tags)
+    last = max(n for n, each in enumerate(parts) if each.tag in tags)
+    for place, part in enumerate(parts[: last + 1], end):
+        whole.insert(place, deepcopy(part))
 
 
 def new_part(before: Element, after: Element) -> Element | None:
@@ -132,7 +156,7 @@ def add_tab(whole: Element, caption: str, snapshot: Element) -> None:
 
 def heading(caption: str) -> Element:
     element = etree.Element("h2")
-    element.text = caption
+    element.text = tidy(caption)
     return element
 
 
@@ -150,26 +174,25 @@ def _main_heading(root: Element) -> str:
     return " ".join(text.value for text in own if text.holder is first.holder) if first else ""
 
 
-def _children(element: Element) -> list[Element]:
-    return [child for child in element if isinstance(child.tag, str) and child.tag not in _UNREAD]
+def _is_read(element: Element) -> bool:
+    return isinstance(element.tag, str) and element.tag not in _UNREAD
+
+
+def _target(element: Element) -> str:
+    target = element.get("href", "")
+    return "" if target.startswith("javascript:") else target
 
 
 def _links(element: Element) -> set[str]:
-    targets = (each.get("href", "") for each in element.iter("a"))
-    return {each for each in targets if each and not each.startswith("javascript:")}
+    return set(map(_target, element.iter("a"))) - {""}
 
 
-def _content(element: Element) -> tuple[str, ...]:
-    """Equal for two showings of a row."""
-    return *(text.value for text in texts_in(element)), *sorted(_links(element))
-
-
-def _grown_into(gone: list[Element], child: Element) -> Element | None:
+def _grown_into(gone: list[Element], child: Element, contents: _Contents) -> Element | None:
     """An earlier state of it, which it has only added to."""
-    content = set(_content(child))
+    content = set(contents[child])
     for earlier in gone[-100:]:
         if earlier.tag == child.tag:
-            if all(value in content or says_loading(value) for value in _content(earlier)):
+            if all(value in content or says_loading(value) for value in contents[earlier]):
                 return earlier
     return None
 
@@ -182,19 +205,17 @@ def _twin(gone: list[Element], child: Element) -> Element | None:
 
 def _are_rows(child: Element, gone: list[Element], new: list[Element]) -> bool:
     """Whether it is one of a list's entries, and not a frame around a list or a part of a row."""
-    if child.tag in ("tr", "li", "dt", "dd") or child.get("role") in ("row", "listitem"):
+    if child.tag in ("tr", "li") or child.get("role") in ("row", "listitem"):
         if next(child.iterdescendants("tr", "li"), None) is None:
             return True
-    others = (each for each in (*gone[-10:], *new[:10]) if each is not child)
-    return sum(each.tag == child.tag and _likeness(each, child) > 0.4 for each in others) > 1
+    others = [x for x in (*gone[-10:], *new[:10]) if x is not child and x.tag == child.tag]
+    return len(others) > 1 and sum(_likeness(each, child) > _ALIKE for each in others) > 1
 
 
-def _last_row(whole: Element, first_new: Element, gone: list[Element]) -> Element | None:
+def _last_row(whole: Element, first_new: Element) -> Element | None:
     """Where new rows go: after those like them, and so before a pager or a footer."""
-    if first_new.tag in ("dt", *_HEADINGS) and gone:
-        return gone[-1]
     alike = (each for each in reversed(whole) if each.tag == first_new.tag)
-    return next((each for each in alike if _likeness(each, first_new) > 0.4), None)
+    return next((each for each in alike if _likeness(each, first_new) > _ALIKE), None)
 
 
 def _likeness(one: Element, other: Element) -> float:
@@ -204,4 +225,4 @@ def _likeness(one: Element, other: Element) -> float:
 
 def _shape(element: Element) -> set[object]:
     classes = element.get("class", "").split()[:1]
-    return {element.tag, *classes, *(text.path for text in texts_in(element))}
+    return {element.tag, *classes, *(text.path for text in islice(texts_in(element), _SHAPE_TEXTS))}

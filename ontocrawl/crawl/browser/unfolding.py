@@ -33,7 +33,7 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
         if unnamed and (first := new_part(tab, whole)) is not None:
             first.addprevious(heading(unnamed.pop()))
         add_tab(whole, caption, tab)
-    gate.expect(Press.NONE)  # a button that leaves the page is no redirect
+    gate.destination = ""  # a button that leaves the page is no redirect
     return "<!doctype html>" + etree.tostring(whole, method="html", encoding="unicode")
 
 

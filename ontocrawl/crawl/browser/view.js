@@ -89,10 +89,14 @@
     }
     return "";
   };
+  // Without a role, a tab is one of a bar of nothing but buttons, whose class says so.
   const isTab = (control) =>
     control.matches("[role=tab], [data-toggle=tab], [data-bs-toggle=tab]") ||
-    (!control.form && ancestors(control).slice(0, 3).some((each) =>
-      /(^|[\s_-])tab(s|list|bar|links?)?(\s|$)/i.test(markupOf(each)) && textOf(each).length < 200));
+    ancestors(control).slice(1, 3).some((bar) =>
+      /(^|[\s_-])tab(s|list|bar|links?)?(\s|$)/i.test(`${markupOf(bar)} ${markupOf(control)}`)
+      && textsIn(bar).length > 1
+      && textsIn(bar).every((text) => within(parentOf(text), `${BUTTONS}, li`))
+      && new Set(childrenOf(bar).filter(isElement).map((each) => each.tagName)).size === 1);
 
   // Links are left to the crawl, and so is a control that each row of a list has.
   const controls = () => {
@@ -106,8 +110,8 @@
     const looks = (each) => `${caption(each)}|${label(each)}|${caption(each) ? "" : markup(each)}`;
     const alike = Map.groupBy(all, looks);
     found = all.filter((each) => alike.get(looks(each)).length < 3);
-    return found.map((each, index) => ({
-      index,
+    return found.map((each, place) => ({
+      place,
       text: String(caption(each)),
       label: label(each),
       markup: markup(each),

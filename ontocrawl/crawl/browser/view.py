@@ -34,6 +34,7 @@ class View:
     def __init__(self, page: Page, gate: Gate) -> None:
         self._page, self.gate = page, gate
         self._deadline, self._moves = time.monotonic() + MAX_SECONDS, 0
+        self._has_pressed_row = False
         self.is_as_loaded = True
         """False once its list has been moved in."""
 
@@ -80,10 +81,13 @@ class View:
 
     async def adjoins_list(self, control: Control, press: Press) -> bool:
         is_pager = press in (Press.NEXT, Press.NUMBER)
-        return bool(await self._call("adjoinsList", [control.index, is_pager]))
+        return bool(await self._call("adjoinsList", [control.place, is_pager]))
 
     async def scroll(self) -> bool:
         """False at the page's end."""
+        if self._has_pressed_row:  # what that has put off must not pass for the page's own doing
+            await self.wait_for_timers()
+        self._has_pressed_row = False
         self.gate.expect(Press.NONE)
         has_moved = bool(await self._call("scroll"))
         self.is_as_loaded &= not has_moved
@@ -93,7 +97,7 @@ class View:
         self.gate.expect(press)
         self.is_as_loaded &= press is Press.TAB
         with suppress(PlaywrightError):  # it may post the page back at once
-            await self._page.evaluate("(n) => __view.press(n)", control.index)
+            await self._page.evaluate("(n) => __view.press(n)", control.place)
 
     async def rows(self) -> list[str]:
         """The rows that may open on a click, each by its text without spaces."""
@@ -102,7 +106,7 @@ class View:
     async def press_row(self, row: str, words: str) -> str:
         """The address that it opens, if any. It may ask for data by these words."""
         self.gate.expect(Press.ROW, words)
-        self.is_as_loaded = False
+        self.is_as_loaded, self._has_pressed_row = False, True
         await self._call("pressRow", row)
         await self._settle()
         return str(await self._call("opened") or self.gate.destination)
@@ -110,10 +114,12 @@ class View:
     async def close_dialog(self) -> None:
         await self._page.keyboard.press("Escape")
 
-    async def send(self, asked: Exchange) -> None:
-        """Make a request as the page's own script did. The gate keeps the answer."""
+    async def send(self, asked: Exchange) -> Exchange | None:
+        """Make a request as the page's own script did. None unless the answer is JSON."""
         self.gate.expect(Press.NEXT)
+        earlier = len(self.gate.exchanges)
         await self._page.evaluate(_FETCH, [asked.url, asked.method, asked.headers, asked.body])
+        return next((x for x in self.gate.exchanges[earlier:] if x.url == asked.url), None)
 
     async def wait_for_timers(self) -> bool:
         """For those that are set by now, not for those that they set in turn. False if none was."""

@@ -1,0 +1,138 @@
+"""What is made of a page's snapshots and requests, and which pages get a browser at all."""
+
+import json
+
+import pytest
+from mockportal import COURSES, Reply, S, bullets, labels, link, page, slug
+
+from ontocrawl.crawl.browser.grids import make_plain_tables
+from ontocrawl.crawl.browser.json_paging import Exchange, feeds_in
+from ontocrawl.crawl.browser.json_rows import shown_records
+from ontocrawl.crawl.browser.snapshots import merge, shows_another_subject, texts_in
+from ontocrawl.navigation.queries import Press, ScriptRequests
+from ontocrawl.page.parser import parse_html, parse_page
+from ontocrawl.page.signs import script_signs
+
+SITE = "https://site.example"
+
+
+def shown(root):
+    return " ".join(text.value for text in texts_in(root))
+
+
+def cards(*names):
+    return "".join(f"<div class=card><h3>{name}</h3><p>new</p></div>" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        (f"{cards(*'AB')}<p>Page 1", f"{cards('C')}<p>Page 2", "A new B new C new Page 1"),
+        (bullets("ABC"), bullets("DBC"), "A B C D"),
+        (bullets(["A", "Loading…"]), bullets("ABC"), "A B C"),
+        ("<dl><dt>A<dd>1<dt>B<dd>2", "<dl><dt>C<dd>1<dt>D<dd>3", "A 1 B 2 C 1 D 3"),
+        ("<dl><dt>A<dd>1<dt>B<dd>2", "<dl><dt>C<dd>3<dt>D<dd>2", "A 1 B 2 C 3 D 2"),
+    ],
+)
+def test_snapshots_are_joined_row_by_row(first, second, expected):
+    merge(whole := parse_html(first), parse_html(second))
+    assert shown(whole) == expected
+
+
+@pytest.mark.parametrize(("heading", "expected"), [("Rope Making", True), ("Bells, page 2", False)])
+def test_the_next_record_is_no_further_page(heading, expected):
+    first, second = (parse_html(f"<h1>{text}</h1>{cards(*'AB')}") for text in ("Bells", heading))
+    assert shows_another_subject(first, second) is expected
+
+
+def test_a_grid_with_a_pinned_column_becomes_a_table():
+    def part(column, *texts):
+        return "".join(
+            f"<div role=row aria-rowindex={n}><div role=gridcell aria-colindex={column}>{text}"
+            "</div></div>"
+            for n, text in enumerate(texts)
+        )
+
+    make_plain_tables(root := parse_html(f"<div role=grid>{part(2, 5, 3)}{part(1, 'A', 'B')}"))
+    assert [shown(row) for row in root.iter("tr")] == ["A 5", "B 3"]
+
+
+def feed_of(urls, rows, **more):
+    answer = json.dumps({"rows": rows, **more})
+    return feeds_in([Exchange(SITE + url, "GET", {}, "", answer) for url in urls])[0]
+
+
+@pytest.mark.parametrize(
+    ("urls", "more", "expected"),
+    [
+        (["/a?from=0&to=2", "/a?from=2&to=4"], {}, "/a?from=4&to=6"),
+        (["/a/1.json", "/a/2.json"], {}, "/a/3.json"),
+        (["/a"], {"next": "/a?cursor=xy"}, "/a?cursor=xy"),
+        (["/a?page=1"], {"total": 9}, "/a?page=2"),
+        (["/a?page=1"], {"total": 2}, None),
+        (["/a?after=17", "/a?after=40"], {}, None),
+    ],
+)
+def test_the_request_for_further_rows(urls, more, expected):
+    following = feed_of(urls, [{"name": "A"}, {"name": "B"}], **more).following()
+    assert (following and following.url.removeprefix(SITE)) == expected
+
+
+def test_a_text_that_the_first_rows_share_is_not_given_to_others():
+    rows = [{"name": name, "open": True} for name in ("Ash", "Elm")]
+    root = parse_html(bullets(f"<b>{row['name']}</b> enrolling" for row in rows))
+    template = shown_records(root, [feed_of(["/a"], rows)]).template()
+    assert [template.fits({"name": "Oak", "open": x}) for x in ("True", "False")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("press", "path", "body", "expected"),
+    [
+        (Press.NUMBER, "/api/courses?p=2", "", True),
+        (Press.NUMBER, "/api/tahdet?n=2", "", False),
+        (Press.NEXT, "/wizard/vahvista", "", False),
+        (Press.ROW, "/api/courses/7", "", True),
+        (Press.ROW, "/api/courses/7/varaa", "", False),
+        (Press.NUMBER, "/courses/", "__EVENTTARGET=grid$ctl14$ctl01", True),
+        (Press.NEXT, "/courses/", "__EVENTTARGET=grid&__EVENTARGUMENT=Page$Next", True),
+        (Press.NEXT, "/courses/", "__EVENTTARGET=grid&__EVENTARGUMENT=Delete$Next", False),
+        (Press.NEXT, "/courses/", "step=2&seats=3", False),
+        (Press.NUMBER, "/basket", "__EVENTTARGET=grid", False),
+        (Press.UNKNOWN, "/courses/", "__EVENTTARGET=grid&__EVENTARGUMENT=Page$2", False),
+        (Press.NONE, "/courses/", "__EVENTTARGET=grid&__EVENTARGUMENT=Page$2", False),
+    ],
+)
+def test_what_may_be_asked_for_after_a_press(press, path, body, expected):
+    judge = ScriptRequests(f"{SITE}/courses/")
+    judge.expect(press)
+    assert judge.is_read("POST" if body else "GET", SITE + path, body.encode(), {}) is expected
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("<p>Our courses:</p><div id=list></div>", True),
+        ("<table><tr><th>Course<th>Credits</table>", True),
+        (f"{bullets(COURSES)}<button>Next</button>", True),
+        (f"{bullets(COURSES)}<button>Next</button>{link('Next', '?page=2')}", False),
+        ("<div id=notice></div><p>Our courses are good.</p>", False),
+        ("<p>Our courses:</p><div id=status aria-live=polite></div>", False),
+        (f"{bullets(link(n, slug(n)) for n in [*COURSES, 'Law'])}<div id=share></div>", False),
+        ("<img src=a.jpg><button>Next</button>", False),
+    ],
+)
+def test_signs_that_scripts_add_something(content, expected):
+    html = page("Courses", f"{content}<script src=a.js></script>")
+    assert bool(script_signs(parse_page(html, f"{SITE}/"), html)) is expected
+
+
+def test_the_type_and_not_the_ending_makes_a_page(run, portal):
+    plans = {f"/plans/{n}.pdf": Reply("%PDF-", headers={"Content-Type": "a/b"}) for n in range(9)}
+    for name in COURSES:
+        portal.pages[f"/courses/{slug(name)}.txt"] = portal.pages.pop(f"/courses/{slug(name)}")
+    listed = bullets(link(name, f"{slug(name)}.txt") for name in COURSES)
+    files = bullets(link(f"Course plan {n}", path) for n, path in enumerate(plans))
+    portal.pages |= plans | {"/courses/": page("Courses", listed), "/about": page("About", files)}
+    graph = run.graph()
+    assert (labels(graph, S.Course), len(set(graph.subjects(S.credits)))) == (sorted(COURSES), 5)
+    assert len(plans.keys() & portal.log) in (1, 2)

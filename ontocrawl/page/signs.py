@@ -20,6 +20,7 @@ _REACH = 3
 _INLINE_SCRIPT = re.compile(r"<script\b[^>]*>([^<]*+(?:<(?!/script)[^<]*+)*+)", re.IGNORECASE)
 _FILLS = re.compile(r"innerHTML|insertAdjacent|append|\.(?:html|load|mount|render)\(|Table\(")
 _FOR_NOTICES = ("aria-live", "aria-hidden", "tabindex")
+_LAYOUT = re.compile(r"clear|clr|spac|divid|sep|col|row|line|push|fill", re.IGNORECASE)
 _TAB = re.compile(r"(?:^|[\s_,-])tab(?:s|list|bar|links?)?(?:[\s,]|$)")
 _BUTTON_VALUE = re.compile(r"<input\b[^<>]*\bvalue=[\"']([^\"'<>]{1,30})[\"']", re.IGNORECASE)
 
@@ -56,14 +57,18 @@ class _Signs:
         attributes = node.element.attrib
         if node.after - node.index > _REACH or any(x in attributes for x in _FOR_NOTICES):
             return False
-        name = re.escape(node.element.get("id", ""))
-        is_findable = name or "-" in node.tag or (attributes and node.tag in ("ul", "ol"))
-        if not (is_findable or any(str(x).startswith(("data-", "hx-")) for x in attributes)):
+        if not (attributes or node.tag not in ("div", "section")):
             return False
         if not self._lies_in_the_content(node):
             return False
-        mention = rf"[#'\"]{name}['\"]|\b{name}\."
-        return self._is_introduced(node) or bool(name and re.search(mention, self._filling_code))
+        name = re.escape(node.element.get("id") or node.step.partition(".")[2])
+        if name and re.search(rf"[#.'\"]{name}['\"]|\b{name}\.", self._filling_code):
+            return True
+        is_marked = any(str(x).startswith(("id", "data-", "hx-")) for x in attributes)
+        is_findable = is_marked or node.tag not in ("div", "section")
+        # A box with only a class may be there for the layout, unless it ends the introduction.
+        ends_it = self._introduction[-1:] == [node.start - 1] and not _LAYOUT.search(node.step)
+        return self._is_introduced(node) and (is_findable or (bool(name) and ends_it))
 
     def _is_bare_table(self, node: Node) -> bool:
         """No rows, under a header or where a script can find it."""

@@ -83,8 +83,8 @@ class Fetching:
         if visit.observation:
             self.pages.add(visit.number, final_url, visit.observation)
             self.navigator.learn(lead, visit.observation)
-        elif visit.problem:
-            self.navigator.frontier.report(lead, productive=False)
+        else:
+            self.navigator.miss(lead, visit.problem)
 
     def _count(self, visit: Visit, *, is_kept: bool) -> None:
         summary = self._summary

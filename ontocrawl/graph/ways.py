@@ -19,6 +19,7 @@ from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.site.model import Column, Traits
 from ontocrawl.site.pages import Template
+from ontocrawl.text.overlaps import Overlaps
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -134,6 +135,10 @@ class WayChooser:
         first, general = own[0], self.general_ways(*classes.most_common(1)[0][0])
         matches = self.vocabulary.properties(first.page.language).match(first.label)
         matches = {iri: match for iri, match in matches.items() if match >= _MIN_MATCH}
+        if first.label and not matches:  # as "Team" over a list is short for "team member"
+            alike = Overlaps({way.prop.iri: way.prop.labels for way in fits if way.forward})
+            scores = alike.of(first.label, first.page.language)
+            matches = {iri: score for iri, score in scores.items() if score >= _MIN_MATCH}
         shared = self._of_set(own, sample, pairs)
         for way, count in fits.items():
             names = {way.prop.iri} if way.forward else way.prop.inverses

@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from ontocrawl.mapping.targets import Scores, Targets
 from ontocrawl.site.cues import FIELD, CueFinder
-from ontocrawl.site.model import Table
+from ontocrawl.site.model import Column, Table
 from ontocrawl.site.pages import Site
 from ontocrawl.text.text import split_title
 
@@ -28,7 +29,8 @@ _WHOLE, _PLURAL = 0.9, 0.8
 def evidence_for(table: Table, finder: CueFinder, targets: Targets) -> Evidence:
     """Each cue counts as in the column where it is strongest."""
     evidence = _known_names(table, targets)
-    for cues in map(finder.of_column, table.columns[:_CUED_COLUMNS]):
+    columns = table.columns[:_CUED_COLUMNS]
+    for cues in map(finder.of_column, (*columns, *filter(None, map(_index_in, columns)))):
         own: Evidence = defaultdict(float)
         for (kind, texts, code), share in cues.items():
             for feature, scores in _matches(kind, texts, code, targets):
@@ -37,6 +39,15 @@ def evidence_for(table: Table, finder: CueFinder, targets: Targets) -> Evidence:
         for key, score in own.items():
             evidence[key] = max(score, evidence.get(key, 0))
     return evidence
+
+
+def _index_in(column: Column) -> Column | None:
+    """The one page that lists nearly all its names, which others list only in part."""
+    hosts = Counter(host for host, _ in {(each.host, each.key) for each in column.mentions})
+    index = max(hosts, key=lambda host: (hosts[host], host.key))
+    if len(hosts) == 1 or hosts[index] < _WHOLE * len(column.names):
+        return None
+    return replace(column, mentions=[each for each in column.mentions if each.host is index])
 
 
 def site_evidence(site: Site, targets: Targets) -> Scores:

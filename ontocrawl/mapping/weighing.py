@@ -19,6 +19,7 @@ from ontocrawl.site.pages import Site
 from ontocrawl.site.profiles import profile_of
 from ontocrawl.site.standing import standings
 from ontocrawl.site.ties import Ties, find_ties
+from ontocrawl.site.trails import TRAILS
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 
@@ -61,6 +62,8 @@ def credible(tables: Sequence[Table], names: Forest, vouched: set[Table]) -> lis
 def _by_build(table: Table) -> float:
     """The least that a plain layout makes sure of, however odd its names look."""
     has = defaultdict(float, table.traits)
+    if table.columns[0].key == TRAILS:
+        return _FIRST_IN_ITS_ROW
     is_part = has["share of its cell"] < 0.95 or has["is a run"] or has["is a picture's"]
     if is_part or has["digits"] > 0.9:
         return 0.0

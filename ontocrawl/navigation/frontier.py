@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 EXPLORE = 0.25
 """The score of a link that names nothing, on the start page or on a relevant one."""
@@ -23,6 +23,25 @@ class Body(NamedTuple):
 
     type: str
     content: bytes
+
+
+class Probe(NamedTuple):
+    """A link's family, and what its page is to be compared with."""
+
+    kind: Literal["view", "variation", "row"]
+    """Another view of the page's subject, its list sorted or filtered, or one row's own page."""
+    shape: object
+    shown: frozenset[int]
+    """The texts of the page or the row that links to it, or the records of the list."""
+    is_discouraged: bool = False
+    """Whether it is marked `nofollow`, or plainly sorts."""
+    list_key: str = ""
+    place: int = 0
+    """That of the list in its page's template."""
+
+    @property
+    def family(self) -> object:
+        return self.kind, self.shape
 
 
 @dataclass(slots=True)
@@ -44,6 +63,8 @@ class Lead:
     """Equal for links that a reader cannot tell apart."""
     kind: object = None
     """Equal for links whose pages are likely to share a template; None for a page of its own."""
+    probe: Probe | None = None
+    """Set until it is vetted, if its page may only repeat another."""
 
     @property
     def is_start(self) -> bool:

@@ -6,24 +6,29 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from posixpath import commonpath
 from urllib.parse import quote, urljoin
 
+from ontocrawl.navigation.families import Families
 from ontocrawl.navigation.frontier import Frontier, Lead
+from ontocrawl.navigation.lists import Lists
 from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
-from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, TAUGHT, PageScores, site_name
+from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, MORE, TAUGHT, PageScores, site_name
+from ontocrawl.navigation.trials import Sample, Trials
 from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.patterns import split_address
 from ontocrawl.page.scripted import MAX_STUB_SPANS
-from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
+from ontocrawl.page.urls import address_of, folder_of, is_web, page_key, path_of
+from ontocrawl.page.views import view_shape
 from ontocrawl.text.vocabulary import Vocabulary
 
 _NUMBERS = re.compile(r"\d+")
 SITEMAP = "a sitemap"
+ALLOW = "allow names its folder"
 _SITEMAP_SCORE = 0.12
 """Below that of any link that is followed, since a link says more about its page."""
 
@@ -54,6 +59,7 @@ class Navigator:
         self.unlisted = 0
         """The entries of sitemaps for which the budget left no room."""
         self._site_name = ""
+        self._usual_robots: tuple[str, ...] = ()
         self._start: PageScores | None = None
         self.forget()
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
@@ -65,6 +71,8 @@ class Navigator:
         """By address, those that have given nothing and led to nothing so far."""
         judge = LinkJudge(self._vocabulary, is_logged_in=self._is_logged_in)
         self._vetting = Vetting(judge, self.scope.is_trusted, self._was_read, self.withheld)
+        self._lists = Lists()
+        self._trials = Trials(self._lists, self._offer)
         self.sampler.clear()
         self.frontier.clear()
 
@@ -74,7 +82,9 @@ class Navigator:
 
     def repeats(self) -> Counter[str]:
         """The same for links like those that showed nothing new."""
-        return _by_folder(self.frontier.repeats())
+        left = {lead.key: lead for lead in self._trials.left()}
+        unread = (lead for key, lead in left.items() if not self.frontier.is_taken(key))
+        return _by_folder({x.key: x for x in (*self.frontier.repeats(), *unread)}.values())
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
@@ -97,18 +107,28 @@ class Navigator:
 
     def learn(self, lead: Lead, page: Observation) -> None:
         if lead.is_start:
-            self._site_name = site_name(page)
+            self._site_name, self._usual_robots = site_name(page), page.robots
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
         self.sampler.learn(lead, page)
+        list_key, is_tool = self._lists.learn(lead, page), self._is_tool(lead, page, scores)
+        gave = self._trials.report(lead, self._sample(lead, page, scores))
+        is_new = is_new and gave
         productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
+        productive = productive and not is_tool
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         if productive:
             self._credit_the_way(lead.parent)
         elif is_new:
             self._idle_pages[page.url] = lead
-        self._follow_links(lead, page, scores, list(self._links_of(lead, page, is_new=is_new)))
+        links = list(self._links_of(lead, page, is_new=is_new))
+        if is_tool or not gave:
+            is_dead_end = is_tool or (page.shuns_crawlers and page.robots != self._usual_robots)
+            links = [x for x in links if not (is_dead_end or _varies(page, x))]
+        self._follow_links(lead, page, scores, links, list_key)
+        if not self._lists.goes_on(list_key):
+            self._trials.end_of(list_key)
         if lead.is_start:
             self._start = scores
             for url in self._wanted.single_pages(page.url):
@@ -119,6 +139,12 @@ class Navigator:
             is_named = any(url in self.scope for url in self.sitemaps)
             usual = [] if is_named else [urljoin(page.url, "/sitemap.xml")]
             self._offer_sitemaps([*self.sitemaps, *usual], page.url)
+
+    def miss(self, lead: Lead, problem: str) -> None:
+        """A request gave no page, or one that was already read."""
+        self._trials.report(lead, None, is_closed="login" in problem)
+        if problem:
+            self.frontier.report(lead, productive=False)
 
     def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:
         """Its pages are scored by their addresses, and sampled folder by folder."""
@@ -142,8 +168,24 @@ class Navigator:
 
     def reconsider(self) -> None:
         """When nothing waits, the links that were held back are judged on what is known."""
+        self._trials.settle()
         for lead in self._vetting.settle():
-            self._offer(lead)
+            self._try(lead)
+
+    def _sample(self, lead: Lead, page: Observation, scores: PageScores) -> Sample:
+        has_own_robots = page.robots != self._usual_robots
+        is_copy = bool(page.canonical) and path_of(page.canonical) == path_of(lead.parent)
+        is_marked = is_copy or (has_own_robots and "noindex" in page.robots)
+        is_shunned = has_own_robots and page.shuns_crawlers
+        return Sample(page, is_marked, lambda: not is_shunned and scores.shows_labels)
+
+    def _is_tool(self, lead: Lead, page: Observation, scores: PageScores) -> bool:
+        """A program keeps crawlers out of its own machinery: logs, editors, lists of changes."""
+        if not page.shuns_crawlers or self._usual_robots == page.robots:
+            return False
+        is_vouched = lead.reason in (MORE, ALLOW) or lead.score == TAUGHT or lead.is_record
+        leads_on = any(link.role in ("frame", "refresh") for link in page.links)
+        return not (is_vouched or leads_on or scores.is_a_term(lead.text) or scores.has_things)
 
     def _links_of(self, lead: Lead, page: Observation, *, is_new: bool) -> Iterator[Link]:
         own_query = page.url.partition("?")[0] + "?"
@@ -159,7 +201,7 @@ class Navigator:
                 yield link if url == link.url else link._replace(url=url)
 
     def _follow_links(
-        self, lead: Lead, page: Observation, scores: PageScores, links: list[Link]
+        self, lead: Lead, page: Observation, scores: PageScores, links: list[Link], list_key: str
     ) -> None:
         keyed = [(link, page_key(link.url)) for link in links]
         new = {key for link, key in keyed if self._is_open(link, key, scores)}
@@ -168,10 +210,20 @@ class Navigator:
         shown = [each for each in PageLinks(page, own).links if each.key in new]
         found = [(x, each) for each in shown if (x := self._lead_for(each, scores, lead, page))]
         alike = Counter(looks for looks, _ in {(x.looks, x.key) for x, _ in found})
-        for each, _ in found:
+        families = Families(page, list_key, scores.is_a_term)
+        for each, link in found:
             each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
+            each.probe = None if self._is_asked_for(each) else families.probe(link)
         for each in self._vetting.admit(lead, shown, found):
-            self._offer(each)
+            self._try(each)
+
+    def _is_asked_for(self, lead: Lead) -> bool:
+        return lead.score == TAUGHT or self._was_read(lead.key) or self.scope.is_trusted(lead.url)
+
+    def _try(self, lead: Lead) -> None:
+        probe, lead.probe = lead.probe, None
+        self.withheld.discard(lead.key)
+        self._trials.offer(lead, probe)
 
     def _is_open(self, link: Link, key: str, scores: PageScores) -> bool:
         """Whether its page is on the portal and has not been fetched."""
@@ -218,7 +270,7 @@ class Navigator:
 
     def _offer(self, lead: Lead) -> None:
         if lead.score < ALLOWED and self.scope.names_folder_of(lead.url):
-            lead.score, lead.reason = ALLOWED, "allow names its folder"
+            lead.score, lead.reason = ALLOWED, ALLOW
         self.withheld.discard(lead.key)
         if not (self.frontier.is_taken(lead.key) or self.frontier.score_of(lead.key)):
             self._vetting.expect(lead)
@@ -237,6 +289,12 @@ class Navigator:
 
     def _is_start_redirect(self, lead: Lead, page: Observation, url: str) -> bool:
         return lead.is_start and len(page.spans) <= MAX_STUB_SPANS and not self.scope.is_denied(url)
+
+
+def _varies(page: Observation, link: Link) -> bool:
+    """Whether it goes on in the way that has just given nothing."""
+    is_view = view_shape(page_key(page.url), page_key(link.url))
+    return bool(is_view) or "?" in link.url or link.role == "next"
 
 
 def _by_folder(leads: Iterable[Lead]) -> Counter[str]:

@@ -35,18 +35,18 @@ class Novelty:
             texts = {s.text for s in own if len(s.text) > _MIN_PROSE and not s.style & HEADING}
         else:
             texts = {page.title, *(span.text for span in own)}
-        content = {_DIGITS.sub("", text) for text in texts}
+        content = {without_digits(text) for text in texts}
         # A page that bears a name is news, though the name was seen in the link to it.
         name = " ".join(span.text for span in own if span.style & HEADING == 1)
         if lead.is_record:  # and "Room 101" is not "Room 102"
             content.add(f"page: {page.title} {name}")
         elif name and plain(name) == plain(lead.text) and not (is_variant and _lists_links(page)):
-            content.add(f"page: {_DIGITS.sub('', name)}")
+            content.add(f"page: {without_digits(name)}")
         records = (record for region in page.regions[:1] for record in region.records)
         if is_variant or lead.reason == MORE:
             content.update(text for record in records if _LETTER.search(text := record.text))
         named = (s.link for s in own if s.link and "?" not in s.link and not lead.is_record)
-        content.update(_DIGITS.sub("", url) for url in named)
+        content.update(without_digits(url) for url in named)
         before = len(self._seen)
         self._seen.update(map(hash, content))
         return len(self._seen) > before
@@ -102,6 +102,10 @@ class Aliases:
         """Whether it differs from links that led to one page only where those differed too."""
         shown = self._shown.get(lead.looks)
         return bool(shown and shown.is_settled and shown.parts <= _parts(lead))
+
+
+def without_digits(text: str) -> str:
+    return _DIGITS.sub("", text)
 
 
 def _parts(lead: Lead) -> frozenset[str]:

@@ -1,6 +1,5 @@
 """How promising a page and its links are, by the words of the ontology."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -8,7 +7,7 @@ from ontocrawl.navigation.frontier import EXPLORE, FAR, TRANSLATED, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
-from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation
+from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation, text_of
 from ontocrawl.page.translations import leads_to_translation
 from ontocrawl.page.urls import segments
 from ontocrawl.text.names import name_key
@@ -30,7 +29,7 @@ MORE = "more of a list"
 IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
-_SORTING = re.compile(r"(?<=[?&])(?:sort|order)(?:_?by|_\w+)?=[^&]*", re.IGNORECASE)
+_WHOLE_LABEL = 0.9
 
 
 def site_name(start: Observation) -> str:
@@ -52,7 +51,7 @@ class PageScores:
             headers = self._best(column.header for column in region.columns)
             for record in region.records:
                 named = max(headers, max(map(self._names_class, record.headings[:2]), default=0))
-                for url in {field.link for field in record.fields} - {""}:
+                for url in {x.link for x in record.fields if not x.style & CHROME} - {""}:
                     self.record_links[url] = max(named, self.record_links.get(url, 0.0))
 
     @cached_property
@@ -64,17 +63,34 @@ class PageScores:
     @cached_property
     def is_relevant(self) -> bool:
         """Whether the page shows any sign of the ontology's classes or properties."""
+        is_foretold = self._lead.score > MIN_RELEVANCE and self._lead.reason != "start"
+        return is_foretold or self.names_a_class or self.shows_labels
+
+    @cached_property
+    def names_a_class(self) -> bool:
         page = self._page
-        if self._lead.score > MIN_RELEVANCE and self._lead.reason != "start":
-            return True
-        own = [span for span in page.spans if not span.style & CHROME]
+        own = (span for span in page.spans if not span.style & CHROME)
         texts = [s.text for s in own if s.style & (HEADING | TERM | BREADCRUMB)]
         texts += [spell_out(local_name(str(t))) for e in page.embedded for t in e.get("@type", ())]
-        if self._best((page.title, *segments(page.url), *texts)) >= MIN_RELEVANCE:
-            return True
-        properties = self._vocabulary.properties(page.language)
+        return self._best((page.title, *segments(page.url), *texts)) >= MIN_RELEVANCE
+
+    @cached_property
+    def shows_labels(self) -> bool:
+        own = (span for span in self._page.spans if not span.style & CHROME)
+        properties = self._vocabulary.properties(self._page.language)
         labels = {s.text.partition(":")[0] for s in own if s.style & TERM or ":" in s.text[:30]}
-        return sum(properties.best(label) >= 0.9 for label in labels) >= 2
+        return sum(properties.best(label) >= _WHOLE_LABEL for label in labels) >= 2
+
+    @property
+    def has_things(self) -> bool:
+        """Whether its main heading is a class's label, or its values stand under properties'."""
+        main = text_of(span for span in self._page.spans if span.style & HEADING == 1)
+        return self._classes.best(main) >= _WHOLE_LABEL or self.shows_labels
+
+    def is_a_term(self, text: str) -> bool:
+        """Whether it is the label of a class or a property."""
+        properties = self._vocabulary.properties(self._page.language)
+        return max(self._classes.best(text), properties.best(text)) >= _WHOLE_LABEL
 
     def score(self, link: Link) -> tuple[float, str]:
         """A link's score from 0 to 1, and the reason for it."""
@@ -95,8 +111,6 @@ class PageScores:
         lead, relevant = self._lead, self.is_relevant
         if link.role in ("frame", "refresh"):
             return lead.score, lead.reason
-        if self._only_sorts(link):
-            return EXPLORE_FURTHER, "it sorts a list"
         if relevant or lead.reason == "start":
             unnamed = EXPLORE
         else:
@@ -118,17 +132,11 @@ class PageScores:
             scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
             if self._wanted.has_rows_on(self._page.url):
                 scores.append((TAUGHT, "a record on a rule's page"))
-        if link.role in ("next", "page") or plain(link.text).isdecimal():
+        is_numbered = plain(link.text).isdecimal() and link.url not in self.main_links
+        if link.role in ("next", "page") or is_numbered:
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
             scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), MORE))
         return max(scores)
-
-    def _only_sorts(self, link: Link) -> bool:
-        """Whether it asks for the page's own list in another order."""
-        if "=" not in link.url or link.role != "link" or not (order := _SORTING.findall(link.url)):
-            return False
-        is_same_list = link.url.partition("?")[0] == self._page.url.partition("?")[0]
-        return is_same_list and order != _SORTING.findall(self._page.url)
 
     def _names_class(self, text: str) -> float:
         """A university's own name is on all its pages, and says nothing of any."""

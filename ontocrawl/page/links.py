@@ -1,4 +1,4 @@
-"""Links that are not anchors: `<link>` navigation and refreshes, also as HTTP headers."""
+"""What a page's head and HTTP headers tell a crawler: navigation, refreshes and directives."""
 
 import re
 
@@ -35,6 +35,17 @@ def head_links(root: etree._Element, resolve: Resolver) -> list[Link]:
         if role and target and (url := resolve(target)):
             links.append(Link(url, tidy(get("title") or get("hreflang") or ""), role))
     return links
+
+
+def canonical_address(root: etree._Element, resolve: Resolver) -> str:
+    links = (each for each in root.iter("link") if each.get("rel", "").lower() == "canonical")
+    return next((resolve(each.get("href", "")) for each in links), "")
+
+
+def robots_directives(root: etree._Element) -> tuple[str, ...]:
+    tags = (each for each in root.iter("meta") if each.get("name", "").lower() == "robots")
+    said = {word for each in tags for word in re.split(r"[\s,]+", each.get("content", "").lower())}
+    return tuple(each for each in ("noindex", "nofollow") if said & {each, "none"})
 
 
 def header_links(url: str, refresh: str, link: str) -> list[Link]:

@@ -77,6 +77,8 @@ class Link(NamedTuple):
     """The entry that it hangs from in a nested list."""
     icon: str = ""
     """The classes in it, if it shows no text."""
+    is_discouraged: bool = False
+    """Whether it is marked `nofollow`."""
 
 
 class Record(NamedTuple):
@@ -139,10 +141,17 @@ class Observation:
     """For the lines in a table's cells, the header of their column."""
     stamps: Mapping[int, str] = field(default_factory=dict)
     """For the first span of each `<time>`, its `datetime`."""
+    robots: tuple[str, ...] = ()
+    """Which of "noindex" and "nofollow" it asks of crawlers."""
+    canonical: str = ""
 
     @property
     def body_classes(self) -> str:
         return next((step.classes for step in self.steps.values() if step.tag == "body"), "")
+
+    @property
+    def shuns_crawlers(self) -> bool:
+        return self.robots == ("noindex", "nofollow")
 
     @property
     def language(self) -> str:

@@ -127,7 +127,10 @@ def _pagers(page: Page) -> Iterator[list[_Entry]]:
 
 
 def _are_apart(page: Page, one: _Entry, other: _Entry) -> bool:
-    between = page.observation.spans[one.span + 1 : other.span]
+    spans, headers = page.observation.spans, page.observation.headers
+    if headers.get(spans[one.span].line) != headers.get(spans[other.span].line):
+        return True  # one row's last number, and the next one's first
+    between = spans[one.span + 1 : other.span]
     has_link = any(span.link and span.text.isalpha() for span in between[:5])
     return len(between) > 4 or has_link or page.size(one.span + 1, other.span) > _MAX_GAP
 

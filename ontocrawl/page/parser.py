@@ -8,9 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ontocrawl.memo import shared, shared_mapping
 from ontocrawl.page.embedded import embedded_things, meta_tags
-from ontocrawl.page.links import head_links
+from ontocrawl.page.links import canonical_address, head_links, robots_directives
 from ontocrawl.page.masks import unmask_addresses
-from ontocrawl.page.model import Link, Observation
+from ontocrawl.page.model import HEADING, UNSEEN, Link, Observation, Span
 from ontocrawl.page.pagination import mark_pagination
 from ontocrawl.page.records.tables import Grids
 from ontocrawl.page.scripted import (
@@ -107,6 +107,8 @@ def read_document(
     observation = Observation(url, title, "", [], head_links(root, resolve))
     observation.embedded = (*embedded_things(root, resolve), *scripted_things(root))
     observation.meta = shared_mapping(meta_tags(root))
+    observation.robots = robots_directives(root)
+    observation.canonical = canonical_address(root, resolve)
     page, redirect = Page(observation), scripted_redirect(root)
     page.has_scripts = any("json" not in each.get("type", "") for each in root.iter("script"))
     page.asks_password = any(
@@ -116,6 +118,7 @@ def read_document(
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
     Walk(page, resolve, navigations).over(root)
     observation.links += controls
+    _hide_heading_controls(observation.spans)
     grids = Grids(page)
     grids.join_wrapped_lines()
     observation.headers = grids.headers_by_line()
@@ -127,3 +130,18 @@ def read_document(
     observation.declared_language = shared(code[:3])
     mark_pagination(page)
     return page
+
+
+def _hide_heading_controls(spans: list[Span]) -> None:
+    """Links in square brackets after a heading's words, as in "Team [edit]", are no part of it."""
+    start = 0
+    for at, span in enumerate(spans):
+        if span.text == "[" and span.style & HEADING and at and spans[at - 1].line == span.line:
+            start = at
+        elif start and span.text == "]" and span.line == spans[start].line:
+            if all(each.link or not each.text.isalnum() for each in spans[start + 1 : at]):
+                spans[start : at + 1] = (
+                    each._replace(text="", style=each.style | UNSEEN)
+                    for each in spans[start : at + 1]
+                )
+            start = 0

@@ -238,7 +238,8 @@ class Walk:
                 role = "act"  # unless it turns out to load more records
             elif get("hreflang"):
                 role = "translation"
-        link = shared_link(node.link, text[:_MAX_LINK_TEXT], role, node.start, node.menu, icon)
+        shown = text[:_MAX_LINK_TEXT], role, node.start, node.menu, icon
+        link = shared_link(node.link, *shown, "nofollow" in get("rel", "").lower())
         self._page.observation.links.append(link)
 
     def _preformatted(self, raw: str, node: Node) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ontocrawl.memo import shared
 from ontocrawl.page.model import (
     ASIDE,
     BREADCRUMB,
@@ -22,6 +23,7 @@ from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.text.naming import names_agree
 from ontocrawl.text.paging import direction
+from ontocrawl.text.text import plain
 
 LINE, FIRST, RUN, PICTURE = "line", "first", "run", "picture"
 """A cell is a whole line, its first run of like markup, any such run, or a picture's text."""
@@ -54,6 +56,8 @@ class Cell:
     slot: int = 0
     word_before: str = ""
     """A word in markup of its own that starts its line."""
+    page_headers: frozenset[str] = frozenset()
+    """Those of the columns on its page."""
 
 
 class ColumnKey(NamedTuple):
@@ -99,6 +103,7 @@ class _Cutter:
             self._place(span) for span in firsts if span.style & (HEADING | STRONG | TERM)
         )
         self._headers = page.observation.headers
+        self._all_headers = shared(frozenset(map(plain, set(self._headers.values()))))
         self._menus = {link.span: link.menu for link in page.observation.links if link.menu}
         self._unspoken = _unspoken_names(page, site)
         self._open: list[_Heading] = []
@@ -167,7 +172,12 @@ class _Cutter:
         spans, first = self._spans, self._spans[line.start]
         place, frame = self._place(first), first.style & _FRAME
         # The headers over a table's columns are not those beside its rows.
-        place += self._slots.tag(self._slots.block(first.slot)) == "th" and first.position >= 100
+        if self._slots.tag(block := self._slots.block(first.slot)) == "th":
+            # Nor is a title that has a row to itself one of them.
+            is_alone = (
+                line.stop < len(spans) and spans[line.stop].join < self._slots.depth(block) - 1
+            )
+            place += 1 if first.position >= 100 else 2 * is_alone
         above = [each for each in reversed(self._open) if each.frame == frame]
         sections = (each.text for each in above if self._is_section(each))
         headings, section = tuple(each.text for each in above[:4]), next(sections, "")
@@ -179,7 +189,7 @@ class _Cutter:
             link = next(iter(links)) if len(links) == 1 else ""
             span = spans[start]
             where = link, span.style, headings, section, position, span.slot
-            return Cell(self._page, own, start, end, *where)
+            return Cell(self._page, own, start, end, *where, page_headers=self._all_headers)
 
         header = self._headers.get(first.line, "")
         label, skipped = (header, 0) if header else self._label_of(first, shown, text)
@@ -193,6 +203,8 @@ class _Cutter:
         runs = list(self._runs(shown, skipped))
         if not runs:
             return
+        if runs[1:] and self._is_badge(runs[-1][0], line.stop):
+            text, runs = text_of(spans[line.start : runs[-1][0]]), runs[:-1]
         if len(text) <= MAX_LENGTH:
             whole = cell(runs[0][0], runs[-1][1], text[skipped:])
             yield ColumnKey(LINE, place, label, bool(header)), whole
@@ -213,6 +225,12 @@ class _Cutter:
                 if start > runs[0][0] and word.isalpha() and word.islower():
                     part.word_before = word
                 yield ColumnKey(RUN, inline, label, bool(header)), part
+
+    def _is_badge(self, at: int, end: int) -> bool:
+        """A number in markup of its own after a link is a count or a key, and no part of a name."""
+        span, before = self._spans[at], self._spans[at - 1]
+        is_apart = span.slot != self._slots.block(span.slot) and before.link and not span.link
+        return bool(is_apart) and at == end - 1 and span.text.isdecimal()
 
     def _is_banner(self, level: int, text: str) -> bool:
         return (

@@ -17,6 +17,7 @@ from ontocrawl.text.text import plain
 MIN_SET = 3
 """So many pages of one template are a set; their lists are pooled."""
 _MAX_UNLIKENESS = 0.75
+_SAME_HEADERS = 0.6
 _PROFILE_SAMPLE = 12
 _MAX_GROUPS = 12
 _PAGING = re.compile(r"\?.*|\W(?:page|pagina|seite|index)\b|[\d\W_]+")
@@ -43,7 +44,9 @@ def pooled_cells(
                 kinship = not is_furniture and _kinship(key, part, site, kinds_in)
                 kin[key, is_furniture, kinship or id(part)].append(part)
     for (key, is_furniture, _), parts in kin.items():
-        yield from ((key, cells, is_furniture) for cells in _merge_alike(parts))
+        for cells in _merge_alike(parts):
+            alike_parts = _by_other_headers(cells) if key.is_header else [cells]
+            yield from ((key, each, is_furniture) for each in alike_parts)
 
 
 def _by_place_and_family(site: Site) -> dict[tuple[ColumnKey, object], Cells]:
@@ -109,6 +112,16 @@ def _by_kind_listed(cells: Cells, site: Site) -> list[Cells]:
         kinds[next(iter(templates)) if is_pure else None] += own
     is_mixed = len(kinds.get(None, ())) > len(cells) / 4
     return [cells] if is_mixed or not kinds else list(kinds.values())
+
+
+def _by_other_headers(cells: Cells) -> list[Cells]:
+    """Every table of a database has a "name", but their other columns tell them apart."""
+    groups: dict[frozenset[str], Cells] = {}
+    for own in _grouped(cells, lambda cell: cell.page_headers):
+        headers = own[0].page_headers
+        alike = (x for x in groups if len(x & headers) >= _SAME_HEADERS * min(len(x), len(headers)))
+        groups.setdefault(next(alike, headers), []).extend(own)
+    return [sorted(group, key=_reading_order) for group in groups.values()]
 
 
 def _by_type_word(cells: Cells) -> list[Cells]:

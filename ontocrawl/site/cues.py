@@ -64,6 +64,8 @@ class CueFinder:
                 "outer heading": tuple(headings[1:]),
                 **self._row_cues(mention),
             }
+        elif mention.column.key.label:
+            cues["label"] = (mention.column.key.label,)
         if is_web(mention.link) and not (site.is_outside(mention.link) or is_in_page(mention.link)):
             folders = segments(mention.link)[:-1]
             cues |= {"folder": folders[-1:], "outer folder": folders[:-1]}

@@ -23,7 +23,7 @@ _INLINE_LABEL = re.compile(
 _RUN_ON_LABEL = re.compile(r"(?:^|(?<=\s))([A-ZÀ-Þ][^\W\d]+(?: [a-zà-ÿ]+){0,2}):\s+")
 _UNIT = re.compile(r"(?<![\w.,/:-])(\d[\d.,]*)\s?([^\W\d_][\w-]*)")
 _BEFORE_NUMBER = re.compile(
-    r"(?:^|[|·•,;(]\s*)([^\W\d_]{2,}(?: [^\W\d_]+){0,2})\.? ?#? ?(\d[^|·•;]*)"
+    r"(?:^|[|·•,;(]\s*)([^\W\d_]{2,}(?: [^\W\d_]+){0,2})\.? ?[#(]? ?(\d[^|·•;]*)"
 )
 _BEFORE_NAMES = re.compile(rf"((?:[^\W\d_]+ )?{any_of('by')})\s+(\w.*)", re.IGNORECASE)
 _LABEL_AFTER = re.compile(r"\(([^\W\d_]+(?: [^\W\d_]+)?)[,)]")

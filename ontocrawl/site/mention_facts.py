@@ -25,6 +25,7 @@ from ontocrawl.site.markup import markup_facts
 from ontocrawl.site.model import Fact, Mention
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.shelf import Line
+from ontocrawl.site.trails import TRAILS
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import personal, split_names
 from ontocrawl.text.naming import clean_name
@@ -58,7 +59,11 @@ class FactReader:
         if not mention.row:
             trail = (x.text for x in page.observation.spans if x.style & BREADCRUMB and x.link)
             crumbs = [text for text in trail if plain(text) and text != page.name]
-            yield from (Fact("", text, "breadcrumb") for text in crumbs[1:][-1:])
+            for text in crumbs[1:][-1:]:
+                if mention.column.key == TRAILS:
+                    yield Fact("parent category", text, "label", whole=f"filed under {text}")
+                else:
+                    yield Fact("", text, "breadcrumb")
         elif not mention.column.is_furniture:
             yield from (Fact("", clean_name(x), "section") for x in mention.cues.get("heading", ()))
             if page.has_own_name and page is not self._site.start:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, UNSEEN, text_of
+from ontocrawl.page.urls import folders_over
 from ontocrawl.site.markup import kinds_of, subjects
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shelf import Line
@@ -22,11 +23,23 @@ def name_pages(site: Site) -> None:
         page.kinds = tuple(kind for thing in subjects(page)[:1] for kind in kinds_of(thing))
     _drop_decorations(site)
     # A heading that many pages have is a section's, unless links call each of them by it.
-    counts = Counter(page.name for page in site.pages.values())
-    linked = Counter(page.name for page in site.pages.values() if page.name in page.anchors)
-    for page in site.pages.values():
+    pages = _without_sequels(site)
+    counts = Counter(page.name for page in pages)
+    linked = Counter(page.name for page in pages if page.name in page.anchors)
+    for page in pages:
         is_own = counts[page.name] <= MAX_NAMESAKE_PAGES or linked[page.name] == counts[page.name]
         page.has_own_name = not page.answers_for and is_name(page.name) and is_own
+
+
+def _without_sequels(site: Site) -> list[SitePage]:
+    """The further pages of a list bear its name, and are not its namesakes."""
+    firsts = {(page.key, page.name) for page in site.pages.values()}
+
+    def is_sequel(page: SitePage) -> bool:
+        over = page.key.partition("?")[0], *folders_over(page.url)[:2]
+        return any((key, page.name) in firsts for key in over if key != page.key)
+
+    return [x for x in site.pages.values() if not (x.key in site.further_pages and is_sequel(x))]
 
 
 def _drop_decorations(site: Site) -> None:

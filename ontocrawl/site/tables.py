@@ -13,6 +13,7 @@ from ontocrawl.site.page_names import name_pages
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.rows import find_rows
 from ontocrawl.site.templates import find_templates
+from ontocrawl.site.trails import TRAILS, filing_pages
 from ontocrawl.site.traits import Describer
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.naming import MAX_NAME_LENGTH, clean_name, is_name
@@ -37,6 +38,7 @@ def find_tables(site: Site) -> list[Table]:
             if len(column.names) >= least and (cut.name == WHOLE or not is_answer):
                 columns.append(column)
     tables = list(map(_table_of, _joined([column for column in columns if column.mentions])))
+    tables += _trail_tables(templates, site)
     describer = Describer(site)
     # In the order of their pages, so that few are loaded twice.
     for table in sorted(tables, key=lambda table: table.mentions[0].host.key):
@@ -58,6 +60,17 @@ def _page_columns(template: Template, site: Site) -> Iterator[Column]:
                 Mention(name, cell, column, link, page, None, bool(page)) for name in names
             )
         yield column
+
+
+def _trail_tables(templates: list[Template], site: Site) -> Iterator[Table]:
+    """A tree's levels are built unlike each other, so no other table holds them all."""
+    pages = filing_pages(templates, site)
+    if pages:
+        column = Column(TRAILS, WHOLE)
+        column.mentions = [Mention(x.name, name_cell(x), column, x.url, x) for x in pages]
+        yield Table(
+            "pages", "breadcrumb trails", column.mentions[:], [column], (*column.key, WHOLE)
+        )
 
 
 def name_cell(page: SitePage) -> Cell:

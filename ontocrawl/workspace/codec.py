@@ -22,7 +22,8 @@ def pack_observation(page: Observation) -> bytes:
     parts = page.url, page.title, page.locale, page.spans, page.links
     rest = page.embedded, page.meta, page.declared_language
     layout = list(page.steps.items()), list(page.headers.items()), list(page.stamps.items())
-    data = json.dumps([*parts, regions, *rest, *layout], separators=(",", ":"))
+    directives = page.robots, page.canonical
+    data = json.dumps([*parts, regions, *rest, *layout, *directives], separators=(",", ":"))
     return zlib.compress(data.encode(), 1)
 
 
@@ -31,7 +32,7 @@ def unpack_observation(data: bytes) -> Observation:
     url, title, locale, spans, links, regions, embedded, meta, declared = parts[:9]
     regions = [_region(*region) for region in regions]
     # Version 1 of the store has no steps, and has headers only in its lists.
-    steps, headers, stamps = (*parts[9:], None, None, None)[:3]
+    steps, headers, stamps, robots, canonical = (*parts[9:], *[None] * 5)[:5]
     return Observation(
         url,
         title,
@@ -45,6 +46,8 @@ def unpack_observation(data: bytes) -> Observation:
         {slot: shared_step(*step) for slot, step in steps or ()},
         _headers_in(regions) if headers is None else dict(headers),
         dict(stamps or ()),
+        tuple(robots or ()),
+        canonical or "",
     )
 
 

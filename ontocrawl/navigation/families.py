@@ -1,0 +1,76 @@
+"""Links that may only show again what their page shows, sorted into families that behave alike."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from ontocrawl.navigation.frontier import Probe
+from ontocrawl.navigation.repeats import without_digits
+from ontocrawl.navigation.roles import ShownLink
+from ontocrawl.page.model import CHROME, TERM, Observation, Record, Region
+from ontocrawl.page.urls import folder_of, page_key
+from ontocrawl.page.views import added_keys, view_shape
+from ontocrawl.text.text import plain
+
+_SORTING = re.compile(r"sort|(?<![a-z])order", re.IGNORECASE)
+_MIN_COLUMNS = 3
+
+
+def main_list(page: Observation) -> Region | None:
+    return next((region for region in page.regions[:1] if region.score >= 0), None)
+
+
+def own_texts(page: Observation) -> frozenset[int]:
+    return frozenset(hash(span.text) for span in page.spans if not span.style & CHROME)
+
+
+def records_of(region: Region) -> frozenset[int]:
+    return frozenset(hash(record.text) for record in region.records)
+
+
+def headers_of(region: Region) -> frozenset[str]:
+    """Those of a table that is wide enough to say all there is about a row."""
+    headers = frozenset(plain(column.header) for column in region.columns) - {""}
+    return headers if len(headers) >= _MIN_COLUMNS else frozenset()
+
+
+class Families:
+    def __init__(self, page: Observation, list_key: str, is_wanted: Callable[[str], bool]) -> None:
+        """`list_key` is that of its list's first page; `is_wanted` tells the ontology's labels."""
+        self._page, self._list_key, self._is_wanted = page, list_key, is_wanted
+        self._key, self._list = page_key(page.url), main_list(page)
+
+    def probe(self, shown: ShownLink) -> Probe | None:
+        link, span = shown.link, shown.span
+        if link.role != "link":
+            return None
+        if row := self._rows.get(link.url):
+            cells = frozenset(hash(field.text) for field in row.fields)
+            return Probe("row", folder_of(link.url), cells) if self._is_table else None
+        if self._list and (keys := added_keys(self._key, shown.key)):
+            sorts = bool(span and span.style & TERM) or any(map(_SORTING.search, keys))
+            if not sorts and any(map(self._is_wanted, keys)):
+                return None  # which things a filter keeps says what they are, or are filed under
+            is_marked, place = sorts or link.is_discouraged, self._list.place
+            return Probe("variation", keys, self._records, is_marked, self._list_key, place)
+        if (shape := view_shape(self._key, shown.key)) and not self._is_wanted(link.text):
+            label = without_digits(shown.label)
+            return Probe("view", (label, shape), self._texts, link.is_discouraged)
+        return None
+
+    @cached_property
+    def _rows(self) -> dict[str, Record]:
+        records = self._list.records if self._list else ()
+        return {field.link: record for record in records for field in record.fields if field.link}
+
+    @cached_property
+    def _is_table(self) -> bool:
+        return bool(self._list and headers_of(self._list))
+
+    @cached_property
+    def _records(self) -> frozenset[int]:
+        return records_of(self._list) if self._list else frozenset()
+
+    @cached_property
+    def _texts(self) -> frozenset[int]:
+        return own_texts(self._page)

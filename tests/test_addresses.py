@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from mockportal import COURSES, Reply, S, bullets, facts, labels, link, page, slug
-from sites import table
+from sites import fields, table
 
 from ontocrawl.page.views import added_keys, view_shape
 
@@ -73,6 +73,18 @@ def test_row_pages_are_read_if_they_add_to_their_rows(run, portal):
     serve_database(portal, row_page=lambda n: f"<dl><dt>Taught by<dd>{teachers[n % 3]}</dl>")
     taught = {(row[0], teachers[n % 3]) for n, row in enumerate(ROWS)}
     assert facts(run.graph(), S.taughtBy) == taught
+
+
+def test_row_pages_are_read_if_they_tie_rows_that_are_known(run, portal):
+    serve_database(portal, row_page=lambda n: f"<dl><dt>Follows<dd>{ROWS[n % 3][0]}</dl>")
+    run.crawl()
+    assert sum(path.startswith("/db/courses/") for path in portal.log) == len(ROWS)
+
+
+def test_row_pages_are_left_if_they_set_out_their_rows_again(run, portal):
+    serve_database(portal, row_page=lambda n: fields(dict(zip(HEADERS[1:], ROWS[n], strict=True))))
+    assert facts(run.graph(), S.credits) == CREDITS
+    assert sum(path.startswith("/db/courses/") for path in portal.log) == 2
 
 
 def add_tabs(portal, label, content, address="/w?title={}&mode=two", head=""):

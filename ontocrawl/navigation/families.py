@@ -13,11 +13,17 @@ from ontocrawl.page.views import added_keys, view_shape
 from ontocrawl.text.text import plain
 
 _SORTING = re.compile(r"sort|(?<![a-z])order", re.IGNORECASE)
-_MIN_COLUMNS = 3
+_MIN_COLUMNS = 2
+EVERY_LIST = "*"
+"""In place of one list's key."""
 
 
 def main_list(page: Observation) -> Region | None:
-    return next((region for region in page.regions[:1] if region.score >= 0), None)
+    """A table with headers is one however short it is, as on a list's last page."""
+    found = (
+        x for x in page.regions[:2] if headers_of(x) or (x.score >= 0 and x is page.regions[0])
+    )
+    return next(found, None)
 
 
 def own_texts(page: Observation) -> frozenset[int]:
@@ -28,8 +34,11 @@ def records_of(region: Region) -> frozenset[int]:
     return frozenset(hash(record.text) for record in region.records)
 
 
+def own_link(record: Record) -> str:
+    return next((field.link for field in record.fields if field.link), "")
+
+
 def headers_of(region: Region) -> frozenset[str]:
-    """Those of a table that is wide enough to say all there is about a row."""
     headers = frozenset(plain(column.header) for column in region.columns) - {""}
     return headers if len(headers) >= _MIN_COLUMNS else frozenset()
 
@@ -45,8 +54,10 @@ class Families:
         if link.role != "link":
             return None
         if row := self._rows.get(link.url):
-            cells = frozenset(hash(field.text) for field in row.fields)
-            return Probe("row", folder_of(link.url), cells) if self._is_table else None
+            # A row's further links lead to the rows of other lists, which may not be read yet.
+            is_own = link.url == own_link(row)
+            probe = Probe("row", folder_of(link.url), list_key="" if is_own else EVERY_LIST)
+            return probe if self._list and headers_of(self._list) else None
         if self._list and (keys := added_keys(self._key, shown.key)):
             sorts = bool(span and span.style & TERM) or any(map(_SORTING.search, keys))
             if not sorts and any(map(self._is_wanted, keys)):
@@ -62,10 +73,6 @@ class Families:
     def _rows(self) -> dict[str, Record]:
         records = self._list.records if self._list else ()
         return {field.link: record for record in records for field in record.fields if field.link}
-
-    @cached_property
-    def _is_table(self) -> bool:
-        return bool(self._list and headers_of(self._list))
 
     @cached_property
     def _records(self) -> frozenset[int]:

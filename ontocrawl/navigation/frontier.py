@@ -31,11 +31,12 @@ class Probe(NamedTuple):
     kind: Literal["view", "variation", "row"]
     """Another view of the page's subject, its list sorted or filtered, or one row's own page."""
     shape: object
-    shown: frozenset[int]
-    """The texts of the page or the row that links to it, or the records of the list."""
+    shown: frozenset[int] = frozenset()
+    """The texts of the page or the row that links to it, or the records of its list."""
     is_discouraged: bool = False
     """Whether it is marked `nofollow`, or plainly sorts."""
     list_key: str = ""
+    """The list whose pager is followed first."""
     place: int = 0
     """That of the list in its page's template."""
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from ontocrawl.navigation.families import headers_of, main_list, records_of
+from ontocrawl.navigation.families import EVERY_LIST, headers_of, main_list, own_link, records_of
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.page.model import Observation
+from ontocrawl.page.model import Observation, Record
 from ontocrawl.page.totals import stated_total
 from ontocrawl.page.urls import page_key
 
@@ -14,7 +14,6 @@ class _List:
     total: int
     """As its first page states it."""
     rows: int = 0
-    goes_on: bool = False
 
 
 @dataclass
@@ -22,9 +21,12 @@ class Lists:
     _lists: dict[str, _List] = field(default_factory=dict)
     _first_of: dict[str, str] = field(default_factory=dict)
     """For the key of a next page, that of its list's first."""
+    _going_on: set[str] = field(default_factory=set)
     _records: set[int] = field(default_factory=set)
     headers: set[frozenset[str]] = field(default_factory=set)
     """Those of each table."""
+    _rows: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """The texts of each of their rows, by its own link and by each of its own texts."""
     news: int = 0
     """How many records of the last page no earlier one had."""
 
@@ -34,21 +36,34 @@ class Lists:
         records = records_of(region) if region else frozenset()
         self.news = len(records - self._records)
         self._records |= records
+        # A table of one row may be that row's own page.
+        if region and region.records[1:] and (headers := headers_of(region)):
+            self.headers.add(headers)
+            for record in region.records:
+                self._add_row(record)
         if region and first not in self._lists:
-            self.headers.add(headers_of(region))
             total = stated_total(page, len(records))
             self._lists[first] = _List(total.number if total else 0)
         if own := self._lists.get(first):
             following = [page_key(link.url) for link in page.links if link.role == "next"]
             self._first_of.update(dict.fromkeys(following, first))
             own.rows += len(region.records) if region else 0
-            own.goes_on = bool(following)
+            (self._going_on.add if following else self._going_on.discard)(first)
         return first
 
+    def row_for(self, lead: Lead) -> tuple[int, ...]:
+        """The texts of the row that a link stands for."""
+        return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), ())
+
+    def _add_row(self, record: Record) -> None:
+        own, cells = own_link(record), tuple(hash(each.text) for each in record.fields)
+        for name in (own, *(each.text for each in record.fields if each.link in ("", own))):
+            self._rows.setdefault(hash(name), cells)
+
     def goes_on(self, key: str) -> bool:
-        return key in self._lists and self._lists[key].goes_on
+        return bool(self._going_on) if key == EVERY_LIST else key in self._going_on
 
     def is_whole(self, key: str) -> bool:
         """Whether its pager was followed to the end, and showed as many rows as the site says."""
         own = self._lists.get(key)
-        return bool(own and not own.goes_on and own.rows >= 0.9 * own.total)
+        return bool(own and not self.goes_on(key) and own.rows >= 0.9 * own.total)

@@ -127,8 +127,7 @@ class Navigator:
             is_dead_end = is_tool or (page.shuns_crawlers and page.robots != self._usual_robots)
             links = [x for x in links if not (is_dead_end or _varies(page, x))]
         self._follow_links(lead, page, scores, links, list_key)
-        if not self._lists.goes_on(list_key):
-            self._trials.end_of(list_key)
+        self._trials.after_pagers(list_key)
         if lead.is_start:
             self._start = scores
             for url in self._wanted.single_pages(page.url):

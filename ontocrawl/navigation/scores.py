@@ -135,6 +135,8 @@ class PageScores:
         is_numbered = plain(link.text).isdecimal() and link.url not in self.main_links
         if link.role in ("next", "page") or is_numbered:
             further = max(lead.score, RECORD_OF_RELEVANT_PAGE * relevant)
+            if link.role == "next" and (self.names_a_class or self.shows_labels):
+                further = IN_ADDRESS  # a list's next page has more things than any one row's
             scores.append((min(further, IN_ADDRESS if relevant else EXPLORE), MORE))
         return max(scores)
 

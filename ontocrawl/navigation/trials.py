@@ -1,11 +1,11 @@
 """Try one link of a family at a time, and leave the family if its pages only repeat others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ontocrawl.navigation.families import main_list, records_of
+from ontocrawl.navigation.families import EVERY_LIST, main_list, records_of
 from ontocrawl.navigation.frontier import MAX_REPEATS, Lead, Probe
 from ontocrawl.navigation.lists import Lists
 from ontocrawl.navigation.repeats import MIN_NEWS, without_digits
@@ -55,9 +55,6 @@ class Trials:
         for family in self._families.values():
             yield from family.held.values() if family.is_closed else ()
 
-    def leave(self, lead: Lead) -> None:
-        self._left.setdefault(lead.key, lead)
-
     def offer(self, lead: Lead, probe: Probe | None) -> None:
         if not probe or self._families[probe.family].is_open:
             self._offer(lead)
@@ -68,17 +65,20 @@ class Trials:
             else:
                 self._hold(lead)
 
-    def end_of(self, list_key: str) -> None:
-        for lead in self._after_pager.pop(list_key, ()):
-            self._hold(lead)
+    def after_pagers(self, list_key: str) -> None:
+        """Call it for each page that is read, with the key of its list."""
+        for key in (list_key, EVERY_LIST):
+            for lead in () if self._lists.goes_on(key) else self._after_pager.pop(key, ()):
+                self._hold(lead)
 
     def settle(self) -> None:
         """When nothing waits, a pager or a sample that has not come never will."""
         for family in self._families.values():
             if family.sample:
                 self._open(family)
-        for list_key in list(self._after_pager):
-            self.end_of(list_key)
+        while self._after_pager:
+            for lead in self._after_pager.popitem()[1]:
+                self._hold(lead)
 
     def report(self, lead: Lead, sample: Sample | None, *, is_closed: bool = False) -> bool:
         """Learn from a request. False if its page was tried and gave nothing.
@@ -93,8 +93,10 @@ class Trials:
             family.sample = None
         if family.is_open:
             return True
+        if probe.kind == "row":
+            probe = probe._replace(shown=frozenset(self._lists.row_for(lead)))
         is_first = not family.template
-        if self._refutes(probe, sample) if sample else is_closed and probe.kind == "view":
+        if self._refutes(probe, sample, family) if sample else is_closed and probe.kind == "view":
             family.is_refuted = True
         elif sample and self._gives(probe, sample, family):
             self._open(family)
@@ -109,7 +111,7 @@ class Trials:
             return
         family = self._families[probe.family]
         if probe.is_discouraged and self._lists.is_whole(probe.list_key):
-            self.leave(lead)
+            self._left[lead.key] = lead
         elif family.is_open:
             self._offer(lead)
         else:
@@ -129,42 +131,46 @@ class Trials:
         for lead in held.values():
             self._offer(lead)
 
-    def _refutes(self, probe: Probe, sample: Sample) -> bool:
-        """Whether one page is enough to tell that its family has nothing to add."""
+    def _refutes(self, probe: Probe, sample: Sample, family: _Family) -> bool:
+        """Whether its page is enough to tell that the family has nothing to add."""
         page = sample.page
         if probe.kind == "view":
             return (probe.is_discouraged or sample.is_marked) and not sample.is_wanted()
         if probe.kind == "variation":
             region = main_list(page)
             return bool(region and records_of(region) == probe.shown)
-        # It is a list's own table again, with one row and next to nothing else.
-        headers = frozenset(map(plain, page.headers.values())) - {""}
-        cells = sum(span.line in page.headers for span in page.spans)
-        added = (span for span in _added(probe, page) if not span.style & TERM)
-        beside = [span for span in added if span.line not in page.headers]
-        is_bare = len(beside) <= _MAX_ASIDES and not any(map(_says_much, beside))
-        is_listed = any(headers <= each for each in self._lists.headers)
-        return is_bare and is_listed and 1 < cells <= 2 * len(headers)
+        texts = {plain(span.text) for span in page.spans}
+        headers = max(self._lists.headers, key=lambda x: len(x & texts), default=frozenset())
+        added = [x for x in _added(page, probe.shown) if plain(x.text) not in headers]
+        if 2 * len(headers & texts) <= len(headers) or any(x.style & TERM for x in added):
+            return False  # it does not show a row under the list's own labels
+        if family.template:
+            return all(span.text in family.template for span in added)
+        # Beside the list's own table, a few words can be no further field.
+        is_bare = len(added) <= _MAX_ASIDES and not any(map(_says_much, added))
+        is_bare &= not any(span.line in page.headers for span in added)
+        return is_bare and set(map(plain, page.headers.values())) <= headers and bool(page.headers)
 
     def _gives(self, probe: Probe, sample: Sample, family: _Family) -> bool:
         region = main_list(sample.page)
         if probe.kind == "variation" and region and region.place == probe.place:
             return self._lists.news > 0
-        added, earlier = _added(probe, sample.page), family.template
+        added = _added(sample.page, probe.shown)
+        earlier = family.template
         family.template = earlier | {"", *(span.text for span in added)}
         news = [span for span in added if span.text not in earlier]
         if probe.kind == "row":
-            return bool(earlier and news) or any(map(_says_much, news))
+            return bool(earlier and news)
         if sample.is_wanted() or sample.is_marked:
             return sample.is_wanted() and bool(news)
         worded = {without_digits(span.text) for span in news} - set(map(without_digits, earlier))
         return bool(earlier or probe.kind == "variation") and len(worded) >= MIN_NEWS
 
 
-def _added(probe: Probe, page: Observation) -> list[Span]:
-    """What it shows beyond what was shown with the link to it. Headings repeat the subject."""
+def _added(page: Observation, known: Container[int]) -> list[Span]:
+    """What it shows beyond the known texts. Headings repeat the subject."""
     own = (span for span in page.spans if not span.style & (CHROME | HEADING))
-    return [span for span in own if hash(span.text) not in probe.shown]
+    return [span for span in own if hash(span.text) not in known]
 
 
 def _says_much(span: Span) -> bool:

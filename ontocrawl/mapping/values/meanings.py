@@ -8,7 +8,9 @@ from ontocrawl.mapping.values.destinations import Destination, Destinations
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text import wordnet
+from ontocrawl.text.glossary import to_english
 from ontocrawl.text.languages import language
+from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.overlaps import Overlaps
 from ontocrawl.text.text import plain
 from ontocrawl.text.values import NUMBERS, XSD
@@ -18,6 +20,7 @@ Matches = dict[Destination, float]
 MIN_MATCH = 0.62
 LOOSELY = 0.5
 """The property is a kind of what the shape is called: a founding date is a date."""
+_NEAR, _A_KIND = 3, 0.8
 _FOR_MACHINES = ("markup", "meta", "script", "hint")
 _DAYS = {"date", "dateTime", "dateTimeStamp", "gYearMonth"}
 _TYPES = {
@@ -46,7 +49,21 @@ class Meanings:
         return self._resembling(label, "en" if how in _FOR_MACHINES else page.language)
 
     def _resembled_by(self, label: str, code: str) -> Matches:
-        return self._overlaps.of(label, code)
+        return self._overlaps.of(label, code) or self._kinds_of(label, code)
+
+    def _kinds_of(self, label: str, code: str) -> Matches:
+        """The properties whose noun is a kind of the label's, as a genre is of a category."""
+        nouns = to_english(code).get(word := lemma(plain(label), code), ()) or (word,)
+        senses = {sense for noun in nouns for sense in wordnet.senses(noun)}
+        found = [
+            destination
+            for noun, destinations in self._by_noun.items()
+            if any(
+                senses.intersection(wordnet.path_to_root(x)[:_NEAR]) for x in wordnet.senses(noun)
+            )
+            for destination in destinations
+        ]
+        return dict.fromkeys(found, _A_KIND / max(1, len(found)))
 
     @cached_property
     def _overlaps(self) -> Overlaps[Destination]:

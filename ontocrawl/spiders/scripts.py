@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
     """Whether it may change though the HTML that was sent does not."""
 
 
-class Trials:
+class BrowserTrials:
     """Learns for which templates the browser pays, among pages that have content without it."""
 
     def __init__(self) -> None:
@@ -79,7 +79,7 @@ class Scripts:
         self._browser: Browser | None = None
         self._in_vain: Counter[str] = Counter()
         self._worthwhile: set[str] = set()
-        self._trials, self.shells = Trials(), Shells()
+        self._trials, self.shells = BrowserTrials(), Shells()
         crawler.signals.connect(self._close, signals.spider_closed)
 
     async def run(self, page: Page, html: str) -> Outcome:

@@ -1,13 +1,14 @@
 """Turn what each page shows into leads for the frontier."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from posixpath import commonpath
-from urllib.parse import quote, urljoin
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from urllib.parse import urljoin
 
+from ontocrawl.navigation.directives import Directives
 from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.families import Families
+from ontocrawl.navigation.folders import by_folder, top_folder
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.lists import Lists
 from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
@@ -15,21 +16,19 @@ from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
-from ontocrawl.navigation.scores import ALLOWED, MIN_RELEVANCE, MORE, TAUGHT, PageScores, site_name
-from ontocrawl.navigation.trials import Sample, Trials
+from ontocrawl.navigation.scores import ALLOW, ALLOWED, MIN_RELEVANCE, TAUGHT, PageScores, site_name
+from ontocrawl.navigation.trials import Trials
 from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.patterns import split_address
 from ontocrawl.page.scripted import MAX_STUB_SPANS
-from ontocrawl.page.urls import address_of, folder_of, is_web, page_key, path_of
-from ontocrawl.page.views import view_shape
+from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 from ontocrawl.text.vocabulary import Vocabulary
 
 _NUMBERS = re.compile(r"\d+")
 SITEMAP = "a sitemap"
-ALLOW = "allow names its folder"
 _SITEMAP_SCORE = 0.12
 """Below that of any link that is followed, since a link says more about its page."""
 
@@ -79,13 +78,13 @@ class Navigator:
 
     def barren(self) -> Counter[str]:
         """How many links of very large sets were left, by the folder that they lead into."""
-        return _by_folder(self.sampler.left.values())
+        return by_folder(self.sampler.left.values())
 
     def repeats(self) -> Counter[str]:
         """The same for links like those that showed nothing new."""
         left = {lead.key: lead for lead in self._trials.left()}
         unread = (lead for key, lead in left.items() if not self.frontier.is_taken(key))
-        return _by_folder({x.key: x for x in (*self.frontier.repeats(), *unread)}.values())
+        return by_folder({x.key: x for x in (*self.frontier.repeats(), *unread)}.values())
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
         """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
@@ -114,20 +113,19 @@ class Navigator:
         is_new = self._novelty.is_new(lead, page)
         self._aliases.learn(lead, page)
         self.sampler.learn(lead, page)
-        list_key, is_tool = self._lists.learn(lead, page), self._is_tool(lead, page, scores)
-        gave = self._trials.report(lead, self._sample(lead, page, scores))
-        is_new = is_new and gave
-        productive = self._yield.is_raised_by(lead, page) and is_new and scores.is_relevant
-        productive = productive and not is_tool
+        list_key = self._lists.learn(lead, page)
+        asks = Directives(lead, page, scores, self._usual_robots)
+        gave = self._trials.report(lead, asks.sample)
+        is_new, is_idle = is_new and gave, asks.is_tool or not gave
+        has_yield = self._yield.is_raised_by(lead, page)
+        productive = has_yield and is_new and scores.is_relevant and not is_idle
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         if productive:
             self._credit_the_way(lead.parent)
         elif is_new:
             self._idle_pages[page.url] = lead
-        links = list(self._links_of(lead, page, is_new=is_new))
-        if is_tool or not gave:
-            is_dead_end = is_tool or (page.shuns_crawlers and page.robots != self._usual_robots)
-            links = [x for x in links if not (is_dead_end or _varies(page, x))]
+        shown = self._links_of(lead, page, is_new=is_new)
+        links = list(filter(asks.may_lead_on, shown) if is_idle else shown)
         self._follow_links(lead, page, scores, links, list_key)
         self._trials.after_pagers(list_key)
         if lead.is_start:
@@ -166,7 +164,7 @@ class Navigator:
                 score, reason = self._start.score(Link(url, ""))
                 if reason == "exploring":
                     score, reason = _SITEMAP_SCORE, "in the sitemap"
-                kind = SITEMAP, _top_folder(key)
+                kind = SITEMAP, top_folder(key)
                 self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason, kind=kind))
 
     def reconsider(self) -> None:
@@ -174,21 +172,6 @@ class Navigator:
         self._trials.settle()
         for lead in self._vetting.settle():
             self._try(lead)
-
-    def _sample(self, lead: Lead, page: Observation, scores: PageScores) -> Sample:
-        has_own_robots = page.robots != self._usual_robots
-        is_copy = bool(page.canonical) and path_of(page.canonical) == path_of(lead.parent)
-        is_marked = is_copy or (has_own_robots and "noindex" in page.robots)
-        is_shunned = has_own_robots and page.shuns_crawlers
-        return Sample(page, is_marked, lambda: not is_shunned and scores.shows_labels)
-
-    def _is_tool(self, lead: Lead, page: Observation, scores: PageScores) -> bool:
-        """A program keeps crawlers out of its own machinery: logs, editors, lists of changes."""
-        if not page.shuns_crawlers or self._usual_robots == page.robots:
-            return False
-        is_vouched = lead.reason in (MORE, ALLOW) or lead.score == TAUGHT or lead.is_record
-        leads_on = any(link.role in ("frame", "refresh") for link in page.links)
-        return not (is_vouched or leads_on or scores.is_a_term(lead.text) or scores.has_things)
 
     def _links_of(self, lead: Lead, page: Observation, *, is_new: bool) -> Iterator[Link]:
         own_query = page.url.partition("?")[0] + "?"
@@ -262,7 +245,7 @@ class Navigator:
             reason,
             is_record=bool(looks) and (link.url in scores.main_links or is_row),
             looks=looks,
-            kind=None if is_section else (shown.place.slot, _top_folder(key)),
+            kind=None if is_section else (shown.place.slot, top_folder(key)),
         )
 
     def _credit_the_way(self, url: str) -> None:
@@ -294,34 +277,6 @@ class Navigator:
 
     def _is_start_redirect(self, lead: Lead, page: Observation, url: str) -> bool:
         return lead.is_start and len(page.spans) <= MAX_STUB_SPANS and not self.scope.is_denied(url)
-
-
-def _varies(page: Observation, link: Link) -> bool:
-    """Whether it goes on in the way that has just given nothing."""
-    is_view = view_shape(page_key(page.url), page_key(link.url))
-    return bool(is_view) or "?" in link.url or link.role == "next"
-
-
-def _by_folder(leads: Iterable[Lead]) -> Counter[str]:
-    groups = defaultdict(list)
-    for lead in leads:
-        groups[lead.key.partition("/")[0], _top_folder(lead.key)].append(lead.key)
-    counts: Counter[str] = Counter()
-    for keys in groups.values():
-        counts[_folder_over(keys)] += len(keys)
-    return counts
-
-
-def _top_folder(key: str) -> str:
-    return folder_shape(key).partition("/")[0].partition("?")[0]
-
-
-def _folder_over(keys: list[str]) -> str:
-    """What the addresses start with, as `allow` takes it."""
-    scripts = {key.partition("?")[0] for key in keys if "?" in key}
-    folder = commonpath([*scripts, *(k.rpartition("/")[0] or k for k in keys if "?" not in k)])
-    is_script = folder in scripts and "/" in folder
-    return folder and quote(folder, safe="/:") + "/" * (not is_script)
 
 
 def _pattern(link: Link, key: str, lead: Lead, page: Observation) -> object:

@@ -25,6 +25,7 @@ ALLOWED = 0.35
 """In a folder that the user has named. It makes the page count as relevant."""
 EXPLORE_FURTHER = 0.15
 """The same one step on."""
+ALLOW = "allow names its folder"
 MORE = "more of a list"
 IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3

@@ -1,0 +1,39 @@
+"""What a page asks of crawlers, as evidence of what kind of page it is."""
+
+from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.scores import ALLOW, MORE, TAUGHT, PageScores
+from ontocrawl.navigation.trials import Sample
+from ontocrawl.page.model import Link, Observation
+from ontocrawl.page.urls import page_key, path_of
+from ontocrawl.page.views import view_shape
+
+
+class Directives:
+    def __init__(
+        self, lead: Lead, page: Observation, scores: PageScores, usual: tuple[str, ...]
+    ) -> None:
+        """`usual` are the start page's: what a whole site asks says nothing of one page."""
+        self._lead, self._page, self._scores = lead, page, scores
+        self._robots = () if page.robots == usual else page.robots
+        self._shuns = bool(self._robots) and page.shuns_crawlers
+
+    @property
+    def sample(self) -> Sample:
+        page = self._page
+        is_copy = bool(page.canonical) and path_of(page.canonical) == path_of(self._lead.parent)
+        is_marked = is_copy or "noindex" in self._robots
+        return Sample(page, is_marked, lambda: not self._shuns and self._scores.shows_labels)
+
+    @property
+    def is_tool(self) -> bool:
+        """A program keeps crawlers out of its own machinery: logs, editors, lists of changes."""
+        lead, scores = self._lead, self._scores
+        if not self._shuns or any(x.role in ("frame", "refresh") for x in self._page.links):
+            return False
+        is_vouched = lead.reason in (MORE, ALLOW) or lead.score == TAUGHT or lead.is_record
+        return not (is_vouched or scores.is_a_term(lead.text) or scores.has_things)
+
+    def may_lead_on(self, link: Link) -> bool:
+        """For a page that gave nothing: whether a link goes another way than the one to it."""
+        is_view = view_shape(page_key(self._page.url), page_key(link.url))
+        return not (self._shuns or is_view or "?" in link.url or link.role == "next")

@@ -14,6 +14,7 @@ from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.sections import Sections
 from ontocrawl.site.tables import name_cell
+from ontocrawl.site.trails import TRAILS
 from ontocrawl.text.class_words import is_term
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import name_key
@@ -107,7 +108,7 @@ def _settle_rows(placed: Placed, vocabulary: Vocabulary) -> None:
     rows: dict[object, list[Mention]] = defaultdict(list)
     for _, mention in placed:
         key, properties = mention.column.key, vocabulary.properties(mention.host.language)
-        if key.label and not (key.is_header or mention.column.runs_across):
+        if key.label and not (key.is_header or key == TRAILS or mention.column.runs_across):
             is_bare = mention.row == (mention.cell.start, mention.cell.end)
             is_name = plain(key.label) in in_any_language("name_labels")
             is_field = properties.best(key.label) >= MIN_PROPERTY_MATCH and not is_name

@@ -34,6 +34,10 @@ class StorageError(OntocrawlError):
     exit_code = 5
 
 
+class BusyError(StorageError):
+    """Another process holds the store."""
+
+
 class GateError(OntocrawlError):
     """The graph does not meet `expect` or `shapes`, or a rule has stopped matching."""
 

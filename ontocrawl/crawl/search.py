@@ -1,11 +1,14 @@
 """One query, or one harvest, over several sources."""
 
 import logging
+import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from ontocrawl.crawl.inputs import Inputs, Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.crawl.protocols import Notes
+from ontocrawl.crawl.search_log import SearchLog
 from ontocrawl.crawl.search_route import SearchRoute
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import EmptyResultError, OntocrawlError, UnreachableError
@@ -17,15 +20,28 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.searching import explain, search
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.source import Source
+from ontocrawl.graph.advisor.rounds import ROUNDS
 from ontocrawl.graph.stages import Draft
+from ontocrawl.hints import WORKSPACE
 from ontocrawl.items import Entity
 from ontocrawl.ontology.model import local_name
 from ontocrawl.portals import Portal
 from ontocrawl.summary import withheld_lines
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.form_lessons import recall
+from ontocrawl.workspace.locating import search_name
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Part:
+    """One source's part in a search."""
+
+    source: Source
+    reader: Reader
+    log: SearchLog | None
+    draft: Draft | None = None
 
 
 class Search:
@@ -33,15 +49,20 @@ class Search:
         self.inputs, self.status = Inputs(portal, setup), Status()
         crop, vocabulary, notes = self.inputs.crop, self.inputs.vocabulary, Notes()
         self.query = read_query(portal.query, crop)
-        self.reader = Reader(vocabulary, asked_class([each.prop for each in self.query], crop))
+        cls = asked_class([each.prop for each in self.query], crop)
+        self.reader = Reader(vocabulary, cls, self.query)
         self.answers = Answers()
         self.entities: list[Entity] = []
         """The result, as the pipelines left it."""
         self._only_explain = only_explain
         remembered = recall(setup.workspace, crop.ontology.identity)
         urls = dict.fromkeys((portal.url, *portal.more_urls))
-        sources = [self._source(url, ConceptMatcher(vocabulary, remembered), notes) for url in urls]
-        self.route = SearchRoute(self.inputs, self.status, sources, notes)
+        self._parts = [
+            self._part(url, ConceptMatcher(vocabulary, remembered), notes) for url in urls
+        ]
+        sources = [part.source for part in self._parts]
+        logs = {part.source: part.log for part in self._parts if part.log}
+        self.route = SearchRoute(self.inputs, self.status, sources, logs, notes)
 
     @property
     def error(self) -> OntocrawlError | None:
@@ -50,10 +71,12 @@ class Search:
     async def drafts(self) -> list[Draft]:
         sources = self.route.sources
         if self.status.interrupted:
-            self.status.fail(OntocrawlError("interrupted; nothing was written"))
+            self.status.fail(
+                OntocrawlError("interrupted; nothing was written, and the same command resumes")
+            )
         if self.error:
             return []
-        drafts = [] if self._only_explain else list(map(self._draft_of, sources))
+        drafts = [] if self._only_explain else [await self._draft_of(x) for x in self._parts]
         if all(source.failure for source in sources):
             causes = "; ".join(f"{each.session.url}: {each.failure}" for each in sources)
             was_reached = any(source.pages for source in sources)
@@ -66,7 +89,9 @@ class Search:
     def combine(self, graphs: Sequence[list[Entity]]) -> list[Entity]:
         self.answers = federate(list(graphs), self.query, self.reader)
         if (count := self.answers.unchecked) and not self.answers.checked:
-            raise EmptyResultError(f"none of {count} results shows the values to check")
+            raise EmptyResultError(
+                f"none of {count} results shows the values to check; {self._how_to_teach()}"
+            )
         return self.answers.entities
 
     def save(self, entities: list[Entity]) -> None:
@@ -80,6 +105,11 @@ class Search:
                 self.inputs.remember_forms(self.route.learner)
         except OntocrawlError as error:
             self.status.fail(error)
+        for part in self._parts:
+            try:
+                self._store(part)
+            except OntocrawlError as error:
+                self.status.fail(error)
 
     def outcome(self) -> Outcome:
         state, result = (self.error, self.status.interrupted), (self.inputs.crop, self.entities)
@@ -87,11 +117,13 @@ class Search:
 
     def report(self) -> Iterator[str]:
         notes = self.route.notes
-        for source in self.route.sources if not self.error else ():
-            session = source.session
+        for part in self._parts if not self.error else ():
+            source, session = part.source, part.source.session
             counts = counted(session.submissions, "search"), counted(source.requests, "request")
             yield f"{session.url}: {source.failure or ', '.join(counts)}"
-            yield from (f"  {note}" for note in session.notes)
+            if source.resumed:
+                yield f"  resumed with {counted(source.resumed, 'page')} that had been read"
+            yield from (f"  {note}" for note in (*session.notes, *part.reader.remarks))
         yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
         yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
@@ -99,24 +131,59 @@ class Search:
             yield f"{counted(len(self.answers.ranked), 'answer')}"
             if unchecked := self.answers.unchecked:
                 yield f"Results that show no value to check and were left out: {unchecked}"
+            if unchecked or any(part.reader.adopted for part in self._parts):
+                yield f"If a column was misread, {self._how_to_teach()}"
 
-    def _source(self, url: str, matcher: ConceptMatcher, notes: Notes) -> Source:
-        session = Session(url)
+    def _how_to_teach(self) -> str:
+        workspace = self.inputs.setup.workspace
+        name = "search:" if self._parts[1:] else search_name(self.inputs.portal)
+        options = ["--portal", name, *["--workspace", str(workspace)] * (workspace != WORKSPACE)]
+        return f"ontocrawl collections {shlex.join(options)} shows what can be taught"
+
+    def _part(self, url: str, matcher: ConceptMatcher, notes: Notes) -> _Part:
+        inputs = self.inputs
+        session = Session(url, may_run_scripts=inputs.render != "never")
+        reader = replace(self.reader, lessons=inputs.lessons_about(url), adopted={}, remarks=[])
         if self._only_explain:
-            steps = explain(session, self.query)
+            steps = explain(session, self.query, reader)
         elif self.query:
-            steps = search(session, self.query, self.reader)
+            steps = search(session, self.query, reader)
         else:
-            steps = harvest(session, self.reader)
-        return Source(session, steps, self.inputs.portal.scope(url), matcher, notes.withheld)
+            steps = harvest(session, reader)
+        scope = inputs.portal.scope(url)
+        log = None if self._only_explain else SearchLog.unless_busy(inputs, url)
+        recall = log.recall if log else None
+        return _Part(Source(session, steps, scope, matcher, notes.withheld, recall), reader, log)
 
-    def _draft_of(self, source: Source) -> Draft:
-        """An empty answer counts as one only where nothing went wrong."""
-        session = source.session
-        source.stop("it was stopped")
+    def _store(self, part: _Part) -> None:
+        if part.log:
+            ending = ""
+            try:
+                if part.draft and not self.status.interrupted:
+                    part.log.save(part.source.session, part.reader, part.draft, self.entities)
+                    ending = part.source.failure or str(self.error or "finished")
+            finally:
+                part.log.close(ending, part.reader)
+
+    def _interpreted(self, part: _Part) -> Draft:
+        session, reader = part.source.session, part.reader
         base_iri = self.inputs.setup.base_iri_for(session.url)
-        findings = self.reader.findings(session.answers, session.details, base_iri)
-        draft = Draft(findings, self.inputs.lessons_about(session.url), base_iri)
+        reader.lessons = self.inputs.lessons_about(session.url)
+        findings = reader.findings(session.answers or session.sample, session.details, base_iri)
+        return Draft(findings, reader.lessons, base_iri)
+
+    async def _draft_of(self, part: _Part) -> Draft:
+        """An empty answer counts as one only where nothing went wrong."""
+        source, session, consultation = part.source, part.source.session, self.route.consultation
+        source.stop("it was stopped")
+        draft = self._interpreted(part)
+        for questions_on in ROUNDS:
+            if consultation.is_open and (questionnaire := questions_on(draft.findings)):
+                if await consultation.ask(questionnaire, session.url):
+                    draft = self._interpreted(part)
+        part.draft = draft
+        if not session.answers:  # a sample is kept to be taught, and answers nothing
+            draft = Draft(part.reader.findings([], []))
         if not self.reader.candidates(draft.found.by_iri) and not source.failure:
             if session.notes:
                 source.failure = session.notes.pop(0)

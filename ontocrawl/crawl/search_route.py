@@ -1,12 +1,15 @@
 """The way through several sources' search forms, which take turns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ontocrawl.crawl.consultation import Consultation
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.protocols import Notes
+from ontocrawl.crawl.search_log import SearchLog
 from ontocrawl.crawl.status import Status
+from ontocrawl.errors import OntocrawlError
 from ontocrawl.forms.deepweb.source import Source, source_of
+from ontocrawl.forms.deepweb.submission import EXPLORING
 from ontocrawl.forms.learning import FormLearner
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
@@ -15,7 +18,15 @@ from ontocrawl.workspace.store import Validators, Visit
 
 
 class SearchRoute:
-    def __init__(self, inputs: Inputs, status: Status, sources: list[Source], notes: Notes) -> None:
+    def __init__(
+        self,
+        inputs: Inputs,
+        status: Status,
+        sources: list[Source],
+        logs: Mapping[Source, SearchLog],
+        notes: Notes,
+    ) -> None:
+        self._logs = logs
         self._inputs, self._status, self.sources, self.notes = inputs, status, sources, notes
         self.learner = FormLearner(inputs.vocabulary)
         self.consultation = Consultation(inputs, status)
@@ -41,12 +52,12 @@ class SearchRoute:
         return source.follow_redirect(lead, url) if source else None
 
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
-        """None: answers are not stored."""
+        """None: an answer is always asked for anew."""
         return None
 
     async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
         if source := source_of(lead):
-            if not source.session.submissions:
+            if not source.session.submissions or lead.reason == EXPLORING:
                 self.learner.read(html, url)
                 forms = read_schemas(html, url, source.matcher) if self.consultation.is_open else []
                 await self.consultation.settle_fields(forms, source.session.url, source.matcher)
@@ -54,7 +65,12 @@ class SearchRoute:
 
     def record(self, visit: Visit) -> None:
         if source := source_of(visit.lead):
-            source.receive(visit.observation, visit.problem)
+            try:
+                if log := self._logs.get(source):
+                    log.add(visit)
+                source.receive(visit.observation, visit.problem)
+            except OntocrawlError as error:
+                self._status.fail(error)
 
     def progress(self) -> str:
         return f"{counted(sum(source.pages for source in self.sources), 'page')} read"

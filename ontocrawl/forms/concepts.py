@@ -206,6 +206,17 @@ class ConceptMatcher:
         return {cls: props for cls, props in found.items() if len(props) == 1}
 
 
+def settle(attribute: FormAttribute, proved: Mapping[str, str]) -> None:
+    """Give it what a site's records have shown; an empty property takes its concept away."""
+    if (prop := proved.get(field_id(attribute))) is not None and attribute.matched_by != "advice":
+        attribute.concept, attribute.confidence = prop or None, float(bool(prop))
+        attribute.matched_by = "records" * bool(prop)
+    for control in (each.control for each in attribute.fields if each.role == "selector"):
+        for option in (each for each in control.options if proved.get(option_id(each))):
+            others = {iri: x for iri, x in attribute.selectable.items() if x != option}
+            attribute.selectable = others | {proved[option_id(option)]: option}
+
+
 def field_id(attribute: FormAttribute) -> str:
     return f"{plain(attribute.label)} [{attribute.value_controls[0].name}]"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ontocrawl.forms.labels import clean
 from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import Field, Form, FormAttribute, Role
-from ontocrawl.forms.options import date_part, is_ordered, real_options
+from ontocrawl.forms.options import are_operators, date_part, is_ordered, real_options
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.text.text import shared_start
 
@@ -234,10 +234,7 @@ def _switch_role(field: Field, names_property: Callable[[str], bool]) -> Role | 
     if not 1 < len(field.control.options) <= _MAX_SWITCH_OPTIONS:
         return None
     texts = [option.text for option in field.control.options]
-    operators = sum(
-        says(t, "operator") or is_only(t, "and", "or") or t in "<=>=" for t in texts if t
-    )
-    if operators >= max(2, min(4, len(texts) / 2)):
+    if are_operators(texts):
         return "operator"
     named = sum(says(text, "searched_field") or names_property(text) for text in texts)
     return "selector" if named >= max(2, len(texts) / 3) else None

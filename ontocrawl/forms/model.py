@@ -126,7 +126,7 @@ class FormAttribute:
     unit: str | None = None
     concept: str | None = None
     matched_by: str = ""
-    """"label", "name", "values", "similarity" or "advice"."""
+    """"label", "name", "values", "similarity", "advice" or "records"."""
     confidence: float = 0.0
     selectable: dict[str, Option] = field(default_factory=dict)
     """With a field selector, the option that makes the box search each concept."""

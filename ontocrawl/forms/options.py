@@ -3,7 +3,7 @@
 import re
 
 from ontocrawl.forms.model import Control, Field, Option, Role
-from ontocrawl.forms.words import says, spelled
+from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.text.dates import YEAR
 from ontocrawl.text.numbers import CURRENCY
 
@@ -35,6 +35,13 @@ def real_options(control: Control) -> list[Option]:
 
 def share(options: list[Option], pattern: re.Pattern[str]) -> float:
     return sum(bool(pattern.search(each.text)) for each in options) / max(1, len(options))
+
+
+def are_operators(texts: list[str]) -> bool:
+    operators = sum(
+        says(t, "operator") or is_only(t, "and", "or") or t in "<=>=" for t in texts if t
+    )
+    return operators >= max(2, min(4, len(texts) / 2))
 
 
 def is_ordered(control: Control) -> bool:

@@ -1,5 +1,8 @@
 """From a page to the interface schemas of its forms."""
 
+from dataclasses import replace
+
+from ontocrawl.forms.added import added_attributes, is_added
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.facts import describe, logic_of
 from ontocrawl.forms.grouping import group_fields
@@ -17,18 +20,23 @@ def read_schemas(html: str, url: str = "", matcher: ConceptMatcher | None = None
 
 
 def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
-    fields = label_controls(form)
-    objection = veto(form, fields)
-    asks = search_score(form, fields) >= MIN_SEARCH_SCORE
+    added = list(added_attributes([each for each in form.controls if is_added(each)]))
+    own = replace(form, controls=[each for each in form.controls if not is_added(each)])
+    fields, more = label_controls(own), [attribute.fields[0] for attribute in added]
+    # Conditions that compare make a query of a form that is sent by GET, whatever they compare.
+    compares = form.method == "get" and any(attribute.fields[1:] for attribute in added)
+    objection = veto(own, fields) if compares else veto(form, fields + more)
+    asks = compares or search_score(form, fields + more) >= MIN_SEARCH_SCORE
 
     def names_property(text: str) -> bool:
         return bool(matcher and matcher.is_label(text, form.language))
 
-    attributes = group_fields(fields, form, names_property, is_query=not objection)
+    attributes = group_fields(fields, form, names_property, is_query=not objection) + added
     if matcher:
         matcher.match([a for a in attributes if not says(a.label, "ordering")], form.language)
     for attribute in attributes:
         prop = matcher.properties[attribute.concept] if matcher and attribute.concept else None
         describe(attribute, prop, form)
     attributes = [attribute for attribute in attributes if attribute.names != [""]]
-    return Schema(form, asks, objection, attributes, logic_of(attributes, form), doubt(form))
+    logic = logic_of(attributes, form)
+    return Schema(form, asks, objection, attributes, logic, doubt(form, compares=compares))

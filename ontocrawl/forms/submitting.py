@@ -20,7 +20,7 @@ def submitter(form: Form) -> Control | None:
     return next(iter(searching or marked or buttons), None)
 
 
-def doubt(form: Form) -> str:
+def doubt(form: Form, *, compares: bool = False) -> str:
     """Why sending a form is not plainly a query. Unknown words never count in its favour."""
     button = form.submitter
     caption = button.caption if button else ""
@@ -42,7 +42,7 @@ def doubt(form: Form) -> str:
     if form.method == "get" and not _joins_two_things(caption):
         is_one_word = " " not in spelled(caption)
         is_about_results = says(caption, "search") and says(caption, "showing")
-        if is_declared or is_about_results or not form.attributes.get("action"):
+        if is_declared or compares or is_about_results or not form.attributes.get("action"):
             return ""
         if _is_sent_to_search(form) or (is_one_word and _has_only_a_search_box(form)):
             return ""

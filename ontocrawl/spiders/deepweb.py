@@ -1,17 +1,28 @@
 """`scrapy crawl deepweb`: query or harvest databases through their search forms."""
 
+from typing import TYPE_CHECKING, Any
+
+from scrapy import Request
+from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from ontocrawl.crawl.search import Search
+from ontocrawl.forms.deepweb.submission import EXPLORING
+from ontocrawl.page.decoding import decode
 from ontocrawl.portals import Portal
 from ontocrawl.spiders.checks import setup_for
-from ontocrawl.spiders.portal import PortalSpider
+from ontocrawl.spiders.portal import PageItem, PortalSpider
+from ontocrawl.workspace.store import Visit
+
+if TYPE_CHECKING:
+    from ontocrawl.crawl.browser.browser import Browser
 
 
 class DeepWebSpider(PortalSpider):
     """Takes the portal spider's arguments, with several addresses in `url`, and `query`."""
 
     name = "deepweb"
+    _browser: "Browser | None" = None
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -22,3 +33,27 @@ class DeepWebSpider(PortalSpider):
     @staticmethod
     def open(portal: Portal, settings: BaseSettings, *, only_explain: bool = False) -> Search:
         return Search(portal, setup_for(portal, settings), only_explain=only_explain)
+
+    async def parse(self, response: Response, **_: Any) -> PageItem | Request | None:
+        lead = response.meta["lead"]
+        if lead.reason != EXPLORING:
+            return await super().parse(response)
+        from ontocrawl.crawl.browser.browser import Browser, RenderError
+        from ontocrawl.crawl.browser.conditions import write_down_conditions
+
+        self._browser = self._browser or Browser(
+            self.crawler, self.inputs.portal.scope().is_trusted
+        )
+        content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
+        charset, html = decode(response.body, content_type)
+        try:
+            html = self.inputs.login.secrets.hide(html)
+            html, _gate = await self._browser.render(response.url, html, write_down_conditions)
+        except RenderError as error:
+            self.route.record(Visit(lead, response.url, str(error)))
+            return None
+        return await super().parse(response.replace(body=html.encode(charset, "xmlcharrefreplace")))
+
+    async def closed(self, reason: str) -> None:
+        if self._browser:
+            await self._browser.close()

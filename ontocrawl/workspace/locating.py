@@ -9,6 +9,9 @@ from ontocrawl.errors import StorageError
 from ontocrawl.portals import Portal
 from ontocrawl.workspace.store import StoreReader
 
+SEARCHES = "searches"
+"""The folder of the stores that hold each source's latest search."""
+
 
 def store_path(workspace: Path, key: str, name: str = "") -> Path:
     """A portal that has a name keeps its file when its address, and so its key, is edited."""
@@ -23,6 +26,11 @@ def store_path(workspace: Path, key: str, name: str = "") -> Path:
 
 def store_of(portal: Portal, workspace: Path) -> Path:
     return store_path(workspace, portal.key, portal.name)
+
+
+def search_name(portal: Portal) -> str:
+    """What `--portal` calls a stored search."""
+    return f"search:{portal.url.partition('//')[2].partition('?')[0].rstrip('/')}"
 
 
 def undelivered_mark(store: Path) -> Path:

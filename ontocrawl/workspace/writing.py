@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ontocrawl.errors import StorageError
+from ontocrawl.errors import BusyError, StorageError
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.items import Entity
 from ontocrawl.workspace import codec
@@ -81,7 +81,7 @@ class PortalStore(StoreReader):
             try:
                 self._lock.acquire()
             except Timeout:
-                raise StorageError(f"another crawl of this portal is using {self.path}") from None
+                raise BusyError(f"another crawl of this portal is using {self.path}") from None
         try:
             with failures(self.path):
                 self._db = connect(self.path, writable=True)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
@@ -53,7 +53,9 @@ class Browser:
             "args": [*_OFFLINE, *given.get("args", ())],
         }
 
-    async def render(self, url: str, html: str) -> tuple[str, Gate]:
+    async def render(
+        self, url: str, html: str, work: Callable[[Page, Gate], Awaitable[str]] = unfold
+    ) -> tuple[str, Gate]:
         """The page once its scripts have run, and the gate, which knows what they did."""
         self._starting = self._starting or asyncio.create_task(self._start())
         await self._starting
@@ -68,7 +70,7 @@ class Browser:
                 async with limit:
                     await self._handler.download_request(request)
                     page: Page = request.meta["playwright_page"]
-                    html = await unfold(page, gate)
+                    html = await work(page, gate)
             except TimeoutError:
                 cause = "interrupted" if watch.done() else "its scripts did not finish"
                 raise RenderError(cause) from None

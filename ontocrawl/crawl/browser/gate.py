@@ -153,7 +153,9 @@ class Gate:
         if is_own and (response.status >= 500 or response.status == 429):
             self.problem = f"HTTP {response.status} for a script or its data"
         headers = {
-            name.decode("latin-1").lower(): b"\n".join(values).decode("latin-1")
+            name.decode("latin-1").lower(): (b"\n" if name == b"Set-Cookie" else b", ")
+            .join(values)
+            .decode("latin-1")
             for name, values in response.headers.items()
         }
         # A redirect that is still unresolved would be followed by the browser itself.

@@ -14,11 +14,11 @@ _MAX_SPANS_BEFORE_NAME = 2
 
 
 def keep_data_block(page: Observation, html: str, form_page: Observation) -> None:
-    """Noise is what the form's own page shows as well."""
-    noise = {span.text for span in form_page.spans}
+    """Noise is what the form's own page shows as well, but for the records that it lists."""
+    listed = form_page.regions[0].records if lists_records(form_page) else []
+    own = range(listed[0].start, listed[-1].end) if listed else range(0)
+    noise = {span.text for number, span in enumerate(form_page.spans) if number not in own}
     blocks = [region for region in page.regions if _holds_results(region, noise)]
-    if not blocks and _lists_records_itself(form_page, page):
-        blocks = page.regions
     if not blocks or blocks[0].score < 0:
         blocks = _lone_result(parse_page(html, page.url), noise, blocks[:1]) or blocks
     page.regions = blocks[:1]
@@ -43,12 +43,9 @@ def _is_new(spans: Iterable[Span], noise: set[str]) -> bool:
     return not is_header and sum(span.text not in noise for span in worded) > len(worded) / 2
 
 
-def _lists_records_itself(form_page: Observation, page: Observation) -> bool:
-    """Then the first results may be the very records that it shows."""
-    return any(
-        own.template == other.template and own.score > 0 and len(own.records[0].fields) > 2
-        for own, other in zip(page.regions[:1], form_page.regions[:1], strict=False)
-    )
+def lists_records(page: Observation) -> bool:
+    """Whether its main list is more than a menu."""
+    return any(main.score > 0 and len(main.records[0].fields) > 2 for main in page.regions[:1])
 
 
 def _lone_result(page: Page, noise: set[str], rivals: list[Region]) -> list[Region]:
@@ -63,7 +60,8 @@ def _lone_result(page: Page, noise: set[str], rivals: list[Region]) -> list[Regi
             and rows[1].children[2:]
             and _is_new(spans[rows[1].start : rows[1].end], noise)
         ):
-            if not any(cell.tag == "td" and cell.end > cell.start for cell in rows[0].children):
+            cells = [cell.tag for cell in rows[0].children if cell.end > cell.start]
+            if 2 * cells.count("td") < len(cells):
                 return [lone_region(page, rows[1])]
     here = page_key(page.observation.url).partition("?")[0]
     for number, span in enumerate(spans):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 
+from ontocrawl.forms.added import AGAIN, is_added
 from ontocrawl.forms.deepweb.intervals import ENDLESS, Interval, as_date, cover, offered_interval
 from ontocrawl.forms.deepweb.query import Condition, Kind
 from ontocrawl.forms.model import Control, Field, FormAttribute, Option
@@ -17,16 +18,22 @@ Filling = dict[str, str]
 """What to enter, by the names of the controls."""
 # Best first. "Exact" comes last even for "=", since it often minds case.
 _TEXT_OPERATORS = (
-    r"^(?:contains?|contem|contiene|contient|enthalt)",
+    r"^(?:contains?|contem|contiene|contient|enthalt)|^i?like .*%",
     r"\ball\b|^and$",
     "phrase",
     r"\bany\b|^or$",
 )
-_EXACT = r"^(?:=|is|exact\w*|equals?)$"
+_LIKE = r"^i?like$"
+"""As in SQL, it takes a pattern."""
+_EXACT = r"^(?:==?|is|exact\w*|(?:is )?equals?(?: to)?)$"
 _LOWER = (r"≥|>=|at least|or more|on or after", r"^>$|greater|more than|after")
-_UPPER = (r"≤|<=|at most|or less|on or before", r"^<$|less|before")
+_UPPER = (r"≤|<=|at most|or less|on or before", r"^<$|less|smaller|before")
 _DATE_PATTERN = re.compile(r"(dd|tt|jj|mm|yyyy|aaaa|jjjj)([/.-])(dd|mm)\2(dd|yyyy|aaaa|jjjj)")
 _MAX_NAME_WORDS = 4
+
+
+def written_out(filling: Filling) -> str:
+    return ", ".join(f"{name}={value}" for name, value in filling.items())
 
 
 def choose(control: Control, option: Option) -> Filling:
@@ -49,14 +56,18 @@ def fill_text(condition: Condition, attribute: FormAttribute, code: str) -> list
         fitting = [o for o, texts in names.items() if any(map(condition.holds, texts))]
         is_whole = condition.operator == "contains" or len(fitting) >= len(condition.values)
         return [choose(control, option) for option in fitting] if is_whole else []
-    patterns = (*_TEXT_OPERATORS, *[_EXACT] * (condition.operator != "contains"))
-    if (operator := _operator(attribute, patterns)) is None:
+    operator, values = _operator(attribute, _TEXT_OPERATORS), condition.values
+    if operator is None and (operator := _operator(attribute, [_LIKE])):
+        values = tuple(f"%{value}%" for value in values)
+    if operator is None and condition.operator != "contains":
+        operator = _operator(attribute, [_EXACT])
+    if operator is None:
         return []
     parts = {each.role: each.control.name for each in fields}
     if "first" in parts and "last" in parts:
         splits = (s for value in condition.values for s in _name_splits(value, condition.operator))
         return [{parts["first"]: first, parts["last"]: last} | operator for first, last in splits]
-    return [{control.name: value} | operator for value in condition.values]
+    return [{control.name: value} | operator for value in values]
 
 
 def _name_splits(name: str, operator: str) -> Iterator[tuple[str, str]]:
@@ -74,6 +85,7 @@ def _operator(attribute: FormAttribute, patterns: Sequence[str]) -> Filling | No
     for pattern, control in product(patterns, lists):
         for option in control.options:
             words = plain(option.text) if option.text[:1].isalpha() else option.text
+            words += " %" * ("%" in option.text)
             if re.search(pattern, words) and not re.search(r"\b(?:not|none)\b", words):
                 return choose(control, option)
     return None if lists else {}
@@ -82,10 +94,13 @@ def _operator(attribute: FormAttribute, patterns: Sequence[str]) -> Filling | No
 def fill_interval(
     asked: Interval, kind: Kind, attribute: FormAttribute, code: str
 ) -> list[Filling]:
-    """Empty if the attribute cannot narrow it. With an operator list, only one end is set."""
+    """Empty if the attribute cannot narrow it. An operator list takes one end at a time."""
     fields = values_of(attribute)
     has_operators = any(f.role == "operator" and f.control.options for f in attribute.fields)
     side = _side(attribute)
+    equals = _operator(attribute, [_EXACT]) if has_operators and asked.low == asked.high else None
+    if equals and not fields[0].control.is_choice and not fields[1:]:
+        return [{fields[0].control.name: _written(asked.low, kind, fields[0].control)} | equals]
     filling: Filling = {}
     for end, amount in (("lower", asked.low), ("upper", asked.high)):
         own = [each for each in fields if (each.bound or side) == end or has_operators]
@@ -93,8 +108,12 @@ def fill_interval(
         operator = (
             _operator(attribute, _LOWER if end == "lower" else _UPPER) if has_operators else {}
         )
-        if entered and operator is not None and not (has_operators and filling):
+        if not entered or operator is None:
+            continue
+        if not (has_operators and filling):
             filling |= entered | operator
+        elif is_added(fields[0].control):
+            filling |= {name + AGAIN: value for name, value in (entered | operator).items()}
     if attribute.has_bounds or side or has_operators:
         return [filling] if filling else []
     control = fields[0].control

@@ -11,7 +11,7 @@ from ontocrawl.forms.deepweb.intervals import Interval
 from ontocrawl.forms.deepweb.query import Condition, Kind, kind_of
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import selecting
-from ontocrawl.forms.deepweb.session import OpenForm, Session, Step, same_form
+from ontocrawl.forms.deepweb.session import OpenForm, Session, SourceError, Step, same_form
 from ontocrawl.forms.deepweb.submission import Fetch
 from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import FormAttribute, Schema
@@ -33,7 +33,9 @@ _MIN_WORD_LENGTH = 3
 
 
 def harvest(session: Session, reader: Reader) -> Step[None]:
-    forms = yield from session.find_forms()
+    forms = yield from session.find_forms(reader.names_class)
+    if not (forms := forms or (yield from session.explore())):
+        raise SourceError(session.why_no_form)
     yield from harvest_form(session, max(forms, key=lambda f: len(f.schema.attributes)), reader)
 
 

@@ -1,24 +1,34 @@
 """Read result pages as a portal's pages are read, and check what they show against the query."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ontocrawl.forms.deepweb.columns import NAMES, ResultColumn, column_for, result_columns
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.stages import entities_of
-from ontocrawl.items import IRI, Entity
-from ontocrawl.ontology.model import local_name
+from ontocrawl.items import IRI, Attribute, Entity
+from ontocrawl.lessons import ClassKey, Lesson
+from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.model import Observation
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.vocabulary import Vocabulary
 
+_BY_THE_QUERY = "the query"
+_NAMED, _MAX_SURVEYED = 0.9, 10
 
-@dataclass(frozen=True)
+
+@dataclass
 class Reader:
     vocabulary: Vocabulary
     cls: str
     """What the results are expected to be; empty if they may be anything."""
+    query: Sequence[Condition] = ()
+    lessons: Sequence[Lesson] = ()
+    adopted: dict[str, str] = field(default_factory=dict)
+    """By their ids, the columns whose properties only the query has shown. Lessons overrule it."""
+    remarks: list[str] = field(default_factory=list)
 
     def findings(
         self,
@@ -29,14 +39,59 @@ class Reader:
         shelf = Shelf.of(details)
         for page in answers:
             shelf.hold(page, self.cls)
-        return interpret(
+        findings = interpret(
             shelf,
             self.vocabulary,
             start="",
             redirects={},
             base_iri=base_iri,
             minted={},
+            lessons=[*self._adoptions(), *self.lessons],
         )
+        if prop := self.adopted.get(NAMES):
+            for thing in findings.things.all:
+                if self.vocabulary.ontology.is_a(thing.broad_class, self.cls):
+                    name = Attribute(prop, thing.name, None, thing.sources[0], thing.name)
+                    thing.attributes = [*thing.attributes, name]
+        return findings
+
+    def _adoptions(self) -> Iterator[Lesson]:
+        for column, prop in self.adopted.items():
+            family = ClassKey(self.vocabulary.family(self.cls)[-1])
+            yield Lesson(family, "column", prop, column, by=_BY_THE_QUERY)
+
+    def names_class(self, text: str) -> bool:
+        return self.vocabulary.classes("en").match(text).get(self.cls, 0) >= _NAMED
+
+    def columns(
+        self, answers: Sequence[Observation], details: Sequence[Observation] = ()
+    ) -> list[ResultColumn]:
+        asked = [condition.prop for condition in self.query]
+        columns = result_columns(self.findings(answers, details), self.cls, asked)
+        for column in columns:
+            column.prop = column.prop or self.adopted.get(column.id, "")
+        return columns
+
+    def column_for(self, condition: Condition, columns: list[ResultColumn]) -> ResultColumn | None:
+        """Never one that a person or the advisor has spoken about."""
+        spoken = {x.part for x in self.lessons if x.topic == "column" and x.answer}
+        free = [column for column in columns if column.prop or column.id not in spoken]
+        return column_for(condition, free, self.vocabulary.crop.properties_of(self.cls))
+
+    def adopt(self, column: ResultColumn, prop: Property) -> None:
+        column.prop = self.adopted[column.id] = prop.iri
+        self.remarks.append(f"took the column {column.heading or column.id!r} for {prop.name}")
+
+    def complete_columns(
+        self, answers: Sequence[Observation], details: Sequence[Observation]
+    ) -> None:
+        """Look for a column for each property that is asked about and has none."""
+        step = len(answers) // _MAX_SURVEYED + 1
+        columns = self.columns(answers[::step], details[:_MAX_SURVEYED]) if self.query else []
+        for condition in self.query:
+            if all(column.prop != condition.prop.iri for column in columns):
+                if column := self.column_for(condition, columns):
+                    self.adopt(column, condition.prop)
 
     def entities(self, findings: Findings) -> dict[str, Entity]:
         """With their final classes and relations, by IRI."""

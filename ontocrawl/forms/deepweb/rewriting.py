@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from ontocrawl.forms.concepts import CONFIDENT
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
 from ontocrawl.forms.deepweb.intervals import asked_intervals
 from ontocrawl.forms.deepweb.query import Condition
@@ -22,8 +23,6 @@ class Way:
     attribute: FormAttribute
     fillings: list[Filling]
     """Their answers together hold all the true ones."""
-    is_guess: bool = False
-    """Whether the box does not say that it searches this property."""
 
 
 @dataclass
@@ -31,6 +30,8 @@ class Plan:
     ways: list[Way] = field(default_factory=list)
     spare: list[Way] = field(default_factory=list)
     """They would multiply the submissions, and so wait until a source cuts its answer short."""
+    left_out: list[Condition] = field(default_factory=list)
+    """The conditions that are not sent, and the ends of ranges that are not."""
 
     @property
     def fillings(self) -> list[Filling]:
@@ -39,30 +40,52 @@ class Plan:
             combined = [one | other for one in combined for other in way.fillings]
         return combined if self.ways else []
 
-    def left_out(self, query: Sequence[Condition]) -> list[Condition]:
-        return [c for c in query if not any(c in way.conditions for way in self.ways)]
-
 
 def rewrite(
     query: Sequence[Condition], schema: Schema, *, free: Sequence[FormAttribute] | None = None
 ) -> Plan:
     """The most selective conditions choose their attributes first. `free` limits which."""
     plan, used = Plan(), set()
-    for conditions in sorted(_groups(query), key=_selectivity, reverse=True):
-        for way in _ways(conditions, schema.attributes if free is None else free, schema):
-            # A box that may search something else could lose answers, so it is a last resort.
-            if way.attribute not in used and not way.is_guess:
-                used.add(way.attribute)
-                (plan.spare if plan.ways and way.fillings[1:] else plan.ways).append(way)
-                break
+    waiting = sorted(_groups(query), key=_selectivity, reverse=True)
+    for conditions in waiting:
+        attributes = [x for x in (schema.attributes if free is None else free) if x not in used]
+        if way := next(_ways(conditions, attributes, schema), None):
+            used.add(way.attribute)
+            is_spare = bool(plan.ways and way.fillings[1:])
+            (plan.spare if is_spare else plan.ways).append(way)
+            plan.left_out += conditions * is_spare
+            waiting += ([end] for end in _other_ends(way, schema))
+        else:
+            plan.left_out += conditions
     return plan
 
 
-def guesses(query: Sequence[Condition], schema: Schema) -> list[Plan]:
-    """A plan for each text condition that a box for keywords might take."""
-    groups = sorted(_groups(query), key=_selectivity, reverse=True)
-    ways = (way for each in groups for way in _ways(each, schema.attributes, schema))
-    return [Plan([way]) for way in ways if way.is_guess]
+def is_served(condition: Condition, schema: Schema) -> bool:
+    """Whether a field that surely searches its property can take it."""
+    sure = [x for x in schema.attributes if x.selectable or x.confidence >= CONFIDENT]
+    return any(_ways([condition], sure, schema))
+
+
+def by_selectivity(query: Sequence[Condition]) -> list[Condition]:
+    return sorted(query, key=lambda condition: _selectivity([condition]), reverse=True)
+
+
+def _other_ends(way: Way, schema: Schema) -> Iterator[Condition]:
+    """Those of a range that a box could not take together with the first."""
+    ends = [end for condition in way.conditions for end in _ends(condition)]
+    if ends[1:] and not (way.fillings[1:] or way.attribute.value_controls[0].is_choice):
+        sent = set(way.fillings[0].values())
+        for end in ends:
+            alone = next(_ways([end], [way.attribute], schema), None)
+            if not alone or not sent.issuperset(alone.fillings[0].values()):
+                yield end
+
+
+def _ends(condition: Condition) -> list[Condition]:
+    if condition.operator != "between":
+        return [condition]
+    ends = zip((">=", "<="), condition.values, strict=True)
+    return [replace(condition, operator=operator, values=(value,)) for operator, value in ends]
 
 
 def selecting(attribute: FormAttribute, prop: Property) -> Filling | None:
@@ -77,7 +100,7 @@ def is_keyword_box(attribute: FormAttribute) -> bool:
     control = attribute.value_controls[0]
     is_open = not control.is_choice and attribute.value_type == "char" and not attribute.selectable
     is_unlabelled = not attribute.concept or not without(attribute.label, "asking", "search")
-    return is_open and (is_unlabelled or says(attribute.label, "free_text"))
+    return is_open and (is_unlabelled or says(attribute.label, "free_text", "search"))
 
 
 def _groups(query: Sequence[Condition]) -> list[list[Condition]]:
@@ -101,10 +124,8 @@ def _ways(
     conditions: list[Condition], attributes: Sequence[FormAttribute], schema: Schema
 ) -> Iterator[Way]:
     first, code = conditions[0], schema.form.language
-    for attribute in sorted(attributes, key=lambda each: bool(each.selectable)):
-        selector = selecting(attribute, first.prop)
-        is_guess = selector is None and first.kind == "text" and is_keyword_box(attribute)
-        if selector is None and not is_guess:
+    for attribute in sorted(attributes, key=_standing):
+        if (selector := selecting(attribute, first.prop)) is None:
             continue
         if first.kind == "text":
             fillings = fill_text(first, attribute, code)
@@ -113,6 +134,12 @@ def _ways(
                 fill_interval(i, first.kind, attribute, code) for i in asked_intervals(conditions)
             ]
             fillings = [filling for own in each for filling in own] if all(each) else []
-        unique = {tuple(filling.items()): filling | (selector or {}) for filling in fillings}
+        unique = {tuple(filling.items()): filling | selector for filling in fillings}
         if unique:
-            yield Way(conditions, attribute, list(unique.values()), is_guess)
+            yield Way(conditions, attribute, list(unique.values()))
+
+
+def _standing(attribute: FormAttribute) -> tuple[bool, float]:
+    """A sure field of its own comes first, and a doubtful one after a field selector."""
+    confidence = CONFIDENT if attribute.selectable else attribute.confidence
+    return confidence < CONFIDENT, -confidence

@@ -1,8 +1,10 @@
 """Drive one source's conversation, a request at a time."""
 
+from collections.abc import Callable
+
 from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.deepweb.session import Page, Session, SourceError, Step
-from ontocrawl.forms.deepweb.submission import Fetch
+from ontocrawl.forms.deepweb.submission import DETAILS, PAGING, Fetch
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
@@ -11,8 +13,6 @@ from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import Observation
 from ontocrawl.page.patterns import pattern_for
 from ontocrawl.page.urls import page_key
-
-REASON = "searching"
 
 
 class Source:
@@ -25,10 +25,12 @@ class Source:
         scope: Scope,
         matcher: ConceptMatcher,
         withheld: Withheld,
+        recall: Callable[[Fetch], Page | None] | None = None,
     ) -> None:
+        """`recall` gives the pages of the same search that was cut off."""
         self.session, self.scope, self.matcher = session, scope, matcher
-        self._withheld = withheld
-        self.requests = self.pages = 0
+        self._withheld, self._recall = withheld, recall
+        self.requests = self.pages = self.resumed = 0
         self.is_done = False
         self.failure = ""
         self._steps = steps
@@ -50,7 +52,14 @@ class Source:
         fetch, self._waiting = self._waiting, None
         self.requests += 1
         return Lead(
-            fetch.url, page_key(fetch.url), 1.0, self, fetch.referer, "", REASON, fetch.body
+            fetch.url,
+            page_key(fetch.url),
+            1.0,
+            self,
+            fetch.referer,
+            fetch.asked,
+            fetch.reason,
+            fetch.body,
         )
 
     def follow_redirect(self, lead: Lead, url: str) -> str | None:
@@ -64,6 +73,7 @@ class Source:
         schemas = read_schemas(html, url, self.matcher)
         for schema in (each for each in schemas if each.is_search):
             schema.attributes = [each for each in schema.attributes if not each.is_disabled]
+            self.session.apply_fields(schema)
         sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]
         for form in (each for each in schemas if each.is_search and each not in sendable):
             trust = f"--trust '{pattern_for([form.form.action])}'"
@@ -84,16 +94,25 @@ class Source:
     def _advance(self, page: Page | None) -> None:
         try:
             fetch = self._steps.send(page) if page else next(self._steps)
-            # What a user searches for is no order, so only the path of a search is judged.
-            while refusal := self.refusal(
-                fetch.url.partition("?")[0] if fetch.is_search else fetch.url
-            ):
-                fetch = self._steps.send(Page(None, problem=f"the link is {refusal}"))
+            while known := self._without_asking(fetch):
+                fetch = self._steps.send(known)
             self._waiting = fetch
         except StopIteration:
             self.is_done = True
         except SourceError as error:
             self.failure, self.is_done = str(error), True
+
+    def _without_asking(self, fetch: Fetch) -> Page | None:
+        # What a user searches for is no order, so only the path of a search is judged.
+        if refusal := self.refusal(fetch.url.partition("?")[0] if fetch.is_search else fetch.url):
+            return Page(None, problem=f"the link is {refusal}")
+        is_result = fetch.is_search or fetch.reason == DETAILS
+        page = self._recall(fetch) if self._recall and is_result else None
+        # A search with further pages is sent again, since the site may keep it in its session.
+        if page and (fetch.reason in (DETAILS, PAGING) or not page.next_url):
+            self.resumed += 1
+            return page
+        return None
 
 
 def may_send(schema: Schema, scope: Scope, withheld: Withheld) -> bool:

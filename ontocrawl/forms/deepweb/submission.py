@@ -8,6 +8,7 @@ from urllib.parse import quote_plus
 
 from w3lib.encoding import resolve_encoding
 
+from ontocrawl.forms.added import added_entries, is_added
 from ontocrawl.forms.deepweb.filling import Filling
 from ontocrawl.forms.model import Control, Form, Schema
 from ontocrawl.navigation.frontier import Body
@@ -15,6 +16,9 @@ from ontocrawl.navigation.frontier import Body
 _MULTIPART, _PLAIN = "multipart/form-data", "text/plain"
 _ESCAPED_IN_NAMES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+SEARCHING, PAGING = "searching", "the next page of results"
+EXPLORING, DETAILS = "running a form's scripts", "a result's own page"
+"""Why a request is made."""
 Pairs = list[tuple[bytes, bytes]]
 
 
@@ -24,6 +28,9 @@ class Fetch(NamedTuple):
     body: Body | None = None
     is_search: bool = False
     """Whether it is a submission, or a further page of its results."""
+    reason: str = SEARCHING
+    asked: str = ""
+    """What was entered in the form, for a search and its further pages."""
 
 
 def submit(schema: Schema, filling: Filling, page_url: str, page_charset: str) -> Fetch:
@@ -57,7 +64,9 @@ def _entries(form: Form, filling: Filling, charset: str) -> Iterator[tuple[str, 
         name = control.name
         if control.is_disabled or not (name or control.type == "image"):
             continue
-        if control.type == "image":
+        if is_added(control):
+            yield from added_entries(control, filling)
+        elif control.type == "image":
             yield from ((f"{name}.{axis}".lstrip("."), "0") for axis in "xy")
         elif control.is_box:
             is_checked = "checked" in control.attributes and checked.get(name, control) is control

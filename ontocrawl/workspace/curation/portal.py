@@ -32,6 +32,7 @@ from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.curation.bearing import inherited
 from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.explanation.replay import Replay
+from ontocrawl.workspace.locating import search_name
 from ontocrawl.workspace.store import Stage, StoreReader, Visit
 
 
@@ -57,7 +58,12 @@ class StoredPortal:
 
     @property
     def name(self) -> str:
-        return self.portal.name or self.portal.url.partition("//")[2].rstrip("/")
+        own = self.portal.name or self.portal.url.partition("//")[2].rstrip("/")
+        return search_name(self.portal) if self.is_search else own
+
+    @property
+    def is_search(self) -> bool:
+        return "search" in self.crawl.report
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -151,6 +157,8 @@ class StoredPortal:
         return copies
 
     def gaps(self) -> list[Gap]:
+        if self.is_search:  # it leaves out what was not asked for, on purpose
+            return []
         if self.reading.is_stored and "missing" in self.crawl.report:  # no page need be read
             return [Gap(**each) for each in self.crawl.report["missing"]]
         stopped_by, scope = self.crawl.report.get("stopped_by", ""), self.portal.scope()

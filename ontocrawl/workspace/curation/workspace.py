@@ -9,7 +9,7 @@ from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.decisions import Decisions
-from ontocrawl.workspace.locating import store_of
+from ontocrawl.workspace.locating import SEARCHES, store_of
 from ontocrawl.workspace.store import StoreReader
 
 
@@ -21,17 +21,24 @@ class Workspace:
         self._portals: dict[Path, StoredPortal] = {}
 
     def portals(self, wanted: str = "") -> list[StoredPortal]:
-        """`wanted` is a name in `portals.toml`, or a part of a start URL."""
+        """`wanted` is a name in `portals.toml`, or a part of a start URL.
+
+        Searches count only where no crawl fits, so that they never mix with the portals' graph.
+        """
         stored = filter(None, map(self._open, sorted(self.folder.glob("*.sqlite"))))
         found = [
             x for x in stored if not x.portal.name or x.path == store_of(x.portal, self.folder)
         ]
         if not wanted:
-            return found
+            return found or self._searches()
         named = [each for each in found if wanted in (each.portal.name, each.id)]
         if chosen := named or [each for each in found if wanted in each.portal.url]:
             return chosen
-        names = ", ".join(each.name for each in found) or "none"
+        searches = self._searches()
+        named = [each for each in searches if wanted in (each.name, each.id)]
+        if chosen := named or [x for x in searches if wanted in x.name or wanted in x.portal.url]:
+            return chosen
+        names = ", ".join(each.name for each in (*found, *searches)) or "none"
         raise InputError(f"{self.folder} has no portal {wanted!r}; there are: {names}")
 
     def crawled(self, wanted: str = "") -> list[StoredPortal]:
@@ -50,6 +57,10 @@ class Workspace:
             cause = "nothing has been accepted yet" if accepted_only else "no entity was found"
             raise EmptyResultError(f"the graph would be empty: {cause} (see ontocrawl review)")
         return join_portals(graphs, crops).entities, crops
+
+    def _searches(self) -> list[StoredPortal]:
+        stored = map(self._open, sorted((self.folder / SEARCHES).glob("*.sqlite")))
+        return [each for each in stored if each and each.is_search]
 
     def _open(self, path: Path) -> StoredPortal | None:
         if not (known := self._portals.get(path)) or not known.is_current():

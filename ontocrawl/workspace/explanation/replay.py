@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import cache, cached_property
 
+from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.lessons import Lesson
@@ -97,6 +98,11 @@ class Replay:
 
     @cached_property
     def findings(self) -> Findings:
+        if search := self.crawl.report.get("search"):  # only its results were interpreted
+            reader = Reader(self.vocabulary, search["class"], (), self.lessons, search["columns"])
+            pages = self._store.harvest()
+            answers, details = [x for cls, x in pages if cls], [x for cls, x in pages if not cls]
+            return reader.findings(answers, details, self.crawl.base_iri)
         reached = {visit.lead.url: visit.final_url for visit in self.visits}
         for cls, page in self._store.harvest():
             self.shelf.hold(page, cls)

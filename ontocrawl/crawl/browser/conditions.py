@@ -1,0 +1,142 @@
+"""Find out what a page's scripts add to its search form, and write that down as plain markup.
+
+Buttons are pressed on trial: once the page has loaded, none of its requests is sent.
+"""
+
+import asyncio
+import time
+from contextlib import suppress
+from html import escape
+from importlib.resources import files
+from typing import Any, TypedDict
+from urllib.parse import parse_qsl
+
+from playwright.async_api import ElementHandle, JSHandle, Page, Route
+from playwright.async_api import Error as PlaywrightError
+
+from ontocrawl.crawl.browser.gate import Gate
+from ontocrawl.forms.added import LOOSE_BOXES, PRESSABLE, Entries, as_markup
+from ontocrawl.forms.model import Option
+from ontocrawl.forms.options import are_operators
+from ontocrawl.forms.words import says, without
+
+MAX_TRIALS, MAX_SECONDS = 150, 60
+SPARE_ROWS = 3
+"""How often a row in which the field is still to be chosen is added."""
+_MAX_LABEL, _MAX_BOXES, _MAX_OPERATORS = 60, 3, 25
+_TYPED = "ontocrawl"
+_TICK_SECONDS, _QUIET_TICKS, _WAITED_TICKS = 0.05, 6, 30
+_SCRIPT = (files("ontocrawl.crawl.browser") / "conditions.js").read_text("utf-8")
+_ENTER = """(box, text) => {
+    box.value = text;
+    for (const type of ["input", "change"]) box.dispatchEvent(new Event(type, {bubbles: true}));
+    for (const type of ["keydown", "keypress", "keyup"]) box.dispatchEvent(
+        new KeyboardEvent(type, {key: "Enter", keyCode: 13, which: 13, bubbles: true}));
+    box.parentElement.querySelector("button, [type=button]")?.click();
+}"""
+
+
+class _Control(TypedDict):
+    name: str
+    type: str
+    value: str
+    isSent: bool
+    options: list[tuple[str, str]]
+
+
+async def write_down_conditions(page: Page, gate: Gate) -> str:
+    """Returns the page's HTML without its scripts, and with forms that work without them."""
+    quiet, deadline = 0, time.monotonic() + MAX_SECONDS
+    while quiet < _QUIET_TICKS and time.monotonic() < deadline:
+        await asyncio.sleep(_TICK_SECONDS)
+        is_loading = gate.is_busy or await page.evaluate("document.readyState === 'loading'")
+        quiet = 0 if is_loading else quiet + 1
+    destinations: list[str] = []
+
+    async def withhold(route: Route) -> None:
+        asked = route.request
+        if asked.is_navigation_request() and asked.method == "GET":
+            destinations.append(asked.url)
+        with suppress(PlaywrightError):  # 204 leaves the browser where it is
+            await (route.fulfill(status=204) if asked.is_navigation_request() else route.abort())
+
+    await page.route("**", withhold)  # the latest route comes before the gate's
+    boxes = await page.query_selector_all(f"xpath={LOOSE_BOXES}")
+    forms = [await _form_for(box, destinations) for box in boxes[:_MAX_BOXES]]
+    tools = await page.evaluate_handle(_SCRIPT, PRESSABLE)
+    tried: set[str] = set()
+    idle_lists: set[int] = set()
+    for number, (label, own_list) in enumerate(await _call(tools, "openers")):
+        if len(tried) >= MAX_TRIALS or time.monotonic() > deadline:
+            break
+        if label not in tried and own_list not in idle_lists and _may_open(label):
+            with suppress(PlaywrightError):  # the page's own script has failed
+                if await _try_opener(tools, number, label) or own_list < 0:
+                    tried.add(label)
+                else:
+                    idle_lists.add(own_list)
+    await _call(tools, "finish", "".join(forms))
+    return await page.content()
+
+
+async def _call(tools: JSHandle, name: str, *arguments: object) -> Any:
+    return await tools.evaluate(f"(tools, given) => tools.{name}(...given)", list(arguments))
+
+
+def _may_open(label: str) -> bool:
+    """To remove or to clear something would undo what was found."""
+    return 0 < len(label) <= _MAX_LABEL and not says(without(label, "adding"), "change")
+
+
+async def _try_opener(tools: JSHandle, number: int, label: str) -> bool:
+    """Whether it added one field's condition. Other controls stay, to be read like any others."""
+    added: list[_Control] = await _call(tools, "open", number)
+    switch, values = _parts(added)
+    if len(values) != 1:
+        for _ in range(SPARE_ROWS - 1 if values and says(label, "adding") else 0):
+            await _call(tools, "open", number)
+        return False
+    options = [Option(*each) for each in values[0]["options"] if each[1]]
+    sends = {"": _entries(added, values[0])}
+    if switch is not None and not options:
+        sends = {}
+        for index, (operator, _) in enumerate(added[switch]["options"][:_MAX_OPERATORS]):
+            now: list[_Control] = await _call(tools, "choose", switch, index)
+            if len(boxes := _parts(now)[1]) == 1 and not boxes[0]["options"]:
+                sends[operator] = _entries(now, boxes[0])
+    await _call(tools, "writeDown", as_markup(label, sends, options) if sends else "")
+    return True
+
+
+def _parts(added: list[_Control]) -> tuple[int | None, list[_Control]]:
+    """The place of the list of operators, if the row has one, and the controls that take values."""
+    lists = (n for n, each in enumerate(added[:-1]) if each["options"])
+    switch = next(lists, None)
+    if switch is not None and added[switch]["name"]:
+        switch = switch if are_operators([x for x, _ in added[switch]["options"]]) else None
+    others = (each for n, each in enumerate(added) if n != switch and each["name"])
+    return switch, [each for each in others if each["type"] not in ("hidden", "checkbox", "radio")]
+
+
+def _entries(added: list[_Control], value: _Control) -> Entries:
+    return [(x["name"], None if x is value else x["value"]) for x in added if x["isSent"]]
+
+
+async def _form_for(box: ElementHandle, destinations: list[str]) -> str:
+    """For a search box that no form sends: one that goes where its script wants to go."""
+    if not says(await box.evaluate("(x) => [...x.attributes].map((a) => a.value) + ''"), "search"):
+        return ""
+    destinations.clear()
+    await box.evaluate(_ENTER, _TYPED)
+    for _ in range(_WAITED_TICKS):
+        if not destinations:
+            await asyncio.sleep(_TICK_SECONDS)
+    action, _, query = "".join(destinations[-1:]).partition("#")[0].partition("?")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    inputs = [
+        f'<input name="{escape(name)}" '
+        + ("type=search>" if value == _TYPED else f'type=hidden value="{escape(value)}">')
+        for name, value in pairs
+    ]
+    is_found = any(value == _TYPED for _, value in pairs)
+    return f'<form role=search action="{escape(action)}">{"".join(inputs)}</form>' * is_found

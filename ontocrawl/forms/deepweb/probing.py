@@ -1,0 +1,248 @@
+"""Learn what a form's fields search from the site's own records, where their labels do not say."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ontocrawl.forms.concepts import CONFIDENT, field_id, option_id
+from ontocrawl.forms.deepweb.columns import MOSTLY, ResultColumn, amounts_in, likeness
+from ontocrawl.forms.deepweb.details import links_of
+from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
+from ontocrawl.forms.deepweb.harvesting import SEED_WORDS, enumerations
+from ontocrawl.forms.deepweb.intervals import asked_intervals
+from ontocrawl.forms.deepweb.query import Condition, as_amount
+from ontocrawl.forms.deepweb.results import Reader
+from ontocrawl.forms.deepweb.rewriting import by_selectivity, is_keyword_box, is_served
+from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, Step
+from ontocrawl.forms.model import FormAttribute, Option
+from ontocrawl.forms.options import real_options
+from ontocrawl.forms.words import says, spelled, without
+from ontocrawl.ontology.model import Property
+from ontocrawl.text.text import plain
+
+MAX_PROBES, MAX_PROBES_FOR_ONE = 12, 4
+_SAMPLED_DETAILS = 2
+
+
+class Slot(NamedTuple):
+    """An attribute of a form, or one option of its field selector."""
+
+    form: OpenForm
+    attribute: FormAttribute
+    option: Option | None
+
+    @property
+    def id(self) -> str:
+        return option_id(self.option) if self.option else field_id(self.attribute)
+
+    @property
+    def words(self) -> list[str]:
+        label = self.option.text if self.option else self.attribute.label
+        return _subject(label or self.attribute.value_controls[0].name)
+
+    @property
+    def is_settled(self) -> bool:
+        """A box for keywords never is: it may search more than it says."""
+        attribute = self.attribute
+        if self.option:
+            return self.option in attribute.selectable.values()
+        return attribute.confidence >= CONFIDENT and not is_keyword_box(attribute)
+
+    def filling(self, condition: Condition) -> Filling | None:
+        attribute, code = self.attribute, self.form.schema.form.language
+        if condition.kind == "text":
+            fillings = fill_text(condition, attribute, code)
+        else:
+            asked = next(iter(asked_intervals([condition])))
+            fillings = fill_interval(asked, condition.kind, attribute, code)
+        selectors = (each.control for each in attribute.fields if each.role == "selector")
+        chosen = [choose(x, self.option) for x in selectors if self.option in x.options]
+        return fillings[0] | (chosen[0] if chosen else {}) if fillings else None
+
+
+def slots_of(forms: Sequence[OpenForm]) -> Iterator[Slot]:
+    for form in forms:
+        for attribute in form.schema.attributes:
+            selectors = [each.control for each in attribute.fields if each.role == "selector"]
+            control = attribute.value_controls[0]
+            is_preset = not control.is_choice and control.value.isdecimal()
+            if selectors:
+                yield from (Slot(form, attribute, option) for option in selectors[0].options)
+            elif not (is_preset or says(attribute.label, "ordering")):
+                yield Slot(form, attribute, None)
+
+
+def _subject(label: str) -> list[str]:
+    return (without(label, "lower", "upper", "operator", "search") or spelled(label)).split()
+
+
+class Prober:
+    def __init__(self, session: Session, forms: Sequence[OpenForm], reader: Reader) -> None:
+        self._session, self._forms, self._reader = session, forms, reader
+        self._slots = list({slot.id: slot for slot in reversed([*slots_of(forms)])}.values())[::-1]
+        self._probes = MAX_PROBES * session.may_submit
+        self._columns: list[ResultColumn] = []
+
+    def learn(self, query: Sequence[Condition]) -> Step[None]:
+        """Gives the forms' attributes the concepts that they prove to have."""
+        session = self._session
+        yield from self._take_sample(query)
+        self._columns = self._reader.columns(session.sample)
+        if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
+            # What only a record's own page shows must not be looked for in the list.
+            links = links_of(self._reader.findings(session.sample, []), self._reader)
+            pages = yield from session.read_pages(list(links)[:_SAMPLED_DETAILS])
+            self._columns = self._reader.columns(session.sample, pages) if pages else self._columns
+        for column in (each for each in self._columns if each.prop):
+            for slot in self._headed_like(column):
+                self._settle(slot, column.prop)
+        for condition in by_selectivity(query):
+            if not any(is_served(condition, form.schema) for form in self._forms):
+                yield from self._find_field(condition)
+
+    def _take_sample(self, query: Sequence[Condition]) -> Step[None]:
+        """Any of the site's records will do."""
+        session = self._session
+        for form in () if session.sample else self._forms:
+            session.take_sample(form.page.as_results())
+        for form, filling in self._openings(query):
+            if session.sample or self._probes <= MAX_PROBES_FOR_ONE:
+                return
+            session.take_sample((yield from self._probe(form, filling)))
+
+    def _openings(self, query: Sequence[Condition]) -> Iterator[tuple[OpenForm, Filling]]:
+        form = max(self._forms, key=lambda each: len(each.schema.attributes))
+        yield form, {}
+        anything = Property(iri="", labels=[])
+        boxes = [x for x in self._slots if not x.attribute.value_controls[0].is_choice]
+        boxes.sort(key=lambda x: x.attribute.value_type != "char" or x.words[-1:] == ["id"])
+        asked = [value for each in query if each.kind == "text" for value in each.values[:1]]
+        for word in (SEED_WORDS[0], *asked[:1], SEED_WORDS[2]):
+            for slot in boxes[:2]:
+                if filling := slot.filling(Condition(anything, "contains", (word,))):
+                    yield slot.form, filling
+            if word == SEED_WORDS[0]:
+                yield from ((form, options[0]) for options in enumerations(form.schema)[:1])
+
+    def _find_field(self, condition: Condition) -> Step[None]:
+        prop, reader = condition.prop, self._reader
+        column = next((each for each in self._columns if each.prop == prop.iri), None)
+        known, column = column, column or reader.column_for(condition, self._columns)
+        slots = self._candidates(condition, column)
+        slot = next(iter(self._headed_like(column) if column else ()), None)
+        slot = slot or next((x for x in slots if _offers(x, condition, column)), None)
+        if not slot and column and column.is_listed:
+            slot = yield from self._by_seen_value(condition, column, slots)
+        elif not slot and condition.kind == "text":
+            slot, column = yield from self._by_asked_value(condition, slots, known)
+        if slot:
+            self._settle(slot, prop.iri)
+            if column and not column.prop:
+                reader.adopt(column, prop)
+
+    def _headed_like(self, column: ResultColumn) -> list[Slot]:
+        words = _subject(column.heading)
+        return [slot for slot in self._slots if words and slot.words == words]
+
+    def _candidates(self, condition: Condition, column: ResultColumn | None) -> list[Slot]:
+        """The likeliest first. None is named after another column, unless that may be the one."""
+        prop, heading = condition.prop, set(_subject(column.heading) if column else ())
+        taken = [
+            slot
+            for each in self._columns
+            if column or each.prop or not any(map(str.isalpha, "".join(each.texts)))
+            for slot in self._headed_like(each)
+        ]
+        return sorted(
+            (slot for slot in self._slots if not slot.is_settled and slot not in taken),
+            key=lambda slot: (
+                -len(heading.intersection(slot.words)),
+                slot.attribute.concept != prop.iri,
+                condition.kind == "text" and slot.attribute.value_type not in ("char", "id"),
+                -likeness(" ".join(slot.words), prop),
+            ),
+        )
+
+    def _by_seen_value(
+        self, condition: Condition, column: ResultColumn, slots: Sequence[Slot]
+    ) -> Step[Slot | None]:
+        """The field that finds the records which have one of the column's own values."""
+        trials = (
+            (slot, seen, filling)
+            for slot in slots
+            for seen, filling in _first_filling(slot, _seen_conditions(condition, column))
+        )
+        for (slot, seen, filling), _ in zip(trials, range(MAX_PROBES_FOR_ONE), strict=False):
+            page = yield from self._probe(slot.form, filling)
+            if page.observation and page.records and self._bears_out(page, seen, column):
+                return slot
+        if column.values[condition.prop.iri] and self._session.may_submit:
+            for slot in (each for each in slots if each.attribute.concept == condition.prop.iri):
+                self._settle(slot, "")
+        return None
+
+    def _bears_out(self, page: Page, seen: Condition, column: ResultColumn) -> bool:
+        assert page.observation
+        if seen.kind == "text":
+            shown = [plain(seen.values[0]) in plain(record.text) for record in page.records]
+            return sum(shown) / len(shown) >= max(0.5, min(1.0, 2 * column.share(seen)))
+        now = next((x for x in self._reader.columns([page.observation]) if x.id == column.id), None)
+        return bool(now and now.share(seen) >= MOSTLY > column.share(seen))
+
+    def _by_asked_value(
+        self, condition: Condition, slots: Sequence[Slot], known: ResultColumn | None
+    ) -> Step[tuple[Slot | None, ResultColumn | None]]:
+        """For a property that no column has: a field whose answers show what was asked.
+
+        Failing that, a box that gives other records than the sample's; their pages may show it.
+        """
+        trials = ((slot, filling) for slot in slots if (filling := slot.filling(condition)))
+        sample, hopeful = [page.regions[0].records[0].text for page in self._session.sample], None
+        for (slot, filling), _ in zip(trials, range(MAX_PROBES_FOR_ONE), strict=False):
+            page = yield from self._probe(slot.form, filling)
+            if page.observation and page.records:
+                columns = self._reader.columns([page.observation])
+                own = (x for x in columns if x.prop == condition.prop.iri and x.share(condition))
+                if column := next(own, None) or self._reader.column_for(condition, columns):
+                    return slot, column
+                hopeful = hopeful or (slot if known or page.records[0].text not in sample else None)
+        return hopeful, None
+
+    def _probe(self, form: OpenForm, filling: Filling) -> Step[Page]:
+        self._probes -= 1
+        return (yield from self._session.send(form, filling)) if self._probes >= 0 else Page(None)
+
+    def _settle(self, slot: Slot, prop: str) -> None:
+        self._session.fields[slot.id] = prop
+        for form in self._forms:
+            self._session.apply_fields(form.schema)
+
+
+def _offers(slot: Slot, condition: Condition, column: ResultColumn | None) -> bool:
+    """Whether it is a list of the column's values, or else has the very text that is asked."""
+    options = {plain(x.text) for x in real_options(slot.attribute.value_controls[0])}
+    if not options or condition.kind != "text":
+        return False
+    if column:
+        return sum(plain(text) in options for text in column.texts) >= MOSTLY * len(column.texts)
+    return condition.operator != "contains" and options >= set(map(plain, condition.values))
+
+
+def _seen_conditions(condition: Condition, column: ResultColumn) -> list[Condition]:
+    """Conditions on the same property that some of the column's cells fulfil, and most do not."""
+    values = column.values[condition.prop.iri]
+    if condition.kind == "text":
+        counts = Counter(values)
+        # Odd signs may be cut or stand for others, and one letter is found anywhere.
+        rare = sorted(counts, key=lambda x: (not x.replace(" ", "").isalnum(), counts[x], -len(x)))
+        operator = "contains" if condition.operator == "contains" else "="
+        return [replace(condition, operator=operator, values=(value,)) for value in rare[:1]]
+    amounts = amounts_in(column, condition)
+    middle = [x for x in values if as_amount(x, condition.kind) in amounts[len(amounts) // 2 :][:1]]
+    operators = ("=",) if condition.operator in ("=", "in") else (">=", "<=")
+    return [replace(condition, operator=x, values=(middle[0],)) for x in operators if middle]
+
+
+def _first_filling(slot: Slot, conditions: Sequence[Condition]) -> list[tuple[Condition, Filling]]:
+    return [(each, filling) for each in conditions if (filling := slot.filling(each))][:1]

@@ -52,7 +52,7 @@ def may_add_conditions(html: str) -> bool:
 def as_markup(label: str, sends: Mapping[str, Entries], options: Sequence[Option]) -> str:
     """`sends` is by operator. With `options`, the value is chosen and not typed."""
     name, carried = escape(label), f'{SENDS}="{escape(json.dumps(sends))}"'
-    operators = [Option(text, text) for text in sends] if len(sends) > 1 else []
+    operators = [Option(text, text) for text in sends if text]
     before = f'<select name="{name}{_OPERATOR}" {SENDS}>{_listed(operators)}</select>'
     value = f'<input name="{name}" {carried}>'
     if options:

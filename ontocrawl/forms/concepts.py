@@ -11,7 +11,7 @@ from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_o
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.glossary import to_english
-from ontocrawl.text.languages import language
+from ontocrawl.text.languages import in_any_language, language
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.names import name_key
 from ontocrawl.text.similarity import phrase_similarity
@@ -69,6 +69,22 @@ class ConceptMatcher:
                 attribute.confidence = round(min(1.0, best.score), 2)
                 taken.add(best.prop)
             self._match_selector(attribute, code)
+        for attribute in [each for each in attributes if self._is_anothers(each, attributes)]:
+            attribute.concept, attribute.matched_by, attribute.confidence = None, "", 0.0
+
+    def _is_anothers(self, attribute: FormAttribute, form: list[FormAttribute]) -> bool:
+        """A bare name or a measure is that of what the form finds: beside "Author", no job's."""
+        sure = {each.concept for each in form if each.confidence >= _WHOLE_LABEL}
+        is_bare = plain(attribute.label) in in_any_language("name_labels")
+        is_own = is_bare or is_ordered(attribute.value_controls[0])
+        if not (sure and is_own and attribute.concept) or attribute.concept in sure:
+            return False
+        return not any(attribute.concept in own and own & sure for own in self._by_class)
+
+    @cached_property
+    def _by_class(self) -> list[set[str]]:
+        crop = self._vocabulary.crop
+        return [{prop.iri for prop in crop.reachable_properties(cls)} for cls in crop.classes]
 
     def is_label(self, text: str, code: str) -> bool:
         is_amount = any(word.isdecimal() for word in text.split())

@@ -162,6 +162,8 @@ class _Joiner:
         if group[0].role in ("first", "last") and not without(group[0].label, *_PART_WORDS):
             above = self._heading(group[0], "first", "last")
             return above if above not in self._labels else "Name"
+        if group[0].role == "operator" and (heading := self._row_heading(group[0])):
+            return heading
         for each in sorted(group, key=lambda each: each.role in ("operator", "selector")):
             if without(each.label, *_PART_WORDS):
                 is_bound = each.bound and says(each.label, *_BOUNDS)
@@ -176,6 +178,12 @@ class _Joiner:
         return next(
             (t for t in texts if without(t, *_BOUNDS, "joining", "day", "month", *parts)), ""
         )
+
+    def _row_heading(self, field: Field) -> str:
+        """A table with a row for each condition names the field first, and may then describe it."""
+        own = field.control.place
+        row = (x for x in self._texts if x.place.cell and own.cell and x.place.row == own.row)
+        return next((clean(x.text) for x in row if x.place.order < own.order), "")
 
     def _between(self, one: Field, other: Field) -> list[str]:
         start, end = (bisect_left(self._order, f.control.place.order) for f in (one, other))

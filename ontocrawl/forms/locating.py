@@ -1,8 +1,10 @@
 """Tell query interfaces from other forms. The HTTP method proves nothing either way."""
 
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 from ontocrawl.forms.model import Control, Field, Form
+from ontocrawl.forms.options import are_operators
 from ontocrawl.forms.words import is_only, says, spelled
 
 MIN_SEARCH_SCORE = 2.0
@@ -56,10 +58,11 @@ def search_score(form: Form, fields: list[Field]) -> float:
 
 def veto(form: Form, fields: list[Field]) -> str:
     """Why submitting a form may act on someone's behalf. One sign is enough."""
+    compared = {b for a, b in pairwise(form.controls) if are_operators([x.text for x in a.options])}
     for control in form.controls:
         if control.type in _PRIVATE_TYPES:
             return f"it asks for {_PRIVATE_TYPES[control.type]}"
-        if control.type == "textarea" and not _says_search(Field(control)):
+        if control.type == "textarea" and not (control in compared or _says_search(Field(control))):
             return "it takes a message"
         for option in control.options:
             if says(option.text, "bulk_action"):

@@ -20,6 +20,7 @@ _INTERVAL = re.compile(
     re.IGNORECASE,
 )
 
+_SIGN = re.compile(r"[!<=>≤≥≠]{1,2}|(?:NOT )?I?LIKE\b.*|IS (?:NOT )?NULL")
 _AMOUNT = re.compile(rf"^\D{{0,4}}\d|{_INTERVAL.pattern}", re.IGNORECASE)
 
 
@@ -39,7 +40,7 @@ def share(options: list[Option], pattern: re.Pattern[str]) -> float:
 
 def are_operators(texts: list[str]) -> bool:
     operators = sum(
-        says(t, "operator") or is_only(t, "and", "or") or t in "<=>=" for t in texts if t
+        says(t, "operator") or is_only(t, "and", "or") or bool(_SIGN.fullmatch(t)) for t in texts
     )
     return operators >= max(2, min(4, len(texts) / 2))
 

@@ -199,6 +199,7 @@ def _as_results(table: Table) -> tuple[object, ...]:
     is_marked = max(traits.get("heading", 0), traits.get("linked", 0)) > 0.5
     return (
         bool(table.taught),
+        len(table.names) > 1 or traits.get("heading", 0) > 0.5,  # not each row's "Edit"
         traits.get("label says name", 0),
         is_marked,
         -traits.get("texts before it", 0) * is_marked,

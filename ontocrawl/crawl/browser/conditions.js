@@ -8,7 +8,20 @@
     (each.textContent.trim() || each.value || each.title || each.ariaLabel || "")
       .replace(/\s+/g, " ");
   const pause = () => new Promise((done) => setTimeout(done, 25));
-  const choose = (list, index) => {
+  const press = (each) => {
+    for (const type of ["mousedown", "mouseup", "click"])
+      each?.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true }));
+  };
+  const choose = async (list, index) => {
+    // Where a widget stands in for the list, the page may listen to that alone.
+    const widget = list.nextElementSibling?.querySelector("[role=combobox]");
+    if (widget && list.selectedIndex !== index) {
+      press(widget);
+      await pause();
+      const wanted = text(list.options[index]);
+      press(all("[role=option], [role=treeitem]").findLast((each) => text(each) === wanted));
+      if (list.selectedIndex === index) return;
+    }
     list.selectedIndex = index;
     list.dispatchEvent(new Event("change", { bubbles: true }));
   };
@@ -22,6 +35,8 @@
   let known, elements, fresh = [];
   const describe = () => {
     fresh = controls().filter((each) => !known.has(each));
+    // Controls that were only enabled are the row if none was made.
+    if (fresh.some((each) => !elements.has(each))) fresh = fresh.filter((x) => !elements.has(x));
     return fresh.map((each) => ({
       name: each.name,
       type: each.type,
@@ -37,13 +52,13 @@
       [known, elements] = [new Set(controls()), new Set(all("*"))];
       const opener = openers[number], list = opener.closest("select");
       const before = list?.selectedIndex;
-      list ? choose(list, opener.index) : opener.click();
+      list ? await choose(list, opener.index) : opener.click();
       await pause();
       if (list) list.selectedIndex = before;
       return describe();
     },
     async choose(control, option) {
-      choose(fresh[control], option);
+      await choose(fresh[control], option);
       await pause();
       return describe();
     },

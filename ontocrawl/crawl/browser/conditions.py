@@ -5,6 +5,7 @@ Buttons are pressed on trial: once the page has loaded, none of its requests is 
 
 import asyncio
 import time
+from collections import Counter
 from contextlib import suppress
 from html import escape
 from importlib.resources import files
@@ -17,13 +18,12 @@ from playwright.async_api import Error as PlaywrightError
 from ontocrawl.crawl.browser.gate import Gate
 from ontocrawl.forms.added import LOOSE_BOXES, PRESSABLE, Entries, as_markup
 from ontocrawl.forms.model import Option
-from ontocrawl.forms.options import are_operators
 from ontocrawl.forms.words import says, without
 
 MAX_TRIALS, MAX_SECONDS = 150, 60
 SPARE_ROWS = 3
 """How often a row in which the field is still to be chosen is added."""
-_MAX_LABEL, _MAX_BOXES, _MAX_OPERATORS = 60, 3, 25
+_MAX_LABEL, _MAX_BOXES, _MAX_OPERATORS, _MAX_MISSES = 60, 3, 25, 3
 _TYPED = "ontocrawl"
 _TICK_SECONDS, _QUIET_TICKS, _WAITED_TICKS = 0.05, 6, 30
 _SCRIPT = (files("ontocrawl.crawl.browser") / "conditions.js").read_text("utf-8")
@@ -65,16 +65,15 @@ async def write_down_conditions(page: Page, gate: Gate) -> str:
     forms = [await _form_for(box, destinations) for box in boxes[:_MAX_BOXES]]
     tools = await page.evaluate_handle(_SCRIPT, PRESSABLE)
     tried: set[str] = set()
-    idle_lists: set[int] = set()
+    misses: Counter[int] = Counter()
     for number, (label, own_list) in enumerate(await _call(tools, "openers")):
         if len(tried) >= MAX_TRIALS or time.monotonic() > deadline:
             break
-        if label not in tried and own_list not in idle_lists and _may_open(label):
+        if label not in tried and misses[own_list] < _MAX_MISSES and _may_open(label):
             with suppress(PlaywrightError):  # the page's own script has failed
-                if await _try_opener(tools, number, label) or own_list < 0:
-                    tried.add(label)
-                else:
-                    idle_lists.add(own_list)
+                has_added = await _try_opener(tools, number, label, is_option=own_list >= 0)
+                tried.update([label] * (has_added or own_list < 0))
+                misses[own_list] += own_list >= 0 and not has_added
     await _call(tools, "finish", "".join(forms))
     return await page.content()
 
@@ -88,32 +87,36 @@ def _may_open(label: str) -> bool:
     return 0 < len(label) <= _MAX_LABEL and not says(without(label, "adding"), "change")
 
 
-async def _try_opener(tools: JSHandle, number: int, label: str) -> bool:
-    """Whether it added one field's condition. Other controls stay, to be read like any others."""
+async def _try_opener(tools: JSHandle, number: int, label: str, *, is_option: bool) -> bool:
+    """Whether it added anything. One field's condition is written down.
+
+    Other controls that a button adds stay, to be read like any others.
+    """
     added: list[_Control] = await _call(tools, "open", number)
     switch, values = _parts(added)
-    if len(values) != 1:
-        for _ in range(SPARE_ROWS - 1 if values and says(label, "adding") else 0):
+    names_no_field = says(label, "adding") and switch is not None and added[switch]["name"]
+    if len(values) != 1 or names_no_field:
+        if is_option:
+            await _call(tools, "writeDown", "")
+        for _ in range(SPARE_ROWS - 1 if names_no_field and not is_option else 0):
             await _call(tools, "open", number)
-        return False
+        return bool(added)
     options = [Option(*each) for each in values[0]["options"] if each[1]]
-    sends = {"": _entries(added, values[0])}
+    sends = {"": _entries(added, values[0])}  # a list of values keeps its first operator
     if switch is not None and not options:
         sends = {}
         for index, (operator, _) in enumerate(added[switch]["options"][:_MAX_OPERATORS]):
             now: list[_Control] = await _call(tools, "choose", switch, index)
             if len(boxes := _parts(now)[1]) == 1 and not boxes[0]["options"]:
-                sends[operator] = _entries(now, boxes[0])
+                if (entries := _entries(now, boxes[0])) not in sends.values():  # else it was lost
+                    sends[operator] = entries
     await _call(tools, "writeDown", as_markup(label, sends, options) if sends else "")
     return True
 
 
 def _parts(added: list[_Control]) -> tuple[int | None, list[_Control]]:
     """The place of the list of operators, if the row has one, and the controls that take values."""
-    lists = (n for n, each in enumerate(added[:-1]) if each["options"])
-    switch = next(lists, None)
-    if switch is not None and added[switch]["name"]:
-        switch = switch if are_operators([x for x, _ in added[switch]["options"]]) else None
+    switch = next((n for n, each in enumerate(added[:-1]) if each["options"]), None)
     others = (each for n, each in enumerate(added) if n != switch and each["name"])
     return switch, [each for each in others if each["type"] not in ("hidden", "checkbox", "radio")]
 

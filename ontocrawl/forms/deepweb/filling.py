@@ -26,6 +26,7 @@ _TEXT_OPERATORS = (
 _LIKE = r"^i?like$"
 """As in SQL, it takes a pattern."""
 _EXACT = r"^(?:==?|is|exact\w*|(?:is )?equals?(?: to)?)$"
+_START = r"^(?:starts|begins) with"
 _LOWER = (r"≥|>=|at least|or more|on or after", r"^>$|greater|more than|after")
 _UPPER = (r"≤|<=|at most|or less|on or before", r"^<$|less|smaller|before")
 _DATE_PATTERN = re.compile(r"(dd|tt|jj|mm|yyyy|aaaa|jjjj)([/.-])(dd|mm)\2(dd|yyyy|aaaa|jjjj)")
@@ -60,7 +61,7 @@ def fill_text(condition: Condition, attribute: FormAttribute, code: str) -> list
     if operator is None and (operator := _operator(attribute, [_LIKE])):
         values = tuple(f"%{value}%" for value in values)
     if operator is None and condition.operator != "contains":
-        operator = _operator(attribute, [_EXACT])
+        operator = _operator(attribute, [_EXACT, _START])
     if operator is None:
         return []
     parts = {each.role: each.control.name for each in fields}

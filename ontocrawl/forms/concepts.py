@@ -111,6 +111,8 @@ class ConceptMatcher:
         for word in _implied(attribute):
             for prop, score in self._by_text(word, "en").items():
                 witnesses["label"][prop] = max(witnesses["label"].get(prop, 0), _IMPLIED * score)
+        if any(each.role == "first" for each in attribute.fields):
+            witnesses["label"] = self._about_people(witnesses["label"])
         if not any(score >= MIN_DIRECT for found in witnesses.values() for score in found.values()):
             witnesses["similarity"] = self._indirectly(attribute.label or names, code)
         by_property: dict[str, list[Match]] = defaultdict(list)
@@ -124,6 +126,15 @@ class ConceptMatcher:
             fit = 1 if _fits(attribute, self.properties[prop]) else _MISFIT
             matches.append(best._replace(score=score * fit))
         return matches
+
+    def _about_people(self, found: dict[str, float]) -> dict[str, float]:
+        """A first and a last name are no thing's title, and may be of whoever it is related to."""
+        vocabulary = self._vocabulary
+        people = vocabulary.person_classes
+        names = {x.iri for cls in people for x in vocabulary.name_properties(cls)}
+        titles = {x.iri for cls in vocabulary.crop.classes for x in vocabulary.name_properties(cls)}
+        related = {prop: _IN_PART for cls in people for prop in self._leading_to.get(cls, ())}
+        return related | {p: s for p, s in found.items() if p not in titles - names or not people}
 
     def _by_text(self, text: str, code: str) -> dict[str, float]:
         """Phase one. A label may ask, bound or offer alternatives: "Select a city or ZIP"."""
@@ -228,9 +239,10 @@ def settle(attribute: FormAttribute, proved: Mapping[str, str]) -> None:
         attribute.concept, attribute.confidence = prop or None, float(bool(prop))
         attribute.matched_by = "records" * bool(prop)
     for control in (each.control for each in attribute.fields if each.role == "selector"):
-        for option in (each for each in control.options if proved.get(option_id(each))):
+        for option in (each for each in control.options if option_id(each) in proved):
             others = {iri: x for iri, x in attribute.selectable.items() if x != option}
-            attribute.selectable = others | {proved[option_id(option)]: option}
+            prop = proved[option_id(option)]
+            attribute.selectable = others | ({prop: option} if prop else {})
 
 
 def field_id(attribute: FormAttribute) -> str:

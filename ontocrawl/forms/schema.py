@@ -24,9 +24,9 @@ def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
     own = replace(form, controls=[each for each in form.controls if not is_added(each)])
     fields, more = label_controls(own), [attribute.fields[0] for attribute in added]
     # Conditions that compare make a query of a form that is sent by GET, whatever they compare.
-    compares = form.method == "get" and any(attribute.fields[1:] for attribute in added)
-    objection = veto(own, fields) if compares else veto(form, fields + more)
-    asks = compares or search_score(form, fields + more) >= MIN_SEARCH_SCORE
+    is_query = form.method == "get" and any(attribute.fields[1:] for attribute in added)
+    objection = veto(own, fields) if is_query else veto(form, fields + more)
+    asks = is_query or search_score(form, fields + more) >= MIN_SEARCH_SCORE
 
     def names_property(text: str) -> bool:
         return bool(matcher and matcher.is_label(text, form.language))
@@ -39,4 +39,5 @@ def _schema(form: Form, matcher: ConceptMatcher | None) -> Schema:
         describe(attribute, prop, form)
     attributes = [attribute for attribute in attributes if attribute.names != [""]]
     logic = logic_of(attributes, form)
+    compares = any(each.role == "operator" for attribute in attributes for each in attribute.fields)
     return Schema(form, asks, objection, attributes, logic, doubt(form, compares=compares))

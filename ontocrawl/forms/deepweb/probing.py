@@ -13,7 +13,7 @@ from ontocrawl.forms.deepweb.harvesting import SEED_WORDS, enumerations
 from ontocrawl.forms.deepweb.intervals import asked_intervals
 from ontocrawl.forms.deepweb.query import Condition, as_amount
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import by_selectivity, is_keyword_box, is_served
+from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_keyword_box, is_served
 from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, Step
 from ontocrawl.forms.model import FormAttribute, Option
 from ontocrawl.forms.options import real_options
@@ -21,8 +21,9 @@ from ontocrawl.forms.words import says, spelled, without
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.text import plain
 
-MAX_PROBES, MAX_PROBES_FOR_ONE = 12, 4
+MAX_PROBES, MAX_PROBES_FOR_ONE = 14, 5
 _SAMPLED_DETAILS = 2
+_UNKNOWN_RESEMBLANCE = 0.5
 
 
 class Slot(NamedTuple):
@@ -95,11 +96,28 @@ class Prober:
             pages = yield from session.read_pages(list(links)[:_SAMPLED_DETAILS])
             self._columns = self._reader.columns(session.sample, pages) if pages else self._columns
         for column in (each for each in self._columns if each.prop):
-            for slot in self._headed_like(column):
+            for slot in (x for x in self._headed_like(column) if x.id not in session.fields):
                 self._settle(slot, column.prop)
         for condition in by_selectivity(query):
             if not any(is_served(condition, form.schema) for form in self._forms):
                 yield from self._find_field(condition)
+
+    def doubts(self, plan: Plan) -> Step[bool]:
+        """Whether an empty answer came of a box that does not find even a value that was seen."""
+        ways = [way for way in plan.ways if way.conditions[0].kind == "text"]
+        ways = [way for way in ways if not way.attribute.value_controls[0].is_choice]
+        if ways:
+            yield from self._take_sample([])
+            self._columns = self._reader.columns(self._session.sample)
+        for condition, attribute in ((way.conditions[0], way.attribute) for way in ways):
+            prop = condition.prop.iri
+            option = attribute.selectable.get(prop)
+            slots = [x for x in self._slots if x.attribute is attribute and x.option == option]
+            for column in (x for x in self._columns if x.prop == prop and x.is_listed and slots):
+                if not (yield from self._by_seen_value(condition, column, slots)):
+                    self._settle(slots[0], "")
+                    return True
+        return False
 
     def _take_sample(self, query: Sequence[Condition]) -> Step[None]:
         """Any of the site's records will do."""
@@ -130,7 +148,8 @@ class Prober:
         column = next((each for each in self._columns if each.prop == prop.iri), None)
         known, column = column, column or reader.column_for(condition, self._columns)
         slots = self._candidates(condition, column)
-        slot = next(iter(self._headed_like(column) if column else ()), None)
+        headed = self._headed_like(column) if column else []
+        slot = next((each for each in headed if each.id not in self._session.fields), None)
         slot = slot or next((x for x in slots if _offers(x, condition, column)), None)
         if not slot and column and column.is_listed:
             slot = yield from self._by_seen_value(condition, column, slots)
@@ -148,17 +167,18 @@ class Prober:
     def _candidates(self, condition: Condition, column: ResultColumn | None) -> list[Slot]:
         """The likeliest first. None is named after another column, unless that may be the one."""
         prop, heading = condition.prop, set(_subject(column.heading) if column else ())
-        taken = [
-            slot
+        resemblance = {
+            slot.id: 0.0 if column or each.prop else _resemblance(condition, each)
             for each in self._columns
-            if column or each.prop or not any(map(str.isalpha, "".join(each.texts)))
             for slot in self._headed_like(each)
-        ]
+        }
+        free = (x for x in self._slots if not (x.is_settled or x.id in self._session.fields))
         return sorted(
-            (slot for slot in self._slots if not slot.is_settled and slot not in taken),
+            (slot for slot in free if resemblance.get(slot.id, 1)),
             key=lambda slot: (
                 -len(heading.intersection(slot.words)),
                 slot.attribute.concept != prop.iri,
+                -resemblance.get(slot.id, _UNKNOWN_RESEMBLANCE),
                 condition.kind == "text" and slot.attribute.value_type not in ("char", "id"),
                 -likeness(" ".join(slot.words), prop),
             ),
@@ -203,8 +223,9 @@ class Prober:
             page = yield from self._probe(slot.form, filling)
             if page.observation and page.records:
                 columns = self._reader.columns([page.observation])
-                own = (x for x in columns if x.prop == condition.prop.iri and x.share(condition))
-                if column := next(own, None) or self._reader.column_for(condition, columns):
+                loose = replace(condition, operator="contains")
+                own = (x for x in columns if x.prop == loose.prop.iri and x.share(loose) > 0.5)
+                if column := next(own, None) or self._reader.column_for(loose, columns):
                     return slot, column
                 hopeful = hopeful or (slot if known or page.records[0].text not in sample else None)
         return hopeful, None
@@ -227,6 +248,17 @@ def _offers(slot: Slot, condition: Condition, column: ResultColumn | None) -> bo
     if column:
         return sum(plain(text) in options for text in column.texts) >= MOSTLY * len(column.texts)
     return condition.operator != "contains" and options >= set(map(plain, condition.values))
+
+
+def _resemblance(condition: Condition, column: ResultColumn) -> float:
+    """From 0 to 1, how much the text that is asked looks like a column's texts."""
+    asked = condition.values[0]
+
+    def traits(text: str) -> tuple[bool, bool]:
+        return any(map(str.isalpha, text)), any(map(str.isdigit, text))
+
+    sizes = ((len(asked), len(text)) for text in column.texts if traits(text) == traits(asked))
+    return sum(min(each) / max(each) for each in sizes) / len(column.texts)
 
 
 def _seen_conditions(condition: Condition, column: ResultColumn) -> list[Condition]:

@@ -22,7 +22,10 @@ def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step
     form, plan = yield from _planned(session, query, reader)
     if form and plan.ways:
         yield from _follow(session, form, plan)
-    else:
+        if not session.answers and (yield from Prober(session, [form], reader).doubts(plan)):
+            form, plan = yield from _learned(session, query, reader)
+            yield from _follow(session, form, plan) if form else ()
+    if not plan.ways:
         yield from _read_whole_list(session, form, query)
     yield from fetch_details(session, query, reader)
     reader.complete_columns(session.answers, session.details)
@@ -58,6 +61,12 @@ def _planned(
         session.take_sample(page := (yield from session.send(form, plan.fillings[0])))
         if not plan.fillings[1:] and (page.page_count or _FEW_PAGES + 1) <= _FEW_PAGES:
             return form, plan
+    return (yield from _learned(session, query, reader))
+
+
+def _learned(
+    session: Session, query: Sequence[Condition], reader: Reader
+) -> Step[tuple[OpenForm | None, Plan]]:
     if forms := (yield from session.explore()):
         yield from Prober(session, forms, reader).learn(query)
     return _best_form(forms, query)

@@ -147,6 +147,7 @@ class Session:
                     self.pages[number] = page._replace(schemas=explored.schemas)
                 elif explored.problem:
                     self.note(f"its form may need scripts, but {explored.problem}")
+        self._may_run_scripts = False
         return _forms_on(self.pages)
 
     def take_sample(self, page: Page) -> None:

@@ -5,17 +5,23 @@ from collections.abc import Sequence
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.session import Session, Step
-from ontocrawl.graph.findings import Findings
+from ontocrawl.forms.deepweb.submission import DETAILS, Fetch
+from ontocrawl.forms.words import says
 from ontocrawl.items import Entity
+from ontocrawl.page.model import HEADING, Observation
 from ontocrawl.page.urls import is_in_page, is_web
+from ontocrawl.site.model import Mention
 
 TRIED_FIRST = 3
 
 
 def links_of(
-    findings: Findings, reader: Reader, query: Sequence[Condition] = ()
+    pages: Sequence[Observation], reader: Reader, query: Sequence[Condition] = ()
 ) -> dict[str, Entity]:
     """The results that may answer the query, by the addresses of their own pages."""
+    findings = reader.findings(pages, [])
+    if sum(_link_name(x) for thing in findings.things.all for x in thing.mentions if x.row):
+        findings = reader.findings(pages, [])
     entities = reader.entities(findings)
     hopeful = [
         e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
@@ -24,21 +30,49 @@ def links_of(
     return {url: each for url, each in by_url.items() if is_web(url) and not is_in_page(url)}
 
 
+def _link_name(mention: Mention) -> bool:
+    """Where a row's "View" leads to its page and its name does not, give the name that link."""
+    anchors = () if mention.link else (x for x in mention.facts if x.how == "anchor")
+    page, cell = mention.host.observation, mention.cell
+    for url in (fact.text for fact in anchors if says(fact.label, "showing", "details")):
+        if any(link.url == url and link.role == "link" for link in page.links):
+            spans = page.spans[cell.start : cell.end]
+            page.spans[cell.start : cell.end] = [span._replace(link=url) for span in spans]
+            return True
+    return False
+
+
+def read_own_page(session: Session, url: str, name: str) -> Step[list[Observation]]:
+    """A program may call every record's page "Show record". Its title is then the record's name."""
+    page = yield Fetch(url, session.url, reason=DETAILS)
+    if not (seen := page.observation):
+        if page.problem:
+            session.note(f"some detail pages were not read ({page.problem})")
+        return []
+    shown = [number for number, span in enumerate(seen.spans) if span.text == name]
+    headings = (span.text for span in seen.spans if span.style & HEADING)
+    if shown and not any(name in text for text in (seen.title, *headings)):
+        span = seen.spans[shown[0]]
+        seen.title, seen.spans[shown[0]] = name, span._replace(style=span.style | 1)
+    return [seen]
+
+
 def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    findings = reader.findings(session.answers, [])
-    entities, by_url = reader.entities(findings), links_of(findings, reader, query)
+    by_url = links_of(session.answers, reader, query)
     urls = list(by_url)
     tried = urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]
-    session.details += yield from session.read_pages(tried)
+    for url in tried:
+        session.details += yield from read_own_page(session, url, by_url[url].label)
     if not session.details:
         return
     sources = {source for url in tried for source in by_url[url].sources}
     lists = [page for page in session.answers if page.url in sources][: TRIED_FIRST * 5]
     reader.complete_columns(lists, session.details)
+    listed = reader.candidates(reader.entities(reader.findings(session.answers, [])))
     enriched = reader.candidates(reader.entities(reader.findings(lists, session.details)))
-    if _properties(enriched) - _properties(reader.candidates(entities)):
+    if _properties(enriched) - _properties(listed):
         for url in (url for url in urls if url not in tried):
-            session.details += yield from session.read_pages([url])
+            session.details += yield from read_own_page(session, url, by_url[url].label)
     else:
         session.details.clear()
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ontocrawl.forms.concepts import CONFIDENT, field_id, option_id
 from ontocrawl.forms.deepweb.columns import MOSTLY, ResultColumn, amounts_in, likeness
-from ontocrawl.forms.deepweb.details import links_of
+from ontocrawl.forms.deepweb.details import links_of, read_own_page
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
 from ontocrawl.forms.deepweb.harvesting import SEED_WORDS, enumerations
 from ontocrawl.forms.deepweb.intervals import asked_intervals
@@ -22,7 +23,7 @@ from ontocrawl.ontology.model import Property
 from ontocrawl.text.text import plain
 
 MAX_PROBES, MAX_PROBES_FOR_ONE = 14, 5
-_SAMPLED_DETAILS = 2
+_SAMPLED_DETAILS = 3
 _UNKNOWN_RESEMBLANCE = 0.5
 
 
@@ -92,8 +93,10 @@ class Prober:
         self._columns = self._reader.columns(session.sample)
         if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
             # What only a record's own page shows must not be looked for in the list.
-            links = links_of(self._reader.findings(session.sample, []), self._reader)
-            pages = yield from session.read_pages(list(links)[:_SAMPLED_DETAILS])
+            links = links_of(session.sample, self._reader)
+            pages = []
+            for url, result in islice(links.items(), _SAMPLED_DETAILS):
+                pages += yield from read_own_page(session, url, result.label)
             self._columns = self._reader.columns(session.sample, pages) if pages else self._columns
         for column in (each for each in self._columns if each.prop):
             for slot in (x for x in self._headed_like(column) if x.id not in session.fields):
@@ -134,12 +137,11 @@ class Prober:
         yield form, {}
         anything = Property(iri="", labels=[])
         boxes = [x for x in self._slots if not x.attribute.value_controls[0].is_choice]
-        boxes.sort(key=lambda x: x.attribute.value_type != "char" or x.words[-1:] == ["id"])
+        boxes.sort(key=lambda x: (x.attribute.value_type != "char", bool(x.option and not x.option.value)))
         asked = [value for each in query if each.kind == "text" for value in each.values[:1]]
         for word in (SEED_WORDS[0], *asked[:1], SEED_WORDS[2]):
-            for slot in boxes[:2]:
-                if filling := slot.filling(Condition(anything, "contains", (word,))):
-                    yield slot.form, filling
+            trials = ((x.form, x.filling(Condition(anything, "contains", (word,)))) for x in boxes)
+            yield from islice(((form, filling) for form, filling in trials if filling), 2)
             if word == SEED_WORDS[0]:
                 yield from ((form, options[0]) for options in enumerations(form.schema)[:1])
 
@@ -193,7 +195,7 @@ class Prober:
             for slot in slots
             for seen, filling in _first_filling(slot, _seen_conditions(condition, column))
         )
-        for (slot, seen, filling), _ in zip(trials, range(MAX_PROBES_FOR_ONE), strict=False):
+        for slot, seen, filling in islice(trials, MAX_PROBES_FOR_ONE):
             page = yield from self._probe(slot.form, filling)
             if page.observation and page.records and self._bears_out(page, seen, column):
                 return slot
@@ -219,7 +221,7 @@ class Prober:
         """
         trials = ((slot, filling) for slot in slots if (filling := slot.filling(condition)))
         sample, hopeful = [page.regions[0].records[0].text for page in self._session.sample], None
-        for (slot, filling), _ in zip(trials, range(MAX_PROBES_FOR_ONE), strict=False):
+        for slot, filling in islice(trials, MAX_PROBES_FOR_ONE):
             page = yield from self._probe(slot.form, filling)
             if page.observation and page.records:
                 columns = self._reader.columns([page.observation])

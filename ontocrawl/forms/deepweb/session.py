@@ -9,7 +9,7 @@ from ontocrawl.forms.added import is_added, may_add_conditions
 from ontocrawl.forms.concepts import settle
 from ontocrawl.forms.deepweb.blocks import keep_data_block, lists_records
 from ontocrawl.forms.deepweb.filling import Filling, written_out
-from ontocrawl.forms.deepweb.submission import DETAILS, EXPLORING, PAGING, Fetch, submit
+from ontocrawl.forms.deepweb.submission import EXPLORING, PAGING, Fetch, submit
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.submitting import says_only_search
 from ontocrawl.page.model import Observation, Record
@@ -211,17 +211,6 @@ class Session:
     def ask(self, form: OpenForm, filling: Filling, *, patience: int = 0) -> Step[Outcome]:
         page = yield from self.send(form, filling)
         return (yield from self.read_all(page, form.page, patience=patience))
-
-    def read_pages(self, urls: Iterable[str]) -> Step[list[Observation]]:
-        """Results' own pages."""
-        pages = []
-        for url in urls:
-            page = yield Fetch(url, self.url, reason=DETAILS)
-            if page.observation:
-                pages.append(page.observation)
-            elif page.problem:
-                self.note(f"some detail pages were not read ({page.problem})")
-        return pages
 
     def note(self, text: str) -> None:
         self.notes += [text] * (text not in self.notes)

@@ -212,6 +212,7 @@ def search(
     ] = False,
     limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume a search.")] = False,
     trust: Trust = None,
     advisor: Advisor = None,
     advisor_model: AdvisorModel = None,
@@ -230,7 +231,7 @@ def search(
     options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}
     options |= {"trust": trust, "advisor": advisor, "advisor_model": advisor_model}
     given = {name: value for name, value in options.items() if value is not None}
-    portal = portal_from(given | {"query": as_json(where or ())})
+    portal = portal_from(given | {"query": as_json(where or ()), "fresh": fresh})
     own = parse_settings(settings or [], workspace)
     raise typer.Exit(search_and_report(portal, output, own, limit=limit, explain=explain))
 

@@ -123,7 +123,7 @@ class Search:
             yield f"{session.url}: {source.failure or ', '.join(counts)}"
             if source.resumed:
                 yield f"  resumed with {counted(source.resumed, 'page')} that had been read"
-            yield from (f"  {note}" for note in (*session.notes, *part.reader.remarks))
+            yield from (f"  {note}" for note in (*session.notes, *part.reader.remarks()))
         yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
         yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
@@ -143,7 +143,7 @@ class Search:
     def _part(self, url: str, matcher: ConceptMatcher, notes: Notes) -> _Part:
         inputs = self.inputs
         session = Session(url, may_run_scripts=inputs.render != "never")
-        reader = replace(self.reader, lessons=inputs.lessons_about(url), adopted={}, remarks=[])
+        reader = replace(self.reader, lessons=inputs.lessons_about(url), adopted={}, headings={})
         if self._only_explain:
             steps = explain(session, self.query, reader)
         elif self.query:
@@ -172,12 +172,19 @@ class Search:
         findings = reader.findings(session.answers or session.sample, session.details, base_iri)
         return Draft(findings, reader.lessons, base_iri)
 
+    def _is_unsure(self, part: _Part) -> bool:
+        """Someone is waiting, so the advisor is asked only where a condition depends on it."""
+        session, reader = part.source.session, part.reader
+        columns = reader.columns((session.answers or session.sample)[:1], session.details)
+        is_short = not {each.prop.iri for each in self.query} <= {each.prop for each in columns}
+        return not self.query or is_short or bool(reader.adopted)
+
     async def _draft_of(self, part: _Part) -> Draft:
         """An empty answer counts as one only where nothing went wrong."""
         source, session, consultation = part.source, part.source.session, self.route.consultation
         source.stop("it was stopped")
         draft = self._interpreted(part)
-        for questions_on in ROUNDS:
+        for questions_on in ROUNDS if consultation.is_open and self._is_unsure(part) else ():
             if consultation.is_open and (questionnaire := questions_on(draft.findings)):
                 if await consultation.ask(questionnaire, session.url):
                     draft = self._interpreted(part)

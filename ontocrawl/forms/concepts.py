@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ontocrawl.forms.model import FormAttribute, Option
+from ontocrawl.forms.field_ids import field_id, option_id
+from ontocrawl.forms.model import FormAttribute
 from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
@@ -231,26 +232,6 @@ class ConceptMatcher:
             for cls in {member for union in prop.range for member in union}:
                 found[cls].append(iri)
         return {cls: props for cls, props in found.items() if len(props) == 1}
-
-
-def settle(attribute: FormAttribute, proved: Mapping[str, str]) -> None:
-    """Give it what a site's records have shown; an empty property takes its concept away."""
-    if (prop := proved.get(field_id(attribute))) is not None and attribute.matched_by != "advice":
-        attribute.concept, attribute.confidence = prop or None, float(bool(prop))
-        attribute.matched_by = "records" * bool(prop)
-    for control in (each.control for each in attribute.fields if each.role == "selector"):
-        for option in (each for each in control.options if option_id(each) in proved):
-            others = {iri: x for iri, x in attribute.selectable.items() if x != option}
-            prop = proved[option_id(option)]
-            attribute.selectable = others | ({prop: option} if prop else {})
-
-
-def field_id(attribute: FormAttribute) -> str:
-    return f"{plain(attribute.label)} [{attribute.value_controls[0].name}]"
-
-
-def option_id(option: Option) -> str:
-    return f"in {plain(option.text)}"
 
 
 def _implied(attribute: FormAttribute) -> tuple[str, ...]:

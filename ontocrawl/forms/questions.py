@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ontocrawl.forms.concepts import field_id, option_id
+from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute, Schema
 from ontocrawl.forms.options import real_options
 from ontocrawl.forms.words import says

@@ -5,6 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from ontocrawl.page.model import (
     ASIDE,
@@ -45,6 +46,7 @@ class FactReader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
         self._lines_in, self._records_of = cache(_line_counts), lru_cache(4)(_records_by_span)
+        self._is_searched = any(page.answers_for for page in site.pages.values())
 
     def __call__(self, mention: Mention) -> list[Fact]:
         if not mention.has_its_cell:
@@ -126,11 +128,17 @@ class FactReader:
             is_template = count > 2 and count >= _MIN_LABEL_SHARE * size
             return properties.best(line.text) >= 0.85 or (is_template and names_type(line.text))
 
+        # A search's results repeat a record's labels as headings, and the values that it asked for.
+        pairs = pairwise(page.lines) if self._is_searched else ()
+        fields = {x.start for pair in pairs if pair[0].style & (TERM | STRONG) for x in pair}
         lines = [
             line
             for line in page.lines
             if line != page.name_line and not line.style & BREADCRUMB
-            if not line.text or not self._is_furniture(line, page.template) or is_label(line)
+            if line.start in fields
+            or not line.text
+            or not self._is_furniture(line, page.template)
+            or is_label(line)
         ]
         beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]
         return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]

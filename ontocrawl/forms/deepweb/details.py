@@ -13,6 +13,7 @@ from ontocrawl.page.urls import is_in_page, is_web
 from ontocrawl.site.model import Mention
 
 TRIED_FIRST = 3
+_MAIN_HEADING = 1
 
 
 def links_of(
@@ -43,17 +44,17 @@ def _link_name(mention: Mention) -> bool:
 
 
 def read_own_page(session: Session, url: str, name: str) -> Step[list[Observation]]:
-    """A program may call every record's page "Show record". Its title is then the record's name."""
+    """A program may call every record's page "Show record". It is then given the record's name."""
     page = yield Fetch(url, session.url, reason=DETAILS)
     if not (seen := page.observation):
         if page.problem:
             session.note(f"some detail pages were not read ({page.problem})")
         return []
-    shown = [number for number, span in enumerate(seen.spans) if span.text == name]
     headings = (span.text for span in seen.spans if span.style & HEADING)
-    if shown and not any(name in text for text in (seen.title, *headings)):
-        span = seen.spans[shown[0]]
-        seen.title, seen.spans[shown[0]] = name, span._replace(style=span.style | 1)
+    is_unnamed = not any(name in text for text in (seen.title, *headings))
+    if is_unnamed and (shown := next((x for x in seen.spans if x.text == name), None)):
+        seen.title = name
+        seen.spans.append(shown._replace(line=seen.spans[-1].line + 1, style=_MAIN_HEADING))
     return [seen]
 
 

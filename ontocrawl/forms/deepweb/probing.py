@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ontocrawl.forms.concepts import CONFIDENT, field_id, option_id
+from ontocrawl.forms.concepts import CONFIDENT
 from ontocrawl.forms.deepweb.columns import MOSTLY, ResultColumn, amounts_in, likeness
 from ontocrawl.forms.deepweb.details import links_of, read_own_page
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
@@ -16,6 +16,7 @@ from ontocrawl.forms.deepweb.query import Condition, as_amount
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_keyword_box, is_served
 from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, Step
+from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute, Option
 from ontocrawl.forms.options import real_options
 from ontocrawl.forms.words import says, spelled, without
@@ -94,9 +95,10 @@ class Prober:
         if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
             # What only a record's own page shows must not be looked for in the list.
             links = links_of(session.sample, self._reader)
-            pages = []
+            pages, notes = [], session.notes[:]
             for url, result in islice(links.items(), _SAMPLED_DETAILS):
                 pages += yield from read_own_page(session, url, result.label)
+            session.notes = notes  # these pages are no part of the answer
             self._columns = self._reader.columns(session.sample, pages) if pages else self._columns
         for column in (each for each in self._columns if each.prop):
             for slot in (x for x in self._headed_like(column) if x.id not in session.fields):
@@ -137,7 +139,9 @@ class Prober:
         yield form, {}
         anything = Property(iri="", labels=[])
         boxes = [x for x in self._slots if not x.attribute.value_controls[0].is_choice]
-        boxes.sort(key=lambda x: (x.attribute.value_type != "char", bool(x.option and not x.option.value)))
+        boxes.sort(
+            key=lambda x: (x.attribute.value_type != "char", bool(x.option and not x.option.value))
+        )
         asked = [value for each in query if each.kind == "text" for value in each.values[:1]]
         for word in (SEED_WORDS[0], *asked[:1], SEED_WORDS[2]):
             trials = ((x.form, x.filling(Condition(anything, "contains", (word,)))) for x in boxes)

@@ -28,7 +28,8 @@ class Reader:
     lessons: Sequence[Lesson] = ()
     adopted: dict[str, str] = field(default_factory=dict)
     """By their ids, the columns whose properties only the query has shown. Lessons overrule it."""
-    remarks: list[str] = field(default_factory=list)
+    headings: dict[str, str] = field(default_factory=dict)
+    """Those of the adopted columns."""
 
     def findings(
         self,
@@ -74,13 +75,21 @@ class Reader:
 
     def column_for(self, condition: Condition, columns: list[ResultColumn]) -> ResultColumn | None:
         """Never one that a person or the advisor has spoken about."""
-        spoken = {x.part for x in self.lessons if x.topic == "column" and x.answer}
+        spoken = self._spoken()
         free = [column for column in columns if column.prop or column.id not in spoken]
         return column_for(condition, free, self.vocabulary.crop.properties_of(self.cls))
 
     def adopt(self, column: ResultColumn, prop: Property) -> None:
         column.prop = self.adopted[column.id] = prop.iri
-        self.remarks.append(f"took the column {column.heading or column.id!r} for {prop.name}")
+        self.headings[column.id] = column.heading or column.texts[0]
+
+    def remarks(self) -> Iterator[str]:
+        for column in sorted(self.adopted.keys() - self._spoken()):
+            name = self.vocabulary.crop.properties[self.adopted[column]].name
+            yield f"took the column {self.headings[column]!r} for {name}"
+
+    def _spoken(self) -> set[str]:
+        return {each.part for each in self.lessons if each.topic == "column" and each.answer}
 
     def complete_columns(
         self, answers: Sequence[Observation], details: Sequence[Observation]

@@ -1,20 +1,26 @@
 """Answer a query from one source."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
 
+from ontocrawl.forms.deepweb.blocks import keep_data_block
 from ontocrawl.forms.deepweb.details import fetch_details
 from ontocrawl.forms.deepweb.filling import written_out
 from ontocrawl.forms.deepweb.harvesting import ask_in_parts, enumerations
 from ontocrawl.forms.deepweb.probing import Prober, slots_of
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Plan, is_served, rewrite
+from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_served, rewrite
 from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, SourceError, Step, same_form
+from ontocrawl.forms.deepweb.submission import Fetch
 from ontocrawl.forms.model import FormAttribute
+from ontocrawl.text.text import plain
 
 MAX_LIST_PAGES = 40
 """A list of up to so many pages is read whole and filtered, if no form can narrow it."""
 _FEW_PAGES = 3
+_COUNT = re.compile(r"\s*\(\d[\d,.]*\)$")
 _MAX_REFINEMENTS = 6
 
 
@@ -25,7 +31,7 @@ def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step
         if not session.answers and (yield from Prober(session, [form], reader).doubts(plan)):
             form, plan = yield from _learned(session, query, reader)
             yield from _follow(session, form, plan) if form else ()
-    if not plan.ways:
+    if not plan.ways and not (yield from _follow_facets(session, query)):
         yield from _read_whole_list(session, form, query)
     yield from fetch_details(session, query, reader)
     reader.complete_columns(session.answers, session.details)
@@ -116,6 +122,25 @@ def _is_empty(attribute: FormAttribute) -> bool:
     return attribute.default is None and not any(box.attributes.get("value") for box in boxes)
 
 
+def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[bool]:
+    """Links that filter a list by the very values that a condition asks for. False if none do."""
+    for condition, origin in product(by_selectivity(query), session.pages):
+        seen = origin.observation
+        if not seen or condition.kind != "text" or condition.operator == "contains":
+            continue
+        here = seen.url.partition("?")[0]
+        links = [x for x in seen.links if x.role == "link" and x.url.startswith(f"{here}?")]
+        facets = {x.url: text for x in links if condition.holds(text := _COUNT.sub("", x.text))}
+        if len(set(map(plain, facets.values()))) >= len(condition.values):
+            for url in facets:
+                page = yield Fetch(url, seen.url)
+                if page.observation:
+                    keep_data_block(page.observation, page.html, seen)
+                yield from session.read_all(page, origin)
+            return True
+    return False
+
+
 def _read_whole_list(
     session: Session, form: OpenForm | None, query: Sequence[Condition]
 ) -> Step[None]:
@@ -131,7 +156,7 @@ def _read_whole_list(
     session.take_sample(page)
     cause += f", and its list has over {MAX_LIST_PAGES} pages"
     if (page.page_count or 0) > MAX_LIST_PAGES:
-        raise SourceError(f"{cause} (a search with no condition harvests it)")
+        raise SourceError(cause)
     outcome = yield from session.read_all(page, origin, most=MAX_LIST_PAGES)
     if outcome.is_unfinished:
         session.note(f"{cause}, so some records may be missing")

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from ontocrawl.forms.added import is_added, may_add_conditions
-from ontocrawl.forms.concepts import settle
 from ontocrawl.forms.deepweb.blocks import keep_data_block, lists_records
 from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.deepweb.submission import EXPLORING, PAGING, Fetch, submit
+from ontocrawl.forms.field_ids import settle
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.submitting import says_only_search
 from ontocrawl.page.model import Observation, Record

@@ -124,8 +124,8 @@ def test_a_link_that_filters_by_the_value_narrows_a_list(run, portal):
     facets = " ".join(link(f"{x} (144)", "/?" + urlencode({"s": x})) for x in HOUSES)
     many = [book._replace(title=f"{book.title}{x}") for book in MANY for x in "abcd"]
     browse(portal, facets, lambda asked, book: asked.get("s", "") in book.publisher, many)
-    deepweb(run, ["publisher", "=", "Tarn Press"], ["title", "contains", "Notes on Tides"])
-    true = titles(many, lambda book: book.publisher == "Tarn Press" and "s on Tides" in book.title)
+    deepweb(run, ["publisher", "=", "Tarn Press"], ["title", "contains", "Tides"])
+    true = titles(many, lambda book: book.publisher == "Tarn Press" and "Tides" in book.title)
     assert sorted(ranked(run)) == true != []
 
 

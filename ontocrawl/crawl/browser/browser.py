@@ -54,7 +54,7 @@ class Browser:
         }
 
     async def render(
-        self, url: str, html: str, work: Callable[[Page, Gate], Awaitable[str]] = unfold
+        self, url: str, html: str, work: Callable[[Page, Gate], Awaitable[str]] | None = None
     ) -> tuple[str, Gate]:
         """The page once its scripts have run, and the gate, which knows what they did."""
         self._starting = self._starting or asyncio.create_task(self._start())
@@ -70,7 +70,7 @@ class Browser:
                 async with limit:
                     await self._handler.download_request(request)
                     page: Page = request.meta["playwright_page"]
-                    html = await work(page, gate)
+                    html = await (work(page, gate) if work else unfold(page, gate))
             except TimeoutError:
                 cause = "interrupted" if watch.done() else "its scripts did not finish"
                 raise RenderError(cause) from None

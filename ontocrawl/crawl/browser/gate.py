@@ -153,10 +153,10 @@ class Gate:
         if is_own and (response.status >= 500 or response.status == 429):
             self.problem = f"HTTP {response.status} for a script or its data"
         headers = {
-            name.decode("latin-1").lower(): (b"\n" if name == b"Set-Cookie" else b", ")
-            .join(values)
-            .decode("latin-1")
+            # Only cookies may take several lines: for another header the browser waits for ever.
+            name.decode("latin-1").lower(): joined.decode("latin-1")
             for name, values in response.headers.items()
+            for joined in [(b"\n" if name == b"Set-Cookie" else b", ").join(values)]
         }
         # A redirect that is still unresolved would be followed by the browser itself.
         status = 502 if 300 <= response.status < 400 else response.status

@@ -23,14 +23,14 @@ class Workspace:
     def portals(self, wanted: str = "") -> list[StoredPortal]:
         """`wanted` is a name in `portals.toml`, or a part of a start URL.
 
-        Searches count only where no crawl fits, so that they never mix with the portals' graph.
+        A search counts only where no crawl fits, so that it never mixes with the portals' graph.
         """
         stored = filter(None, map(self._open, sorted(self.folder.glob("*.sqlite"))))
         found = [
             x for x in stored if not x.portal.name or x.path == store_of(x.portal, self.folder)
         ]
         if not wanted:
-            return found or self._searches()
+            return found
         named = [each for each in found if wanted in (each.portal.name, each.id)]
         if chosen := named or [each for each in found if wanted in each.portal.url]:
             return chosen
@@ -42,10 +42,10 @@ class Workspace:
         raise InputError(f"{self.folder} has no portal {wanted!r}; there are: {names}")
 
     def crawled(self, wanted: str = "") -> list[StoredPortal]:
-        """The same, but there must be one."""
-        if not self.portals():
+        """The same, but there must be one. With no crawl, it is the searches."""
+        if not (self.portals() or self._searches()):
             raise InputError(f"{self.folder} holds no crawl; name the workspace with --workspace")
-        return self.portals(wanted)
+        return self.portals(wanted) or self._searches()
 
     def graph(
         self, wanted: str = "", *, accepted_only: bool = False

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ontocrawl.forms.model import FormAttribute, Option
+from ontocrawl.forms.field_ids import field_id, option_id
+from ontocrawl.forms.model import FormAttribute
 from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.glossary import to_english
-from ontocrawl.text.languages import language
+from ontocrawl.text.languages import in_any_language, language
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.names import name_key
 from ontocrawl.text.similarity import phrase_similarity
@@ -69,6 +70,22 @@ class ConceptMatcher:
                 attribute.confidence = round(min(1.0, best.score), 2)
                 taken.add(best.prop)
             self._match_selector(attribute, code)
+        for attribute in [each for each in attributes if self._is_anothers(each, attributes)]:
+            attribute.concept, attribute.matched_by, attribute.confidence = None, "", 0.0
+
+    def _is_anothers(self, attribute: FormAttribute, form: list[FormAttribute]) -> bool:
+        """A bare name or a measure is that of what the form finds: beside "Author", no job's."""
+        sure = {each.concept for each in form if each.confidence >= _WHOLE_LABEL}
+        is_bare = plain(attribute.label) in in_any_language("name_labels")
+        is_own = is_bare or is_ordered(attribute.value_controls[0])
+        if not (sure and is_own and attribute.concept) or attribute.concept in sure:
+            return False
+        return not any(attribute.concept in own and own & sure for own in self._by_class)
+
+    @cached_property
+    def _by_class(self) -> list[set[str]]:
+        crop = self._vocabulary.crop
+        return [{prop.iri for prop in crop.reachable_properties(cls)} for cls in crop.classes]
 
     def is_label(self, text: str, code: str) -> bool:
         is_amount = any(word.isdecimal() for word in text.split())
@@ -95,6 +112,8 @@ class ConceptMatcher:
         for word in _implied(attribute):
             for prop, score in self._by_text(word, "en").items():
                 witnesses["label"][prop] = max(witnesses["label"].get(prop, 0), _IMPLIED * score)
+        if any(each.role == "first" for each in attribute.fields):
+            witnesses["label"] = self._about_people(witnesses["label"])
         if not any(score >= MIN_DIRECT for found in witnesses.values() for score in found.values()):
             witnesses["similarity"] = self._indirectly(attribute.label or names, code)
         by_property: dict[str, list[Match]] = defaultdict(list)
@@ -108,6 +127,15 @@ class ConceptMatcher:
             fit = 1 if _fits(attribute, self.properties[prop]) else _MISFIT
             matches.append(best._replace(score=score * fit))
         return matches
+
+    def _about_people(self, found: dict[str, float]) -> dict[str, float]:
+        """A first and a last name are no thing's title, and may be of whoever it is related to."""
+        vocabulary = self._vocabulary
+        people = vocabulary.person_classes
+        names = {x.iri for cls in people for x in vocabulary.name_properties(cls)}
+        titles = {x.iri for cls in vocabulary.crop.classes for x in vocabulary.name_properties(cls)}
+        related = {prop: _IN_PART for cls in people for prop in self._leading_to.get(cls, ())}
+        return related | {p: s for p, s in found.items() if p not in titles - names or not people}
 
     def _by_text(self, text: str, code: str) -> dict[str, float]:
         """Phase one. A label may ask, bound or offer alternatives: "Select a city or ZIP"."""
@@ -204,14 +232,6 @@ class ConceptMatcher:
             for cls in {member for union in prop.range for member in union}:
                 found[cls].append(iri)
         return {cls: props for cls, props in found.items() if len(props) == 1}
-
-
-def field_id(attribute: FormAttribute) -> str:
-    return f"{plain(attribute.label)} [{attribute.value_controls[0].name}]"
-
-
-def option_id(option: Option) -> str:
-    return f"in {plain(option.text)}"
 
 
 def _implied(attribute: FormAttribute) -> tuple[str, ...]:

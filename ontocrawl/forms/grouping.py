@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ontocrawl.forms.labels import clean
 from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import Field, Form, FormAttribute, Role
-from ontocrawl.forms.options import date_part, is_ordered, real_options
+from ontocrawl.forms.options import are_operators, date_part, is_ordered, real_options
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.text.text import shared_start
 
@@ -162,6 +162,8 @@ class _Joiner:
         if group[0].role in ("first", "last") and not without(group[0].label, *_PART_WORDS):
             above = self._heading(group[0], "first", "last")
             return above if above not in self._labels else "Name"
+        if group[0].role == "operator" and (heading := self._row_heading(group[0])):
+            return heading
         for each in sorted(group, key=lambda each: each.role in ("operator", "selector")):
             if without(each.label, *_PART_WORDS):
                 is_bound = each.bound and says(each.label, *_BOUNDS)
@@ -176,6 +178,12 @@ class _Joiner:
         return next(
             (t for t in texts if without(t, *_BOUNDS, "joining", "day", "month", *parts)), ""
         )
+
+    def _row_heading(self, field: Field) -> str:
+        """A table with a row for each condition names the field first, and may then describe it."""
+        own = field.control.place
+        row = (x for x in self._texts if x.place.cell and own.cell and x.place.row == own.row)
+        return next((clean(x.text) for x in row if x.place.order < own.order), "")
 
     def _between(self, one: Field, other: Field) -> list[str]:
         start, end = (bisect_left(self._order, f.control.place.order) for f in (one, other))
@@ -234,10 +242,7 @@ def _switch_role(field: Field, names_property: Callable[[str], bool]) -> Role | 
     if not 1 < len(field.control.options) <= _MAX_SWITCH_OPTIONS:
         return None
     texts = [option.text for option in field.control.options]
-    operators = sum(
-        says(t, "operator") or is_only(t, "and", "or") or t in "<=>=" for t in texts if t
-    )
-    if operators >= max(2, min(4, len(texts) / 2)):
+    if are_operators(texts):
         return "operator"
     named = sum(says(text, "searched_field") or names_property(text) for text in texts)
     return "selector" if named >= max(2, len(texts) / 3) else None

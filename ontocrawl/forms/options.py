@@ -3,7 +3,7 @@
 import re
 
 from ontocrawl.forms.model import Control, Field, Option, Role
-from ontocrawl.forms.words import says, spelled
+from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.text.dates import YEAR
 from ontocrawl.text.numbers import CURRENCY
 
@@ -20,6 +20,7 @@ _INTERVAL = re.compile(
     re.IGNORECASE,
 )
 
+_SIGN = re.compile(r"[!<=>≤≥≠]{1,2}|(?:NOT )?I?LIKE\b.*|IS (?:NOT )?NULL")
 _AMOUNT = re.compile(rf"^\D{{0,4}}\d|{_INTERVAL.pattern}", re.IGNORECASE)
 
 
@@ -35,6 +36,13 @@ def real_options(control: Control) -> list[Option]:
 
 def share(options: list[Option], pattern: re.Pattern[str]) -> float:
     return sum(bool(pattern.search(each.text)) for each in options) / max(1, len(options))
+
+
+def are_operators(texts: list[str]) -> bool:
+    operators = sum(
+        says(t, "operator") or is_only(t, "and", "or") or bool(_SIGN.fullmatch(t)) for t in texts
+    )
+    return operators >= max(2, min(4, len(texts) / 2))
 
 
 def is_ordered(control: Control) -> bool:

@@ -94,6 +94,8 @@ class Scripts:
         if is_shell(page):
             return await self._rendered(page, html) if self._may_fill(url) else as_sent
         signs = script_signs(page, html) if mode == "auto" else frozenset()
+        if self._inputs.portal.query:  # no tab holds further results
+            signs = frozenset(sign for sign in signs if not sign.startswith("tabs"))
         if not self._trials.are_worth(signs, folder_of(url)):
             return as_sent
         return await self._tried(page, html, signs)

@@ -5,29 +5,75 @@ from collections.abc import Sequence
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.session import Session, Step
+from ontocrawl.forms.deepweb.submission import DETAILS, Fetch
+from ontocrawl.forms.words import says
 from ontocrawl.items import Entity
+from ontocrawl.page.model import HEADING, Observation
 from ontocrawl.page.urls import is_in_page, is_web
+from ontocrawl.site.model import Mention
 
 TRIED_FIRST = 3
+_MAIN_HEADING = 1
 
 
-def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    findings = reader.findings(session.answers, [])
+def links_of(
+    pages: Sequence[Observation], reader: Reader, query: Sequence[Condition] = ()
+) -> dict[str, Entity]:
+    """The results that may answer the query, by the addresses of their own pages."""
+    findings = reader.findings(pages, [])
+    if sum(_link_name(x) for thing in findings.things.all for x in thing.mentions if x.row):
+        findings = reader.findings(pages, [])
     entities = reader.entities(findings)
     hopeful = [
         e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
     ]
     by_url = {findings.by_iri[each.iri].mentions[0].link: each for each in hopeful}
-    urls = [url for url in by_url if is_web(url) and not is_in_page(url)]
+    return {url: each for url, each in by_url.items() if is_web(url) and not is_in_page(url)}
+
+
+def _link_name(mention: Mention) -> bool:
+    """Where a row's "View" leads to its page and its name does not, give the name that link."""
+    anchors = () if mention.link else (x for x in mention.facts if x.how == "anchor")
+    page, cell = mention.host.observation, mention.cell
+    for url in (fact.text for fact in anchors if says(fact.label, "showing", "details")):
+        if any(link.url == url and link.role == "link" for link in page.links):
+            spans = page.spans[cell.start : cell.end]
+            page.spans[cell.start : cell.end] = [span._replace(link=url) for span in spans]
+            return True
+    return False
+
+
+def read_own_page(session: Session, url: str, name: str) -> Step[list[Observation]]:
+    """A program may call every record's page "Show record". It is then given the record's name."""
+    page = yield Fetch(url, session.url, reason=DETAILS)
+    if not (seen := page.observation):
+        if page.problem:
+            session.note(f"some detail pages were not read ({page.problem})")
+        return []
+    headings = (span.text for span in seen.spans if span.style & HEADING)
+    is_unnamed = not any(name in text for text in (seen.title, *headings))
+    if is_unnamed and (shown := next((x for x in seen.spans if x.text == name), None)):
+        seen.title = name
+        seen.spans.append(shown._replace(line=seen.spans[-1].line + 1, style=_MAIN_HEADING))
+    return [seen]
+
+
+def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
+    by_url = links_of(session.answers, reader, query)
+    urls = list(by_url)
     tried = urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]
-    yield from session.read_details(tried)
+    for url in tried:
+        session.details += yield from read_own_page(session, url, by_url[url].label)
     if not session.details:
         return
     sources = {source for url in tried for source in by_url[url].sources}
     lists = [page for page in session.answers if page.url in sources][: TRIED_FIRST * 5]
+    reader.complete_columns(lists, session.details)
+    listed = reader.candidates(reader.entities(reader.findings(session.answers, [])))
     enriched = reader.candidates(reader.entities(reader.findings(lists, session.details)))
-    if _properties(enriched) - _properties(reader.candidates(entities)):
-        yield from session.read_details(url for url in urls if url not in tried)
+    if _properties(enriched) - _properties(listed):
+        for url in (url for url in urls if url not in tried):
+            session.details += yield from read_own_page(session, url, by_url[url].label)
     else:
         session.details.clear()
 

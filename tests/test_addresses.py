@@ -68,6 +68,24 @@ def test_filters_are_followed_where_the_list_shows_fewer_rows_than_it_has(run, p
     assert facts(run.graph(), S.credits) == CREDITS
 
 
+def test_a_filter_that_is_the_default_does_not_stand_for_the_others(run, portal):
+    states = link("Open", "?state=open") + link("Closed", "?state=closed")
+    for query, rows in (("", ROWS[:10]), ("?state=open", ROWS[:10]), ("?state=closed", ROWS[10:])):
+        portal.pages[f"/courses/{query}"] = page("Courses", states + table(HEADERS[1:], rows))
+    assert facts(run.graph(), S.credits) == CREDITS
+
+
+def test_row_pages_are_read_if_some_add_a_value_beside_the_table(run, portal):
+    def row_page(n):
+        return table(HEADERS, [(n + 1, *ROWS[n])]) + "<p>Taught by: Oona Trevisick</p>" * (
+            n % 3 < 1
+        )
+
+    serve_database(portal, row_page=row_page)
+    run.crawl()
+    assert sum(path.startswith("/db/courses/") for path in portal.log) == len(ROWS)
+
+
 def test_row_pages_are_read_if_they_add_to_their_rows(run, portal):
     teachers = ["Ilse Brandvold", "Oona Trevisick", "Pavel Drozdov"]
     serve_database(portal, row_page=lambda n: f"<dl><dt>Taught by<dd>{teachers[n % 3]}</dl>")
@@ -87,11 +105,11 @@ def test_row_pages_are_left_if_they_set_out_their_rows_again(run, portal):
     assert sum(path.startswith("/db/courses/") for path in portal.log) == 2
 
 
-def add_tabs(portal, label, content, address="/w?title={}&mode=two", head=""):
+def add_tabs(portal, label, content, head="", title="{0}: {1}", own="<dl><dt>Credits<dd>5</dl>"):
     for name, *_ in ROWS:
-        own, tab = f"/courses/{slug(name)}", address.format(slug(name))
-        portal.pages[own] = page(name, "<dl><dt>Credits<dd>5</dl>", link(label, tab))
-        portal.pages[tab] = page(f"{label}: {name}", content(name)).replace("<nav>", f"{head}<nav>")
+        tab = f"/w?title={slug(name)}&mode=two"
+        portal.pages[f"/courses/{slug(name)}"] = page(name, own, link(label, tab))
+        portal.pages[tab] = page(title.format(label, name), head + content(name))
     names = (link(name, f"/courses/{slug(name)}") for name, *_ in ROWS)
     portal.pages["/courses/"] = page("Courses", bullets(names))
 
@@ -106,20 +124,41 @@ def test_a_view_that_adds_nothing_is_tried_and_left(run, portal, head, most):
     assert len({path for path in portal.log if "mode=two" in path}) == len(ROWS)
 
 
+def test_a_marked_view_with_values_is_read_though_the_first_is_empty(run, portal):
+    figures = {name: f"<dl><dt>Credits<dd>{credits}</dl>" for name, credits, _ in ROWS[1:]}
+    add_tabs(portal, "Figures", lambda name: figures.get(name, ""), head=SHUN, title="{1}", own="")
+    assert facts(run.graph(), S.credits) == {x for x in CREDITS if x[0] != ROWS[0][0]}
+
+
+def test_the_views_that_were_tried_give_no_things(run, portal):
+    add_tabs(portal, "Editing", lambda _: "<textarea>x</textarea>", title="{0} {1}")
+    assert labels(run.graph(), S.Course) == sorted(row[0] for row in ROWS)
+
+
 def test_a_view_with_something_to_say_is_read_for_every_thing(run, portal):
     add_tabs(portal, "Plan", lambda name: f"<p>{name} begins.</p><p>Then more {name}.</p>")
     run.crawl()
     assert sum("mode=two" in path for path in portal.log) == len(ROWS)
 
 
-def test_a_tool_that_shuns_crawlers_is_no_source_and_leads_nowhere(run, portal):
-    entries = [
-        f"{link(x, f'/courses/{slug(x)}')} Credits: 99 {link('by bot', '/b')}" for x in COURSES
-    ]
-    portal.pages["/"] = page("Welcome", menu=link("Log", "/log"))
-    portal.pages["/log"] = page("Log", SHUN + bullets(entries))
-    credits = {(name, str(each[0])) for name, each in COURSES.items()}
-    assert (facts(run.graph(), S.credits), "/b" in portal.log) == (credits, False)
+def test_a_tool_that_shuns_crawlers_is_no_source_and_its_tools_are_left(run, portal):
+    entries = [f"{link(name, f'/courses/{slug(name)}')} Credits: 99" for name in COURSES]
+    tools = bullets(link(f"{name} report", f"/tool/{name}") for name in CRAFTS)
+    portal.pages["/"] = page("Welcome", menu=link("Log", "/log") + link("Tools", "/tools"))
+    portal.pages |= {
+        "/log": page("Log", SHUN + bullets(entries)),
+        "/tools": page("Tools", SHUN + tools),
+    }
+    portal.pages |= {f"/tool/{name}": page(f"{name} report", SHUN) for name in CRAFTS}
+    assert facts(run.graph(), S.credits) == {(x, str(y[0])) for x, y in COURSES.items()}
+    assert sum(path.startswith("/tool/") for path in portal.log) == 1
+
+
+def test_a_category_that_shuns_crawlers_still_leads_to_its_things(run, portal):
+    listed = bullets(link(name, f"/courses/{slug(name)}") for name in COURSES)
+    portal.pages["/"] = page("Welcome", menu=link("Autumn", "/autumn"))
+    portal.pages |= {"/autumn": page("Autumn", SHUN + listed), "/courses/": page("Soon")}
+    assert len(facts(run.graph(), S.credits)) == len(COURSES)
 
 
 @pytest.mark.parametrize("shy", ["/", "/courses/", "/courses/."])

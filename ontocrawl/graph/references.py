@@ -9,7 +9,8 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.mapping.rules import label_for
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.ontology.model import Property
-from ontocrawl.page.urls import address_of, is_in_page
+from ontocrawl.page.urls import address_of, is_in_page, page_key
+from ontocrawl.page.views import view_shape
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Reference, Table
 from ontocrawl.site.pages import Site
@@ -111,6 +112,9 @@ class Resolver:
             return None
         if address_of(reference.link) == mention.host.url:
             return None  # an entry in the page's own table of contents
+        is_view = reference.link and view_shape(mention.host.key, page_key(reference.link))
+        if is_view and site.is_frequent(reference.name):
+            return None  # a tab that every such page has
         page = None if is_in_page(reference.link) else site.page_at(reference.link)
         is_its_page = page and (
             names_agree(page.name, reference.name)

@@ -1,9 +1,10 @@
 """What a page asks of crawlers, as evidence of what kind of page it is."""
 
 from ontocrawl.navigation.frontier import Lead
+from ontocrawl.navigation.lists import Lists
 from ontocrawl.navigation.scores import ALLOW, MORE, TAUGHT, PageScores
-from ontocrawl.navigation.trials import Sample
-from ontocrawl.page.model import Link, Observation
+from ontocrawl.navigation.verdicts import Sample
+from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.urls import page_key, path_of
 from ontocrawl.page.views import view_shape
 
@@ -22,7 +23,7 @@ class Directives:
         page = self._page
         is_copy = bool(page.canonical) and path_of(page.canonical) == path_of(self._lead.parent)
         is_marked = is_copy or "noindex" in self._robots
-        return Sample(page, is_marked, lambda: not self._shuns and self._scores.shows_labels)
+        return Sample(page, is_marked, self._shuns, self._scores.values)
 
     @property
     def is_tool(self) -> bool:
@@ -33,7 +34,12 @@ class Directives:
         is_vouched = lead.reason in (MORE, ALLOW) or lead.score == TAUGHT or lead.is_record
         return not (is_vouched or scores.is_a_term(lead.text) or scores.has_things)
 
-    def may_lead_on(self, link: Link) -> bool:
+    def may_lead_on(self, link: Link, lists: Lists) -> bool:
         """For a page that gave nothing: whether a link goes another way than the one to it."""
-        is_view = view_shape(page_key(self._page.url), page_key(link.url))
-        return not (self._shuns or is_view or "?" in link.url or link.role == "next")
+        if self._shuns:
+            span = self._page.spans[link.span] if 0 <= link.span < len(self._page.spans) else None
+            return self.is_tool and bool(span and not span.style & CHROME) and "?" not in link.url
+        is_row = self._lead.is_record or lists.row_for(self._lead).cells
+        if view_shape(page_key(self._page.url), page_key(link.url)):
+            return bool(is_row) and not lists.is_at(link.url)
+        return "?" not in link.url and link.role != "next"

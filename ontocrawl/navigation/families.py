@@ -5,14 +5,15 @@ from collections.abc import Callable
 from functools import cached_property
 
 from ontocrawl.navigation.frontier import Probe
+from ontocrawl.navigation.orders import words_of
 from ontocrawl.navigation.repeats import without_digits
 from ontocrawl.navigation.roles import ShownLink
-from ontocrawl.page.model import CHROME, TERM, Observation, Record, Region
-from ontocrawl.page.urls import folder_of, page_key
+from ontocrawl.page.model import CHROME, TERM, Link, Observation, Record, Region
+from ontocrawl.page.urls import page_key
 from ontocrawl.page.views import added_keys, view_shape
 from ontocrawl.text.text import plain
 
-_SORTING = re.compile(r"sort|(?<![a-z])order", re.IGNORECASE)
+_SORTING = re.compile(r"\b(?:sort|order)")
 _MIN_COLUMNS = 2
 EVERY_LIST = "*"
 """In place of one list's key."""
@@ -43,40 +44,48 @@ def headers_of(region: Region) -> frozenset[str]:
     return headers if len(headers) >= _MIN_COLUMNS else frozenset()
 
 
+def varies_a_view(view: Observation, link: Link) -> bool:
+    """Whether it asks, by a query, for yet another view of the same subject."""
+    is_query = link.role == "link" and "?" in link.url
+    return is_query and bool(view_shape(page_key(view.url), page_key(link.url)))
+
+
 class Families:
-    def __init__(self, page: Observation, list_key: str, is_wanted: Callable[[str], bool]) -> None:
+    def __init__(
+        self, page: Observation, list_key: str, is_wanted: Callable[[str], bool], *, is_tool: bool
+    ) -> None:
         """`list_key` is that of its list's first page; `is_wanted` tells the ontology's labels."""
         self._page, self._list_key, self._is_wanted = page, list_key, is_wanted
         self._key, self._list = page_key(page.url), main_list(page)
+        self._is_tool = is_tool
 
     def probe(self, shown: ShownLink) -> Probe | None:
         link, span = shown.link, shown.span
+        if self._is_tool:
+            return Probe("offshoot", shown.place.slot)
         if link.role != "link":
             return None
         if row := self._rows.get(link.url):
             # A row's further links lead to the rows of other lists, which may not be read yet.
             is_own = link.url == own_link(row)
-            probe = Probe("row", folder_of(link.url), list_key="" if is_own else EVERY_LIST)
+            probe = Probe("row", None, list_key="" if is_own else EVERY_LIST)
             return probe if self._list and headers_of(self._list) else None
         if self._list and (keys := added_keys(self._key, shown.key)):
-            sorts = bool(span and span.style & TERM) or any(map(_SORTING.search, keys))
+            is_header = bool(span and span.style & TERM)
+            sorts = is_header or any(_SORTING.search(words_of(key)) for key in keys)
             if not sorts and any(map(self._is_wanted, keys)):
                 return None  # which things a filter keeps says what they are, or are filed under
-            is_marked, place = sorts or link.is_discouraged, self._list.place
-            return Probe("variation", keys, self._records, is_marked, self._list_key, place)
+            of_list = self._list_key, self._list.place
+            return Probe("variation", keys, self._texts, sorts, link.is_discouraged, *of_list)
         if (shape := view_shape(self._key, shown.key)) and not self._is_wanted(link.text):
             label = without_digits(shown.label)
-            return Probe("view", (label, shape), self._texts, link.is_discouraged)
+            return Probe("view", (label, shape), self._texts, is_discouraged=link.is_discouraged)
         return None
 
     @cached_property
     def _rows(self) -> dict[str, Record]:
         records = self._list.records if self._list else ()
         return {field.link: record for record in records for field in record.fields if field.link}
-
-    @cached_property
-    def _records(self) -> frozenset[int]:
-        return records_of(self._list) if self._list else frozenset()
 
     @cached_property
     def _texts(self) -> frozenset[int]:

@@ -28,13 +28,15 @@ class Body(NamedTuple):
 class Probe(NamedTuple):
     """A link's family, and what its page is to be compared with."""
 
-    kind: Literal["view", "variation", "row"]
-    """Another view of the page's subject, its list sorted or filtered, or one row's own page."""
+    kind: Literal["view", "variation", "row", "offshoot"]
+    """Another view of the page's subject, its list sorted or filtered, one row's own page, or
+    what a program's tool lists."""
     shape: object
     shown: frozenset[int] = frozenset()
-    """The texts of the page or the row that links to it, or the records of its list."""
+    """The texts of the page or the row that links to it."""
+    sorts: bool = False
     is_discouraged: bool = False
-    """Whether it is marked `nofollow`, or plainly sorts."""
+    """Whether it is marked `nofollow`."""
     list_key: str = ""
     """The list whose pager is followed first."""
     place: int = 0

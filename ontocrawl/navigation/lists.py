@@ -1,7 +1,9 @@
 """How far each paged list has been read."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from ontocrawl.memo import shared
 from ontocrawl.navigation.families import EVERY_LIST, headers_of, main_list, own_link, records_of
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.model import Observation, Record
@@ -9,11 +11,17 @@ from ontocrawl.page.totals import stated_total
 from ontocrawl.page.urls import page_key
 
 
+class Row(NamedTuple):
+    headers: frozenset[str] = frozenset()
+    cells: tuple[int, ...] = ()
+
+
 @dataclass(slots=True)
 class _List:
     total: int
     """As its first page states it."""
     rows: int = 0
+    pages: int = 0
 
 
 @dataclass
@@ -25,8 +33,8 @@ class Lists:
     _records: set[int] = field(default_factory=set)
     headers: set[frozenset[str]] = field(default_factory=set)
     """Those of each table."""
-    _rows: dict[int, tuple[int, ...]] = field(default_factory=dict)
-    """The texts of each of their rows, by its own link and by each of its own texts."""
+    _rows: dict[int, Row] = field(default_factory=dict)
+    """Their rows, each by its own link and by each of its own texts."""
     news: int = 0
     """How many records of the last page no earlier one had."""
 
@@ -40,30 +48,36 @@ class Lists:
         if region and region.records[1:] and (headers := headers_of(region)):
             self.headers.add(headers)
             for record in region.records:
-                self._add_row(record)
+                self._add_row(record, shared(headers))
         if region and first not in self._lists:
             total = stated_total(page, len(records))
             self._lists[first] = _List(total.number if total else 0)
         if own := self._lists.get(first):
             following = [page_key(link.url) for link in page.links if link.role == "next"]
             self._first_of.update(dict.fromkeys(following, first))
+            own.pages += 1
             own.rows += len(region.records) if region else 0
             (self._going_on.add if following else self._going_on.discard)(first)
         return first
 
-    def row_for(self, lead: Lead) -> tuple[int, ...]:
-        """The texts of the row that a link stands for."""
-        return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), ())
+    def row_for(self, lead: Lead) -> Row:
+        """The one that a link stands for."""
+        return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), Row())
 
-    def _add_row(self, record: Record) -> None:
-        own, cells = own_link(record), tuple(hash(each.text) for each in record.fields)
+    def _add_row(self, record: Record, headers: frozenset[str]) -> None:
+        own, row = own_link(record), Row(headers, tuple(hash(x.text) for x in record.fields))
         for name in (own, *(each.text for each in record.fields if each.link in ("", own))):
-            self._rows.setdefault(hash(name), cells)
+            self._rows.setdefault(hash(name), row)
 
     def goes_on(self, key: str) -> bool:
         return bool(self._going_on) if key == EVERY_LIST else key in self._going_on
 
     def is_whole(self, key: str) -> bool:
-        """Whether its pager was followed to the end, and showed as many rows as the site says."""
-        own = self._lists.get(key)
-        return bool(own and not self.goes_on(key) and own.rows >= 0.9 * own.total)
+        """Whether it showed as many rows as the site says, or else had a pager that has ended."""
+        if not (own := self._lists.get(key)) or self.goes_on(key):
+            return False
+        return own.rows >= 0.9 * own.total if own.total else own.pages > 1
+
+    def is_at(self, url: str) -> bool:
+        """Whether the address is that of a known list, with any query."""
+        return page_key(url).partition("?")[0] in self._lists

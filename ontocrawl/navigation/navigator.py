@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 
 from ontocrawl.navigation.directives import Directives
 from ontocrawl.navigation.endings import NOT_HTML
-from ontocrawl.navigation.families import Families
+from ontocrawl.navigation.families import Families, varies_a_view
 from ontocrawl.navigation.folders import by_folder, top_folder
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.lists import Lists
@@ -110,7 +110,7 @@ class Navigator:
             self._site_name, self._usual_robots = site_name(page), page.robots
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         self.scope.files.learn(page)
-        is_new = self._novelty.is_new(lead, page)
+        is_new = self._novelty.is_new(lead, page) or lead.key in self._trials.with_values
         self._aliases.learn(lead, page)
         self.sampler.learn(lead, page)
         list_key = self._lists.learn(lead, page)
@@ -125,8 +125,11 @@ class Navigator:
         elif is_new:
             self._idle_pages[page.url] = lead
         shown = self._links_of(lead, page, is_new=is_new)
-        links = list(filter(asks.may_lead_on, shown) if is_idle else shown)
-        self._follow_links(lead, page, scores, links, list_key)
+        links = [link for link in shown if not is_idle or asks.may_lead_on(link, self._lists)]
+        if lead.key in self._trials.views:  # such as a history, which leads to old values
+            links = [link for link in links if not varies_a_view(page, link)]
+        families = Families(page, list_key, scores.is_a_term, is_tool=asks.is_tool)
+        self._follow_links(lead, page, scores, links, families)
         self._trials.after_pagers(list_key)
         if lead.is_start:
             self._start = scores
@@ -187,7 +190,7 @@ class Navigator:
                 yield link if url == link.url else link._replace(url=url)
 
     def _follow_links(
-        self, lead: Lead, page: Observation, scores: PageScores, links: list[Link], list_key: str
+        self, lead: Lead, page: Observation, scores: PageScores, links: list[Link], kin: Families
     ) -> None:
         keyed = [(link, page_key(link.url)) for link in links]
         new = {key for link, key in keyed if self._is_open(link, key, scores)}
@@ -196,10 +199,9 @@ class Navigator:
         shown = [each for each in PageLinks(page, own).links if each.key in new]
         found = [(x, each) for each in shown if (x := self._lead_for(each, scores, lead, page))]
         alike = Counter(looks for looks, _ in {(x.looks, x.key) for x, _ in found})
-        families = Families(page, list_key, scores.is_a_term)
         for each, link in found:
             each.looks = each.looks if alike[each.looks] == 1 else None  # as with many a "Details"
-            each.probe = None if self._is_asked_for(each) else families.probe(link)
+            each.probe = None if self._is_asked_for(each) else kin.probe(link)
         for each in self._vetting.admit(lead, shown, found):
             self._try(each)
 

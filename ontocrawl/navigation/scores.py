@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import pairwise
 
 from ontocrawl.navigation.frontier import EXPLORE, FAR, TRANSLATED, Lead
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
-from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation, text_of
+from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Link, Observation, Span, text_of
 from ontocrawl.page.translations import leads_to_translation
 from ontocrawl.page.urls import segments
 from ontocrawl.text.names import name_key
@@ -30,7 +31,7 @@ MORE = "more of a list"
 IN_TRANSLATION = "in another language"
 MIN_RELEVANCE = 0.3
 _MAX_CHOOSER_SPANS = 20
-_WHOLE_LABEL = 0.9
+_WHOLE_LABEL, _MAX_LABEL = 0.9, 40
 
 
 def site_name(start: Observation) -> str:
@@ -81,6 +82,19 @@ class PageScores:
         properties = self._vocabulary.properties(self._page.language)
         labels = {s.text.partition(":")[0] for s in own if s.style & TERM or ":" in s.text[:30]}
         return sum(properties.best(label) >= _WHOLE_LABEL for label in labels) >= 2
+
+    def values(self) -> list[str]:
+        """The texts that stand under a property's label, or after one in their line."""
+        page, is_label = self._page, self._vocabulary.properties(self._page.language).best
+        own, found = [x for x in page.spans if not x.style & (CHROME | HEADING)], []
+        for before, span in pairwise((Span("", 0, 0), *own)):
+            inline, _, value = span.text.partition(": ")
+            is_marked = before.style & TERM or before.text.endswith(":")
+            label = page.headers.get(span.line) or (before.text if is_marked else "")
+            label, value = (inline, value) if value and not label else (label, span.text)
+            if 0 < len(label) <= _MAX_LABEL and not span.style & TERM:
+                found += [value] * (is_label(label.rstrip(":")) >= _WHOLE_LABEL)
+        return found
 
     @property
     def has_things(self) -> bool:

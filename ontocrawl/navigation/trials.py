@@ -1,29 +1,17 @@
 """Try one link of a family at a time, and leave the family if its pages only repeat others."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from ontocrawl.navigation.families import EVERY_LIST, main_list, records_of
+from ontocrawl.navigation.families import EVERY_LIST
 from ontocrawl.navigation.frontier import MAX_REPEATS, Lead, Probe
 from ontocrawl.navigation.lists import Lists
-from ontocrawl.navigation.repeats import MIN_NEWS, without_digits
-from ontocrawl.page.model import CHROME, HEADING, TERM, Observation, Span
-from ontocrawl.text.text import plain
+from ontocrawl.navigation.verdicts import Sample, Verdict, added_by, verdict_on
+from ontocrawl.page.urls import folder_of
 
 _MORE_TRIES = 0.05
 """The larger a family, the more of its pages may be empty while others are not."""
-_MAX_ASIDES = 8
-_MAX_ASIDE = 40
-
-
-class Sample(NamedTuple):
-    page: Observation
-    is_marked: bool
-    """Whether it asks not to be indexed, or names the page that links to it as its original."""
-    is_wanted: Callable[[], bool]
-    """Whether it shows the ontology's labels."""
 
 
 @dataclass
@@ -33,8 +21,9 @@ class _Family:
     misses: int = 0
     is_open: bool = False
     is_refuted: bool = False
+    has_values: bool = False
     template: set[str] = field(default_factory=set)
-    """The texts of its samples."""
+    """What its samples have added."""
 
     @property
     def is_closed(self) -> bool:
@@ -49,6 +38,12 @@ class Trials:
         self._after_pager: dict[str, list[Lead]] = defaultdict(list)
         """By list. Until it is read to its end, another order of it would seem to hold news."""
         self._left: dict[str, Lead] = {}
+        self._sampled: dict[str, _Family] = {}
+        """By the address of each page that gave nothing."""
+        self.views: set[str] = set()
+        """The keys of all links that are views."""
+        self.with_values: set[str] = set()
+        """The keys of views that are like one with values. Only their figures may differ."""
 
     def left(self) -> Iterator[Lead]:
         yield from self._left.values()
@@ -56,11 +51,13 @@ class Trials:
             yield from family.held.values() if family.is_closed else ()
 
     def offer(self, lead: Lead, probe: Probe | None) -> None:
-        if not probe or self._families[probe.family].is_open:
+        if not probe:
             self._offer(lead)
         elif lead.key not in self._probes:
             self._probes[lead.key] = probe
-            if self._lists.goes_on(probe.list_key):
+            self.views.update([lead.key] * (probe.kind == "view"))
+            is_open = self._families[self._placed(lead, probe).family].is_open
+            if self._lists.goes_on(probe.list_key) and not is_open:
                 self._after_pager[probe.list_key].append(lead)
             else:
                 self._hold(lead)
@@ -93,30 +90,48 @@ class Trials:
             family.sample = None
         if family.is_open:
             return True
-        if probe.kind == "row":
-            probe = probe._replace(shown=frozenset(self._lists.row_for(lead)))
-        is_first = not family.template
-        if self._refutes(probe, sample, family) if sample else is_closed and probe.kind == "view":
-            family.is_refuted = True
-        elif sample and self._gives(probe, sample, family):
+        verdict = Verdict.REFUTED if is_closed and probe.kind == "view" else Verdict.NOTHING
+        if sample:
+            verdict = verdict_on(sample, probe, family.template, self._lists)
+        if verdict in (Verdict.VALUES, Verdict.NEWS):
+            family.has_values = verdict == Verdict.VALUES and probe.kind == "view"
             self._open(family)
+            if family.has_values and (before := self._sampled.get(lead.parent)):
+                self._open(before)  # its pages add nothing, but they lead to those that do
             return True
+        is_first = not family.template
+        if sample:
+            family.template |= {"", *(span.text for span in added_by(sample.page, probe))}
+            self._sampled[sample.page.url] = family
         family.misses += 1
+        family.is_refuted |= verdict == Verdict.REFUTED
         self._try_next(family)
-        # On the first, the template's own words cannot be told from news.
-        return is_first and probe.kind != "variation" and not family.is_refuted
+        return is_first and probe.kind == "row" and not family.is_refuted
+
+    def _placed(self, lead: Lead, probe: Probe) -> Probe:
+        """A row's page is compared with that row, and is like those of the same table."""
+        if probe.kind != "row":
+            return probe
+        headers, cells = self._lists.row_for(lead)
+        return probe._replace(shape=(folder_of(lead.url), headers), shown=frozenset(cells))
 
     def _hold(self, lead: Lead) -> None:
-        if not (probe := self._probes.get(lead.key)):
+        if lead.key not in self._probes:
             return
+        probe = self._probes[lead.key] = self._placed(lead, self._probes[lead.key])
         family = self._families[probe.family]
-        if probe.is_discouraged and self._lists.is_whole(probe.list_key):
+        if probe.sorts and self._lists.is_whole(probe.list_key):
             self._left[lead.key] = lead
         elif family.is_open:
-            self._offer(lead)
+            self._release(lead, family)
         else:
             family.held[lead.key] = lead
             self._try_next(family)
+
+    def _release(self, lead: Lead, family: _Family) -> None:
+        self._probes.pop(lead.key, None)
+        self.with_values.update([lead.key] * family.has_values)
+        self._offer(lead)
 
     def _try_next(self, family: _Family) -> None:
         if family.held and not (family.sample or family.is_closed):
@@ -129,49 +144,4 @@ class Trials:
         held, family.held, family.sample = family.held, {}, None
         family.is_open, family.template = True, set()
         for lead in held.values():
-            self._offer(lead)
-
-    def _refutes(self, probe: Probe, sample: Sample, family: _Family) -> bool:
-        """Whether its page is enough to tell that the family has nothing to add."""
-        page = sample.page
-        if probe.kind == "view":
-            return (probe.is_discouraged or sample.is_marked) and not sample.is_wanted()
-        if probe.kind == "variation":
-            region = main_list(page)
-            return bool(region and records_of(region) == probe.shown)
-        texts = {plain(span.text) for span in page.spans}
-        headers = max(self._lists.headers, key=lambda x: len(x & texts), default=frozenset())
-        added = [x for x in _added(page, probe.shown) if plain(x.text) not in headers]
-        if 2 * len(headers & texts) <= len(headers) or any(x.style & TERM for x in added):
-            return False  # it does not show a row under the list's own labels
-        if family.template:
-            return all(span.text in family.template for span in added)
-        # Beside the list's own table, a few words can be no further field.
-        is_bare = len(added) <= _MAX_ASIDES and not any(map(_says_much, added))
-        is_bare &= not any(span.line in page.headers for span in added)
-        return is_bare and set(map(plain, page.headers.values())) <= headers and bool(page.headers)
-
-    def _gives(self, probe: Probe, sample: Sample, family: _Family) -> bool:
-        region = main_list(sample.page)
-        if probe.kind == "variation" and region and region.place == probe.place:
-            return self._lists.news > 0
-        added = _added(sample.page, probe.shown)
-        earlier = family.template
-        family.template = earlier | {"", *(span.text for span in added)}
-        news = [span for span in added if span.text not in earlier]
-        if probe.kind == "row":
-            return bool(earlier and news)
-        if sample.is_wanted() or sample.is_marked:
-            return sample.is_wanted() and bool(news)
-        worded = {without_digits(span.text) for span in news} - set(map(without_digits, earlier))
-        return bool(earlier or probe.kind == "variation") and len(worded) >= MIN_NEWS
-
-
-def _added(page: Observation, known: Container[int]) -> list[Span]:
-    """What it shows beyond the known texts. Headings repeat the subject."""
-    own = (span for span in page.spans if not span.style & (CHROME | HEADING))
-    return [span for span in own if hash(span.text) not in known]
-
-
-def _says_much(span: Span) -> bool:
-    return len(span.text) > _MAX_ASIDE or bool(span.image)
+            self._release(lead, family)

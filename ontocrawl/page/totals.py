@@ -16,6 +16,7 @@ _TOTAL = re.compile(
 _SPAN = re.compile(
     rf"(?<![\d:.,/-])(\d{{1,6}}) ?(?:[-–]|[^\W\d]{{1,3}}) ?(\d{{1,6}}) \D{{1,12}}{_NUMBER}"
 )
+_PART = re.compile(rf"(?<![\d:.,/-])(\d{{1,4}}) (?:of|de|sur|von|di|van|av) {_NUMBER} [^\W\d]")
 _NO_YEAR = r"(?!(?:19|20)\d\d\b)"
 _COUNTED = re.compile(rf"^(?:[^\W\d]+:? )?{_NO_YEAR}{_NUMBER} ([^\W\d]+)(?: [^\W\d]+)?\W*$")
 _MAX_LINE = 300
@@ -37,6 +38,8 @@ def stated_total(
             written = found[1] or found[2]
         elif (found := _SPAN.search(text)) and 2 < rows == int(found[2]) - int(found[1]) + 1:
             written = found[3]
+        elif (found := _PART.search(text)) and 2 < rows == int(found[1]):
+            written = found[2]
         elif (found := _COUNTED.match(text)) and not spans[0].link and names_them(found[2]):
             written = found[1]
         else:

@@ -1,5 +1,6 @@
 """The pages of a program's own machinery, which speak of its pages and not of their subjects."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,12 +13,23 @@ from ontocrawl.text.naming import names_agree
 _MIN_INDEX = 3
 
 
+class Viewing(NamedTuple):
+    heading: str
+    views: Mapping[str, str]
+    """By key, the shape of each address on it that is built around its own."""
+
+    @classmethod
+    def of(cls, page: Observation) -> "Viewing":
+        own = page_key(page.url)
+        keys = (page_key(x.url) for x in page.links if x.role == "link" and is_web(x.url))
+        heading = text_of(span for span in page.spans if span.style & HEADING == 1) or page.title
+        return cls(heading, {key: shape for key in keys if (shape := view_shape(own, key))})
+
+
 class Linking(NamedTuple):
     shuns_crawlers: bool
-    heading: str
     targets: Mapping[str, str]
     """By key, what its own text calls each page that it links to."""
-    views: frozenset[str]
     menus: frozenset[str]
     """The keys of the other pages that it links to."""
 
@@ -30,20 +42,24 @@ class Linking(NamedTuple):
             for key, link in reversed(links)
             if key != own and 0 <= link.span < len(spans) and not spans[link.span].style & CHROME
         }
-        views = (key for key, link in links if link.role == "link" and view_shape(own, key))
-        heading = text_of(span for span in spans if span.style & HEADING == 1) or page.title
         menus = shared(frozenset(key for key, _ in links if key not in targets))
-        return cls(page.shuns_crawlers, heading, targets, frozenset(views), menus)
+        return cls(page.shuns_crawlers, targets, menus)
 
 
-def machinery(pages: Mapping[str, Linking]) -> set[str]:
+def machinery(pages: Mapping[str, Linking], seen: Mapping[str, Viewing]) -> set[str]:
     """The keys of those that shun crawlers, and are views or mere indexes of pages that do not.
 
     A directory that shuns crawlers for its people's sake stays, and so do their own pages.
     """
     welcoming = {key: page for key, page in pages.items() if not page.shuns_crawlers}
     listed = {key for page in welcoming.values() for key in page.targets} & welcoming.keys()
-    views = {key for page in welcoming.values() for key in page.views}
+    # One that bears its subject's name and no more is a tab of that thing's page.
+    views = {
+        key
+        for host in welcoming
+        for key in seen[host].views
+        if key in seen and seen[key].heading != seen[host].heading
+    }
 
     def is_index(page: Linking) -> bool:
         known = len(page.targets.keys() & listed)
@@ -52,10 +68,27 @@ def machinery(pages: Mapping[str, Linking]) -> set[str]:
     shunning = (key for key, page in pages.items() if page.shuns_crawlers)
     suspects = {key for key in shunning if key in views or is_index(pages[key])}
     menus = {key for page in welcoming.values() for key in page.menus}
-    return suspects - {
+
+    def named_by(page: Linking) -> set[str]:
+        """A shy list vouches for its pages only if the crawl found them worth reading."""
+        if page.shuns_crawlers and 2 * len(page.targets.keys() & pages.keys()) < len(page.targets):
+            return set()
+        found = (page.targets.keys() & suspects) - (menus if page.shuns_crawlers else set())
+        return {key for key in found if names_agree(page.targets[key], seen[key].heading)}
+
+    return suspects.difference(*(named_by(x) for key, x in pages.items() if key not in suspects))
+
+
+def left_views(pages: Mapping[str, Viewing]) -> set[str]:
+    """The few that were tried of views that the crawl then left, such as "Editing Oslo"."""
+    families: dict[str, dict[str, str]] = defaultdict(dict)
+    for page in sorted(pages.values(), key=lambda page: len(page.heading)):
+        for key, shape in page.views.items():
+            families[shape].setdefault(key, page.heading)
+    return {
         key
-        for host, page in pages.items()
-        for key, text in page.targets.items()
-        if key in suspects and host not in suspects and not (page.shuns_crawlers and key in menus)
-        if names_agree(text, pages[key].heading)
+        for subjects in families.values()
+        if 2 * len(tried := subjects.keys() & pages.keys()) < len(subjects)
+        for key in tried
+        if subjects[key] in pages[key].heading and subjects[key] != pages[key].heading
     }

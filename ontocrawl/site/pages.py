@@ -10,7 +10,7 @@ from functools import cached_property
 from ontocrawl.page.model import HEADING, Observation
 from ontocrawl.page.translations import Version, mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
-from ontocrawl.site.machinery import Linking, machinery
+from ontocrawl.site.machinery import Linking, Viewing, left_views, machinery
 from ontocrawl.site.shelf import Line, Shelf
 from ontocrawl.site.slots import Slots
 from ontocrawl.text.languages import in_any_language
@@ -83,6 +83,7 @@ class Site:
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         moves = dict(self._aliases)
+        self._viewing: dict[str, Viewing] = {}
         self._shunning: set[str] = set()
         versions = self._add(shelf)
         self._drop_machinery(start)
@@ -172,20 +173,23 @@ class Site:
             if (first := by_content.setdefault(content, key)) != key:
                 self._aliases[key] = first
                 continue
-            if observation.shuns_crawlers and not answers_for:
-                self._shunning.add(key)
             if answers_for and key in self.pages:  # posted searches share an address
                 page.key = f"{key}#{len(self.pages)}"
             if self.pages.setdefault(page.key, page) is page:
                 versions[page.key] = Version.of(observation)
+                if not answers_for:
+                    self._viewing[key] = Viewing.of(observation)
+                    self._shunning.update([key] * observation.shuns_crawlers)
         self.pages = dict(sorted(self.pages.items()))
         return versions
 
     def _drop_machinery(self, start: str) -> None:
-        if self._shunning and self.key_of(start) not in self._shunning:
-            linking = {key: Linking.of(page.observation) for key, page in self.pages.items()}
-            for key in machinery(linking) & self._shunning:
-                del self.pages[key]
+        seen, self._viewing, own = self._viewing, {}, self.key_of(start)
+        dropped = left_views(seen)
+        if self._shunning and own not in self._shunning:
+            dropped |= machinery({x: Linking.of(self.pages[x].observation) for x in seen}, seen)
+        for key in dropped - {own}:
+            del self.pages[key]
 
     def _forget_detours(self, moves: Mapping[str, str], start: str) -> None:
         """A link that is sent up to its list, or home, has no page: it is not that list."""

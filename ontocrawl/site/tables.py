@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from ontocrawl.page.model import HEADING
-from ontocrawl.page.urls import folder_path_of, is_in_page
+from ontocrawl.page.urls import folder_path_of, is_in_page, page_key
+from ontocrawl.page.views import added_keys
 from ontocrawl.site.cells import FIRST, LINE, LINK, PICTURE, RUN, Cell, ColumnKey
 from ontocrawl.site.columns import pooled_cells
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, Cut, cuts_for
@@ -92,6 +93,8 @@ def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Col
         names = [name for name in map(clean_name, cut.apply(cell.text)) if plain(name)]
         link = cell.link if len(names) == 1 else ""
         page = None if is_in_page(link) else site.page_at(link)
+        if link and not page and _only_filters(link, cell.page):
+            link = ""
         leads_to = page if page is not cell.page else None
         for name in names:
             # Among names, even "2001" and "Next" are names, if they are marked as the others are.
@@ -102,6 +105,11 @@ def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Col
                 mention = Mention(name, cell, column, link, leads_to, has_its_cell=not names[1:])
                 column.mentions.append(mention)
     return column
+
+
+def _only_filters(link: str, host: SitePage) -> bool:
+    """A facet names a thing, but its address is that of the list that it narrows."""
+    return "?" in link and bool(host.observation.headers and added_keys(host.key, page_key(link)))
 
 
 def _may_be_name(text: str) -> bool:

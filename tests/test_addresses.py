@@ -141,6 +141,15 @@ def test_a_view_with_something_to_say_is_read_for_every_thing(run, portal):
     assert sum("mode=two" in path for path in portal.log) == len(ROWS)
 
 
+def test_a_page_below_another_is_no_view_of_it(run, portal):
+    portal.pages["/courses/"] = page("Courses", f"<p>{link('This year', '/courses/now/')}</p>")
+    for n, start in enumerate((0, 10, 20)):
+        more = link("Next", f"/courses/now/page/{n + 2}") * (n < 2)
+        address = f"/courses/now/page/{n + 1}" if n else "/courses/now/"
+        portal.pages[address] = page("Courses", table(HEADERS[1:], ROWS[start : start + 10]) + more)
+    assert facts(run.graph(), S.credits) == CREDITS
+
+
 def test_a_tool_that_shuns_crawlers_is_no_source_and_its_tools_are_left(run, portal):
     entries = [f"{link(name, f'/courses/{slug(name)}')} Credits: 99" for name in COURSES]
     tools = bullets(link(f"{name} report", f"/tool/{name}") for name in CRAFTS)

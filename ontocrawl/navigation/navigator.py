@@ -126,7 +126,7 @@ class Navigator:
             self._idle_pages[page.url] = lead
         shown = self._links_of(lead, page, is_new=is_new)
         links = [link for link in shown if not is_idle or asks.may_lead_on(link, self._lists)]
-        if lead.key in self._trials.views:  # such as a history, which leads to old values
+        if self._trials.is_view(lead):  # such as a history, which leads to old values
             links = [link for link in links if not varies_a_view(page, link)]
         families = Families(page, list_key, scores.is_a_term, is_tool=asks.is_tool)
         self._follow_links(lead, page, scores, links, families)

@@ -10,6 +10,7 @@ from ontocrawl.navigation.lists import Lists
 from ontocrawl.navigation.verdicts import Sample, Verdict, added_by, verdict_on
 from ontocrawl.page.urls import folder_of
 
+_MIN_VIEWS = 3
 _MORE_TRIES = 0.05
 """The larger a family, the more of its pages may be empty while others are not."""
 
@@ -18,6 +19,8 @@ _MORE_TRIES = 0.05
 class _Family:
     held: dict[str, Lead] = field(default_factory=dict)
     sample: Lead | None = None
+    size: int = 0
+    """For views, how many pages have such a link."""
     misses: int = 0
     is_open: bool = False
     is_refuted: bool = False
@@ -40,8 +43,7 @@ class Trials:
         self._left: dict[str, Lead] = {}
         self._sampled: dict[str, _Family] = {}
         """By the address of each page that gave nothing."""
-        self.views: set[str] = set()
-        """The keys of all links that are views."""
+        self._views: dict[str, _Family] = {}
         self.with_values: set[str] = set()
         """The keys of views that are like one with values. Only their figures may differ."""
 
@@ -50,12 +52,18 @@ class Trials:
         for family in self._families.values():
             yield from family.held.values() if family.is_closed else ()
 
+    def is_view(self, lead: Lead) -> bool:
+        """A page below another is built around its address too, but only a view's link recurs."""
+        return lead.key in self._views and self._views[lead.key].size >= _MIN_VIEWS
+
     def offer(self, lead: Lead, probe: Probe | None) -> None:
         if not probe:
             self._offer(lead)
         elif lead.key not in self._probes:
             self._probes[lead.key] = probe
-            self.views.update([lead.key] * (probe.kind == "view"))
+            if probe.kind == "view":
+                self._views[lead.key] = self._families[probe.family]
+                self._views[lead.key].size += 1
             is_open = self._families[self._placed(lead, probe).family].is_open
             if self._lists.goes_on(probe.list_key) and not is_open:
                 self._after_pager[probe.list_key].append(lead)
@@ -106,6 +114,8 @@ class Trials:
         family.misses += 1
         family.is_refuted |= verdict == Verdict.REFUTED
         self._try_next(family)
+        if probe.kind == "view" and not family.is_refuted:
+            return is_first or not self.is_view(lead)
         return is_first and probe.kind == "row" and not family.is_refuted
 
     def _placed(self, lead: Lead, probe: Probe) -> Probe:

@@ -150,6 +150,12 @@ def test_a_page_below_another_is_no_view_of_it(run, portal):
     assert facts(run.graph(), S.credits) == CREDITS
 
 
+def test_dead_links_to_files_are_not_all_asked_for(run, portal):
+    portal.pages["/about"] = page("About", bullets(link(x, f"/f/{slug(x)}.pdf") for x, *_ in ROWS))
+    run.crawl()
+    assert 3 <= sum(path.endswith(".pdf") for path in portal.log) <= 5
+
+
 def test_a_tool_that_shuns_crawlers_is_no_source_and_its_tools_are_left(run, portal):
     entries = [f"{link(name, f'/courses/{slug(name)}')} Credits: 99" for name in COURSES]
     tools = bullets(link(f"{name} report", f"/tool/{name}") for name in CRAFTS)

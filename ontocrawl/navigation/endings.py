@@ -1,7 +1,7 @@
 """Addresses that end like a file's. Their type decides, which one of each kind is asked for."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from urllib.parse import urlsplit
 
 from ontocrawl.memo import remembered
@@ -28,6 +28,7 @@ class FileEndings:
         self._pages: set[_Kind] = set()
         self._on_trial: set[_Kind] = set()
         self._files: set[_Kind] = set()
+        self._failures: Counter[_Kind] = Counter()
 
     def may_be_page(self, url: str) -> bool:
         kind = _kind_of(url)
@@ -55,9 +56,12 @@ class FileEndings:
             if kind not in formats and (kind[0] in _SOURCES or len(found) >= MIN_NAMES):
                 self._on_trial.add(kind)
 
-    def close(self, url: str) -> None:
-        """It was no HTML."""
-        self._files.update(filter(None, [_kind_of(url)]))
+    def miss(self, url: str, problem: str) -> None:
+        """A file shows what its kind is at once; dead links do after a few."""
+        if kind := _kind_of(url):
+            self._failures[kind] += 1
+            if problem == NOT_HTML or self._failures[kind] >= MIN_NAMES:
+                self._files.add(kind)
 
 
 def _is_picture(page: Observation, span: int) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import urljoin
 
 from ontocrawl.navigation.directives import Directives
-from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.families import Families, varies_a_view
 from ontocrawl.navigation.folders import by_folder, top_folder
 from ontocrawl.navigation.frontier import Frontier, Lead
@@ -145,9 +144,8 @@ class Navigator:
     def miss(self, lead: Lead, problem: str) -> None:
         """A request gave no page, or one that was already read."""
         self._trials.report(lead, None, is_closed="login" in problem)
-        if problem == NOT_HTML:
-            self.scope.files.close(lead.url)
         if problem:
+            self.scope.files.miss(lead.url, problem)
             self.frontier.report(lead, productive=False)
 
     def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:

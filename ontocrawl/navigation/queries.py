@@ -17,7 +17,13 @@ _PAGE_KEYS = ("page", "paged", "offset", "start", "from", "skip", "cursor", "aft
 _PAGER = re.compile(r"\bpag(?:e|er|ing|inat\w+)\b")
 _EVENT_TARGET, _EVENT_ARGUMENT = "__EVENTTARGET", "__EVENTARGUMENT"
 _MAX_EVENT_LENGTH = 200
-_OF_ANY_API = frozenset(("api", "json", "ajax", "rest", "data", "rsc"))
+_OF_ANY_API = frozenset(("api", "json", "ajax", "rest", "data", "rsc", "tab"))
+_CODE_FILE = re.compile(r"\.(?:m?js|css)(?:\?(?:(?:v|ver|version|t)=)?[\w.-]*)?$")
+_CLOCK = re.compile(r"\d{10,}|0\.\d{6,}")
+"""A value that is there only to get past caches."""
+
+
+_Parameters = dict[str, str]
 
 
 class Press(Enum):
@@ -37,8 +43,9 @@ class ScriptRequests:
 
     def __init__(self, url: str) -> None:
         self._url, self._press = url, Press.NONE
-        self._paths = {url.partition("?")[0]}
-        self._words = _words_in(url)
+        self._read = {url.partition("?")[0]: [_parameters(url, b"")]}
+        """The parameters that each address has been read with."""
+        self._words, self._tab_words = _words_in(url), set[str]()
 
     @property
     def is_paging(self) -> bool:
@@ -47,6 +54,14 @@ class ScriptRequests:
     def expect(self, press: Press, caption: str = "") -> None:
         self._press = press
         self._words |= _words_in(caption) if press is Press.ROW else set()
+        self._tab_words = _words_in(caption) if press is Press.TAB else set()
+
+    def is_code(self, url: str) -> bool:
+        """For a script or a style sheet. One that is no plain file may be a call, as in JSONP."""
+        if self._press is Press.NONE:
+            return bool(_CODE_FILE.search(url)) or not is_order(url)
+        is_file = self._press is not Press.UNKNOWN and _CODE_FILE.search(url)
+        return not is_order(url) if is_file else self.is_read("GET", url, b"", {})
 
     def is_read(self, method: str, url: str, body: bytes, headers: Mapping[str, str]) -> bool:
         """For a request for data."""
@@ -58,7 +73,7 @@ class ScriptRequests:
             is_plain = method in ("GET", "HEAD") and not is_order(url)
         if not (is_plain and self._fits_the_press(method, url, body)):
             return False
-        self._paths.add(url.partition("?")[0])
+        self._read.setdefault(url.partition("?")[0], []).append(_parameters(url, body))
         self._words |= _words_in(url)
         if self.is_paging and asks_for_a_page(url, body):
             self._press = Press.NONE  # its new rows may ask for what they need
@@ -88,11 +103,22 @@ class ScriptRequests:
         return is_pager and not is_order(url) and (asks_for_a_page(url, b"") or self._is_known(url))
 
     def _fits_the_press(self, method: str, url: str, body: bytes) -> bool:
+        sent, earlier = _parameters(url, body), self._read.get(url.partition("?")[0], [])
         if self._press is Press.UNKNOWN:
-            return url.partition("?")[0] in self._paths and asks_for_a_page(url, body)
-        if method == "POST" or self._press in (Press.NONE, Press.MORE, Press.TAB):
+            return any(_only_turns_the_page(each, sent) for each in earlier)
+        if method == "POST" or self._press in (Press.NONE, Press.MORE):
             return True
+        if self._press is Press.TAB:
+            return self._is_tab_content(url, sent, earlier)
         return self._is_known(url) or (self._press is not Press.ROW and asks_for_a_page(url, body))
+
+    def _is_tab_content(self, url: str, sent: _Parameters, earlier: list[_Parameters]) -> bool:
+        """Whether it asks for what the tab is called, or for a known list with other values."""
+        operations = (sent[key] for key in (*_OPERATIONS, "do", "act") if key in sent)
+        if not all(self._is_known(each) or _names_a_query(each) for each in operations):
+            return False
+        is_same_query = any(sent and each.keys() == sent.keys() for each in earlier)
+        return is_same_query or self._is_known(" ".join(_words_in(url) - self._tab_words))
 
     def _is_known(self, url: str) -> bool:
         """Whether it has no word but those that the page has asked with, and words of reading."""
@@ -106,6 +132,24 @@ class ScriptRequests:
         folder = other.path.rpartition("/")[0] + "/"
         is_default = re.search(r"/(?:default|index)\.\w+$", other.path, re.IGNORECASE)
         return own.netloc == other.netloc and own.path in (other.path, is_default and folder)
+
+
+def _parameters(url: str, body: bytes) -> _Parameters:
+    posted = (pair for fields in _calls(body.decode(errors="replace")) for pair in fields.items())
+    asked = parse_qsl(urlsplit(url).query, keep_blank_values=True)
+    return {key: str(value) for key, value in (*asked, *posted)}
+
+
+def _only_turns_the_page(earlier: _Parameters, sent: _Parameters) -> bool:
+    """Whether it asks for a later part of the same list, and says nothing else that is new."""
+    changed = {key: value for key, value in sent.items() if earlier.get(key) != value}
+    places = {key for key in changed if not set(words_of(key).split()).isdisjoint(_PAGE_KEYS)}
+    is_later = any(changed[key] not in ("", "0", "1") or earlier.get(key) == "0" for key in places)
+    return is_later and all(
+        value.isdecimal() and key.lower() in reading_words("query_options")
+        for key, value in changed.items()
+        if key not in places and not (key in ("_", *earlier) and _CLOCK.fullmatch(value))
+    )
 
 
 def _words_in(address: str) -> set[str]:

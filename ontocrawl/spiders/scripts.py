@@ -125,7 +125,7 @@ class Scripts:
         self._trials.learn(signs, folder, has_paid=has_paid)
         if has_paid or _content(outcome.page) > _content(page):
             return outcome
-        return Outcome(page, html, is_scripted=bool(asked))
+        return Outcome(page, html, outcome.problem, is_scripted=bool(asked))
 
     async def _rendered(self, page: Page, html: str) -> Outcome:
         from ontocrawl.crawl.browser.browser import RenderError
@@ -165,7 +165,7 @@ class Scripts:
         if target := gate.destination and Resolver(url)(hide(gate.destination)):
             result.observation.links.append(Link(target, "", "refresh"))
         has_failed = gate.had_trouble and not target and is_shell(result)
-        problem = "its scripts failed and left it empty" * has_failed
+        problem = "its scripts failed and left it empty" if has_failed else gate.refusal
         return Outcome(result, rendered, problem), gate.data_urls
 
     async def _close(self) -> None:

@@ -14,9 +14,9 @@ from playwright.async_api import Request as BrowserRequest
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from ontocrawl.crawl.browser.json_paging import Exchange
+from ontocrawl.crawl.browser.json_paging import Exchange, source_of
 from ontocrawl.crawl.browser.resources import CODE, DATA, Resources
-from ontocrawl.navigation.queries import Press, ScriptRequests
+from ontocrawl.navigation.queries import Press, ScriptRequests, asks_for_a_page
 
 MAX_REQUESTS = 1000
 MAX_JSON_BYTES = 32 * 2**20
@@ -51,6 +51,8 @@ class Gate:
         self.exchanges: list[Exchange] = []
         """The requests that were answered with JSON."""
         self.is_still_growing = False
+        self.refusal = ""
+        """Set if the portal would not give a further part of a list."""
         self.withheld: list[tuple[str, str, str]] = []
         """The address and the method of each request that might act, and the reason."""
 
@@ -145,6 +147,8 @@ class Gate:
             self.problem = f"HTTP {response.status} for a script or its data"
         if asked.resource_type in DATA and response.status == 200:
             self._keep_json(asked, response.body)
+        elif response.status >= 400 and response.status != 404 and self._continues_a_list(asked):
+            self.refusal = f"HTTP {response.status} for further rows of its list"
         headers = {
             # Only cookies may take several lines: for another header the browser waits for ever.
             name.decode("latin-1").lower(): joined.decode("latin-1")
@@ -162,10 +166,19 @@ class Gate:
             body, text = (x.decode(errors="replace") for x in (_body(asked), answer))
             self.exchanges.append(Exchange(asked.url, asked.method, asked.headers, body, text))
 
+    def _continues_a_list(self, asked: BrowserRequest) -> bool:
+        if asked.resource_type not in DATA:
+            return False
+        lists = {source_of(each.url) for each in self.exchanges if each.lists}
+        is_page = self._was_pressed and asks_for_a_page(asked.url, _body(asked))
+        return is_page or source_of(asked.url) in lists
+
     def _is_needed(self, asked: BrowserRequest) -> bool:
         """Pictures, fonts and beacons add nothing to the text."""
+        if asked.resource_type in CODE and asked.method == "GET":
+            return self._admits(asked, is_read=self._judge.is_code(asked.url))
         if asked.resource_type not in DATA:
-            return asked.resource_type in CODE and asked.method == "GET"
+            return False
         is_read = self._judge.is_read(asked.method, asked.url, _body(asked), asked.headers)
         return self._admits(asked, is_read=is_read)
 
@@ -179,7 +192,7 @@ class Gate:
     def _admits(self, asked: BrowserRequest, *, is_read: bool) -> bool:
         if is_read or self._is_trusted(asked.url):
             return True
-        if self._is_own(asked):
+        if self._is_own(asked) or (self._was_pressed and asked.method == "GET"):
             self.withheld.append((asked.url, asked.method, NO_QUERY))
         return False
 

@@ -15,6 +15,8 @@ _MAX_DEPTH = 6
 _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(\d{1,18})")
 _NEXT = re.compile(r"(?:^|[._@])next(?:_?(?:page)?_?(?:url|link)|\.href)?$", re.IGNORECASE)
 _TOTAL = re.compile(r"total|count|found", re.IGNORECASE)
+_MORE = re.compile(r"(?:^|\.)(?:has_?)?(?:more|next)(?:_?[a-z]+)?$", re.IGNORECASE)
+_LAST = re.compile(r"(?:^|\.)(?:is_?)?last(?:_?page)?$", re.IGNORECASE)
 _POSITION = re.compile(
     r"[?&\n\"]_?(page(?:_?(?:no|number|index))?|offset|start|skip|from)[=\": ]{1,4}(\d{1,9})",
     re.IGNORECASE,
@@ -40,6 +42,21 @@ class Exchange:
         """Each list of objects in the answer, by the keys above it."""
         return dict(_lists(self.data, ""))
 
+    @cached_property
+    def stated(self) -> Record:
+        """What the answer says beside its lists."""
+        return dict(_values(self.data, "")) if isinstance(self.data, dict) else {}
+
+    @property
+    def promises(self) -> set[str]:
+        """The keys by which it says that more follows."""
+        return {
+            key
+            for key, value in self.stated.items()
+            if (_MORE.search(key) and (value == "True" or "?" in value))
+            or (_LAST.search(key) and value == "False")
+        }
+
 
 @dataclass
 class Feed:
@@ -53,14 +70,31 @@ class Feed:
         found = (record for each in self.exchanges for record in each.lists[self.place])
         return list({tuple(record.items()): record for record in found}.values())
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether the last answer no longer promises more, or its total has been reached."""
+        last = self.exchanges[-1]
+        if promises := self.exchanges[0].promises:
+            return not promises <= last.promises
+        count = sum(len(each.lists[self.place]) for each in self.exchanges)
+        totals = (value for key, value in last.stated.items() if _TOTAL.search(key))
+        return bool(self.exchanges[1:]) and str(count) in totals
+
+    def ends_with(self, answer: Exchange | None, *, is_missing: bool) -> bool:
+        """Whether an answer without new rows shows the end, or else a missing page does."""
+        if answer:
+            is_empty = not answer.lists.get(self.place) and _has_list(answer.data, self.place)
+            return not answer.promises and (is_empty or self.place in answer.lists)
+        first, last = (len(self.exchanges[n].lists[self.place]) for n in (0, -1))
+        return is_missing and last < first and not self.exchanges[-1].promises
+
     def following(self) -> Exchange | None:
         """The request for the rows after those of the last answer, if that can be told."""
         last = self.exchanges[-1]
-        stated = dict(_values(last.data, "")) if isinstance(last.data, dict) else {}
-        for key, value in stated.items():
+        for key, value in last.stated.items():
             if _NEXT.search(key) and "?" in value and last.method == "GET":
                 return Exchange(urljoin(last.url, value), "GET", last.headers, "")
-        text = self._extrapolated() if self.exchanges[1:] else self._guessed(stated)
+        text = self._extrapolated() if self.exchanges[1:] else self._guessed(last.stated)
         url, _, body = text.partition("\n")
         return Exchange(url, last.method, last.headers, body) if text else None
 
@@ -83,15 +117,38 @@ class Feed:
         steps = {2 * n + 1: b - a for n, (a, b) in enumerate(pairs) if a != b and b < _CLOCK}
         if not steps or set(steps.values()) - {1, len(self.exchanges[-2].lists[self.place])}:
             return ""
+        if any(x > 1 and self._may_be_cursor(second[n], x) for n, x in steps.items()):
+            return ""
         return "".join(str(int(x) + steps[n]) if n in steps else x for n, x in enumerate(second))
+
+    def _may_be_cursor(self, number: str, step: int) -> bool:
+        """Whether it was a value of the row before, and the last row's is not a step further."""
+        before, last = (each.lists[self.place][-1] for each in self.exchanges[-2:])
+        following = str(int(number) + step)
+        return any(x == number and last.get(key) != following for key, x in before.items())
+
+
+def source_of(url: str) -> str:
+    """What the addresses of one list's pages have in common."""
+    return _NUMBER.sub("0", urlsplit(url).path)
 
 
 def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:
     feeds: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for each in {(each.url, each.body): each for each in exchanges}.values():
         for place in each.lists:
-            feeds[_NUMBER.sub("0", urlsplit(each.url).path), place].append(each)
+            feeds[source_of(each.url), place].append(each)
     return [Feed(place, found) for (_, place), found in feeds.items()]
+
+
+def _has_list(data: object, place: str) -> bool:
+    """Unlike an error message, an empty page has the list, or null in its place."""
+    for key in place.split("/")[1:]:
+        data = {"0": data[0]} if isinstance(data, list) and data else data
+        if not isinstance(data, dict) or key not in data:
+            return False
+        data = data[key]
+    return not data
 
 
 def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:

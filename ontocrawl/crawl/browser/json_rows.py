@@ -109,6 +109,10 @@ class RowTemplate:
     def fits(self, record: Record) -> bool:
         return all(record.get(key) == value for key, value in self.premises.items())
 
+    def shown(self, record: Record) -> tuple[str, ...]:
+        """What its row would show. Other values, such as the time of asking, may change."""
+        return tuple(way.of(record) for way in self.ways if way)
+
     def add(self, record: Record) -> None:
         row = deepcopy(self.last)
         for (element, name), way in zip(_slots(row), self.ways, strict=True):

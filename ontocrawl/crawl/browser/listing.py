@@ -1,8 +1,11 @@
 """Walk through a list in the browser: scroll it, press its pager, or ask for its JSON directly."""
 
+from copy import deepcopy
+from typing import NamedTuple
+
 from lxml import etree
 
-from ontocrawl.crawl.browser.json_paging import Feed, Record, feeds_in
+from ontocrawl.crawl.browser.json_paging import Feed, feeds_in
 from ontocrawl.crawl.browser.json_rows import RowTemplate, shown_records
 from ontocrawl.crawl.browser.pressing import ways_on
 from ontocrawl.crawl.browser.snapshots import (
@@ -10,6 +13,7 @@ from ontocrawl.crawl.browser.snapshots import (
     merge,
     shows_another_subject,
     shows_more_rows,
+    texts_in,
 )
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.queries import Press
@@ -21,19 +25,34 @@ _ROOM = 0.6
 """The share of the limit on tags that a list may fill, since links count for more."""
 
 
+class _Attempt(NamedTuple):
+    """Direct paging that could not show the end. It counts unless the pager gets further."""
+
+    whole: Element
+    refusal: str
+    was_promised_more: bool
+
+
 class Listing:
     """From the state that the view is in."""
 
     def __init__(self, view: View, first: Element, max_tags: int) -> None:
         self._view, self.whole, self._max_tags = view, first, max_tags
         self._number, self._direct_tries = 1, 0
+        self._attempt: _Attempt | None = None
 
     async def read_to_the_end(self) -> Element:
         while self._has_room(0) and await self.advance():
             if await self._read_directly(has_grown=True):
                 return self.whole
         await self._read_directly(has_grown=False)
-        return self.whole
+        attempt, gate = self._attempt, self._view.gate
+        if not attempt or _size(self.whole) > _size(attempt.whole):
+            return self.whole
+        gate.refusal = gate.refusal or attempt.refusal
+        is_further = _size(attempt.whole) > _size(self.whole)
+        gate.is_still_growing |= not gate.refusal and (is_further or attempt.was_promised_more)
+        return attempt.whole
 
     async def advance(self) -> bool:
         """Bring further rows into view, and into `whole`. False at the end."""
@@ -87,33 +106,49 @@ class Listing:
             return False
         if not (has_grown or shown.fills(self.whole)) or not (template := shown.template()):
             return False
-        records = await self._further_records(shown.feed, template)
-        for record in records:
-            template.add(record)
-        return bool(records)
+        gate, feed = self._view.gate, shown.feed
+        if feed.is_complete or not feed.following():
+            return False
+        refusal, gate.refusal = gate.refusal, ""
+        before = deepcopy(self.whole)
+        is_over = await self._add_further_rows(feed, template)
+        has_added = _size(self.whole) > _size(before)
+        if not (is_over and has_added):
+            self._attempt = _Attempt(self.whole, gate.refusal, bool(feed.exchanges[-1].promises))
+            self.whole = before
+            self._direct_tries = _MAX_DIRECT_TRIES
+        gate.refusal = refusal
+        return is_over and has_added
 
-    async def _further_records(self, feed: Feed, template: RowTemplate) -> list[Record]:
-        """None of them, if one turns out not to fit."""
-        view, row_tags = self._view, len(list(template.last.iter()))
-        size = len(feed.exchanges[0].lists[feed.place])
+    async def _add_further_rows(self, feed: Feed, template: RowTemplate) -> bool:
+        """True if the list's end was shown, or a limit was reached."""
+        view = self._view
         known = {tuple(record.items()) for record in feed.records}
-        records: list[Record] = []
-        while len(feed.exchanges[-1].lists[feed.place]) >= size and (asked := feed.following()):
-            if not (self._has_room(len(records) * row_tags) and view.may_go_on()):
-                break
+        shown = set(map(template.shown, feed.records))
+        while not feed.is_complete:
+            if not (asked := feed.following()):
+                return False
+            if not (self._has_room(1) and view.may_go_on()):
+                return True
             answer = await view.send(asked)
             found = answer.lists.get(feed.place, []) if answer else []
-            if not answer or not (new := [x for x in found if tuple(x.items()) not in known]):
-                break
+            if not answer or shown.issuperset(map(template.shown, found)):
+                return feed.ends_with(answer, is_missing=not view.gate.refusal)
+            new = [record for record in found if tuple(record.items()) not in known]
             if not all(map(template.fits, new)):
-                self._direct_tries = _MAX_DIRECT_TRIES
-                return []
+                return False
+            for record in new:
+                template.add(record)
             known.update(tuple(record.items()) for record in new)
-            records += new
+            shown.update(map(template.shown, new))
             feed.exchanges.append(answer)
-        return records
+        return True
 
     def _has_room(self, coming: int) -> bool:
         is_full = sum(1 for _ in self.whole.iter()) + coming > _ROOM * self._max_tags
         self._view.gate.is_still_growing |= is_full and bool(coming or self._number > 1)
         return not is_full
+
+
+def _size(root: Element) -> int:
+    return sum(1 for _ in texts_in(root))

@@ -14,6 +14,7 @@ from ontocrawl.crawl.browser.snapshots import heading_words, new_part, texts_in
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.orders import says_order
 from ontocrawl.page.tree import Element
+from ontocrawl.text.text import tidy
 
 SAMPLES = 3
 """So many rows must agree on how their addresses are built, or show that they open nothing."""
@@ -33,6 +34,8 @@ class Rows:
         self._addresses: dict[str, str] = {}
         self._panels: dict[str, Element] = {}
         self._in_vain = 0
+        self._is_owed = False
+        """Whether a click since the page was loaded has shown nothing yet, and still might."""
 
     async def open(self, start_over: Callable[[], Awaitable[Listing]]) -> None:
         """Click as few as it takes. `start_over` brings the view back to the list's beginning."""
@@ -60,19 +63,21 @@ class Rows:
 
     async def _pass_through(self, listing: Listing) -> bool:
         """Until the list ends, or a click takes it out of view. False if no row was left to try."""
-        view, before = self._view, len(self._waiting)
+        view, before, self._is_owed = self._view, len(self._waiting), False
         while self._waiting:
             shown = [key for key in await view.rows() if key in self._names]
             if waiting := [key for key in shown if key in self._waiting]:
                 if view.is_overdue():
                     return False
                 # Rows from both ends differ in more than the first few do.
-                await self._click(waiting[-(len(self._waiting) % 2)])
+                if not await self._click(waiting[-(len(self._waiting) % 2)]):
+                    break
             elif not (shown or before == len(self._waiting)) or not await listing.advance():
                 break
         return len(self._waiting) < before
 
-    async def _click(self, key: str) -> None:
+    async def _click(self, key: str) -> bool:
+        """False if what it showed may be an earlier row's, so that it needs a fresh page."""
         view = self._view
         self._waiting.remove(key)
         before = await view.snapshot()
@@ -81,12 +86,27 @@ class Rows:
             self._addresses[key] = url
             self._infer_addresses()
         elif (panel := new_part(before, await view.snapshot())) is not None and _tells(panel):
-            self._panels[key] = _as_content(panel)
+            owner = self._named_by(panel, key)
+            if self._is_owed and owner != key:
+                self._waiting.add(key)
+                return False
+            if owner in (key, None):
+                self._panels[key] = _as_content(panel)
+            else:
+                self._is_owed = True
             await view.close_dialog()
         else:
+            self._is_owed = True
             self._in_vain += 1
             if self._in_vain >= SAMPLES and not (self._addresses or self._panels):
                 self._waiting.clear()
+        return True
+
+    def _named_by(self, panel: Element, clicked: str) -> str | None:
+        """The row whose name a panel starts with, if any."""
+        first = next(texts_in(panel)).value
+        keys = (clicked, *self._names)
+        return next((key for key in keys if tidy(self._names[key].text or "") == first), None)
 
     def _infer_addresses(self) -> None:
         urls, records = list(self._addresses.values()), [self._records[x] for x in self._addresses]

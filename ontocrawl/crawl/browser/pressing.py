@@ -10,7 +10,6 @@ from ontocrawl.page.pagination import NOT_PAGING
 from ontocrawl.text.paging import direction, paging_words
 from ontocrawl.text.text import plain
 
-MAX_TABS = 12
 _STEM = 5
 _ONWARD = re.compile(r"\bnext\b|\b(?:chevron|arrow|angle|caret) (?:right|forward)\b")
 _TO_THE_END = re.compile(r"\b(?:last|double|end)\b")
@@ -31,6 +30,8 @@ class Control(NamedTuple):
     """For a number or a sign, the number that stands before it."""
     is_button: bool
     is_tab: bool
+    is_declared_tab: bool
+    """Whether it says so itself. A bar of tabs may hold buttons that act, too."""
     is_selected: bool
     is_in_menu: bool
     submits: bool
@@ -57,7 +58,12 @@ def closed_tabs(controls: Sequence[Control]) -> list[str]:
     """Their captions."""
     tabs = [each for each in controls if each.is_tab and each.text and not each.submits]
     closed = (x.text for x in tabs if not (x.is_selected or says_order("", x.text)))
-    return list(dict.fromkeys(closed))[:MAX_TABS] if tabs[1:] else []
+    return list(dict.fromkeys(closed)) if tabs[1:] else []
+
+
+def subject_of(tab: Control) -> str:
+    """The words that it may ask for data by. What only looks like a tab must name things."""
+    return " ".join(x for x in tab.text.split() if tab.is_declared_tab or x.lower().endswith("s"))
 
 
 def _says_next(control: Control) -> bool:

@@ -60,11 +60,29 @@ def shows_more_rows(whole: Element, snapshot: Element) -> bool:
 def shows_another_subject(whole: Element, snapshot: Element) -> bool:
     """Whether the main heading has changed, as when "Next" leads to the next record."""
     first, second = _main_heading(whole), _main_heading(snapshot)
-    if first == second or not (first and second):
+    if first == second or not (first and second) or _continues_table(whole, snapshot):
         return False
     return (
         paging_words("unit").isdisjoint(plain(second).split()) and not _DIGITS.findall(second)[1:]
     )
+
+
+def _continues_table(whole: Element, snapshot: Element) -> bool:
+    """Whether only a table's rows have changed, and a heading that tells which are shown."""
+    columns = [
+        [text.value for text in texts_in(root) if {"thead", "th"} & set(text.path)]
+        for root in (whole, snapshot)
+    ]
+    is_headed = any(len(row.findall("th")) > 1 for row in snapshot.iter("tr"))
+    if not is_headed or columns[0] != columns[1]:
+        return False
+    title, texts = _main_heading(snapshot), list(texts_in(snapshot))
+    known = {_DIGITS.sub("", text.value) for text in texts_in(whole)}
+    around = (x.value for x in texts if "table" not in x.path and x.value not in title)
+    cells = (text.value for text in texts if "table" in text.path)
+    words = set(plain(" ".join((_main_heading(whole), *cells))).split())
+    is_related = not words.isdisjoint(plain(title).split())
+    return is_related and all(_DIGITS.sub("", value) in known for value in around)
 
 
 class _Contents(dict[Element, tuple[str, ...]]):

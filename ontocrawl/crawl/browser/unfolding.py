@@ -16,6 +16,8 @@ from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.queries import Press
 from ontocrawl.page.tree import Element
 
+MAX_TABS = 60
+
 
 async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
     """Returns the page's HTML at its fullest. The page has been sent to its address."""
@@ -26,7 +28,9 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
     controls = await view.controls()
     whole = await _read(view, "", max_tags)
     unnamed = [each.text for each in controls if each.is_tab and each.is_selected][:1]
-    for caption in closed_tabs(controls):
+    captions = closed_tabs(controls)
+    gate.is_still_growing |= len(captions) > MAX_TABS
+    for caption in captions[:MAX_TABS]:
         if not view.may_go_on():
             break
         tab = await _read(view, caption, max_tags)

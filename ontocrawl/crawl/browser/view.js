@@ -90,8 +90,9 @@
     return "";
   };
   // Without a role, a tab is one of a bar of nothing but buttons, whose class says so.
+  const TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab]";
   const isTab = (control) =>
-    control.matches("[role=tab], [data-toggle=tab], [data-bs-toggle=tab]") ||
+    control.matches(TABS) ||
     ancestors(control).slice(1, 3).some((bar) =>
       /(^|[\s_-])tab(s|list|bar|links?)?(\s|$)/i.test(`${markupOf(bar)} ${markupOf(control)}`)
       && textsIn(bar).length > 1
@@ -119,6 +120,7 @@
       before: /^\W*\d*\W*$/.test(caption(each)) ? textBefore(each) : "",
       is_button: each.matches(BUTTONS),
       is_tab: isTab(each),
+      is_declared_tab: each.matches(TABS),
       is_selected: ancestors(each).slice(0, 2).some(isMarked),
       is_in_menu: !!within(each, MENUS),
       submits: !!each.form && each.type === "submit",

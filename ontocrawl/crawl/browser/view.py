@@ -13,7 +13,7 @@ from playwright.async_api import Page
 from ontocrawl.crawl.browser.gate import Gate
 from ontocrawl.crawl.browser.grids import make_plain_tables
 from ontocrawl.crawl.browser.json_paging import Exchange
-from ontocrawl.crawl.browser.pressing import Control
+from ontocrawl.crawl.browser.pressing import Control, subject_of
 from ontocrawl.navigation.queries import Press
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_html, parse_page
@@ -34,7 +34,7 @@ class View:
     def __init__(self, page: Page, gate: Gate) -> None:
         self._page, self.gate = page, gate
         self._deadline, self._moves = time.monotonic() + MAX_SECONDS, 0
-        self._has_pressed_row = False
+        self._may_act_late = False
         self.is_as_loaded = True
         """False once its list has been moved in."""
 
@@ -85,16 +85,17 @@ class View:
 
     async def scroll(self) -> bool:
         """False at the page's end."""
-        if self._has_pressed_row:  # what that has put off must not pass for the page's own doing
+        if self._may_act_late:  # what a press has put off must not pass for the page's own doing
             await self.wait_for_timers()
-        self._has_pressed_row = False
+        self._may_act_late = False
         self.gate.expect(Press.NONE)
         has_moved = bool(await self._call("scroll"))
         self.is_as_loaded &= not has_moved
         return has_moved
 
     async def press(self, control: Control, press: Press) -> None:
-        self.gate.expect(press)
+        self.gate.expect(press, subject_of(control))
+        self._may_act_late |= press is Press.TAB
         self.is_as_loaded &= press is Press.TAB
         with suppress(PlaywrightError):  # it may post the page back at once
             await self._page.evaluate("(n) => __view.press(n)", control.place)
@@ -106,9 +107,14 @@ class View:
     async def press_row(self, row: str, words: str) -> str:
         """The address that it opens, if any. It may ask for data by these words."""
         self.gate.expect(Press.ROW, words)
-        self.is_as_loaded, self._has_pressed_row = False, True
+        self.is_as_loaded, self._may_act_late = False, True
         await self._call("pressRow", row)
         await self._settle()
+        if not await self._opened() and await self.wait_for_timers():
+            await self._settle()
+        return await self._opened()
+
+    async def _opened(self) -> str:
         return str(await self._call("opened") or self.gate.destination)
 
     async def close_dialog(self) -> None:

@@ -7,7 +7,7 @@ from ontocrawl.memo import remembered
 from ontocrawl.text.text import fold
 
 if TYPE_CHECKING:
-    from simplemma.strategies import LemmatizationStrategy
+    from simplemma.strategies import DictionaryFactory, LemmatizationStrategy
 
 
 @remembered
@@ -26,20 +26,27 @@ def is_common_word(word: str, code: str) -> bool:
     return bool(found and found.islower())
 
 
-# Its packed dictionaries load several times faster than the others.
+@cache
+def _packed_dictionaries() -> "DictionaryFactory":
+    """These load several times faster than the others. By default only eight stay loaded, and a
+    site in more languages would load them again and again."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
+    return StreamDictionaryFactory(cache_max_size=len(_languages()))
+
+
 @cache
 def _lemmatiser() -> "LemmatizationStrategy":
     from simplemma.strategies import DefaultStrategy
 
-    return DefaultStrategy(low_memory=True)
+    return DefaultStrategy(dictionary_factory=_packed_dictionaries())
 
 
 @cache
 def _dictionary() -> "LemmatizationStrategy":
     from simplemma.strategies import DictionaryLookupStrategy
-    from simplemma.strategies.dictionaries import LOW_MEMORY_DICTIONARY_FACTORY
 
-    return DictionaryLookupStrategy(LOW_MEMORY_DICTIONARY_FACTORY)
+    return DictionaryLookupStrategy(_packed_dictionaries())
 
 
 @cache

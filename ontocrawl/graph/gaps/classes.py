@@ -21,7 +21,7 @@ MAX_EXPECTED = 30
 _MAX_NAMED, _MAX_TABLES = 12, 5
 _MIN_CHANCE, _MIN_NEW, _LARGE = 0.02, 3, 20
 _LOOKS_LIKE_NAMES, _MAY_BE_NAMES = 0.3, 0.07
-_SHARE_AT_STAKE, _DOUBTFUL = 0.4, 0.85
+_SHARE_AT_STAKE, _DOUBTFUL, _FEW = 0.4, 0.85, 0.25
 
 
 class ClassGaps:
@@ -90,10 +90,11 @@ class ClassGaps:
             yield Gap("table", text, self._commands.stored("teach", key, "--class", cls), [], key)
 
     def _empty_subclasses(self) -> Iterator[Gap]:
-        """Things that have only a broad class, while narrower ones have none."""
+        """Things that have only a broad class, while narrower ones have none or few."""
         for cls, count in Counter(self._classes.values()).most_common():
             below = [x for x in self._crop.placeable if cls in self._crop.lineage(x)[1:]]
-            lacking = [local_name(each) for each in below if not self._counts[each]]
+            are_few = self._counts[cls] - count <= _FEW * count
+            lacking = [local_name(each) for each in below if are_few or not self._counts[each]]
             if lacking and count >= _MIN_NEW and len(below) <= MAX_EXPECTED:
                 own = Counter(x.table for x, its in self._classes.items() if its == cls)
                 table = own.most_common(1)[0][0]

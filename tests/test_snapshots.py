@@ -45,6 +45,19 @@ def test_the_next_record_is_no_further_page(heading, expected):
     assert shows_another_subject(first, second) is expected
 
 
+@pytest.mark.parametrize(
+    ("heading", "text", "expected"),
+    [("Bells: Elm to Fir", "Cast here", False), ("Bells of Ghent", "Cast in Ghent", True)],
+)
+def test_a_heading_may_tell_which_rows_a_table_shows(heading, text, expected):
+    def table(heading, text, *names):
+        rows = "".join(f"<tr><td>{name}<td>3" for name in names)
+        return parse_html(f"<h1>{heading}</h1><p>{text}</p><table><tr><th>Name<th>Tons{rows}")
+
+    first = table("Bells: Ash to Box", "Cast here", "Ash", "Box")
+    assert shows_another_subject(first, table(heading, text, "Elm", "Fir")) is expected
+
+
 def test_a_grid_with_a_pinned_column_becomes_a_table():
     def part(column, *texts):
         return "".join(
@@ -78,6 +91,32 @@ def test_the_request_for_further_rows(urls, more, expected):
     assert (following and following.url.removeprefix(SITE)) == expected
 
 
+@pytest.mark.parametrize(("last_id", "expected"), [(4, f"{SITE}/a?after=4"), (9, None)])
+def test_a_cursor_is_not_taken_for_an_offset(last_id, expected):
+    feed = feed_of(["/a?after=0"], [{"id": 1}, {"id": 2}])
+    feed.exchanges += feed_of(["/a?after=2"], [{"id": 3}, {"id": last_id}]).exchanges
+    following = feed.following()
+    assert (following and following.url) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "expected"),
+    [
+        ({"hasMore": True}, {"hasMore": False}, True),
+        ({"hasMore": True}, {"hasMore": True}, False),
+        ({"last": False}, {"last": True}, True),
+        ({"next": "/a?page=2"}, {"next": None}, True),
+        ({"total": 3}, {"total": 3}, True),
+        ({"total": 9}, {"total": 9}, False),
+        ({}, {}, False),
+    ],
+)
+def test_a_short_page_ends_a_list_only_if_it_says_so(first, last, expected):
+    feed = feed_of(["/a?page=1"], [{"name": "A"}, {"name": "B"}], **first)
+    feed.exchanges += feed_of(["/a?page=2"], [{"name": "C"}], **last).exchanges
+    assert feed.is_complete is expected
+
+
 def test_a_text_that_the_first_rows_share_is_not_given_to_others():
     rows = [{"name": name, "open": True} for name in ("Ash", "Elm")]
     root = parse_html(bullets(f"<b>{row['name']}</b> enrolling" for row in rows))
@@ -106,6 +145,41 @@ def test_what_may_be_asked_for_after_a_press(press, path, body, expected):
     judge = ScriptRequests(f"{SITE}/courses/")
     judge.expect(press)
     assert judge.is_read("POST" if body else "GET", SITE + path, body.encode(), {}) is expected
+
+
+@pytest.mark.parametrize(
+    ("press", "path", "expected"),
+    [
+        (Press.TAB, "/api/courses?page=1&term=autumn", True),
+        (Press.TAB, "/api/courses/7/reviews", True),
+        (Press.TAB, "/api/courses/7/review", False),
+        (Press.TAB, "/api/courses/7?do=like", False),
+        (Press.UNKNOWN, "/api/courses?page=2&term=spring&limit=20", True),
+        (Press.UNKNOWN, "/api/courses?page=1&term=spring", False),
+        (Press.UNKNOWN, "/api/courses?page=2&term=spring&action=markAllRead", False),
+    ],
+)
+def test_a_tab_or_an_unknown_button_needs_evidence_of_a_read(press, path, expected):
+    judge = ScriptRequests(f"{SITE}/courses/")
+    assert judge.is_read("GET", f"{SITE}/api/courses?page=1&term=spring", b"", {})
+    judge.expect(press, "Reviews")
+    assert judge.is_read("GET", SITE + path, b"", {}) is expected
+
+
+@pytest.mark.parametrize(
+    ("press", "path", "expected"),
+    [
+        (Press.NONE, "/bundle?modules=grid", True),
+        (Press.TAB, "/assets/panel-4f2a.js?v=3", True),
+        (Press.TAB, "/like.js?course=7&callback=done", False),
+        (Press.UNKNOWN, "/cart/add?all=1&callback=done", False),
+        (Press.UNKNOWN, "/vote.js", False),
+    ],
+)
+def test_a_script_after_a_press_may_be_a_call(press, path, expected):
+    judge = ScriptRequests(f"{SITE}/courses/")
+    judge.expect(press)
+    assert judge.is_code(SITE + path) is expected
 
 
 @pytest.mark.parametrize(

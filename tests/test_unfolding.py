@@ -5,6 +5,7 @@ from itertools import product
 from urllib.parse import parse_qsl
 
 from mockportal import COURSES, Reply, S, facts, link, page, slug
+from rdflib import Graph
 
 _ADJECTIVES = "Coastal", "Ancient", "Modern", "Applied", "Polar", "Rural"
 _SUBJECTS = (
@@ -102,6 +103,16 @@ def test_fetched_rows_are_paged_directly_and_give_the_values_that_are_not_shown(
     assert [path[-1] for path in portal.log if "/api/courses" in path] == list("12345")
 
 
+def test_a_short_page_is_passed_and_a_refusal_is_told(run, portal):
+    rows = courses(0, 15)
+    serve(portal, {"cards": scripted(CARDS)})
+    for n, part in enumerate((rows[:4], rows[4:8], rows[8:11], rows[11:]), 1):
+        portal.pages[f"/api/courses?page={n}"] = data({"items": part, "more": True})
+    portal.pages["/api/courses?page=5"] = Reply("{}", status=403)
+    assert "HTTP 403 for further rows" in run.crawl().output
+    assert facts(Graph().parse(run.folder / "out.nt"), S.credits) == credits_of(rows)
+
+
 APP = """(onhashchange = onpopstate = async () => {
     const id = (location.hash || location.pathname).match(/\\d+/)?.[0];
     await get("/api/settings");
@@ -158,6 +169,21 @@ def test_what_a_row_shows_in_a_dialog_belongs_to_it(run, portal):
     rows = courses(0, 4)
     serve(portal, {"courses": scripted(DIALOGS, [x | {"credits": 0} for x in rows])})
     portal.pages |= {f"/api/courses/{each['id']}": data(each) for each in rows}
+    assert facts(run.graph(), S.credits) == credits_of(rows)
+
+
+LATE_DIALOG = """box.innerHTML = `<table><tr><th>Course</th></tr>
+    ${rows.map((x) => `<tr style="cursor: pointer"><td>${x.name}</td></tr>`).join("")}</table>`;
+const dialog = document.body.appendChild(document.createElement("dialog"));
+box.onclick = ({ target }) => {
+    const { credits } = rows[target.closest("tr").rowIndex - 1];
+    dialog.showModal();
+    setTimeout(() => (dialog.innerHTML = `<dl><dt>Credits</dt><dd>${credits}</dd></dl>`), 600);
+}"""
+
+
+def test_a_dialog_that_is_filled_late_is_not_given_to_the_next_row(run, portal):
+    serve(portal, {"courses": scripted(LATE_DIALOG, rows := courses(0, 4))})
     assert facts(run.graph(), S.credits) == credits_of(rows)
 
 

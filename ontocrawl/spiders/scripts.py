@@ -158,6 +158,8 @@ class Scripts:
             return Outcome(page, html, TOO_DENSE), gate.data_urls
         self._tally.pages += 1
         self._tally.unfinished += gate.is_still_growing
+        if gate.refusal:
+            self._tally.miss(f"the portal answered {gate.refusal}")
         self.shells.learn(url, html, gate.data_urls)
         for address, method, reason in gate.withheld:
             self._withheld.add(hide(address), method, reason)

@@ -100,7 +100,7 @@ def test_fetched_rows_are_paged_directly_and_give_the_values_that_are_not_shown(
     for n in range(5):
         portal.pages[f"/api/courses?page={n + 1}"] = data({"items": rows[4 * n : 4 * n + 4]})
     assert facts(run.graph(), S.credits) == credits_of(rows, courses(30, 8))
-    assert [path[-1] for path in portal.log if "/api/courses" in path] == list("12345")
+    assert [path[-1] for path in portal.log if "/api/courses" in path] == list("123456")
 
 
 def test_a_short_page_is_passed_and_a_refusal_is_told(run, portal):

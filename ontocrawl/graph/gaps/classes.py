@@ -93,8 +93,9 @@ class ClassGaps:
         """Things that have only a broad class, while narrower ones have none or few."""
         for cls, count in Counter(self._classes.values()).most_common():
             below = [x for x in self._crop.placeable if cls in self._crop.lineage(x)[1:]]
-            are_few = self._counts[cls] - count <= _FEW * count
-            lacking = [local_name(each) for each in below if are_few or not self._counts[each]]
+            # Of several narrower classes, some are rightly small.
+            most = 0 if below[1:] else _FEW * count
+            lacking = [local_name(each) for each in below if self._counts[each] <= most]
             if lacking and count >= _MIN_NEW and len(below) <= MAX_EXPECTED:
                 own = Counter(x.table for x, its in self._classes.items() if its == cls)
                 table = own.most_common(1)[0][0]

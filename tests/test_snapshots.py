@@ -8,6 +8,7 @@ from mockportal import COURSES, Reply, S, bullets, labels, link, page, slug
 from ontocrawl.crawl.browser.grids import make_plain_tables
 from ontocrawl.crawl.browser.json_paging import Exchange, feeds_in
 from ontocrawl.crawl.browser.json_rows import shown_records
+from ontocrawl.crawl.browser.pressing import Control, subject_of
 from ontocrawl.crawl.browser.snapshots import merge, shows_another_subject, texts_in
 from ontocrawl.navigation.queries import Press, ScriptRequests
 from ontocrawl.page.parser import parse_html, parse_page
@@ -210,3 +211,12 @@ def test_the_type_and_not_the_ending_makes_a_page(run, portal):
     graph = run.graph()
     assert (labels(graph, S.Course), len(set(graph.subjects(S.credits)))) == (sorted(COURSES), 5)
     assert len(plans.keys() & portal.log) in (1, 2)
+
+
+@pytest.mark.parametrize(("caption", "is_declared"), [("Dismiss", False), ("Reviews", True)])
+def test_only_a_declared_tab_vouches_for_its_own_word(caption, is_declared):
+    blank = dict.fromkeys(Control._fields, "")
+    tab = Control(**blank | {"text": caption, "is_tab": True, "is_declared_tab": is_declared})
+    judge = ScriptRequests(f"{SITE}/courses/")
+    judge.expect(Press.TAB, subject_of(tab))
+    assert judge.is_read("GET", f"{SITE}/api/courses/7/{caption.lower()}", b"", {}) is is_declared

@@ -62,8 +62,8 @@ def closed_tabs(controls: Sequence[Control]) -> list[str]:
 
 
 def subject_of(tab: Control) -> str:
-    """The words that it may ask for data by. What only looks like a tab must name things."""
-    return " ".join(x for x in tab.text.split() if tab.is_declared_tab or x.lower().endswith("s"))
+    """The words that it may ask for data by. What only looks like a tab may be an order."""
+    return tab.text if tab.is_declared_tab else ""
 
 
 def _says_next(control: Control) -> bool:

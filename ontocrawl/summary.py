@@ -20,19 +20,22 @@ _MAX_SHOWN = 5
 @dataclass
 class Rendering:
     pages: int = 0
-    unfinished: int = 0
-    """How many of them were still growing when scrolling and pressing had to end."""
+    unfinished: dict[str, int] = field(default_factory=dict)
+    """How many of them were not read to their end, by cause."""
     missed: dict[str, int] = field(default_factory=dict)
     """How many pages seemed to need JavaScript and did not get it, by cause."""
 
     def miss(self, cause: str) -> None:
         self.missed[cause] = self.missed.get(cause, 0) + 1
 
+    def cut_short(self, cause: str) -> None:
+        self.unfinished[cause] = self.unfinished.get(cause, 0) + 1
+
     def lines(self) -> Iterator[str]:
         if self.pages:
             yield f"Pages that were run in a browser: {self.pages}"
-        if self.unfinished:
-            yield f"Pages whose list was still growing when the browser gave up: {self.unfinished}"
+        for cause, count in self.unfinished.items():
+            yield f"{count} of them {'was' if count == 1 else 'were'} not read to the end: {cause}"
         for cause, count in self.missed.items():
             pages = "1 page seems" if count == 1 else f"{count} pages seem"
             yield f"{pages} to need JavaScript, but {cause}"
@@ -148,7 +151,7 @@ class Summary:
             yield from _largest(self.barren)
             yield "To have a folder read, give it as --allow FOLDER (Scrapy: -a allow=FOLDER)"
         if self.repeats:
-            yield "Links that were left, since those like them showed nothing new:"
+            yield "Links that were left, since they seem only to repeat what was read:"
             yield from _largest(self.repeats)
         if self.unlisted:
             yield f"Entries of sitemaps that max_pages left no room for: {self.unlisted}"

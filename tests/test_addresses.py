@@ -119,7 +119,7 @@ def test_a_view_that_adds_nothing_is_tried_and_left(run, portal, head, most):
     add_tabs(portal, "Versions", lambda name: f"<p>Saved {len(name)} times.</p>", head=head)
     done = run.crawl()
     assert 1 <= sum("mode=two" in path for path in portal.log) <= most
-    assert "showed nothing new" in done.output
+    assert "only to repeat what was read" in done.output
     run.crawl(trust="/w?mode=two&title=*", fresh="true")
     assert len({path for path in portal.log if "mode=two" in path}) == len(ROWS)
 

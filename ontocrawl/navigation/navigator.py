@@ -21,6 +21,7 @@ from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
+from ontocrawl.page.obstacles import ASKS_LOGIN
 from ontocrawl.page.patterns import split_address
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
@@ -143,7 +144,7 @@ class Navigator:
 
     def miss(self, lead: Lead, problem: str) -> None:
         """A request gave no page, or one that was already read."""
-        self._trials.report(lead, None, is_closed="login" in problem)
+        self._trials.report(lead, None, is_closed=ASKS_LOGIN in problem)
         if problem:
             self.scope.files.miss(lead.url, problem)
             self.frontier.report(lead, productive=False)

@@ -9,6 +9,7 @@ from ontocrawl.page.urls import segments
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 
+ASKS_LOGIN = "it asks for a login"
 MAX_SHELL_TEXT = 80
 MAX_FRAMED_SHELL_TEXT = 1000
 """For a shell whose header and footer are not marked as such."""
@@ -98,4 +99,4 @@ def passing_notice(page: Page, link_text: str, *, was_redirected: bool) -> str:
     # Many sites have a login box on every page, so something else must say so too.
     said.update(map(plain, segments(observation.url)))
     is_bare = was_redirected and not any(s.link for s in observation.spans if not s.style & CHROME)
-    return "it asks for a login" * (is_bare or not said.isdisjoint(in_any_language("login")))
+    return ASKS_LOGIN * (is_bare or not said.isdisjoint(in_any_language("login")))

@@ -4,6 +4,7 @@ from scrapy import exceptions
 from scrapy.spidermiddlewares.httperror import HttpError
 
 from ontocrawl.crawl.recrawl import GONE
+from ontocrawl.page.obstacles import ASKS_LOGIN
 
 _CAUSES: dict[type[Exception], str] = {
     exceptions.CannotResolveHostError: "no such host",
@@ -23,7 +24,7 @@ def describe(error: BaseException | None) -> tuple[str, bool]:
     """The problem, and whether to warn of it: a page was lost that exists and that we may read."""
     if isinstance(error, HttpError):
         status = error.response.status
-        problem = f"HTTP {status}{' (it asks for a login)' * (status == 401)}"
+        problem = f"HTTP {status} ({ASKS_LOGIN})" if status == 401 else f"HTTP {status}"
         return problem, problem not in GONE
     for kind, cause in _CAUSES.items():
         if isinstance(error, kind):

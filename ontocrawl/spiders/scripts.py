@@ -157,9 +157,10 @@ class Scripts:
         if count_parts(rendered) > self._crawler.settings.getint("ONTOCRAWL_MAX_TAGS"):
             return Outcome(page, html, TOO_DENSE), gate.data_urls
         self._tally.pages += 1
-        self._tally.unfinished += gate.is_still_growing
         if gate.refusal:
-            self._tally.miss(f"the portal answered {gate.refusal}")
+            self._tally.cut_short(f"the portal answered {gate.refusal}")
+        elif gate.unfinished:
+            self._tally.cut_short(gate.unfinished)
         self.shells.learn(url, html, gate.data_urls)
         for address, method, reason in gate.withheld:
             self._withheld.add(hide(address), method, reason)

@@ -50,7 +50,8 @@ class Gate:
         """What its scripts asked the portal for."""
         self.exchanges: list[Exchange] = []
         """The requests that were answered with JSON."""
-        self.is_still_growing = False
+        self.unfinished = ""
+        """Why the browser left it before it had shown all."""
         self.refusal = ""
         """Set if the portal would not give a further part of a list."""
         self.withheld: list[tuple[str, str, str]] = []
@@ -70,6 +71,9 @@ class Gate:
         """The requests from now on come of this."""
         self._judge.expect(press, caption)
         self.destination, self._was_pressed = "", press is not Press.NONE
+
+    def give_up(self, cause: str) -> None:
+        self.unfinished = self.unfinished or cause
 
     def start_over(self) -> str:
         """Serve the page and its data again as they came. Returns its address."""
@@ -96,7 +100,7 @@ class Gate:
             if asked.is_navigation_request():
                 await self._navigate(route)
             elif self._requests >= MAX_REQUESTS:
-                self.is_still_growing = True
+                self.give_up(f"it made over {MAX_REQUESTS} requests")
                 await route.abort()
             elif self._is_needed(asked):
                 await self._forward(route)

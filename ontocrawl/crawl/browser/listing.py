@@ -51,7 +51,8 @@ class Listing:
             return self.whole
         gate.refusal = gate.refusal or attempt.refusal
         is_further = _size(attempt.whole) > _size(self.whole)
-        gate.is_still_growing |= not gate.refusal and (is_further or attempt.was_promised_more)
+        if is_further or attempt.was_promised_more:
+            gate.give_up("the end of its list was not found")
         return attempt.whole
 
     async def advance(self) -> bool:
@@ -146,7 +147,8 @@ class Listing:
 
     def _has_room(self, coming: int) -> bool:
         is_full = sum(1 for _ in self.whole.iter()) + coming > _ROOM * self._max_tags
-        self._view.gate.is_still_growing |= is_full and bool(coming or self._number > 1)
+        if is_full and (coming or self._number > 1):
+            self._view.gate.give_up("its list was still growing near ONTOCRAWL_MAX_TAGS")
         return not is_full
 
 

@@ -29,7 +29,8 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
     whole = await _read(view, "", max_tags)
     unnamed = [each.text for each in controls if each.is_tab and each.is_selected][:1]
     captions = closed_tabs(controls)
-    gate.is_still_growing |= len(captions) > MAX_TABS
+    if len(captions) > MAX_TABS:
+        gate.give_up(f"it has over {MAX_TABS} tabs")
     for caption in captions[:MAX_TABS]:
         if not view.may_go_on():
             break

@@ -41,12 +41,14 @@ class View:
     def may_go_on(self) -> bool:
         """Counts a move. Once the limits allow no more, the page is marked as unfinished."""
         self._moves += 1
-        self.gate.is_still_growing |= self._moves > MAX_MOVES
+        if self._moves > MAX_MOVES:
+            self.gate.give_up(f"it was still growing after {MAX_MOVES} scrolls and presses")
         return self._moves <= MAX_MOVES and not self.is_overdue()
 
     def is_overdue(self) -> bool:
         is_late = time.monotonic() > self._deadline
-        self.gate.is_still_growing |= is_late
+        if is_late:
+            self.gate.give_up("it was still growing when its time ran out")
         return is_late
 
     async def arrive(self) -> None:

@@ -2,92 +2,132 @@
 
 import json
 import logging
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
-from scrapy import signals
-from scrapy.crawler import AsyncCrawlerProcess
+from rdflib import Graph
 from scrapy.settings import Settings
+from scrapy.utils.log import configure_logging
 
 from ontocrawl.crawl.fallback import failed_outcome
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.crawl.portal import PortalCrawl
-from ontocrawl.crawl.protocols import Crawl
 from ontocrawl.crawl.search import Search
-from ontocrawl.errors import OntocrawlError
+from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
-from ontocrawl.portals import Portal
+from ontocrawl.portals import Portal, portal_from
+from ontocrawl.running import run_async, run_blocking, run_crawls, signals_as_interrupts
 from ontocrawl.sources import load_ontology
 from ontocrawl.spiders.checks import read_settings, setup_for
 from ontocrawl.spiders.deepweb import DeepWebSpider
+from ontocrawl.spiders.defaults import set_defaults
 from ontocrawl.spiders.portal import PortalSpider
-from ontocrawl.tools import evaluate, explain, export, merge, translate
+from ontocrawl.tools import File, evaluate, explain, export, merge, translate
 
 __all__ = [
     "crawl",
+    "crawl_async",
     "crawl_on_nodes",
     "deploy",
     "evaluate",
     "explain",
     "export",
+    "graph_of",
+    "graph_of_async",
     "has_graph",
     "merge",
     "search",
+    "search_async",
     "translate",
 ]
 PROJECT = "ontocrawl"
-R = TypeVar("R", bound=Crawl)
+GivenSettings = Mapping[str, object] | None
+OnPage = Callable[[PortalCrawl], None]
 logger = logging.getLogger(__name__)
+
+
+def graph_of(
+    url: File, ontology: File, *, settings: GivenSettings = None, **arguments: object
+) -> Graph:
+    """A portal's contents, or with `query` the answers of its search form.
+
+    `url` may be a folder or a WARC file, and `arguments` are those of the spiders. A failure raises
+    OntocrawlError.
+    """
+    outcome = run_blocking(partial(_one, {"url": url, "ontology": ontology} | arguments, settings))
+    if outcome.interrupted:
+        raise KeyboardInterrupt
+    return _graph(outcome)
+
+
+async def graph_of_async(
+    url: File, ontology: File, *, settings: GivenSettings = None, **arguments: object
+) -> Graph:
+    """Like `graph_of`."""
+    given = {"url": url, "ontology": ontology} | arguments
+    return _graph(await run_async(partial(_one, given, settings)))
 
 
 def crawl(
     portals: Sequence[Portal],
-    output: Path | None = None,
-    settings: Mapping[str, object] | None = None,
-    on_page: Callable[[PortalCrawl], None] = lambda _: None,
+    output: File | None = None,
+    settings: GivenSettings = None,
+    on_page: OnPage = lambda _: None,
 ) -> list[Outcome]:
-    """Crawl the portals side by side and write one graph. Scrapy allows this once in a process.
+    """Crawl the portals side by side and write one graph.
 
     If none can begin, that raises OntocrawlError. A portal that fails has its `error` set and
     takes part with its last good graph; if all fail, `output` is left alone.
     """
-    project, portals = _project(settings), _checked(portals, output)
-    runs: dict[Portal, PortalCrawl] = {}
-    failures: dict[Portal, OntocrawlError] = {}
-    for portal in portals:
-        setup = replace(setup_for(portal, project), output=str(output or ""))
-        try:
-            runs[portal] = PortalCrawl(portal, setup)
-        except OntocrawlError as error:
-            failures[portal] = error
-    if not runs:
-        raise failures[portals[0]]
-    _run_all(list(runs.values()), PortalSpider, project, on_page)
-    outcomes = {portal: run.outcome() for portal, run in runs.items()}
-    for portal, failure in failures.items():
-        outcomes[portal] = failed_outcome(portal, failure, setup)
-        with suppress(OntocrawlError):  # it has its error already
-            outcomes[portal].write_report(setup.workspace)
-    return _written([outcomes[portal] for portal in portals], output, setup.workspace)
+    return run_blocking(partial(_crawl, portals, output, settings, on_page))
+
+
+async def crawl_async(
+    portals: Sequence[Portal],
+    output: File | None = None,
+    settings: GivenSettings = None,
+    on_page: OnPage = lambda _: None,
+) -> list[Outcome]:
+    """Like `crawl`."""
+    return await run_async(partial(_crawl, portals, output, settings, on_page))
+
+
+def search(
+    portal: Portal,
+    output: File | None = None,
+    settings: GivenSettings = None,
+    *,
+    only_explain: bool = False,
+) -> Search:
+    """Put `portal.query` to its addresses, or harvest them."""
+    return run_blocking(partial(_search, portal, output, settings, only_explain))
+
+
+async def search_async(
+    portal: Portal, output: File | None = None, settings: GivenSettings = None
+) -> Search:
+    """Like `search`."""
+    return await run_async(partial(_search, portal, output, settings, False))
 
 
 def crawl_on_nodes(
     portals: Sequence[Portal],
     nodes: Sequence[str],
-    output: Path | None = None,
-    settings: Mapping[str, object] | None = None,
+    output: File | None = None,
+    settings: GivenSettings = None,
     tell: Callable[[str], None] = logger.info,
 ) -> list[Outcome]:
     """Like `crawl`, on Scrapyd nodes. The workspace here ends up as if the crawls had run here."""
     from ontocrawl.nodes.client import Node
     from ontocrawl.nodes.dispatch import Dispatcher
-    from ontocrawl.nodes.egg import check_login
+    from ontocrawl.nodes.shipping import check_login
 
     setup, portals = read_settings(_project(settings)), _checked(portals, output)
     for portal in portals:
@@ -97,8 +137,12 @@ def crawl_on_nodes(
         for name, value in (settings or {}).items()
         if name not in ("ONTOCRAWL_WORKSPACE", "LOG_FILE", "FEEDS")
     }
+    if setup.advisor:  # it may have been named in the environment here
+        sent |= {"ONTOCRAWL_ADVISOR": setup.advisor, "ONTOCRAWL_ADVISOR_MODEL": setup.advisor_model}
     dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
-    return _written(dispatcher.crawl(portals), output, setup.workspace)
+    with signals_as_interrupts():  # or the jobs would crawl on, unwatched
+        outcomes = dispatcher.crawl(portals)
+    return _written(outcomes, output, setup.workspace)
 
 
 def deploy(
@@ -120,68 +164,93 @@ def deploy(
             node.add_version(PROJECT, str(time.time_ns() // 10**6), egg)
 
 
-def search(
-    portal: Portal,
-    output: Path | None = None,
-    settings: Mapping[str, object] | None = None,
-    *,
-    only_explain: bool = False,
-) -> Search:
-    """Put `portal.query` to its addresses, or harvest them. This too works once in a process."""
-    _checked([portal], output)
-    project = _project(settings)
-    run = DeepWebSpider.open(portal, project, only_explain=only_explain)
-    _run_all([run], DeepWebSpider, project, lambda _: None)
-    if output and not run.error and not only_explain:
-        write_graph(output, run.entities, [run.inputs.crop])
-    return run
-
-
 def has_graph(outcomes: Sequence[Outcome]) -> bool:
     """Whether these may replace an earlier output without losing a portal's part of it."""
     is_whole = not any(each.lost_earlier_graph for each in outcomes)
     return is_whole and any(each.entities and not each.error for each in outcomes)
 
 
-def _checked(portals: Sequence[Portal], output: Path | None) -> list[Portal]:
+async def _one(given: dict[str, object], settings: GivenSettings, stop: threading.Event) -> Outcome:
+    output = str(given.pop("output", None) or "")
+    if workspace := given.pop("workspace", None):
+        settings = {**(settings or {}), "ONTOCRAWL_WORKSPACE": str(workspace)}
+    if (portal := portal_from(given)).query:
+        return (await _search(portal, output, settings, False, stop)).outcome()
+    return (await _crawl([portal], output, settings, lambda _: None, stop))[0]
+
+
+def _graph(outcome: Outcome) -> Graph:
+    if outcome.error:
+        raise outcome.error
+    if outcome.figures.get("missing") or outcome.figures.get("stopped_by"):
+        logger.warning("The graph may be incomplete:\n%s", "\n".join(outcome.summary))
+    return outcome.graph()
+
+
+async def _crawl(
+    portals: Sequence[Portal],
+    output: File | None,
+    settings: GivenSettings,
+    on_page: OnPage,
+    stop: threading.Event,
+) -> list[Outcome]:
+    project, portals = _project(settings), _checked(portals, output)
+    runs: dict[Portal, PortalCrawl] = {}
+    failures: dict[Portal, OntocrawlError] = {}
+    for portal in portals:
+        setup = replace(setup_for(portal, project), output=str(output or ""))
+        try:
+            runs[portal] = PortalCrawl(portal, setup)
+        except OntocrawlError as error:
+            failures[portal] = error
+    if not runs:
+        raise failures[portals[0]]
+    await run_crawls(list(runs.values()), PortalSpider, project, stop, on_page)
+    outcomes = {portal: run.outcome() for portal, run in runs.items()}
+    for portal, failure in failures.items():
+        outcomes[portal] = failed_outcome(portal, failure, setup)
+        with suppress(OntocrawlError):  # it has its error already
+            outcomes[portal].write_report(setup.workspace)
+    return _written([outcomes[portal] for portal in portals], output, setup.workspace)
+
+
+async def _search(
+    portal: Portal,
+    output: File | None,
+    settings: GivenSettings,
+    only_explain: bool,
+    stop: threading.Event,
+) -> Search:
+    _checked([portal], output)
+    project = _project(settings)
+    run = Search(portal, setup_for(portal, project), only_explain=only_explain)
+    await run_crawls([run], DeepWebSpider, project, stop)
+    if output and not run.error and not only_explain:
+        write_graph(Path(output), run.entities, [run.inputs.crop])
+    return run
+
+
+def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
     """Each portal once."""
+    if not portals:
+        raise InputError("no portal was given")
     if output:
-        check_output(output, [path for portal in portals for path in portal.input_files])
+        check_output(Path(output), [path for portal in portals for path in portal.input_files])
     return list({portal.key: portal for portal in portals}.values())
 
 
-def _project(settings: Mapping[str, object] | None) -> Settings:
+def _project(settings: GivenSettings) -> Settings:
     project = Settings()
     project.setmodule("ontocrawl.settings", "project")
     project.setdict(dict(settings or {}), "cmdline")
+    set_defaults(project)
+    if {"LOG_LEVEL", "LOG_FILE"} & {*(settings or ())}:  # else the caller's logging stays as it is
+        read_settings(project)
+        configure_logging(project)
     return project
 
 
-def _run_all(
-    runs: list[R], spider: type[PortalSpider], project: Settings, on_page: Callable[[R], None]
-) -> None:
-    process = AsyncCrawlerProcess(project)
-
-    def page_arrived(spider: PortalSpider) -> None:
-        on_page(next(run for run in runs if run is spider.crawl))
-
-    tasks = []
-    for run in runs:
-        crawler = process.create_crawler(spider)
-        crawler.signals.connect(page_arrived, signals.response_received)
-        tasks.append(process.crawl(crawler, run))
-    process.start()
-    for run, task in zip(runs, tasks, strict=True):
-        if not task.done() or task.cancelled():
-            run.status.interrupted = True
-            run.status.fail(OntocrawlError("stopped by force; run the same command again"))
-        elif error := task.exception():
-            run.status.fail(
-                OntocrawlError(f"the crawl of {run.inputs.portal.url} could not start: {error}")
-            )
-
-
-def _written(outcomes: list[Outcome], path: Path | None, workspace: Path) -> list[Outcome]:
+def _written(outcomes: list[Outcome], path: File | None, workspace: Path) -> list[Outcome]:
     if not has_graph(outcomes):
         return outcomes
     if path:
@@ -190,7 +259,7 @@ def _written(outcomes: list[Outcome], path: Path | None, workspace: Path) -> lis
         for warning in merged.warnings:
             logger.info(warning)
         try:
-            write_graph(path, merged.entities, crops)
+            write_graph(Path(path), merged.entities, crops)
         except OntocrawlError as error:
             for outcome in outcomes:
                 outcome.error = outcome.error or error

@@ -8,8 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
 from ontocrawl.crawl.status import Status
-from ontocrawl.errors import OntocrawlError, StorageError
+from ontocrawl.errors import InputError, OntocrawlError, StorageError
 from ontocrawl.graph.writers import Writer, writer_for
+from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.spiders.portal import spider_of
 
@@ -32,6 +33,9 @@ class EntityExporter(BaseItemExporter):
             self._writer = writer_for(self._file, self.extension, [self._crop])
 
     def export_item(self, item: Any) -> None:
+        if not isinstance(item, Entity):
+            remedy = "keep it from this feed with item_classes, and give it one of its own"
+            self._status.fail(InputError(f"a {type(item).__name__} is no Entity; {remedy}"))
         if not self._status.error:
             with self._failing_the_crawl():
                 self._writer.add(item)

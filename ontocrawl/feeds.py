@@ -1,4 +1,4 @@
-"""Scrapy's file feeds, made safe: checked before the crawl, and replaced only on success."""
+"""Scrapy's feeds, made safe: checked before the crawl, and replaced only on success."""
 
 import logging
 from pathlib import Path
@@ -8,6 +8,7 @@ from urllib.parse import urlparse
 from scrapy import Spider
 from scrapy.extensions.feedexport import FileFeedStorage
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import InputError, OntocrawlError
@@ -25,10 +26,33 @@ def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
         if len(scheme) > 1 and scheme not in settings.getwithbase("FEED_STORAGES"):
             raise InputError(f"unknown storage {scheme!r} for the output {uri}")
         if scheme in ("", "file") and "%(" not in str(uri):
-            storage = SafeFileStorage(str(uri), feed_options=options)
+            usual = {} if "overwrite" in options else {"mode": settings["FEED_MODE"]}
+            storage = SafeFileStorage(str(uri), feed_options=usual | options)
             storage.output.check(extension, inputs)
+            if storage.write_mode == "xb" and Path(storage.path).exists():
+                raise InputError(f"{uri} exists, and its feed's mode is create; -O replaces it")
             if storage.write_mode == "ab" and Path(storage.path).is_file():
                 logger.warning("-o adds to %s, whose old values stay; -O replaces it", uri)
+
+
+def guard_storages(settings: BaseSettings) -> dict[str, type]:
+    """By scheme, storages for the feeds that store nothing once the crawl has failed."""
+    guarded: dict[str, type] = {}
+    for scheme in {urlparse(str(uri)).scheme for uri in settings.getdict("FEEDS")}:
+        if path := settings.getwithbase("FEED_STORAGES").get(scheme):
+            storage = load_object(path)
+            own = type(storage.__name__, (_OnlyOnSuccess, storage), {})
+            guarded[scheme] = SafeFileStorage if storage is FileFeedStorage else own
+    return guarded
+
+
+class _OnlyOnSuccess:
+    def open(self, spider: Spider) -> Any:
+        self._status: Status = spider.status  # type: ignore[attr-defined]
+        return super().open(spider)  # type: ignore[misc]
+
+    def store(self, file: IO[bytes]) -> Any:
+        return None if self._status.error else super().store(file)  # type: ignore[misc]
 
 
 class SafeFileStorage(FileFeedStorage):

@@ -8,6 +8,29 @@ from typing import Any
 from ontocrawl.errors import InputError
 
 
+def project_folder() -> Path:
+    """That of the Scrapy project that the command is run in, or else the current one."""
+    here = Path.cwd()
+    return next((x for x in (here, *here.parents) if (x / "scrapy.cfg").is_file()), here)
+
+
+def in_project(source: str, project: Path) -> str:
+    """A file by its path in a project, or by its name in `ontologies/`; else `source` itself."""
+    if not source or "://" in source:
+        return source
+    if (project / source).is_file():
+        return str(project / source)
+    is_checkout = project == Path(__file__).parent.parent  # whose own are known by name anyway
+    files = sorted((project / "ontologies").glob("*.*")) if not is_checkout else []
+    if len(named := [file for file in files if source in (file.stem, file.name)]) > 1:
+        raise InputError(f"{source} may be {named[0]} or {named[1]}; name one of them")
+    return str(named[0]) if named else source
+
+
+def located(source: str) -> str:
+    return source if Path(source).expanduser().is_file() else in_project(source, project_folder())
+
+
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     try:
         with path.open("rb") as file:

@@ -11,10 +11,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ontocrawl.errors import InputError, check_names
-from ontocrawl.inputs import read_toml
+from ontocrawl.inputs import located, read_toml
 from ontocrawl.lessons import Lesson
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import address_of, clean_url, page_key
+from ontocrawl.saved import open_saved
 
 DEFAULT_CONFIG = "portals.toml"
 FILES = ("ontology", "known", "lessons", "shapes")
@@ -53,6 +54,9 @@ class Portal:
     forms: bool = False
     fresh: bool = False
     force: bool = False
+    evidence: bool = False
+    saved: str = ""
+    """A folder or a WARC file that answers in the portal's place."""
     more_urls: tuple[str, ...] = ()
     """The deepweb spider's further sources."""
     name: str = ""
@@ -76,7 +80,8 @@ class Portal:
     def as_stored(self) -> dict[str, Any]:
         """With whole paths, so that they mean the same from any folder."""
         paths = {name: Path(source).expanduser() for name, source in self._sources().items()}
-        return asdict(replace(self, cookies=(), headers=())) | {
+        saved = self.saved and str(Path(self.saved).expanduser().absolute())
+        return asdict(replace(self, cookies=(), headers=(), saved=saved)) | {
             name: str(p.absolute()) for name, p in paths.items() if p.is_file()
         }
 
@@ -106,7 +111,7 @@ def portal_from(arguments: Mapping[str, object]) -> Portal:
     name, config = given.pop("portal", None), given.pop("config", None)
     check_names(given, (*ARGUMENTS, "portal", "config"), "argument")
     if name is not None:
-        return read_portals(Path(str(config or DEFAULT_CONFIG)), [str(name)], given)[0]
+        return read_portals(Path(located(str(config or DEFAULT_CONFIG))), [str(name)], given)[0]
     if config is not None:
         raise InputError(f"say which entry of {config} to crawl, with -a portal=NAME")
     return _portal(given)
@@ -137,6 +142,8 @@ def read_portals(
         for key in entry.keys() & FILES:
             if (beside := path.parent / str(entry[key]).replace("\\", "/")).is_file():
                 entry[key] = str(beside)
+        if "saved" in entry and (beside := path.parent / str(entry["saved"])).exists():
+            entry["saved"] = str(beside)
         try:
             check_names(entry, ARGUMENTS, "key")
             portal = _portal(entry | dict(overrides or {}))
@@ -147,6 +154,7 @@ def read_portals(
 
 
 def _portal(given: Mapping[str, object]) -> Portal:
+    given = _with_saved_pages(given)
     for required in ("url", "ontology"):
         if not given.get(required):
             raise InputError(f"{required} is missing")
@@ -171,17 +179,37 @@ def _portal(given: Mapping[str, object]) -> Portal:
             values[key] = render_mode(value, key) if value else ""
         elif key == "query" and isinstance(value, list):
             values[key] = json.dumps(value, default=str)
-        elif key in ("forms", "fresh", "force"):
+        elif key in ("forms", "fresh", "force", "evidence"):
             values[key] = _BOOLEANS.get(str(value).strip().lower())
             if values[key] is None:
                 raise InputError(f"{key} must be true or false, not {value!r}")
         elif key in ("max_pages", "max_minutes"):
             values[key] = positive(key, value, int if key == "max_pages" else float)
         elif isinstance(value, str | Path) and key != "url":
-            values[key] = str(value).strip()
+            values[key] = located(str(value).strip()) if key in FILES else str(value).strip()
         else:
             raise InputError(f"{key} must be one text, not {value!r}")
     return Portal(**values)
+
+
+def _with_saved_pages(given: Mapping[str, object]) -> Mapping[str, object]:
+    """They may stand in the address's place, and they tell the address if none is given."""
+    url, saved = given.get("url"), given.get("saved")
+    if isinstance(url, Path) or (isinstance(url, str) and _is_a_path(url)):
+        url, saved = "", url
+    if saved and not url:
+        return {**given, "url": open_saved(str(saved)).unread()[0], "saved": saved}
+    return given
+
+
+def _is_a_path(text: str) -> bool:
+    """`example.org` is a host, even where a mirror of it has that name."""
+    first = text.partition("/")[0]
+    if "://" in text or not text:
+        return False
+    is_warc = text.lower().endswith((".warc", ".warc.gz"))
+    is_local = first != "localhost" and "." not in first and Path(text).exists()
+    return is_warc or is_local or first in ("", ".", "..", "~")
 
 
 def _least_counts(value: object) -> tuple[tuple[str, int], ...]:

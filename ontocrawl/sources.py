@@ -9,6 +9,7 @@ from urllib.request import Request, urlopen
 
 from ontocrawl import USER_AGENT
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import located
 from ontocrawl.ontology.axioms import build
 from ontocrawl.ontology.census import Census
 from ontocrawl.ontology.documents import Document, read_file, with_imports
@@ -66,7 +67,7 @@ def _document(source: str) -> Document:
     if is_web_address(source):
         body, _, url = download(source, _RDF_TYPES, MAX_BYTES)
         return with_imports(source, parse(body, source, url))
-    path, bundled = Path(source).expanduser(), bundled_ontologies()
+    path, bundled = Path(located(source)).expanduser(), bundled_ontologies()
     if not path.is_file() and (file := bundled.get(source)):
         return with_imports(source, parse(file.read_bytes(), source, f"urn:ontocrawl:{source}"))
     if not path.exists():

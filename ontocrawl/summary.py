@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 
-from ontocrawl.graph.gaps.model import Gap
+from ontocrawl.graph.gaps.model import Commands, Gap
 from ontocrawl.graph.gaps.unplaced import Unplaced
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.items import Entity
@@ -104,9 +104,10 @@ class Summary:
     """What each field of a rule has filled, for the next crawl to compare."""
     forms: list[str] = field(default_factory=list)
     unplaced: list[Unplaced] = field(default_factory=list)
+    commands: Commands = field(default_factory=Commands)
 
     def as_data(self) -> dict[str, object]:
-        return vars(self) | {
+        return {name: x for name, x in vars(self).items() if name != "commands"} | {
             "advised": asdict(self.advised),
             "missing": list(map(asdict, self.missing)),
             "unplaced": list(map(asdict, self.unplaced)),
@@ -144,12 +145,14 @@ class Summary:
         if self.emptied:
             yield f"{len(self.emptied)} of them no longer show what they held, as behind a notice:"
             yield from (f"{'':10}{url}" for url in self.emptied[:_MAX_SHOWN])
-            yield "Their things go if that lasts for a week, or at once with --force"
-        yield from withheld_lines(self.withheld, self.actions)
+            force = self.commands.option("--force")
+            yield f"Their things go if that lasts for a week, or at once with {force}"
+        yield from withheld_lines(self.withheld, self.actions, self.commands)
         if self.barren:
             yield "Links that were left, since hundreds like them gave nothing to place:"
             yield from _largest(self.barren)
-            yield "To have a folder read, give it as --allow FOLDER (Scrapy: -a allow=FOLDER)"
+            largest = next(iter(self.barren))
+            yield f"To have the first read: {self.commands.crawl('--allow', largest)}"
         if self.repeats:
             yield "Links that were left, since they seem only to repeat what was read:"
             yield from _largest(self.repeats)
@@ -169,7 +172,7 @@ class Summary:
             )
         if self.suggestions:
             these = "relation is" if self.suggestions == 1 else "relations are"
-            yield f"{self.suggestions} {these} only suggested (see ontocrawl review)"
+            yield f"{self.suggestions} {these} only suggested: {self._review}"
         if self.lessons:
             idle = f", {self.idle_lessons} about things that were not found" * bool(
                 self.idle_lessons
@@ -179,38 +182,42 @@ class Summary:
         yield from self.advised.lines()
         yield from self.forms
         if self.sister_hosts:
-            hosts = ",".join(self.sister_hosts)
-            yield f"Promising links led to sister hosts; to include them, add allow={hosts}"
+            allow = self.commands.option("--allow", ",".join(self.sister_hosts))
+            yield f"Promising links led to sister hosts; to include them, add {allow}"
 
     def diagnosis(self) -> str:
         """Why nothing was found, and what to try."""
         if self.stopped_by:
             return f"it stopped after {counted(self.pages, 'page')} ({self._cause_and_remedy()})"
         if self.lessons > self.idle_lessons:
-            return "with the lessons from reviews, no collection is placed (see ontocrawl review)"
+            return f"with the lessons from reviews, no collection is placed; see {self._review}"
         if self.rendering.missed:
             return list(self.rendering.lines())[-1]
         if self.actions and self.pages == 1:
-            return "no link of the start page is plainly a read (see --trust)"
+            return "no link of the start page is plainly a read, as the summary shows"
         if self.unplaced:
             return (
-                "it has lists, but their words match no class; "
-                "place them in ontocrawl review, or add the site's words as skos:altLabel"
+                "it has lists, but their words match no class; add the site's words as "
+                f"skos:altLabel, or place the lists in {self._review}"
             )
         if self.problems.total() > self.pages:
             return f"most pages were not read ({self.problems.most_common(1)[0][0]})"
         return (
-            "no list or set of like pages looks like things (ontocrawl collections shows them); "
-            "try starting at a page that lists things"
+            "no list or set of like pages looks like things; start at a page that lists some, "
+            f"or see them with {self.commands.stored('collections')}"
         )
 
+    @property
+    def _review(self) -> str:
+        return self.commands.stored("review")
+
     def _cause_and_remedy(self) -> str:
-        budget, is_budget, _ = self.stopped_by.partition("=")
-        remedy = f"; raise {budget}, or leave sections out with deny" if is_budget else ""
-        return self.stopped_by + remedy
+        if not (budget := self.commands.budget):
+            return self.stopped_by
+        return f"{self.stopped_by}; deny sections, or give {self.commands.option(*budget)}"
 
 
-def withheld_lines(kinds: list[WithheldKind], total: int) -> Iterator[str]:
+def withheld_lines(kinds: list[WithheldKind], total: int, commands: Commands) -> Iterator[str]:
     if not kinds:
         return
     yield f"Requests that might change something, and were not sent: {total}"
@@ -218,7 +225,8 @@ def withheld_lines(kinds: list[WithheldKind], total: int) -> Iterator[str]:
         yield f'{kind.count:>8}  {kind.pattern}  "{shortened(kind.example, 40)}": {kind.reason}'
     if rest := total - sum(kind.count for kind in kinds[:_MAX_SHOWN]):
         yield f"{rest:>8}  others"
-    yield "If some only read, give their pattern as --trust 'PATTERN' (Scrapy: -a 'trust=PATTERN')"
+    trust = commands.option("--trust", kinds[0].pattern)
+    yield f"If some only read, add their pattern, as in {trust}"
 
 
 def _largest(folders: dict[str, int]) -> Iterator[str]:

@@ -74,6 +74,14 @@ def school_pages(courses=COURSES):
     return pages
 
 
+def save(folder, pages):
+    """As `wget --mirror --adjust-extension` does."""
+    for path, html in pages.items():
+        name = path + ("index.html" if path.endswith("/") else "" if "." in path else ".html")
+        (file := folder / name.lstrip("/")).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(html)
+
+
 class Portal(ThreadingHTTPServer):
     """`pages` maps a path to HTML, a Reply, or a function that returns either."""
 

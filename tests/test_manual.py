@@ -7,7 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from mockportal import UNTHROTTLED
+from mockportal import UNTHROTTLED, save, school_pages
 from rdflib import Graph
 from typer.main import get_command
 
@@ -55,7 +55,7 @@ def test_the_reference_lists_the_commands_and_their_options():
 
 def test_the_reference_lists_the_arguments_and_settings():
     arguments = {field.name for field in fields(Portal)} - {"more_urls", "name"}
-    assert first_column("Arguments") == arguments | {"portal", "config"}
+    assert first_column("Arguments") == arguments | {"portal", "config", "workspace", "output"}
     source = "".join(path.read_text() for path in (ROOT / "ontocrawl").rglob("*.py"))
     documented = {name for name in first_column("Settings") if name.startswith("ONTOCRAWL_")}
     assert documented == set(re.findall(r"\bONTOCRAWL_[A-Z_]+", source))
@@ -96,23 +96,19 @@ def test_the_commands_work(run, page):
             return EXAMPLE_SITE.sub(url.rstrip("/"), text)
 
         (run.folder / "portals.toml").write_text(on_loopback(blocks("docs/portals.md", "toml")[0]))
+        pages = {path: x for path, x in school_pages().items() if "/courses/" in path}
+        for folder in ("mirror", "pages/study") if page.name == "portals.md" else ():
+            save(run.folder / folder, {x.removeprefix("/courses"): y for x, y in pages.items()})
         if page.name == "review.md":
             run.ontocrawl("crawl", "--config", "portals.toml", "north", "-o", "a.nt", *UNTHROTTLED)
         for program, name, *rest in command_lines(page):
-            if name in ("review", "deploy") or "--scrapyd" in rest:
+            if name in ("review", "deploy") or {"--scrapyd", "site.warc.gz"} & {*rest}:
                 COMMANDS[name].make_context(name, rest)
                 continue
             rest = [*map(on_loopback, rest), *UNTHROTTLED * (name in ("crawl", "search"))]
             assert set(re.findall(r"://([\w.]+)", " ".join(rest))) <= {"127.0.0.1"}
             done = run.finish(run.start(program, name, *rest))
             assert done.returncode == 0, done.output
-
-
-def test_the_python_example_works(run):
-    program = EXAMPLE_SITE.sub(run.portal.url, blocks("docs/pipelines.md", "python")[1])
-    done = run.finish(run.start("python", "-c", program))
-    assert re.search(r"^\d+ entities", done.output, re.M)
-    assert "Rope Making" in (run.folder / "out.ttl").read_text()
 
 
 def test_the_lessons_example_loads(run):

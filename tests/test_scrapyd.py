@@ -8,13 +8,16 @@ import subprocess
 import sys
 import threading
 import time
+import zipfile
 from contextlib import contextmanager, suppress
 
 import pytest
 import requests
+from advising import BERTHS, add_berths
 from mockportal import BIN, COURSES, SCHOOL, UNTHROTTLED, Reply, S, facts, labels, school_pages
 from rdflib import Graph
 
+from ontocrawl import __version__
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.workspace.curation.judging import Judge
 from ontocrawl.workspace.curation.workspace import Workspace
@@ -25,6 +28,32 @@ PIPELINE = """class Shout:
         item.alt_labels = [item.label.upper()]
         return item
 """
+CONFIG = "[settings]\ndefault = acme.settings\n[deploy]\nurl = URL\nproject = acme\n"
+PROJECT = {
+    "acme/settings.py": 'SPIDER_MODULES = ["acme.spiders"]\nADDONS = {"ontocrawl.addon.Addon": 0}',
+    "ontologies/mine.ttl": SCHOOL.read_text(),
+    "ontologies/shapes.ttl": f"""@prefix sh: <http://www.w3.org/ns/shacl#> .
+        [] sh:targetClass <{S.Course}> ; sh:property [ sh:path <{S.credits}> ; sh:maxInclusive 6 ] .
+    """,
+    "portals.toml": f"""
+        [defaults]
+        url = "URL"
+        ontology = "mine"
+        [portals.north]
+        lessons = "rules/north.toml"
+        [portals.south]
+        cookies = "sid={KEY}"
+    """,
+    "rules/north.toml": f"""format = 1
+        [[site]]
+        host = "127.0.0.1"
+        ontology = "{S}"
+        [[site.rule]]
+        name = "about"
+        pages = "/about"
+        class = "Course"
+    """,
+}
 
 
 def wait_for(condition):
@@ -119,6 +148,47 @@ def test_a_deployed_project_runs_jobs_that_are_scheduled_by_hand(project, tmp_pa
             assert set(COURSES) <= set(labels(Graph().parse(data=turtle), S.Course))
         report, _ = job(portal="west")
         assert (report["exit_code"], "unknown portal" in report["error"]) == (2, True)
+
+
+def test_scrapyd_deploy_ships_a_projects_files(run, portal, tmp_path_factory):
+    def job(**arguments):
+        form = {"project": "acme", "spider": "portal", "setting": UNTHROTTLED[1::2]} | arguments
+        name = requests.post(f"{node.url}/schedule.json", form, timeout=30).json()["jobid"]
+        path = f"logs/acme/portal/{name}"
+        return wait_for(lambda: node.get(f"{path}.json")).json(), node.get(f"{path}.ttl").text
+
+    del run.env["SCRAPY_SETTINGS_MODULE"]
+    run.finish(run.start("scrapy", "startproject", "acme", "."))
+    for name, text in PROJECT.items():
+        (file := run.folder / name).parent.mkdir(exist_ok=True)
+        file.write_text(text.replace("URL", portal.url))
+    with running(tmp_path_factory.mktemp("nodes"), 1) as (node,):
+        (run.folder / "scrapy.cfg").write_text(CONFIG.replace("URL", node.url))
+        done = run.finish(run.start("scrapyd-deploy"))
+        assert '"spiders": 2' in done.output
+        report, turtle = job(portal="north")
+        assert labels(Graph().parse(data=turtle), S.Course) == ["About", *sorted(COURSES)], report
+        report, _ = job(url=portal.url, ontology="mine", shapes="ontologies/shapes.ttl")
+        assert (report["exit_code"], "shapes" in report["error"]) == (6, True), report
+        report, _ = job(portal="south")
+        assert (report["exit_code"], "${NAME}" in report["error"]) == (2, True)
+        (egg,) = node.folder.rglob("*.egg")
+        with zipfile.ZipFile(egg) as packed:
+            assert not any(KEY.encode() in packed.read(name) for name in packed.namelist())
+
+
+def test_advice_comes_home_and_another_version_is_told(run, model, tmp_path_factory):
+    (run.folder / "sitecustomize.py").write_text("import ontocrawl; ontocrawl.__version__ = '9.9'")
+    run.env |= {"ONTOCRAWL_ADVISOR": model.url, "ONTOCRAWL_ADVISOR_MODEL": "owl"}
+    add_berths(run.portal)
+    with running(tmp_path_factory.mktemp("nodes"), 1) as (node,):
+        command = "crawl", run.portal.url, "--ontology", SCHOOL, "-o", "all.nt", *UNTHROTTLED
+        done = run.ontocrawl(*command, "--scrapyd", node.url)
+    assert done.returncode == 0, done.output
+    assert f"runs ontocrawl {__version__}, and the job was sent by 9.9" in done.output
+    asked = len(model.log)
+    assert (run.ontocrawl(*command).returncode, len(model.log)) == (0, asked)
+    assert labels(Graph().parse(run.folder / "all.nt"), S.Course) == sorted(BERTHS)
 
 
 def test_portals_are_spread_over_nodes_and_outlive_one(

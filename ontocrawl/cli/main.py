@@ -11,11 +11,22 @@ from ontocrawl import __version__
 from ontocrawl.cli.options import (
     Advisor,
     AdvisorModel,
+    Allow,
     Classes,
+    Cookies,
     CrawlWorkspace,
+    Deny,
+    Expect,
+    Headers,
+    Known,
+    Lessons,
+    MaxMinutes,
     Ontology,
+    Render,
     Settings,
+    Shapes,
     Trust,
+    WithEvidence,
 )
 from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
@@ -31,6 +42,14 @@ app = typer.Typer(
 
 def _names(listed: list[str] | None) -> list[str]:
     return [name.strip() for name in ",".join(listed or ()).split(",") if name.strip()]
+
+
+def _arguments(context: typer.Context) -> dict[str, object]:
+    """The options that were given and are a spider's arguments, which have the same names."""
+    from ontocrawl.portals import ARGUMENTS
+
+    given = {name: x for name, x in context.params.items() if name in ARGUMENTS}
+    return {name: x for name, x in given.items() if x not in (None, (), []) and x is not False}
 
 
 def _show_version(asked: bool) -> None:
@@ -62,44 +81,41 @@ def demo(
 
 @app.command()
 def crawl(
+    context: typer.Context,
     output: Annotated[
         Path,
         typer.Option("--output", "-o", help=".ttl .nt .nq .trig .jsonld .rdf .owl .jsonl or .csv"),
     ],
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="URL...", help="Start pages; with --config, portals' names."),
+        typer.Argument(metavar="URL...", help="Start pages or saved pages; with --config, names."),
     ] = None,
     ontology: Annotated[
         str | None, typer.Option(help="A file, a URL, or education, books or products.")
     ] = None,
     classes: Classes = None,
     config: Annotated[Path | None, typer.Option(help="A portals.toml to crawl.")] = None,
-    known: Annotated[str | None, typer.Option(help="An RDF file of known instances.")] = None,
-    lessons: Annotated[str | None, typer.Option(help="A file of review decisions.")] = None,
-    allow: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PATTERN", help="Further hosts, as in '*.example.org'; may repeat."),
+    saved: Annotated[
+        str | None, typer.Option(metavar="FOLDER|WARC", help="Read these, with no network.")
     ] = None,
-    deny: Annotated[
-        list[str] | None,
-        typer.Option(metavar="PATTERN", help="What to leave, as in '/news/*/print'; may repeat."),
-    ] = None,
+    known: Known = None,
+    lessons: Lessons = None,
+    allow: Allow = None,
+    deny: Deny = None,
     trust: Trust = None,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests.")] = None,
-    max_minutes: Annotated[float | None, typer.Option(help="Budget of time.")] = None,
-    render: Annotated[
-        str | None, typer.Option(metavar="auto|always|never", help="Run pages in a browser.")
-    ] = None,
+    max_minutes: MaxMinutes = None,
+    render: Render = None,
+    cookies: Cookies = None,
+    headers: Headers = None,
     scrapyd: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="Crawl on this node; may be repeated.")
     ] = None,
     advisor: Advisor = None,
     advisor_model: AdvisorModel = None,
-    expect: Annotated[
-        list[str] | None, typer.Option(metavar="CLASS=N", help="Fail with fewer instances.")
-    ] = None,
-    shapes: Annotated[str | None, typer.Option(help="Fail unless these SHACL shapes hold.")] = None,
+    expect: Expect = None,
+    shapes: Shapes = None,
+    evidence: WithEvidence = False,
     forms: Annotated[bool, typer.Option("--forms", help="Harvest its search forms too.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Ignore earlier crawls.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Accept losses at once.")] = False,
@@ -114,31 +130,12 @@ def crawl(
     from ontocrawl.cli.terminal import parse_settings
     from ontocrawl.portals import portal_from, read_portals
 
-    options = {
-        "ontology": ontology,
-        "classes": classes,
-        "known": known,
-        "lessons": lessons,
-        "allow": allow,
-        "deny": deny,
-        "trust": trust,
-        "max_pages": max_pages,
-        "max_minutes": max_minutes,
-        "render": render,
-        "advisor": advisor,
-        "advisor_model": advisor_model,
-        "expect": expect,
-        "shapes": shapes,
-        "forms": forms or None,
-        "fresh": fresh or None,
-        "force": force or None,
-    }
-    given = {name: value for name, value in options.items() if value is not None}
+    given = _arguments(context)
     targets = list(dict.fromkeys(targets or ()))
     if config:
         portals = read_portals(config, targets, given)
-    elif targets:
-        portals = [portal_from(given | {"url": url}) for url in targets]
+    elif targets or saved:
+        portals = [portal_from(given | {"url": url}) for url in targets or [""]]
     else:
         raise InputError("give a portal's address, or --config portals.toml")
     own = parse_settings(settings or [], workspace)
@@ -200,6 +197,7 @@ def records(
 
 @app.command()
 def search(
+    context: typer.Context,
     urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Pages with search forms.")],
     ontology: Ontology,
     where: Annotated[
@@ -213,7 +211,18 @@ def search(
     limit: Annotated[int, typer.Option(min=1, help="Rows of the table.")] = 20,
     max_pages: Annotated[int | None, typer.Option(help="Budget of requests for a source.")] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume a search.")] = False,
+    max_minutes: MaxMinutes = None,
+    known: Known = None,
+    lessons: Lessons = None,
+    allow: Allow = None,
+    deny: Deny = None,
     trust: Trust = None,
+    render: Render = None,
+    cookies: Cookies = None,
+    headers: Headers = None,
+    expect: Expect = None,
+    shapes: Shapes = None,
+    evidence: WithEvidence = False,
     advisor: Advisor = None,
     advisor_model: AdvisorModel = None,
     workspace: CrawlWorkspace = None,
@@ -228,10 +237,7 @@ def search(
     from ontocrawl.forms.deepweb.query import as_json
     from ontocrawl.portals import portal_from
 
-    options = {"url": urls, "ontology": ontology, "classes": classes, "max_pages": max_pages}
-    options |= {"trust": trust, "advisor": advisor, "advisor_model": advisor_model}
-    given = {name: value for name, value in options.items() if value is not None}
-    portal = portal_from(given | {"query": as_json(where or ()), "fresh": fresh})
+    portal = portal_from(_arguments(context) | {"url": urls, "query": as_json(where or ())})
     own = parse_settings(settings or [], workspace)
     raise typer.Exit(search_and_report(portal, output, own, limit=limit, explain=explain))
 

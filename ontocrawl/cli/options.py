@@ -27,3 +27,26 @@ CrawlWorkspace = Annotated[
 WhichPortal = Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")]
 OtherOntology = Annotated[str, typer.Option(help="In place of the crawl's own.")]
 WORKSPACE = Path(".ontocrawl")
+Known = Annotated[str | None, typer.Option(help="An RDF file of known instances.")]
+Lessons = Annotated[str | None, typer.Option(help="A file of review decisions.")]
+Allow = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="Further hosts, as in '*.example.org'; may repeat."),
+]
+Deny = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PATTERN", help="What to leave, as in '/news/*/print'; may repeat."),
+]
+MaxMinutes = Annotated[float | None, typer.Option(help="Budget of time.")]
+Render = Annotated[
+    str | None, typer.Option(metavar="auto|always|never", help="Run pages in a browser.")
+]
+Cookies = Annotated[str | None, typer.Option(help="A login, as in 'sessionid=${SESSION}'.")]
+Headers = Annotated[list[str] | None, typer.Option(help="A login, as in 'X-Key: ${KEY}'.")]
+Expect = Annotated[
+    list[str] | None, typer.Option(metavar="CLASS=N", help="Fail with fewer instances.")
+]
+Shapes = Annotated[str | None, typer.Option(help="Fail unless these SHACL shapes hold.")]
+WithEvidence = Annotated[
+    bool, typer.Option("--evidence", help="Also write why each statement is there.")
+]

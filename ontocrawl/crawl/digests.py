@@ -21,7 +21,7 @@ class Digests(NamedTuple):
     def of(cls, inputs: Inputs) -> "Digests":
         portal, crop, setup = inputs.portal, inputs.crop, inputs.setup
         aim = _digest(portal.allow, portal.deny, crop.ontology.identity, crop.asked, portal.forms)
-        fetching = inputs.render, bool(inputs.login)
+        fetching = inputs.render, bool(inputs.login), *filter(None, [portal.saved])
         terms = (*crop.classes.values(), *crop.properties.values())
         labels = sorted((term.iri, repr(term.labels)) for term in terms)
         reader = _digest(__version__, setup.pipelines, fetching, portal.forms)

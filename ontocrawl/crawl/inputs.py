@@ -8,13 +8,16 @@ from pathlib import Path
 
 from ontocrawl.crawl.endpoint import Endpoint
 from ontocrawl.forms.learning import FormLearner
+from ontocrawl.graph.gaps.model import Commands
 from ontocrawl.graph.gates import Gates
+from ontocrawl.hints import Launch, commands_for
 from ontocrawl.lessons import Lesson, Subject
 from ontocrawl.login import Login
 from ontocrawl.mapping.rules import CheckedRule
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
+from ontocrawl.saved import open_saved
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.curation import lessons_file
@@ -40,7 +43,14 @@ class Setup:
     advisor_model: str
     advisor_timeout: float
     output: str = ""
-    """Where the graph goes, for the commands that the summary suggests."""
+    given: tuple[str, ...] = ()
+    spider: str = ""
+    """For the commands that the summary suggests: where the graph goes, the settings from the
+    command line, and the spider if `scrapy crawl` runs it."""
+
+    def commands_for(self, portal: Portal, stopped_by: str = "") -> Commands:
+        launch = Launch(self.workspace, self.output, self.given, self.spider)
+        return commands_for(portal, launch, stopped_by)
 
     def base_iri_for(self, url: str) -> str:
         return self.base_iri or f"urn:ontocrawl:{host_of(url)}:"
@@ -52,6 +62,7 @@ class Inputs:
     def __init__(self, portal: Portal, setup: Setup) -> None:
         self.portal, self.setup = portal, setup
         self.login, self.render = Login(portal), portal.render or setup.render
+        self.saved = open_saved(portal.saved, portal.url) if portal.saved else None
         self.crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         for warning in self.crop.ontology.warnings:
             logger.warning(warning)

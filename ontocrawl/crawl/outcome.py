@@ -2,11 +2,16 @@
 
 import json
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from rdflib import Graph
+
 from ontocrawl import __version__
 from ontocrawl.errors import INTERRUPTED, OntocrawlError
+from ontocrawl.graph.rdf import prefixes_of
+from ontocrawl.graph.writers import write_entities
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import OutputFile
@@ -31,6 +36,14 @@ class Outcome:
     @property
     def exit_code(self) -> int:
         return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
+
+    def graph(self) -> Graph:
+        """Its entities, with the declarations of their classes and properties."""
+        graph, crops = Graph(bind_namespaces="none"), [self.crop] if self.crop else []
+        write_entities(file := BytesIO(), "nt", self.entities, crops)
+        for prefix, namespace in prefixes_of(crops).items():
+            graph.bind(prefix, namespace)
+        return graph.parse(data=file.getvalue(), format="nt")
 
     def report(self) -> dict[str, Any]:
         return {

@@ -25,7 +25,6 @@ from ontocrawl.graph.gaps.unplaced import unplaced_tables
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.rule_reports import rule_reports
 from ontocrawl.graph.stages import Draft
-from ontocrawl.hints import commands_for
 from ontocrawl.items import Entity
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import Portal
@@ -36,6 +35,7 @@ from ontocrawl.workspace.store import GraphInfo, Harvest, Stage
 from ontocrawl.workspace.writing import PortalStore
 
 _INTERRUPTED = "interrupted; the same command resumes"
+_FORGET = "advise", "--forget"
 
 
 class PortalCrawl:
@@ -65,6 +65,7 @@ class PortalCrawl:
         fetching.finish()
         summary.forms = list(self.route.forms.report())
         summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
+        summary.commands = self._setup.commands_for(self.portal, summary.stopped_by)
         if not fetching.pages:
             cause = fetching.first_problem or summary.stopped_by or "no pipeline stored it"
             error = UnreachableError(f"cannot read the start page {self.portal.url}: {cause}")
@@ -75,15 +76,15 @@ class PortalCrawl:
         page_count = len(fetching.pages)
         self._draft = await self._read_site()
         summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
-        entities = list(self._draft.entities.values())
+        entities, force = list(self._draft.entities.values()), summary.commands.option("--force")
         if broken := self._broken_rules():
-            remedy = "the earlier graph is kept (mend the rule, or go on with force=true)"
+            remedy = f"the earlier graph is kept (mend the rule, or go on with {force})"
             status.fail(GateError(f"{self.portal.url}: {broken}; {remedy}"), resumable=False)
         elif not entities:
             message = f"nothing found at {self.portal.url}: {summary.diagnosis()}"
             status.fail(EmptyResultError(message), resumable=False)
         elif loss := self._collapse(entities, page_count):
-            remedy = "the earlier graph is kept (force=true replaces it)"
+            remedy = f"the earlier graph is kept ({force} replaces it)"
             status.fail(EmptyResultError(f"{self.portal.url} {loss}; {remedy}"), resumable=False)
         digests, reading = self._digests, self.portal.reading(self._draft.lessons)
         made_by = digests.aim, digests.recipe, digests.reader, reading
@@ -168,11 +169,10 @@ class PortalCrawl:
         return draft
 
     def _note_gaps(self, findings: Findings) -> None:
-        summary, setup, scope = self.summary, self._setup, self.route.scope
-        commands = commands_for(self.portal, setup.workspace, setup.output, summary.stopped_by)
+        summary, scope = self.summary, self.route.scope
         asked = self.route.fetching.answered
         summary.missing = find_gaps(
-            findings, commands, lambda x: x in scope and page_key(x) not in asked
+            findings, summary.commands, lambda x: x in scope and page_key(x) not in asked
         )
         summary.unplaced = unplaced_tables(findings)
         summary.count_unread(findings.unread())
@@ -211,5 +211,5 @@ class PortalCrawl:
         own = [each for each in self._draft.lessons if not each.by]
         vocabulary, reader = self.inputs.vocabulary, self._digests.reader
         loss = loss_since(self._store.path, entities, self.portal, vocabulary, own, reader)
-        hint = ", with advice that ontocrawl advise --forget withdraws"
+        hint = f", with advice that this withdraws: {self.summary.commands.stored(*_FORGET)}"
         return loss and loss + hint * (len(own) < len(self._draft.lessons))

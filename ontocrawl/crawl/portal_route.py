@@ -6,7 +6,7 @@ from functools import partial
 from ontocrawl.crawl.consultation import Consultation
 from ontocrawl.crawl.fetching import Fetching
 from ontocrawl.crawl.inputs import Inputs
-from ontocrawl.crawl.protocols import Notes
+from ontocrawl.crawl.protocols import CLOSED_EARLY, Notes
 from ontocrawl.crawl.recrawl import GONE, EarlierCrawl
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError
@@ -19,11 +19,14 @@ from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.wanted import Wanted
+from ontocrawl.page.urls import address_of, clean_url, page_key
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.summary import Summary
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.store import Harvest, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
+
+_ADDED = "a component asked for it"
 
 
 class PortalRoute:
@@ -67,6 +70,10 @@ class PortalRoute:
         summary.stopped_by = self._inputs.spent_budget(self._requests) or summary.stopped_by
         return not summary.stopped_by
 
+    def has_links_left(self) -> bool:
+        is_over = self._status.error or self._inputs.spent_budget(self._requests)
+        return not is_over and bool(self.fetching.navigator.frontier.peek())
+
     def next_lead(self) -> Lead | None:
         if not self.has_next():
             return None
@@ -75,6 +82,24 @@ class PortalRoute:
 
     def stop_waiting(self) -> None:
         self.fetching.turns.finish()
+
+    def cut_short(self) -> None:
+        self.stop_waiting()
+        if self.has_next():
+            self.summary.stopped_by = CLOSED_EARLY
+
+    def finds(self) -> int:
+        return self.fetching.navigator.finds
+
+    def add_page(self, url: str, *, is_repeat: bool) -> Lead | None:
+        """A page that a user's code asks for now. None if it has been asked for already."""
+        frontier, url = self.fetching.navigator.frontier, address_of(clean_url(url))
+        if frontier.is_taken(key := page_key(url)) and not is_repeat:
+            return None
+        lead = frontier.take(key) or Lead(url, key, 1.0, _ADDED, self.scope.start, "", _ADDED)
+        self.fetching.turns.add(lead)
+        self._requests += 1
+        return lead
 
     def covers(self, url: str) -> bool:
         return url in self.scope

@@ -15,6 +15,8 @@ from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.summary import Rendering
 from ontocrawl.workspace.store import Validators, Visit
 
+CLOSED_EARLY = "Scrapy closed the spider, as CLOSESPIDER_* or a component asked"
+
 
 @dataclass
 class Notes:
@@ -35,10 +37,19 @@ class Route(Protocol):
 
     def has_next(self) -> bool: ...
 
+    def has_links_left(self) -> bool:
+        """Whether any will be asked for, if only once an earlier one is answered."""
+
     def next_lead(self) -> Lead | None: ...
 
     def stop_waiting(self) -> None:
         """No request is under way any more."""
+
+    def cut_short(self) -> None:
+        """Scrapy has closed the spider while requests were left."""
+
+    def finds(self) -> int:
+        """How many things it seems to have met so far."""
 
     def covers(self, url: str) -> bool:
         """Whether an address may be requested at all."""

@@ -126,7 +126,8 @@ class Search:
             yield from (f"  {note}" for note in (*session.notes, *part.reader.remarks()))
         yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
-        yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
+        commands = self.inputs.setup.commands_for(self.inputs.portal)
+        yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld), commands)
         if not self.error and not self._only_explain:
             yield f"{counted(len(self.answers.ranked), 'answer')}"
             if unchecked := self.answers.unchecked:

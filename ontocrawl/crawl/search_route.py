@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ontocrawl.crawl.consultation import Consultation
 from ontocrawl.crawl.inputs import Inputs
-from ontocrawl.crawl.protocols import Notes
+from ontocrawl.crawl.protocols import CLOSED_EARLY, Notes
 from ontocrawl.crawl.search_log import SearchLog
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError
@@ -37,12 +37,23 @@ class SearchRoute:
                 source.stop(spent)
         return not self._status.error and any(source.has_next for source in self.sources)
 
+    def has_links_left(self) -> bool:
+        return self.has_next()
+
     def next_lead(self) -> Lead | None:
         ready = [source for source in self.sources if self.has_next() and source.has_next]
         return min(ready, key=lambda source: source.requests).next_lead() if ready else None
 
     def stop_waiting(self) -> None:
         """A source asks for nothing until its last request is answered."""
+
+    def cut_short(self) -> None:
+        for source in self.sources:
+            source.stop(CLOSED_EARLY)
+
+    def finds(self) -> int:
+        pages = (page for source in self.sources for page in source.session.answers)
+        return sum(len(page.regions[0].records) for page in pages)
 
     def covers(self, url: str) -> bool:
         return any(url in source.scope for source in self.sources)

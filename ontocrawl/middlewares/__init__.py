@@ -1,1 +1,1 @@
-"""Downloader middlewares that keep the crawl polite and on the portal."""
+"""Downloader middlewares that keep the crawl polite, thrifty and on the portal."""

@@ -1,4 +1,4 @@
-"""Keep every request on the portal, through redirects too."""
+"""Keep every request of ours on the portal, through redirects too."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,7 +20,8 @@ _PRIVATE = "redirected from a public to a private address"
 
 class BoundaryMiddleware:
     def __init__(self, crawler: Crawler) -> None:
-        self._route, self._portal = spider_of(crawler).route, spider_of(crawler).inputs.portal
+        self._spider = spider_of(crawler)
+        self._route, self._portal = self._spider.route, self._spider.inputs.portal
         self._rules = self._portal.scope()
 
     @classmethod
@@ -28,13 +29,17 @@ class BoundaryMiddleware:
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
+        meta, lead, covers = request.meta, self._spider.lead_of(request), self._route.covers
+        if self._portal.saved and not lead:
+            return  # nothing leaves the machine
+        if not (lead or "may_act" in meta or "is_for_robots" in meta):
+            return  # a user's code has asked for it
         try:
             url = clean_url(request.url)
         except ValueError:
             raise IgnoreRequest("redirected to a malformed address") from None
-        meta, covers = request.meta, self._route.covers
-        earlier, lead = meta.get("redirect_urls"), meta.get("lead")
-        if earlier and not covers(url) and await _leads_inside(earlier[0], url):
+        earlier, is_online = meta.get("redirect_urls"), not self._portal.saved
+        if earlier and is_online and not covers(url) and await _leads_inside(earlier[0], url):
             raise IgnoreRequest(_PRIVATE)
         if lead and earlier and meta.get("boundary_checked") != url:
             meta["boundary_checked"] = url  # a retry is not a second visit
@@ -56,7 +61,7 @@ class BoundaryMiddleware:
                 is_near or may_load(await _addresses(start), await _addresses(url))
             )
         # RFC 9309 has a robots.txt that moved followed to its new place, wherever that is.
-        return bool(request.meta.get("dont_obey_robotstxt"))
+        return bool(request.meta.get("is_for_robots"))
 
 
 def may_load(portal: Sequence[str], other: Sequence[str]) -> bool:

@@ -4,6 +4,7 @@ from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
 from ontocrawl.spiders.portal import spider_of
 
@@ -14,16 +15,18 @@ class ConditionalMiddleware:
     """It works on each step of a redirect, since validators hold for one address only."""
 
     def __init__(self, crawler: Crawler) -> None:
-        self._route = spider_of(crawler).route
+        if crawler.settings.getbool("HTTPCACHE_ENABLED"):  # which would keep a 304 for the page
+            raise NotConfigured
+        self._spider = spider_of(crawler)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
     def process_request(self, request: Request) -> None:
-        if not (lead := request.meta.get("lead")):
+        if not (lead := self._spider.lead_of(request)):
             return
-        validators = self._route.validators_for(lead, request.url)
+        validators = self._spider.route.validators_for(lead, request.url)
         if validators or request.meta.get("validators"):
             request.meta["validators"] = validators
             request.meta["handle_httpstatus_list"] = [304] * bool(validators)

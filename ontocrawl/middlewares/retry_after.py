@@ -1,6 +1,5 @@
 """Wait as long as a server asks, unless it is only one page that is closed for long."""
 
-import asyncio
 import time
 from email.utils import mktime_tz, parsedate_tz
 from typing import Self
@@ -28,21 +27,15 @@ class RetryAfterMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._status = crawler, spider_of(crawler).status
-        self._quiet_until = 0.0
+        self._pace = spider_of(crawler).pace
         self._over_quota = 0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    async def process_request(self, request: Request) -> None:
-        while (wait := self._quiet_until - time.monotonic()) > 0:
-            if self._status.error or not self._crawler.engine.running:
-                raise PageLost("the server asked us to wait")
-            await asyncio.sleep(min(wait, 0.5))
-
     async def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta.get("is_probe"):
+        if request.meta.get("dont_retry") or "cached" in response.flags:
             return response
         self._over_quota = self._over_quota + 1 if response.status == 429 else 0
         if not (wait := _wait_asked_by(response, request)):
@@ -50,11 +43,7 @@ class RetryAfterMiddleware:
         request.meta["waited"] = request.meta.get("waited", 0) + wait
         if request.meta["waited"] > MAX_PAGE_WAIT_SECONDS and await self._is_alone_closed(request):
             raise PageLost(f"HTTP {response.status} (it asks us to come back later)")
-        self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
-        downloader = self._crawler.engine.downloader
-        if slot := downloader.slots.get(downloader.get_slot_key(request)):
-            # This holds back the requests that already wait for the download delay.
-            slot.lastseen = time.monotonic() + wait * (wait <= MAX_WAIT_SECONDS)
+        self._pace.quiet_until = max(self._pace.quiet_until, time.monotonic() + wait)
         if wait > MAX_WAIT_SECONDS:
             message = f"{request.url} asks us to come back in {wait / 60:.0f} minutes"
             self._status.fail(UnreachableError(message))
@@ -64,10 +53,11 @@ class RetryAfterMiddleware:
         """Whether the page that led to it still answers."""
         lead = request.meta.get("lead")
         parent = lead.parent if lead else request.meta.get("needed_by")
-        is_closed = self._over_quota >= MAX_OVER_QUOTA or self._quiet_until > time.monotonic()
+        is_closed = self._over_quota >= MAX_OVER_QUOTA or self._pace.quiet_until > time.monotonic()
         if not parent or is_closed:
             return False
-        probe = Request(parent, NO_CALLBACK, meta={"is_probe": True, "dont_retry": True})
+        meta = {"dont_retry": True, "dont_cache": True, "may_act": False}
+        probe = Request(parent, NO_CALLBACK, meta=meta)
         try:
             return (await self._crawler.engine.download_async(probe)).status not in (429, 503)
         except Exception:  # whatever kept it from answering

@@ -8,7 +8,7 @@ import re
 import time
 from typing import Self
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http.request import NO_CALLBACK
@@ -26,6 +26,7 @@ _AGENT = re.compile(
     rb"((?:^|[\r\n\xbf])[ \t]*user-agent[ \t]*:[ \t]*)([a-z_-]+)[^\r\n]*", re.IGNORECASE
 )
 MAX_AGE_SECONDS = 24 * 3600
+_FOR_ROBOTS = {"dont_obey_robotstxt": True, "is_for_robots": True}
 
 
 class RobotsMiddleware:
@@ -36,10 +37,7 @@ class RobotsMiddleware:
         self._agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"]
         self._rules: dict[str, asyncio.Task[RobotParser]] = {}
         self._expiry: dict[str, float] = {}
-        self._delays: dict[str, float] = {}
-        # Slots expire and AutoThrottle lowers their delay, so it is set again and again.
-        crawler.signals.connect(self._keep_delay, signals.request_reached_downloader)
-        crawler.signals.connect(self._keep_delay, signals.response_downloaded)
+        self._pace = spider_of(crawler).pace
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -55,12 +53,12 @@ class RobotsMiddleware:
             self._rules[origin] = asyncio.create_task(self._fetch(origin))
         rules = await self._rules[origin]
         if delay := rules.crawl_delay(self._agent):
-            self._delays[self._crawler.engine.downloader.get_slot_key(request)] = delay
+            self._pace.delays[url.hostname] = delay
         if not rules.allowed(request.url, self._agent):
             raise IgnoreRequest("forbidden by robots.txt")
 
     async def _fetch(self, origin: str) -> RobotParser:
-        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta={"dont_obey_robotstxt": True})
+        request = Request(f"{origin}/robots.txt", NO_CALLBACK, meta=dict(_FOR_ROBOTS))
         try:
             response = await self._crawler.engine.download_async(request)
         except PageLost:
@@ -85,9 +83,3 @@ class RobotsMiddleware:
         """Only a whole product token names us; the parser would take "onto" for our name too."""
         tokens = re.findall(r"(?:^|[ (;])([a-z_-]+)(?=[/;) ]|$)", self._agent.lower())
         return line[1] + (line[2] if line[2].decode().lower() in tokens else b"somebody-else")
-
-    def _keep_delay(self, request: Request) -> None:
-        downloader = self._crawler.engine.downloader
-        key = downloader.get_slot_key(request)
-        if key in self._delays and (slot := downloader.slots.get(key)):
-            slot.delay, slot.jitter = max(slot.delay, self._delays[key]), 0

@@ -58,6 +58,8 @@ class Navigator:
         """Those that robots.txt names."""
         self.unlisted = 0
         """The entries of sitemaps for which the budget left no room."""
+        self.finds = 0
+        """How many pages have shown something new that may be a thing."""
         self._site_name = ""
         self._usual_robots: tuple[str, ...] = ()
         self._start: PageScores | None = None
@@ -119,6 +121,7 @@ class Navigator:
         is_new, is_idle = is_new and gave, asks.is_tool or not gave
         has_yield = self._yield.is_raised_by(lead, page)
         productive = has_yield and is_new and scores.is_relevant and not is_idle
+        self.finds += productive or (lead.is_record and is_new)
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         if productive:
             self._credit_the_way(lead.parent)

@@ -34,6 +34,10 @@ class Turns:
             self._asked.append(lead)
         return lead or None
 
+    def add(self, lead: Lead) -> None:
+        """One that is asked for out of turn."""
+        self._asked.append(lead)
+
     def arrive(self, lead: Lead, learn: Callable[[], None]) -> None:
         self._arrived[id(lead)] = learn
 

@@ -1,11 +1,10 @@
 """Spread portals over the nodes, and move them on when a node dies."""
 
-import signal
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 
 from ontocrawl.crawl.fallback import failed_outcome
 from ontocrawl.crawl.inputs import Setup
@@ -35,10 +34,7 @@ class Dispatcher:
 
     def crawl(self, portals: Sequence[Portal]) -> list[Outcome]:
         """Ctrl-C stops the jobs and brings home what they have; the same command resumes."""
-        with (
-            _termination_as_interrupt(),
-            ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool,
-        ):
+        with ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool:
             futures = [pool.submit(self._outcome_of, portal) for portal in portals]
             try:
                 wait(futures)
@@ -97,13 +93,3 @@ class Dispatcher:
                 if node in load:
                     load[node] -= 1
                 self._changed.notify_all()
-
-
-@contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Or the jobs would crawl on, unwatched. Only the main thread is told of signals."""
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-            stack.callback(signal.signal, signal.SIGTERM, before)
-        yield

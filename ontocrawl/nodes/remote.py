@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ontocrawl import __version__
 from ontocrawl.crawl.fallback import fall_back
 from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
@@ -19,11 +20,11 @@ from ontocrawl.lessons import Subject
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.egg import write_egg
-from ontocrawl.nodes.job import DISPATCHED
+from ontocrawl.nodes.job import DISPATCHED, differing_versions
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
 from ontocrawl.sources import load_ontology
-from ontocrawl.workspace import form_lessons
+from ontocrawl.workspace import decisions, form_lessons
 from ontocrawl.workspace.curation import lessons_file
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.decisions import Decisions
@@ -44,6 +45,7 @@ class RemoteCrawl:
         self._portal, self._setup, self._settings = portal, setup, settings
         self._crop = Crop(load_ontology(portal.ontology, portal.known), portal.classes)
         self._decisions = Decisions(setup.workspace)
+        self._subject = Subject(host_of(portal.url), self._crop.ontology.identity)
         lessons_file.follow(portal, self._crop, self._decisions)
         self._store = PortalStore(setup.workspace, portal.key, portal.name)
         # Scrapyd keeps only a project's last few logs, and results lie among them.
@@ -70,7 +72,7 @@ class RemoteCrawl:
                     node.remove_version(self._project, job)
 
     def _pack(self, folder: Path) -> Path:
-        subject = Subject(host_of(self._portal.url), self._crop.ontology.identity)
+        subject = self._subject
         lessons, state, egg = folder / "lessons.toml", folder / "state.sqlite", folder / "job.egg"
         lessons.write_text(write_lessons({subject: self._decisions.lessons(subject)}), "utf-8")
         self._store.copy_to(state)
@@ -109,22 +111,36 @@ class RemoteCrawl:
                 f"the job on {node.name} left no report; its log ends: {last or '(no log)'}"
             )
         report: dict[str, Any] = json.loads(file.read_bytes())
+        other_version = differing_versions(f"The node {node.name}", report["version"], __version__)
         if not (state := fetched("sqlite", "new.sqlite")) and not report["error"]:
             raise NodeError(f"the node {node.name} has lost the job's workspace")
         if state:
-            self._store.replace_with(state, self._portal.as_stored())
+            try:
+                self._store.replace_with(state, self._portal.as_stored())
+            except OntocrawlError as failure:
+                raise NodeError(other_version) if other_version else failure from None
+        if fetched("decisions", decisions.FILE_NAME):
+            self._take_advice(folder, node)
         if fetched("forms", form_lessons.FILE_NAME):
             self._take_forms(folder)
-        error = report["error"] and error_for(
-            report["exit_code"], f"{report['error']} (on {node.name})"
-        )
+        where = other_version or f"on {node.name}"
+        error = report["error"] and error_for(report["exit_code"], f"{report['error']} ({where})")
         outcome = Outcome(self._portal, error, report["status"] == "interrupted", self._crop)
         outcome.summary, outcome.figures = report["summary"], report["figures"]
+        outcome.summary += [other_version] if other_version else []
         if error:
             fall_back(outcome, self._setup)
         elif self._store.graph_info():
             outcome.entities = StoredPortal(self._store.path, self._decisions).written()
         return outcome
+
+    def _take_advice(self, folder: Path, node: Node) -> None:
+        """So that review shows the same graph, and the next crawl need not ask again."""
+        held = self._decisions.lessons(self._subject)
+        decided, known = {x.question for x in held if not x.by}, {x.content for x in held}
+        advised = (each for each in Decisions(folder).lessons(self._subject) if each.by)
+        if news := [x for x in advised if x.content not in known and x.question not in decided]:
+            self._decisions.add(self._subject, f"Advice of {news[0].by}, on {node.name}", news)
 
     def _take_forms(self, folder: Path) -> None:
         ontology, here = self._crop.ontology.identity, self._portal.as_stored()

@@ -16,7 +16,7 @@ from ontocrawl.ontology.syntax import MAX_BYTES, parse
 
 _SUFFIXES = {".ttl", ".owl", ".rdf", ".rdfs", ".owx", ".ofn", ".omn", ".nt", ".n3", ".xml"}
 _SUFFIXES |= {".jsonld"}
-_CATALOG = "catalog-v001.xml"
+CATALOG = "catalog-v001.xml"
 
 
 @dataclass
@@ -84,7 +84,7 @@ class _Neighbours:
     @cached_property
     def _catalog(self) -> dict[str, Path]:
         """The files that Protégé's catalog gives for imports."""
-        if not (self._folder and (path := self._folder / _CATALOG).is_file()):
+        if not (self._folder and (path := self._folder / CATALOG).is_file()):
             return {}
         try:
             root = etree.fromstring(read_bytes(path, MAX_BYTES), base_url=path.resolve().as_uri())

@@ -7,11 +7,12 @@ too late for the pipelines after it. Only the item processor sits before them al
 import asyncio
 import logging
 from collections.abc import Awaitable, Container, Mapping, Sequence
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import fields
 from itertools import pairwise
-from typing import Any
 
 from itemadapter import ItemAdapter
+from scrapy import signals
 from scrapy.exceptions import DropItem
 from scrapy.pipelines import ItemPipelineManager
 
@@ -21,20 +22,16 @@ from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.stages import Draft
 from ontocrawl.items import Attribute, Entity, Relation
-from ontocrawl.pipelines.steps import StagePipeline
+from ontocrawl.pipelines.steps import ObservationPipeline, StagePipeline
+from ontocrawl.spiders.pages import PageItem
 from ontocrawl.spiders.portal import PortalSpider, spider_of
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass
-class _Finished:
-    """An entity that has been through the pipelines, on its way to the feeds."""
-
-    entity: Entity
-
-
 class EntityProcessor(ItemPipelineManager):
+    """Items that a user's own callbacks yield take Scrapy's usual way."""
+
     _is_open = False
 
     @property
@@ -44,19 +41,18 @@ class EntityProcessor(ItemPipelineManager):
 
     async def open_spider_async(self) -> None:
         await super().open_spider_async()
-        self._is_open = True
-
-    async def process_item_async(self, item: Any) -> Any:
-        if isinstance(item, _Finished):
-            return item.entity
-        return await self._guarded(super().process_item_async(item), item)
+        end = max(self._places_of(ObservationPipeline), default=-1) + 1
+        self._for_pages = ItemPipelineManager(*self.middlewares[:end], crawler=self.crawler)
+        self._ours.store_page, self._is_open = self._store_page, True
 
     async def close_spider_async(self) -> None:
         if not self._is_open:
             return
-        crawl, engine = self._ours.crawl, self._ours.crawler.engine
-        crawl.status.interrupted, entities = not engine.running, []
+        crawl, entities = self._ours.crawl, []
+        crawl.status.interrupted = not self._ours.crawler.crawling
         try:
+            if not (self._ours.has_ended or crawl.status.interrupted):
+                crawl.route.cut_short()
             entities = await self._finish(crawl)
         except Exception as error:
             self._fail(error)
@@ -67,11 +63,23 @@ class EntityProcessor(ItemPipelineManager):
         except Exception as error:
             self._fail(error)
         for entity in entities if not crawl.status.error else ():
-            await engine.scraper.start_itemproc_async(_Finished(entity), response=None)
+            await self._send(signals.item_scraped, entity)
+
+    async def _store_page(self, page: PageItem) -> None:
+        with suppress(DropItem):
+            await self._guarded(self._for_pages.process_item_async(page), page)
+
+    def _places_of(self, kind: type) -> list[int]:
+        return [place for place, each in enumerate(self.middlewares) if isinstance(each, kind)]
+
+    async def _send(self, signal: object, item: object, **more: object) -> None:
+        """Feeds and statistics listen to these."""
+        send = self._ours.crawler.signals.send_catch_log_async
+        await send(signal, item=item, response=None, spider=self._ours, **more)
 
     async def _finish(self, crawl: Crawl) -> list[Entity]:
         """All are finished before any is exported, so that no relation points to a dropped one."""
-        stages = [n for n, each in enumerate(self.middlewares) if isinstance(each, StagePipeline)]
+        stages = self._places_of(StagePipeline)
         end = max(stages, default=-1) + 1
         graphs = []
         for draft in await self._drafts(crawl):
@@ -95,7 +103,7 @@ class EntityProcessor(ItemPipelineManager):
         """Ctrl-C must be noticed while they wait for the advisor."""
         drafts = asyncio.ensure_future(crawl.drafts())
         while not (await asyncio.wait([drafts], timeout=0.1))[0]:
-            crawl.status.interrupted = not self._ours.crawler.engine.running
+            crawl.status.interrupted = not self._ours.crawler.crawling
         return drafts.result()
 
     async def _through(
@@ -108,7 +116,7 @@ class EntityProcessor(ItemPipelineManager):
                 passed[iri] = _as_entity(result)
             except DropItem as reason:
                 logger.debug("Dropped %s: %s", iri, reason)
-                self._ours.crawler.stats.inc_value("ontocrawl/entities_dropped")
+                await self._send(signals.item_dropped, entity, exception=reason)
         return passed
 
     async def _guarded(self, processing: Awaitable[object], item: object) -> object:

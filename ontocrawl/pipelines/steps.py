@@ -15,7 +15,8 @@ from ontocrawl.graph.stages import (
 )
 from ontocrawl.items import Entity
 from ontocrawl.page.records.regions import find_regions
-from ontocrawl.spiders.portal import PageItem, spider_of
+from ontocrawl.spiders.pages import PageItem
+from ontocrawl.spiders.portal import spider_of
 from ontocrawl.workspace.store import Visit
 
 
@@ -39,25 +40,24 @@ class ObservationPipeline:
         return cls(spider_of(crawler).route)
 
     def process_item(self, item: object) -> object:
-        if not isinstance(item, PageItem):
-            return item
-        seen = item.page.observation
-        visit = Visit(item.lead, seen.url, item.problem, seen, item.validators, html=item.html)
-        self._route.record(visit)
-        raise DropItem("stored in the workspace", log_level="DEBUG")
+        if isinstance(item, PageItem):
+            seen = item.page.observation
+            visit = Visit(item.lead, seen.url, item.problem, seen, item.validators, html=item.html)
+            self._route.record(visit)
+        return item
 
 
 class StagePipeline:
     """Runs one of `graph.stages`. It begins once the earlier pipelines have had all entities."""
 
     stage: ClassVar[type[Stage]]
-    _apply: Stage
+    _apply: Stage | None = None
 
     def begin(self, draft: Draft) -> None:
         self._apply = type(self).stage(draft)
 
     def process_item(self, item: object) -> object:
-        if isinstance(item, Entity) and not (item := self._apply(item)):
+        if self._apply and isinstance(item, Entity) and not (item := self._apply(item)):
             raise DropItem("rejected or merged in a review", log_level="DEBUG")
         return item
 

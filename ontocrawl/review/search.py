@@ -1,7 +1,7 @@
 """One search form over the sources whose own forms crawls have met (Dong et al.)."""
 
+import asyncio
 import json
-import signal
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -105,13 +105,10 @@ def _search(
 
 
 def _answers(portal: Portal, settings: Mapping[str, str]) -> tuple[AnswerTable, list[str]]:
-    """Runs in a worker, since Scrapy starts only once in a process."""
+    """Runs in a worker, which can be ended whatever the search is doing."""
     from ontocrawl import api
 
-    try:
-        run = api.search(portal, None, settings)
-    finally:  # Scrapy's own handler would keep the worker from being ended
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    run = asyncio.run(api.search_async(portal, None, settings))
     if run.error:
         raise run.error
     return tabulate(run.entities, run.answers, run.query, run.reader, MAX_ANSWERS), list(

@@ -1,28 +1,24 @@
 """`scrapy crawl deepweb`: query or harvest databases through their search forms."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
+from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.search import Search
 from ontocrawl.forms.deepweb.submission import EXPLORING
 from ontocrawl.page.decoding import decode
 from ontocrawl.portals import Portal
-from ontocrawl.spiders.checks import setup_for
-from ontocrawl.spiders.portal import PageItem, PortalSpider
+from ontocrawl.spiders.portal import PortalSpider
 from ontocrawl.workspace.store import Visit
-
-if TYPE_CHECKING:
-    from ontocrawl.crawl.browser.browser import Browser
 
 
 class DeepWebSpider(PortalSpider):
     """Takes the portal spider's arguments, with several addresses in `url`, and `query`."""
 
     name = "deepweb"
-    _browser: "Browser | None" = None
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -31,29 +27,22 @@ class DeepWebSpider(PortalSpider):
         settings.set("FEED_STORE_EMPTY", True, "spider")
 
     @staticmethod
-    def open(portal: Portal, settings: BaseSettings, *, only_explain: bool = False) -> Search:
-        return Search(portal, setup_for(portal, settings), only_explain=only_explain)
+    def open(portal: Portal, setup: Setup) -> Search:
+        return Search(portal, setup)
 
-    async def parse(self, response: Response, **_: Any) -> PageItem | Request | None:
-        lead = response.meta["lead"]
-        if lead.reason != EXPLORING:
+    async def parse(self, response: Response, **_: Any) -> Request | None:
+        lead = response.request and self.lead_of(response.request)
+        if not lead or lead.reason != EXPLORING:
             return await super().parse(response)
-        from ontocrawl.crawl.browser.browser import Browser, RenderError
+        from ontocrawl.crawl.browser.browser import RenderError
         from ontocrawl.crawl.browser.conditions import write_down_conditions
 
-        self._browser = self._browser or Browser(
-            self.crawler, self.inputs.portal.scope().is_trusted
-        )
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
         charset, html = decode(response.body, content_type)
         try:
             html = self.inputs.login.secrets.hide(html)
-            html, _gate = await self._browser.render(response.url, html, write_down_conditions)
+            html = (await self.scripts.browser.render(response.url, html, write_down_conditions))[0]
         except RenderError as error:
             self.route.record(Visit(lead, response.url, str(error)))
             return None
         return await super().parse(response.replace(body=html.encode(charset, "xmlcharrefreplace")))
-
-    async def closed(self, reason: str) -> None:
-        if self._browser:
-            await self._browser.close()

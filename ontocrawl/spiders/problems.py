@@ -33,6 +33,7 @@ def describe(error: BaseException | None) -> tuple[str, bool]:
     if isinstance(error, exceptions.IgnoreRequest):
         if "DOWNLOAD_MAXSIZE" in text:  # Scrapy says no more of a body that unpacks too large
             return _CAUSES[exceptions.DownloadCancelledError], True
+        text = text.partition(": <")[0]  # Scrapy may name the request, which the summary does not
         return text, isinstance(error, PageLost) or text == "max redirections reached"
     if "certificate" in text.lower() or "VerificationError" in text:
         return "its TLS certificate is not valid", True

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from scrapy import signals
 from scrapy.crawler import Crawler
 
 from ontocrawl.crawl.inputs import Inputs
@@ -76,11 +76,9 @@ class Scripts:
     def __init__(self, crawler: Crawler, inputs: Inputs, notes: Notes) -> None:
         self._crawler, self._inputs = crawler, inputs
         self._tally, self._withheld = notes.rendering, notes.withheld
-        self._browser: Browser | None = None
         self._in_vain: Counter[str] = Counter()
         self._worthwhile: set[str] = set()
         self._trials, self.shells = BrowserTrials(), Shells()
-        crawler.signals.connect(self._close, signals.spider_closed)
 
     async def run(self, page: Page, html: str) -> Outcome:
         """The page as its scripts leave it, if they are needed and can be run."""
@@ -143,15 +141,16 @@ class Scripts:
             self._in_vain[folder_of(url)] += 1
         return outcome
 
-    async def _render(self, page: Page, html: str) -> tuple[Outcome, list[str]]:
-        """With the addresses of the data that it asked the portal for."""
+    @cached_property
+    def browser(self) -> "Browser":
         from ontocrawl.crawl.browser.browser import Browser
 
-        self._browser = self._browser or Browser(
-            self._crawler, self._inputs.portal.scope().is_trusted
-        )
+        return Browser(self._crawler, self._inputs.portal.scope().is_trusted)
+
+    async def _render(self, page: Page, html: str) -> tuple[Outcome, list[str]]:
+        """With the addresses of the data that it asked the portal for."""
         url, hide = page.observation.url, self._inputs.login.secrets.hide
-        rendered, gate = await self._browser.render(url, html)
+        rendered, gate = await self.browser.render(url, html)
         if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:
             return Outcome(page, html, "larger than DOWNLOAD_MAXSIZE"), gate.data_urls
         if count_parts(rendered) > self._crawler.settings.getint("ONTOCRAWL_MAX_TAGS"):
@@ -170,10 +169,6 @@ class Scripts:
         has_failed = gate.had_trouble and not target and is_shell(result)
         problem = "its scripts failed and left it empty" if has_failed else gate.refusal
         return Outcome(result, rendered, problem), gate.data_urls
-
-    async def _close(self) -> None:
-        if self._browser:
-            await self._browser.close()
 
 
 def _needs_scripts(error: Exception) -> str:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from io import BytesIO
 
 from lxml import etree
-from scrapy.utils.gz import gunzip
 
 from ontocrawl.page.urls import Resolver
 
@@ -20,7 +19,8 @@ def read_sitemap(body: bytes, url: str) -> tuple[list[str], list[str]]:
     sitemaps: list[str] = []
     resolve = Resolver(url)
     with suppress(ValueError, OSError, EOFError, zlib.error, etree.LxmlError):
-        body = gunzip(body, max_size=MAX_BYTES) if body.startswith(b"\x1f\x8b") else body
+        if body.startswith(b"\x1f\x8b"):
+            body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES)
         body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
         for kind, address in _xml_entries(body) if b"<" in body[:4] else _text_entries(body):
             if found := address.strip() and resolve(address):

@@ -1,18 +1,14 @@
-"""A browser that is started when the first page needs it. Until then it costs nothing."""
+"""Run a page that has been downloaded, by a request to scrapy-playwright's download handler."""
 
 import asyncio
-import logging
-import os
-import shutil
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
 from playwright.async_api import Page
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy.http.request import NO_CALLBACK
 
 from ontocrawl.crawl.browser.gate import Gate
 from ontocrawl.crawl.browser.resources import Resources
@@ -20,17 +16,15 @@ from ontocrawl.crawl.browser.unfolding import unfold
 from ontocrawl.crawl.browser.view import SCRIPT
 
 MAX_SECONDS = 360
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-# The browser has no network of its own: whatever it loads, it is handed by the gate.
-_OFFLINE = [
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--no-proxy-server",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-_HOW_TO_GET_ONE = "no browser is installed; install Chromium, or run: playwright install chromium"
+_SENDS_NOTHING = {
+    "download_slot": "browser",
+    "autothrottle_dont_adjust_delay": True,
+    "dont_cache": True,
+    "dont_merge_cookies": True,
+    "dont_obey_robotstxt": True,
+    "dont_retry": True,
+}
+"""The gate answers this request with the page that it holds, so the portal never sees it."""
 
 
 class RenderError(Exception):
@@ -46,37 +40,24 @@ class Browser:
         self._is_trusted = is_trusted
         self._crawler, self._resources = crawler, Resources(crawler)
         self._max_tags = crawler.settings.getint("ONTOCRAWL_MAX_TAGS")
-        self._starting: asyncio.Task[None] | None = None
         self._turn = asyncio.Semaphore(crawler.settings.getint("CONCURRENT_REQUESTS"))
-        # It logs each failure with a traceback; we tell of them in the summary.
-        logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
-        self._handler = ScrapyPlaywrightDownloadHandler.from_crawler(crawler)
-        given = self._handler.config.launch_options
-        self._handler.config.launch_options = {
-            "executable_path": next(filter(None, map(shutil.which, _PROGRAMS)), None),
-            "chromium_sandbox": not hasattr(os, "geteuid") or os.geteuid() != 0,
-            "handle_sigint": False,
-            **given,
-            "args": [*_OFFLINE, *given.get("args", ())],
-        }
 
     async def render(
         self, url: str, html: str, work: Callable[[Page, Gate], Awaitable[str]] | None = None
     ) -> tuple[str, Gate]:
         """The page once its scripts have run, and the gate, which knows what they did."""
-        self._starting = self._starting or asyncio.create_task(self._start())
-        await self._starting
         async with self._turn:
             if not self._crawler.engine.running:
                 raise RenderError("interrupted")
             gate = Gate(url, html, self._resources, self._is_trusted)
-            request = Request(url, meta=self._options(gate))
+            request = Request(url, NO_CALLBACK, meta=self._options(gate) | _SENDS_NOTHING)
             limit = asyncio.timeout(MAX_SECONDS)
             watch = asyncio.create_task(self._end_with_the_crawl(limit))
             try:
                 async with limit:
-                    await self._handler.download_request(request)
-                    page: Page = request.meta["playwright_page"]
+                    await self._crawler.engine.download_async(request)
+                    if not (page := gate.page):
+                        raise RenderError("a middleware kept it from the browser")
                     shown = work(page, gate) if work else unfold(page, gate, self._max_tags)
                     html = await shown
             except TimeoutError:
@@ -91,28 +72,12 @@ class Browser:
             raise RenderError(gate.problem)
         return html, gate
 
-    async def close(self) -> None:
-        with suppress(PlaywrightError):
-            await self._handler.close()
-
     async def _end_with_the_crawl(self, limit: asyncio.Timeout) -> None:
         """A page with an endless script answers nothing, so it cannot be asked to stop."""
         while self._crawler.engine.running:
             await asyncio.sleep(0.2)
         if not limit.expired():
             limit.reschedule(0)
-
-    async def _start(self) -> None:
-        # Both are private; the handler would do the first when the crawl starts, needed or not.
-        try:
-            await self._handler._launch()
-            await self._handler._maybe_launch_browser()
-        except PlaywrightError as error:
-            cause = error.message.partition("\n")[0]
-            is_missing = "doesn't exist" in error.message
-            raise NoBrowserError(
-                _HOW_TO_GET_ONE if is_missing else f"the browser did not start ({cause})"
-            ) from None
 
     def _options(self, gate: Gate) -> dict[str, Any]:
         context = {
@@ -129,6 +94,7 @@ class Browser:
 
         return {
             "playwright": True,
+            "playwright_context": "ontocrawl",
             "playwright_include_page": True,
             "playwright_context_kwargs": context,
             "playwright_page_init_callback": prepare,

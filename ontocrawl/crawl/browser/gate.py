@@ -34,11 +34,11 @@ class Gate:
     ) -> None:
         self._is_trusted = is_trusted
         self._url, self._html, self._resources = url, html, resources
-        self._page: Page | None = None
+        self.page: Page | None = None
         self._judge = ScriptRequests(url)
         self._asked: set[str] = set()
         self._loads = self._requests = self._json_bytes = 0
-        self._was_pressed = False
+        self._was_pressed = self._is_closed = False
         self._fetches: set[asyncio.Task[Response]] = set()
         self.destination = ""
         """Where a script wanted to go. The crawl decides about that as about any link."""
@@ -83,15 +83,19 @@ class Gate:
         return self._url
 
     async def guard(self, page: Page) -> None:
-        self._page = page
+        self.page = page
+        if self._is_closed:  # while the browser started
+            return await page.close()
         page.on("popup", lambda popup: popup.close())
         page.on("pageerror", lambda _: setattr(self, "had_trouble", True))
         await page.route("**", self._answer)  # the latest route comes before the handler's own
+        return None
 
     async def close(self) -> None:
-        if self._page:
+        self._is_closed = True
+        if self.page:
             with suppress(PlaywrightError):
-                await self._page.close()
+                await self.page.close()
         await asyncio.gather(*self._fetches, return_exceptions=True)
 
     async def _answer(self, route: Route) -> None:

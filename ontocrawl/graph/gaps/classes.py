@@ -63,8 +63,8 @@ class ClassGaps:
                 without_table.append(name)
         if without_table:
             text = f"No {_either(without_table)} was found, and no list resembles that"
-            rule = "--pages", "PATTERN", "--rows", "SELECTOR", "--class", without_table[0]
-            yield Gap("class", text, self._commands.stored("teach", *rule), without_table)
+            text += ". Teach one of the lists that were seen, or add a rule"
+            yield Gap("class", text, self._commands.stored("collections"), without_table)
 
     def _doubtful_families(self) -> Iterator[Gap]:
         """The models are unsure of what they found, and expect many more in other tables."""

@@ -23,15 +23,33 @@ class Gap:
 class Commands:
     """Those that act on one crawl, to be pasted into a shell."""
 
-    crawling: tuple[str, ...] = ()
-    """The crawl's own arguments."""
+    program: tuple[str, ...] = ("ontocrawl", "crawl")
+    arguments: tuple[tuple[str, ...], ...] = ()
+    """The crawl's own, each as an option of `ontocrawl crawl` with its value."""
+    lists: tuple[tuple[str, ...], ...] = ()
+    """The same for all that may be repeated, wherever they were given. A change adds to them."""
+    settings: tuple[str, ...] = ()
     locating: tuple[str, ...] = ()
     """Those that say where it is stored."""
     budget: tuple[str, ...] = ()
     """If it stopped early, those that would let it go on."""
 
-    def crawl(self, *arguments: str) -> str:
-        return shlex.join(("ontocrawl", "crawl", *self.crawling, *arguments))
+    def crawl(self, *change: str) -> str:
+        """With one option more, or with another value for it."""
+        kept = [each for each in self.arguments if each[:1] != change[:1]]
+        listed = [each for each in self.lists if each[:1] == change[:1]]
+        words = (x for each in (*kept, *listed, change) if each for x in self._spelled(*each))
+        settings = (x for setting in self.settings for x in ("-s", setting))
+        return shlex.join((*self.program, *words, *settings))
+
+    def option(self, name: str, value: str = "") -> str:
+        """As the program that ran the crawl takes it."""
+        return shlex.join(self._spelled(name, value))
 
     def stored(self, *arguments: str) -> str:
         return shlex.join(("ontocrawl", *arguments, *self.locating))
+
+    def _spelled(self, name: str, value: str = "") -> tuple[str, ...]:
+        if self.program[0] == "scrapy":
+            return "-a", f"{name.removeprefix('--').replace('-', '_')}={value or 'true'}"
+        return (name, value) if value else (name,)

@@ -8,7 +8,6 @@ from ontocrawl.graph.gaps.model import Commands, Gap
 from ontocrawl.graph.gaps.unplaced import described
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.ontology.model import Property, local_name
-from ontocrawl.page.urls import path_of
 from ontocrawl.site.model import Table, properties_in
 from ontocrawl.text.text import counted, shortened
 
@@ -22,16 +21,12 @@ def unread_values(findings: Findings, commands: Commands) -> Iterator[Gap]:
     first = {each.property: each for each in reversed(unread)}
     for prop, count in Counter(each.property for each in unread).most_common():
         one, name = first[prop], local_name(prop)
-        owner = next(x for x in findings.things.all if any(one in m.unread for m in x.mentions))
         text = (
             f"{counted(count, 'text')} could not be read as {name}, "
             f'such as "{shortened(one.text, 60)}" on {one.page}'
         )
-        mention = next(each for each in owner.mentions if one in each.unread)
-        rule = ["teach", "--pages", path_of(one.page), "--class", local_name(owner.broad_class)]
-        rule += ["--rows", "SELECTOR"] * bool(mention.row)
-        rule += ["--select", f"{name}=SELECTOR", "--pattern", f"{name}=REGEX"]
-        yield Gap("value", text, commands.stored(*rule))
+        text += ". A rule's pattern can pick the value out of that page's HTML"
+        yield Gap("value", text, commands.stored("explain", one.page, "--save-page", "page.html"))
 
 
 def empty_properties(findings: Findings, commands: Commands) -> Iterator[Gap]:

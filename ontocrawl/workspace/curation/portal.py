@@ -20,7 +20,7 @@ from ontocrawl.graph.rule_reports import rule_reports
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.graph.validation import Validation
-from ontocrawl.hints import commands_for
+from ontocrawl.hints import Launch, commands_for
 from ontocrawl.items import Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, Lesson, Subject, standing
 from ontocrawl.navigation.scope import host_of
@@ -162,7 +162,7 @@ class StoredPortal:
         if self.reading.is_stored and "missing" in self.crawl.report:  # no page need be read
             return [Gap(**each) for each in self.crawl.report["missing"]]
         stopped_by, scope = self.crawl.report.get("stopped_by", ""), self.portal.scope()
-        commands = commands_for(self.portal, self.path.parent, "", stopped_by)
+        commands = commands_for(self.portal, Launch(self.path.parent), stopped_by)
         asked = {visit.lead.key for visit in self.requests}
         findings = self.reading.findings
         return find_gaps(

@@ -1,1 +1,0 @@
-"""Overrides of Scrapy's own commands."""

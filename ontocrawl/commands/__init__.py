@@ -1,0 +1,1 @@
+"""Scrapy commands, for a project's `COMMANDS_MODULE`."""

@@ -6,7 +6,7 @@ from ontocrawl.feeds import guard_storages
 from ontocrawl.handlers.portal import PROJECT_HANDLERS
 from ontocrawl.spiders.defaults import add_missing
 
-_SPIDERS = "ontocrawl.spiders"
+SPIDERS = "ontocrawl.spiders"
 _BINDING = 100
 """A priority above that of the command line."""
 _REQUIRED = {
@@ -57,10 +57,10 @@ class Addon:
 
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
-        if _SPIDERS not in (modules := settings.getlist("SPIDER_MODULES")):
+        if SPIDERS not in (modules := settings.getlist("SPIDER_MODULES")):
             # Of two spiders with one name, Scrapy takes the later: the project's own.
             priority = settings.getpriority("SPIDER_MODULES") or 0
-            settings.set("SPIDER_MODULES", [_SPIDERS, *modules], priority)
+            settings.set("SPIDER_MODULES", [SPIDERS, *modules], priority)
 
 
 class Components:

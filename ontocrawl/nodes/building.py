@@ -10,6 +10,6 @@ from typing import Any
 def add_project_files(distribution: Any) -> None:
     is_egg = {"bdist_egg", "bdist_uberegg"} & {*(distribution.script_args or ())}
     if is_egg and Path("scrapy.cfg").is_file():
-        from ontocrawl.nodes.project import stage_files
+        from ontocrawl.nodes.project import add_to_egg
 
-        distribution.data_files = [*(distribution.data_files or ()), *stage_files()]
+        add_to_egg(distribution)

@@ -13,8 +13,8 @@ from sites import COURSES, PEOPLE, Website, attribute, bullets, classes, fields,
 
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.model import Commands
-from ontocrawl.hints import WORKSPACE, commands_for
-from ontocrawl.portals import Portal
+from ontocrawl.hints import WORKSPACE, Launch, commands_for
+from ontocrawl.portals import Portal, portal_from
 
 TERMS = classes("Course") + attribute("credits", "Course", "integer")
 LISTED = table(["Course", "Credits"], [(name, n + 1) for n, name in enumerate(COURSES)])
@@ -95,4 +95,16 @@ def test_review_shows_them(run, portal):
 
 def test_a_suggested_crawl_keeps_the_gates():
     portal = Portal("http://x.test/", "education", expect=(("Course", 40), ("Person", 2)))
-    assert " --expect Course=40,Person=2 " in commands_for(portal, WORKSPACE, "", "").crawl()
+    assert " --expect Course=40,Person=2 " in commands_for(portal, Launch(WORKSPACE), "").crawl()
+
+
+def test_a_suggested_crawl_adds_to_a_portals_lists_and_holds_no_secret(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    entry = '[portals.north]\nurl = "x.test"\nontology = "education"\ntrust = ["/a"]\ndeny = ["/b"]'
+    (tmp_path / "portals.toml").write_text(entry)
+    given = {"portal": "north", "render": "never", "cookies": "sid=s3cret", "fresh": "true"}
+    commands = commands_for(portal_from(given), Launch(WORKSPACE, "n.nt", ("RETRY_TIMES=1",)), "")
+    assert commands.crawl("--trust", "/c/*") == (
+        "ontocrawl crawl north --render never --cookies '${COOKIES}' --config portals.toml -o n.nt "
+        "--trust /a --trust '/c/*' -s RETRY_TIMES=1"
+    )

@@ -4,6 +4,8 @@ import pytest
 from sites import COURSES, Website, card, classes, fields, grid, slug
 
 from ontocrawl.graph.gaps.unplaced import unplaced_tables
+from ontocrawl.hints import WORKSPACE, Launch, commands_for
+from ontocrawl.portals import Portal
 from ontocrawl.summary import Summary
 
 CARDS = grid(card(name, "Monday", f"B{n}") for n, name in enumerate(COURSES))
@@ -36,12 +38,13 @@ def test_no_title_is_made_up_where_the_site_has_no_words(layout):
 @pytest.mark.parametrize(
     ("cause", "remedy"),
     [
-        ("max_pages=6 was reached", "; raise max_pages, or leave sections out with deny"),
-        ("max_minutes=2 was reached", "; raise max_minutes, or leave sections out with deny"),
+        ("max_pages=6 was reached", "; deny sections, or give --max-pages 60"),
+        ("max_minutes=2 was reached", "; deny sections, or give --max-minutes 20"),
         ("interrupted; the same command resumes", ""),
     ],
 )
 def test_an_early_stop_names_its_remedy(cause, remedy):
-    summary = Summary("", stopped_by=cause)
+    portal = Portal("http://x.test/", "education", max_pages=6, max_minutes=2)
+    summary = Summary("", stopped_by=cause, commands=commands_for(portal, Launch(WORKSPACE), cause))
     assert f"Stopped early: {cause}{remedy}" in summary.lines()
     assert cause + remedy in summary.diagnosis()

@@ -1,6 +1,23 @@
 """What pipelines and exporters receive."""
 
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Literal
+
+Decider = Literal["models", "advisor", "rule", "lesson", "known", "query", "review", "pipeline"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Who decided on a statement, how surely, and when."""
+
+    by: Decider
+    name: str = ""
+    """That of the advisor's model, or of the rule."""
+    confidence: float | None = None
+    """The chance that the fitted models give it, if they weighed it."""
+    time: str = ""
+    """When its page was read, or when a review or a pipeline decided."""
 
 
 @dataclass(slots=True)
@@ -15,6 +32,8 @@ class Attribute:
     """The page that says so."""
     quote: str = ""
     """The words in which it does."""
+    evidence: tuple[Evidence, ...] = field(default=(), compare=False, repr=False)
+    """Who made it, and then who accepted it."""
 
 
 @dataclass(slots=True)
@@ -25,6 +44,7 @@ class Relation:
     target: str
     source: str = ""
     quote: str = ""
+    evidence: tuple[Evidence, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(slots=True)
@@ -40,8 +60,25 @@ class Entity:
     sources: list[str] = field(default_factory=list)
     """The pages it came from; the first one gave its name and class."""
     confidence: float = 1.0
+    grounds: list[Attribute] = field(default_factory=list, compare=False, repr=False)
+    """The evidence for its class and its names, as attributes of `TYPE` and `LABEL`."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 IRI = "IRI"
-RANK = "urn:ontocrawl:terms#rank"
+TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+LABEL = "http://www.w3.org/2000/01/rdf-schema#label"
+SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
+EXACT_MATCH = "http://www.w3.org/2004/02/skos/core#exactMatch"
+MATCHES = SAME_AS, EXACT_MATCH
+"""The properties that lead to a known instance and to a known concept."""
+REVIEW = "urn:ontocrawl:review"
+"""Stands for the page of a statement that a user added."""
+TERMS = "urn:ontocrawl:terms#"
+RANK = TERMS + "rank"
 """The attribute that gives an answer's place in a search, from 1."""
+EVIDENCE, AGENTS = OF_EVIDENCE = "urn:ontocrawl:evidence#", "urn:ontocrawl:agent#"
+"""How the IRIs start that stand for evidence in a graph, and for no thing."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from ontocrawl.items import SAME_AS
+
 ACCEPTED, REJECTED, ADDED = "accepted", "rejected", "added"
 NAME, IGNORED = "name", "ignored"
 """What a column can be, besides a property."""
@@ -12,6 +14,8 @@ INVERSE = "^"
 """Before a property that runs the other way round."""
 DOUBTFUL = "?"
 """After a class that the advisor is not sure of."""
+BY_THE_QUERY = "the query"
+"""In place of a model's name, for a column whose property only a search's query has shown."""
 
 
 class Subject(NamedTuple):
@@ -118,6 +122,17 @@ class Lesson(NamedTuple):
     other: EntityKey | None = None
     by: str = ""
     """The model that gave it as advice. A person's lesson overrules advice without replacing it."""
+    time: str = ""
+    """When a workspace took it, if it is about an entity. It is no part of what it says."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lesson) and self[:-1] == other[:-1]
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self[:-1])
 
     @property
     def question(self) -> tuple[str, ...]:
@@ -135,13 +150,19 @@ class Lesson(NamedTuple):
     @property
     def spelling(self) -> str:
         """For stored digests, which a field that is added later must not change."""
-        said = (f"{k}={v!r}" for k, v in self._asdict().items() if v or k != "by")
+        fields = self._replace(time="")._asdict()
+        said = (f"{k}={v!r}" for k, v in fields.items() if v or k not in ("by", "time"))
         return f"Lesson({', '.join(said)})"
 
     @property
     def shapes_reading(self) -> bool:
         """Whether pages must be interpreted again for it; the others only edit the result."""
-        return not isinstance(self.about, EntityKey) or self.topic == "split"
+        return not isinstance(self.about, EntityKey) or self.topic == "split" or self.unlinks
+
+    @property
+    def unlinks(self) -> bool:
+        """Whether it says that an entity is not the known thing whose IRI it had."""
+        return (self.answer, self.part, self.value) == (REJECTED, SAME_AS, self.about.id)
 
 
 def standing(lessons: Iterable[Lesson]) -> list[Lesson]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from ontocrawl.errors import InputError, StorageError
-from ontocrawl.graph.writers import APPENDABLE, EXTENSIONS, write_entities
+from ontocrawl.graph.writers import APPENDABLE, EXTENSIONS, check_evidence, write_entities
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 
@@ -90,15 +90,19 @@ class OutputFile:
             raise StorageError(f"cannot write {self._given}: {error.strerror or error}") from None
 
 
-def check_output(path: Path, inputs: Iterable[Path]) -> None:
+def check_output(path: Path, inputs: Iterable[Path], *, evidence: bool = False) -> None:
     if path.suffix[1:].lower() not in EXTENSIONS:
         raise InputError(f"{path} must end in one of .{', .'.join(EXTENSIONS)}")
+    if evidence:
+        check_evidence(path.suffix[1:].lower())
     try:
         OutputFile(path).check(path.suffix[1:], inputs)
     except OSError as error:
         raise StorageError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_graph(path: Path, entities: Iterable[Entity], crops: Sequence[Crop]) -> None:
+def write_graph(
+    path: Path, entities: Iterable[Entity], crops: Sequence[Crop], *, evidence: bool = False
+) -> None:
     with OutputFile(path).replacing() as file:
-        write_entities(file, path.suffix[1:].lower(), entities, crops)
+        write_entities(file, path.suffix[1:].lower(), entities, crops, evidence=evidence)

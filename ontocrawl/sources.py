@@ -9,30 +9,29 @@ from urllib.request import Request, urlopen
 
 from ontocrawl import USER_AGENT
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import read_bytes
 from ontocrawl.ontology.axioms import build
-from ontocrawl.ontology.census import Census
 from ontocrawl.ontology.documents import Document, read_file, with_imports
-from ontocrawl.ontology.individuals import read_individuals
+from ontocrawl.ontology.known import add_known
 from ontocrawl.ontology.model import Ontology
-from ontocrawl.ontology.syntax import MAX_BYTES, parse
+from ontocrawl.ontology.syntax import MAX_BYTES, parse, quads_in
 
 _RDF_TYPES = "text/turtle, application/rdf+xml, application/ld+json;q=0.9, */*;q=0.1"
 _TIMEOUT_SECONDS = 60
 
 
 def load_ontology(source: str, known: str | None = None) -> Ontology:
-    """The ontology, with the instances in the `known` file as its own."""
+    """The ontology, with the things in the `known` file as its own."""
     # rdflib logs a traceback for each ill-typed literal, and such values are never used.
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
     ontology = build(_document(source))
-    if known:
-        graph = (
-            _document(known).graph if is_web_address(known) else read_file(Path(known).expanduser())
-        )
-        found = read_individuals(graph, Census(graph).individuals, ontology.classes)
-        if not any(individual.types for individual in found.values()):
-            raise InputError(f"{known} holds no instance of any class of {ontology.name}")
-        ontology.individuals = found | ontology.individuals
+    if known and is_web_address(known):
+        content, _, url = download(known, _RDF_TYPES, MAX_BYTES)
+        add_known(ontology, quads_in(content, known, url), known)
+    elif known:
+        path = Path(known).expanduser()
+        content = read_bytes(path, MAX_BYTES)
+        add_known(ontology, quads_in(content, known, path.resolve().as_uri()), known)
     return ontology
 
 

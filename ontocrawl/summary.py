@@ -96,6 +96,7 @@ class Summary:
     unread: dict[str, tuple[int, str, str]] = field(default_factory=dict)
     """By property, how many texts under its label were no values of it, with one and its page."""
     suggestions: int = 0
+    doubtful_matches: int = 0
     lessons: int = 0
     idle_lessons: int = 0
     """Those about something that this crawl did not find."""
@@ -170,6 +171,9 @@ class Summary:
         if self.suggestions:
             these = "relation is" if self.suggestions == 1 else "relations are"
             yield f"{self.suggestions} {these} only suggested (see ontocrawl review)"
+        if self.doubtful_matches:
+            count = self.doubtful_matches
+            yield f"Doubtful matches with known things: {count} (see ontocrawl review)"
         if self.lessons:
             idle = f", {self.idle_lessons} about things that were not found" * bool(
                 self.idle_lessons

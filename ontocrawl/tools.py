@@ -91,14 +91,17 @@ def export(
     ontology: File | None = None,
     *,
     accepted_only: bool = False,
+    evidence: bool = False,
 ) -> list[Entity]:
-    """Write OB´ from a workspace, with every decision applied."""
+    """Write OB´ from a workspace, with every decision applied, and with `evidence` what each
+    statement rests on."""
     stored = Workspace(workspace, str(ontology or ""))
-    _check(output, *(path for each in stored.crawled(portal) for path in each.portal.input_files))
+    inputs = (path for each in stored.crawled(portal) for path in each.portal.input_files)
+    check_output(Path(output), inputs, evidence=evidence)
     entities, crops = stored.graph(portal, accepted_only=accepted_only)
     for each in () if accepted_only else stored.crawled(portal):
         each.check_gates(each.graph())
-    write_graph(Path(output), entities, crops)
+    write_graph(Path(output), entities, crops, evidence=evidence)
     return entities
 
 

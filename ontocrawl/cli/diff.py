@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from ontocrawl.cli.terminal import complain, say
 from ontocrawl.errors import InputError
-from ontocrawl.graph.changes import TYPE, Changes, Fact, changes_between
+from ontocrawl.graph.changes import Changes, Fact, changes_between
 from ontocrawl.graph.update import sparql_update
-from ontocrawl.items import Entity
+from ontocrawl.items import TYPE, Entity
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import page_key
 from ontocrawl.workspace.curation.portal import StoredPortal

@@ -42,11 +42,19 @@ def move_lessons(folder: Path, save: Path | None, load: Path | None) -> None:
 
 
 def export_and_report(
-    output: Path | None, folder: Path, portal: str, ontology: str, *, accepted_only: bool
+    output: Path | None,
+    folder: Path,
+    portal: str,
+    ontology: str,
+    *,
+    accepted_only: bool,
+    evidence: bool,
 ) -> None:
     if output:
-        entities = export(output, folder, portal, ontology, accepted_only=accepted_only)
+        entities = export(
+            output, folder, portal, ontology, accepted_only=accepted_only, evidence=evidence
+        )
         say(f"Wrote {counted(len(entities), 'entity')} to {output}")
     else:
         graph = Workspace(folder, ontology).graph(portal, accepted_only=accepted_only)
-        write_entities(sys.stdout.buffer, "ttl", *graph)
+        write_entities(sys.stdout.buffer, "ttl", *graph, evidence=evidence)

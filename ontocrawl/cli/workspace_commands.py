@@ -141,6 +141,9 @@ def export(
     accepted_only: Annotated[
         bool, typer.Option("--accepted-only", help="Only what a review has accepted.")
     ] = False,
+    evidence: Annotated[
+        bool, typer.Option("--evidence", help="Add each statement's page, quote and who decided.")
+    ] = False,
     workspace: WorkspaceFolder = WORKSPACE,
     portal: WhichPortal = "",
     ontology: OtherOntology = "",
@@ -151,7 +154,9 @@ def export(
     """
     from ontocrawl.cli.review import export_and_report
 
-    export_and_report(output, workspace, portal, ontology, accepted_only=accepted_only)
+    export_and_report(
+        output, workspace, portal, ontology, accepted_only=accepted_only, evidence=evidence
+    )
 
 
 @commands.command()

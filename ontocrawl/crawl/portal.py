@@ -23,8 +23,9 @@ from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.unplaced import unplaced_tables
 from ontocrawl.graph.interpret import interpret
+from ontocrawl.graph.ledger import Ledger
 from ontocrawl.graph.rule_reports import rule_reports
-from ontocrawl.graph.stages import Draft
+from ontocrawl.graph.stages import Draft, entities_of
 from ontocrawl.hints import commands_for
 from ontocrawl.items import Entity
 from ontocrawl.page.urls import page_key
@@ -41,6 +42,7 @@ _INTERRUPTED = "interrupted; the same command resumes"
 class PortalCrawl:
     _draft: Draft
     _info: GraphInfo
+    _ledger: Ledger | None = None
 
     def __init__(self, portal: Portal, setup: Setup) -> None:
         if portal.more_urls or portal.query:
@@ -73,7 +75,9 @@ class PortalCrawl:
             return []
         self._harvest = self.route.complete()
         page_count = len(fetching.pages)
-        self._draft = await self._read_site()
+        self._draft = draft = await self._read_site()
+        if self._setup.pipelines:
+            self._ledger = Ledger(entities_of(draft.findings, draft.lessons, self._base_iri))
         summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
         entities = list(self._draft.entities.values())
         if broken := self._broken_rules():
@@ -101,8 +105,11 @@ class PortalCrawl:
 
     def save(self, entities: list[Entity]) -> None:
         self._entities, findings = entities, self._draft.findings
-        suggestions = findings.relations.suggestions()
+        if self._ledger:
+            self._ledger.settle(entities)
+        suggestions = findings.suggestions()
         self.summary.count(entities, suggestions, self.inputs.crop)
+        self.summary.doubtful_matches = len(self._draft.open_matches())
         try:
             self.inputs.gates.check(entities, self.portal.name or self.portal.url)
         except GateError as error:
@@ -189,6 +196,7 @@ class PortalCrawl:
             minted=minted,
             lessons=lessons,
         )
+        findings.times = self._store.read_times(self.route.crawl_id)
         return Draft(findings, lessons, self._base_iri), minted
 
     def _broken_rules(self) -> str:

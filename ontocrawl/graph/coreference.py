@@ -4,18 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
 
-from rdflib import OWL
-
 from ontocrawl.graph.clusters import Cluster, Clusters, Mention
 from ontocrawl.graph.sameness import clashes
 from ontocrawl.graph.schema import Schema
-from ontocrawl.items import Entity
+from ontocrawl.items import SAME_AS, Entity
 from ontocrawl.text.languages import languages
 from ontocrawl.text.lemmas import is_common_word
 from ontocrawl.text.names import NameIndex, name_key, without_titles
 from ontocrawl.text.text import words
 
-SAME_AS = str(OWL.sameAs)
 MINTED = "urn:ontocrawl:"
 _MAX_NAMESAKES = 200
 _MAX_ROUNDS = 5

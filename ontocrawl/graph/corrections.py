@@ -4,15 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ontocrawl.graph.coreference import SAME_AS
 from ontocrawl.graph.index import EntityIndex
 from ontocrawl.graph.literals import NUMBER, comparable, typed
-from ontocrawl.items import IRI, Attribute, Entity, Relation
+from ontocrawl.items import (
+    IRI,
+    LABEL,
+    MATCHES,
+    REVIEW,
+    SAME_AS,
+    TYPE,
+    Attribute,
+    Entity,
+    Evidence,
+    Relation,
+)
 from ontocrawl.lessons import ADDED, REJECTED, EntityKey, Lesson
 from ontocrawl.ontology.crop import Crop
 
-REVIEW = "urn:ontocrawl:review"
-"""Stands for the page of a statement that a user added."""
 Claim = tuple[str, str, str]
 """A subject, a property, and a literal or an IRI."""
 Stated = Attribute | Relation
@@ -24,6 +32,10 @@ def value_of(statement: Stated) -> str:
 
 def statements_of(entity: Entity) -> list[Stated]:
     return [*entity.attributes, *entity.relations]
+
+
+def by_review(lesson: Lesson) -> tuple[Evidence, ...]:
+    return (Evidence("review", time=lesson.time),)
 
 
 class Corrections:
@@ -38,6 +50,7 @@ class Corrections:
                 self.lessons.append((iri, lesson))
         self._types = {i: x.answer for i, x in self._on("class") if x.answer in crop.classes}
         self._labels = {iri: lesson.answer for iri, lesson in self._on("label")}
+        self._made = {(iri, lesson.topic): by_review(lesson) for iri, lesson in self.lessons}
         self._into: dict[str, str] = {}
         self.absorbed: dict[str, list[str]] = defaultdict(list)
         self._merge()
@@ -97,7 +110,10 @@ class Corrections:
         parts = [entity, *(self.index.by_iri[each] for each in self.absorbed.get(iri, ()))]
         names = [*entity.alt_labels, *(n for e in parts[1:] for n in (e.label, *e.alt_labels))]
         kept = [s for s in self._statements(entity) if self._claim(iri, s) not in self._displaced]
-        same = [Attribute(SAME_AS, each.iri, IRI, REVIEW) for each in parts[1:]]
+        same = [
+            Attribute(SAME_AS, x.iri, IRI, REVIEW, "", self._made[x.iri, "merge"])
+            for x in parts[1:]
+        ]
         return Entity(
             iri,
             self.type_of(iri) if iri in self._touched else entity.type,
@@ -107,7 +123,20 @@ class Corrections:
             [each for each in kept if isinstance(each, Relation)],
             list(dict.fromkeys(page for each in parts for page in each.sources)),
             max(each.confidence for each in parts),
+            self._grounds(parts),
         )
+
+    def _grounds(self, parts: Sequence[Entity]) -> list[Attribute]:
+        found: list[Attribute] = []
+        for part in parts:
+            if cls := self._types.get(part.iri):
+                found.append(Attribute(TYPE, cls, IRI, REVIEW, "", self._made[part.iri, "class"]))
+            if name := self._labels.get(part.iri):
+                found.append(
+                    Attribute(LABEL, name, None, REVIEW, "", self._made[part.iri, "label"])
+                )
+            found += part.grounds
+        return found
 
     def _on(self, topic: str) -> Iterator[tuple[str, Lesson]]:
         return (pair for pair in self.lessons if pair[1].topic == topic)
@@ -137,15 +166,16 @@ class Corrections:
             self.absorbed[self.survivor(iri)].append(iri)
 
     def _add(self, iri: str, lesson: Lesson) -> None:
-        if not (prop := self._ontology.properties.get(lesson.part)):
+        prop, evidence = self._ontology.properties.get(lesson.part), by_review(lesson)
+        if not prop and lesson.part not in MATCHES:
             return
         for subject, name, value in self.claims(iri, lesson):
             if lesson.other:
-                self._added[subject].append(Relation(name, value, REVIEW))
-            elif not prop.datatypes and ":" in value:
-                self._added[subject].append(Attribute(name, value, IRI, REVIEW))
+                self._added[subject].append(Relation(name, value, REVIEW, "", evidence))
+            elif not prop or name in MATCHES or (not prop.datatypes and ":" in value):
+                self._added[subject].append(Attribute(name, value, IRI, REVIEW, "", evidence))
             elif read := typed(value, prop, "en"):
-                self._added[subject].append(replace(read, source=REVIEW))
+                self._added[subject].append(replace(read, source=REVIEW, evidence=evidence))
 
     def _statements(self, entity: Entity) -> list[Stated]:
         """The user's first, then its own, then those of what it absorbed."""
@@ -158,8 +188,9 @@ class Corrections:
             for each in statements_of(part):
                 if isinstance(each, Relation):
                     each = replace(each, target=self.survivor(each.target))
-                elif each.value == part.label:  # as in schema:name
-                    each = replace(each, value=label)
+                elif each.value == part.label != label:  # as in schema:name
+                    made = self._made.get((iri, "label")) or self._made.get((part.iri, "merge"), ())
+                    each = replace(each, value=label, evidence=made)
                 found.setdefault(self._claim(iri, each), each)
         return [each for each in found.values() if self._fits(iri, each)]
 
@@ -167,7 +198,7 @@ class Corrections:
         """Whether OB allows it, between the classes as they are now."""
         ontology, cls = self._ontology, self.type_of(iri)
         prop = ontology.properties.get(statement.property)
-        if not prop or cls not in ontology.classes:
+        if not prop or prop.iri in MATCHES or cls not in ontology.classes:
             return True
         if isinstance(statement, Attribute) or statement.target not in self.index.by_iri:
             return ontology.in_domain(prop, cls) or iri not in self._touched

@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from ontocrawl.graph.coreference import SAME_AS
 from ontocrawl.graph.literals import comparable
 from ontocrawl.graph.reading import BLANK, GraphFile
-from ontocrawl.items import Entity
+from ontocrawl.items import SAME_AS, Entity
 from ontocrawl.ontology.model import Ontology, local_name, reachable
 from ontocrawl.text.names import name_key, without_titles
 

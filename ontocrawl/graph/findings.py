@@ -1,17 +1,18 @@
 """What a site was found to hold."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from ontocrawl.graph.grounds import class_ground, date, name_ground, part_grounds
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.index import UNKNOWN, Origin
 from ontocrawl.graph.references import Statement
-from ontocrawl.graph.relations import Relations
+from ontocrawl.graph.relations import Relations, Suggestion
 from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import WayChooser
-from ontocrawl.items import Entity
+from ontocrawl.items import TYPE, Entity, Relation, now
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge
 from ontocrawl.mapping.rules import AppliedRule
@@ -35,6 +36,11 @@ class Findings:
     """Every table that was found, even the unlikely ones."""
     rules: list[AppliedRule]
     origin: Origin = UNKNOWN
+    doubtful_matches: list[Suggestion] = field(default_factory=list)
+    times: Mapping[str, str] = field(default_factory=dict)
+    """By its address, when each page was read."""
+    time: str = field(default_factory=now)
+    """For those that are not among them, as the answers of search forms."""
 
     def bare_entities(self) -> list[Entity]:
         """With their table's class and without relations."""
@@ -43,8 +49,31 @@ class Findings:
             entity = Entity(thing.iri, thing.broad_class, thing.name, list(thing.other_names))
             entity.attributes, entity.sources = list(thing.attributes), thing.sources
             entity.confidence = round(thing.confidence, 2)
+            entity.grounds = [name_ground(thing, x) for x in (thing.name, *thing.other_names)]
+            self.set_class(entity, thing.broad_class)
             entities += [entity, *(self._part_entity(part, entity) for part in thing.parts)]
+        for entity in entities:
+            date((*entity.attributes, *entity.grounds), self.times, self.time)
         return entities
+
+    def set_class(self, entity: Entity, cls: str) -> None:
+        """To one that its thing was found under."""
+        ground = class_ground(self.by_iri[entity.iri], cls, self.vocabulary, self.advice)
+        date([ground], self.times, self.time)
+        entity.type = cls
+        entity.grounds = [ground, *(each for each in entity.grounds if each.property != TYPE)]
+
+    def relations_of(self, thing: Thing, among: Relations) -> list[Relation]:
+        """With those that lead to its parts."""
+        found = among.of(thing)
+        for part in thing.parts:
+            first = part.attributes[0]
+            found.append(Relation(part.property, part.iri, first.source, "", first.evidence))
+        date(found, self.times, self.time)
+        return found
+
+    def suggestions(self) -> list[Suggestion]:
+        return [*self.doubtful_matches, *self.relations.suggestions()]
 
     @cached_property
     def by_iri(self) -> dict[str, Thing]:
@@ -92,6 +121,7 @@ class Findings:
             self.vocabulary.ontology.properties[part.property]
         ):
             label = " ".join(each.value for each in part.attributes)
-        return Entity(
-            part.iri, part.cls, label, [], list(part.attributes), [], sources, owner.confidence
-        )
+        entity = Entity(part.iri, part.cls, label, [], list(part.attributes), [], sources)
+        entity.confidence = owner.confidence
+        entity.grounds = list(part_grounds(part.cls, label, part.attributes[0]))
+        return entity

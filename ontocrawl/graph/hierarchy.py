@@ -109,6 +109,19 @@ def telling_texts(mention: Mention) -> Iterator[tuple[str, str]]:
     yield from (("unlabelled field", fact.text) for fact in islice(fields, _MAX_FIELDS))
 
 
+def advised_text(mention: Mention, cls: str, advice: Mapping[str, str]) -> tuple[str, str] | None:
+    """The text in which the advisor saw a mention's class: in plain form, and as it is written."""
+    texts = (text for _, text in telling_texts(mention)) if advice else ()
+    return next(((plain(x), x) for x in texts if advice.get(plain(x)) == cls), None)
+
+
+def naming_text(mention: Mention, cls: str, vocabulary: Vocabulary) -> str:
+    """The closest of the words around a mention that name a class, if any do."""
+    match = vocabulary.classes(mention.host.language).match
+    texts = (text for kind in SPECIFICITY for text in mention.cues.get(kind, ()))
+    return next((text for text in texts if match(text).get(cls, 0) >= MIN_NAMING), "")
+
+
 def _advised_classes(
     mention: Mention, advice: Mapping[str, str], broad: str, crop: Crop
 ) -> dict[str, float]:

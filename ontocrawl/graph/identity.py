@@ -94,6 +94,7 @@ class Things:
             self.all.append(thing)
             self._split_off |= {group: thing} if group else {}
         thing.mentions.append(mention)
+        mention.placed_as = str(table.cls)
         thing.confidence = max(thing.confidence, mention.confidence)
         thing.other_names += tuple(name for name in glosses if name not in thing.other_names)
         thing.add_classes(mention.classes)

@@ -7,6 +7,7 @@ from ontocrawl.graph.gathering import gather
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.index import Origin
 from ontocrawl.graph.iris import assign_iris
+from ontocrawl.graph.linking import Linker
 from ontocrawl.graph.references import Resolver
 from ontocrawl.graph.settling import settle_values
 from ontocrawl.graph.splits import Splits
@@ -34,7 +35,9 @@ def interpret(
 ) -> Findings:
     site = Site(shelf, start, redirects)
     findings = things_in(find_tables(site), site, vocabulary, lessons)
+    linker = Linker(findings.things, vocabulary, lessons)
     assign_iris(findings.things, vocabulary, base_iri, minted)
+    findings.doubtful_matches = list(linker.suggestions())
     findings.origin = Origin(start, set(minted.values()))
     for thing in findings.things.all:
         settle_values(thing, vocabulary)

@@ -37,11 +37,10 @@ class _Marks(NamedTuple):
 def assign_iris(
     things: Things, vocabulary: Vocabulary, base: str, minted: MutableMapping[str, str]
 ) -> None:
-    """Give each thing OB's IRI for it, the one that it had before, or a new one.
+    """Give each thing that has no known IRI the one that it had before, or a new one.
 
     `minted` maps marks to the ends of IRIs, and is brought up to date.
     """
-    _take_known(things, vocabulary)
     marks = _marks_of([thing for thing in things.all if not thing.iri], things, vocabulary)
     for thing, slug in _Memory(minted, things).claims(marks):
         thing.iri = base + slug
@@ -67,23 +66,6 @@ def slug_of(name: str) -> str:
     if len(slug) > _MAX_SLUG:
         slug = slug[:_MAX_SLUG].rpartition(" ")[0] or slug[:_MAX_SLUG]
     return quote(slug.replace(" ", "-"))
-
-
-def _take_known(things: Things, vocabulary: Vocabulary) -> None:
-    """Keys beat names."""
-    crop, sameness, used = vocabulary.crop, things.sameness, set()
-    for by_key in (True, False) if crop.ontology.individuals else ():
-        for thing in (thing for thing in things.all if not thing.iri):
-            described, names = things.description_of(thing), (thing.name, *thing.other_names)
-            known = (
-                sameness.known_by_key(described)
-                if by_key
-                else sameness.known_by_name(described, names)
-            )
-            if known and known not in used:
-                used.add(known)
-                thing.iri, types = known.iri, map(crop.stand_in, sorted(known.types))
-                thing.add_classes({cls: 1.0 for cls in types if cls in crop.classes})
 
 
 def _marks_of(unnamed: list[Thing], things: Things, vocabulary: Vocabulary) -> dict[Thing, _Marks]:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from ontocrawl.graph.clusters import Cluster, Clusters
 from ontocrawl.graph.consistency import make_consistent
-from ontocrawl.graph.coreference import MINTED, SAME_AS, corefer
+from ontocrawl.graph.coreference import MINTED, corefer
 from ontocrawl.graph.literals import comparable
 from ontocrawl.graph.rdf import LANGUAGE
 from ontocrawl.graph.reading import BLANK
 from ontocrawl.graph.schema import Schema
-from ontocrawl.items import IRI, Attribute, Entity, Relation
+from ontocrawl.items import IRI, SAME_AS, Attribute, Entity, Evidence, Relation
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 
@@ -40,7 +40,7 @@ def merge_entities(
         entity.relations = _relations(cluster, clusters, iris)
         former = {m.entity.iri: m.entity for m in cluster.mentions if owners[m.entity.iri] == 1}
         entity.attributes += [
-            Attribute(SAME_AS, other, IRI, next(iter(former[other].sources), ""))
+            _same_as(former[other])
             for other in sorted(former.keys() - {iri})
             if not other.startswith(BLANK)
         ]
@@ -108,7 +108,15 @@ def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> En
         [],
         list(dict.fromkeys(source for part in parts for source in part.sources)),
         max(part.confidence for part in parts),
+        [each for part in parts for each in part.grounds],
     )
+
+
+def _same_as(former: Entity) -> Attribute:
+    page = next(iter(former.sources), "")
+    times = (x.time for each in former.grounds if each.source == page for x in each.evidence[:1])
+    evidence = Evidence("models", time=next(times, ""))
+    return Attribute(SAME_AS, former.iri, IRI, page, "", (evidence,))
 
 
 def _best_attested_first(attributes: list[Attribute]) -> list[Attribute]:

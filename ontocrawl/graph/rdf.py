@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
@@ -11,7 +12,8 @@ from rdflib import OWL, PROV, RDF, RDFS, SKOS, XSD, BNode, Literal
 from rdflib.term import Node
 
 from ontocrawl.errors import StorageError
-from ontocrawl.items import IRI, Entity
+from ontocrawl.graph.provenance import PREFIXES, Provenance
+from ontocrawl.items import IRI, LABEL, REVIEW, TYPE, Attribute, Entity, Relation
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.declarations import declarations
 
@@ -39,19 +41,25 @@ _PREFIX_NAME = re.compile(r"([A-Za-z][\w-]*)?")
 class RdfWriter:
     """Entities are pushed and pyoxigraph's writers pull; a temporary file joins the two."""
 
-    def __init__(self, file: IO[bytes], extension: str, crops: Sequence[Crop]) -> None:
+    def __init__(
+        self, file: IO[bytes], extension: str, crops: Sequence[Crop], *, evidence: bool = False
+    ) -> None:
         self._file, self._format = file, FORMATS[extension]
         self._spool = TemporaryFile()  # noqa: SIM115 - closed by finish
-        self._prefixes = prefixes_of(crops)
+        self._prefixes = (PREFIXES if evidence else {}) | prefixes_of(crops)
+        self._provenance = Provenance() if evidence else None
         triples: dict[tuple[Node, Node, Node], None] = {}
         for crop in crops:
             triples |= dict.fromkeys(declarations(crop))
         header = ox.Quad(ox.BlankNode("graph"), _TYPE, ox.NamedNode(OWL.Ontology))
         self._write([header, *(ox.Quad(*map(_term, triple)) for triple in triples)])  # type: ignore[arg-type]
+        self._write(list(Provenance.declarations()) if evidence else [])
 
     def add(self, entity: Entity) -> None:
         named = self._format.supports_datasets and self._format != ox.RdfFormat.JSON_LD
         self._write(list(dict.fromkeys(quads_of(entity, named=named))))
+        if self._provenance:
+            self._write(list(_evidence_of(entity, self._provenance)))
 
     def finish(self) -> None:
         with self._spool:
@@ -80,13 +88,43 @@ def quads_of(entity: Entity, *, named: bool) -> Iterator[ox.Quad]:
     yield quad(_LABEL, _text(entity.label), first)
     for name in entity.alt_labels:
         yield quad(_ALT_LABEL, _text(name), first)
-    for each in entity.attributes:
-        value = _iri(each.value) if each.datatype == IRI else _text(each.value, each.datatype)
-        yield quad(_iri(each.property), value, each.source)
-    for relation in entity.relations:
-        yield quad(_iri(relation.property), _iri(relation.target), relation.source)
+    for statements in (entity.attributes, entity.relations):
+        for each in statements:
+            yield quad(_iri(each.property), _value(each), each.source)
     for page in entity.sources:
         yield quad(_SOURCE, _iri(page), page)
+
+
+def _evidence_of(entity: Entity, provenance: Provenance) -> Iterator[ox.Quad]:
+    """All in the default graph, so that one query serves for every syntax."""
+    subject, seen = _iri(entity.iri), set()
+    stated: list[Attribute | Relation] = [*_grounds_of(entity), *entity.attributes]
+    for each in stated + list(entity.relations):
+        triple = ox.Triple(subject, _iri(each.property), _value(each))
+        page = _iri(each.source) if each.source not in ("", REVIEW) else None
+        for evidence in each.evidence or [None]:
+            if (key := (triple, page, evidence and (evidence.by, evidence.name))) not in seen:
+                seen.add(key)
+                words = _text(each.quote) if each.quote else None
+                yield from provenance.of(triple, page, words, evidence)
+
+
+def _grounds_of(entity: Entity) -> Iterator[Attribute]:
+    """Those of the class and the names that it has now, on the pages that it still names."""
+    first, pages = next(iter(entity.sources), ""), {*entity.sources, "", REVIEW}
+    claims = [(TYPE, TYPE, entity.type), (LABEL, LABEL, entity.label)]
+    claims += [(_ALT_LABEL.value, LABEL, name) for name in entity.alt_labels]
+    for prop, kind, value in claims:
+        own = [x for x in entity.grounds if (x.property, x.value) == (kind, value)]
+        for each in own or [Attribute(kind, value, IRI if kind == TYPE else None, first)]:
+            yield replace(each, property=prop, source=each.source * (each.source in pages))
+
+
+def _value(statement: Attribute | Relation) -> ox.NamedNode | ox.Literal:
+    if isinstance(statement, Relation):
+        return _iri(statement.target)
+    value, datatype = statement.value, statement.datatype
+    return _iri(value) if datatype == IRI else _text(value, datatype)
 
 
 def prefixes_of(crops: Iterable[Crop]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from rdflib import PROV, RDF, RDFS, SKOS, XSD
 
 from ontocrawl.graph.rdf import FORMATS, LANGUAGE
 from ontocrawl.inputs import read_text
-from ontocrawl.items import IRI, Attribute, Entity, Relation
+from ontocrawl.items import IRI, OF_EVIDENCE, Attribute, Entity, Relation
 from ontocrawl.ontology.model import local_name
 from ontocrawl.ontology.syntax import syntax_error
 from ontocrawl.page.urls import is_web
@@ -94,6 +94,8 @@ def _statements(path: Path) -> Iterator[tuple[str, Attribute]]:
 
     for quad in quads:
         subject, value, graph = name(quad.subject), quad.object, quad.graph_name
+        if subject.startswith(OF_EVIDENCE):
+            continue
         kind: str | None
         if isinstance(value, ox.Literal):
             text = value.value

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.things import Thing
+from ontocrawl.items import Evidence
 from ontocrawl.mapping.rules import label_for
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.ontology.model import Property
@@ -36,6 +37,7 @@ class Statement(NamedTuple):
     quote: str
     is_labelled: bool = False
     """Whether a field of its own shows it, which then shows all of the property's values."""
+    evidence: tuple[Evidence, ...] = (Evidence("models"),)
 
 
 class Resolver:
@@ -75,7 +77,7 @@ class Resolver:
             if target and target is not thing:
                 settled.add(place)
                 shown = mention.host.url, reference.fact.quote, reference.fact.how == "label"
-                found.append(Statement(thing, prop, target, *shown))
+                found.append(Statement(thing, prop, target, *shown, reference.evidence))
         return found
 
     def _existing(self, source: Thing, prop: Property, reference: Reference) -> Thing | None:
@@ -140,6 +142,7 @@ class Resolver:
         value = Mention(name, Cell(mention.host, name), link=reference.link if page else "")
         value.page, value.classes, value.has_its_cell = page, {cls: _BY_RANGE}, False
         value.confidence = _AS_SURE_AS_ITS_SOURCE * source.confidence
+        (value.placed_by,) = reference.evidence
         if table := self.tables.get((prop.iri, cls)):
             table.mentions.append(value)
         else:

@@ -11,7 +11,6 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
 from ontocrawl.mapping.rules import label_for
-from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.site.pages import Site
 
 _WELL_NAMED = 0.8
@@ -21,7 +20,8 @@ MAX_SUGGESTIONS = 10_000
 
 
 class Suggestion(NamedTuple):
-    """A relation that OB allows and the site does not state. It waits for a review."""
+    """A relation that OB allows and the site does not state, or a doubtful match with a known
+    thing. It waits for a review."""
 
     subject: str
     property: str
@@ -43,8 +43,6 @@ class Relations:
         """For a thing and a property, each value with its class."""
         self._related: set[frozenset[Thing]] = set()
         self._doubts: dict[Suggestion, None] = {}
-        self.advised: set[tuple[str, str, str]] = set()
-        """The statements that rest on the advisor's word about a tie."""
         self._in_fields = {(x.source, x.prop.iri) for x in labelled if x.is_labelled}
         self._ruled = {(x.source, x.prop.iri) for x in labelled if _is_by_rule(x)}
         for statement in labelled:
@@ -87,9 +85,6 @@ class Relations:
             ]
         for each in statements:
             self._state(each)
-            if tie.score == ADVISED:
-                self.advised.add((each.source.iri, prop.iri, each.target.iri))
-                self.advised.update((each.target.iri, x, each.source.iri) for x in prop.inverses)
 
     def _doubt(self, tie: Tie) -> None:
         for each in tie.associations:
@@ -118,7 +113,7 @@ class Relations:
                         self._state(association.statement(prop, forward=forward))
 
     def _state(self, statement: Statement) -> None:
-        source, prop, target, page, quote, _ = statement
+        source, prop, target, page, quote, _, evidence = statement
         one, other = self._class[source], self._class[target]
         if prop not in self._fit(one, other) or target in self._values[source, prop.iri]:
             return
@@ -134,7 +129,7 @@ class Relations:
         self._related.add(frozenset((source, target)))
         for subject, each, value in ways:
             self._values[subject, each.iri][value] = self._class[value]
-            self._found[subject].append(Relation(each.iri, value.iri, page, quote))
+            self._found[subject].append(Relation(each.iri, value.iri, page, quote, evidence))
 
 
 def _is_by_rule(statement: Statement) -> bool:

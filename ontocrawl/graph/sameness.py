@@ -4,15 +4,14 @@ Crawls, merges, translations and known instances all go by these rules.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from itertools import product
 from typing import NamedTuple, Protocol
 
 from ontocrawl.graph.literals import NUMBER, comparable, global_key
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import Attribute
-from ontocrawl.ontology.model import Individual, local_name
+from ontocrawl.ontology.model import local_name
 from ontocrawl.text.text import plain
 
 Values = dict[str, set[str]]
@@ -84,40 +83,6 @@ class Sameness:
             and not any(map(self.schema.is_global_key, clashes(one.values, other.values)))
         )
 
-    def known_by_key(self, thing: Described) -> Individual | None:
-        found = (x for key in self.keys(thing.values) for x in self._known_by_key.get(key, ()))
-        return _only(x for x in found if self.may_share_a_key(thing, self._known[x]))
-
-    def known_by_name(self, thing: Described, names: Sequence[str]) -> Individual | None:
-        for name in names:
-            if found := _only(
-                each
-                for each in self.schema.known_named(name)
-                if self.are_kin(thing, self._known[each])
-                and not self.conflict(thing, self._known[each])
-            ):
-                return found
-        return None
-
-    @cached_property
-    def _known(self) -> dict[Individual, Description]:
-        known = {}
-        for each in self.schema.individuals.values():
-            own = {p: x for p, x in each.values.items() if p in self.schema.properties}
-            literal = (p for p in own if not self.schema.properties[p].range)
-            attributes = (Attribute(prop, value) for prop in literal for value in own[prop])
-            name = each.labels[0].text if each.labels else ""
-            known[each] = Description(each.types, self.values_of(attributes, name))
-        return known
-
-    @cached_property
-    def _known_by_key(self) -> dict[Hashable, list[Individual]]:
-        found = defaultdict(list)
-        for individual, description in self._known.items():
-            for key in self.keys(description.values):
-                found[key].append(individual)
-        return found
-
 
 def clashes(one: Mapping[str, set[str]], other: Mapping[str, set[str]]) -> list[str]:
     """The properties that both have, with no value in common."""
@@ -131,8 +96,3 @@ def clashes(one: Mapping[str, set[str]], other: Mapping[str, set[str]]) -> list[
 
 def _letters(text: str) -> str:
     return plain(text).replace(" ", "") or text
-
-
-def _only(found: Iterable[Individual]) -> Individual | None:
-    distinct = set(found)
-    return distinct.pop() if len(distinct) == 1 else None

@@ -6,7 +6,6 @@ from functools import cache
 
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Individual, Property, local_name
-from ontocrawl.text.names import name_key
 from ontocrawl.text.vocabulary import Vocabulary
 
 _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
@@ -54,9 +53,6 @@ class Schema:
     def is_identifier(self, prop: str) -> bool:
         """Whether things with different values are different things, as with a code."""
         return self.is_global_key(prop) or any(prop in x.identifiers for x in self._vocabularies)
-
-    def known_named(self, name: str) -> list[Individual]:
-        return [x for each in self._vocabularies for x in each.known.get(name_key(name), ())]
 
     def _is_global_key(self, prop: str) -> bool:
         is_sized = bool(_SIZED_KEY.fullmatch(local_name(prop)))

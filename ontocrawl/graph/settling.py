@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from ontocrawl.graph.grounds import name_ground
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.iris import slug_of
 from ontocrawl.graph.rdf import LANGUAGE
@@ -37,7 +38,9 @@ def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
     thing.parts = tuple(parts.values())
     for prop in vocabulary.name_properties(cls):
         name = Attribute(prop.iri, thing.name, None, thing.mentions[0].host.url, thing.name)
+        name.evidence = name_ground(thing, thing.name).evidence
         attributes.append(_tagged(name, thing.mentions[0], vocabulary))
+    attributes += filter(None, [thing.link])
     thing.attributes = tuple(sorted(attributes, key=lambda attribute: attribute.property))
 
 

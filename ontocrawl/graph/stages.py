@@ -11,8 +11,9 @@ from typing import Protocol
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.index import EntityIndex
+from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.validation import Validation
-from ontocrawl.items import Entity, Relation
+from ontocrawl.items import Entity
 from ontocrawl.lessons import Lesson
 
 
@@ -34,6 +35,13 @@ class Draft:
         """What verdicts refer to: the graph before them, whatever a user's pipelines change."""
         return EntityIndex(entities_of(self.findings), self.base_iri, self.findings.origin)
 
+    def open_matches(self) -> list[Suggestion]:
+        """The doubtful matches with known things that wait for a review."""
+        if not (doubtful := self.findings.doubtful_matches) or not self.lessons:
+            return doubtful
+        crop = self.findings.vocabulary.crop
+        return Validation(self.found, self.lessons, crop).open_matches(doubtful)
+
 
 class Stage(Protocol):
     def __init__(self, draft: Draft) -> None: ...
@@ -49,7 +57,9 @@ class HierarchyAnalysis:
 
     def __call__(self, entity: Entity) -> Entity:
         if thing := self._findings.by_iri.get(entity.iri):
-            entity.type = most_specific(thing.classes, self._findings.vocabulary.crop)
+            cls = most_specific(thing.classes, self._findings.vocabulary.crop)
+            if cls != entity.type:
+                self._findings.set_class(entity, cls)
         return entity
 
 
@@ -57,14 +67,13 @@ class RelationshipRetrieval:
     """NECOW's step iii-D: the associations that OB has a property for, by the entities' types."""
 
     def __init__(self, draft: Draft) -> None:
-        self._things = draft.findings.by_iri
+        self._findings = draft.findings
         types = {iri: entity.type for iri, entity in draft.entities.items()}
         self._relations = draft.findings.relations_between(types)
 
     def __call__(self, entity: Entity) -> Entity:
-        if thing := self._things.get(entity.iri):
-            parts = (Relation(x.property, x.iri, x.attributes[0].source) for x in thing.parts)
-            entity.relations += [*self._relations.of(thing), *parts]
+        if thing := self._findings.by_iri.get(entity.iri):
+            entity.relations += self._findings.relations_of(thing, self._relations)
         return entity
 
 

@@ -24,6 +24,10 @@ class Thing:
     attributes: Sequence[Attribute] = ()
     parts: Sequence[Part] = ()
     iri: str = ""
+    known_classes: tuple[str, ...] = ()
+    """Those of the known instance that it is."""
+    link: Attribute | None = None
+    """To the known thing that it is, if it cannot have that one's IRI."""
 
     def add_classes(self, classes: Mapping[str, float]) -> None:
         more = {cls: weight for cls, weight in classes.items() if weight > self.classes.get(cls, 0)}

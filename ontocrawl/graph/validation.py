@@ -1,13 +1,17 @@
 """Pre-validation (NECOW, step iv): what was rejected stays out, whichever crawl finds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from ontocrawl.graph.corrections import Claim, Corrections, Stated, value_of
+from ontocrawl.graph.corrections import Claim, Corrections, Stated, by_review, value_of
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.items import Entity, Relation
+from ontocrawl.graph.relations import Suggestion
+from ontocrawl.items import MATCHES, Attribute, Entity, Relation
 from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, Lesson
 from ontocrawl.ontology.crop import Crop
+
+_Stated = TypeVar("_Stated", Attribute, Relation)
 
 
 class Validation:
@@ -17,14 +21,15 @@ class Validation:
         self.verdicts: dict[str, str] = {}
         """On entities, by IRI."""
         self.statement_verdicts: dict[Claim, str] = {}
+        self._latest: dict[str | Claim, Lesson] = {}
         for iri, lesson in corrections.lessons:
             if lesson.topic == "verdict" and self.verdicts.get(iri) != REJECTED:
-                self.verdicts[iri] = lesson.answer
+                self.verdicts[iri], self._latest[iri] = lesson.answer, lesson
             elif lesson.topic == "statement":
                 verdict = ACCEPTED if lesson.answer == ADDED else lesson.answer
                 for claim in corrections.claims(iri, lesson):
                     if self.statement_verdicts.get(claim) != REJECTED:
-                        self.statement_verdicts[claim] = verdict
+                        self.statement_verdicts[claim], self._latest[claim] = verdict, lesson
         for iri, verdict in list(self.verdicts.items()) if crop.dependents else ():
             for part in self._parts(iri):
                 if verdict == REJECTED or part not in self.verdicts:
@@ -40,6 +45,19 @@ class Validation:
         own = self.statement_verdicts.get((subject, statement.property, value_of(statement)))
         return own or (ACCEPTED if all(ends) else "")
 
+    def open_matches(self, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+        """The doubtful matches that no verdict has settled, be it one on a rival."""
+        survivor, verdicts = self.corrections.survivor, self.statement_verdicts
+        accepted = [claim for claim, x in verdicts.items() if x == ACCEPTED and claim[1] in MATCHES]
+        settled = {end for subject, _, entry in accepted for end in (subject, entry)}
+        return [
+            each
+            for each in suggestions
+            if each.property in MATCHES and each[:3] not in verdicts
+            if each.subject == survivor(each.subject) and settled.isdisjoint(each[:3])
+            if self.verdicts.get(each.subject) != REJECTED
+        ]
+
     def apply(self, entity: Entity) -> Entity | None:
         """The entity as it may be published, if it may."""
         if self.verdicts.get(entity.iri) == REJECTED:
@@ -47,7 +65,11 @@ class Validation:
         corrected = self.corrections.apply(entity)
         if not corrected or not (self.verdicts or self.statement_verdicts):
             return corrected
-        return self._with_only(corrected, (ACCEPTED, ""))
+        kept, iri = self._with_only(corrected, (ACCEPTED, "")), entity.iri
+        kept.attributes = [self._vouched(x, (iri, x.property, x.value)) for x in kept.attributes]
+        kept.relations = [self._vouched(x, (iri, x.property, x.target)) for x in kept.relations]
+        kept.grounds = [self._vouched(each, iri) for each in kept.grounds]
+        return kept
 
     def graph(self, *, accepted_only: bool = False) -> list[Entity]:
         entities = list(filter(None, map(self.apply, self.index.by_iri.values())))
@@ -64,6 +86,13 @@ class Validation:
             or entity.attributes
             or entity.relations
         ]
+
+    def _vouched(self, statement: _Stated, about: str | Claim) -> _Stated:
+        """With the word of the person who accepted it."""
+        lesson = self._latest.get(about)
+        if not lesson or any(each.by == "review" for each in statement.evidence):
+            return statement
+        return replace(statement, evidence=statement.evidence + by_review(lesson))
 
     def _with_only(self, entity: Entity, verdicts: tuple[str, ...]) -> Entity:
         iri = entity.iri

@@ -12,9 +12,10 @@ from typing import NamedTuple
 from ontocrawl.graph.associations import HOLDING, Association
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
+from ontocrawl.items import Evidence
 from ontocrawl.lessons import INVERSE
 from ontocrawl.mapping.advice import Advice
-from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.models import Judge, by_the_models
 from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.site.model import Column, Traits
@@ -45,9 +46,12 @@ class Tie:
     way: Way
     features: Traits
     score: float = 0.0
+    advice: Evidence | None = None
 
     def statements(self) -> list[Statement]:
-        return [x.statement(self.way.prop, forward=self.way.forward) for x in self.associations]
+        (prop, forward), evidence = self.way, (self.advice or by_the_models(self.score),)
+        found = (each.statement(prop, forward=forward) for each in self.associations)
+        return [each._replace(evidence=evidence) for each in found]
 
 
 class WayChooser:
@@ -69,11 +73,11 @@ class WayChooser:
         pairs = Counter(x for own in sets for x in {frozenset(each[:2]) for each in own})
         best = []
         for own in sets:
-            if advised := self._advice.about(own[0].source.broad_class, "relation").get(
-                self.id_of(own[0])
-            ):
+            cls, name = own[0].source.broad_class, self.id_of(own[0])
+            if advised := self._advice.about(cls, "relation").get(name):
                 if said := self.vocabulary.crop.properties.get(advised.removeprefix(INVERSE)):
-                    best.append(Tie(own, Way(said, advised == said.iri), {}, ADVISED))
+                    by = self._advice.evidence(cls, "relation", name)
+                    best.append(Tie(own, Way(said, advised == said.iri), {}, ADVISED, by))
             elif ties := list(self._ties(own, stated, pairs)):
                 for tie, score in zip(ties, self._judge(ties), strict=True):
                     tie.score = score

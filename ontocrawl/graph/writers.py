@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import IO, Protocol
 
+from ontocrawl.errors import InputError
 from ontocrawl.graph.rdf import FORMATS, RdfWriter
 from ontocrawl.graph.rows import FIRST_COLUMNS, LAST_COLUMNS, Row, as_cell, as_row, column_names
 from ontocrawl.items import Entity
@@ -22,18 +23,35 @@ class Writer(Protocol):
     def finish(self) -> None: ...
 
 
-def writer_for(file: IO[bytes], extension: str, crops: Sequence[Crop]) -> Writer:
+def check_evidence(extension: str) -> None:
+    if extension not in FORMATS:
+        raise InputError(
+            f"evidence is written as RDF, which .{extension} is not; "
+            f"use one of .{', .'.join(FORMATS)}"
+        )
+
+
+def writer_for(
+    file: IO[bytes], extension: str, crops: Sequence[Crop], *, evidence: bool = False
+) -> Writer:
+    if evidence:
+        check_evidence(extension)
     if extension in FORMATS:
-        return RdfWriter(file, extension, crops)
+        return RdfWriter(file, extension, crops, evidence=evidence)
     names = column_names(p for crop in crops for p in crop.properties.values())
     names |= column_names(cls for crop in crops for cls in crop.classes.values())
     return _CsvWriter(file, names) if extension == "csv" else _JsonLinesWriter(file, names)
 
 
 def write_entities(
-    file: IO[bytes], extension: str, entities: Iterable[Entity], crops: Sequence[Crop]
+    file: IO[bytes],
+    extension: str,
+    entities: Iterable[Entity],
+    crops: Sequence[Crop],
+    *,
+    evidence: bool = False,
 ) -> None:
-    writer = writer_for(file, extension, crops)
+    writer = writer_for(file, extension, crops, evidence=evidence)
     for entity in entities:
         writer.add(entity)
     writer.finish()

@@ -4,7 +4,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from ontocrawl.items import Evidence
 from ontocrawl.lessons import (
+    BY_THE_QUERY,
     DOUBTFUL,
     IGNORED,
     INVERSE,
@@ -24,6 +26,7 @@ class Advice:
         self._vocabulary = vocabulary
         self._on_tables: dict[CollectionKey, Lesson] = {}
         self._on_classes: dict[tuple[str, Topic], dict[str, str]] = defaultdict(dict)
+        self._models: dict[tuple[str, Topic, str], str] = {}
         crop = vocabulary.crop
         self.terms = f"{zlib.crc32(repr(sorted((*crop.classes, *crop.properties))).encode()):08x}"
         """A digest. That no term fits is advice only while the same terms are on offer."""
@@ -36,6 +39,7 @@ class Advice:
                 continue
             if isinstance(lesson.about, ClassKey):
                 self._on_classes[lesson.about.id, lesson.topic][lesson.part] = lesson.answer
+                self._models[lesson.about.id, lesson.topic, lesson.part] = lesson.by
             elif isinstance(lesson.about, CollectionKey):
                 self._on_tables[lesson.about] = lesson
 
@@ -50,3 +54,8 @@ class Advice:
     def about(self, cls: str, topic: Topic) -> Mapping[str, str]:
         """The answers, by the part that each is about."""
         return self._on_classes.get((self.key_for(cls).id, topic), {})
+
+    def evidence(self, cls: str, topic: Topic, part: str) -> Evidence:
+        """Who gave one of those answers."""
+        model = self._models[self.key_for(cls).id, topic, part]
+        return Evidence("query") if model == BY_THE_QUERY else Evidence("advisor", model)

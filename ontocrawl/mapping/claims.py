@@ -58,7 +58,7 @@ def _claim(tables: list[Table], site: Site, vocabulary: Vocabulary) -> Placed:
             taken.add(page)
             own = Mention(listed.name, name_cell(page), link=page.url, page=page)
             own.confidence, own.cues, own.read_facts = listed.confidence, cues.naming(own), facts
-            own.only_adds = listed.only_adds
+            own.only_adds, own.placed_by = listed.only_adds, listed.placed_by
             placed.append((table, own))
     return placed
 
@@ -70,7 +70,7 @@ def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
     for table, listed in placed:
         if (mention := sections.mention_for(listed)) and mention.row:
             if (place := (mention.host, mention.row.start)) not in taken:
-                mention.only_adds = listed.only_adds
+                mention.only_adds, mention.placed_by = listed.only_adds, listed.placed_by
                 found.setdefault(place, (table, mention))
             elif not taken[place].link and name_key(taken[place].name) == name_key(listed.name):
                 taken[place].link = listed.link  # which tells it from a namesake on another page

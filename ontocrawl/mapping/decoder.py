@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ontocrawl.items import Evidence
 from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.context import OWN_OPINION
 from ontocrawl.mapping.features import Observed, pair_features
@@ -14,6 +15,7 @@ from ontocrawl.mapping.rows import row_features
 from ontocrawl.mapping.rules import RULE, place_of
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.mapping.weighing import candidates_of, credible, in_context, related_targets
+from ontocrawl.memo import shared
 from ontocrawl.site.model import Column, Mention, Table
 from ontocrawl.site.pages import Site
 
@@ -159,9 +161,20 @@ def _likely_rows(
             is_sure = mention.key in targets.vocabulary.known or mention.host.answers_for
             # The table's chance is that of its average row.
             mention.confidence = min(1.0, table.chance * (1 if is_sure else float(chance / usual)))
+            mention.placed_by = shared(_placed_by(table, mention))
             if is_sure or chance >= (_ACCEPT_TAUGHT_ROW if table.taught else needed):
                 likely.add(mention)
     return [mention for mention in table.mentions if mention in likely]
+
+
+def _placed_by(table: Table, mention: Mention) -> Evidence:
+    if table.taught:
+        return Evidence("lesson")
+    if _answers_for(table):
+        return Evidence("query")
+    if table.advised and table.advice:
+        return Evidence("advisor", table.advice.by)
+    return Evidence("models", confidence=round(mention.confidence, 3))
 
 
 def _spots(mention: Mention, is_person: bool) -> list[object]:

@@ -1,6 +1,7 @@
 """The fitted models, which are data in `models.json`. `tools/fit_reading.py` makes that file."""
 
 import json
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from ontocrawl.items import Evidence
+
 Array = NDArray[np.float64]
 Features = dict[str, Array]
 BASE = "any table"
@@ -18,6 +21,10 @@ BASE = "any table"
 
 def logit(chance: Array) -> Array:
     return np.asarray(np.log((chance + 1e-4) / (1 - chance + 1e-4)))
+
+
+def by_the_models(log_odds: float) -> Evidence:
+    return Evidence("models", confidence=round((1 + math.tanh(log_odds / 2)) / 2, 3))
 
 
 def sigmoid(score: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ontocrawl.items import Evidence
 from ontocrawl.lessons import IGNORED
 from ontocrawl.mapping.rules import RULE, AppliedRule, label_for, place_of
 from ontocrawl.site.model import Fact, Mention, Table
@@ -52,6 +53,8 @@ def _add_picks(
     roles = {column: IGNORED if role in fields else role for column, role in taught.items()}
     mention.roles = roles | {plain(label_for(prop)): prop for prop in fields}
     mention.read_facts, mention.confidence = lambda it: [*automatic(it), *facts], 1.0
+    mention.placed_by = Evidence("rule", name := rule.checked.rule.id)
+    mention.rules = {**(mention.rules or {}), **dict.fromkeys(fields, name)}
     mention.forget_facts()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ontocrawl.items import Evidence
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
@@ -27,7 +28,7 @@ def own_entity(site: Site, vocabulary: Vocabulary) -> Iterator[Table]:
             continue
         chance = 1.0 if known else _BY_ITS_NAME
         mention = Mention(name, Cell(start, name), confidence=chance, classes={cls: 1.0})
-        mention.has_its_cell = False
+        mention.has_its_cell, mention.placed_by = False, Evidence("known" if known else "models")
         yield Table("portal", name, [mention], chances={cls: chance}, cls=cls)
         return
 
@@ -40,7 +41,9 @@ def _known_as(name: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
     ):
         for cls in sorted(map(crop.stand_in, known.types)):
             if cls in crop.classes:
-                return next(x.text for x in known.labels if name_key(x.text) == nearest), cls
+                # Under its own spelling, a name that is only near is matched in a review.
+                spelt = (x.text for x in known.labels if name_key(x.text) == key)
+                return next(spelt, name), cls
     return None
 
 

@@ -2,6 +2,7 @@
 
 from rdflib import OWL, RDF, RDFS, SKOS, XSD, Graph, URIRef
 
+from ontocrawl.items import OF_EVIDENCE
 from ontocrawl.ontology.model import Counts
 
 BUILT_IN = (str(RDF), str(RDFS), str(OWL), str(XSD))
@@ -31,7 +32,7 @@ class Census:
             subject
             for kind in types
             for subject in self._graph.subjects(RDF.type, kind)
-            if isinstance(subject, URIRef) and not str(subject).startswith(BUILT_IN)
+            if isinstance(subject, URIRef) and not str(subject).startswith(BUILT_IN + OF_EVIDENCE)
         }
 
     @property

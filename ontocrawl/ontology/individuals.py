@@ -1,6 +1,7 @@
-"""The instances that an ontology, or a file of known things, holds."""
+"""The instances that an ontology holds."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 from rdflib import OWL, RDF, BNode, Graph, URIRef
 
@@ -16,17 +17,11 @@ def read_individuals(
     graph: Graph, nodes: set[URIRef], classes: dict[str, Class]
 ) -> dict[str, Individual]:
     """The instances among `nodes`. Those that are `owl:sameAs` each other become one."""
-    same: dict[str, set[str]] = defaultdict(set)
-    for one, other in graph.subject_objects(OWL.sameAs):
-        same[str(one)].add(str(other))
-        same[str(other)].add(str(one))
-    found, seen = {}, set(classes)
-    for iri in sorted(map(str, nodes)):
-        if iri in seen:
-            continue
-        seen |= (aliases := reachable(iri, same))
+    same = ((str(one), str(other)) for one, other in graph.subject_objects(OWL.sameAs))
+    found = {}
+    for iri, *aliases in without_aliases(set(map(str, nodes)) - classes.keys(), same):
         individual = Individual(iri=iri, labels=[], types=set())
-        for alias in map(URIRef, sorted(aliases, key=lambda alias: (alias != iri, alias))):
+        for alias in map(URIRef, (iri, *aliases)):
             if (alias, None, None) in graph:
                 individual.labels += individual_labels(graph, alias)
             for predicate, value in graph.predicate_objects(alias):
@@ -36,3 +31,16 @@ def read_individuals(
                     individual.values.setdefault(str(predicate), []).append(str(value))
         found[iri] = individual
     return found
+
+
+def without_aliases(iris: Iterable[str], same: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
+    """Each thing once: its first IRI, and then those that it is the same as."""
+    edges: dict[str, set[str]] = defaultdict(set)
+    for one, other in same:
+        edges[one].add(other)
+        edges[other].add(one)
+    seen: set[str] = set()
+    for iri in sorted(iris):
+        if iri not in seen:
+            seen |= (aliases := reachable(iri, edges))
+            yield [iri, *sorted(aliases - {iri})]

@@ -1,7 +1,7 @@
 """The words by which a term may appear on a page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rdflib import DC, DCTERMS, FOAF, RDFS, SKOS, Graph, Literal, URIRef
@@ -10,10 +10,11 @@ from rdflib.term import Node
 from ontocrawl.ontology.model import Label, local_name
 
 _OBO = "http://www.geneontology.org/formats/oboInOwl#"
-_XL = "http://www.w3.org/2008/05/skos-xl#"
+SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 _PREFERRED = (RDFS.label, SKOS.prefLabel)
-_OTHER = (SKOS.altLabel, SKOS.hiddenLabel, URIRef(_OBO + "hasExactSynonym"))
-_NAMES = (
+OTHER_NAMING = (SKOS.altLabel, SKOS.hiddenLabel, URIRef(_OBO + "hasExactSynonym"))
+NAMING = (
+    *_PREFERRED,
     FOAF.name,
     DCTERMS.title,
     DC.title,
@@ -53,17 +54,22 @@ def term_labels(graph: Graph, term: Node) -> list[Label]:
 
 
 def individual_labels(graph: Graph, term: Node) -> list[Label]:
-    name = local_name(str(term))
-    unnamed = [] if _OPAQUE.search(name) else [Label(spell_out(name))]
-    return _stated(graph, term, _PREFERRED + _NAMES) or unnamed
+    return _stated(graph, term, NAMING) or named_after(str(term))
+
+
+def named_after(iri: str) -> list[Label]:
+    """For an instance that has no label: its local name, unless that is a code."""
+    return [] if _OPAQUE.search(name := local_name(iri)) else [Label(spell_out(name))]
 
 
 def _texts(graph: Graph, term: Node) -> Iterator[tuple[Node, Node]]:
     """With SKOS-XL's labels as plain ones."""
     for predicate, value in graph.predicate_objects(term):
-        if str(predicate).startswith(_XL):
-            plain = URIRef(str(predicate).replace(_XL, str(SKOS)))
-            yield from ((plain, text) for text in graph.objects(value, URIRef(_XL + "literalForm")))
+        if str(predicate).startswith(SKOS_XL):
+            plain = URIRef(str(predicate).replace(SKOS_XL, str(SKOS)))
+            yield from (
+                (plain, text) for text in graph.objects(value, URIRef(SKOS_XL + "literalForm"))
+            )
         else:
             yield predicate, value
 
@@ -72,7 +78,11 @@ def _stated(graph: Graph, term: Node, preferred: tuple[URIRef, ...]) -> list[Lab
     labels = {
         Label(text, (value.language or "").partition("-")[0].lower(), predicate in preferred)
         for predicate, value in _texts(graph, term)
-        if isinstance(value, Literal) and (predicate in preferred or predicate in _OTHER)
+        if isinstance(value, Literal) and (predicate in preferred or predicate in OTHER_NAMING)
         if (text := " ".join(value.split()))
     }
+    return in_order(labels)
+
+
+def in_order(labels: Iterable[Label]) -> list[Label]:
     return sorted(labels, key=lambda x: (not x.preferred, x.language != "en", x.language, x.text))

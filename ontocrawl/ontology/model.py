@@ -78,6 +78,12 @@ class Property(Term):
 class Individual(Term):
     types: set[str]
     values: dict[str, list[str]] = field(default_factory=dict)
+    may_be: frozenset[str] = frozenset()
+    """If it has no `types`, the classes that some things of its kind have."""
+    is_concept: bool = False
+    """Whether it is a SKOS concept, which stands for a thing and is no instance of its class."""
+    teaches: bool = True
+    """Whether its names are evidence of what a site holds, or only there to be linked to."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +107,8 @@ class Ontology:
     properties: dict[str, Property]
     individuals: dict[str, Individual]
     warnings: list[str]
+    keys: set[tuple[str, ...]] = field(default_factory=set)
+    """Properties whose values together identify one of the known things."""
 
     @cached_property
     def above(self) -> Mapping[str, frozenset[str]]:

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import pyoxigraph as ox
@@ -28,18 +30,32 @@ _OWN_PREFIXES = {"rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD), "owl": str
 def parse(content: bytes, name: str, base: str) -> Graph:
     """The document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
     graph = Graph(bind_namespaces="none")
+    with _reading(content, name, base) as (parser, prefixes):
+        graph.addN((_term(q.subject), _term(q.predicate), _term(q.object), graph) for q in parser)
+    for prefix, namespace in (prefixes | parser.prefixes).items():
+        graph.bind(prefix, namespace)
+    return graph
+
+
+def quads_in(content: bytes, name: str, base: str) -> Iterator[ox.Quad]:
+    """The same one by one, for a document that is too long to be held as a graph."""
+    with _reading(content, name, base) as (parser, _):
+        yield from parser
+
+
+@contextmanager
+def _reading(
+    content: bytes, name: str, base: str
+) -> Iterator[tuple[ox.QuadParser, dict[str, str]]]:
     try:
         text, syntax, prefixes = _as_rdf(content)
-        parser = ox.parse(text, syntax, base_iri=base, rename_blank_nodes=True, lenient=True)
-        graph.addN((_term(q.subject), _term(q.predicate), _term(q.object), graph) for q in parser)
+        syntax = ox.RdfFormat.N_QUADS if name.lower().endswith(".nq") else syntax
+        yield ox.parse(text, syntax, base_iri=base, rename_blank_nodes=True, lenient=True), prefixes
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"cannot read {name}: line {line} is not UTF-8; save it so") from None
     except (SyntaxError, ValueError) as error:
         raise syntax_error(name, error) from None
-    for prefix, namespace in (prefixes | parser.prefixes).items():
-        graph.bind(prefix, namespace)
-    return graph
 
 
 def syntax_error(name: str, error: Exception) -> InputError:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Callable
 from itertools import islice
+from urllib.parse import urlencode
 
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ontocrawl.errors import InputError
 from ontocrawl.review.context import Ask, NotFoundError
@@ -92,6 +93,10 @@ def edit_entity(ask: Ask) -> Response:
             decision = judge.merge(iri, ask.field("into").strip())
         case "unmerge":
             decision = judge.unmerge(iri)
+        case "unlink":
+            # This page goes with the IRI, so the list shows the entity under its new one.
+            query = urlencode({"text": judge.entity(iri).label, "did": judge.unlink(iri)})
+            return RedirectResponse(f"/portals/{ask.portal.id}/entities?{query}", 303)
         case "split":
             ticked = (_texts(str(each), 2) for each in ask.form.getlist("mention"))
             decision = judge.split(iri, [(page, name) for page, name in ticked])

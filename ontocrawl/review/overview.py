@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from starlette.responses import RedirectResponse, Response
 
 from ontocrawl.graph.gaps.model import Gap
-from ontocrawl.items import Entity
+from ontocrawl.items import MATCHES, Entity
 from ontocrawl.lessons import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.workspace.curation.link_tree import link_tree
@@ -28,6 +28,8 @@ class Standing:
     rejected: int
     doubtful: int
     suggestions: int
+    matches: dict[str, int]
+    """The doubtful ones, by the property that they would have."""
     gaps: list[Gap]
 
 
@@ -65,6 +67,8 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
     entities = [each for each in listing.entities if verdicts.get(each.iri) != REJECTED]
     with portal.open() as store:
         crawls = store.crawls()[:MAX_CRAWLS]
+    suggested = listing.open_suggestions()
+    matches = {prop: suggested.pop(prop) for prop in MATCHES if prop in suggested}
     return Standing(
         portal,
         crawls,
@@ -73,6 +77,7 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
         accepted=sum(verdicts.get(entity.iri) == ACCEPTED for entity in entities),
         rejected=len(listing.entities) - len(entities),
         doubtful=sum(e.confidence < LOW_CONFIDENCE and e.iri not in verdicts for e in entities),
-        suggestions=listing.open_suggestions(),
+        suggestions=suggested.total(),
+        matches=matches,
         gaps=portal.gaps(),
     )

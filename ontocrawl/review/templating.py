@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
-from ontocrawl.graph.corrections import REVIEW
+from ontocrawl.items import REVIEW
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import is_web

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ontocrawl.items import Attribute
+from ontocrawl.items import Attribute, Evidence
 from ontocrawl.lessons import DOUBTFUL, REJECTED, CollectionKey, Lesson
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.pages import SitePage
@@ -15,6 +15,7 @@ from ontocrawl.text.naming import names_agree
 
 SAMPLE = 40
 _SECONDED = 0.3
+_UNWEIGHED = Evidence("models")
 PAGE = "page"
 """The unit of a column whose cells are the names of whole pages."""
 BESIDE_NAME = -1
@@ -90,6 +91,7 @@ class Reference(NamedTuple):
     fact: Fact
     may_create: bool
     """Whether it is sure enough to stand for a thing that is seen nowhere else."""
+    evidence: tuple[Evidence, ...] = ()
 
 
 @dataclass
@@ -187,6 +189,11 @@ class Mention:
     """Those that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its table's columns are."""
+    rules: Mapping[str, str] | None = None
+    """For the properties that a rule picks, its name."""
+    placed_as: str = ""
+    placed_by: Evidence = _UNWEIGHED
+    """The class of its table, and who gave it that."""
     only_adds: bool = False
     """Where a rule says which things there are, it may join one but is none by itself."""
     _facts: list[Fact] | None = field(default=None, init=False)

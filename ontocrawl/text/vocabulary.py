@@ -229,7 +229,7 @@ class Vocabulary:
     def known(self) -> dict[str, list[Individual]]:
         """OB's own instances, by the key of each of their names."""
         found = defaultdict(list)
-        for individual in self.ontology.individuals.values():
+        for individual in (each for each in self.ontology.individuals.values() if each.teaches):
             for key in {name_key(label.text) for label in individual.labels} - {""}:
                 found[key].append(individual)
         return dict(found)

@@ -5,7 +5,8 @@ import zlib
 from itertools import starmap
 from typing import Any
 
-from ontocrawl.items import Attribute, Entity, Relation
+from ontocrawl.items import Attribute, Entity, Evidence, Relation
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import (
     Observation,
     Record,
@@ -86,13 +87,24 @@ def unpack_text(data: bytes) -> str:
 
 
 def pack_entity(entity: Entity) -> str:
-    return json.dumps(
-        entity, default=lambda item: {name: getattr(item, name) for name in item.__slots__}
-    )
+    return json.dumps(entity, default=_fields_of, separators=(",", ":"))
+
+
+def _fields_of(item: Any) -> object:
+    if isinstance(item, Evidence):
+        return item.by, item.name, item.confidence, item.time
+    return {name: getattr(item, name) for name in item.__slots__}
 
 
 def unpack_entity(data: str) -> Entity:
     fields = json.loads(data)
-    fields["attributes"] = [Attribute(**each) for each in fields["attributes"]]
-    fields["relations"] = [Relation(**each) for each in fields["relations"]]
+    for name, kind in (("attributes", Attribute), ("relations", Relation), ("grounds", Attribute)):
+        for each in (statements := fields.get(name, ())):
+            each["evidence"] = _evidence(*map(tuple, each.get("evidence", ())))
+        fields[name] = [kind(**each) for each in statements]
     return Entity(**fields)
+
+
+@remembered
+def _evidence(*rows: tuple[Any, ...]) -> tuple[Evidence, ...]:
+    return tuple(starmap(Evidence, rows))

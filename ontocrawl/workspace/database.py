@@ -5,10 +5,10 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
 from ontocrawl.errors import StorageError
+from ontocrawl.items import now as now
 
 _BUSY_SECONDS = 60
 
@@ -61,7 +61,3 @@ def reading(path: Path, version: int) -> Iterator[sqlite3.Connection | None]:
         with closing(connect(path, writable=path.with_name(f"{path.name}-journal").exists())) as db:
             db.execute("BEGIN")
             yield db if version_of(db, path, version) else None
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

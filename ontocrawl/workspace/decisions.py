@@ -125,19 +125,24 @@ class Decisions:
             db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
 
     def _lessons(self, db: sqlite3.Connection | None, subject: Subject) -> list[Lesson]:
-        query = "SELECT id FROM decisions WHERE host = ? AND ontology = ? AND NOT is_undone"
-        ids = sorted(each for (each,) in db.execute(query, subject)) if db else []
+        query = "SELECT id, time FROM decisions WHERE host = ? AND ontology = ? AND NOT is_undone"
+        times = dict(db.execute(query, subject)) if db else {}
+        ids = sorted(times)
         if subject not in self._standing or self._standing[subject][0] != ids:
             for each in set(ids) - self._taught.keys():
                 assert db
                 row = db.execute("SELECT lessons FROM lessons WHERE decision = ?", (each,))
-                self._taught[each] = _unpack(row.fetchone()[0])
+                self._taught[each] = [
+                    lesson if lesson.shapes_reading else lesson._replace(time=times[each])
+                    for lesson in _unpack(row.fetchone()[0])
+                ]
             self._standing[subject] = ids, standing(x for each in ids for x in self._taught[each])
         return self._standing[subject][1]
 
 
 def _pack(lessons: Iterable[Lesson]) -> str:
-    return json.dumps([(_KEYS.index(type(each.about)), *each) for each in lessons])
+    """Without their time, which is their decision's."""
+    return json.dumps([(_KEYS.index(type(each.about)), *each[:-1]) for each in lessons])
 
 
 def _unpack(data: str) -> list[Lesson]:

@@ -136,6 +136,11 @@ class StoreReader:
         query = "SELECT final_url, validators FROM visits WHERE crawl = ? AND validators NOT NULL"
         return {url: _validators(text) for url, text in self._rows(query, crawl)}
 
+    def read_times(self, crawl: int) -> dict[str, str]:
+        """By its address, when each page was last fetched or confirmed."""
+        query = "SELECT final_url, max(read) FROM visits WHERE crawl = ? AND observation NOT NULL"
+        return dict(self._rows(f"{query} GROUP BY final_url", crawl))
+
     def harvest(self) -> Harvest:
         rows = self._rows("SELECT * FROM harvest ORDER BY rowid")
         with failures(self.path):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ontocrawl.graph.authority import Sought, matches_of
 from ontocrawl.graph.iris import slug_of
 from ontocrawl.graph.sameness import Description, Sameness
 from ontocrawl.graph.schema import Schema
@@ -23,10 +24,12 @@ def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> li
         namesakes[vocabulary.family(each.entity.type)[-1], name_key(each.entity.label)].append(each)
     sameness = Sameness(Schema([vocabulary]))
     by_slug: dict[str, list[list[Object]]] = defaultdict(list)
-    for (_, key), group in namesakes.items():
+    matches = matches_of([_sought(group, sameness) for group in namesakes.values()], vocabulary)
+    for ((_, key), group), found in zip(namesakes.items(), matches, strict=True):
         is_one = bool(key) and _agree(group, sameness)
+        known = next((each.entry.iri for each in found if not each.doubt), "")
         given = {each.entity.iri for each in group} - {""}
-        iri = (given.pop() if given else _known(group, sameness)) if is_one else ""
+        iri = (given.pop() if given else known) if is_one else ""
         equal: dict[str, list[Object]] = defaultdict(list)
         for each in group:
             each.entity.iri = each.entity.iri or iri
@@ -75,11 +78,10 @@ def _agree(group: list[Object], sameness: Sameness) -> bool:
     return True
 
 
-def _known(group: list[Object], sameness: Sameness) -> str:
+def _sought(group: list[Object], sameness: Sameness) -> Sought:
     name, attributes = group[0].entity.label, [x for each in group for x in each.entity.attributes]
     own = Description({each.entity.type for each in group}, sameness.values_of(attributes, name))
-    found = sameness.known_by_key(own) or sameness.known_by_name(own, [name])
-    return found.iri if found else ""
+    return Sought([name], own)
 
 
 def _slug(entity: Entity) -> str:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from ontocrawl.items import IRI, Attribute
+from ontocrawl.items import IRI, Attribute, Evidence
 from ontocrawl.mapping.advice import Advice
-from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.models import Judge, by_the_models
 from ontocrawl.mapping.values.columns import WHOLE, Column, Source, sources_of
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import distance
@@ -54,7 +55,7 @@ class Filler:
         self, pairer: Pairer, judge: Judge, advice: Advice, site: Site, vocabulary: Vocabulary
     ) -> None:
         self._pairer, self._judge, self._site, self._vocabulary = pairer, judge, site, vocabulary
-        self._destinations = pairer.meanings.destinations
+        self._destinations, self._advisor = pairer.meanings.destinations, advice
         self._advice = advice.about(self._destinations.cls, "column")
         self._advised_sources = {column.partition("/")[0] for column in self._advice}
 
@@ -72,11 +73,12 @@ class Filler:
         for score, pairing in (*_followed(advised, defying), *_chosen([*own, *defying])):
             column, destination = pairing.column, pairing.destination
             is_usual = in_its_usual_unit(column, destination)
+            evidence = (self._evidence(score, column),)
             for mention in column.source.facts:
                 if destination.prop.iri not in (mention.roles or {}).values():
                     facts = list(filter(is_usual, column.facts_of(mention)))
                     lead = _NAMED_LEAD * bool(pairing.trust)
-                    for offer in self._offers(destination, score, column, facts, mention):
+                    for offer in self._offers(destination, score, column, facts, mention, evidence):
                         offers[mention][destination].append(offer._replace(lead=lead))
         fillings = [self._filling(mention, offers[mention]) for mention in mentions]
         _note_near_misses(own, {x for filling in fillings for x in filling})
@@ -96,8 +98,22 @@ class Filler:
                 score, pairing = own.get(key) or (_UNOFFERED, Pairing(*key, {}, []))
                 yield ADVISED + max(score, _UNOFFERED), pairing
 
+    def _evidence(self, score: float, column: Column) -> Evidence:
+        names = (
+            x for x in self._advice if x.partition("/")[::2] == (column.source.id, column.part)
+        )
+        if score > ADVISED / 2 and (name := next(names, "")):
+            return self._advisor.evidence(self._destinations.cls, "column", name)
+        return by_the_models(score)
+
     def _offers(
-        self, to: Destination, score: float, column: object, facts: Sequence[Fact], mention: Mention
+        self,
+        to: Destination,
+        score: float,
+        column: object,
+        facts: Sequence[Fact],
+        mention: Mention,
+        evidence: tuple[Evidence, ...],
     ) -> Iterator[_Offer]:
         for fact in facts:
             if values := self._pairer.reader.values(to, fact, mention.host):
@@ -106,13 +122,15 @@ class Filler:
                     values = [
                         x._replace(may_create=True) for x in values if isinstance(x, Reference)
                     ]
-                yield _Offer(own, column, fact, values)
+                yield _Offer(own, column, fact, [_with(x, evidence) for x in values])
 
     def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> Filling:
         for fact in mention.facts if mention.roles else ():
             role = (mention.roles or {}).get(column := column_of(fact), "")
             if destination := self._destinations.by_property.get(role):
-                for offer in self._offers(destination, TAUGHT, column, [fact], mention):
+                rule = (mention.rules or {}).get(role)
+                evidence = (Evidence("rule", rule) if rule else Evidence("lesson"),)
+                for offer in self._offers(destination, TAUGHT, column, [fact], mention, evidence):
                     offers[destination].append(offer)
         mention.scores = {x.prop.iri: max(y.score for y in own) for x, own in offers.items()}
         filling = {x: self._choose(own, x) for x, own in offers.items()}
@@ -163,10 +181,10 @@ class Filler:
                 place = next(near, None)
                 if place and place not in filling:
                     if sign := currency_in(price.quote, mention.host.observation.locale):
-                        yield (
-                            place,
-                            [Attribute(place.prop.iri, sign, None, price.source, price.quote)],
+                        currency = replace(
+                            price, property=place.prop.iri, value=sign, datatype=None
                         )
+                        yield place, [currency]
 
     def _note_unread(self, sources: Sequence[Source], fillings: dict[Mention, Filling]) -> None:
         """The texts under a property's own label from which it got no value."""
@@ -177,6 +195,13 @@ class Filler:
                 if best and named[best] >= _SURELY_NAMED and not says_nothing(fact.text):
                     if best.kind != "relation" and fillings[mention].keys().isdisjoint(named):
                         mention.unread += (Unread(best.prop.iri, fact.text, mention.host.url),)
+
+
+def _with(value: Value, evidence: tuple[Evidence, ...]) -> Value:
+    if isinstance(value, Reference):
+        return value._replace(evidence=evidence)
+    value.evidence = evidence
+    return value
 
 
 def _defying(scored: Scored, advised: Scored, asked: set[str]) -> Iterator[tuple[float, Pairing]]:

@@ -1,13 +1,14 @@
 """Decisions about entities and statements. Each method returns the decision's number."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.corrections import Claim
 from ontocrawl.graph.literals import NUMBER, typed
 from ontocrawl.graph.splits import mention_of
-from ontocrawl.items import Entity
+from ontocrawl.items import MATCHES, SAME_AS, Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
@@ -23,7 +24,7 @@ class Judge:
     def __init__(self, portal: StoredPortal) -> None:
         self._portal, self._ontology = portal, portal.crop.ontology
         self._index, self._corrections = portal.reading.index, portal.validation.corrections
-        self._keys = {iri: lesson.about for iri, lesson in self._corrections.lessons}
+        self._keys = {iri: x.about for iri, x in self._corrections.lessons if not x.unlinks}
 
     def entity(self, iri: str) -> Entity:
         """With its corrections; if it was merged, what it is now part of."""
@@ -45,6 +46,10 @@ class Judge:
         absent = {each[:3] for each in self._portal.reading.suggestions}
         for iri, lesson in self._corrections.lessons:
             absent.update(self._corrections.claims(iri, lesson) if lesson.answer == ADDED else ())
+        known = self._ontology.individuals  # an accepted link must outlast later doubts
+        absent.update(x for x in claims if x[1] in MATCHES and x[2] in known and x[0] not in known)
+        if verdict == ACCEPTED:
+            self._check_matches([claim for claim in claims if claim in absent])
         lessons = [
             self._about(claim, ADDED if verdict == ACCEPTED and claim in absent else verdict)
             for claim in claims
@@ -97,6 +102,15 @@ class Judge:
         summary = f"Separated {self._index.by_iri[iri].label} again" if lessons else ""
         return self._portal.decide(summary, [lesson._replace(answer="") for lesson in lessons])
 
+    def unlink(self, iri: str) -> int:
+        """Take a known thing's IRI from an entity that is another thing."""
+        entity = self.entity(iri)
+        if entity.iri not in self._ontology.individuals:
+            raise InputError(f"{entity.label} does not have the IRI of a known thing")
+        key = self._index.key_of(entity.iri)._replace(id=entity.iri)
+        lesson = Lesson(key, "statement", REJECTED, SAME_AS, entity.iri)
+        return self._portal.decide(f"{entity.label} is not {entity.iri}", [lesson])
+
     def mentions(self, iri: str) -> list[tuple[str, str]]:
         thing = self._portal.reading.findings.by_iri.get(iri)
         return list(dict.fromkeys(map(mention_of, thing.mentions))) if thing else []
@@ -113,6 +127,20 @@ class Judge:
         lessons += (Lesson(self._key(iri), "split", group, *each) for each in sorted(chosen))
         return self._portal.decide(f"Split {entity.label} in two", lessons)
 
+    def _check_matches(self, claims: Sequence[Claim]) -> None:
+        """A thing is one known thing, so of rival matches only one can be accepted."""
+        verdicts = self._portal.validation.statement_verdicts
+        suggested = {each[:3] for each in self._portal.reading.suggestions}
+        standing = {claim for claim in suggested if verdicts.get(claim) == ACCEPTED}
+        matches = [claim for claim in standing.union(claims) if claim[1] in MATCHES]
+        ends = Counter(end for subject, _, entry in matches for end in (subject, entry))
+        for subject, prop, entry in claims:
+            if prop in MATCHES and max(ends[subject], ends[entry]) > 1:
+                raise InputError(
+                    f"the match of {self.entity(subject).label} has a rival; "
+                    "accept only one of them, after clearing any that is accepted"
+                )
+
     def _key(self, iri: str) -> EntityKey:
         """That of its earlier lessons, so that the new ones replace them."""
         if isinstance(key := self._keys.get(iri), EntityKey):
@@ -121,7 +149,7 @@ class Judge:
 
     def _about(self, claim: Claim, verdict: str) -> Lesson:
         subject, prop, value = claim
-        if value in self._index.by_iri:
+        if value in self._index.by_iri and prop not in MATCHES:
             return Lesson(self._key(subject), "statement", verdict, prop, other=self._key(value))
         return Lesson(self._key(subject), "statement", verdict, prop, value)
 

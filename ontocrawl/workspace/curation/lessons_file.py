@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.graph.literals import typed
+from ontocrawl.items import MATCHES
 from ontocrawl.lessons import ADDED, IGNORED, NAME, REJECTED, Lesson, Subject
 from ontocrawl.mapping.rules import CheckedRule
 from ontocrawl.navigation.scope import host_of
@@ -83,6 +84,9 @@ def check(lessons: Iterable[Lesson], crop: Crop) -> None:
             check_names([lesson.answer], ontology.classes, f"class {where}")
         elif lesson.topic == "column" and lesson.answer not in (NAME, IGNORED):
             check_names([lesson.answer], ontology.properties, f"property {where}")
+        elif lesson.topic == "statement" and lesson.part in MATCHES:
+            if lesson.other or ":" not in lesson.value:
+                raise InputError(f"a match takes a known thing's IRI as its value, {where}")
         elif lesson.topic == "statement":
             check_names([lesson.part], ontology.properties, f"property {where}")
             prop = ontology.properties[lesson.part]

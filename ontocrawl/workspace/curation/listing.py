@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Generic, NamedTuple, TypeVar
 
 from ontocrawl.graph.corrections import Claim, Stated, statements_of, value_of
-from ontocrawl.items import Entity, Relation
+from ontocrawl.items import IRI, MATCHES, Attribute, Entity, Relation
 from ontocrawl.lessons import REJECTED
 from ontocrawl.text.text import fold
 from ontocrawl.workspace.curation.portal import StoredPortal
@@ -49,6 +49,7 @@ class Listing:
         corrected = map(self._validation.corrections.apply, self._reading.index.by_iri.values())
         self.entities = sorted(filter(None, corrected), key=lambda entity: fold(entity.label))
         self.by_iri = {entity.iri: entity for entity in self.entities}
+        self._open_matches = self._find_open_matches()
 
     def follow(self, portal: StoredPortal) -> bool:
         """Take over the latest verdicts. False if more has changed, and a new listing is needed."""
@@ -57,6 +58,7 @@ class Listing:
             return False
         if validation is not self._validation:
             self._validation, self._verdicts = validation, {}
+            self._open_matches = self._find_open_matches()
         return True
 
     def verdict(self, iri: str) -> str:
@@ -65,7 +67,8 @@ class Listing:
     def verdict_on(self, row: Statement) -> str:
         verdict = self._validation.verdict_on(row.subject.iri, row.stated)
         if row.is_suggested and not self.has_own_verdict(row):
-            return verdict if verdict == REJECTED else SUGGESTED
+            is_settled = row.stated.property in MATCHES and row.claim not in self._open_matches
+            return REJECTED if verdict == REJECTED or is_settled else SUGGESTED
         return verdict or UNDECIDED
 
     def has_own_verdict(self, row: Statement) -> bool:
@@ -92,9 +95,10 @@ class Listing:
                 if each.target == iri and (entity.iri, each.property) not in mirrored:
                     yield Statement(entity, each)
 
-    def open_suggestions(self) -> int:
+    def open_suggestions(self) -> Counter[str]:
+        """By property."""
         rows = (row for iri in self._suggested for row in self.statements_of(self.by_iri[iri]))
-        return sum(self.verdict_on(row) == SUGGESTED for row in rows)
+        return Counter(row.stated.property for row in rows if self.verdict_on(row) == SUGGESTED)
 
     def select_entities(self, wanted: Filter) -> Selection[Entity]:
         rows = self.entities
@@ -124,6 +128,9 @@ class Listing:
         target = self.by_iri.get(stated.target) if isinstance(stated, Relation) else None
         return target.label if target else value_of(stated)
 
+    def _find_open_matches(self) -> set[Claim]:
+        return {each[:3] for each in self._validation.open_matches(self._reading.suggestions)}
+
     def _statement_verdicts(self) -> list[str]:
         validation = self._validation
         judged = {*validation.verdicts, *(claim[0] for claim in validation.statement_verdicts)}
@@ -142,12 +149,15 @@ class Listing:
         return {"", *map(self._validation.corrections.survivor, iris)}
 
     @cached_property
-    def _suggested(self) -> dict[str, list[Relation]]:
-        found: dict[str, list[Relation]] = {}
+    def _suggested(self) -> dict[str, list[Stated]]:
+        found: dict[str, list[Stated]] = {}
         for subject, prop, value, reason in self._reading.suggestions:
             one, other = self.by_iri.get(subject), self.by_iri.get(value)
             ontology = self._portal.crop.ontology
-            if one and other and ontology.allows(ontology.properties[prop], one.type, other.type):
+            if one and prop in MATCHES:
+                page = next(iter(one.sources), "")
+                found.setdefault(subject, []).append(Attribute(prop, value, IRI, page, reason))
+            elif one and other and ontology.allows(ontology.properties[prop], one.type, other.type):
                 found.setdefault(subject, []).append(Relation(prop, value, "", reason))
         return found
 

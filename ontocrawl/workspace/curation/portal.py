@@ -9,6 +9,7 @@ from pathlib import Path
 from ontocrawl.errors import GateError, InputError
 from ontocrawl.graph.changes import Changes, changes_between
 from ontocrawl.graph.consistency import make_consistent
+from ontocrawl.graph.corrections import statements_of
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.model import Gap
@@ -142,6 +143,8 @@ class StoredPortal:
         left = [entity for entity in written.by_iri.values() if entity.iri not in gone]
         for entity in left:
             entity.relations = [each for each in entity.relations if each.target not in gone]
+            for stated in (*statements_of(entity), *entity.grounds):
+                stated.evidence = stated.evidence[:1]  # acceptances count as they stand now
         verdicts = [
             each._replace(answer=ACCEPTED) if each.answer == ADDED else each
             for each in self.lessons
@@ -255,6 +258,6 @@ class Reading:
     @cached_property
     def suggestions(self) -> list[Suggestion]:
         if not self.is_stored:
-            return self.findings.relations.suggestions()
+            return self.findings.suggestions()
         with self._portal.open() as store:
             return store.suggestions()

@@ -7,9 +7,10 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.items import Attribute, Relation
 from ontocrawl.ontology.model import local_name
 from ontocrawl.workspace.explanation.replay import Replay
-from ontocrawl.workspace.explanation.scores import decided_by, described, points, verdict
+from ontocrawl.workspace.explanation.scores import described, points, verdict
 
 MAX_LISTED = 20
+_NOTES = {"advisor": " (advised)", "lesson": " (taught)", "rule": " (taught)"}
 
 
 def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
@@ -31,15 +32,13 @@ def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
     weighed = sorted(thing.classes.items(), key=lambda pair: (-pair[1], pair[0]))
     yield f"  found under: {', '.join(f'{local_name(c)} ({w:.2f})' for c, w in weighed)}"
     yield from section("Seen on:", thing.sources)
-    values = [line for each in thing.attributes for line in _stated(each, thing, thing.iri, replay)]
+    values = [line for each in thing.attributes for line in _stated(each, thing.iri, replay)]
     for part in thing.parts:
         via = f"{local_name(part.property)}/"
-        values += [
-            line for a in part.attributes for line in _stated(a, thing, part.iri, replay, via)
-        ]
+        values += [line for a in part.attributes for line in _stated(a, part.iri, replay, via)]
     yield from section("Values:", values, limit=None)
     relations = replay.findings.relations.of(thing)
-    stated = [line for each in relations for line in _stated(each, thing, thing.iri, replay)]
+    stated = [line for each in relations for line in _stated(each, thing.iri, replay)]
     yield from section("Relations:", stated, limit=None)
     yield from section("Suggested, and not in the graph:", _suggestions(thing, cls, replay))
 
@@ -52,16 +51,12 @@ def section(title: str, lines: list[str], limit: int | None = MAX_LISTED) -> Ite
         yield f"  and {len(lines) - limit} more"
 
 
-def _stated(
-    fact: Attribute | Relation, thing: Thing, owner: str, replay: Replay, via: str = ""
-) -> list[str]:
+def _stated(fact: Attribute | Relation, owner: str, replay: Replay, via: str = "") -> list[str]:
     value = fact.value if isinstance(fact, Attribute) else fact.target
     shown = value if isinstance(fact, Attribute) else _name(value, replay)
     exported = replay.exported.get(owner)
     note = " (not in the graph)" if exported and (fact.property, value) not in exported[1] else ""
-    is_advised = (thing.iri, fact.property, value) in replay.findings.relations.advised
-    by = "advised" if is_advised else decided_by(fact.property, thing.mentions)
-    note += f" ({by})" * bool(by)
+    note += "".join(_NOTES.get(each.by, "") for each in fact.evidence)
     quote = f'"{fact.quote}" ' if fact.quote else ""
     return [f"{via}{local_name(fact.property)}: {shown}{note}", f"  {quote}on {fact.source}"]
 
@@ -71,7 +66,7 @@ def _suggestions(thing: Thing, cls: str, replay: Replay) -> list[str]:
     return [
         f"{_name(each.subject, replay)} {local_name(each.property)} {_name(each.value, replay)}: "
         f"{each.reason}"
-        for each in replay.findings.relations.suggestions()
+        for each in replay.findings.suggestions()
         if each.subject in own or each.value in own
     ]
 

@@ -98,6 +98,11 @@ class Replay:
 
     @cached_property
     def findings(self) -> Findings:
+        findings, crawl = self._interpreted(), self.crawl
+        findings.times, findings.time = self._store.read_times(crawl.id), crawl.ended or crawl.began
+        return findings
+
+    def _interpreted(self) -> Findings:
         if search := self.crawl.report.get("search"):  # only its results were interpreted
             reader = Reader(self.vocabulary, search["class"], (), self.lessons, search["columns"])
             pages = self._store.harvest()

@@ -1,0 +1,90 @@
+"""Which known things bear the names of a site's things, or nearly. The known ones may be many, so
+the site's names are indexed and the others pass by once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import Levenshtein
+
+from ontocrawl.ontology.model import Individual
+from ontocrawl.text.names import NameIndex, key_without_titles, name_key, name_parts
+from ontocrawl.text.text import plain
+
+_MIN_LENGTH, _LONG = 6, 15
+"""Of a name in which one letter may be a slip, and two."""
+_NUMBERS = re.compile(r"\d+|\b[IVX]+\b")
+
+
+class Likeness(NamedTuple):
+    rank: int
+    """Which of the thing's names it is, from 0."""
+    is_exact: bool
+
+
+class Named(NamedTuple):
+    names: Sequence[str]
+    is_person: bool
+
+
+def likenesses(
+    things: Sequence[Named], known: Iterable[Individual]
+) -> list[dict[Individual, Likeness]]:
+    """For each thing, the known ones that are named alike."""
+    index, found = _Index(things), [dict[Individual, Likeness]() for _ in things]
+    for entry in known:
+        for label in entry.labels:
+            for number, own in index.like(label.text):
+                # Many people go by "A. Reis", among them some that the list lacks.
+                if not label.preferred and _is_abridged(things[number], own.rank):
+                    own = Likeness(0, False)
+                earlier = found[number].get(entry, own)
+                found[number][entry] = min(earlier, own, key=lambda x: (not x.is_exact, x.rank))
+    return found
+
+
+class _Index:
+    def __init__(self, things: Sequence[Named]) -> None:
+        self._things = things
+        self._exact: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._halves: dict[tuple[int, str], list[tuple[int, str]]] = defaultdict(list)
+        """One slip leaves the first or the second half of a name as it is."""
+        self._people: NameIndex[int] = NameIndex()
+        self._surnames: set[str] = set()
+        for number, (names, is_person) in enumerate(things):
+            for rank, name in enumerate(names):
+                self._exact[name_key(name)].append((number, rank))
+            key = name_key(names[0])
+            for length in range(len(key) - 1, len(key) + 2) if len(key) >= _MIN_LENGTH else ():
+                for half in key[: length // 2], key[length // 2 - length :]:
+                    self._halves[length, half].append((number, key))
+            if is_person:
+                self._people.add(names[0], number, is_person=True)
+                self._surnames.update(name_parts(names[0])[1:])
+
+    def like(self, text: str) -> Iterator[tuple[int, Likeness]]:
+        if not (key := name_key(text)):
+            return
+        for number, rank in self._exact.get(key, ()):
+            yield number, Likeness(rank, True)
+        for half in key[: len(key) // 2], key[len(key) // 2 :]:
+            for number, own in self._halves.get((len(key), half), ()):
+                if _is_slip(key, own):
+                    if _NUMBERS.findall(text) == _NUMBERS.findall(self._things[number].names[0]):
+                        yield number, Likeness(0, False)
+        if self._surnames and not self._surnames.isdisjoint(plain(text).split()):
+            for number in self._people.variants(text):
+                name = self._things[number].names[0]
+                is_same = key_without_titles(text) == name_key(name)
+                yield number, Likeness(0, is_same or name_parts(text) == name_parts(name))
+
+
+def _is_abridged(thing: Named, rank: int) -> bool:
+    parts = name_parts(thing.names[rank]) if thing.is_person else []
+    return bool(parts) and (len(parts[0]) == 1 or (len(parts) == 1 and parts[0].isascii()))
+
+
+def _is_slip(one: str, other: str) -> bool:
+    distance = Levenshtein.distance(one, other, score_cutoff=2)
+    return distance < 2 or (distance == 2 and (len(one) >= _LONG or sorted(one) == sorted(other)))

@@ -12,15 +12,20 @@ from scrapy.utils.misc import load_object
 
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.graph.rdf import FORMATS
+from ontocrawl.graph.writers import check_evidence
 from ontocrawl.outputs import OutputFile
 
 logger = logging.getLogger(__name__)
 
 
-def check_feeds(settings: BaseSettings, inputs: list[Path]) -> None:
-    for uri, options in settings.getdict("FEEDS").items():
+def check_feeds(settings: BaseSettings, inputs: list[Path], *, evidence: bool) -> None:
+    feeds = settings.getdict("FEEDS")
+    extensions = [x.get("format") or Path(str(uri)).suffix[1:] for uri, x in feeds.items()]
+    if evidence and extensions and FORMATS.keys().isdisjoint(extensions):
+        check_evidence(extensions[0])
+    for (uri, options), extension in zip(feeds.items(), extensions, strict=True):
         scheme = urlparse(str(uri)).scheme
-        extension = options.get("format") or Path(str(uri)).suffix[1:]
         if extension not in settings.getwithbase("FEED_EXPORTERS"):
             raise InputError(f"unknown format {extension!r} for the output {uri}")
         if len(scheme) > 1 and scheme not in settings.getwithbase("FEED_STORAGES"):

@@ -25,7 +25,7 @@ _NOT_REPEATED = re.compile(r"^(LOG_|FEEDS$|ONTOCRAWL_WORKSPACE)|KEY|SECRET|PASS|
 
 
 def setup_for(portal: Portal, settings: BaseSettings) -> Setup:
-    check_feeds(settings, portal.input_files)
+    check_feeds(settings, portal.input_files, evidence=portal.evidence)
     return read_settings(settings)
 
 

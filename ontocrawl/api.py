@@ -1,4 +1,4 @@
-"""The commands as Python functions, with no Scrapy project around them."""
+"""The commands as Python functions."""
 
 import json
 import logging
@@ -23,6 +23,7 @@ from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.outputs import check_output, write_graph
 from ontocrawl.portals import Portal, portal_from
+from ontocrawl.project import project_settings
 from ontocrawl.running import run_async, run_blocking, run_crawls, signals_as_interrupts
 from ontocrawl.sources import load_ontology
 from ontocrawl.spiders.checks import read_settings, setup_for
@@ -48,6 +49,7 @@ __all__ = [
     "translate",
 ]
 PROJECT = "ontocrawl"
+_NOT_FROM_THE_PROJECT = {"JOBDIR": None, "LOG_FILE": None, "STATS_DUMP": False}
 GivenSettings = Mapping[str, object] | None
 OnPage = Callable[[PortalCrawl], None]
 logger = logging.getLogger(__name__)
@@ -137,6 +139,7 @@ def crawl_on_nodes(
         for name, value in (settings or {}).items()
         if name not in ("ONTOCRAWL_WORKSPACE", "LOG_FILE", "FEEDS")
     }
+    sent["FEEDS"] = "{}"
     if setup.advisor:  # it may have been named in the environment here
         sent |= {"ONTOCRAWL_ADVISOR": setup.advisor, "ONTOCRAWL_ADVISOR_MODEL": setup.advisor_model}
     dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
@@ -155,11 +158,11 @@ def deploy(
     from ontocrawl.nodes.client import Node
     from ontocrawl.nodes.egg import write_egg
 
-    targets = list(map(Node, nodes))
+    targets, module = list(map(Node, nodes)), read_settings(_project(None)).settings_module
     for portal in portals:
         load_ontology(portal.ontology, portal.known)
     with TemporaryDirectory() as folder:
-        write_egg(egg := Path(folder, "project.egg"), portals, modules, files)
+        write_egg(egg := Path(folder, "project.egg"), portals, modules, files, settings=module)
         for node in targets:
             node.add_version(PROJECT, str(time.time_ns() // 10**6), egg)
 
@@ -241,8 +244,11 @@ def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
 
 
 def _project(settings: GivenSettings) -> Settings:
-    project = Settings()
-    project.setmodule("ontocrawl.settings", "project")
+    """Those of the Scrapy project around, so that no way of crawling skips its pipelines."""
+    project = project_settings() or Settings()
+    project.setmodule("ontocrawl.settings", "addon")
+    project.setdict(_NOT_FROM_THE_PROJECT, "project")
+    project["FEEDS"].clear()
     project.setdict(dict(settings or {}), "cmdline")
     set_defaults(project)
     if {"LOG_LEVEL", "LOG_FILE"} & {*(settings or ())}:  # else the caller's logging stays as it is

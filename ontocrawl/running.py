@@ -5,6 +5,7 @@ Twisted's reactor starts only once in a process, so it gets a thread of its own 
 
 import asyncio
 import logging
+import os
 import signal
 import threading
 from collections.abc import Callable, Coroutine, Iterator, Sequence
@@ -95,7 +96,17 @@ async def run_crawls(
 def _own_loop() -> asyncio.AbstractEventLoop | None:
     """None if the program has its own reactor."""
     with _starting:
+        if (started_in := _process_of_the_reactor()) != os.getpid():
+            raise OntocrawlError(
+                f"this process is a fork of {started_in}, whose reactor it cannot use; "
+                'start it with multiprocessing.get_context("spawn")'
+            )
         return _start_reactor()
+
+
+@cache
+def _process_of_the_reactor() -> int:
+    return os.getpid()
 
 
 @cache

@@ -31,7 +31,9 @@ class OntologyScheduler(BaseScheduler):
         return cls(crawler)
 
     def open(self, spider: Spider) -> Deferred[None] | None:
-        return self._added.open(spider)
+        opening = self._added.open(spider)
+        self._urgent = len(self._added)  # those that a JOBDIR has kept
+        return opening
 
     def close(self, reason: str) -> Deferred[None] | None:
         return self._added.close(reason)
@@ -63,7 +65,7 @@ class OntologyScheduler(BaseScheduler):
         if self._spider.has_begun and (lead := self._spider.route.next_lead()):
             self._count("enqueued")
             self._count("dequeued")
-            return self._spider.request_for(lead)
+            return self._spider.as_ours(self._spider.request_for(lead), lead)
         return self._next_added()
 
     def _may_send_added(self) -> bool:

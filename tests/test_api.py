@@ -54,10 +54,17 @@ for wrong, error in ((url + "/none", school), UnreachableError), ((url, "none"),
     except error:
         print("refused")
 asyncio.run(notebook())
-print(state() == before)
+print(state() == before, flush=True)
+if not os.fork():
+    try:
+        api.graph_of(url, school)
+    except Exception as error:
+        print("spawn" in str(error), flush=True)
+    os._exit(0)
+os.wait()
 """
     shouted, plain = str([name.upper() for name in sorted(COURSES)]), str(sorted(COURSES))
-    assert run_program(run, program) == [shouted, "refused", "refused", *[plain] * 3, "True"]
+    assert run_program(run, program) == [shouted, *["refused"] * 2, *[plain] * 3, *["True"] * 2]
 
 
 def test_a_cancelled_crawl_is_resumed(run):

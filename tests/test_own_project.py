@@ -92,7 +92,7 @@ def test_its_own_spiders_are_left_as_they_were(project, portal):
     assert portal.headers[-1]["User-Agent"].startswith("Scrapy")
 
 
-def test_the_statistics_count_entities_and_requests(project, portal):
+def test_its_settings_hold_and_the_statistics_count_entities(project, portal):
     project.write("ontologies/mine.ttl", SCHOOL.read_text())
     project.write(
         "acme/pipelines.py",
@@ -109,6 +109,10 @@ def test_the_statistics_count_entities_and_requests(project, portal):
     assert (stats["item_scraped_count"], stats["item_dropped_count"]) == (8, 1)
     assert stats["scheduler/dequeued"] == stats["scheduler/enqueued"] == len(portal.log) - 1
     assert stats["finish_reason"] == "finished"
+    done = project.ontocrawl(
+        "crawl", portal.url, "--ontology", "mine", "-o", "out.nt", *UNTHROTTLED
+    )
+    assert (done.returncode, "Sail Repair" in project.courses()) == (0, False)
     assert {headers["User-Agent"] for headers in portal.headers} == {"acme"}
 
 
@@ -248,6 +252,33 @@ def test_a_remote_feed_is_stored_only_on_success(project, portal):
     done = project.scrapy("crawl", "mine", *arguments)
     assert "cannot read the start page" in done.output
     assert (done.returncode, project.courses()) == (1, sorted(COURSES))
+    assert stats_of(done)["finish_reason"] == "failed"
+
+
+def test_errbacks_are_called_and_start_urls_outlast_a_jobdir(project, portal):
+    project.write(
+        "acme/spiders/mine.py",
+        f"""
+from ontocrawl.spiders.portal import PortalSpider
+
+class Mine(PortalSpider):
+    name, ontology, output = "mine", {str(SCHOOL)!r}, "out.nt"
+    start_urls = ["{portal.url}/", "{portal.url}/courses/hidden"]
+
+    def request_for(self, lead):
+        return super().request_for(lead).replace(errback=self.missed)
+
+    def missed(self, failure):
+        print("missed", failure.request.url)
+""",
+    )
+    portal.pages["/courses/hidden"] = portal.pages["/courses/rope-making"].replace("Rope", "Mast")
+    del portal.pages["/about"]
+    for _ in range(2):
+        done = project.scrapy("crawl", "mine", "-s", "JOBDIR=job")
+        assert f"missed {portal.url}/about" in done.output and "1 HTTP 404" in done.output
+        assert "Mast Making" in project.courses()
+    assert portal.log.count("/") == 2
 
 
 def test_a_hint_repeats_the_crawl_with_the_projects_components(project, portal):
@@ -255,7 +286,7 @@ def test_a_hint_repeats_the_crawl_with_the_projects_components(project, portal):
     listing = pages["/courses/"].replace("</main>", "<p>Showing 26 of 90 courses</p></main>")
     portal.pages = pages | {"/courses/": listing}
     options = "-s", "ONTOCRAWL_BASE_IRI=urn:mine:", "-a", "workspace=state"
-    done = project.portal_crawl(*options, max_pages=6, deny="/about")
+    done = project.portal_crawl(*options, max_pages=6, deny="/about,/news")
     (hint,) = re.findall(r"scrapy crawl portal .*", done.output)
     (project.folder / "out.nt").unlink()
     again = project.finish(project.start(*shlex.split(hint)))

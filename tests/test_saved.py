@@ -85,6 +85,33 @@ def test_a_folder_is_found_under_the_addresses_that_its_pages_had(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("names", "start"),
+    [
+        (("/", "/site.old/", "/site.old/a"), "https://dump-2027-01.invalid/"),
+        (("/v1.0/",), "https://dump-2027-01.invalid/v1.0/"),
+        (("/a.example/", "/cdn.example/1.png", "/cdn.example/2.png"), "https://a.example/"),
+    ],
+)
+def test_only_a_mirrors_folders_are_taken_for_hosts(tmp_path, names, start):
+    save(tmp_path / "dump-2027.01", dict.fromkeys(names, "<html>"))
+    assert open_saved(str(tmp_path / "dump-2027.01")).unread()[0] == start
+
+
+@pytest.mark.parametrize("name", ["a.warc", "a.warc.gz"])
+def test_a_warc_file_that_is_cut_off_says_so(tmp_path, caplog, name):
+    html = [("Content-Type", "text/html")]
+    replies = [(SITE + x, "200 OK", html, y.encode()) for x, y in school_pages().items()]
+    archive(file := tmp_path / name, replies)
+    whole = file.read_bytes()
+    assert (len(open_saved(str(file)).unread()), caplog.text) == (len(replies), "")
+    for cut in (60, 200, 400):
+        caplog.clear()
+        file.write_bytes(whole[:-cut])
+        assert len(open_saved(str(file)).unread()) == len(replies) - 1
+        assert "is cut off" in caplog.text
+
+
+@pytest.mark.parametrize(
     ("name", "start", "message"),
     [
         ("none.warc", "", "No such file"),

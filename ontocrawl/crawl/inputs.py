@@ -37,6 +37,8 @@ class Setup:
     """The user's own, as a text that changes when they do."""
     modules: tuple[str, ...]
     """Those that hold them."""
+    settings_module: str
+    """That of the user's Scrapy project, if there is one."""
     render: str
     requests_at_once: int
     advisor: str

@@ -17,7 +17,7 @@ from scrapy.signalmanager import SignalManager
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
-from ontocrawl.crawl.browser.browser import NoBrowserError
+from ontocrawl.crawl.browser.browser import NoBrowserError, RenderError
 
 _PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # The browser has no network of its own: whatever it loads, it is handed by the gate.
@@ -53,14 +53,20 @@ class BrowserHandler:
 
     async def close(self) -> None:
         await self._starting
-        with suppress(PlaywrightError):
+        with suppress(Exception):
             await self._handler.close()
 
 
 class _Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
     _failure = ""
 
+    async def start(self) -> None:
+        with suppress(Exception):  # Playwright raises nothing more specific
+            await super().start()
+
     async def launch_browser(self) -> Browser:
+        if not self.playwright:  # as when Ctrl-C reaches its driver too
+            raise RenderError("the browser's driver did not start")
         try:
             if not self._failure:
                 browser: Browser = await super().launch_browser()

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from ontocrawl import __version__
 from ontocrawl.errors import InputError
-from ontocrawl.nodes.shipping import SHIPPED, shipment, walk
+from ontocrawl.nodes.shipping import ENTRY_POINT, SHIPPED, settings_over, shipment, walk
 from ontocrawl.portals import Portal
 from ontocrawl.sources import bundled_ontologies
 
@@ -20,17 +20,23 @@ def write_egg(
     modules: Iterable[str] = (),
     more_files: Iterable[Path] = (),
     state: Mapping[str, Path] | None = None,
+    settings: str = "",
 ) -> None:
-    """`modules` are a user's own, such as pipelines. `state` has workspace files by name."""
+    """`modules` are a user's own, such as pipelines. `state` has workspace files by name.
+
+    `settings` is the module of a user's project, whose package is then packed too.
+    """
+    settings = settings or "ontocrawl.settings"
     content: dict[str, Traversable | str] = {
         "EGG-INFO/PKG-INFO": f"Metadata-Version: 2.1\nName: {SHIPPED}\nVersion: {__version__}\n",
-        "EGG-INFO/entry_points.txt": "[scrapy]\nsettings = ontocrawl.settings\n",
+        "EGG-INFO/entry_points.txt": f"[scrapy]\n{ENTRY_POINT}\n",
         **dict(walk(files("ontocrawl"), "ontocrawl")),
         **{f"ontocrawl/ontologies/{each.name}": each for each in bundled_ontologies().values()},
         **{f"{SHIPPED}/state/{name}": file for name, file in (state or {}).items()},
         **shipment(portals, more_files),
+        **settings_over(settings),
     }
-    for module in modules:
+    for module in (*modules, settings):
         content |= _source_of(module)
     # Python imports a package that has no __init__.py only if the zip lists its folder.
     folders = {f"{folder}/" for name in content for folder in PurePosixPath(name).parents[:-1]}

@@ -7,30 +7,20 @@ from typing import Any
 
 from scrapy.settings import BaseSettings
 from scrapy.spiderloader import get_spider_loader
-from scrapy.utils.project import get_project_settings
 
 from ontocrawl.errors import InputError
 from ontocrawl.inputs import located, read_toml
-from ontocrawl.nodes.shipping import SHIPPED, check_login, shipment, walk
+from ontocrawl.nodes.shipping import ENTRY_POINT, settings_over, shipment, walk
 from ontocrawl.portals import DEFAULT_CONFIG, FILES, Portal, read_portals
+from ontocrawl.project import project_settings
 
 _FOLDERS = ("ontologies", "lessons")
 _STAGE = Path("build", "ontocrawl")
-_SETTINGS = """\
-import {module} as _project
-from ontocrawl.addon import SPIDERS as _ours
-
-globals().update((name, value) for name, value in vars(_project).items() if name.isupper())
-SPIDER_MODULES = list(dict.fromkeys([_ours, *globals().get("SPIDER_MODULES", ())]))
-"""
-"""Scrapyd runs only the spiders that `scrapy list` names, and that leaves out an add-on's."""
 
 
 def add_to_egg(distribution: Any) -> None:
     """`distribution` is that of setuptools. The project's folder is the current one."""
-    settings = get_project_settings()
-    addons = settings.getdict("ADDONS").items()
-    if not any("ontocrawl.addon.Addon" in str(path) and x is not None for path, x in addons):
+    if (settings := project_settings()) is None:
         return
     portals, problems = _portals()
     folders = (Path(name) for name in _FOLDERS if Path(name).is_dir())
@@ -39,8 +29,8 @@ def add_to_egg(distribution: Any) -> None:
     content = shipment(portals, _named_by_spiders(settings), files, problems)
     if isinstance(points := distribution.entry_points, dict) and "scrapy" in points:
         module = "".join(points["scrapy"]).rpartition("=")[2].strip()
-        content[f"{SHIPPED}/settings.py"] = _SETTINGS.format(module=module)
-        points["scrapy"] = [f"settings = {SHIPPED}.settings"]
+        content |= settings_over(module)
+        points["scrapy"] = [ENTRY_POINT]
     distribution.data_files = [*(distribution.data_files or ()), *_staged(content)]
 
 
@@ -63,8 +53,7 @@ def _portals() -> tuple[list[Portal], dict[str, str]]:
     for name in names:
         try:
             (portal,) = read_portals(path, [name])
-            check_login(portal)
-            shipment([portal], ())
+            shipment([portal], ())  # which raises if it cannot be shipped
             portals.append(portal)
         except InputError as error:
             problems[name] = str(error)

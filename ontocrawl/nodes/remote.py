@@ -79,7 +79,9 @@ class RemoteCrawl:
         portal = replace(self._portal, lessons=str(lessons))
         mark = self._store.mark
         files = {self._store.path.name: state} | ({mark.name: mark} if mark.exists() else {})
-        write_egg(egg, [portal], self._setup.modules, state=files)
+        write_egg(
+            egg, [portal], self._setup.modules, state=files, settings=self._setup.settings_module
+        )
         return egg
 
     def _wait(self, node: Node, job: str, stop: threading.Event) -> None:

@@ -20,6 +20,15 @@ SHIPPED = "ontocrawl_shipped"
 """A package of its own, since an ontocrawl that is installed on the node comes before the egg's."""
 MANIFEST, MIRROR = "manifest.json", "project"
 """In that package: who packed it, and the project's files as they lie there."""
+ENTRY_POINT = f"settings = {SHIPPED}.settings"
+_SETTINGS = """\
+import {module} as _project
+from ontocrawl.addon import SPIDERS as _ours
+
+globals().update((name, value) for name, value in vars(_project).items() if name.isupper())
+SPIDER_MODULES = list(dict.fromkeys([_ours, *globals().get("SPIDER_MODULES", ())]))
+"""
+"""Scrapyd runs only the spiders that `scrapy list` names, and that leaves out an add-on's."""
 
 
 def shipment(
@@ -40,6 +49,11 @@ def shipment(
     if portals:
         content[DEFAULT_CONFIG] = tomli_w.dumps({"portals": {x.name: _entry(x) for x in portals}})
     return {f"{SHIPPED}/{name}": source for name, source in content.items()}
+
+
+def settings_over(module: str) -> dict[str, str]:
+    """The module that `ENTRY_POINT` names."""
+    return {f"{SHIPPED}/settings.py": _SETTINGS.format(module=module)}
 
 
 def check_login(portal: Portal) -> None:
@@ -63,6 +77,8 @@ def walk(folder: Traversable, name: str) -> Iterator[tuple[str, Traversable]]:
 
 def _entry(portal: Portal) -> dict[str, object]:
     check_login(portal)
+    if portal.saved:
+        raise InputError(f"saved pages are not sent to nodes; crawl {portal.saved} where it lies")
     given = (each for each in fields(Portal) if each.name in ARGUMENTS)
     entry = {f.name: value for f in given if (value := getattr(portal, f.name)) != f.default}
     paths = {name: Path(entry[name]).expanduser() for name in entry.keys() & FILES}

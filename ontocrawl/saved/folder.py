@@ -3,6 +3,7 @@
 import mimetypes
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
@@ -11,7 +12,10 @@ from ontocrawl.page.decoding import is_html
 from ontocrawl.page.urls import page_key
 from ontocrawl.saved.model import Reply
 
-_HOST = re.compile(r"(?:[a-z\d-]+(?:\.[a-z\d-]+)+|localhost)(?::\d+)?", re.IGNORECASE)
+_HOST = re.compile(
+    r"(?:(?:[a-z\d-]+\.)+(?:[a-z]{2,}|xn--[a-z\d-]+)|\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?",
+    re.IGNORECASE,
+)
 _INDEX = re.compile(r"(?<=/)index\.html?$")
 _ADDED_ENDING = re.compile(r"\.html?$")
 _HEAD_BYTES = 2048
@@ -63,14 +67,13 @@ class Folder:
 
 
 def _site_in(folder: Path, host: str) -> Path:
-    """A mirror has a folder for each host."""
+    """A mirror has a folder for each host, and no page outside those."""
     if host:
         return folder / host if (folder / host).is_dir() else folder
-    hosts = [x for x in folder.iterdir() if x.is_dir() and _HOST.fullmatch(x.name)]
-    is_mirror = hosts and not _HOST.fullmatch(folder.name)
-    sizes = {each: sum(1 for _ in _files_in(each)) for each in hosts if is_mirror}
-    is_most = 2 * sum(sizes.values()) > sum(1 for _ in _files_in(folder))
-    return max(sorted(sizes), key=sizes.__getitem__) if is_most else folder
+    pages = (file for file in _files_in(folder) if _type_of(file) == "text/html")
+    tops = Counter(file.relative_to(folder).parts[0] for file in pages)
+    is_mirror = tops and all((folder / x).is_dir() and _HOST.fullmatch(x) for x in tops)
+    return folder / tops.most_common(1)[0][0] if is_mirror else folder
 
 
 def _address_of(folder: Path) -> str:

@@ -1,5 +1,6 @@
 """A site in a WARC file. Only the places of its records are held in memory."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -11,6 +12,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.page.urls import is_web, page_key
 from ontocrawl.saved.model import Reply
 
+logger = logging.getLogger(__name__)
 _UNDONE = ("content-encoding", "content-length", "transfer-encoding")
 """The headers that no longer hold once a body is unpacked."""
 
@@ -62,12 +64,15 @@ class Warc:
 
 
 def _captures_in(file: IO[bytes]) -> Iterator[_Capture]:
-    records, bodies = WARCIterator(file), dict[str, int]()
+    records, bodies, end = WARCIterator(file), dict[str, int](), 0
     for record in records:
+        place = records.get_record_offset()
+        if getattr(record.raw_stream, "limit", 0):
+            break
+        end = place + records.get_record_length()
         url = record.rec_headers.get_header("WARC-Target-URI", "")
         if record.rec_type not in ("response", "resource", "revisit") or not is_web(url):
             continue
-        place = records.get_record_offset()
         digest = record.rec_headers.get_header("WARC-Payload-Digest")
         if record.rec_type != "revisit":
             bodies[digest or url] = place
@@ -75,6 +80,9 @@ def _captures_in(file: IO[bytes]) -> Iterator[_Capture]:
         if status.isdecimal() and (body_at := bodies.get(digest or url)) is not None:
             kinds = (x for name, x in _headers_of(record) if name.lower() == "content-type")
             yield _Capture(url, int(status), "html" in next(kinds, "").lower(), place, body_at)
+    file.seek(end)
+    if file.read(100).strip():
+        logger.warning("%s is cut off after %d bytes, so pages may be missing", file.name, end)
 
 
 def _record_at(file: IO[bytes], place: int) -> Any:

@@ -59,6 +59,7 @@ def read_settings(settings: BaseSettings) -> Setup:
         base_iri,
         ", ".join(sorted(f"{path}: {priority}" for path, priority in pipelines.items())),
         tuple(path.rpartition(".")[0] for path in pipelines),
+        settings["SETTINGS_MODULE"] or "",
         render_mode(settings["ONTOCRAWL_RENDER"], "ONTOCRAWL_RENDER"),
         settings.getint("CONCURRENT_REQUESTS"),
         str(settings["ONTOCRAWL_ADVISOR"] or "").strip(),

@@ -14,19 +14,25 @@ from ontocrawl.errors import InputError, StorageError
 class Ending:
     def __init__(self, crawler: Crawler, crawl: Crawl, when_closed: Callable[[], None]) -> None:
         self._crawler, self._crawl, self._when_closed = crawler, crawl, when_closed
-        crawler.signals.connect(self._check_feeds, signals.spider_opened)
-        crawler.signals.connect(self._count, signals.spider_closed)
+        crawler.signals.connect(self._open, signals.spider_opened)
         crawler.signals.connect(self._close, signals.engine_stopped)
 
-    def _check_feeds(self) -> None:
-        """Scrapy would crawl on, and write nothing."""
+    def _open(self) -> None:
         crawler = self._crawler
+        crawler.signals.connect(self._count, signals.spider_closed)  # after Scrapy's own counts
+        # Scrapy would crawl on, and write nothing.
         if crawler.settings.getdict("FEEDS") and not crawler.get_extension(FeedExporter):
             self._crawl.status.fail(InputError("the output cannot be used, as Scrapy has logged"))
 
     def _count(self) -> None:
         for reason, count in self._crawl.route.notes.refused.items():
             self._crawler.stats.set_value(f"ontocrawl/links_refused/{reason}", count)
+        self._note_failure()
+
+    def _note_failure(self) -> None:
+        if self._crawl.status.error:  # from 2.20 on, Scrapy's own command then exits with 1
+            self._crawler.stats.set_value("finish_reason", "failed")
+            self._crawler.stats.set_value("finish_reason_error", True)
 
     async def _close(self) -> None:
         # A signal that comes while the spider closes stops the engine without waiting for that.
@@ -36,6 +42,5 @@ class Ending:
         if any(name.startswith("feedexport/failed_count") for name in stats.get_stats()):
             status.fail(StorageError("the output could not be stored"))
         self._crawl.close()
-        if status.error:  # from Scrapy 2.20 on, its own `crawl` command then exits with 1
-            stats.set_value("finish_reason_error", True)
+        self._note_failure()
         self._when_closed()

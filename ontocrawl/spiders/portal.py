@@ -95,7 +95,7 @@ class PortalSpider(Spider):
         """The scheduler takes every other request from the route, the first one too."""
         self.has_begun = True
         for url in self.start_urls:
-            yield Request(url)
+            yield Request(url, dont_filter=True)
 
     def request_for(self, lead: Lead) -> Request:
         # Some sites refuse a request that does not come from their own pages.
@@ -118,10 +118,16 @@ class PortalSpider(Spider):
         """One that a user added, with no callback, is for a page. None if that is read anyway."""
         if request.callback not in (None, self.parse) or not isinstance(self.route, PortalRoute):
             return request
-        if not (lead := self.route.add_page(request.url, is_repeat=request.dont_filter)):
-            return None
-        meta = request.meta | {"lead": lead}
-        return request.replace(callback=self.parse, errback=self._failed, meta=meta)
+        is_repeat = request.dont_filter and not request.meta.get("is_start_request")
+        lead = self.route.add_page(request.url, is_repeat=is_repeat)
+        return self.as_ours(request.replace(callback=self.parse), lead) if lead else None
+
+    def as_ours(self, request: Request, lead: Lead) -> Request:
+        """The route must hear how it ends, whatever errback or meta a user's code has given it."""
+        request.meta["lead"] = lead
+        if request.errback != self._failed:
+            request.meta["errback"], request.errback = request.errback, self._failed
+        return request
 
     async def parse(self, response: Response, **_: Any) -> Request | None:
         assert response.request
@@ -173,8 +179,8 @@ class PortalSpider(Spider):
         page, was_redirected = item.page, url != lead.url
         notice = not item.problem and passing_notice(page, lead.text, was_redirected=was_redirected)
         if notice and not (response.meta.get("met_notice") or page.asks_password):
-            again = self.request_for(lead).replace(url=url)  # it may have set a cookie
-            again.meta["met_notice"] = True
+            again = self.as_ours(self.request_for(lead).replace(url=url), lead)
+            again.meta["met_notice"] = True  # it may have set a cookie
             return again
         if notice:
             self._miss(Visit(lead, url, notice), is_loss=True)
@@ -185,10 +191,11 @@ class PortalSpider(Spider):
         await self.store_page(item)
         return None
 
-    def _failed(self, failure: Failure) -> None:
+    def _failed(self, failure: Failure) -> Any:
         request: Request = failure.request  # type: ignore[attr-defined]
         problem, is_loss = describe(failure.value)
         self._miss(Visit(request.meta["lead"], request.url, problem), is_loss=is_loss)
+        return errback(failure) if (errback := request.meta.get("errback")) else None
 
     def _miss(self, visit: Visit, *, is_loss: bool) -> None:
         """It is a loss if the page exists, but could not be read now."""
@@ -215,8 +222,6 @@ class PortalSpider(Spider):
         if self.route.has_next():
             raise DontCloseSpider
         self.has_ended = True
-        if self.status.error:
-            raise CloseSpider("failed")
         if isinstance(self.route, PortalRoute) and (budget := self.route.summary.stopped_by):
             raise CloseSpider(budget.partition("=")[0])
 

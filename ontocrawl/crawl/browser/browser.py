@@ -65,6 +65,10 @@ class Browser:
                 raise RenderError(cause) from None
             except (PlaywrightError, RecursionError, ValueError):  # or lxml on what it built
                 raise RenderError("the browser failed on it") from None
+            except Exception:
+                if self._crawler.crawling:
+                    raise
+                raise RenderError("interrupted") from None  # Ctrl-C may have ended its driver
             finally:
                 watch.cancel()
                 await gate.close()

@@ -38,7 +38,11 @@ class Commands:
         """With one option more, or with another value for it."""
         kept = [each for each in self.arguments if each[:1] != change[:1]]
         listed = [each for each in self.lists if each[:1] == change[:1]]
-        words = (x for each in (*kept, *listed, change) if each for x in self._spelled(*each))
+        options = [each for each in (*kept, *listed, change) if each]
+        if self.program[0] == "scrapy":  # which keeps only the last of a name
+            names = dict.fromkeys(each[0] for each in options)
+            options = [(x, ",".join(y[-1] for y in options if y[0] == x and y[1:])) for x in names]
+        words = (x for each in options for x in self._spelled(*each))
         settings = (x for setting in self.settings for x in ("-s", setting))
         return shlex.join((*self.program, *words, *settings))
 

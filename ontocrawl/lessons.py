@@ -10,6 +10,8 @@ KINDS = "list", "pages", "menu", "markup", "values", "portal"
 """Of collections."""
 INVERSE = "^"
 """Before a property that runs the other way round."""
+BY_THE_QUERY = "the query"
+"""Stands for the advisor in a search's own guess at a column, which is never stored."""
 DOUBTFUL = "?"
 """After a class that the advisor is not sure of."""
 

@@ -71,7 +71,10 @@ def report_changes(portal: StoredPortal, before: Counter[str]) -> None:
     for name in sorted(before | after):
         if before[name] != after[name]:
             say(f"{after[name] - before[name]:>+8}  {name}, now {after[name]}")
-    say("ontocrawl export writes the graph; the next crawl remembers this.")
+    if "search" in portal.crawl.report:
+        say("Later searches of this site remember this.")
+    else:
+        say("ontocrawl export writes the graph; the next crawl remembers this.")
     if portal.crawl.pipelines:
         complain("your own pipelines must see new entities, so those wait for a crawl", "warning")
 

@@ -20,6 +20,7 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.searching import explain, search
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.source import Source
+from ontocrawl.forms.deepweb.verdicts import together
 from ontocrawl.graph.advisor.rounds import ROUNDS
 from ontocrawl.graph.stages import Draft
 from ontocrawl.hints import WORKSPACE
@@ -92,6 +93,10 @@ class Search:
             raise EmptyResultError(
                 f"none of {count} results shows the values to check; {self._how_to_teach()}"
             )
+        verdicts = [source.verdict for source in self.route.sources if source.verdict]
+        if graphs and not (self.answers.ranked or any(each.is_complete for each in verdicts)):
+            reasons = together(verdicts).reasons
+            raise EmptyResultError(f"none of the results that were read matches, but {reasons}")
         return self.answers.entities
 
     def save(self, entities: list[Entity]) -> None:
@@ -123,12 +128,17 @@ class Search:
             yield f"{session.url}: {source.failure or ', '.join(counts)}"
             if source.resumed:
                 yield f"  resumed with {counted(source.resumed, 'page')} that had been read"
-            yield from (f"  {note}" for note in (*session.notes, *part.reader.remarks()))
+            if source.verdict:
+                said = source.verdict.evidence if self._only_explain else [source.verdict]
+                yield from (f"  {line}" for line in (*said, *part.reader.remarks()))
         yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
         yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
         if not self.error and not self._only_explain:
-            yield f"{counted(len(self.answers.ranked), 'answer')}"
+            is_whole = all(x.verdict and x.verdict.is_complete for x in self.route.sources)
+            count = counted(len(self.answers.ranked), "answer")
+            yield count if is_whole else f"{count}; there may be more"
+            yield from self.answers.rejections()
             if unchecked := self.answers.unchecked:
                 yield f"Results that show no value to check and were left out: {unchecked}"
             if unchecked or any(part.reader.adopted for part in self._parts):
@@ -137,12 +147,16 @@ class Search:
     def _how_to_teach(self) -> str:
         workspace = self.inputs.setup.workspace
         name = "search:" if self._parts[1:] else search_name(self.inputs.portal)
-        options = ["--portal", name, *["--workspace", str(workspace)] * (workspace != WORKSPACE)]
+        options = ["--portal", name]
+        if workspace != WORKSPACE:
+            options += ["--workspace", str(workspace)]
         return f"ontocrawl collections {shlex.join(options)} shows what can be taught"
 
     def _part(self, url: str, matcher: ConceptMatcher, notes: Notes) -> _Part:
         inputs = self.inputs
-        session = Session(url, may_run_scripts=inputs.render != "never")
+        session = Session(
+            url, may_run_scripts=inputs.render != "never", may_submit=not self._only_explain
+        )
         reader = replace(self.reader, lessons=inputs.lessons_about(url), adopted={}, headings={})
         if self._only_explain:
             steps = explain(session, self.query, reader)
@@ -160,7 +174,7 @@ class Search:
             ending = ""
             try:
                 if part.draft and not self.status.interrupted:
-                    part.log.save(part.source.session, part.reader, part.draft, self.entities)
+                    part.log.save(part.source.session.haul, part.reader, part.draft, self.entities)
                     ending = part.source.failure or str(self.error or "finished")
             finally:
                 part.log.close(ending, part.reader)
@@ -169,18 +183,18 @@ class Search:
         session, reader = part.source.session, part.reader
         base_iri = self.inputs.setup.base_iri_for(session.url)
         reader.lessons = self.inputs.lessons_about(session.url)
-        findings = reader.findings(session.answers or session.sample, session.details, base_iri)
+        haul = session.haul
+        findings = reader.findings(haul.answers or haul.sample, haul.details, base_iri)
         return Draft(findings, reader.lessons, base_iri)
 
     def _is_unsure(self, part: _Part) -> bool:
         """Someone is waiting, so the advisor is asked only where a condition depends on it."""
-        session, reader = part.source.session, part.reader
-        columns = reader.columns((session.answers or session.sample)[:1], session.details)
+        haul, reader = part.source.session.haul, part.reader
+        columns = reader.columns((haul.answers or haul.sample)[:1], haul.details)
         is_short = not {each.prop.iri for each in self.query} <= {each.prop for each in columns}
         return not self.query or is_short or bool(reader.adopted)
 
     async def _draft_of(self, part: _Part) -> Draft:
-        """An empty answer counts as one only where nothing went wrong."""
         source, session, consultation = part.source, part.source.session, self.route.consultation
         source.stop("it was stopped")
         draft = self._interpreted(part)
@@ -189,13 +203,18 @@ class Search:
                 if await consultation.ask(questionnaire, session.url):
                     draft = self._interpreted(part)
         part.draft = draft
-        if not session.answers:  # a sample is kept to be taught, and answers nothing
+        if not session.haul.answers:  # a sample is kept to be taught, and answers nothing
             draft = Draft(part.reader.findings([], []))
-        if not self.reader.candidates(draft.found.by_iri) and not source.failure:
-            if session.notes:
-                source.failure = session.notes.pop(0)
-            elif any(page.regions[0].records[2:] for page in session.answers):
-                source.failure = f"its results were not recognised as {local_name(self.reader.cls)}"
-            elif not self.query:
-                source.failure = "no search gave any record"
+        if not self.reader.candidates(draft.found.by_iri) and (cause := self._why_empty(source)):
+            source.fail(cause)
         return draft
+
+    def _why_empty(self, source: Source) -> str:
+        """For a source that gave nothing of the class; empty if it has no match, or has failed."""
+        if not source.verdict:
+            return ""
+        if not source.verdict.is_complete:
+            return source.verdict.reasons
+        if source.session.haul.answers:
+            return f"its results were not recognised as {local_name(self.reader.cls)}"
+        return "" if self.query else "no search gave any record"

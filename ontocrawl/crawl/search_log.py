@@ -7,8 +7,9 @@ from ontocrawl.crawl.collapse import size_of
 from ontocrawl.crawl.digests import Digests
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.errors import BusyError
+from ontocrawl.forms.deepweb.pages import Page
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.session import Page, Session
+from ontocrawl.forms.deepweb.session import Haul
 from ontocrawl.forms.deepweb.submission import Fetch
 from ontocrawl.graph.stages import Draft
 from ontocrawl.items import Entity
@@ -54,12 +55,12 @@ class SearchLog:
     def add(self, visit: Visit) -> None:
         self._store.add_visit(self._crawl, visit)
 
-    def save(self, session: Session, reader: Reader, draft: Draft, answers: list[Entity]) -> None:
+    def save(self, haul: Haul, reader: Reader, draft: Draft, answers: list[Entity]) -> None:
         """Also after a failure, since a lesson about its results may mend that."""
         digests, found = self._digests, list(draft.found.by_iri.values())
         made_by = digests.aim, digests.recipe, digests.reader, self._portal.reading(draft.lessons)
-        pages = [(reader.cls, page) for page in session.answers or session.sample]
-        pages += [("", page) for page in session.details]
+        pages = [(reader.cls, page) for page in haul.answers or haul.sample]
+        pages += [("", page) for page in haul.details]
         graphs: dict[Stage, list[Entity]] = {"found": found, "written": answers}
         if pages:
             info = GraphInfo(self._crawl, *made_by, *size_of(found))

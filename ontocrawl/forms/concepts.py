@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute
-from ontocrawl.forms.options import MONEY, MOSTLY, are_years, is_ordered, real_options, share
+from ontocrawl.forms.options import (
+    COMPARISONS,
+    MONEY,
+    MOSTLY,
+    are_years,
+    is_ordered,
+    real_options,
+    share,
+)
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.glossary import to_english
@@ -142,7 +150,7 @@ class ConceptMatcher:
         found: dict[str, float] = defaultdict(float)
         if known := self._remembered.get(name_key(text)):
             found[known] = _REMEMBERED
-        core = without(text, "asking", "lower", "upper", "operator")
+        core = without(text, "asking", "lower", "upper", "operator", *COMPARISONS)
         vocabulary = self._vocabulary
         for trust, words in ((1.0, text), (0.98, without(text, "asking")), (0.97, core)):
             direct = vocabulary.properties(code).match(words)

@@ -8,6 +8,8 @@ from ontocrawl.text.dates import YEAR
 from ontocrawl.text.numbers import CURRENCY
 
 MOSTLY = 0.6
+COMPARISONS = ("less", "greater", "equal")
+"""Kinds of words."""
 MONEY = re.compile(CURRENCY)
 _MONTH = re.compile(
     r"\b(?:[jgy]an|fe[bv]|ma[rz]|a[pbv]r|ma[yig]|ju[nil]|a[ugo]|se[pt]|o[ckut]|nov|d[ei][cz]|ene)"
@@ -40,7 +42,8 @@ def share(options: list[Option], pattern: re.Pattern[str]) -> float:
 
 def are_operators(texts: list[str]) -> bool:
     operators = sum(
-        says(t, "operator") or is_only(t, "and", "or") or bool(_SIGN.fullmatch(t)) for t in texts
+        says(t, "operator") or is_only(t, "and", "or", *COMPARISONS) or bool(_SIGN.fullmatch(t))
+        for t in texts
     )
     return operators >= max(2, min(4, len(texts) / 2))
 

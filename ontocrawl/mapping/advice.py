@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ontocrawl.lessons import (
+    BY_THE_QUERY,
     DOUBTFUL,
     IGNORED,
     INVERSE,
@@ -24,6 +25,8 @@ class Advice:
         self._vocabulary = vocabulary
         self._on_tables: dict[CollectionKey, Lesson] = {}
         self._on_classes: dict[tuple[str, Topic], dict[str, str]] = defaultdict(dict)
+        self.guessed = {lesson.answer for lesson in lessons if lesson.by == BY_THE_QUERY}
+        """The properties whose columns only a search's query has shown."""
         crop = vocabulary.crop
         self.terms = f"{zlib.crc32(repr(sorted((*crop.classes, *crop.properties))).encode()):08x}"
         """A digest. That no term fits is advice only while the same terms are on offer."""

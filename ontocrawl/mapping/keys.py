@@ -71,6 +71,8 @@ def find_again(
                 path_of(host.url) == key.page for host in {m.host for m in table.mentions}
             )
             is_alike = own[table].layout == key.layout
+            # The results of one search are the same list as those of the next.
+            is_there |= is_alike and bool(table.mentions[0].host.answers_for)
             # Pages come and go, but a list of that build on other pages is another list.
             is_same = is_alike and (share > 0 or is_there or key.kind != "list")
             if is_same or (share >= _MIN_EXAMPLE_SHARE and (is_there or len(examples) > 2)):

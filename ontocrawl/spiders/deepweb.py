@@ -7,7 +7,8 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from ontocrawl.crawl.search import Search
-from ontocrawl.forms.deepweb.submission import EXPLORING
+from ontocrawl.forms.deepweb.source import source_of
+from ontocrawl.forms.deepweb.submission import EXPLORING, TYPING
 from ontocrawl.page.decoding import decode
 from ontocrawl.portals import Portal
 from ontocrawl.spiders.checks import setup_for
@@ -36,19 +37,22 @@ class DeepWebSpider(PortalSpider):
 
     async def parse(self, response: Response, **_: Any) -> PageItem | Request | None:
         lead = response.meta["lead"]
-        if lead.reason != EXPLORING:
+        if lead.reason not in (EXPLORING, TYPING) or not (source := source_of(lead)):
             return await super().parse(response)
         from ontocrawl.crawl.browser.browser import Browser, RenderError
         from ontocrawl.crawl.browser.conditions import write_down_conditions
+        from ontocrawl.crawl.browser.searching import typing_in
 
         self._browser = self._browser or Browser(
             self.crawler, self.inputs.portal.scope().is_trusted
         )
         content_type = (response.headers.get("Content-Type") or b"").decode("latin-1")
         charset, html = decode(response.body, content_type)
+        max_tags = self.settings.getint("ONTOCRAWL_MAX_TAGS")
+        work = typing_in(source, max_tags) if source.typing else write_down_conditions
         try:
             html = self.inputs.login.secrets.hide(html)
-            html, _gate = await self._browser.render(response.url, html, write_down_conditions)
+            html, _gate = await self._browser.render(response.url, html, work)
         except RenderError as error:
             self.route.record(Visit(lead, response.url, str(error)))
             return None

@@ -1,7 +1,8 @@
 """The results of all sources as one graph: merged, filtered by the query, and ranked."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.ranking import rank
@@ -9,6 +10,8 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.graph.merging import merge_entities
 from ontocrawl.items import RANK, Attribute, Entity
 from ontocrawl.text.values import XSD
+
+_MAX_SHOWN, _MAX_LENGTH = 3, 40
 
 
 @dataclass
@@ -18,6 +21,20 @@ class Answers:
     """The answers, best first, and then what they are related to."""
     unchecked: int = 0
     checked: int = 0
+    failing: dict[Condition, Counter[str]] = field(default_factory=dict)
+    """For each condition, the values of the results that fail it."""
+
+    def rejections(self) -> Iterator[str]:
+        """A site may match by other rules than ours, or write a value in another way."""
+        for condition, values in self.failing.items():
+            loose = replace(condition, operator="contains")
+            near = [x for x in values if condition.kind == "text" and loose.holds(x)]
+            shown = sorted(near or values, key=lambda value: -values[value])[:_MAX_SHOWN]
+            hint = "; contains would keep those" if near else ""
+            yield (
+                f"Results that fail {condition} and were left out: {values.total()}, "
+                f"with values such as {', '.join(repr(x[:_MAX_LENGTH]) for x in shown)}{hint}"
+            )
 
 
 def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader: Reader) -> Answers:
@@ -30,9 +47,14 @@ def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader:
     )
     entities = {entity.iri: entity for entity in merged}
     verdicts = [
-        (each, reader.verdict(each, query, entities)) for each in reader.candidates(entities)
+        (each, reader.matches(each, query, entities)) for each in reader.candidates(entities)
     ]
     matches = [entity for entity, verdict in verdicts if verdict]
+    failing: dict[Condition, Counter[str]] = {}
+    for entity in (each for each, verdict in verdicts if verdict is False):
+        unmet = next(x for x in query if reader.matches(entity, [x], entities) is False)
+        value = next(reader.values(entity, unmet.prop.iri, entities))
+        failing.setdefault(unmet, Counter())[value] += 1
     ranked = rank(matches, entities, len(crop.properties_of(reader.cls)))
     kept = {entity.iri: entity for entity, _ in ranked}
     refused = {entity.iri for entity, verdict in verdicts if not verdict}
@@ -45,4 +67,4 @@ def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader:
     for place, (entity, _) in enumerate(ranked, 1):
         entity.attributes.append(Attribute(RANK, str(place), XSD + "integer"))
     unchecked = sum(verdict is None for _, verdict in verdicts)
-    return Answers(ranked, list(kept.values()), unchecked, len(verdicts) - unchecked)
+    return Answers(ranked, list(kept.values()), unchecked, len(verdicts) - unchecked, failing)

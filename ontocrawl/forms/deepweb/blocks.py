@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from ontocrawl.page.model import CHROME, HEADING, TERM, Observation, Region, Span
+from ontocrawl.forms.words import says
+from ontocrawl.page.model import ASIDE, CHROME, HEADING, HIDDEN, TERM, Observation, Region, Span
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.records.regions import lone_region
+from ontocrawl.page.totals import stated_total
 from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import is_web, page_key
 from ontocrawl.text.paging import direction
 from ontocrawl.text.text import plain
 
 _MAX_SPANS_BEFORE_NAME = 2
+_MIN_OWN_FIELDS = 2
 
 
 def keep_data_block(page: Observation, html: str, form_page: Observation) -> None:
@@ -23,6 +26,39 @@ def keep_data_block(page: Observation, html: str, form_page: Observation) -> Non
         blocks = _lone_result(parse_page(html, page.url), noise, blocks[:1]) or blocks
     page.regions = blocks[:1]
     page.locale = form_page.locale  # whatever language the records themselves are in
+
+
+def keep_own_record(page: Observation, html: str, form_page: Observation) -> bool:
+    """A search with one hit may lead straight to its page: a name over labelled values.
+
+    If this is such a page, that becomes its only record.
+    """
+    noise = {span.text for span in form_page.spans}
+    content = [(n, x) for n, x in enumerate(page.spans) if not x.style & (CHROME | ASIDE | HIDDEN)]
+    headings = [(span.style & HEADING, n) for n, span in content if span.style & HEADING]
+    top = min((each for each in headings if page.spans[each[1]].text not in noise), default=None)
+    if not top or says(page.spans[top[1]].text, "search") or stated_total(page):
+        return False
+    labels = [n for n, span in content if n > top[1] and _labels_a_value(page.spans[n : n + 2])]
+    texts = {page.spans[n].text for n in labels}
+    if len(texts) < _MIN_OWN_FIELDS or len(texts) < len(labels):
+        return False
+    if any(x.link and x.style & HEADING for x in page.spans[top[1] + 1 : labels[0]]):
+        return False  # a card in a list of one
+    tree = parse_page(html, page.url)
+    if len(tree.observation.spans) != len(page.spans):
+        return False
+    block = tree.owners[top[1]]
+    while block.parent and block.end <= labels[-1] + 1:
+        block = block.parent
+    page.regions, page.locale = [lone_region(tree, block)], form_page.locale
+    page.links = [link for link in page.links if link.role != "next"]  # it is the next record
+    return True
+
+
+def _labels_a_value(pair: Sequence[Span]) -> bool:
+    is_label = pair[0].style & TERM or pair[0].text.endswith(":")
+    return bool(is_label and pair[1:] and not pair[1].style & TERM)
 
 
 def _holds_results(region: Region, noise: set[str]) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from ontocrawl.forms.deepweb.query import Condition, as_amount, kind_of
-from ontocrawl.forms.words import is_only, spelled
+from ontocrawl.forms.options import MONEY
+from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.graph.findings import Findings
 from ontocrawl.mapping.values.columns import Key, Source, label_id, layout_of, sources_of
 from ontocrawl.mapping.values.destinations import Destinations
@@ -22,6 +23,8 @@ from ontocrawl.text.vocabulary import english_words
 NAMES = "name"
 """The id of the column that names the results."""
 MOSTLY = 0.8
+MIN_ROWS = 5
+"""Fewer amounts do not show the size of a column's values."""
 _OF_TEXTS = ("label", "plain", "piece")
 _FRACTIONAL = ("decimal", "float", "double")
 _CLEAR_LEAD = 0.1
@@ -38,6 +41,11 @@ class ResultColumn:
     texts: list[str] = field(default_factory=list)
     values: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     """What its texts are as values of each property that is asked about."""
+
+    @property
+    def is_money(self) -> bool:
+        signed = sum(bool(MONEY.search(text)) for text in self.texts)
+        return signed >= MOSTLY * len(self.texts) or bool(MONEY.search(self.heading))
 
     def share(self, condition: Condition) -> float:
         """Of its cells, those that fulfil a condition."""
@@ -67,7 +75,7 @@ def result_columns(findings: Findings, cls: str, asked: Sequence[Property]) -> l
             new = ResultColumn(source.id, source.key.label, given, is_listed)
             column = columns.setdefault(source.id, new)
             for mention, (fact, *_) in source.facts.items():
-                column.texts += [fact.text] * bool(fact.text)
+                column.texts += filter(None, [fact.text])
                 for iri in {prop.iri for prop in asked} & usable.keys():
                     read = reader.values(usable[iri], fact, mention.host)[:1]
                     column.values[iri] += (
@@ -109,12 +117,15 @@ def column_for(
     """
     prop, given = condition.prop, {column.prop for column in columns}
     rivals = [x for x in others if x.iri not in given and kind_of(x) == condition.kind]
+    priced = [x for x in columns if not x.prop and x.is_money] if _is_money(prop) else []
     scored = []
     for column in (each for each in columns if not each.prop):
         own = likeness(column.heading, prop)
         if condition.kind == "text":
-            is_shown = column.share(condition) > (0.5 if condition.operator == "contains" else 0)
-            scored += [(column.share(condition) + own, column)] * is_shown
+            if column.share(condition) > (0.5 if condition.operator == "contains" else 0):
+                scored.append((column.share(condition) + own, column))
+        elif priced and column not in priced:
+            continue
         elif (fit := _fit(condition, column)) and not any(
             likeness(column.heading, rival) > own + 2 * _CLEAR_LEAD for rival in rivals
         ):
@@ -139,9 +150,18 @@ def _fit(condition: Condition, column: ResultColumn) -> float:
         return 1.0
     if any(sum(map(str.isalpha, text)) > len(text) * 0.7 for text in column.texts):
         return 0.0  # a number among words
+    if column.is_money and _is_money(condition.prop):
+        return 1.0
+    if column.is_listed and len(amounts) < MIN_ROWS:
+        return 0.0
     low, high = amounts[0], amounts[-1]
     room = max(high - low, abs(high) / len(amounts) ** 2) or 1
     outside = min(max(low - asked, asked - high, Decimal(0)) for asked in condition.amounts)
     has_fractions = any(amount % 1 for amount in amounts)
     takes_fractions = any(each.endswith(_FRACTIONAL) for each in condition.prop.datatypes)
-    return max(0.0, 1 - float(outside / room)) * (1.0 if has_fractions == takes_fractions else 0.6)
+    is_of_its_type = has_fractions == takes_fractions and not column.is_money
+    return max(0.0, 1 - float(outside / room)) * (1.0 if is_of_its_type else 0.6)
+
+
+def _is_money(prop: Property) -> bool:
+    return any(says(text, "currency") for text in (prop.name, *(x.text for x in prop.labels)))

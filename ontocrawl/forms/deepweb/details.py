@@ -1,11 +1,13 @@
 """Fetch the pages behind results, if they say more than the results do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from ontocrawl.forms.deepweb.pages import Page, Step
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.session import Session, Step
+from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import DETAILS, Fetch
+from ontocrawl.forms.deepweb.verdicts import Verdict, complete, partial, together
 from ontocrawl.forms.words import says
 from ontocrawl.items import Entity
 from ontocrawl.page.model import HEADING, Observation
@@ -25,7 +27,7 @@ def links_of(
         findings = reader.findings(pages, [])
     entities = reader.entities(findings)
     hopeful = [
-        e for e in reader.candidates(entities) if reader.verdict(e, query, entities) is not False
+        e for e in reader.candidates(entities) if reader.matches(e, query, entities) is not False
     ]
     by_url = {findings.by_iri[each.iri].mentions[0].link: each for each in hopeful}
     return {url: each for url, each in by_url.items() if is_web(url) and not is_in_page(url)}
@@ -43,39 +45,47 @@ def _link_name(mention: Mention) -> bool:
     return False
 
 
-def read_own_page(session: Session, url: str, name: str) -> Step[list[Observation]]:
+def read_own_page(session: Session, url: str, name: str) -> Step[Page]:
     """A program may call every record's page "Show record". It is then given the record's name."""
     page = yield Fetch(url, session.url, reason=DETAILS)
-    if not (seen := page.observation):
-        if page.problem:
-            session.note(f"some detail pages were not read ({page.problem})")
-        return []
-    headings = (span.text for span in seen.spans if span.style & HEADING)
-    is_unnamed = not any(name in text for text in (seen.title, *headings))
-    if is_unnamed and (shown := next((x for x in seen.spans if x.text == name), None)):
-        seen.title = name
-        seen.spans.append(shown._replace(line=seen.spans[-1].line + 1, style=_MAIN_HEADING))
-    return [seen]
+    if seen := page.observation:
+        headings = (span.text for span in seen.spans if span.style & HEADING)
+        is_unnamed = not any(name in text for text in (seen.title, *headings))
+        if is_unnamed and (shown := next((x for x in seen.spans if x.text == name), None)):
+            seen.title = name
+            seen.spans.append(shown._replace(line=seen.spans[-1].line + 1, style=_MAIN_HEADING))
+    return page
 
 
-def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    by_url = links_of(session.answers, reader, query)
+def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+    haul = session.haul
+    by_url = links_of(haul.answers, reader, query)
     urls = list(by_url)
-    tried = urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]
-    for url in tried:
-        session.details += yield from read_own_page(session, url, by_url[url].label)
-    if not session.details:
-        return
-    sources = {source for url in tried for source in by_url[url].sources}
-    lists = [page for page in session.answers if page.url in sources][: TRIED_FIRST * 5]
-    reader.complete_columns(lists, session.details)
-    listed = reader.candidates(reader.entities(reader.findings(session.answers, [])))
-    enriched = reader.candidates(reader.entities(reader.findings(lists, session.details)))
-    if _properties(enriched) - _properties(listed):
-        for url in (url for url in urls if url not in tried):
-            session.details += yield from read_own_page(session, url, by_url[url].label)
-    else:
-        session.details.clear()
+    tried = {url: by_url[url] for url in urls[:: len(urls) // TRIED_FIRST or 1][:TRIED_FIRST]}
+    verdict = yield from _read_all(session, tried)
+    if not haul.details:
+        return verdict
+    sources = {source for each in tried.values() for source in each.sources}
+    lists = [page for page in haul.answers if page.url in sources][: TRIED_FIRST * 5]
+    reader.complete_columns([*lists, *haul.sample], haul.details)
+    listed = reader.candidates(reader.entities(reader.findings(haul.answers, [])))
+    enriched = reader.candidates(reader.entities(reader.findings(lists, haul.details)))
+    if _properties(enriched) <= _properties(listed):
+        haul.details.clear()
+        return complete()
+    rest = {url: each for url, each in by_url.items() if url not in tried}
+    return together([verdict, (yield from _read_all(session, rest))])
+
+
+def _read_all(session: Session, results: Mapping[str, Entity]) -> Step[Verdict]:
+    verdicts = [complete()]
+    for url, result in results.items():
+        page = yield from read_own_page(session, url, result.label)
+        if page.observation:
+            session.haul.details.append(page.observation)
+        elif page.problem:
+            verdicts.append(partial(f"some detail pages were not read ({page.problem})"))
+    return together(verdicts)
 
 
 def _properties(entities: Sequence[Entity]) -> set[str]:

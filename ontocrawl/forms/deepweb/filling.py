@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from itertools import product
 
 from ontocrawl.forms.added import AGAIN, is_added
@@ -10,12 +10,15 @@ from ontocrawl.forms.deepweb.intervals import ENDLESS, Interval, as_date, cover,
 from ontocrawl.forms.deepweb.query import Condition, Kind
 from ontocrawl.forms.model import Control, Field, FormAttribute, Option
 from ontocrawl.forms.options import real_options
-from ontocrawl.forms.words import says
+from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.text.glossary import to_english
+from ontocrawl.text.locales import decimal_mark
 from ontocrawl.text.text import plain
 
 Filling = dict[str, str]
 """What to enter, by the names of the controls."""
+UNTICKED = "(not ticked)"
+"""For a check box, as any value is that is not its own."""
 # Best first. "Exact" comes last even for "=", since it often minds case.
 _TEXT_OPERATORS = (
     r"^(?:contains?|contem|contiene|contient|enthalt)|^i?like .*%",
@@ -27,8 +30,7 @@ _LIKE = r"^i?like$"
 """As in SQL, it takes a pattern."""
 _EXACT = r"^(?:==?|is|exact\w*|(?:is )?equals?(?: to)?)$"
 _START = r"^(?:starts|begins) with"
-_LOWER = (r"≥|>=|at least|or more|on or after", r"^>$|greater|more than|after")
-_UPPER = (r"≤|<=|at most|or less|on or before", r"^<$|less|smaller|before")
+_SIGNS = {"lower": ("≥", ">=", ">"), "upper": ("≤", "<=", "<")}
 _DATE_PATTERN = re.compile(r"(dd|tt|jj|mm|yyyy|aaaa|jjjj)([/.-])(dd|mm)\2(dd|yyyy|aaaa|jjjj)")
 _MAX_NAME_WORDS = 4
 
@@ -99,16 +101,15 @@ def fill_interval(
     fields = values_of(attribute)
     has_operators = any(f.role == "operator" and f.control.options for f in attribute.fields)
     side = _side(attribute)
-    equals = _operator(attribute, [_EXACT]) if has_operators and asked.low == asked.high else None
+    equals = _equality(attribute) if asked.low == asked.high else None
     if equals and not fields[0].control.is_choice and not fields[1:]:
-        return [{fields[0].control.name: _written(asked.low, kind, fields[0].control)} | equals]
+        box = fields[0].control
+        return [{box.name: _written(asked.low, kind, box, code)} | equals]
     filling: Filling = {}
     for end, amount in (("lower", asked.low), ("upper", asked.high)):
         own = [each for each in fields if (each.bound or side) == end or has_operators]
         entered = _enter(amount, end, kind, own, code) if own and abs(amount) != ENDLESS else {}
-        operator = (
-            _operator(attribute, _LOWER if end == "lower" else _UPPER) if has_operators else {}
-        )
+        operator = _comparison(attribute, end) if has_operators else {}
         if not entered or operator is None:
             continue
         if not (has_operators and filling):
@@ -120,7 +121,7 @@ def fill_interval(
     control = fields[0].control
     if not control.is_choice:
         is_exact = asked.low == asked.high and not fields[1:]
-        return [{control.name: _written(asked.low, kind, control)}] if is_exact else []
+        return [{control.name: _written(asked.low, kind, control, code)}] if is_exact else []
     options = real_options(control)
     offered = [each for o in options if (each := offered_interval(o.text, kind, code))]
     chosen = cover(asked, offered) if len(offered) == len(options) and not fields[1:] else None
@@ -131,9 +132,44 @@ def fill_interval(
     )
 
 
+def _operators(attribute: FormAttribute) -> list[tuple[Control, Option]]:
+    lists = (each.control for each in attribute.fields if each.role == "operator")
+    return [(control, option) for control in lists for option in control.options]
+
+
+def _equality(attribute: FormAttribute) -> Filling | None:
+    worded = (choose(*each) for each in _operators(attribute) if is_only(each[1].text, "equal"))
+    return _operator(attribute, [_EXACT]) or next(worded, None)
+
+
+def _comparison(attribute: FormAttribute, end: str) -> Filling | None:
+    """The operator that sets one end, at best one by which the end itself counts."""
+    fitting = [each for each in _operators(attribute) if _end_set_by(each[1].text) == end]
+    fitting.sort(
+        key=lambda each: not (re.search("[=≤≥]", each[1].text) or says(each[1].text, "equal"))
+    )
+    return choose(*fitting[0]) if fitting else None
+
+
+def _end_set_by(text: str) -> str:
+    """The upper one for "less than", and the lower one for "not less than"."""
+    signs = set(re.findall("[<=>≤≥!]+", text))
+    is_upper = says(text, "less") or not signs.isdisjoint(_SIGNS["upper"])
+    is_lower = says(text, "greater") or not signs.isdisjoint(_SIGNS["lower"])
+    if is_upper == is_lower:
+        return ""
+    is_negated = says(" ".join(spelled(text).split()[-3:-1]), "negation")
+    return "upper" if is_upper != is_negated else "lower"
+
+
 def _side(attribute: FormAttribute) -> str:
-    """The end that a lone control sets, as "Maximum price" does."""
-    if attribute.has_bounds or attribute.domain_type != "range":
+    """The end that a lone control sets, as "Maximum price" and "Price is less than" do."""
+    if attribute.has_bounds:
+        return ""
+    control = attribute.value_controls[0]
+    if not control.is_choice and (end := _end_set_by(attribute.label) or _end_set_by(control.name)):
+        return end
+    if attribute.domain_type != "range":
         return ""
     words = f"{attribute.label} {attribute.value_controls[0].name}"
     return next((end for end in ("lower", "upper") if says(words, end)), "")
@@ -147,7 +183,9 @@ def _enter(amount: Decimal, end: str, kind: Kind, fields: list[Field], code: str
     if not control.is_choice:  # nothing says whether the end itself counts
         step = Decimal(1).scaleb(min(0, int(amount.as_tuple().exponent)))
         beyond = amount + outward * step
-        return {} if beyond < 0 <= amount else {control.name: _written(beyond, kind, control)}
+        if _takes_comma(control, code):  # a whole number is read rightly either way
+            beyond = beyond.to_integral_value(ROUND_FLOOR if end == "lower" else ROUND_CEILING)
+        return {} if beyond < 0 <= amount else {control.name: _written(beyond, kind, control, code)}
     ends = {}
     for option in real_options(control):
         if offered := offered_interval(option.text, kind, code):
@@ -174,9 +212,13 @@ def _enter_parts(amount: Decimal, fields: list[Field]) -> Filling:
     return filling
 
 
-def _written(amount: Decimal, kind: Kind, control: Control) -> str:
+def _takes_comma(control: Control, code: str) -> bool:
+    return control.type not in ("number", "range") and decimal_mark(code) == ","
+
+
+def _written(amount: Decimal, kind: Kind, control: Control, code: str) -> str:
     if kind != "date":
-        return f"{amount:f}"
+        return f"{amount:f}".replace(".", "," if _takes_comma(control, code) else ".")
     day = as_date(amount)
     if control.type == "number" or control.attributes.get("maxlength") == "4":
         return str(day.year)

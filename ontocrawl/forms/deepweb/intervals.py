@@ -39,6 +39,12 @@ class Interval(NamedTuple):
         return self != other and self.holds(other)
 
 
+EVERYTHING: dict[Kind, Interval] = {
+    "number": Interval(Decimal(1), Decimal(2**30)),
+    "date": Interval(Decimal(date(1000, 1, 2).toordinal()), Decimal(date(2999, 1, 1).toordinal())),
+}
+
+
 def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
     """What conditions on one property leave; `in` leaves several."""
     intervals = [Interval()]

@@ -62,14 +62,18 @@ class PortalForms:
         return {source.session.url for source in self._sources}
 
     def has_failed(self) -> bool:
-        return any(source.failure or source.session.notes for source in self._sources)
+        return any(
+            source.failure or (source.verdict and not source.verdict.is_complete)
+            for source in self._sources
+        )
 
     def harvest(self) -> list[tuple[str, Observation]]:
         """The pages of results, each with the class that was searched for, and those of details."""
         return [
             pair
             for source, cls in self._sources.items()
-            for pages, kind in ((source.session.answers, cls), (source.session.details, ""))
+            for haul in [source.session.haul]
+            for pages, kind in ((haul.answers, cls), (haul.details, ""))
             for pair in zip(repeat(kind), pages)
         ]
 
@@ -79,10 +83,5 @@ class PortalForms:
             yield f"Search forms were left alone (forms=true harvests them): {pages}"
         for source in self._sources:
             session = source.session
-            notes = "; ".join(
-                filter(
-                    None,
-                    (f"{counted(session.submissions, 'search')}", source.failure, *session.notes),
-                )
-            )
-            yield f"The form at {session.url}: {notes}"
+            ending = source.failure or source.verdict or "it was not finished"
+            yield f"The form at {session.url}: {counted(session.submissions, 'search')}; {ending}"

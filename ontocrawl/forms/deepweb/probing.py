@@ -7,23 +7,26 @@ from itertools import islice
 from typing import NamedTuple
 
 from ontocrawl.forms.concepts import CONFIDENT
+from ontocrawl.forms.deepweb.asking import enumerations
 from ontocrawl.forms.deepweb.columns import MOSTLY, ResultColumn, amounts_in, likeness
 from ontocrawl.forms.deepweb.details import links_of, read_own_page
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
-from ontocrawl.forms.deepweb.harvesting import SEED_WORDS, enumerations
 from ontocrawl.forms.deepweb.intervals import asked_intervals
+from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step
 from ontocrawl.forms.deepweb.query import Condition, as_amount
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_keyword_box, is_served
-from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, Step
+from ontocrawl.forms.deepweb.rewriting import Way, by_selectivity, is_keyword_box, is_served
+from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute, Option
-from ontocrawl.forms.options import real_options
+from ontocrawl.forms.options import COMPARISONS, real_options
 from ontocrawl.forms.words import says, spelled, without
 from ontocrawl.ontology.model import Property
 from ontocrawl.text.text import plain
 
 MAX_PROBES, MAX_PROBES_FOR_ONE = 14, 5
+SEED_WORDS = ("e", "a", "the", "de", "1")
+"""Some record of nearly any site has one of them."""
 _SAMPLED_DETAILS = 3
 _UNKNOWN_RESEMBLANCE = 0.5
 
@@ -77,29 +80,21 @@ def slots_of(forms: Sequence[OpenForm]) -> Iterator[Slot]:
 
 
 def _subject(label: str) -> list[str]:
-    return (without(label, "lower", "upper", "operator", "search") or spelled(label)).split()
+    subject = without(label, "lower", "upper", "operator", "search", *COMPARISONS)
+    return (subject.removesuffix(" is") or spelled(label)).split()
 
 
 class Prober:
     def __init__(self, session: Session, forms: Sequence[OpenForm], reader: Reader) -> None:
         self._session, self._forms, self._reader = session, forms, reader
         self._slots = list({slot.id: slot for slot in reversed([*slots_of(forms)])}.values())[::-1]
-        self._probes = MAX_PROBES * session.may_submit
+        self._probes = MAX_PROBES if session.may_submit else 0
         self._columns: list[ResultColumn] = []
 
     def learn(self, query: Sequence[Condition]) -> Step[None]:
         """Gives the forms' attributes the concepts that they prove to have."""
         session = self._session
-        yield from self._take_sample(query)
-        self._columns = self._reader.columns(session.sample)
-        if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
-            # What only a record's own page shows must not be looked for in the list.
-            links = links_of(session.sample, self._reader)
-            pages, notes = [], session.notes[:]
-            for url, result in islice(links.items(), _SAMPLED_DETAILS):
-                pages += yield from read_own_page(session, url, result.label)
-            session.notes = notes  # these pages are no part of the answer
-            self._columns = self._reader.columns(session.sample, pages) if pages else self._columns
+        yield from self.survey(query)
         for column in (each for each in self._columns if each.prop):
             for slot in (x for x in self._headed_like(column) if x.id not in session.fields):
                 self._settle(slot, column.prop)
@@ -107,32 +102,36 @@ class Prober:
             if not any(is_served(condition, form.schema) for form in self._forms):
                 yield from self._find_field(condition)
 
-    def doubts(self, plan: Plan) -> Step[bool]:
-        """Whether an empty answer came of a box that does not find even a value that was seen."""
-        ways = [way for way in plan.ways if way.conditions[0].kind == "text"]
-        ways = [way for way in ways if not way.attribute.value_controls[0].is_choice]
-        if ways:
-            yield from self._take_sample([])
-            self._columns = self._reader.columns(self._session.sample)
-        for condition, attribute in ((way.conditions[0], way.attribute) for way in ways):
-            prop = condition.prop.iri
-            option = attribute.selectable.get(prop)
-            slots = [x for x in self._slots if x.attribute is attribute and x.option == option]
-            for column in (x for x in self._columns if x.prop == prop and x.is_listed and slots):
-                if not (yield from self._by_seen_value(condition, column, slots)):
-                    self._settle(slots[0], "")
-                    return True
-        return False
+    def survey(self, query: Sequence[Condition]) -> Step[list[ResultColumn]]:
+        """The columns of a sample of the records, and of their own pages if need be."""
+        session, reader = self._session, self._reader
+        yield from self.take_sample(query)
+        sample = session.haul.sample
+        self._columns = reader.columns(sample)
+        if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
+            # What only a record's own page shows must not be looked for in the list.
+            pages = []
+            for url, result in islice(links_of(sample, reader).items(), _SAMPLED_DETAILS):
+                if seen := (yield from read_own_page(session, url, result.label)).observation:
+                    pages.append(seen)
+            if pages:
+                self._columns = reader.columns(sample, pages)
+        return self._columns
 
-    def _take_sample(self, query: Sequence[Condition]) -> Step[None]:
+    def give_up(self, way: Way) -> None:
+        """Its field does not search as it should."""
+        option = way.attribute.selectable.get(way.conditions[0].prop.iri)
+        self._settle(Slot(self._forms[0], way.attribute, option), "")
+
+    def take_sample(self, query: Sequence[Condition]) -> Step[None]:
         """Any of the site's records will do."""
-        session = self._session
-        for form in () if session.sample else self._forms:
-            session.take_sample(form.page.as_results())
+        haul = self._session.haul
+        for form in self._forms:
+            haul.take_sample(form.page.as_results())
         for form, filling in self._openings(query):
-            if session.sample or self._probes <= MAX_PROBES_FOR_ONE:
+            if haul.sample or self._probes <= MAX_PROBES_FOR_ONE:
                 return
-            session.take_sample((yield from self._probe(form, filling)))
+            haul.take_sample((yield from self._probe(form, filling)))
 
     def _openings(self, query: Sequence[Condition]) -> Iterator[tuple[OpenForm, Filling]]:
         form = max(self._forms, key=lambda each: len(each.schema.attributes))
@@ -197,7 +196,7 @@ class Prober:
         trials = (
             (slot, seen, filling)
             for slot in slots
-            for seen, filling in _first_filling(slot, _seen_conditions(condition, column))
+            for seen, filling in _first_filling(slot, seen_conditions(condition, column))
         )
         for slot, seen, filling in islice(trials, MAX_PROBES_FOR_ONE):
             page = yield from self._probe(slot.form, filling)
@@ -224,7 +223,8 @@ class Prober:
         Failing that, a box that gives other records than the sample's; their pages may show it.
         """
         trials = ((slot, filling) for slot in slots if (filling := slot.filling(condition)))
-        sample, hopeful = [page.regions[0].records[0].text for page in self._session.sample], None
+        sample = [page.regions[0].records[0].text for page in self._session.haul.sample]
+        hopeful = None
         for slot, filling in islice(trials, MAX_PROBES_FOR_ONE):
             page = yield from self._probe(slot.form, filling)
             if page.observation and page.records:
@@ -267,7 +267,7 @@ def _resemblance(condition: Condition, column: ResultColumn) -> float:
     return sum(min(each) / max(each) for each in sizes) / len(column.texts)
 
 
-def _seen_conditions(condition: Condition, column: ResultColumn) -> list[Condition]:
+def seen_conditions(condition: Condition, column: ResultColumn) -> list[Condition]:
     """Conditions on the same property that some of the column's cells fulfil, and most do not."""
     values = column.values[condition.prop.iri]
     if condition.kind == "text":

@@ -23,6 +23,10 @@ _FOR_TEXT = ("=", "contains", "in")
 _WRITTEN = re.compile(
     r"\s*(.+?)\s*(<=|>=|[!<=>~]+|\s(?:contains|between|in)\s)\s*(.*?)\s*", re.DOTALL
 )
+_SECOND_CONDITION = re.compile(
+    r"(?:\s(?:and|or|&&?)\s|;)\s*(?:[\w ]+?\s*[<=>]|\w+\s(?:contains\s|between\s+\d))",
+    re.IGNORECASE,
+)
 _NUMBER = re.compile(r"[-+]?\d{1,30}(?:\.\d{1,30})?")
 _CODE = re.compile(r"\d[\d -]{7,}[\dXx]")
 """Such as an ISBN, whose hyphens mean nothing."""
@@ -106,6 +110,11 @@ def as_json(written: Iterable[str]) -> str:
                 f"cannot read {text!r}; write a property, one of {' '.join(OPERATORS)}, and a value"
             )
         name, operator, value = parts[1], parts[2].strip(), parts[3]
+        if _SECOND_CONDITION.search(re.sub(r'"[^"]*"', "", value)) and _unquoted(value) == value:
+            raise InputError(
+                f"{text!r} holds several conditions; give each its own --where (all must hold), "
+                "or put the value in quotes"
+            )
         separator = {"between": r"\s+and\s+", "in": r",\s*(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)"}.get(
             operator
         )

@@ -9,13 +9,13 @@ from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.items import IRI, Attribute, Entity
-from ontocrawl.lessons import ClassKey, Lesson
+from ontocrawl.lessons import BY_THE_QUERY, ClassKey, Lesson
+from ontocrawl.mapping.values.columns import label_id
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.model import Observation
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.vocabulary import Vocabulary
 
-_BY_THE_QUERY = "the query"
 _NAMED, _MAX_SURVEYED = 0.9, 10
 
 
@@ -57,9 +57,9 @@ class Reader:
         return findings
 
     def _adoptions(self) -> Iterator[Lesson]:
-        for column, prop in self.adopted.items():
+        for column in (each for each in self.adopted if each not in self._spoken()):
             family = ClassKey(self.vocabulary.family(self.cls)[-1])
-            yield Lesson(family, "column", prop, column, by=_BY_THE_QUERY)
+            yield Lesson(family, "column", self.adopted[column], column, by=BY_THE_QUERY)
 
     def names_class(self, text: str) -> bool:
         return self.vocabulary.classes("en").match(text).get(self.cls, 0) >= _NAMED
@@ -89,14 +89,20 @@ class Reader:
             yield f"took the column {self.headings[column]!r} for {name}"
 
     def _spoken(self) -> set[str]:
-        return {each.part for each in self.lessons if each.topic == "column" and each.answer}
+        """A person's lesson names a column by its heading, and advice by its id."""
+        parts = {each.part for each in self.lessons if each.topic == "column" and each.answer}
+        return parts | {label_id("label", part) for part in parts}
 
     def complete_columns(
         self, answers: Sequence[Observation], details: Sequence[Observation]
     ) -> None:
         """Look for a column for each property that is asked about and has none."""
         step = len(answers) // _MAX_SURVEYED + 1
-        columns = self.columns(answers[::step], details[:_MAX_SURVEYED]) if self.query else []
+        columns = (
+            self.columns([*answers[:-1:step], *answers[-1:]], details[:_MAX_SURVEYED])
+            if self.query
+            else []
+        )
         for condition in self.query:
             if all(column.prop != condition.prop.iri for column in columns):
                 if column := self.column_for(condition, columns):
@@ -126,7 +132,7 @@ class Reader:
                 elif target.type in self.vocabulary.crop.dependents:
                     yield from (each.value for each in target.attributes if each.property == prop)
 
-    def verdict(
+    def matches(
         self, entity: Entity, query: Iterable[Condition], entities: Mapping[str, Entity]
     ) -> bool | None:
         """Whether it answers the query; None if no value fails but one is missing."""

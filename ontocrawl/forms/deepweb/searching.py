@@ -4,67 +4,104 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
+from ontocrawl.forms.deepweb.asking import Asker
 from ontocrawl.forms.deepweb.blocks import keep_data_block
+from ontocrawl.forms.deepweb.columns import MIN_ROWS
 from ontocrawl.forms.deepweb.details import fetch_details
 from ontocrawl.forms.deepweb.filling import written_out
-from ontocrawl.forms.deepweb.harvesting import ask_in_parts, enumerations
+from ontocrawl.forms.deepweb.pages import OpenForm, SourceError, Step
+from ontocrawl.forms.deepweb.paging import joined, read_list
+from ontocrawl.forms.deepweb.presets import opened, presets
 from ontocrawl.forms.deepweb.probing import Prober, slots_of
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_served, rewrite
-from ontocrawl.forms.deepweb.session import OpenForm, Page, Session, SourceError, Step, same_form
+from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import Fetch
-from ontocrawl.forms.model import FormAttribute
+from ontocrawl.forms.deepweb.verdicts import Verdict, complete, partial, together, unknown
+from ontocrawl.forms.deepweb.vouching import Finds, Testimony, Witness, respelled
 from ontocrawl.text.text import plain
 
 MAX_LIST_PAGES = 40
 """A list of up to so many pages is read whole and filtered, if no form can narrow it."""
 _FEW_PAGES = 3
 _COUNT = re.compile(r"\s*\(\d[\d,.]*\)$")
-_MAX_REFINEMENTS = 6
 
 
-def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    form, plan = yield from _planned(session, query, reader)
-    if form and plan.ways:
-        yield from _follow(session, form, plan)
-        if not session.answers and (yield from Prober(session, [form], reader).doubts(plan)):
-            form, plan = yield from _learned(session, query, reader)
-            yield from _follow(session, form, plan) if form else ()
-    if not plan.ways and not (yield from _follow_facets(session, query)):
-        yield from _read_whole_list(session, form, query)
-    yield from fetch_details(session, query, reader)
-    reader.complete_columns(session.answers, session.details)
+def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+    haul = session.haul
+    verdict = yield from _answer(session, query, reader)
+    if 0 < len(haul.seen) < MIN_ROWS and (forms := session.finder.forms):
+        given = {column.prop for column in reader.columns(haul.answers)}
+        if any(each.kind != "text" and each.prop.iri not in given for each in query):
+            if sum(len(page.regions[0].records) for page in haul.sample) < MIN_ROWS:
+                haul.sample = []
+                yield from Prober(session, forms, reader).take_sample([])
+    details = yield from fetch_details(session, query, reader)
+    if haul.answers:
+        reader.complete_columns([*haul.answers, *haul.sample], haul.details)
+    return together([verdict, details])
 
 
-def explain(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    """Note what the source would be asked. Nothing is submitted."""
-    session.may_submit = False
+def explain(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+    """Nothing is submitted, so all that is known is what the source would be asked."""
     form, plan = yield from _planned(session, query, reader)
     if not form:
-        raise SourceError(session.why_no_form)
-    session.note(f"{form.schema.form.method.upper()} {form.schema.form.action}")
-    for filling in plan.fillings:
-        session.note(f"  {written_out(filling)}")
+        raise session.finder.explained(session.finder.why_no_form)
+    schema = form.schema
+    lines = [f"{schema.form.method.upper()} {schema.form.action}"]
+    lines += (f"  {written_out(filling)}" for filling in plan.fillings)
+    first = next(iter(plan.fillings), {})
+    if taken_back := opened(schema, first):
+        lines.append(f"its presets are taken back: {written_out(taken_back)}")
+    for preset in presets(schema, first):
+        lines.append(f"it presets {preset}, so it is asked in {len(preset.fillings)} ways")
     if not query:
-        session.note("it would be harvested")
+        lines.append("it would be harvested")
     if rest := "; ".join(map(str, plan.left_out)):
-        session.note(f"left out unless a probe finds their fields, and checked afterwards: {rest}")
+        lines.append(f"left out unless a probe finds their fields, and checked afterwards: {rest}")
+    return unknown(*lines, *filter(None, [session.finder.trouble]))
+
+
+def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+    """By the form, without the fields that prove unsound; failing that, by links or the list."""
+    form, plan = yield from _planned(session, query, reader)
+    doubts: list[str] = []
+    for _ in range(len(query) + 1):
+        if not (form and plan.ways):
+            break
+        verdict = yield from _follow(session, form, plan, reader)
+        testimonies = yield from Witness(session, form, reader).examine(plan)
+        if not (failed := [each.evidence for each in testimonies if each.finds is Finds.NOTHING]):
+            verdicts = [verdict, *(complete(each.evidence) for each in testimonies)]
+            if minding := [each for each in testimonies if each.finds is Finds.OWN_CASE]:
+                verdicts = [*verdicts, (yield from _in_other_cases(session, form, minding, reader))]
+            return together(verdicts[::-1])
+        doubts += failed if verdict.is_complete else verdict.evidence
+        form, plan = yield from _learned(session, query, reader)
+    try:
+        by_links = yield from _follow_facets(session, query)
+        return by_links or (yield from _read_whole_list(session, form, query, reader))
+    except SourceError as error:
+        reasons = *dict.fromkeys(doubts), str(error)
+        if not session.haul.answers:
+            raise session.finder.explained("; ".join(reasons)) from None
+        return partial(*reasons)
 
 
 def _planned(
     session: Session, query: Sequence[Condition], reader: Reader
 ) -> Step[tuple[OpenForm | None, Plan]]:
     """Scripts are run and fields are probed only while there is something to gain."""
-    forms = yield from session.find_forms(reader.names_class)
+    forms = yield from session.finder.find(reader.names_class)
     form, plan = _best_form(forms, query)
     if form and all(is_served(each, form.schema) for each in query):
         return form, plan
     if form and plan.ways and session.may_submit and _is_sure(plan, form):
-        has_more = session.may_have_more_forms or any(not x.is_settled for x in slots_of(forms))
+        has_more = session.finder.may_have_more or any(not x.is_settled for x in slots_of(forms))
         if not has_more:
             return form, plan
-        session.take_sample(page := (yield from session.send(form, plan.fillings[0])))
+        session.haul.take_sample(page := (yield from session.send(form, plan.fillings[0])))
         if not plan.fillings[1:] and (page.page_count or _FEW_PAGES + 1) <= _FEW_PAGES:
             return form, plan
     return (yield from _learned(session, query, reader))
@@ -73,7 +110,7 @@ def _planned(
 def _learned(
     session: Session, query: Sequence[Condition], reader: Reader
 ) -> Step[tuple[OpenForm | None, Plan]]:
-    if forms := (yield from session.explore()):
+    if forms := (yield from session.finder.explore()):
         yield from Prober(session, forms, reader).learn(query)
     return _best_form(forms, query)
 
@@ -89,42 +126,30 @@ def _best_form(forms: list[OpenForm], query: Sequence[Condition]) -> tuple[OpenF
     return max(plans, key=lambda p: (len(p[1].ways), len(p[0].schema.attributes)))
 
 
-def _follow(session: Session, form: OpenForm, plan: Plan) -> Step[None]:
-    used = {way.attribute for way in (*plan.ways, *plan.spare)}
-    splits = [way.fillings for way in plan.spare] + enumerations(form.schema, without=used)
+def _follow(session: Session, form: OpenForm, plan: Plan, reader: Reader) -> Step[Verdict]:
+    asker, outcomes = Asker(session, form, reader, plan), []
     for filling in plan.fillings:
-        page = yield from session.send(form, filling)
-        page = yield from _refine(session, page, form, plan.left_out)
-        outcome = yield from session.read_all(page, form.page)
-        if outcome.is_capped:
-            yield from ask_in_parts(session, form, filling, splits)
+        outcomes.append((yield from asker.whole(filling)))
+    return joined(outcomes).verdict
 
 
-def _refine(session: Session, page: Page, form: OpenForm, rest: list[Condition]) -> Step[Page]:
-    """Some forms keep what was asked and grow a row for one more condition."""
-    size = len(form.schema.attributes)
-    for _ in range(_MAX_REFINEMENTS):
-        grown = same_form(page, form.schema) if rest and page.next_url else None
-        if not grown or len(grown.schema.attributes) <= size:
-            break
-        size = len(grown.schema.attributes)
-        empty = [each for each in grown.schema.attributes if _is_empty(each)]
-        plan = rewrite(rest, grown.schema, free=empty)
-        if len(plan.fillings) != 1:
-            break
-        page = yield from session.send(grown, plan.fillings[0], is_current=True)
-        rest = plan.left_out
-    return page
+def _in_other_cases(
+    session: Session, form: OpenForm, minding: Sequence[Testimony], reader: Reader
+) -> Step[Verdict]:
+    """Boxes that mind case are asked in the usual ones. A name may still be spelled in another."""
+    conditions, known = [each.way.conditions[0] for each in minding], len(session.haul.seen)
+    query = [respelled(each) if each in conditions else each for each in reader.query]
+    verdict = yield from _follow(session, form, rewrite(query, form.schema), reader)
+    remark = f"it minds case, so {conditions[0].prop.name} was also asked in other cases"
+    is_spelled_out = all(value != value.lower() for each in conditions for value in each.values)
+    is_found = len(session.haul.seen) > known or is_spelled_out
+    is_sure = is_found and all(each.operator != "contains" for each in conditions)
+    return together([complete(remark) if is_sure else unknown(remark), verdict])
 
 
-def _is_empty(attribute: FormAttribute) -> bool:
-    boxes = (control for control in attribute.value_controls if not control.is_choice)
-    return attribute.default is None and not any(box.attributes.get("value") for box in boxes)
-
-
-def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[bool]:
-    """Links that filter a list by the very values that a condition asks for. False if none do."""
-    for condition, origin in product(by_selectivity(query), session.pages):
+def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[Verdict | None]:
+    """Links that filter a list by the very values that a condition asks for. None if none do."""
+    for condition, origin in product(by_selectivity(query), session.finder.pages):
         seen = origin.observation
         if not seen or condition.kind != "text" or condition.operator == "contains":
             continue
@@ -132,33 +157,35 @@ def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[bool]:
         links = [x for x in seen.links if x.role == "link" and x.url.startswith(f"{here}?")]
         facets = {x.url: text for x in links if condition.holds(text := _COUNT.sub("", x.text))}
         if len(set(map(plain, facets.values()))) >= len(condition.values):
+            outcomes = []
             for url in facets:
                 page = yield Fetch(url, seen.url)
                 if page.observation:
                     keep_data_block(page.observation, page.html, seen)
-                yield from session.read_all(page, origin)
-            return True
-    return False
+                outcomes.append((yield from read_list(session, page, origin)))
+            if (outcome := joined(outcomes)).texts:
+                return outcome.verdict
+    return None
 
 
 def _read_whole_list(
-    session: Session, form: OpenForm | None, query: Sequence[Condition]
-) -> Step[None]:
+    session: Session, form: OpenForm | None, query: Sequence[Condition], reader: Reader
+) -> Step[Verdict]:
     """All that an empty search gives, or with no form all that the page lists."""
-    cause = "its form cannot narrow the query" if form else session.why_no_form
+    cause = "its form cannot narrow the query" if form else session.finder.why_no_form
     lists = (x for x in (form.schema.attributes if form else ()) if x.domain_type == "finite")
     if {each.concept for each in lists} & {each.prop.iri for each in query}:
         cause = "its lists do not offer the value"
-    origin = form.page if form else session.pages[-1]
+    origin = form.page if form else session.finder.pages[-1]
     page = (yield from session.send(form, {})) if form else origin.as_results()
     if not page.records:
-        raise SourceError(cause)
-    session.take_sample(page)
-    cause += f", and its list has over {MAX_LIST_PAGES} pages"
+        raise SourceError(f"{cause} ({page.problem})" if page.problem else cause)
+    session.haul.take_sample(page)
     if (page.page_count or 0) > MAX_LIST_PAGES:
-        raise SourceError(cause)
-    outcome = yield from session.read_all(page, origin, most=MAX_LIST_PAGES)
-    if outcome.is_unfinished:
-        session.note(f"{cause}, so some records may be missing")
-    elif outcome.is_capped:
-        yield from ask_in_parts(session, form, {}, enumerations(form.schema)) if form else ()
+        raise SourceError(f"{cause}, and its list has over {MAX_LIST_PAGES} pages")
+    if form:
+        outcome = yield from Asker(session, form, reader).whole({}, most=MAX_LIST_PAGES)
+    else:
+        outcome = yield from read_list(session, page, origin, most=MAX_LIST_PAGES)
+    extent, evidence = outcome.verdict
+    return Verdict(extent, (f"{cause}, so its list was read and filtered", *evidence))

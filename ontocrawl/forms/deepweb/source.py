@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from ontocrawl.forms.concepts import ConceptMatcher
-from ontocrawl.forms.deepweb.session import Page, Session, SourceError, Step
-from ontocrawl.forms.deepweb.submission import DETAILS, PAGING, Fetch
+from ontocrawl.forms.deepweb.pages import Page, SourceError, Step
+from ontocrawl.forms.deepweb.session import Session
+from ontocrawl.forms.deepweb.submission import DETAILS, PAGING, Fetch, Typing, has_next_button
+from ontocrawl.forms.deepweb.verdicts import Verdict, partial
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
@@ -21,7 +23,7 @@ class Source:
     def __init__(
         self,
         session: Session,
-        steps: Step[None],
+        steps: Step[Verdict],
         scope: Scope,
         matcher: ConceptMatcher,
         withheld: Withheld,
@@ -31,12 +33,19 @@ class Source:
         self.session, self.scope, self.matcher = session, scope, matcher
         self._withheld, self._recall = withheld, recall
         self.requests = self.pages = self.resumed = 0
-        self.is_done = False
+        self.verdict: Verdict | None = None
         self.failure = ""
+        """It ends with one of these two."""
+        self.typing: Typing | None = None
+        """What the browser is to enter on the page that is under way."""
         self._steps = steps
         self._waiting: Fetch | None = None
         self._page = Page(None)
         self._advance(None)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.verdict or self.failure)
 
     @property
     def has_next(self) -> bool:
@@ -44,13 +53,19 @@ class Source:
 
     def stop(self, cause: str) -> None:
         if not self.is_done:
-            self.session.note(f"{cause}, so some records may be missing")
-            self._waiting, self.is_done = None, True
+            self._waiting, self.verdict = None, partial(f"{cause}, so some records may be missing")
+
+    def fail(self, cause: str) -> None:
+        self.verdict, self.failure = None, cause
+
+    def cut_short(self, cause: str) -> None:
+        """The page that is under way lacks some of its results."""
+        self._page = self._page._replace(problem=cause)
 
     def next_lead(self) -> Lead:
         assert self._waiting
         fetch, self._waiting = self._waiting, None
-        self.requests += 1
+        self.requests, self.typing = self.requests + 1, fetch.typing
         return Lead(
             fetch.url,
             page_key(fetch.url),
@@ -77,19 +92,22 @@ class Source:
         sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]
         for form in (each for each in schemas if each.is_search and each not in sendable):
             trust = f"--trust '{pattern_for([form.form.action])}'"
-            self.session.why_no_form = (
+            self.session.finder.why_no_form = (
                 f"its form is not plainly a search: {form.doubt} ({trust} sends it)"
             )
-        self._page = Page(None, sendable, charset, html)
+        self._page = Page(None, sendable, charset, html, self._page.problem)
 
     def receive(self, observation: Observation | None, problem: str) -> None:
+        problem = problem or self._page.problem
         page, self._page = self._page._replace(observation=observation, problem=problem), Page(None)
         self.pages += observation is not None
         if not self.is_done:
             self._advance(page)
 
     def refusal(self, url: str) -> str:
-        return OUTSIDE if url not in self.scope else ACTION * self.scope.may_act(url)
+        if url not in self.scope:
+            return OUTSIDE
+        return ACTION if self.scope.may_act(url) else ""
 
     def _advance(self, page: Page | None) -> None:
         try:
@@ -97,10 +115,10 @@ class Source:
             while known := self._without_asking(fetch):
                 fetch = self._steps.send(known)
             self._waiting = fetch
-        except StopIteration:
-            self.is_done = True
+        except StopIteration as end:
+            self.verdict = end.value
         except SourceError as error:
-            self.failure, self.is_done = str(error), True
+            self.fail(str(error))
 
     def _without_asking(self, fetch: Fetch) -> Page | None:
         # What a user searches for is no order, so only the path of a search is judged.
@@ -109,7 +127,8 @@ class Source:
         is_result = fetch.is_search or fetch.reason == DETAILS
         page = self._recall(fetch) if self._recall and is_result else None
         # A search with further pages is sent again, since the site may keep it in its session.
-        if page and (fetch.reason in (DETAILS, PAGING) or not page.next_url):
+        is_by_link = fetch.reason == DETAILS or (fetch.reason == PAGING and not fetch.body)
+        if page and (is_by_link or not (page.next_url or has_next_button(page.html))):
             self.resumed += 1
             return page
         return None

@@ -3,23 +3,38 @@
 import re
 import secrets
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote_plus
 
 from w3lib.encoding import resolve_encoding
 
 from ontocrawl.forms.added import added_entries, is_added
-from ontocrawl.forms.deepweb.filling import Filling
+from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.model import Control, Form, Schema
+from ontocrawl.forms.reading import read_forms
+from ontocrawl.forms.words import says
 from ontocrawl.navigation.frontier import Body
+from ontocrawl.text.paging import direction
 
 _MULTIPART, _PLAIN = "multipart/form-data", "text/plain"
 _ESCAPED_IN_NAMES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 SEARCHING, PAGING = "searching", "the next page of results"
 EXPLORING, DETAILS = "running a form's scripts", "a result's own page"
+TYPING = "searching in the browser"
 """Why a request is made."""
 Pairs = list[tuple[bytes, bytes]]
+
+
+class Typing(NamedTuple):
+    """A search that only the page's own scripts can send."""
+
+    form: int
+    """Its number on the page."""
+    filling: Filling
+    button: str
+    """The caption of the one to press."""
 
 
 class Fetch(NamedTuple):
@@ -31,12 +46,50 @@ class Fetch(NamedTuple):
     reason: str = SEARCHING
     asked: str = ""
     """What was entered in the form, for a search and its further pages."""
+    typing: Typing | None = None
 
 
 def submit(schema: Schema, filling: Filling, page_url: str, page_charset: str) -> Fetch:
     if not schema.is_search:
         raise ValueError(f"only a search form may be submitted, not {schema.form.action}")
+    return _request(schema.form, filling, page_url, page_charset)
+
+
+def in_browser(schema: Schema, filling: Filling, page_url: str) -> Fetch:
     form = schema.form
+    typing = Typing(form.index, filling, form.submitter.caption if form.submitter else "")
+    return Fetch(page_url, page_url, None, True, TYPING, f"{written_out(filling)} (typed)", typing)
+
+
+def next_by_button(search: Schema, html: str, page_url: str, page_charset: str) -> Fetch | None:
+    """For a pager that is a form. It must go where the search went, and hold nothing that acts."""
+    own = search.form
+    fields = {control.name for control in (*own.controls, *own.hidden)}
+    for form, button in _next_buttons(html, page_url):
+        is_same_place = form.action.partition("?")[0] == own.action.partition("?")[0]
+        added = [x for x in (*form.hidden, button) if x.name not in fields]
+        words = " ".join(f"{x.name} {x.value}" for x in added)
+        acts = says(words, "change", "order", "subscription", "message", "account")
+        is_plain = not acts and all(control.name in fields for control in form.controls)
+        pager = replace(form, submitter=button)
+        if is_same_place and is_plain and pager.method in ("get", own.method):
+            if "formaction" not in button.attributes and "_method" not in {x.name for x in added}:
+                return _request(pager, {}, page_url, page_charset)
+    return None
+
+
+def has_next_button(html: str) -> bool:
+    return any(_next_buttons(html, ""))
+
+
+def _next_buttons(html: str, page_url: str) -> Iterator[tuple[Form, Control]]:
+    for form in read_forms(html, page_url):
+        for button in (x for x in form.buttons if x.type == "submit" and not x.is_disabled):
+            if direction(button.caption) in ("next", "arrow"):
+                yield form, button
+
+
+def _request(form: Form, filling: Filling, page_url: str, page_charset: str) -> Fetch:
     label, codec = _charset(form, page_charset)
 
     def encoded(text: str) -> bytes:
@@ -78,8 +131,8 @@ def _entries(form: Form, filling: Filling, charset: str) -> Iterator[tuple[str, 
             yield name, charset
         else:
             yield from ((name, value) for value in _defaults(control))
-        if (direction := control.attributes.get("dirname")) and not control.is_choice:
-            yield direction, "rtl" if control.attributes.get("dir") == "rtl" else "ltr"
+        if (dirname := control.attributes.get("dirname")) and not control.is_choice:
+            yield dirname, "rtl" if control.attributes.get("dir") == "rtl" else "ltr"
 
 
 def _defaults(control: Control) -> list[str]:

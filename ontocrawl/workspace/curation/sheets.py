@@ -50,7 +50,7 @@ class Column(NamedTuple):
     property: str
     """The property that its values go to now."""
     by: str
-    """Who said so: "taught", "advised", or else empty."""
+    """Who said so: "taught", "advised", "guessed" by a search, or else empty."""
 
 
 @dataclass(eq=False)
@@ -143,7 +143,9 @@ class Sheet:
                 ["; ".join(f.text for f in t.get(column, ())) for t in tables[: len(self.rows)]],
                 roles.get(column, ""),
                 read[column],
-                "taught" if column in roles else decided_by(read[column], surveyed),
+                "taught"
+                if column in roles
+                else decided_by(read[column], surveyed, self.findings.advice),
             )
             for column in filled
             if column in chosen

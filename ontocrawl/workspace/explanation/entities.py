@@ -60,7 +60,11 @@ def _stated(
     exported = replay.exported.get(owner)
     note = " (not in the graph)" if exported and (fact.property, value) not in exported[1] else ""
     is_advised = (thing.iri, fact.property, value) in replay.findings.relations.advised
-    by = "advised" if is_advised else decided_by(fact.property, thing.mentions)
+    by = (
+        "advised"
+        if is_advised
+        else decided_by(fact.property, thing.mentions, replay.findings.advice)
+    )
     note += f" ({by})" * bool(by)
     quote = f'"{fact.quote}" ' if fact.quote else ""
     return [f"{via}{local_name(fact.property)}: {shown}{note}", f"  {quote}on {fact.source}"]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ontocrawl.lessons import REJECTED
+from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.decoder import ACCEPT
 from ontocrawl.mapping.values.slots import ADVISED, TAUGHT
 from ontocrawl.ontology.model import local_name
@@ -53,10 +54,11 @@ def verdict(collection: Table) -> str:
     return f"not placed, though {name} has a chance of {chance}: its names are read otherwise"
 
 
-def decided_by(prop: str, mentions: Iterable[Mention]) -> str:
+def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
     """Who chose the column that gave these mentions a property, unless the models did."""
     score = max((each.scores.get(prop, 0) for each in mentions), default=0)
-    return "taught" if score > (TAUGHT + ADVISED) / 2 else "advised" * (score > ADVISED / 2)
+    adviser = "guessed" if prop in advice.guessed else "advised"
+    return "taught" if score > (TAUGHT + ADVISED) / 2 else adviser * (score > ADVISED / 2)
 
 
 def points(collection: Table) -> Iterator[str]:

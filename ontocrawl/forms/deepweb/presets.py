@@ -1,0 +1,110 @@
+"""What a form chooses unless it is told otherwise. That must not narrow an answer."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ontocrawl.forms.added import is_added
+from ontocrawl.forms.deepweb.filling import UNTICKED, Filling, choose
+from ontocrawl.forms.deepweb.intervals import offered_interval
+from ontocrawl.forms.locating import is_presentation
+from ontocrawl.forms.model import Control, Field, FormAttribute, Option, Schema
+from ontocrawl.forms.options import are_intervals, are_operators, is_ordered, real_options
+from ontocrawl.forms.words import is_only, says
+
+
+class Preset(NamedTuple):
+    """A choice that cannot be left open."""
+
+    label: str
+    chosen: str
+    fillings: list[Filling]
+    """Its own first. Their answers together are all there are."""
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.chosen})"
+
+
+def opened(schema: Schema, filling: Filling) -> Filling:
+    """What takes back the presets that can be left open: "Any", an empty box, the widest bound."""
+    entries: Filling = {}
+    for attribute, field in _unfilled(schema, filling):
+        control = field.control
+        if not control.is_choice:
+            if control.value and (attribute.concept or field.bound) and _may_be_empty(control):
+                entries[control.name] = ""
+        elif _narrows(control) and (widest := _open_option(control) or _extreme(field)):
+            if _chosen(control) != [widest]:
+                entries |= choose(control, widest)
+    return entries
+
+
+def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
+    """Nothing says whether a ticked box narrows or widens, so it is asked both ways."""
+    for attribute, field in _unfilled(schema, filling):
+        control, label = field.control, attribute.label or field.control.name
+        if control.type == "checkbox" and not control.options:
+            if "checked" in control.attributes and not _may_act(label):
+                ways = [{control.name: control.value}, {control.name: UNTICKED}]
+                yield Preset(label, "ticked", ways)
+        elif _narrows(control) and not (attribute.fields[1:] or _open_option(control)):
+            chosen = _chosen(control)
+            others = [x for x in real_options(control) if x not in chosen and not _may_act(x.text)]
+            if others:
+                fillings = [choose(control, option) for option in (*chosen, *others)]
+                yield Preset(label, ", ".join(option.text for option in chosen), fillings)
+
+
+def is_layout(attribute: FormAttribute) -> bool:
+    return not attribute.concept and is_presentation(attribute.fields[0])
+
+
+def _unfilled(schema: Schema, filling: Filling) -> Iterator[tuple[FormAttribute, Field]]:
+    for attribute in schema.attributes:
+        first = attribute.value_controls[0]
+        is_amount = is_ordered(first) and not are_intervals(real_options(first))
+        is_page_size = is_amount and not (attribute.concept or attribute.fields[1:])
+        is_switch = are_operators([option.text for option in first.options])
+        if not (is_layout(attribute) or is_page_size or is_switch or is_added(first)):
+            for field in attribute.fields:
+                names = {box.name for box in field.control.boxes or [field.control]}
+                if field.control in attribute.value_controls and names.isdisjoint(filling):
+                    yield attribute, field
+
+
+def _may_be_empty(control: Control) -> bool:
+    return control.type != "range" and {"required", "readonly"}.isdisjoint(control.attributes)
+
+
+def _may_act(text: str) -> bool:
+    return says(text, "change", "subscription", "order", "message", "account")
+
+
+def _chosen(control: Control) -> list[Option]:
+    chosen = [option for option in control.options if option.is_default]
+    is_drop_down = control.type == "select" and "multiple" not in control.attributes
+    return (chosen[-1:] or control.options[:1]) if is_drop_down else chosen
+
+
+def _narrows(control: Control) -> bool:
+    chosen, real = _chosen(control), real_options(control)
+    return bool(chosen) and len(chosen) < len(control.options) and set(chosen) <= set(real)
+
+
+def _open_option(control: Control) -> Option | None:
+    real = real_options(control)
+    usable = (option for option in control.options if not option.is_disabled)
+    return next((x for x in usable if not x.value or _says_any(x, is_real=x in real)), None)
+
+
+def _says_any(option: Option, *, is_real: bool) -> bool:
+    """Far down a list, "All Saints" is a value."""
+    return is_only(option.text, "any") if is_real else says(option.text, "any")
+
+
+def _extreme(field: Field) -> Option | None:
+    """For one end of a range, the option that leaves most."""
+    options = real_options(field.control) if field.bound and field.role == "value" else []
+    offered = {x: at for x in options if (at := offered_interval(x.text, "number", ""))}
+    if field.bound == "lower":
+        return min(offered, key=lambda option: offered[option].low, default=None)
+    return max(offered, key=lambda option: offered[option].high, default=None)

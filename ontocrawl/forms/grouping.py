@@ -220,7 +220,12 @@ def _predicates(fields: list[Field]) -> list[list[Field]]:
             (selector,), (operator,), (box,) = last
             is_list = selector.control.type == "select" and not is_presentation(selector)
             is_operator = _switch_role(operator, lambda _: False) == "operator"
-            if is_list and is_operator and not operator.label and not box.control.is_choice:
+            is_apart = box.label and selector.control.place.row != operator.control.place.row
+            if (
+                is_list
+                and is_operator
+                and not (operator.label or is_apart or box.control.is_choice)
+            ):
                 selector.role, operator.role = "selector", "operator"
                 groups[-3:] = [[selector, operator, box]]
     return groups

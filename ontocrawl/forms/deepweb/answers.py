@@ -29,12 +29,11 @@ class Answers:
         for condition, values in self.failing.items():
             loose = replace(condition, operator="contains")
             near = [x for x in values if condition.kind == "text" and loose.holds(x)]
-            shown = sorted(near or values, key=lambda value: -values[value])[:_MAX_SHOWN]
-            hint = "; contains would keep those" if near else ""
-            yield (
-                f"Results that fail {condition} and were left out: {values.total()}, "
-                f"with values such as {', '.join(repr(x[:_MAX_LENGTH]) for x in shown)}{hint}"
-            )
+            line = f"Results that fail {condition} and were left out: {values.total()}"
+            if near or not self.ranked:
+                shown = sorted(near or values, key=lambda value: -values[value])[:_MAX_SHOWN]
+                line += f", with values such as {', '.join(repr(x[:_MAX_LENGTH]) for x in shown)}"
+            yield f"{line} (contains would keep those)" if near else line
 
 
 def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader: Reader) -> Answers:

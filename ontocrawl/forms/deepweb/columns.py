@@ -23,7 +23,7 @@ from ontocrawl.text.vocabulary import english_words
 NAMES = "name"
 """The id of the column that names the results."""
 MOSTLY = 0.8
-MIN_ROWS = 5
+MIN_ROWS = 3
 """Fewer amounts do not show the size of a column's values."""
 _OF_TEXTS = ("label", "plain", "piece")
 _FRACTIONAL = ("decimal", "float", "double")
@@ -152,7 +152,7 @@ def _fit(condition: Condition, column: ResultColumn) -> float:
         return 0.0  # a number among words
     if column.is_money and _is_money(condition.prop):
         return 1.0
-    if column.is_listed and len(amounts) < MIN_ROWS:
+    if len(amounts) < MIN_ROWS:
         return 0.0
     low, high = amounts[0], amounts[-1]
     room = max(high - low, abs(high) / len(amounts) ** 2) or 1

@@ -67,7 +67,7 @@ def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) 
         return verdict
     sources = {source for each in tried.values() for source in each.sources}
     lists = [page for page in haul.answers if page.url in sources][: TRIED_FIRST * 5]
-    reader.complete_columns([*lists, *haul.sample], haul.details)
+    reader.complete_columns(lists, haul.details)
     listed = reader.candidates(reader.entities(reader.findings(haul.answers, [])))
     enriched = reader.candidates(reader.entities(reader.findings(lists, haul.details)))
     if _properties(enriched) <= _properties(listed):

@@ -13,6 +13,7 @@ from ontocrawl.page.model import CHROME, HIDDEN, Observation, Record, lines_of, 
 from ontocrawl.page.totals import stated_total
 
 T = TypeVar("T")
+_MAX_QUOTE = 120
 
 
 class Page(NamedTuple):
@@ -111,4 +112,5 @@ def same_form(page: Page, schema: Schema) -> OpenForm | None:
 
 def quoted(lines: Sequence[str]) -> str:
     """The longest of a page's lines, to be put after a remark about that page."""
-    return f' (it says "{max(lines, key=len)[:120]}")' if lines else ""
+    longest = max(lines, key=len, default="")[:_MAX_QUOTE]
+    return f' (it says "{longest}")' if " " in longest else ""

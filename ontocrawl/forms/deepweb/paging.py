@@ -113,3 +113,4 @@ def _judge_gap(outcome: Outcome, page: Page, origin: Page) -> None:
         said = "" if page.records else quoted(page.notice(origin))
         gap = unknown(f"page {len(sizes) + 1} of its results shows no more{said}")
         outcome.verdict = together([outcome.verdict, gap])
+        outcome.is_cut |= (outcome.stated or 0) > outcome.rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ontocrawl.forms.concepts import CONFIDENT
 from ontocrawl.forms.deepweb.asking import enumerations
-from ontocrawl.forms.deepweb.columns import MOSTLY, ResultColumn, amounts_in, likeness
+from ontocrawl.forms.deepweb.columns import MIN_ROWS, MOSTLY, ResultColumn, amounts_in, likeness
 from ontocrawl.forms.deepweb.details import links_of, read_own_page
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
 from ontocrawl.forms.deepweb.intervals import asked_intervals
@@ -105,7 +105,7 @@ class Prober:
     def survey(self, query: Sequence[Condition]) -> Step[list[ResultColumn]]:
         """The columns of a sample of the records, and of their own pages if need be."""
         session, reader = self._session, self._reader
-        yield from self.take_sample(query)
+        yield from self._take_sample(query)
         sample = session.haul.sample
         self._columns = reader.columns(sample)
         if session.may_submit and {x.prop.iri for x in query} - {x.prop for x in self._columns}:
@@ -123,13 +123,14 @@ class Prober:
         option = way.attribute.selectable.get(way.conditions[0].prop.iri)
         self._settle(Slot(self._forms[0], way.attribute, option), "")
 
-    def take_sample(self, query: Sequence[Condition]) -> Step[None]:
+    def _take_sample(self, query: Sequence[Condition]) -> Step[None]:
         """Any of the site's records will do."""
         haul = self._session.haul
+        needed = MIN_ROWS if any(each.kind != "text" for each in query) else 1
         for form in self._forms:
             haul.take_sample(form.page.as_results())
         for form, filling in self._openings(query):
-            if haul.sample or self._probes <= MAX_PROBES_FOR_ONE:
+            if haul.sample_size >= needed or self._probes <= MAX_PROBES_FOR_ONE:
                 return
             haul.take_sample((yield from self._probe(form, filling)))
 

@@ -98,12 +98,11 @@ class Reader:
     ) -> None:
         """Look for a column for each property that is asked about and has none."""
         step = len(answers) // _MAX_SURVEYED + 1
-        columns = (
-            self.columns([*answers[:-1:step], *answers[-1:]], details[:_MAX_SURVEYED])
-            if self.query
-            else []
-        )
-        for condition in self.query:
+        columns = self.columns(answers[::step], details[:_MAX_SURVEYED]) if self.query else []
+        self.adopt_among(columns, self.query)
+
+    def adopt_among(self, columns: list[ResultColumn], conditions: Sequence[Condition]) -> None:
+        for condition in conditions:
             if all(column.prop != condition.prop.iri for column in columns):
                 if column := self.column_for(condition, columns):
                     self.adopt(column, condition.prop)

@@ -6,7 +6,6 @@ from itertools import product
 
 from ontocrawl.forms.deepweb.asking import Asker
 from ontocrawl.forms.deepweb.blocks import keep_data_block
-from ontocrawl.forms.deepweb.columns import MIN_ROWS
 from ontocrawl.forms.deepweb.details import fetch_details
 from ontocrawl.forms.deepweb.filling import written_out
 from ontocrawl.forms.deepweb.pages import OpenForm, SourceError, Step
@@ -24,22 +23,17 @@ from ontocrawl.text.text import plain
 
 MAX_LIST_PAGES = 40
 """A list of up to so many pages is read whole and filtered, if no form can narrow it."""
-_FEW_PAGES = 3
+_FEW_PAGES, _FEW_ROWS = 3, 8
 _COUNT = re.compile(r"\s*\(\d[\d,.]*\)$")
 
 
 def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
     haul = session.haul
     verdict = yield from _answer(session, query, reader)
-    if 0 < len(haul.seen) < MIN_ROWS and (forms := session.finder.forms):
-        given = {column.prop for column in reader.columns(haul.answers)}
-        if any(each.kind != "text" and each.prop.iri not in given for each in query):
-            if sum(len(page.regions[0].records) for page in haul.sample) < MIN_ROWS:
-                haul.sample = []
-                yield from Prober(session, forms, reader).take_sample([])
+    if 0 < len(haul.seen) < _FEW_ROWS:
+        yield from _find_amounts(session, query, reader)
     details = yield from fetch_details(session, query, reader)
-    if haul.answers:
-        reader.complete_columns([*haul.answers, *haul.sample], haul.details)
+    reader.complete_columns(haul.answers, haul.details)
     return together([verdict, details])
 
 
@@ -74,14 +68,15 @@ def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Ste
         testimonies = yield from Witness(session, form, reader).examine(plan)
         if not (failed := [each.evidence for each in testimonies if each.finds is Finds.NOTHING]):
             verdicts = [verdict, *(complete(each.evidence) for each in testimonies)]
-            if minding := [each for each in testimonies if each.finds is Finds.OWN_CASE]:
+            if minding := [each for each in testimonies if each.finds is not Finds.ALL]:
                 verdicts = [*verdicts, (yield from _in_other_cases(session, form, minding, reader))]
             return together(verdicts[::-1])
         doubts += failed if verdict.is_complete else verdict.evidence
         form, plan = yield from _learned(session, query, reader)
     try:
         by_links = yield from _follow_facets(session, query)
-        return by_links or (yield from _read_whole_list(session, form, query, reader))
+        extent, evidence = by_links or (yield from _read_whole_list(session, form, query, reader))
+        return Verdict(extent, (*doubts[:1], *evidence))
     except SourceError as error:
         reasons = *dict.fromkeys(doubts), str(error)
         if not session.haul.answers:
@@ -126,6 +121,17 @@ def _best_form(forms: list[OpenForm], query: Sequence[Condition]) -> tuple[OpenF
     return max(plans, key=lambda p: (len(p[1].ways), len(p[0].schema.attributes)))
 
 
+def _find_amounts(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
+    """In a few rows, a year may pass for a price. A sample of the records shows their columns."""
+    given = {column.prop for column in reader.columns(session.haul.answers)}
+    amounts = [each for each in query if each.kind != "text" and each.prop.iri not in given]
+    if amounts and (forms := session.finder.forms):
+        if session.haul.sample_size < _FEW_ROWS:
+            session.haul.sample = []
+        columns = yield from Prober(session, forms, reader).survey(amounts)
+        reader.adopt_among(columns, amounts)
+
+
 def _follow(session: Session, form: OpenForm, plan: Plan, reader: Reader) -> Step[Verdict]:
     asker, outcomes = Asker(session, form, reader, plan), []
     for filling in plan.fillings:
@@ -140,11 +146,13 @@ def _in_other_cases(
     conditions, known = [each.way.conditions[0] for each in minding], len(session.haul.seen)
     query = [respelled(each) if each in conditions else each for each in reader.query]
     verdict = yield from _follow(session, form, rewrite(query, form.schema), reader)
-    remark = f"it minds case, so {conditions[0].prop.name} was also asked in other cases"
+    remark = f"it minds case, so {conditions[0].prop.name} was also asked in the usual cases"
     is_spelled_out = all(value != value.lower() for each in conditions for value in each.values)
-    is_found = len(session.haul.seen) > known or is_spelled_out
-    is_sure = is_found and all(each.operator != "contains" for each in conditions)
-    return together([complete(remark) if is_sure else unknown(remark), verdict])
+    is_usual = all(each.finds is Finds.USUAL_CASE for each in minding)
+    is_found = len(session.haul.seen) > known or is_spelled_out or is_usual
+    if is_found and all(each.operator != "contains" for each in conditions):
+        return together([complete(remark), verdict])
+    return together([unknown(f"{remark}, but its records may have another"), verdict])
 
 
 def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[Verdict | None]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from ontocrawl.forms.deepweb.blocks import keep_data_block, keep_own_record
+from ontocrawl.forms.deepweb.columns import MIN_ROWS
 from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.deepweb.finding import FormFinder
 from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, same_form
@@ -33,8 +34,12 @@ class Haul:
             self.answers.append(page.observation)
         return len(new)
 
+    @property
+    def sample_size(self) -> int:
+        return sum(len(page.regions[0].records) for page in self.sample)
+
     def take_sample(self, page: Page) -> None:
-        if page.observation and page.records and not self.sample:
+        if page.observation and self.sample_size < min(MIN_ROWS, len(page.records)):
             self.sample = [page.observation]
 
 

@@ -21,10 +21,13 @@ from ontocrawl.text.text import plain
 
 _MAX_TRIALS = 3
 _MIN_PART = 3
+_CASES = str.title, str.lower, str.upper
 
 
 class Finds(Enum):
     ALL = auto()
+    USUAL_CASE = auto()
+    """It minds case, and the values that were seen are all written in one of the usual ways."""
     OWN_CASE = auto()
     NOTHING = auto()
 
@@ -85,11 +88,11 @@ class Witness:
         if not (column and seen and condition.kind == "text"):
             evidence = yield from self._first_answered(self._fillings(way, seen))
             return Testimony(way, Finds.ALL, evidence) if evidence else failed
-        value = seen[0].values[0]
-        if condition.operator == "contains":
-            value = _part_of(column.values[condition.prop.iri])
+        values = column.values[condition.prop.iri]
+        value = _part_of(values) if condition.operator == "contains" else seen[0].values[0]
+        is_usual = any(all(case(x) == x for x in values) for case in _CASES)
         recased = value.lower() if value != value.lower() else value.upper()
-        trials = [(recased, Finds.ALL), (value, Finds.OWN_CASE)]
+        trials = [(recased, Finds.ALL), (value, Finds.USUAL_CASE if is_usual else Finds.OWN_CASE)]
         for text, finds in trials[:1] if recased == value else trials:
             like = self._fillings(way, [replace(seen[0], values=(text,))])
             if evidence := (
@@ -123,7 +126,7 @@ class Witness:
 
 def respelled(condition: Condition) -> Condition:
     """In the other usual cases, for a box that minds case."""
-    spellings = (f(x) for x in condition.values for f in (str.title, str.lower, str.upper))
+    spellings = (case(value) for value in condition.values for case in _CASES)
     others = tuple(x for x in dict.fromkeys(spellings) if x not in condition.values)
     return replace(condition, values=others or condition.values)
 

@@ -8,6 +8,8 @@ from importlib.resources import files
 from ontocrawl.memo import remembered
 from ontocrawl.text.text import plain
 
+ACTING = ("change", "order", "subscription", "message", "account")
+"""The kinds of words by which a control may act on someone's behalf."""
 _WORD_BREAK = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)|_"
 )

@@ -9,7 +9,7 @@ from ontocrawl.forms.deepweb.intervals import offered_interval
 from ontocrawl.forms.locating import is_presentation
 from ontocrawl.forms.model import Control, Field, FormAttribute, Option, Schema
 from ontocrawl.forms.options import are_intervals, are_operators, is_ordered, real_options
-from ontocrawl.forms.words import is_only, says
+from ontocrawl.forms.words import ACTING, is_only, says
 
 
 class Preset(NamedTuple):
@@ -43,12 +43,12 @@ def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
     for attribute, field in _unfilled(schema, filling):
         control, label = field.control, attribute.label or field.control.name
         if control.type == "checkbox" and not control.options:
-            if "checked" in control.attributes and not _may_act(label):
+            if "checked" in control.attributes and not says(label, *ACTING):
                 ways = [{control.name: control.value}, {control.name: UNTICKED}]
                 yield Preset(label, "ticked", ways)
         elif _narrows(control) and not (attribute.fields[1:] or _open_option(control)):
             chosen = _chosen(control)
-            others = [x for x in real_options(control) if x not in chosen and not _may_act(x.text)]
+            others = [x for x in real_options(control) if x not in chosen and not says(x.text, *ACTING)]
             if others:
                 fillings = [choose(control, option) for option in (*chosen, *others)]
                 yield Preset(label, ", ".join(option.text for option in chosen), fillings)
@@ -73,10 +73,6 @@ def _unfilled(schema: Schema, filling: Filling) -> Iterator[tuple[FormAttribute,
 
 def _may_be_empty(control: Control) -> bool:
     return control.type != "range" and {"required", "readonly"}.isdisjoint(control.attributes)
-
-
-def _may_act(text: str) -> bool:
-    return says(text, "change", "subscription", "order", "message", "account")
 
 
 def _chosen(control: Control) -> list[Option]:

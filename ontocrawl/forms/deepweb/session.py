@@ -13,6 +13,9 @@ from ontocrawl.forms.field_ids import settle
 from ontocrawl.forms.model import Schema
 from ontocrawl.page.model import Observation
 
+MAX_FAILURES = 4
+"""After so many searches in a row have given no page, no more are sent."""
+
 
 @dataclass
 class Haul:
@@ -52,6 +55,8 @@ class Session:
         self.submissions = 0
         self._is_scripted: dict[str, bool] = {}
         """By their actions, whether the forms that were tried in the browser need it."""
+        self._problems: list[str] = []
+        """Those of the latest searches, since one last gave a page."""
         self._last: tuple[Fetch, Page] | None = None
 
     @property
@@ -83,7 +88,7 @@ class Session:
         page, schema = form
         assert page.observation
         is_fresh = is_current or (self.finder.requests == 1 and not self.submissions)
-        if schema.form.method == "post" and not is_fresh:
+        if schema.form.method == "post" and not is_fresh and len(self._problems) < MAX_FAILURES:
             again = yield Fetch(page.observation.url, self.url)
             if same := same_form(again, schema):
                 page, schema = same.page, _with_token_of(same.schema, schema)
@@ -103,8 +108,11 @@ class Session:
     def _results(self, fetch: Fetch, form_page: Page) -> Step[Page]:
         if self._last and self._last[0] == fetch and not fetch.body:  # a probe was the answer
             return self._last[1]
+        if len(self._problems) >= MAX_FAILURES:
+            return Page(None, problem=self._problems[-1])
         self.submissions += 1
         result = yield fetch
+        self._problems = [] if result.observation else [*self._problems, result.problem]
         if (seen := result.observation) and form_page.observation:
             was_led_away = seen.url.partition("?")[0] != fetch.url.partition("?")[0]
             if not (was_led_away and keep_own_record(seen, result.html, form_page.observation)):

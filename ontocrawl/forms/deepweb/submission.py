@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
-from urllib.parse import quote_plus
+from urllib.parse import parse_qsl, quote_plus
 
 from w3lib.encoding import resolve_encoding
 
@@ -13,13 +13,14 @@ from ontocrawl.forms.added import added_entries, is_added
 from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.model import Control, Form, Schema
 from ontocrawl.forms.reading import read_forms
-from ontocrawl.forms.words import says
+from ontocrawl.forms.words import ACTING, says
 from ontocrawl.navigation.frontier import Body
 from ontocrawl.text.paging import direction
 
 _MULTIPART, _PLAIN = "multipart/form-data", "text/plain"
 _ESCAPED_IN_NAMES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_TOKEN = re.compile(r"(?=.*\d)\S{16,}")
 SEARCHING, PAGING = "searching", "the next page of results"
 EXPLORING, DETAILS = "running a form's scripts", "a result's own page"
 TYPING = "searching in the browser"
@@ -64,18 +65,28 @@ def in_browser(schema: Schema, filling: Filling, page_url: str) -> Fetch:
 def next_by_button(search: Schema, html: str, page_url: str, page_charset: str) -> Fetch | None:
     """For a pager that is a form. It must go where the search went, and hold nothing that acts."""
     own = search.form
-    fields = {control.name for control in (*own.controls, *own.hidden)}
+    asked = {control.name for control in own.controls}
     for form, button in _next_buttons(html, page_url):
-        is_same_place = form.action.partition("?")[0] == own.action.partition("?")[0]
-        added = [x for x in (*form.hidden, button) if x.name not in fields]
-        words = " ".join(f"{x.name} {x.value}" for x in added)
-        acts = says(words, "change", "order", "subscription", "message", "account")
-        is_plain = not acts and all(control.name in fields for control in form.controls)
         pager = replace(form, submitter=button)
-        if is_same_place and is_plain and pager.method in ("get", own.method):
-            if "formaction" not in button.attributes and "_method" not in {x.name for x in added}:
+        is_same_place = form.action.partition("?")[0] == own.action.partition("?")[0]
+        if is_same_place and "formaction" not in button.attributes and not _may_act(pager, own):
+            if pager.method in ("get", own.method) and asked >= {x.name for x in form.controls}:
                 return _request(pager, {}, page_url, page_charset)
     return None
+
+
+def _may_act(pager: Form, search: Form) -> bool:
+    """Whether it sends a word of acting that the search did not."""
+    asked = {control.name for control in search.controls}
+    added = {pair for pair in _fixed(pager) - _fixed(search) if pair[0] not in asked}
+    # A token may spell anything.
+    texts = (text for pair in added for text in pair if not _TOKEN.fullmatch(text))
+    return any(text == "_method" or says(text, *ACTING) for text in texts)
+
+
+def _fixed(form: Form) -> set[tuple[str, str]]:
+    controls = (*form.hidden, *filter(None, [form.submitter]))
+    return {*parse_qsl(form.action.partition("?")[2]), *((x.name, x.value) for x in controls)}
 
 
 def has_next_button(html: str) -> bool:

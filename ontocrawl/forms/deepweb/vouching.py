@@ -16,7 +16,7 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import Plan, Way, selecting
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.options import real_options
-from ontocrawl.page.model import Record
+from ontocrawl.page.model import Record, lines_of, text_of
 from ontocrawl.text.text import plain
 
 _MAX_TRIALS = 3
@@ -68,8 +68,7 @@ class Witness:
             if not showing:
                 columns = self._reader.columns(answers[:1])
                 return any(column.prop == condition.prop.iri for column in columns)
-            is_whole = all(any(plain(x.text) == plain(value) for x in r.fields) for r in showing)
-            if condition.operator == "contains" and is_whole:
+            if condition.operator == "contains" and all(_shows_alone(x, value) for x in showing):
                 return True
         return False
 
@@ -134,6 +133,10 @@ def respelled(condition: Condition) -> Condition:
 def _shows(record: Record, value: str) -> bool:
     text = plain(record.text).replace(" ", "")
     return all(word in text for word in plain(value).split())
+
+
+def _shows_alone(record: Record, value: str) -> bool:
+    return any(plain(text_of(line)) == plain(value) for line in lines_of(record.fields))
 
 
 def _part_of(values: Sequence[str]) -> str:

@@ -133,7 +133,8 @@ class Search:
                 yield from (f"  {line}" for line in (*said, *part.reader.remarks()))
         yield from self.route.consultation.report.lines()
         yield from notes.rendering.lines()
-        yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld))
+        commands = self.inputs.setup.commands_for(self.inputs.portal)
+        yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld), commands)
         if not self.error and not self._only_explain:
             is_whole = all(x.verdict and x.verdict.is_complete for x in self.route.sources)
             count = counted(len(self.answers.ranked), "answer")

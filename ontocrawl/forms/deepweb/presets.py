@@ -48,7 +48,9 @@ def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
                 yield Preset(label, "ticked", ways)
         elif _narrows(control) and not (attribute.fields[1:] or _open_option(control)):
             chosen = _chosen(control)
-            others = [x for x in real_options(control) if x not in chosen and not says(x.text, *ACTING)]
+            others = [
+                x for x in real_options(control) if x not in chosen and not says(x.text, *ACTING)
+            ]
             if others:
                 fillings = [choose(control, option) for option in (*chosen, *others)]
                 yield Preset(label, ", ".join(option.text for option in chosen), fillings)

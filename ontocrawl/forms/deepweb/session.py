@@ -11,6 +11,7 @@ from ontocrawl.forms.deepweb.presets import opened
 from ontocrawl.forms.deepweb.submission import Fetch, in_browser, submit
 from ontocrawl.forms.field_ids import settle
 from ontocrawl.forms.model import Schema
+from ontocrawl.forms.submitting import may_be_pressed
 from ontocrawl.page.model import Observation
 
 MAX_FAILURES = 4
@@ -77,7 +78,12 @@ class Session:
             return (yield from self._type(form, filling))
         result = yield from self._submit(form, filling, is_current=is_current)
         may_try = self._may_run_scripts and not is_current and action not in self._is_scripted
-        if may_try and filling and _awaits_scripts(form, result):
+        if (
+            may_try
+            and filling
+            and may_be_pressed(form.schema.form)
+            and _awaits_scripts(form, result)
+        ):
             typed = yield from self._type(form, filling)
             self._is_scripted[action] = bool(typed.records or typed.notice(form.page))
             return typed if self._is_scripted[action] or typed.problem else result

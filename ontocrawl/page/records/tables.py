@@ -148,10 +148,23 @@ class Grids:
             column += width
         return dict(sorted(covered.items()))
 
+    def _sorts(self, row: Node) -> bool:
+        """Whether each of its cells is words that link to another view of this very page."""
+        seen = self._page.observation
+        view = seen.url.partition("?")[0] + "?"
+        is_linked = all(
+            span.link.startswith(view) and not span.text[:1].isdigit()
+            for span in seen.spans[row.start : row.end]
+        )
+        return is_linked and sum(cell.end > cell.start for cell in row.children) > 2
+
     def _is_header(self, row: Node, *, is_first: bool) -> bool:
         filled = [cell for cell in row.children if cell.end > cell.start]
         if row.parent and row.parent.tag == "thead":
             return bool(filled)
+        if is_first and self._sorts(row) and row.parent and row is row.parent.children[0]:
+            if (below := row.parent.children[1:]) and not any(map(self._sorts, below)):
+                return True
         spans = self._page.observation.spans[row.start : row.end]
         marked = TERM | STRONG if is_first else TERM
         return len(filled) > 1 and all(

@@ -33,6 +33,10 @@ ERAS = {
     "2000": (2000, 2000),
     "2001 or later": (2001, 9999),
 }
+GERMAN = (
+    f"<p>Verlag {select('p', 'Alle', 'Tarn', 'Moor')}<p><label for=v>Seiten</label>"
+    f"{select('o', 'gleich', 'kleiner als', 'größer als')}<input id=v name=v>"
+)
 STEPS = (50, 150, 300, 600)
 AUTHORS = (("Ana", "Reis"), ("Ana Maria", "Lund"), ("Reis", "van der Berg"), ("Tom", "Anand"))
 
@@ -288,3 +292,34 @@ def test_a_vetoed_form_cannot_be_submitted():
 
 def test_the_papers_example_of_equation_7():
     assert (round(quality(8, 12, 0.085), 3), round(quality(10, 12, 0.093), 3)) == (0.752, 0.926)
+
+
+@pytest.mark.parametrize(
+    ("tag", "body", "where", "filling"),
+    [
+        (
+            "<form>",
+            "<p>Pages is less than <input name=a><p>Pages is greater than <input name=b>",
+            "pages between 100 and 200",
+            {"a": "201", "b": "99"},
+        ),
+        (
+            "<form>",
+            "<p>Publication date is greater than or equal to <input name=a>",
+            "publicationDate >= 2001-07-02",
+            {"a": "2001-07-01"},
+        ),
+        ("<form>", "<p>Pages not less than <input name=a>", "pages > 100", {"a": "99"}),
+        ("<html lang=de><form>", GERMAN, "pages < 20.5", {"o": "kleiner als", "v": "21"}),
+        ("<html lang=de><form>", GERMAN, "pages = 14.7", {"o": "gleich", "v": "14,7"}),
+    ],
+)
+def test_comparisons_in_labels_and_in_other_languages(tag, body, where, filling):
+    assert rewrite(query(where), schema_of(body, tag)).fillings == [filling]
+
+
+def test_two_conditions_in_one_text_are_refused_but_a_title_may_say_and():
+    with pytest.raises(InputError, match="give each its own --where"):
+        query("publisher = Tarn and pages < 30")
+    assert query("title = Love and Death in Venice")[0].values == ("Love and Death in Venice",)
+    assert query('title = "Salt and x < 3"')[0].values == ("Salt and x < 3",)

@@ -52,7 +52,7 @@ class SearchRoute:
             source.stop(CLOSED_EARLY)
 
     def finds(self) -> int:
-        pages = (page for source in self.sources for page in source.session.answers)
+        pages = (page for source in self.sources for page in source.session.haul.answers)
         return sum(len(page.regions[0].records) for page in pages)
 
     def covers(self, url: str) -> bool:

@@ -15,6 +15,8 @@ from ontocrawl.forms.words import says
 from ontocrawl.page.parser import parse_html
 
 SENDS = "data-sends"
+TYPED = "data-typed"
+"""Marks a form that stands for a loose box, by that box's number. Only the browser can send it."""
 AGAIN = " again"
 """After the names of a condition that is added twice, for both ends of a range."""
 PRESSABLE = (
@@ -31,9 +33,10 @@ _OPERATOR = " operator"
 
 
 def may_add_conditions(html: str) -> bool:
-    """Whether a page offers a search or a filter that only its scripts can make work."""
-    if "<script" not in html.lower():
-        return False
+    """Whether a page offers a search or a filter that only its scripts can make work.
+
+    A page that the browser has built shows no script, so none is looked for.
+    """
     root = parse_html(html)
     offers = root.xpath(f"{PRESSABLE} | {LOOSE_BOXES} | //select")
     for element in offers if isinstance(offers, list) else ():

@@ -16,23 +16,27 @@ from playwright.async_api import ElementHandle, JSHandle, Page, Route
 from playwright.async_api import Error as PlaywrightError
 
 from ontocrawl.crawl.browser.gate import Gate
-from ontocrawl.forms.added import LOOSE_BOXES, PRESSABLE, Entries, as_markup
+from ontocrawl.crawl.browser.resources import DATA
+from ontocrawl.forms.added import LOOSE_BOXES, PRESSABLE, TYPED, Entries, as_markup
 from ontocrawl.forms.model import Option
+from ontocrawl.forms.submitting import says_only_search
 from ontocrawl.forms.words import says, without
 
 MAX_TRIALS, MAX_SECONDS = 150, 60
 SPARE_ROWS = 3
 """How often a row in which the field is still to be chosen is added."""
 _MAX_LABEL, _MAX_BOXES, _MAX_OPERATORS, _MAX_MISSES = 60, 3, 25, 3
-_TYPED = "ontocrawl"
+_TRIAL_TEXT = "ontocrawl"
 _TICK_SECONDS, _QUIET_TICKS, _WAITED_TICKS = 0.05, 6, 30
 _SCRIPT = (files("ontocrawl.crawl.browser") / "conditions.js").read_text("utf-8")
 _ENTER = """(box, text) => {
-    box.value = text;
+    Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(box, text);
     for (const type of ["input", "change"]) box.dispatchEvent(new Event(type, {bubbles: true}));
     for (const type of ["keydown", "keypress", "keyup"]) box.dispatchEvent(
         new KeyboardEvent(type, {key: "Enter", keyCode: 13, which: 13, bubbles: true}));
-    box.parentElement.querySelector("button, [type=button]")?.click();
+    const button = (box.form ?? box.parentElement).querySelector("button, [type=button]");
+    button ? button.click() : box.form?.requestSubmit();
+    return button ? button.textContent.trim() || button.value || button.ariaLabel || "" : "";
 }"""
 
 
@@ -52,17 +56,23 @@ async def write_down_conditions(page: Page, gate: Gate) -> str:
         is_loading = gate.is_busy or await page.evaluate("document.readyState === 'loading'")
         quiet = 0 if is_loading else quiet + 1
     destinations: list[str] = []
+    calls: list[str] = []
 
     async def withhold(route: Route) -> None:
         asked = route.request
         if asked.is_navigation_request() and asked.method == "GET":
             destinations.append(asked.url)
+        elif asked.resource_type in DATA:
+            calls.append(f"{asked.url} {asked.post_data_buffer!r}")
         with suppress(PlaywrightError):  # 204 leaves the browser where it is
             await (route.fulfill(status=204) if asked.is_navigation_request() else route.abort())
 
     await page.route("**", withhold)  # the latest route comes before the gate's
     boxes = await page.query_selector_all(f"xpath={LOOSE_BOXES}")
-    forms = [await _form_for(box, destinations) for box in boxes[:_MAX_BOXES]]
+    forms = [
+        await _form_for(box, number, destinations, calls)
+        for number, box in enumerate(boxes[:_MAX_BOXES], 1)
+    ]
     tools = await page.evaluate_handle(_SCRIPT, PRESSABLE)
     tried: set[str] = set()
     misses: Counter[int] = Counter()
@@ -125,12 +135,18 @@ def _entries(added: list[_Control], value: _Control) -> Entries:
     return [(x["name"], None if x is value else x["value"]) for x in added if x["isSent"]]
 
 
-async def _form_for(box: ElementHandle, destinations: list[str]) -> str:
-    """For a search box that no form sends: one that goes where its script wants to go."""
+async def _form_for(
+    box: ElementHandle, number: int, destinations: list[str], calls: list[str]
+) -> str:
+    """For a search box that no form sends: one that goes where its script wants to go.
+
+    If its script asks for data instead, one that stands for typing in the box.
+    """
     if not says(await box.evaluate("(x) => [...x.attributes].map((a) => a.value) + ''"), "search"):
         return ""
     destinations.clear()
-    await box.evaluate(_ENTER, _TYPED)
+    calls.clear()
+    caption = await box.evaluate(_ENTER, _TRIAL_TEXT)
     for _ in range(_WAITED_TICKS):
         if not destinations:
             await asyncio.sleep(_TICK_SECONDS)
@@ -138,8 +154,12 @@ async def _form_for(box: ElementHandle, destinations: list[str]) -> str:
     pairs = parse_qsl(query, keep_blank_values=True)
     inputs = [
         f'<input name="{escape(name)}" '
-        + ("type=search>" if value == _TYPED else f'type=hidden value="{escape(value)}">')
+        + ("type=search>" if value == _TRIAL_TEXT else f'type=hidden value="{escape(value)}">')
         for name, value in pairs
     ]
-    is_found = any(value == _TYPED for _, value in pairs)
-    return f'<form role=search action="{escape(action)}">{"".join(inputs)}</form>' * is_found
+    if any(value == _TRIAL_TEXT for _, value in pairs):
+        return f'<form role=search action="{escape(action)}">{"".join(inputs)}</form>'
+    if any(_TRIAL_TEXT in each for each in calls):
+        button = f"<button>{escape(caption)}</button>" if says_only_search(caption) else ""
+        return f"<form role=search {TYPED}={number}><input name=q type=search>{button}</form>"
+    return ""

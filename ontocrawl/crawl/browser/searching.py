@@ -23,7 +23,7 @@ def typing_in(source: Source, max_tags: int) -> Callable[[Page, Gate], Awaitable
 
 
 async def _search(source: Source, max_tags: int, page: Page, gate: Gate) -> str:
-    """Returns the page with all its results and without its scripts, which would start it anew."""
+    """Returns the page with all its results, as a snapshot, which has no script to run again."""
     assert source.typing
     view = View(page, gate)
     await view.arrive()
@@ -42,5 +42,4 @@ async def _search(source: Source, max_tags: int, page: Page, gate: Gate) -> str:
         shown = await Listing(view, shown, max_tags).read_to_the_end()
     if cause := gate.refusal or gate.unfinished:
         source.cut_short(cause)
-    etree.strip_elements(shown, "script", with_tail=False)
     return "<!doctype html>" + etree.tostring(shown, method="html", encoding="unicode")

@@ -76,6 +76,12 @@ class Page(NamedTuple):
         usual = set(form_page.lines)
         return [line for line in self.lines if line not in usual]
 
+    def looks_like(self, other: "Page") -> bool:
+        mine, theirs = (
+            each.observation.spans if each.observation else () for each in (self, other)
+        )
+        return [span.text for span in mine] == [span.text for span in theirs]
+
     def as_results(self) -> "Page":
         """For a page that no search gave, but that may list records."""
         seen = self.observation

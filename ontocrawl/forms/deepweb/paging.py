@@ -15,7 +15,7 @@ from ontocrawl.page.model import Observation
 from ontocrawl.text.text import counted
 
 USUAL_CAPS = (50, 100, 200, 250, 300, 500, 1000, 2000, 5000, 10_000)
-_MIN_PAGE_SIZE = 10
+_MIN_PAGE_SIZE, _MAX_ODD_CAP = 10, 200
 _SLACK = 1.1
 """A few records that are missing are likelier misread than withheld."""
 
@@ -87,12 +87,13 @@ def _judge_end(outcome: Outcome, notice: Sequence[str]) -> None:
     stated, count, rows = outcome.stated, len(outcome.texts), outcome.rows
     naming = [line for line in notice if re.search(rf"\b{count}\b", line)]
     is_round = count >= _MIN_PAGE_SIZE and (count % 5 == 0 or count % 12 == 0)
+    is_announced = naming and count <= _MAX_ODD_CAP
     if stated and count <= stated <= rows and stated not in USUAL_CAPS:
         outcome.verdict = complete(f"it states {counted(stated, 'result')}, and all were read")
     elif stated and stated > rows:
         outcome.verdict = partial(f"it states {stated} results, and {count} could be read")
         outcome.is_cut = stated > _SLACK * count
-    elif count in USUAL_CAPS or (is_round and (naming or not outcome.pages[1:])):
+    elif count in USUAL_CAPS or (is_round and (is_announced or not outcome.pages[1:])):
         outcome.verdict = unknown(f"it ends at {count}, as a limit would{quoted(naming)}")
         outcome.is_cut = True
     else:

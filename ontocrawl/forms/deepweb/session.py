@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from ontocrawl.forms.added import TYPED
 from ontocrawl.forms.deepweb.blocks import keep_data_block, keep_own_record
 from ontocrawl.forms.deepweb.columns import MIN_ROWS
 from ontocrawl.forms.deepweb.filling import Filling, written_out
@@ -16,6 +17,8 @@ from ontocrawl.page.model import Observation
 
 MAX_FAILURES = 4
 """After so many searches in a row have given no page, no more are sent."""
+MAX_BROWSER_TRIALS = 3
+"""One is too few: a search with no match may leave the page as it was."""
 
 
 @dataclass
@@ -49,13 +52,14 @@ class Haul:
 
 class Session:
     def __init__(self, url: str, *, may_run_scripts: bool = False, may_submit: bool = True) -> None:
-        self.url, self.may_submit, self._may_run_scripts = url, may_submit, may_run_scripts
+        self.url, self.may_submit = url, may_submit
+        self._browser_trials = MAX_BROWSER_TRIALS if may_run_scripts else 0
         self.finder, self.haul = FormFinder(url, may_run_scripts=may_run_scripts), Haul()
         self.fields: dict[str, str] = {}
         """The properties that fields and selectors' options have proved to search, by their ids."""
         self.submissions = 0
-        self._is_scripted: dict[str, bool] = {}
-        """By their actions, whether the forms that were tried in the browser need it."""
+        self._scripted: set[str] = set()
+        """The actions of the forms that have proved to need the browser."""
         self._problems: list[str] = []
         """Those of the latest searches, since one last gave a page."""
         self._last: tuple[Fetch, Page] | None = None
@@ -74,19 +78,15 @@ class Session:
         action = form.schema.form.action
         if not is_current:
             filling = opened(form.schema, filling) | filling
-        if self._is_scripted.get(action):
+        if action in self._scripted or TYPED in form.schema.form.attributes:
             return (yield from self._type(form, filling))
         result = yield from self._submit(form, filling, is_current=is_current)
-        may_try = self._may_run_scripts and not is_current and action not in self._is_scripted
-        if (
-            may_try
-            and filling
-            and may_be_pressed(form.schema.form)
-            and _awaits_scripts(form, result)
-        ):
+        if self._browser_trials and filling and not is_current and _awaits_scripts(form, result):
+            self._browser_trials -= 1
             typed = yield from self._type(form, filling)
-            self._is_scripted[action] = bool(typed.records or typed.notice(form.page))
-            return typed if self._is_scripted[action] or typed.problem else result
+            if typed.observation and not typed.looks_like(form.page):
+                self._scripted.add(action)
+            return typed if action in self._scripted or not result.records else result
         return result
 
     def _submit(self, form: OpenForm, filling: Filling, *, is_current: bool) -> Step[Page]:
@@ -129,11 +129,11 @@ class Session:
 
 def _awaits_scripts(form: OpenForm, result: Page) -> bool:
     """Whether sending it did nothing, on a page whose scripts may do the searching."""
-    if "<script" not in form.page.html.lower() and "onsubmit" not in form.schema.form.attributes:
+    own = form.schema.form
+    has_no_address = not own.attributes.get("action", "").strip("#")
+    if not (may_be_pressed(own) and (has_no_address or "<script" in form.page.html.lower())):
         return False
-    if result.problem:
-        return not form.schema.form.attributes.get("action", "").strip("#")
-    return not (result.records or result.notice(form.page))
+    return result.looks_like(form.page) if result.observation else has_no_address
 
 
 def _with_token_of(fresh: Schema, schema: Schema) -> Schema:

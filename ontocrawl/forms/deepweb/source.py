@@ -40,7 +40,7 @@ class Source:
         """What the browser is to enter on the page that is under way."""
         self._steps = steps
         self._waiting: Fetch | None = None
-        self._page = Page(None)
+        self._page, self._is_result = Page(None), False
         self._advance(None)
 
     @property
@@ -66,6 +66,7 @@ class Source:
         assert self._waiting
         fetch, self._waiting = self._waiting, None
         self.requests, self.typing = self.requests + 1, fetch.typing
+        self._is_result = fetch.is_result
         return Lead(
             fetch.url,
             page_key(fetch.url),
@@ -89,7 +90,9 @@ class Source:
         for schema in (each for each in schemas if each.is_search):
             schema.attributes = [each for each in schema.attributes if not each.is_disabled]
             self.session.apply_fields(schema)
-        sendable = [each for each in schemas if may_send(each, self.scope, self._withheld)]
+        # The forms among results act on them, so nobody is invited to trust those.
+        withheld = Withheld() if self._is_result else self._withheld
+        sendable = [each for each in schemas if may_send(each, self.scope, withheld)]
         for form in (each for each in schemas if each.is_search and each not in sendable):
             trust = f"--trust '{pattern_for([form.form.action])}'"
             self.session.finder.why_no_form = (
@@ -124,8 +127,7 @@ class Source:
         # What a user searches for is no order, so only the path of a search is judged.
         if refusal := self.refusal(fetch.url.partition("?")[0] if fetch.is_search else fetch.url):
             return Page(None, problem=f"the link is {refusal}")
-        is_result = fetch.is_search or fetch.reason == DETAILS
-        page = self._recall(fetch) if self._recall and is_result else None
+        page = self._recall(fetch) if self._recall and fetch.is_result else None
         # A search with further pages is sent again, since the site may keep it in its session.
         is_by_link = fetch.reason == DETAILS or (fetch.reason == PAGING and not fetch.body)
         if page and (is_by_link or not (page.next_url or has_next_button(page.html))):

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, quote_plus
 
 from w3lib.encoding import resolve_encoding
 
-from ontocrawl.forms.added import added_entries, is_added
+from ontocrawl.forms.added import LOOSE_BOXES, TYPED, added_entries, is_added
 from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.model import Control, Form, Schema
 from ontocrawl.forms.reading import read_forms
@@ -36,6 +36,8 @@ class Typing(NamedTuple):
     filling: Filling
     button: str
     """The caption of the one to press."""
+    box: str
+    """The XPath of a box that belongs to no form, if it is that which takes the value."""
 
 
 class Fetch(NamedTuple):
@@ -49,6 +51,10 @@ class Fetch(NamedTuple):
     """What was entered in the form, for a search and its further pages."""
     typing: Typing | None = None
 
+    @property
+    def is_result(self) -> bool:
+        return self.is_search or self.reason == DETAILS
+
 
 def submit(schema: Schema, filling: Filling, page_url: str, page_charset: str) -> Fetch:
     if not schema.is_search:
@@ -58,7 +64,9 @@ def submit(schema: Schema, filling: Filling, page_url: str, page_charset: str) -
 
 def in_browser(schema: Schema, filling: Filling, page_url: str) -> Fetch:
     form = schema.form
-    typing = Typing(form.index, filling, form.submitter.caption if form.submitter else "")
+    number = form.attributes.get(TYPED, "")
+    box = f"({LOOSE_BOXES})[{number}]" if number.isdecimal() else ""
+    typing = Typing(form.index, filling, form.submitter.caption if form.submitter else "", box)
     return Fetch(page_url, page_url, None, True, TYPING, f"{written_out(filling)} (typed)", typing)
 
 

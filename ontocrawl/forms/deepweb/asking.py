@@ -10,7 +10,7 @@ from ontocrawl.forms.deepweb.intervals import EVERYTHING, Interval
 from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, quoted, same_form
 from ontocrawl.forms.deepweb.paging import USUAL_CAPS, Outcome, joined, read_list
 from ontocrawl.forms.deepweb.presets import Preset, is_layout, presets
-from ontocrawl.forms.deepweb.query import Condition, kind_of
+from ontocrawl.forms.deepweb.query import Condition, Kind, kind_of
 from ontocrawl.forms.deepweb.refusals import Refusals
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import Plan, rewrite, selecting
@@ -79,17 +79,22 @@ class Asker:
             if outcome.is_cut:
                 outcome = yield from self.in_parts(filling | part, outcome, free[1:])
             parts.append(outcome)
-        best = _instead_of(whole, parts)
+        if any(part.texts for part in parts):
+            return _instead_of(whole, parts)
+        return (yield from self._by_ranges(filling, whole))
+
+    def _by_ranges(self, filling: Filling, whole: Outcome) -> Step[Outcome]:
+        """A range with one end cannot divide, but may give all where an empty search gives none."""
+        best = whole
         for prop, attribute in searchable(self._form.schema, self._reader):
-            is_free = filling.keys().isdisjoint(attribute.names) and kind_of(prop) in EVERYTHING
+            everything = EVERYTHING.get(kind := kind_of(prop))
             can_help = attribute.has_bounds or not (filling or whole.texts)
-            if is_free and can_help and not any(part.texts for part in parts):
-                halves = yield from self._halved(
-                    filling, prop, attribute, [EVERYTHING[kind_of(prop)]]
-                )
-                if (divided := _instead_of(whole, halves)).texts:
-                    best = divided
-                    if divided.verdict.is_complete:
+            if everything and can_help and filling.keys().isdisjoint(attribute.names):
+                spans = _halves(everything, kind) if whole.texts else [everything]
+                parts = yield from self._halved(filling, prop, attribute, spans)
+                if any(part.texts for part in parts):
+                    best = _instead_of(whole, parts)
+                    if best.verdict.is_complete:
                         break
         return best
 
@@ -137,7 +142,7 @@ class Asker:
             is_divisible = attribute.has_bounds and span.high - span.low >= _MIN_SPAN
             if outcome.is_cut and is_divisible and self._halvings > 0 and not is_ignored:
                 self._halvings -= 1
-                halves = _halves(span, by_magnitude=kind == "number")
+                halves = _halves(span, kind)
                 parts += (yield from self._halved(filling, prop, attribute, halves)) or [outcome]
             else:
                 parts.append(outcome)
@@ -176,8 +181,6 @@ def searchable(schema: Schema, reader: Reader) -> Iterator[tuple[Property, FormA
 
 def _instead_of(whole: Outcome, parts: Sequence[Outcome]) -> Outcome:
     """Parts lose the records that have no value to divide by; what the whole showed tells."""
-    if not any(part.texts for part in parts):
-        return whole
     result = joined(parts)
     texts = result.texts | whole.texts
     stated = 0 if whole.stated in USUAL_CAPS else whole.stated or 0
@@ -186,12 +189,13 @@ def _instead_of(whole: Outcome, parts: Sequence[Outcome]) -> Outcome:
         verdict = partial(f"it states {stated} results, and {len(texts)} could be read")
     elif texts != result.texts and stated != len(texts):
         verdict = together([whole.verdict, verdict])
-    return replace(result, verdict=verdict, texts=texts, new=result.new + whole.new)
+    is_cut = result.is_cut or verdict != result.verdict
+    return replace(result, verdict=verdict, is_cut=is_cut, texts=texts, new=result.new + whole.new)
 
 
-def _halves(span: Interval, *, by_magnitude: bool) -> list[Interval]:
+def _halves(span: Interval, kind: Kind) -> list[Interval]:
     """Numbers crowd near nothing, so they are halved by their order of magnitude first."""
-    is_wide = by_magnitude and span.high > 4 * span.low
+    is_wide = kind == "number" and span.high > 4 * span.low
     middle = Decimal(int((span.low * span.high).sqrt() if is_wide else (span.low + span.high) / 2))
     return [Interval(span.low, middle), Interval(middle + 1, span.high)]
 

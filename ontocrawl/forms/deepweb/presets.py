@@ -57,7 +57,10 @@ def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
 
 
 def is_layout(attribute: FormAttribute) -> bool:
-    return not attribute.concept and is_presentation(attribute.fields[0])
+    """A list that has both `year` and `-year` sets the order, whatever it is called."""
+    values = {option.value for option in attribute.options}
+    sorts = any(f"-{value}" in values for value in values if value[:1].isalpha())
+    return sorts or (not attribute.concept and is_presentation(attribute.fields[0]))
 
 
 def _unfilled(schema: Schema, filling: Filling) -> Iterator[tuple[FormAttribute, Field]]:

@@ -171,7 +171,8 @@ def test_a_harvest_gets_past_the_cap(run, portal, controls, finds):
 def test_a_harvest_keeps_to_its_budget_and_says_so(run, portal):
     install(portal, "<input name=q>", by_keyword("title"), MANY)
     done = deepweb(run, max_pages=5)
-    assert (len(portal.log), len(ranked(run))) == (1 + 5, 30)  # robots.txt comes on top
+    # The form, an empty search, a word that no record has, and two pages. robots.txt comes on top.
+    assert (len(portal.log), len(ranked(run))) == (1 + 5, 20)
     assert "max_pages=5 was reached, so some records may be missing" in done.output
 
 

@@ -184,6 +184,7 @@ def test_an_answer_that_is_cut_short_is_asked_in_parts_or_else_called_partial(
 ):
     catalogue(portal, BOXES + RANGE, shows)
     assert whole_answer(portal, BY_HER) == HERS
+    assert whole_answer(portal, BY_HER, "pages > 1") == HERS
     catalogue(portal, BOXES, shows)
     source = converse(portal, BY_HER)[0]
     assert source.failure or source.verdict.extent is Extent.PARTIAL

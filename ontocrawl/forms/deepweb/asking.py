@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval
-from ontocrawl.forms.deepweb.intervals import EVERYTHING, Interval
+from ontocrawl.forms.deepweb.intervals import EVERYTHING, Interval, asked_intervals
 from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, quoted, same_form
 from ontocrawl.forms.deepweb.paging import USUAL_CAPS, Outcome, joined, read_list
 from ontocrawl.forms.deepweb.presets import Preset, is_layout, presets
@@ -87,16 +87,32 @@ class Asker:
         """A range with one end cannot divide, but may give all where an empty search gives none."""
         best = whole
         for prop, attribute in searchable(self._form.schema, self._reader):
-            everything = EVERYTHING.get(kind := kind_of(prop))
             can_help = attribute.has_bounds or not (filling or whole.texts)
-            if everything and can_help and filling.keys().isdisjoint(attribute.names):
-                spans = _halves(everything, kind) if whole.texts else [everything]
+            if can_help and (span := self._span_to_divide(prop, attribute, filling)):
+                spans = _halves(span, kind_of(prop)) if filling or whole.texts else [span]
                 parts = yield from self._halved(filling, prop, attribute, spans)
                 if any(part.texts for part in parts):
                     best = _instead_of(whole, parts)
                     if best.verdict.is_complete:
                         break
         return best
+
+    def _span_to_divide(
+        self, prop: Property, attribute: FormAttribute, filling: Filling
+    ) -> Interval | None:
+        """All of a range, or what the query asks of it."""
+        everything = EVERYTHING.get(kind_of(prop))
+        if not everything or filling.keys().isdisjoint(attribute.names):
+            return everything
+        own = (
+            x for x in self._plan.ways if x.attribute is attribute and x.conditions[0].prop == prop
+        )
+        asked = [span for way in own for span in asked_intervals(way.conditions)]
+        if len(asked) != 1:
+            return None
+        low = asked[0].low if asked[0].low.is_finite() else everything.low
+        high = min(asked[0].high, everything.high)
+        return Interval(low, high) if high - low >= _MIN_SPAN else None
 
     def _each_way(self, filling: Filling, varied: Sequence[Preset], most: float) -> Step[Outcome]:
         if not varied:
@@ -195,8 +211,9 @@ def _instead_of(whole: Outcome, parts: Sequence[Outcome]) -> Outcome:
 
 def _halves(span: Interval, kind: Kind) -> list[Interval]:
     """Numbers crowd near nothing, so they are halved by their order of magnitude first."""
-    is_wide = kind == "number" and span.high > 4 * span.low
-    middle = Decimal(int((span.low * span.high).sqrt() if is_wide else (span.low + span.high) / 2))
+    least = max(span.low, Decimal(1))
+    is_wide = kind == "number" and span.high > 4 * least
+    middle = Decimal(int((least * span.high).sqrt() if is_wide else (span.low + span.high) / 2))
     return [Interval(span.low, middle), Interval(middle + 1, span.high)]
 
 

@@ -226,7 +226,7 @@ async def _search(
     run = Search(portal, setup_for(portal, project), only_explain=only_explain)
     await run_crawls([run], DeepWebSpider, project, stop)
     if output and not run.error and not only_explain:
-        write_graph(Path(output), run.entities, [run.inputs.crop])
+        write_graph(Path(output), run.entities, [run.inputs.crop], evidence=portal.evidence)
     return run
 
 
@@ -235,7 +235,8 @@ def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
     if not portals:
         raise InputError("no portal was given")
     if output:
-        check_output(Path(output), [path for portal in portals for path in portal.input_files])
+        inputs = [path for portal in portals for path in portal.input_files]
+        check_output(Path(output), inputs, evidence=any(each.evidence for each in portals))
     return list({portal.key: portal for portal in portals}.values())
 
 
@@ -259,7 +260,8 @@ def _written(outcomes: list[Outcome], path: File | None, workspace: Path) -> lis
         for warning in merged.warnings:
             logger.info(warning)
         try:
-            write_graph(Path(path), merged.entities, crops)
+            evidence = any(each.portal.evidence for each in outcomes)
+            write_graph(Path(path), merged.entities, crops, evidence=evidence)
         except OntocrawlError as error:
             for outcome in outcomes:
                 outcome.error = outcome.error or error

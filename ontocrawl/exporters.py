@@ -7,11 +7,12 @@ from typing import IO, Any, ClassVar, Self
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 
+from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.status import Status
 from ontocrawl.errors import InputError, OntocrawlError, StorageError
+from ontocrawl.graph.rdf import FORMATS
 from ontocrawl.graph.writers import Writer, writer_for
 from ontocrawl.items import Entity
-from ontocrawl.ontology.crop import Crop
 from ontocrawl.spiders.portal import spider_of
 
 
@@ -19,18 +20,20 @@ class EntityExporter(BaseItemExporter):
     extension: ClassVar[str]
     _writer: Writer
 
-    def __init__(self, file: IO[bytes], crop: Crop, status: Status, **options: Any) -> None:
+    def __init__(self, file: IO[bytes], inputs: Inputs, status: Status, **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
-        self._file, self._crop, self._status = file, crop, status
+        self._file, self._inputs, self._status = file, inputs, status
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
         spider = spider_of(crawler)
-        return cls(file, spider.inputs.crop, spider.status, **options)
+        return cls(file, spider.inputs, spider.status, **options)
 
     def start_exporting(self) -> None:
         with self._failing_the_crawl():
-            self._writer = writer_for(self._file, self.extension, [self._crop])
+            crops, evidence = [self._inputs.crop], self._inputs.portal.evidence
+            evidence = evidence and self.extension in FORMATS
+            self._writer = writer_for(self._file, self.extension, crops, evidence=evidence)
 
     def export_item(self, item: Any) -> None:
         if not isinstance(item, Entity):

@@ -40,7 +40,7 @@ class Outcome:
     def graph(self) -> Graph:
         """Its entities, with the declarations of their classes and properties."""
         graph, crops = Graph(bind_namespaces="none"), [self.crop] if self.crop else []
-        write_entities(file := BytesIO(), "nt", self.entities, crops)
+        write_entities(file := BytesIO(), "nt", self.entities, crops, evidence=self.portal.evidence)
         for prefix, namespace in prefixes_of(crops).items():
             graph.bind(prefix, namespace)
         return graph.parse(data=file.getvalue(), format="nt")

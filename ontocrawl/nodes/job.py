@@ -71,7 +71,8 @@ class Job:
             if self._is_dispatched:
                 self._leave_state()
             elif outcome.crop and not outcome.error:
-                write_graph(self._log.with_suffix(".ttl"), outcome.entities, [outcome.crop])
+                path, evidence = self._log.with_suffix(".ttl"), outcome.portal.evidence
+                write_graph(path, outcome.entities, [outcome.crop], evidence=evidence)
         except OntocrawlError as failure:
             outcome.error = outcome.error or failure
         finally:

@@ -51,6 +51,12 @@ def doubt(form: Form, *, compares: bool = False) -> str:
     return f'its button says "{caption}"'
 
 
+def may_be_pressed(form: Form) -> bool:
+    """In a browser its button does whatever a script says, so its address vouches for nothing."""
+    caption = form.submitter.caption if form.submitter else ""
+    return says_only_search(caption) or _is_neutral(caption)
+
+
 def says_only_search(caption: str) -> bool:
     """As in "Search", "Start search", "Find books" or "Bücher suchen"; not in "Save search"."""
     words = [word for word in spelled(caption).split() if not word.isdecimal()]

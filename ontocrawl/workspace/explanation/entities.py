@@ -10,7 +10,12 @@ from ontocrawl.workspace.explanation.replay import Replay
 from ontocrawl.workspace.explanation.scores import described, points, verdict
 
 MAX_LISTED = 20
-_NOTES = {"advisor": " (advised)", "lesson": " (taught)", "rule": " (taught)"}
+_NOTES = {
+    "advisor": " (advised)",
+    "lesson": " (taught)",
+    "rule": " (taught)",
+    "query": " (guessed)",
+}
 
 
 def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:

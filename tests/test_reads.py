@@ -95,6 +95,61 @@ def test_whatever_its_words(verbs, address, where, box, is_logged_in):
     assert walk(pages, is_logged_in=is_logged_in) - {"/about"} == set(pages) - {"/about"}
 
 
+def button(text, address, more='class="btn btn-primary"'):
+    return f'<a {more} href="{address}">{text}</a> '
+
+
+def asked_beside(toolbar):
+    pages = school()
+    pages["/courses/"] = pages["/courses/"].replace("<table>", f"<div>{toolbar}</div><table>")
+    return walk(pages) - set(pages)
+
+
+@pytest.mark.parametrize(
+    "toolbar",
+    [
+        button("Tyhjennä roskakori", "/roskakori/tyhjenna", 'class="text-danger"'),
+        button("Laske hinnat", "/courses/laske", "role=button"),
+        button("Import courses", "/tuo"),
+        button("Reset view", "/nollaa"),
+        button("Pyyhi", "/pyyhi", "data-bs-toggle=modal"),
+        button("Pyyhi", "/pyyhi.html", 'data-target="#confirm"'),
+        "".join(button(verb, f"/courses/{verb}") for verb in ("laske", "yhdista", "tilaa", "aja")),
+        "".join(link(verb, f"/courses/?action={verb}") for verb in ("laske", "yhdista", "tilaa")),
+        f"<p role=toolbar>{link('Laske', '/laske')}{link('Aja', '/aja')}</p>",
+        f"<nav>{button('Synkronoi', '/synk')}</nav>",
+        "<button onclick=\"location = '/laske'\">Laske</button>",
+    ],
+)
+def test_the_commands_over_a_list_are_left(toolbar):
+    assert asked_beside(toolbar) == set()
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        {"View all courses": "/kaikki"},
+        {"All our teachers": "/opettajat"},
+        {"Learn more about sailing": "/purjehdus"},
+        {"2023-2024": "/vanhat"},
+        {"Historia": "/historia.html"},
+        {name: f"/category/{name}" for name in ("meri", "maa", "ilma")},
+        {name: f"/aihe/{slug(name)}" for name in NAMES},
+    ],
+)
+def test_a_button_that_plainly_leads_to_a_page_is_followed(links):
+    assert asked_beside("".join(button(*each) for each in links.items())) == set(links.values())
+
+
+@pytest.mark.parametrize(
+    ("address", "dress"), [("/{}", "class=button"), ("/index.php?action={}", "")]
+)
+def test_a_site_may_be_made_of_buttons_or_of_actions(address, dress):
+    entries = {name: address.format(name) for name in ("meri", "maa", "ilma")}
+    start = "<h1>Koulu</h1>" + "".join(button(*each, dress) for each in entries.items())
+    assert walk({"/": start}) == {"/", *entries.values()}
+
+
 def test_a_control_that_only_one_row_has_is_left():
     pages = school()
     pages["/courses/"] = pages["/courses/"].replace("12 points<td>", link("Peru", "/peru/12"))

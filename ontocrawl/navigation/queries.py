@@ -13,6 +13,7 @@ _GRAPHQL_TOKEN = re.compile(r'#.*|"(?:\\.|[^"\\])*+"|\w+|[{}]')
 _MULTIPART_FIELD = re.compile(r'; name="([^"]*)"\r\n\r\n(.*)\r\n')
 _WRITES = ("add", "save", "delete", "remove", "update", "create", "set")
 _OPERATIONS = ("operationName", "action", "method", "op", "operation", "cmd", "command", "task")
+_VERB_KEYS = (*_OPERATIONS, "do", "act")
 _PAGE_KEYS = ("page", "paged", "offset", "start", "from", "skip", "cursor", "after")
 _PAGER = re.compile(r"\bpag(?:e|er|ing|inat\w+)\b")
 _EVENT_TARGET, _EVENT_ARGUMENT = "__EVENTTARGET", "__EVENTARGUMENT"
@@ -114,7 +115,7 @@ class ScriptRequests:
 
     def _is_tab_content(self, url: str, sent: _Parameters, earlier: list[_Parameters]) -> bool:
         """Whether it asks for what the tab is called, or for a known list with other values."""
-        operations = (sent[key] for key in (*_OPERATIONS, "do", "act") if key in sent)
+        operations = (sent[key] for key in _VERB_KEYS if key in sent)
         if not all(self._is_known(each) or _names_a_query(each) for each in operations):
             return False
         is_same_query = any(sent and each.keys() == sent.keys() for each in earlier)
@@ -132,6 +133,12 @@ class ScriptRequests:
         folder = other.path.rpartition("/")[0] + "/"
         is_default = re.search(r"/(?:default|index)\.\w+$", other.path, re.IGNORECASE)
         return own.netloc == other.netloc and own.path in (other.path, is_default and folder)
+
+
+def operations_in(url: str) -> _Parameters:
+    """The parameters of an address that say what is to be done, such as `action`."""
+    asked = parse_qsl(url.partition("?")[2]) if "?" in url else ()
+    return {key: value for key, value in asked if key.lower() in _VERB_KEYS}
 
 
 def _parameters(url: str, body: bytes) -> _Parameters:

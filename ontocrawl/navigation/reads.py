@@ -7,8 +7,10 @@ which labels the site repeats, and may ask to see more pages before it decides.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from weakref import WeakKeyDictionary
 
+from ontocrawl.navigation.commands import asked_operations, is_a_command
 from ontocrawl.navigation.orders import ends_session, says_order, words_of
 from ontocrawl.navigation.roles import (
     PAGE_FILE,
@@ -27,6 +29,8 @@ MARKED = "its markup says that it acts"
 TOKEN = "its address carries a token"
 ORDER = "its words say that it acts"
 CONTROL = "every record has such a control"
+BUTTON = "it is a button, and nothing shows that it only reads"
+OPERATION = "its address names an operation that is not known to read"
 UNSURE = "nothing shows that it only reads"
 
 MIN_LIST = 3
@@ -88,14 +92,31 @@ class LinkJudge:
             return TOKEN
         if not (is_listed or shown.is_heading) and says_order(link.url, link.text):
             return ORDER
-        if link.role in ("frame", "refresh", "translation") or self._has_a_reading_role(
-            shown, like_pages
-        ):
+        is_given = link.role in ("frame", "refresh", "translation")
+        has_role = is_given or self._has_a_reading_role(shown, like_pages)
+        doubt = self._doubt(shown) if has_role and not is_given else ""
+        if has_role and not doubt:
             self._named_shapes[shape_of(shown.key)] += 1
             return READ
         if self._says_details(shown) or self._names_things(shown) or self._leads_to_a_page(shown):
             return READ
-        return CONTROL if self._other_target(shown) else UNSURE
+        return doubt or (CONTROL if self._other_target(shown) else UNSURE)
+
+    def _doubt(self, shown: ShownLink) -> str:
+        """Why what stands where a name or a menu's entry would may be a command all the same."""
+        queries = reading_words("query_verbs")
+        if not all(x in queries or self._is_harmless(x, shown) for x in asked_operations(shown)):
+            return OPERATION
+        is_command = is_a_command(shown, is_on_start_page=shown.key in self._on_start_page)
+        return BUTTON if is_command and not self._offers_to_show(shown) else ""
+
+    def _offers_to_show(self, shown: ShownLink) -> bool:
+        """As "View all courses" and "Learn more about Oslo" do, or "2024", which has no verb."""
+        words = [word for word in shown.label.split() if not word.isdecimal()]
+        fillers = in_any_language("function_words") | reading_words("scope")
+        known = list(takewhile(lambda x: x in fillers or self._is_harmless(x, shown), words))
+        is_whole = bool(shown.link.text) and known == words and not fillers.issuperset(words or "0")
+        return is_whole or not reading_words("details").isdisjoint(known)
 
     def _has_a_reading_role(self, shown: ShownLink, like_pages: int) -> bool:
         """Whether it is a menu's entry or a name."""

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from ontocrawl.memo import remembered
 from ontocrawl.navigation.orders import token_names
+from ontocrawl.navigation.queries import operations_in
 from ontocrawl.page.model import (
     ASIDE,
     BREADCRUMB,
@@ -180,6 +181,7 @@ class PageLinks:
         headings = (n for n, span in enumerate(page.spans) if span.style & HEADING)
         self.first_heading = next((n for n in headings if not page.spans[n].style & CHROME), -1)
         self.links = list(self._placed(links))
+        self._regions = page.regions
         own = (span.text for span in page.spans if not span.style & CHROME)
         self.content = hash((page.title, *own))
         """The same for copies of one page."""
@@ -195,6 +197,22 @@ class PageLinks:
     @cached_property
     def tokens(self) -> Counter[str]:
         return Counter(name for each in self.links for name in token_names(each.link.url))
+
+    @cached_property
+    def routing_keys(self) -> frozenset[str]:
+        """The keys like `action` by which its menus, or else its links, tell pages apart."""
+        entries = [each for each in self.links if each.is_in_menu] or self.links
+        asked = {pair for each in entries for pair in operations_in(each.link.url).items()}
+        values = Counter(key for key, _ in asked)
+        return frozenset(key for key, n in values.items() if n > 1 and 3 * n >= len(entries))
+
+    @cached_property
+    def is_only_buttons(self) -> bool:
+        """Whether buttons are its way on, as on a title page, with no list that they work on."""
+        buttons = {each.link.url for each in self.links if each.link.is_button}
+        lists = (region.records for region in self._regions if region.score >= 0)
+        has_list = any(buttons.isdisjoint(x.link for x in rows[-1].fields) for rows in lists)
+        return not has_list and 2 * len(buttons) > len({each.key for each in self.links})
 
     @cached_property
     def next_shapes(self) -> set[str]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.reads import CONTROL, UNSURE, LinkJudge
+from ontocrawl.navigation.reads import BUTTON, CONTROL, UNSURE, LinkJudge
 from ontocrawl.navigation.roles import ShownLink
 from ontocrawl.navigation.withheld import Withheld
 
@@ -62,6 +62,6 @@ class Vetting:
             return True
         self._withheld.add(lead.url, lead.text, objection)
         # Names may yet be found that lead to addresses like this one.
-        if objection in (CONTROL, UNSURE) and len(self._doubtful) < _MAX_SECOND_LOOKS:
+        if objection in (BUTTON, CONTROL, UNSURE) and len(self._doubtful) < _MAX_SECOND_LOOKS:
             self._doubtful.setdefault(lead.key, (candidate, kind))
         return False

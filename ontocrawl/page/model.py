@@ -79,6 +79,8 @@ class Link(NamedTuple):
     """The classes in it, if it shows no text."""
     is_discouraged: bool = False
     """Whether it is marked `nofollow`."""
+    is_button: bool = False
+    """Whether it is one, or is dressed as one."""
 
 
 class Record(NamedTuple):

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 
 from lxml import etree
 
-from ontocrawl.page.model import Link
+from ontocrawl.memo import remembered
+from ontocrawl.page.model import Link, Role
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.text import tidy
 
@@ -17,6 +19,9 @@ _CALL = re.compile(r"([\w$]+)\(\s*(['\"])([^'\"]+)\2\s*[,)]")
 _FUNCTION = re.compile(r"function\s+([\w$]+)\s*\(\s*([\w$]+)[^()]{0,200}\)\s*\{([^}]{0,500})")
 _CONFIRMS = re.compile(r"confirm|\.submit\(", re.IGNORECASE)
 _ACTING_ATTRIBUTE = re.compile(r"confirm|[-:](?:post|put|patch|delete)$")
+_NAMES_A_DIALOG = ("target", "controls", "toggle", "modal", "dialog")
+_BUTTON_CLASS = re.compile(r"(?<![a-z])(?:btn|button|danger|destructive)(?![a-z])|[a-z]Button")
+_TOOLBAR = re.compile(r"tool-?bar|(?<![a-z])actions(?![a-z])", re.IGNORECASE)
 _ADDRESS = re.compile(r"/|https?://|\?\w|[\w./-]+\.(?:html?|php|aspx?|jsp)\b")
 _MAX_STUB_SCRIPT = 500
 MAX_STUB_SPANS = 10
@@ -54,9 +59,28 @@ def is_marked_to_act(element: etree._Element) -> bool:
         if name.endswith("method") and value.lower() != "get":
             return True
         is_script = name.startswith("on") or name == "class" or value.startswith("javascript:")
-        if _ACTING_ATTRIBUTE.search(name) or (is_script and _CONFIRMS.search(value)):
+        may_confirm = is_script or name.endswith(_NAMES_A_DIALOG)
+        if _ACTING_ATTRIBUTE.search(name) or (may_confirm and _CONFIRMS.search(value)):
             return True
     return False
+
+
+def is_button(element: etree._Element) -> bool:
+    """Whether it is one or is dressed as one: by its class, its toolbar or the dialog it opens."""
+    get = element.get
+    if element.tag == "button" or get("role") == "button" or _has(_BUTTON_CLASS, get("class", "")):
+        return True
+    if get("aria-haspopup") == "dialog" or "modal" in (get("data-toggle"), get("data-bs-toggle")):
+        return True
+    if len(element) and element[0].tag == "button":
+        return True
+    bars = islice(element.iterancestors(), 2)
+    return any(x.get("role") == "toolbar" or _has(_TOOLBAR, x.get("class", "")) for x in bars)
+
+
+@remembered
+def _has(pattern: re.Pattern[str], classes: str) -> bool:
+    return bool(pattern.search(classes))
 
 
 def scripted_redirect(root: etree._Element) -> str:
@@ -76,7 +100,8 @@ def control_links(root: etree._Element, resolve: Resolver) -> Iterator[Link]:
             if url := resolve(target):
                 is_embedded = element.tag in ("object", "embed")
                 acts = any(map(is_marked_to_act, element.iter("form", "button", "input")))
-                yield Link(url, tidy(text), "frame" if is_embedded else "act" if acts else "link")
+                role: Role = "frame" if is_embedded else "act" if acts else "link"
+                yield Link(url, tidy(text), role, is_button=element.tag == "form")
 
 
 def _targets(element: etree._Element) -> Iterator[tuple[str, str]]:

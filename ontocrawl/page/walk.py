@@ -11,7 +11,7 @@ from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.masks import picture_address
 from ontocrawl.page.model import Link, Role, Step, shared_link, shared_span, shared_step
-from ontocrawl.page.scripted import Navigations, is_marked_to_act
+from ontocrawl.page.scripted import Navigations, is_button, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.numbers import CURRENCY
@@ -197,7 +197,8 @@ class Walk:
                 node.link = url
             else:
                 role: Role = "act" if is_marked_to_act(node.element) else "link"
-                self._page.observation.links.append(Link(url, text, role))
+                is_pressed = node.tag != "tr" and is_button(node.element)
+                self._page.observation.links.append(Link(url, text, role, is_button=is_pressed))
 
     def _entry_above(self, nested: Node) -> str:
         node = nested.parent
@@ -239,8 +240,8 @@ class Walk:
             elif get("hreflang"):
                 role = "translation"
         shown = text[:_MAX_LINK_TEXT], role, node.start, node.menu, icon
-        link = shared_link(node.link, *shown, "nofollow" in get("rel", "").lower())
-        self._page.observation.links.append(link)
+        marks = "nofollow" in get("rel", "").lower(), is_button(node.element)
+        self._page.observation.links.append(shared_link(node.link, *shown, *marks))
 
     def _preformatted(self, raw: str, node: Node) -> None:
         """Each line break is as good as a `<br>`."""

@@ -47,6 +47,19 @@ def test_a_pager_that_was_not_read_is_named():
     assert gaps(site)["pager"].text.endswith("such as https://site.example/courses/?page=2")
 
 
+@pytest.mark.parametrize(("last", "is_told"), [(COURSES[-1], False), ("Net Mending", True)])
+def test_the_pager_of_a_list_in_another_order_is_no_gap(last, is_told):
+    rows = [(name, n + 1) for n, name in enumerate([*COURSES[:-1], last])][::-1]
+    varied = table(["Course", "Credits"], rows) + '<a rel="next" href="?by=x&page=2">Next</a>'
+    site = Website().section("Courses", LISTED).page("/courses/?by=x", "Courses", varied)
+    assert ("pager" in gaps(site)) is is_told
+
+
+def test_a_total_is_quoted_in_whole_words():
+    site = Website().section("Courses", f"<p>Showing 6 of 80 courses</p>{LISTED}")
+    assert '"6 of 80 courses"' in gaps(site)["total"].text
+
+
 def test_an_empty_property_and_an_unread_value_are_named():
     details = {x: fields({"Credits": n or "as agreed"}) for n, x in enumerate(COURSES)}
     found = gaps(Website().catalogue("Courses", details), TERMS + attribute("room", "Course"))

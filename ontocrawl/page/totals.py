@@ -16,7 +16,7 @@ _TOTAL = re.compile(
 _SPAN = re.compile(
     rf"(?<![\d:.,/-])(\d{{1,6}}) ?(?:[-–]|[^\W\d]{{1,3}}) ?(\d{{1,6}}) \D{{1,12}}{_NUMBER}"
 )
-_PART = re.compile(rf"(?<![\d:.,/-])(\d{{1,4}}) (?:of|de|sur|von|di|van|av) {_NUMBER} [^\W\d]")
+_PART = re.compile(rf"(?<![\d:.,/-])(\d{{1,4}}) (?:of|de|sur|von|di|van|av) {_NUMBER} [^\W\d]+")
 _NO_YEAR = r"(?!(?:19|20)\d\d\b)"
 _COUNTED = re.compile(rf"^(?:[^\W\d]+:? )?{_NO_YEAR}{_NUMBER} ([^\W\d]+)(?: [^\W\d]+)?\W*$")
 _MAX_LINE = 300

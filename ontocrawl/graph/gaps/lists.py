@@ -1,15 +1,17 @@
 """Lists that were read only in part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.model import Commands, Gap
 from ontocrawl.ontology.model import local_name
+from ontocrawl.page.model import Observation
 from ontocrawl.page.patterns import pattern_for
 from ontocrawl.page.totals import stated_total
-from ontocrawl.page.urls import path_of
+from ontocrawl.page.urls import page_key, path_of
+from ontocrawl.page.views import added_keys
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text.text import counted, shortened
 from ontocrawl.text.vocabulary import Vocabulary
@@ -26,10 +28,7 @@ def unfinished_lists(
     listing = _listing_pages(findings)
     for family, pages in listing.items():
         name = local_name(family)
-        links = (x for page in pages for x in page.observation.links if x.role in ("next", "page"))
-        unread = sorted(
-            {x.url for x in links if not findings.site.page_at(x.url) and is_left(x.url)}
-        )
+        unread = _unread_pages(findings, pages, is_left)
         remedy = commands.budget or (
             ("--trust", pattern_for(unread[:1])) if unread else ("--render", "always")
         )
@@ -44,6 +43,36 @@ def unfinished_lists(
         if unread:
             text = f"Lists of {name} go on at {counted(len(unread), 'address')} that were not read"
             yield Gap("pager", f"{text}, such as {unread[0]}", commands.crawl(*remedy), [name])
+
+
+def _unread_pages(
+    findings: Findings, pages: Iterable[SitePage], is_left: Callable[[str], bool]
+) -> list[str]:
+    """Not those of a list that only sorts or filters the rows of another, which was read."""
+    unread = {
+        page: {
+            link.url
+            for link in page.observation.links
+            if link.role in ("next", "page")
+            if not findings.site.page_at(link.url) and is_left(link.url)
+        }
+        for page in pages
+    }
+    finished = [page.observation for page, urls in unread.items() if not urls]
+    rows = {row for page in finished for row in _rows_of(page)}
+
+    def only_repeats(page: Observation) -> bool:
+        is_varied = any(added_keys(page_key(x.url), page_key(page.url)) for x in finished)
+        return is_varied and bool(own := _rows_of(page)) and own <= rows
+
+    going_on = (
+        urls for page, urls in unread.items() if urls and not only_repeats(page.observation)
+    )
+    return sorted({url for urls in going_on for url in urls})
+
+
+def _rows_of(page: Observation) -> set[str]:
+    return {record.text for region in page.regions[:1] for record in region.records}
 
 
 def _names_family(vocabulary: Vocabulary, family: str, code: str, word: str) -> bool:

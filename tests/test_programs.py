@@ -34,6 +34,18 @@ def test_tables_that_share_a_name_column_stay_apart_and_a_key_is_no_part_of_a_na
     assert result.related("room") == sorted((x, ROOMS[n % 4]) for n, x in enumerate(COURSES))
 
 
+def test_a_label_that_heads_a_column_of_many_lists_is_still_a_label():
+    terms = classes("Course") + attribute("roomName", "Course") + attribute("hallway", "Course")
+    labels = "Room name here", "Hallway here"
+    details = {x: fields({labels[0]: f"R{n}", labels[1]: f"H{n}"}) for n, x in enumerate(COURSES)}
+    site = Website().catalogue("Courses", details)
+    for n in range(12):
+        site.page(f"/plans/{n}", f"Plan {n}", table(["Day", *labels], [("Monday", "-", "-")]))
+    assert site.read(terms).values("roomName") == sorted(
+        (x, f"R{n}") for n, x in enumerate(COURSES)
+    )
+
+
 def test_numbers_in_neighbouring_rows_are_no_pager():
     rows = [(f'<a href="/r/{n}">{n}</a>', name, 2) for n, name in enumerate(COURSES, 1)]
     page = parse_page(table(["id", "name", "room"], rows), "http://x.test/")

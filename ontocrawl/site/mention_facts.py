@@ -133,9 +133,9 @@ class FactReader:
             is_template = count > 2 and count >= _MIN_LABEL_SHARE * size
             return properties.best(line.text) >= 0.85 or (is_template and names_type(line.text))
 
-        # A search's results repeat a record's labels as headings, and the values that it asked for.
-        pairs = pairwise(page.lines) if self._is_searched else ()
-        fields = {x.start for pair in pairs if pair[0].style & (TERM | STRONG) for x in pair}
+        fields = {
+            x.start for pair in pairwise(page.lines) if self._is_field(*pair, page) for x in pair
+        }
         lines = [
             line
             for line in page.lines
@@ -147,6 +147,13 @@ class FactReader:
         ]
         beside = [fact for text in page.beside_name for fact in facts_beside_name(text)]
         return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]
+
+    def _is_field(self, label: Line, value: Line, page: SitePage) -> bool:
+        """Lists repeat a record's labels as headings, and a search's the values it asked for."""
+        if self._is_searched:
+            return bool(label.style & (TERM | STRONG))
+        is_pair = label.style & TERM and not (label.style & ASIDE or value.style & TERM)
+        return bool(is_pair and value.text) and not self._is_furniture(value, page.template)
 
     def _is_furniture(self, line: Line, template: Template) -> bool:
         site = self._site

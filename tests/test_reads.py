@@ -20,8 +20,12 @@ NAMES = [*COURSES, "Net Mending", "Oar Carving"]
 WORDS = vocabulary(classes("Course", "Teacher", "Review"))
 
 
-def walk(pages, *, is_logged_in=False, trust=()):
+def walk(pages, **options):
     """The paths that are asked for."""
+    return navigate(pages, **options)[1]
+
+
+def navigate(pages, *, is_logged_in=False, trust=()):
     sampler, scope = Sampler(lambda *_: True, lambda _: False), Scope(ORIGIN + "/", trust=trust)
     navigator = Navigator(scope, WORDS, Wanted(), sampler, Withheld(), is_logged_in=is_logged_in)
     frontier, asked = navigator.frontier, set()
@@ -32,7 +36,7 @@ def walk(pages, *, is_logged_in=False, trust=()):
             parsed = parse_page(pages[path], lead.url)
             parsed.observation.regions = find_regions(parsed)
             navigator.learn(lead, parsed.observation)
-    return asked - {"/sitemap.xml"}
+    return navigator, asked - {"/sitemap.xml"}
 
 
 def school(address="/courses/{n}/", in_row="", on_page="", menu="", names=NAMES, row=None):
@@ -216,6 +220,14 @@ def test_categories_that_share_most_of_their_names_are_lists_all_the_same():
         pages[f"/c/{kind}"] = page(kind, bullets(link(n, path) for path, n in own.items()))
         pages |= {path: page(f"{name}, {kind}") for path, name in own.items()}
     assert walk(pages) >= set(pages)
+
+
+def test_the_queries_of_a_tool_are_left_and_counted():
+    pages = school(menu=link("Loki", "/loki"))
+    queries = "".join(link(f"{n} days", f"/loki?days={n}") for n in (1, 7, 30))
+    pages["/loki"] = '<meta name=robots content="noindex, nofollow">' + page("Loki", queries)
+    navigator, asked = navigate(pages)
+    assert (asked, navigator.repeats().total()) == (set(pages), 3)
 
 
 def test_a_token_that_every_link_has_says_nothing():

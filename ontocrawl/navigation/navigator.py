@@ -69,6 +69,8 @@ class Navigator:
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self._idle_pages: dict[str, Lead] = {}
         """By address, those that have given nothing and led to nothing so far."""
+        self._passed: dict[str, Lead] = {}
+        """By key, the links that were not looked at, on a tool's page or a view."""
         judge = LinkJudge(self._vocabulary, is_logged_in=self._is_logged_in)
         self._vetting = Vetting(judge, self.scope.is_trusted, self._was_read, self.withheld)
         self._lists = Lists()
@@ -82,7 +84,9 @@ class Navigator:
 
     def repeats(self) -> Counter[str]:
         """The same for links like those that showed nothing new."""
-        left = {lead.key: lead for lead in self._trials.left()}
+        passed = {key: x for key, x in self._passed.items() if not self.frontier.score_of(key)}
+        left = {key: x for key, x in passed.items() if key not in self.withheld}
+        left |= {lead.key: lead for lead in self._trials.left()}
         unread = (lead for key, lead in left.items() if not self.frontier.is_taken(key))
         return by_folder({x.key: x for x in (*self.frontier.repeats(), *unread)}.values())
 
@@ -124,10 +128,12 @@ class Navigator:
             self._credit_the_way(lead.parent)
         elif is_new:
             self._idle_pages[page.url] = lead
-        shown = self._links_of(lead, page, is_new=is_new)
+        shown = list(self._links_of(lead, page, is_new=is_new))
         links = [link for link in shown if not is_idle or asks.may_lead_on(link, self._lists)]
         if self._trials.is_view(lead):  # such as a history, which leads to old values
             links = [link for link in links if not varies_a_view(page, link)]
+        if len(links) < len(shown):
+            self._pass_over({link.url for link in shown} - {link.url for link in links})
         families = Families(page, list_key, scores.is_a_term, is_tool=asks.is_tool)
         self._follow_links(lead, page, scores, links, families)
         self._trials.after_pagers(list_key)
@@ -187,6 +193,11 @@ class Navigator:
                 self.frontier.offer(Lead(url, page_key(url), 1.0))
             else:
                 yield link if url == link.url else link._replace(url=url)
+
+    def _pass_over(self, urls: set[str]) -> None:
+        for url in sorted(urls):
+            if not self.scope.refusal(url):
+                self._passed.setdefault(key := page_key(url), Lead(url, key, 0.0))
 
     def _follow_links(
         self, lead: Lead, page: Observation, scores: PageScores, links: list[Link], kin: Families

@@ -26,6 +26,9 @@ class Withheld:
     def __len__(self) -> int:
         return len(self._requests)
 
+    def __contains__(self, key: str) -> bool:
+        return key in self._requests
+
     def add(self, url: str, text: str, reason: str) -> None:
         self._requests.setdefault(page_key(url), (url, text, reason))
 

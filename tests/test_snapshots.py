@@ -13,6 +13,7 @@ from ontocrawl.crawl.browser.snapshots import merge, shows_another_subject, text
 from ontocrawl.navigation.queries import Press, ScriptRequests
 from ontocrawl.page.parser import parse_html, parse_page
 from ontocrawl.page.signs import script_signs
+from ontocrawl.spiders.trials import BrowserTrials
 
 SITE = "https://site.example"
 
@@ -183,6 +184,20 @@ def test_a_script_after_a_press_may_be_a_call(press, path, expected):
     assert judge.is_code(SITE + path) is expected
 
 
+def tiles(count, marks=""):
+    card = f"<div class=card {marks}><h3>{link('Rope Making', '/rope')}</h3><p>3 credits</div>"
+    return f"<div>{card * count}</div>"
+
+
+def marked_rows(marks):
+    return "".join(f"<tr {marks}><td>{name}<td>5 credits" for name in COURSES)
+
+
+def tabs(second):
+    bar = '<a role=tab href="#a">About</a> <a role=tab href="#b">Times</a>'
+    return f"<p>{bar}</p><div id=a>For all.</div><div id=b hidden>{second}</div>"
+
+
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
@@ -194,11 +209,73 @@ def test_a_script_after_a_press_may_be_a_call(press, path, expected):
         ("<p>Our courses:</p><div id=status aria-live=polite></div>", False),
         (f"{bullets(link(n, slug(n)) for n in [*COURSES, 'Law'])}<div id=share></div>", False),
         ("<img src=a.jpg><button>Next</button>", False),
+        (f"{tiles(7)}<div role=button>Load more</div>", True),
+        (f"{tiles(7)}<input type=button value='Show more courses'>", True),
+        (f"{tiles(7)}<input type=submit value=Next>", False),
+        (f"{tiles(7)}<div class=infinite-scroll></div>", True),
+        (f"{tiles(20)}<div id=end></div>", True),
+        (f"{tiles(13)}<div id=end></div>", False),
+        (tiles(7, 'hx-get="?p=2" hx-trigger=revealed'), True),
+        (f"<p>Showing 7 of 80 courses</p>{tiles(7)}", True),
+        (f"<p>80 courses</p>{tiles(20)}", True),
+        (f"<p>Showing 74–80 of 80</p>{tiles(7)}", False),
+        (f"<p>1–7 of 80</p>{tiles(7)}{link('Next', '?page=2')}", False),
+        (f"<p>22-28 May, 2019</p>{tiles(7)}", False),
+        (f"<table>{marked_rows('data-id=7')}</table>", True),
+        (f"<table>{marked_rows('')}</table>", False),
+        (
+            f"<table>{marked_rows('')}<tr><td><button hx-get=?page=2>Load more</button></table>",
+            True,
+        ),
+        ("<dl><dt>Seats<dd>Loading...</dl>", True),
+        ("<dl><dt>Room<dd>Loading dock</dl>", False),
+        (tabs(""), True),
+        (tabs("Loading..."), True),
+        (tabs("Mondays"), False),
     ],
 )
 def test_signs_that_scripts_add_something(content, expected):
     html = page("Courses", f"{content}<script src=a.js></script>")
     assert bool(script_signs(parse_page(html, f"{SITE}/"), html)) is expected
+
+
+def rendered_share(additions):
+    """Of pages with one sign: how many are run, and how many are told of as skipped."""
+    trials, signs, run = BrowserTrials(), frozenset(["tabs"]), 0
+    for added in additions:
+        if trials.admit(signs, "/courses/"):
+            pages = (parse_page(page("Knots", "<p>For all.</p>" + x)) for x in ("", added))
+            trials.learn(signs, "/courses/", has_paid=trials.shows_more(*pages))
+            run += 1
+    return run, trials.take_doubtful()
+
+
+@pytest.mark.parametrize(
+    ("additions", "expected"),
+    [
+        (["<dl><dt>Level<dd>Easy</dl>"] * 30, (30, 0)),
+        ([f"<h2>Seats</h2><p>{x}" for x in ("Free", "Full")] * 15, (30, 0)),
+        (["<p>We use cookies.<p>Agree"] * 30, (5, 25)),
+        ([f"<p>Seen {n} times" for n in range(30)], (1, 0)),
+    ],
+)
+def test_a_template_is_run_while_it_pays_and_the_rest_is_told(additions, expected):
+    assert rendered_share(additions) == expected
+
+
+def test_the_later_states_of_a_pager_are_no_rows():
+    def grid(name, numbers):
+        pager = "".join(f"<td>{link(n, 'javascript:go()')}" for n in numbers)
+        rows = f"<tr><td>{name}<td>5<tr><td colspan=2><table><tr>{pager}</table>"
+        return parse_html(f"<table>{rows}</table>")
+
+    merge(whole := grid("Knots", [1, 2, "..."]), grid("Oars", ["...", 3, 4]))
+    assert [x.value for x in texts_in(whole)] == ["Knots", "5", "Oars", "5", "1", "2", "..."]
+
+
+def test_rows_that_come_without_their_table_keep_their_cells():
+    spans = parse_page("<tr><td>Knots</td><td>5</td></tr>").observation.spans
+    assert [span.text for span in spans] == ["Knots", "5"]
 
 
 def test_the_type_and_not_the_ending_makes_a_page(run, portal):

@@ -217,6 +217,36 @@ def test_a_post_back_pager_is_followed_and_no_other_post_back(run, portal):
     assert posted == ["Page$2", "Page$3"]
 
 
+def cells(rows):
+    return "".join(f"<tr data-id={x['id']}><td>{x['name']}<td>{x['credits']}" for x in rows)
+
+
+def listed(rows, below):
+    return page("Courses", f"<table><tr><th>Course<th>Credits{rows}</table>{below}")
+
+
+def test_a_next_link_that_keeps_its_address_is_read_to_the_end(run, portal):
+    parts = [courses(3 * n, 3) for n in range(4)]
+    pages = [listed(cells(x), link("Next", "/?go=next") * (x != parts[-1])) for x in parts]
+    portal.pages = {"/": pages.pop(0), "/?go=next": lambda: pages.pop(0)}
+    assert facts(run.graph(), S.credits) == credits_of(*parts)
+
+
+def test_bare_rows_join_their_table_and_sent_rows_are_opened(run, portal):
+    first, second = courses(0, 4), courses(4, 4)
+    more = "<tr><td><button hx-get=/?page=2>Load more</button>"
+    script = """<script>document.querySelector("tbody").onclick = async ({ target }) => {
+        const row = target.closest("tr"), more = target.getAttribute("hx-get");
+        if (more) row.outerHTML = await (await fetch(more)).text();
+        else location = "/courses/" + row.dataset.id }</script>"""
+    portal.pages = {"/": listed(cells(first) + more, script), "/?page=2": cells(second)}
+    for x in first + second:
+        portal.pages[f"/courses/{x['id']}"] = page(x["name"], f"<p>Room: {x['id']}</p>")
+    assert facts(run.graph(), S.credits) == credits_of(first, second)
+    assert portal.log.count("/?page=2") == 1
+    assert {f"/courses/{x['id']}" for x in first + second} <= set(portal.log)
+
+
 def test_a_template_that_shows_nothing_more_is_tried_once(run, portal):
     place = f"{INTRODUCTION}</p><div id=reviews></div></main><script>0</script>"
     for path in (f"/courses/{slug(name)}" for name in COURSES):

@@ -9,13 +9,15 @@ from ontocrawl.page.model import BREADCRUMB, Link
 from ontocrawl.page.scripted import is_marked_to_act
 from ontocrawl.page.tree import Node, Page
 from ontocrawl.page.urls import page_key
-from ontocrawl.text.paging import direction
+from ontocrawl.text.paging import direction, paging_words
+from ontocrawl.text.text import plain
 
 MIN_SCORE = 2.0
 _ENTRY = re.compile(r"[\[(|\s]*(?:[Pp]age |[Pp]ágina |Seite )?(\d{1,5}|[A-Z])[\])|.,\s]*")
 _MAX_GAP = 9
 """How many characters may lie between two entries of a pager: dots, bars, "current"."""
 _NEAR = 8
+_STEM = 5
 _CURRENT = re.compile(r"current|active|selected|\bon\b|\bcur\b|\bact\b", re.IGNORECASE)
 _NEXT_IN_MARKUP = re.compile(
     r"(?<![a-z])next(?![a-z])|[a-z]Next|nextpage|pagenext|load-?_?more", re.IGNORECASE
@@ -66,6 +68,19 @@ def mark_pagination(page: Page) -> None:
             links[index] = link._replace(role="page")
     if best[1] >= 0:
         links[best[1]] = links[best[1]]._replace(role="next")
+
+
+def says_only_more(text: str, headings: list[str]) -> bool:
+    """As in "More", "Load 20 more stories" or, under the heading "Courses", "More courses"."""
+    if direction(text.strip()) == "more":
+        return True
+    words = [word for word in plain(text).split() if not word.isdecimal()]
+    known = [word for word in words if word in paging_words("more")]
+    free = set(words) - paging_words("more", "unit")
+    if len(free) > 1 or not any(direction(" ".join(x)) == "more" for x in (known, known[:1])):
+        return False
+    # Beside a verb of showing, the free word cannot be a verb as well.
+    return len(known) > 1 or all(any(w[:_STEM] == h[:_STEM] for h in headings) for w in free)
 
 
 def _is_elsewhere(url: str, own: str) -> bool:

@@ -46,6 +46,7 @@ _MAX_NESTED_TAGS, _MAX_REPEATS = 40_000, 1_000_000
 _FORMATTING = re.compile(
     r"<(?:b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)\b[^<>]*", re.IGNORECASE
 )
+_BARE_ROWS = re.compile(r"\s*<(?:tr|tbody)\b", re.IGNORECASE)
 _READ_ALREADY = ("title", "meta", "link", "base")
 # Browsers read on after these end tags; libxml2 puts the rest outside the root.
 _END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
@@ -92,6 +93,8 @@ def parse_page(
 
 
 def parse_document(html: str) -> Element:
+    if _BARE_ROWS.match(html):  # outside a table, their cells would run together
+        html = f"<table>{html}</table>"
     root = parse_html(_as_browsers_nest_it(html))
     unmask_addresses(root, html)
     return root

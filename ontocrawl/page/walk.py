@@ -47,7 +47,7 @@ _SEPARATING = {"br", "hr", "tr", "td", "th"}
 _REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
-_NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
+NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
 _TELLING_ATTRIBUTES = frozenset(("role", "hidden", "style", "onclick", "data-href"))
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _AMOUNT = re.compile(rf"{CURRENCY} ?\d+(?:[.,]\d{{3}})*$")
@@ -184,7 +184,7 @@ class Walk:
             if (source := get("src")) and (url := self._resolve(source)):
                 self._page.observation.links.append(Link(url, "", "frame"))
         elif (target := get("href", "#")) != "#" or (
-            target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
+            target := next(filter(None, map(get, NEXT_ADDRESS)), "")
         ):
             node.link = sys.intern(self._resolve(target))
 

@@ -1,7 +1,6 @@
 """Decide which pages go through the browser."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from scrapy import signals
@@ -9,7 +8,8 @@ from scrapy.crawler import Crawler
 
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.crawl.protocols import Notes
-from ontocrawl.page.model import CHROME, Link
+from ontocrawl.page.growth import TURNS_IN_PLACE, turns_in_place
+from ontocrawl.page.model import Link
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.signs import script_signs
@@ -17,15 +17,12 @@ from ontocrawl.page.tree import Page
 from ontocrawl.page.urls import Resolver, folder_of, is_in_page
 from ontocrawl.spiders.problems import TOO_DENSE
 from ontocrawl.spiders.shells import Shells
+from ontocrawl.spiders.trials import MAX_IN_VAIN, BrowserTrials, content_of
 
 if TYPE_CHECKING:
     from ontocrawl.crawl.browser.browser import Browser
 
-MAX_IN_VAIN = 3
-"""After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
-MAX_TRIALS_IN_VAIN = 10
-_MAX_NOTICE = 100
-_MAX_REMEMBERED_TEXTS = 50_000
+_SKIPPED = "scripts added only to some of its kind; render=always runs them on all"
 
 
 class Outcome(NamedTuple):
@@ -34,42 +31,6 @@ class Outcome(NamedTuple):
     problem: str = ""
     is_scripted: bool = True
     """Whether it may change though the HTML that was sent does not."""
-
-
-class BrowserTrials:
-    """Learns for which templates the browser pays, among pages that have content without it."""
-
-    def __init__(self) -> None:
-        self._credit: Counter[tuple[str, str]] = Counter()
-        """By sign and folder. One page is tried; each that shows more pays for a few others."""
-        self._failures: Counter[str] = Counter()
-        """By sign. One that has failed in two folders is a part of the site's frame."""
-        self._in_vain = 0
-        self._paying: set[str] = set()
-        self._added: set[str] = set()
-
-    def are_worth(self, signs: Iterable[str], folder: str) -> bool:
-        may_try = self._in_vain < MAX_TRIALS_IN_VAIN
-        return any(
-            self._credit[sign, folder] >= 0
-            and (sign in self._paying or (may_try and self._failures[sign] < 2))
-            for sign in signs
-        )
-
-    def shows_more(self, sent: Page, rendered: Page) -> bool:
-        """A banner that scripts add to every page is more only once."""
-        new = _content(rendered) - _content(sent)
-        is_more = len(new - self._added) > 1 or sum(map(len, new - self._added)) > _MAX_NOTICE
-        if len(self._added) < _MAX_REMEMBERED_TEXTS:
-            self._added |= new
-        return is_more or _leads_on(rendered) > _leads_on(sent)
-
-    def learn(self, signs: Iterable[str], folder: str, *, has_paid: bool) -> None:
-        self._in_vain += not has_paid and self._paying.isdisjoint(signs)
-        for sign in signs:
-            self._credit[sign, folder] += MAX_IN_VAIN if has_paid else -1
-            self._failures[sign] += not has_paid
-            self._paying.update([sign] * has_paid)
 
 
 class Scripts:
@@ -86,7 +47,10 @@ class Scripts:
         """The page as its scripts leave it, if they are needed and can be run."""
         mode, url = self._inputs.render, page.observation.url
         as_sent = Outcome(page, html, is_scripted=False)
-        if not page.has_scripts:
+        is_paged_in_place = turns_in_place(page)
+        if is_paged_in_place and mode == "never":
+            self._tally.miss("render is set to never")
+        if not (page.has_scripts or is_paged_in_place):
             return as_sent
         is_route = "#" in url and not is_in_page(url)
         if mode != "never" and (mode == "always" or is_route):
@@ -94,11 +58,15 @@ class Scripts:
         if is_shell(page):
             return await self._rendered(page, html) if self._may_fill(url) else as_sent
         signs = script_signs(page, html) if mode == "auto" else frozenset()
+        if is_paged_in_place and mode == "auto":
+            signs = frozenset([TURNS_IN_PLACE])
         if self._inputs.portal.query:  # no tab holds further results
             signs = frozenset(sign for sign in signs if not sign.startswith("tabs"))
-        if not self._trials.are_worth(signs, folder_of(url)):
-            return as_sent
-        return await self._tried(page, html, signs)
+        is_worth = self._trials.admit(signs, folder_of(url))
+        outcome = await self._tried(page, html, signs) if is_worth else as_sent
+        for _ in range(self._trials.take_doubtful()):
+            self._tally.miss(_SKIPPED)
+        return outcome
 
     def _may_fill(self, url: str) -> bool:
         folder = folder_of(url)
@@ -123,7 +91,7 @@ class Scripts:
             return Outcome(page, html, problem)
         has_paid = self._trials.shows_more(page, outcome.page)
         self._trials.learn(signs, folder, has_paid=has_paid)
-        if has_paid or _content(outcome.page) > _content(page):
+        if has_paid or content_of(outcome.page) > content_of(page):
             return outcome
         return Outcome(page, html, outcome.problem, is_scripted=bool(asked))
 
@@ -178,11 +146,3 @@ class Scripts:
 
 def _needs_scripts(error: Exception) -> str:
     return f"it needs JavaScript, but {error}"
-
-
-def _content(page: Page) -> set[str]:
-    return {span.text for span in page.observation.spans if not span.style & CHROME}
-
-
-def _leads_on(page: Page) -> bool:
-    return any(link.role == "next" for link in page.observation.links)

@@ -117,6 +117,9 @@ class Gate:
         elif is_main and is_same and self._loads <= MAX_RELOADS and not self._was_pressed:
             self._loads += 1  # as after setting a cookie
             await self._forward(route)
+        elif is_main and is_same and self._judge.is_paging:
+            self._judge.expect(Press.NONE)  # once for each press; the server keeps the position
+            await self._forward(route)
         elif asked.frame.parent_frame is None and not is_main and self._posts_back(asked):
             await self._forward(route)
         else:
@@ -191,7 +194,7 @@ class Gate:
         if self._judge.is_post_back(asked.url, _body(asked)):
             self._judge.expect(Press.NONE)  # once for each press
             return True
-        return self._admits(asked, is_read=False) and self._judge.is_paging
+        return self._judge.is_paging and self._admits(asked, is_read=False)
 
     def _admits(self, asked: BrowserRequest, *, is_read: bool) -> bool:
         if is_read or self._is_trusted(asked.url):

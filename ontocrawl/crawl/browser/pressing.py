@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from ontocrawl.navigation.orders import says_order, words_of
 from ontocrawl.navigation.queries import Press
-from ontocrawl.page.pagination import NOT_PAGING
-from ontocrawl.text.paging import direction, paging_words
+from ontocrawl.page.pagination import NOT_PAGING, says_only_more
+from ontocrawl.text.paging import direction
 from ontocrawl.text.text import plain
 
-_STEM = 5
 _ONWARD = re.compile(r"\bnext\b|\b(?:chevron|arrow|angle|caret) (?:right|forward)\b")
 _TO_THE_END = re.compile(r"\b(?:last|double|end)\b")
 _ICON_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")
@@ -80,16 +79,3 @@ def _is_known(control: Control) -> bool:
     """Whether it is a part of a pager, or says that it acts."""
     texts = control.text, control.label
     return any(plain(x).isdecimal() or direction(x) or says_order("", x) for x in texts if x)
-
-
-def says_only_more(text: str, headings: list[str]) -> bool:
-    """As in "More", "Load 20 more stories" or, under the heading "Courses", "More courses"."""
-    if direction(text.strip()) == "more":
-        return True
-    words = [word for word in plain(text).split() if not word.isdecimal()]
-    known = [word for word in words if word in paging_words("more")]
-    free = set(words) - paging_words("more", "unit")
-    if len(free) > 1 or not any(direction(" ".join(x)) == "more" for x in (known, known[:1])):
-        return False
-    # Beside a verb of showing, the free word cannot be a verb as well.
-    return len(known) > 1 or all(any(w[:_STEM] == h[:_STEM] for h in headings) for w in free)

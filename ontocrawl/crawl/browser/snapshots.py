@@ -11,7 +11,7 @@ from lxml import etree
 
 from ontocrawl.page.obstacles import says_loading
 from ontocrawl.page.tree import Element
-from ontocrawl.text.paging import paging_words
+from ontocrawl.text.paging import direction, paging_words
 from ontocrawl.text.text import plain, tidy
 
 _UNREAD = ("head", "script", "style", "svg", "template", "select", "noscript")
@@ -108,6 +108,7 @@ def _merge(whole: Element, snapshot: Element, contents: _Contents) -> None:
     still_shown = {content for content, _ in shown}
     gone = [child for content, child in known.items() if content and content not in still_shown]
     fresh = [n for n, (content, _) in enumerate(shown) if content and content not in known]
+    fresh = [n for n in fresh if not _is_pager(shown[n][1])]
     if not fresh:
         return
     new = [shown[n][1] for n in fresh]
@@ -127,6 +128,19 @@ def _merge(whole: Element, snapshot: Element, contents: _Contents) -> None:
             end = _last_row(whole, child) if end is None else end
             place = len(whole) if end is None else whole.index(end) + 1
             whole.insert(place, end := deepcopy(child))
+
+
+def _is_pager(element: Element) -> bool:
+    """Whether it has only numbers and signs, all but the current one on controls of scripts."""
+    if not all(map(_is_pager_entry, texts_in(element))) or _links(element):
+        return False
+    is_plain = [{"a", "button"}.isdisjoint(text.path) for text in texts_in(element)]
+    return sum(is_plain) < 2 < len(is_plain)
+
+
+def _is_pager_entry(text: Text) -> bool:
+    words = plain(text.value)
+    return not words or words.isdecimal() or bool(direction(text.value))
 
 
 def _add_loose_rows(whole: Element, parts: list[Element]) -> None:

@@ -15,6 +15,8 @@ from ontocrawl.crawl.browser.snapshots import add_tab, heading, new_part
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.queries import Press
 from ontocrawl.page.tree import Element
+from ontocrawl.page.urls import Resolver
+from ontocrawl.page.walk import NEXT_ADDRESS
 
 MAX_TABS = 60
 
@@ -39,7 +41,16 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
             first.addprevious(heading(unnamed.pop()))
         add_tab(whole, caption, tab)
     gate.destination = ""  # a button that leaves the page is no redirect
+    _retire_controls(whole, Resolver(page.url), set(gate.data_urls))
     return "<!doctype html>" + etree.tostring(whole, method="html", encoding="unicode")
+
+
+def _retire_controls(whole: Element, resolve: Resolver, fetched: set[str]) -> None:
+    """A "load more" whose rows are in the page must not lead the crawl to them again."""
+    for control in whole.iter("a", "button"):
+        for name in NEXT_ADDRESS:
+            if (target := control.get(name)) and resolve(target) in fetched:
+                del control.attrib[name]
 
 
 async def _read(view: View, tab: str, max_tags: int) -> Element:

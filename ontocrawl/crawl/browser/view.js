@@ -52,7 +52,9 @@
   const ancestors = (node) => (node ? [node, ...ancestors(parentOf(node))] : []);
   const within = (element, selector) => ancestors(element).find((each) => each.matches(selector));
   const markupOf = (element) => `${element.getAttribute("class")} ${element.getAttribute("id")}`;
-  const isLink = (element) => !/^(#(?![/!]+\w)|javascript:|$)/.test(element.getAttribute("href") ?? "");
+  // One to the page's own address is none: the crawl would not follow it, though it may turn a page.
+  const isLink = (element) => !/^(#(?![/!]+\w)|javascript:|$)/.test(element.getAttribute("href") ?? "")
+    && (element.href !== location.href || !!location.hash);
   const isMarked = (element) =>
     element.matches("[aria-selected=true], [aria-current]:not([aria-current=false])") ||
     /(^|[\s_-])(active|current|selected)(\s|$)/i.test(markupOf(element));

@@ -218,6 +218,7 @@ def tabs(second):
         (tiles(7, 'hx-get="?p=2" hx-trigger=revealed'), True),
         (f"<p>Showing 7 of 80 courses</p>{tiles(7)}", True),
         (f"<p>80 courses</p>{tiles(20)}", True),
+        (f"<p>249 rows</p>{tiles(49)}", False),
         (f"<p>Showing 74–80 of 80</p>{tiles(7)}", False),
         (f"<p>1–7 of 80</p>{tiles(7)}{link('Next', '?page=2')}", False),
         (f"<p>22-28 May, 2019</p>{tiles(7)}", False),

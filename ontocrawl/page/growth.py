@@ -25,6 +25,7 @@ _MIN_SHARE = 0.6
 _NEAR, _MAX_NOTE = 20, 80
 """A total stands within so many spans of its list, in a text of so many characters."""
 _WATCHED = re.compile(r"infinite|endless|sentinel|load-?_?(?:more|er|ing)|spinner", re.IGNORECASE)
+_NUMBERED = re.compile(r"[=/]\d+(?:$|[&/])")
 _IN_SIGHT = re.compile(r"revealed|intersect")
 _NEXT_PART = re.compile(r"^data-.*(?:next|cursor|infinite)")
 _CLICKS = re.compile(r"cursor\W+pointer|clickable", re.IGNORECASE)
@@ -131,7 +132,10 @@ class ListSigns:
         if not (total := stated_total(notes, shown, lambda word: plain(word) in subject)):
             return False
         numbers = re.findall(r"\d+", total.text)
-        is_first_part = len(numbers) == 1 or numbers[0] in ("1", str(shown))
+        if numbers[1:]:
+            is_first_part = numbers[0] in ("1", str(shown))
+        else:  # a list's last page states it too
+            is_first_part = shown in _BATCHES and not _NUMBERED.search(observation.url)
         return total.number > shown and is_first_part
 
     def _is_watched(self, rows: list[Node]) -> bool:

@@ -135,6 +135,7 @@ def test_the_commands_over_a_list_are_left(toolbar):
         {"View all courses": "/kaikki"},
         {"All our teachers": "/opettajat"},
         {"Learn more about sailing": "/purjehdus"},
+        {"Alle Nachrichten ansehen": "/nachrichten"},
         {"2023-2024": "/vanhat"},
         {"Historia": "/historia.html"},
         {name: f"/category/{name}" for name in ("meri", "maa", "ilma")},

@@ -116,7 +116,8 @@ class LinkJudge:
         fillers = in_any_language("function_words") | reading_words("scope")
         known = list(takewhile(lambda x: x in fillers or self._is_harmless(x, shown), words))
         is_whole = bool(shown.link.text) and known == words and not fillers.issuperset(words or "0")
-        return is_whole or not reading_words("details").isdisjoint(known)
+        verbs = [*known, *words[-1:]] if known else []  # some languages put the verb last
+        return is_whole or not reading_words("details").isdisjoint(verbs)
 
     def _has_a_reading_role(self, shown: ShownLink, like_pages: int) -> bool:
         """Whether it is a menu's entry or a name."""

@@ -185,7 +185,7 @@ async def _one(given: dict[str, object], settings: GivenSettings, stop: threadin
 def _graph(outcome: Outcome) -> Graph:
     if outcome.error:
         raise outcome.error
-    if outcome.figures.get("missing") or outcome.figures.get("stopped_by"):
+    if any(map(outcome.figures.get, ("missing", "stopped_by", "is_partial"))):
         logger.warning("The graph may be incomplete:\n%s", "\n".join(outcome.summary))
     return outcome.graph()
 

@@ -191,7 +191,7 @@ def test_a_portal_crawl_names_its_forms_and_harvests_them_only_if_asked(run):
         )
         left = run.ontocrawl(*command)
         run.ontocrawl(*command, "--forms")
-    assert f"(forms=true harvests them): {url}library/" in left.output
+    assert f"(--forms harvests them): {url}library/" in left.output
     names = set(map(str, Graph().parse(run.folder / "out.nt").objects(None, RDFS.label)))
     assert {book.title for book in BOOKS} <= names
 

@@ -20,8 +20,12 @@ NAMES = [*COURSES, "Net Mending", "Oar Carving"]
 WORDS = vocabulary(classes("Course", "Teacher", "Review"))
 
 
-def walk(pages, *, is_logged_in=False, trust=()):
+def walk(pages, **options):
     """The paths that are asked for."""
+    return navigate(pages, **options)[1]
+
+
+def navigate(pages, *, is_logged_in=False, trust=()):
     sampler, scope = Sampler(lambda *_: True, lambda _: False), Scope(ORIGIN + "/", trust=trust)
     navigator = Navigator(scope, WORDS, Wanted(), sampler, Withheld(), is_logged_in=is_logged_in)
     frontier, asked = navigator.frontier, set()
@@ -32,7 +36,7 @@ def walk(pages, *, is_logged_in=False, trust=()):
             parsed = parse_page(pages[path], lead.url)
             parsed.observation.regions = find_regions(parsed)
             navigator.learn(lead, parsed.observation)
-    return asked - {"/sitemap.xml"}
+    return navigator, asked - {"/sitemap.xml"}
 
 
 def school(address="/courses/{n}/", in_row="", on_page="", menu="", names=NAMES, row=None):
@@ -93,6 +97,62 @@ def test_whatever_its_words(verbs, address, where, box, is_logged_in):
     controls = " ".join(link(verb, address.format(verb)) for verb in verbs)
     pages = school(**{where: box.format(controls)})
     assert walk(pages, is_logged_in=is_logged_in) - {"/about"} == set(pages) - {"/about"}
+
+
+def button(text, address, more='class="btn btn-primary"'):
+    return f'<a {more} href="{address}">{text}</a> '
+
+
+def asked_beside(toolbar):
+    pages = school()
+    pages["/courses/"] = pages["/courses/"].replace("<table>", f"<div>{toolbar}</div><table>")
+    return walk(pages) - set(pages)
+
+
+@pytest.mark.parametrize(
+    "toolbar",
+    [
+        button("Tyhjennä roskakori", "/roskakori/tyhjenna", 'class="text-danger"'),
+        button("Laske hinnat", "/courses/laske", "role=button"),
+        button("Import courses", "/tuo"),
+        button("Reset view", "/nollaa"),
+        button("Pyyhi", "/pyyhi", "data-bs-toggle=modal"),
+        button("Pyyhi", "/pyyhi.html", 'data-target="#confirm"'),
+        "".join(button(verb, f"/courses/{verb}") for verb in ("laske", "yhdista", "tilaa", "aja")),
+        "".join(link(verb, f"/courses/?action={verb}") for verb in ("laske", "yhdista", "tilaa")),
+        f"<p role=toolbar>{link('Laske', '/laske')}{link('Aja', '/aja')}</p>",
+        f"<nav>{button('Synkronoi', '/synk')}</nav>",
+        "<button onclick=\"location = '/laske'\">Laske</button>",
+    ],
+)
+def test_the_commands_over_a_list_are_left(toolbar):
+    assert asked_beside(toolbar) == set()
+
+
+@pytest.mark.parametrize(
+    "links",
+    [
+        {"View all courses": "/kaikki"},
+        {"All our teachers": "/opettajat"},
+        {"Learn more about sailing": "/purjehdus"},
+        {"Alle Nachrichten ansehen": "/nachrichten"},
+        {"2023-2024": "/vanhat"},
+        {"Historia": "/historia.html"},
+        {name: f"/category/{name}" for name in ("meri", "maa", "ilma")},
+        {name: f"/aihe/{slug(name)}" for name in NAMES},
+    ],
+)
+def test_a_button_that_plainly_leads_to_a_page_is_followed(links):
+    assert asked_beside("".join(button(*each) for each in links.items())) == set(links.values())
+
+
+@pytest.mark.parametrize(
+    ("address", "dress"), [("/{}", "class=button"), ("/index.php?action={}", "")]
+)
+def test_a_site_may_be_made_of_buttons_or_of_actions(address, dress):
+    entries = {name: address.format(name) for name in ("meri", "maa", "ilma")}
+    start = "<h1>Koulu</h1>" + "".join(button(*each, dress) for each in entries.items())
+    assert walk({"/": start}) == {"/", *entries.values()}
 
 
 def test_a_control_that_only_one_row_has_is_left():
@@ -161,6 +221,14 @@ def test_categories_that_share_most_of_their_names_are_lists_all_the_same():
         pages[f"/c/{kind}"] = page(kind, bullets(link(n, path) for path, n in own.items()))
         pages |= {path: page(f"{name}, {kind}") for path, name in own.items()}
     assert walk(pages) >= set(pages)
+
+
+def test_the_queries_of_a_tool_are_left_and_counted():
+    pages = school(menu=link("Loki", "/loki"))
+    queries = "".join(link(f"{n} days", f"/loki?days={n}") for n in (1, 7, 30))
+    pages["/loki"] = '<meta name=robots content="noindex, nofollow">' + page("Loki", queries)
+    navigator, asked = navigate(pages)
+    assert (asked, navigator.repeats().total()) == (set(pages), 3)
 
 
 def test_a_token_that_every_link_has_says_nothing():

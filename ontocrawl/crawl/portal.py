@@ -65,9 +65,9 @@ class PortalCrawl:
     async def drafts(self) -> list[Draft]:
         fetching, summary, status = self.route.fetching, self.summary, self.status
         fetching.finish()
-        summary.forms = list(self.route.forms.report())
         summary.stopped_by = _INTERRUPTED if status.interrupted else summary.stopped_by
         summary.commands = self._setup.commands_for(self.portal, summary.stopped_by)
+        summary.forms = list(self.route.forms.report(summary.commands.option("--forms")))
         if not fetching.pages:
             cause = fetching.first_problem or summary.stopped_by or "no pipeline stored it"
             error = UnreachableError(f"cannot read the start page {self.portal.url}: {cause}")

@@ -22,6 +22,7 @@ from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.source import Source
 from ontocrawl.forms.deepweb.verdicts import together
 from ontocrawl.graph.advisor.rounds import ROUNDS
+from ontocrawl.graph.ledger import Ledger
 from ontocrawl.graph.stages import Draft
 from ontocrawl.hints import WORKSPACE
 from ontocrawl.items import Entity
@@ -46,6 +47,8 @@ class _Part:
 
 
 class Search:
+    _ledger: Ledger
+
     def __init__(self, portal: Portal, setup: Setup, *, only_explain: bool = False) -> None:
         self.inputs, self.status = Inputs(portal, setup), Status()
         crop, vocabulary, notes = self.inputs.crop, self.inputs.vocabulary, Notes()
@@ -97,9 +100,12 @@ class Search:
         if graphs and not (self.answers.ranked or any(each.is_complete for each in verdicts)):
             reasons = together(verdicts).reasons
             raise EmptyResultError(f"none of the results that were read matches, but {reasons}")
+        self._ledger = Ledger(self.answers.entities if self.inputs.setup.pipelines else ())
         return self.answers.entities
 
     def save(self, entities: list[Entity]) -> None:
+        if self.inputs.setup.pipelines:
+            self._ledger.settle(entities)
         if not self._only_explain:
             self.inputs.gates.check(entities, self.inputs.portal.url)
         self.entities = entities
@@ -118,7 +124,12 @@ class Search:
 
     def outcome(self) -> Outcome:
         state, result = (self.error, self.status.interrupted), (self.inputs.crop, self.entities)
-        return Outcome(self.inputs.portal, *state, *result, summary=list(self.report()))
+        told = list(self.report()), {"is_partial": not self._is_whole}
+        return Outcome(self.inputs.portal, *state, *result, False, *told)
+
+    @property
+    def _is_whole(self) -> bool:
+        return all(each.verdict and each.verdict.is_complete for each in self.route.sources)
 
     def report(self) -> Iterator[str]:
         notes = self.route.notes
@@ -136,9 +147,8 @@ class Search:
         commands = self.inputs.setup.commands_for(self.inputs.portal)
         yield from withheld_lines(notes.withheld.kinds(), len(notes.withheld), commands)
         if not self.error and not self._only_explain:
-            is_whole = all(x.verdict and x.verdict.is_complete for x in self.route.sources)
             count = counted(len(self.answers.ranked), "answer")
-            yield count if is_whole else f"{count}; there may be more"
+            yield count if self._is_whole else f"{count}; there may be more"
             yield from self.answers.rejections()
             if unchecked := self.answers.unchecked:
                 yield f"Results that show no value to check and were left out: {unchecked}"

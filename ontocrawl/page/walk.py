@@ -11,7 +11,7 @@ from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.masks import picture_address
 from ontocrawl.page.model import Link, Role, Step, shared_link, shared_span, shared_step
-from ontocrawl.page.scripted import Navigations, is_marked_to_act
+from ontocrawl.page.scripted import Navigations, is_button, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.numbers import CURRENCY
@@ -47,7 +47,7 @@ _SEPARATING = {"br", "hr", "tr", "td", "th"}
 _REFERRING = {"a", "area", "button", "img", "frame", "iframe"}
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
-_NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
+NEXT_ADDRESS = ("data-href", "data-url", "data-next", "data-next-url", "hx-get")
 _TELLING_ATTRIBUTES = frozenset(("role", "hidden", "style", "onclick", "data-href"))
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _AMOUNT = re.compile(rf"{CURRENCY} ?\d+(?:[.,]\d{{3}})*$")
@@ -184,7 +184,7 @@ class Walk:
             if (source := get("src")) and (url := self._resolve(source)):
                 self._page.observation.links.append(Link(url, "", "frame"))
         elif (target := get("href", "#")) != "#" or (
-            target := next(filter(None, map(get, _NEXT_ADDRESS)), "")
+            target := next(filter(None, map(get, NEXT_ADDRESS)), "")
         ):
             node.link = sys.intern(self._resolve(target))
 
@@ -197,7 +197,8 @@ class Walk:
                 node.link = url
             else:
                 role: Role = "act" if is_marked_to_act(node.element) else "link"
-                self._page.observation.links.append(Link(url, text, role))
+                is_pressed = node.tag != "tr" and is_button(node.element)
+                self._page.observation.links.append(Link(url, text, role, is_button=is_pressed))
 
     def _entry_above(self, nested: Node) -> str:
         node = nested.parent
@@ -239,8 +240,8 @@ class Walk:
             elif get("hreflang"):
                 role = "translation"
         shown = text[:_MAX_LINK_TEXT], role, node.start, node.menu, icon
-        link = shared_link(node.link, *shown, "nofollow" in get("rel", "").lower())
-        self._page.observation.links.append(link)
+        marks = "nofollow" in get("rel", "").lower(), is_button(node.element)
+        self._page.observation.links.append(shared_link(node.link, *shown, *marks))
 
     def _preformatted(self, raw: str, node: Node) -> None:
         """Each line break is as good as a `<br>`."""

@@ -9,6 +9,16 @@
     if (delay <= 5000) due = Math.max(due, performance.now() + +delay);
     return setTimer(work, delay, ...rest);
   };
+  // On a busy machine, a request may take long to reach the gate.
+  let asking = 0;
+  const answered = () => (asking -= 1), { fetch } = window, { send } = XMLHttpRequest.prototype;
+  window.fetch = (...given) => ((asking += 1), fetch(...given).finally(answered));
+  XMLHttpRequest.prototype.send = function (...given) {
+    send.apply(this, given);
+    if (this.readyState === XMLHttpRequest.DONE) return;
+    asking += 1;
+    listen.call(this, "loadend", answered, { once: true });
+  };
   EventTarget.prototype.addEventListener = function (type, ...rest) {
     if (type === "click" && this instanceof Element) listening.add(this);
     return listen.call(this ?? window, type, ...rest);
@@ -52,7 +62,9 @@
   const ancestors = (node) => (node ? [node, ...ancestors(parentOf(node))] : []);
   const within = (element, selector) => ancestors(element).find((each) => each.matches(selector));
   const markupOf = (element) => `${element.getAttribute("class")} ${element.getAttribute("id")}`;
-  const isLink = (element) => !/^(#(?![/!]+\w)|javascript:|$)/.test(element.getAttribute("href") ?? "");
+  // One to the page's own address is none: the crawl would not follow it, though it may turn a page.
+  const isLink = (element) => !/^(#(?![/!]+\w)|javascript:|$)/.test(element.getAttribute("href") ?? "")
+    && (element.href !== location.href || !!location.hash);
   const isMarked = (element) =>
     element.matches("[aria-selected=true], [aria-current]:not([aria-current=false])") ||
     /(^|[\s_-])(active|current|selected)(\s|$)/i.test(markupOf(element));
@@ -213,7 +225,8 @@
     controls,
     snapshot,
     scroll,
-    size: () => `${elementsIn(document.body).length} ${textOf(document.body).length}`,
+    size: () => [elementsIn(document.body).length, textOf(document.body).length,
+      asking && performance.now()].join(),
     waiting: () => Math.min(5000, due - performance.now()),
     // A pager may stand above its list too.
     adjoinsList: ([index, isPager]) => isPager

@@ -25,7 +25,8 @@ MAX_SECONDS, MAX_MOVES = 240, 400
 MAX_SETTLING_SECONDS = 30
 QUIET_SECONDS, FIRST_QUIET_SECONDS = 0.3, 2.0
 """How long nothing must happen; longer while a page has shown nothing new yet."""
-_TICK_SECONDS = 0.05
+_TICK_SECONDS, _MIN_LOOKS = 0.05, 5
+"""On a busy machine, time passes in which the page has not run. A look proves that it has."""
 _FETCH = """([url, method, headers, body]) => fetch(url, { method, headers, body: body || null })
     .then((reply) => reply.text()).then(() => 0, () => 0)"""
 
@@ -138,12 +139,14 @@ class View:
     async def _settle(self, *, awaits_content: bool = False) -> None:
         """Wait until its size stays the same and nothing is being fetched."""
         began = changed = time.monotonic()
-        size = ""
+        size, looks = "", 0
         while (now := time.monotonic()) < began + MAX_SETTLING_SECONDS:
             before, size = size, await self._call("size")
+            looks += 1
             if self.gate.is_busy or size != before:
-                changed = time.monotonic()
-            if now > changed + QUIET_SECONDS and (
+                changed, looks = time.monotonic(), 0
+            is_quiet = now > changed + QUIET_SECONDS and looks >= _MIN_LOOKS
+            if is_quiet and (
                 not awaits_content
                 or now > changed + FIRST_QUIET_SECONDS
                 or await self._has_content()

@@ -77,10 +77,10 @@ class PortalForms:
             for pair in zip(repeat(kind), pages)
         ]
 
-    def report(self) -> Iterator[str]:
+    def report(self, option: str) -> Iterator[str]:
         if self._pages and not self._harvests:
             pages = ", ".join(dict.fromkeys(self._pages.values()))
-            yield f"Search forms were left alone (forms=true harvests them): {pages}"
+            yield f"Search forms were left alone ({option} harvests them): {pages}"
         for source in self._sources:
             session = source.session
             ending = source.failure or source.verdict or "it was not finished"

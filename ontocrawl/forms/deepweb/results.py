@@ -8,7 +8,7 @@ from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.stages import entities_of
-from ontocrawl.items import IRI, Attribute, Entity
+from ontocrawl.items import IRI, Attribute, Entity, Evidence
 from ontocrawl.lessons import BY_THE_QUERY, ClassKey, Lesson
 from ontocrawl.mapping.values.columns import label_id
 from ontocrawl.ontology.model import Property, local_name
@@ -52,7 +52,8 @@ class Reader:
         if prop := self.adopted.get(NAMES):
             for thing in findings.things.all:
                 if self.vocabulary.ontology.is_a(thing.broad_class, self.cls):
-                    name = Attribute(prop, thing.name, None, thing.sources[0], thing.name)
+                    grounds = thing.sources[0], thing.name, (Evidence("query"),)
+                    name = Attribute(prop, thing.name, None, *grounds)
                     thing.attributes = [*thing.attributes, name]
         return findings
 

@@ -92,11 +92,56 @@ def test_keys_judge_one_row_after_another_and_a_whole_filter(run, tab):
         expect(pressed).to_have_text(["Accepted", "Rejected"])
         tab.get_by_role("link", name="undecided 3").click()
         tab.wait_for_url(re.compile("undecided"))
+        tab.keyboard.press("R")  # as `r` comes with Caps Lock
+        expect(tab.get_by_role("dialog")).to_contain_text("Reject all 3 entities of 127.0.0.1")
+        tab.keyboard.press("Enter")
         tab.keyboard.press("A")
+        tab.get_by_role("button", name="Yes").click()
         told(tab, "Accepted 3 entities")
         strict = downloaded(tab, 1)
     assert labels(strict, S.Course) == sorted(set(COURSES) - {"Celestial Navigation"})
     assert labels(strict, S.Teacher) == []
+
+
+def test_quick_clicks_are_all_saved_and_undoing_tells_what_holds(run, tab):
+    run.graph()
+    with reviewing(run) as app:
+        tab.goto(f"{app.url[:-1]}{app.portal}entities")
+        tab.get_by_role("button", name="Accept", exact=True).evaluate_all(
+            "buttons => [...buttons.slice(0, 6), buttons[5]].forEach(each => each.click())"
+        )
+        expect(tab.get_by_role("button", pressed=True)).to_have_count(6)
+        row(tab, "Bell Founding").get_by_role("button", name="Reject").click()
+        told(tab, "Rejected Bell Founding")
+        go(tab, "Decisions")
+        expect(tab.locator("main .row")).to_have_count(7)
+        accepted = tab.locator("main .row").filter(has=tab.get_by_text("Accepted Bell Founding"))
+        expect(accepted).to_contain_text("Overruled by the later “Rejected Bell Founding”")
+        accepted.get_by_role("button", name="Undo").click()
+        accepted.get_by_role("button", name="Redo").click()
+        told(tab, "Overruled by the later")
+        accepted.get_by_role("link").click()
+        expect(tab.locator("h1")).to_contain_text("Bell Founding")
+
+
+def test_a_faulty_query_is_marked_and_back_returns_to_the_last_results(run, tab):
+    def ask(query):
+        tab.get_by_label("Query").fill(query)
+        tab.get_by_role("button", name="Run", exact=True).click()
+
+    run.graph()
+    with reviewing(run) as app:
+        tab.goto(f"{app.url}sparql")
+        ask("SELECT (CONCAT('=', ?name) AS ?x) { ?c a :Course ; rdfs:label ?name } ORDER BY ?x")
+        with tab.expect_download() as download:
+            tab.get_by_role("link", name="Download CSV").click()
+        assert download.value.path().read_text().splitlines()[:2] == ["x", "'=Bell Founding"]
+        ask("SELECT * {\n ?c a :Course\n ?c rdfs:label ?name }")
+        expect(tab.get_by_role("alert")).to_contain_text("Line 2, column 14: a dot is missing")
+        expect(tab.locator("pre")).to_have_text("?c a :Course▸")
+        tab.go_back()
+        expect(tab.locator("tbody tr")).to_have_count(len(COURSES))
+        expect(tab.get_by_role("button", name="Run", exact=True)).to_be_visible()
 
 
 def test_an_entity_is_corrected_merged_and_split_on_its_page(run, tab):

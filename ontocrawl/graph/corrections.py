@@ -56,11 +56,13 @@ class Corrections:
         self._merge()
         self._added: dict[str, list[Stated]] = defaultdict(list)
         self._rejected: set[Claim] = set()
+        self.added: set[Claim] = set()
         for iri, lesson in self._on("statement"):
             if lesson.answer == REJECTED:
                 self._rejected.update(self.claims(iri, lesson))
             elif lesson.answer == ADDED:
                 self._add(iri, lesson)
+                self.added.update(self.claims(iri, lesson))
         self._touched = {*self._types, *self._labels, *self.absorbed, *self._added}
         self.edits = [
             lesson

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, count
 from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
@@ -128,15 +129,22 @@ def _value(statement: Attribute | Relation) -> ox.NamedNode | ox.Literal:
 
 
 def prefixes_of(crops: Iterable[Crop]) -> dict[str, str]:
-    """The usual ones, and those that the ontologies have for their own terms."""
+    """The usual ones, and one for each ontology's own terms."""
     prefixes = {prefix: str(namespace) for prefix, namespace in _PREFIXES.items()}
     for crop in crops:
         terms = (*crop.classes, *crop.properties)
-        for prefix, namespace in sorted(crop.ontology.graph.namespaces()):
+        declared = sorted(crop.ontology.graph.namespaces())
+        for prefix, namespace in (*declared, (_prefix_for(own := crop.ontology.identity), own)):
             is_new = str(namespace) not in prefixes.values() and _PREFIX_NAME.fullmatch(prefix)
             if is_new and any(iri.startswith(namespace) for iri in terms):
-                prefixes.setdefault(prefix, _iri(namespace).value)
+                stem = _prefix_for(namespace) if prefix in prefixes else prefix
+                names = chain([stem], (f"{stem}{number}" for number in count(2)))
+                prefixes[next(x for x in names if x not in prefixes)] = _iri(namespace).value
     return prefixes
+
+
+def _prefix_for(namespace: str) -> str:
+    return str(["ns", *re.findall("[a-z]{2,}", namespace.lower())][-1])
 
 
 def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:

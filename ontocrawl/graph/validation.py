@@ -30,6 +30,10 @@ class Validation:
                 for claim in corrections.claims(iri, lesson):
                     if self.statement_verdicts.get(claim) != REJECTED:
                         self.statement_verdicts[claim], self._latest[claim] = verdict, lesson
+        for iri, absorbed in corrections.absorbed.items():
+            accepted = [each for each in absorbed if self.verdicts.get(each) == ACCEPTED]
+            if accepted and iri not in self.verdicts:  # for as long as they are one
+                self.verdicts[iri], self._latest[iri] = ACCEPTED, self._latest[accepted[0]]
         for iri, verdict in list(self.verdicts.items()) if crop.dependents else ():
             for part in self._parts(iri):
                 if verdict == REJECTED or part not in self.verdicts:

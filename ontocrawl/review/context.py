@@ -105,6 +105,12 @@ class Ask:
         query = self.query | {"page": ""} | changed
         return "?" + urlencode({name: value for name, value in query.items() if value})
 
+    def toggled(self, facet: str, value: str) -> str:
+        """To this page, with one value of a facet added or taken away."""
+        return self.link(
+            **{facet: " ".join(sorted({*self.query.get(facet, "").split()} ^ {value}))}
+        )
+
     def paged(self, rows: Sequence[Row], size: int = PAGE_SIZE) -> Paged[Row]:
         last = max(1, -(-len(rows) // size))
         number = min(last, max(1, number_in(self.query.get("page", ""))))
@@ -113,13 +119,16 @@ class Ask:
     def render(self, template: str, status: int = 200, **values: object) -> Response:
         portal = next((p for p in self.portals if p.id == self.context.last_portal), None)
         news = self.request.query_params
-        history = self.context.workspace.decisions.history() if "did" in news else []
-        did = next((each for each in history if each.id == number_in(news["did"])), None)
+        decisions = self.context.workspace.decisions
+        history = decisions.history()
+        did = next((each for each in history if each.id == number_in(news.get("did", ""))), None)
         page = TEMPLATES.get_template(template).render(
             ask=self,
             portals=self.portals,
             portal=portal or next(iter(self.portals), None),
             did=did,
+            effect=did and decisions.effect_of(did),
+            latest=next((each for each in history if not each.is_undone), None),
             gained=number_in(news.get("gained", "")),
             **values,
         )

@@ -1,17 +1,26 @@
 """The history of decisions, undoing them, and the lessons file."""
 
+from urllib.parse import urlencode
+
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from ontocrawl.errors import InputError
+from ontocrawl.lessons import CollectionKey, EntityKey
 from ontocrawl.review.context import Ask, number_in
 from ontocrawl.review.downloads import attachment
 from ontocrawl.workspace.curation.lessons_file import check
+from ontocrawl.workspace.curation.sheets import sheets_of
+from ontocrawl.workspace.decisions import Decision
 from ontocrawl.workspace.lessons_format import read_lessons, write_lessons
 
 
 def show(ask: Ask) -> Response:
-    return ask.render("decisions.html", paged=ask.paged(ask.context.workspace.decisions.history()))
+    decisions = ask.context.workspace.decisions
+    paged = ask.paged(decisions.history())
+    effects = {each: decisions.effect_of(each) for each in paged.rows}
+    links = {each: _link_to_subject(ask, each) for each in paged.rows}
+    return ask.render("decisions.html", paged=paged, effects=effects, links=links)
 
 
 def undo(ask: Ask) -> Response:
@@ -45,3 +54,15 @@ def load(ask: Ask) -> Response:
     for subject, lessons in news.items():
         decisions.take(upload.filename, subject, lessons)
     return ask.done(decisions.history()[0].id)
+
+
+def _link_to_subject(ask: Ask, decision: Decision) -> str:
+    """To the entity or the list that it is about, if that is one and can still be shown."""
+    keys = {lesson.about for lesson in ask.context.workspace.decisions.taught_by(decision)}
+    for portal in (x for x in ask.portals if x.subject == decision[2:4] and len(keys) == 1):
+        (key,), home = keys, f"/portals/{portal.id}"
+        if isinstance(key, EntityKey) and (iri := portal.reading.index.find(key)):
+            return f"{home}/entity?{urlencode({'iri': iri})}"
+        if isinstance(key, CollectionKey) and any(x.key.id == key.id for x in sheets_of(portal)):
+            return f"{home}/collections/{key.id}"
+    return ""

@@ -4,12 +4,14 @@ import io
 import re
 import threading
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.review.syntax import diagnose
 from ontocrawl.review.worker import Worker
 
 MAX_SECONDS = 10
@@ -43,6 +45,7 @@ class Table(NamedTuple):
     rows: list[list[tuple[str, bool]]]
     """Each cell's text, and whether it is an IRI."""
     is_cut: bool = False
+    is_graph: bool = False
 
 
 class QueryEngine:
@@ -105,6 +108,9 @@ def _answer(query: Query, accept: str | None) -> Table | tuple[bytes, str]:
     except (SyntaxError, ValueError, RuntimeError, OSError) as error:
         if isinstance(error, SyntaxError) and _UPDATE.search(query.text):
             raise InputError("this endpoint only reads; it takes no updates") from None
+        if isinstance(error, SyntaxError):
+            parses = partial(_parses, query.prefixes)
+            raise diagnose(query.text, str(error), query.prefixes, parses) from None
         raise InputError(f"cannot answer the query: {error}") from None
 
 
@@ -113,13 +119,18 @@ def _refuse_service(query: Query) -> None:
 
     So the engine's own parser decides, and no second one can disagree with it.
     """
-    if _SERVICE.search(query.text):
-        prefixes = {_SERVICE.sub("x", name): iri for name, iri in query.prefixes.items()}
-        try:
-            ox.Store().query(_SERVICE.sub("x", query.text), prefixes=prefixes)
-        except SyntaxError as error:
-            problem = "SERVICE is not supported; if the query has none, its syntax is wrong"
-            raise InputError(f"{problem}: {error}") from None
+    if _SERVICE.search(query.text) and not _parses(query.prefixes, query.text):
+        raise InputError("SERVICE is not supported; if the query has none, its syntax is wrong")
+
+
+def _parses(prefixes: Mapping[str, str], text: str) -> bool:
+    """Never with SERVICE, which the engine would go and ask."""
+    harmless = {_SERVICE.sub("x", name): iri for name, iri in prefixes.items()}
+    try:
+        ox.Store().query(_SERVICE.sub("x", text), prefixes=harmless)
+    except SyntaxError:
+        return False
+    return True
 
 
 def _table(result: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Table:
@@ -134,7 +145,8 @@ def _table(result: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Tab
         [(getattr(term, "value", str(term or "")), isinstance(term, ox.NamedNode)) for term in row]
         for row in islice(result, MAX_SHOWN_ROWS + 1)
     ]
-    return Table(headers, rows[:MAX_SHOWN_ROWS], len(rows) > MAX_SHOWN_ROWS)
+    is_graph = isinstance(result, ox.QueryTriples)
+    return Table(headers, rows[:MAX_SHOWN_ROWS], len(rows) > MAX_SHOWN_ROWS, is_graph)
 
 
 def _preferred(offered: list[str], accept: str) -> int:

@@ -13,7 +13,7 @@ from ontocrawl.review.picture import draw
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
 from ontocrawl.workspace.curation.judging import Judge
-from ontocrawl.workspace.curation.listing import UNDECIDED, Filter, Row, Selection
+from ontocrawl.workspace.curation.listing import SORTS, UNDECIDED, Filter, Row, Selection
 
 MAX_COMPLETIONS = 12
 MAX_STATEMENTS = 200
@@ -23,8 +23,17 @@ def show_entities(ask: Ask) -> Response:
     listing = ask.context.listing(ask.portal)
     chosen = listing.select_entities(ask.query)
     return ask.render(
-        "entities.html", listing=listing, counts=chosen.counts, paged=ask.paged(chosen.rows)
+        "entities.html",
+        listing=listing,
+        counts=chosen.counts,
+        paged=ask.paged(chosen.rows),
+        sorts=SORTS,
     )
+
+
+def show_duplicates(ask: Ask) -> Response:
+    pairs = ask.context.listing(ask.portal).duplicates()
+    return ask.render("duplicates.html", paged=ask.paged(pairs))
 
 
 def show_statements(ask: Ask) -> Response:

@@ -30,6 +30,7 @@ _ROUTES: list[tuple[str, str, Handler]] = [
     ("POST", _PORTAL + "/collections/{id}", collections.decide),
     ("GET", _PORTAL + "/entities", entities.show_entities),
     ("POST", _PORTAL + "/entities", entities.judge_entities),
+    ("GET", _PORTAL + "/duplicates", entities.show_duplicates),
     ("GET", _PORTAL + "/statements", entities.show_statements),
     ("POST", _PORTAL + "/statements", entities.judge_statements),
     ("GET", _PORTAL + "/entity", entities.show_entity),

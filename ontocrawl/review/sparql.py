@@ -1,16 +1,21 @@
 """`/sparql`: the SPARQL 1.1 protocol for programs, and a query page for browsers."""
 
+import csv
 import io
 
 from starlette.responses import Response
 
-from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.errors import InputError, OntocrawlError, check_names
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.graph.rdf import prefixes_of
+from ontocrawl.graph.rows import as_cell
 from ontocrawl.graph.writers import write_entities
 from ontocrawl.review.context import Ask
+from ontocrawl.review.downloads import attachment
 from ontocrawl.review.engine import MAX_SECONDS, Query, Table
+from ontocrawl.review.syntax import QuerySyntaxError
 
+_DOWNLOADS = {"csv": "text/csv", "json": "application/sparql-results+json", "ttl": "text/turtle"}
 _EXAMPLES = {
     "Instances by class": (
         "SELECT ?class (COUNT(DISTINCT ?thing) AS ?instances)\n"
@@ -45,6 +50,8 @@ def answer(ask: Ask) -> Response:
     )
     prefixes = prefixes_of(portal.crop for portal in ask.portals)
     query = Query("".join(texts), prefixes, values("default-graph-uri"), values("named-graph-uri"))
+    if extension := ask.query.get("download"):
+        return _download(ask, query, extension)
     if ask.is_from_a_browser and "sparql-results" not in ask.request.headers["accept"]:
         return _page(ask, query)
     if len(texts) != 1:
@@ -54,12 +61,26 @@ def answer(ask: Ask) -> Response:
     return Response(result[0], media_type=result[1])
 
 
+def _download(ask: Ask, query: Query, extension: str) -> Response:
+    check_names([extension], _DOWNLOADS, "format")
+    result = _run(ask, query, _DOWNLOADS[extension])
+    assert not isinstance(result, Table)
+    content, kind = result
+    if not kind.startswith(_DOWNLOADS[extension]):
+        raise InputError(f"this kind of query has no results in .{extension}")
+    if extension == "csv":  # it is for a spreadsheet, which would run a formula
+        rows = csv.reader(io.StringIO(content.decode(), newline=""))
+        csv.writer(safe := io.StringIO()).writerows(map(as_cell, row) for row in rows)
+        content = safe.getvalue().encode()
+    return attachment(content, f"results.{extension}", kind)
+
+
 def _page(ask: Ask, query: Query) -> Response:
-    table, problem = None, ""
+    table, problem = None, None
     try:
         table = _run(ask, query, None) if query.text.strip() else None
     except OntocrawlError as error:
-        problem = str(error)
+        problem = error
     return ask.render(
         "sparql.html",
         400 if problem else 200,
@@ -68,6 +89,9 @@ def _page(ask: Ask, query: Query) -> Response:
         prefixes=query.prefixes,
         table=table,
         problem=problem,
+        is_syntax=isinstance(problem, QuerySyntaxError),
+        classes=sorted({iri for portal in ask.portals for iri in portal.crop.classes}),
+        properties=sorted({iri for portal in ask.portals for iri in portal.crop.properties}),
         seconds=MAX_SECONDS,
         owners=[(portal.id, portal.reading.index.by_iri) for portal in ask.portals],
     )

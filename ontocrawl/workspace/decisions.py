@@ -54,6 +54,16 @@ class Decision(NamedTuple):
     is_undone: bool
 
 
+class Effect(NamedTuple):
+    """What other decisions make of one."""
+
+    overruled_by: Decision | None = None
+    """A later one that has another answer to one of its questions."""
+    is_wholly_overruled: bool = False
+    upheld_by: Decision | None = None
+    """For one that is undone, another that says the same."""
+
+
 class Decisions:
     def __init__(self, workspace: Path) -> None:
         self._path = workspace / FILE_NAME
@@ -74,6 +84,28 @@ class Decisions:
     def all_lessons(self) -> dict[Subject, list[Lesson]]:
         subjects = {Subject(each.host, each.ontology) for each in self.history()}
         return {subject: self.lessons(subject) for subject in sorted(subjects)}
+
+    def taught_by(self, decision: Decision) -> list[Lesson]:
+        if decision.id not in self._taught:
+            with reading(self._path, FORMAT_VERSION) as db:
+                assert db
+                self._read(db, decision.id, decision.time)
+        return self._taught[decision.id]
+
+    def effect_of(self, decision: Decision) -> Effect:
+        own = {lesson.question: lesson for lesson in self.taught_by(decision)}
+        last: dict[tuple[str, ...], tuple[Decision, Lesson]] = {}
+        for other in self.history():
+            if other.id == decision.id and not decision.is_undone:
+                break
+            if other[2:4] == decision[2:4] and not other.is_undone:
+                said = {x.question: (other, x) for x in self.taught_by(other) if x.question in own}
+                last = said | last
+        against = [other for key, (other, x) in last.items() if x.content != own[key].content]
+        if not decision.is_undone:
+            return Effect(next(iter(against), None), len(against) == len(own))
+        is_upheld = len(last) == len(own) and not against
+        return Effect(upheld_by=next(iter(last.values()))[0] if is_upheld and own else None)
 
     def add(self, subject: Subject, summary: str, lessons: Sequence[Lesson]) -> int:
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:
@@ -131,13 +163,16 @@ class Decisions:
         if subject not in self._standing or self._standing[subject][0] != ids:
             for each in set(ids) - self._taught.keys():
                 assert db
-                row = db.execute("SELECT lessons FROM lessons WHERE decision = ?", (each,))
-                self._taught[each] = [
-                    lesson if lesson.shapes_reading else lesson._replace(time=times[each])
-                    for lesson in _unpack(row.fetchone()[0])
-                ]
+                self._read(db, each, times[each])
             self._standing[subject] = ids, standing(x for each in ids for x in self._taught[each])
         return self._standing[subject][1]
+
+    def _read(self, db: sqlite3.Connection, decision: int, time: str) -> None:
+        row = db.execute("SELECT lessons FROM lessons WHERE decision = ?", (decision,))
+        self._taught[decision] = [
+            lesson if lesson.shapes_reading else lesson._replace(time=time)
+            for lesson in _unpack(row.fetchone()[0])
+        ]
 
 
 def _pack(lessons: Iterable[Lesson]) -> str:

@@ -4,7 +4,9 @@
 const rows = () => [...document.querySelectorAll("[data-row]")];
 const currentRow = () => document.activeElement?.closest("[data-row]");
 let queue = Promise.resolve(); // a key waits for the decision before it
-let pending = 0;
+const waiting = new Set(); // the forms whose decisions are not saved yet
+let problems = []; // those of the decisions that were taken in one go
+let released = Promise.resolve(); // a page that is replaced under a pressed button loses the click
 
 function focusRow(index) {
   const all = rows();
@@ -13,11 +15,20 @@ function focusRow(index) {
   row?.scrollIntoView({ block: "nearest" });
 }
 
-function complain(text) {
+function complain() {
   const toast = document.createElement("p");
   toast.className = "toast failed";
-  toast.textContent = text;
-  document.querySelector("#news").replaceChildren(toast);
+  toast.textContent = problems.join(" ");
+  document.querySelector("#news .toast")?.remove();
+  document.querySelector("#news").append(toast);
+}
+
+function agrees(question) {
+  const dialog = document.querySelector("dialog");
+  dialog.querySelector("p").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((settle) => (dialog.onclose = () => settle(dialog.returnValue === "yes")));
 }
 
 function foldFacets() {
@@ -26,37 +37,40 @@ function foldFacets() {
   }
 }
 
-async function send(form, button, { advances = false } = {}) {
+async function send(form, body, { advances = false } = {}) {
   const row = form.closest("[data-row]") ?? currentRow();
-  const place = rows().indexOf(row);
   const identity = (each) => each?.querySelector("input[type=hidden]")?.value;
   const address = new URL(form.getAttribute("action") ?? "", location.href);
   document.body.setAttribute("aria-busy", "true");
   try {
-    const body = new FormData(form, button);
     const response = await fetch(address, { method: "POST", body, headers: { Accept: "text/html" } });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!response.ok && !response.redirected) {
-      return complain((page.querySelector("#problem") ?? page.body).textContent);
+      problems.push((page.querySelector("#problem") ?? page.body).textContent);
+    } else {
+      await released;
+      const shown = rows().findIndex((each) => each === row || identity(each) === identity(row));
+      document.querySelector("main").replaceWith(page.querySelector("main"));
+      document.querySelector("#news").replaceChildren(...page.querySelector("#news").childNodes);
+      foldFacets();
+      const stayed = identity(row) !== undefined && identity(rows()[shown]) === identity(row);
+      if (row && shown >= 0) focusRow(shown + (advances && stayed));
     }
-    document.querySelector("main").replaceWith(page.querySelector("main"));
-    document.querySelector("#news").replaceChildren(...page.querySelector("#news").childNodes);
-    foldFacets();
-    const stayed = identity(row) !== undefined && identity(rows()[place]) === identity(row);
-    if (place >= 0) focusRow(place + (advances && stayed));
   } catch {
-    complain("The review app does not answer. Is it still running?");
+    problems.push("The review app does not answer. Is it still running?");
   } finally {
     document.body.removeAttribute("aria-busy");
+    waiting.delete(form);
+    if (problems.length) complain();
+    if (!waiting.size) problems = [];
   }
 }
 
 function inTurn(work) {
-  pending += 1;
-  queue = queue.then(work).finally(() => (pending -= 1));
+  queue = queue.then(work);
 }
 
-function press(key) {
+async function press(key) {
   const step = { j: 1, k: -1 }[key];
   if (step) return focusRow(rows().indexOf(currentRow()) + step);
   const wanted = CSS.escape(key);
@@ -65,13 +79,16 @@ function press(key) {
     document.querySelector(`[data-page-key="${wanted}"]`);
   if (control?.matches("button")) {
     const isDone = control.getAttribute("aria-pressed") === "true";
-    return isDone ? press("j") : send(control.form, control, { advances: key !== "u" });
+    if (isDone) return press("j");
+    if (control.dataset.asks && !(await agrees(control.dataset.asks))) return undefined;
+    return send(control.form, new FormData(control.form, control), { advances: key !== "u" });
   }
   return control?.matches("a") ? control.click() : control?.focus();
 }
 
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
+  if (document.querySelector("dialog").open) return;
   if (target.matches("input, select, textarea")) {
     const submits = target.matches("select") || event.ctrlKey || event.metaKey;
     if (key === "Enter" && submits) {
@@ -92,11 +109,30 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (form.matches("[data-live]")) {
     event.preventDefault();
-    if (!pending) inTurn(() => send(form, submitter));
+    if (waiting.has(form)) return; // a double click
+    const body = new FormData(form, submitter);
+    waiting.add(form);
+    inTurn(() => send(form, body));
   } else if (form.dataset.slow) {
-    form.querySelector("button").textContent = form.dataset.slow;
+    const button = form.querySelector("button");
+    const usual = button.textContent;
+    button.textContent = form.dataset.slow;
     document.body.setAttribute("aria-busy", "true");
+    // Back may show this very page again.
+    addEventListener("pagehide", () => {
+      button.textContent = usual;
+      document.body.removeAttribute("aria-busy");
+    });
   }
+});
+
+document.addEventListener("pointerdown", ({ target }) => {
+  if (!target.closest("button")) return;
+  released = new Promise((settle) => {
+    for (const end of ["pointerup", "pointercancel", "blur"]) {
+      addEventListener(end, () => setTimeout(settle), { once: true });
+    }
+  });
 });
 
 document.addEventListener("input", async ({ target }) => {

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.corrections import Claim
+from ontocrawl.graph.corrections import Claim, statements_of, value_of
 from ontocrawl.graph.literals import NUMBER, typed
 from ontocrawl.graph.splits import mention_of
+from ontocrawl.graph.validation import Validation
 from ontocrawl.items import MATCHES, SAME_AS, Entity
-from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson
+from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson, standing
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.text.names import name_key
@@ -42,10 +43,14 @@ class Judge:
         return self._portal.decide(f"{_verb(verdict)} {what}", lessons)
 
     def judge_statements(self, claims: Sequence[Claim], verdict: str) -> int:
-        """Accepting a suggestion adds it."""
+        """Accepting a suggestion adds it. Clearing verdicts leaves what a user has typed."""
         absent = {each[:3] for each in self._portal.reading.suggestions}
-        for iri, lesson in self._corrections.lessons:
-            absent.update(self._corrections.claims(iri, lesson) if lesson.answer == ADDED else ())
+        own = self._corrections.added - absent
+        if verdict == ACCEPTED:
+            claims = self._between_living(claims)
+        elif not verdict and not (claims := _without_corrections(claims, own)):
+            raise InputError("what you typed has no verdict to clear; edit it, or remove it")
+        absent |= own
         known = self._ontology.individuals  # an accepted link must outlast later doubts
         absent.update(x for x in claims if x[1] in MATCHES and x[2] in known and x[0] not in known)
         if verdict == ACCEPTED:
@@ -77,10 +82,21 @@ class Judge:
         what = f"property of {local_name(entity.type)}"
         prop = self._ontology.properties[find_term(name, usable, what)]
         claim = entity.iri, prop.iri, self._value(entity, prop, text.strip())
-        old = [(entity.iri, prop.iri, replaced)] if replaced not in (None, claim[2]) else []
-        lessons = [*(self._about(each, REJECTED) for each in old), self._about(claim, ADDED)]
-        summary = f"{'Corrected' if old else 'Added'} {self._in_words(claim)}"
-        return self._portal.decide(summary, [*self._withdrawn([claim, *old]), *lessons])
+        self._between_living([claim])
+        held = [each for each in self._published(entity) if each[1] == prop.iri]
+        if claim in held or text.strip() == (replaced or "").strip():
+            raise InputError(f"that would change nothing: {entity.label} has this value")
+        if replaced is not None and (entity.iri, prop.iri, replaced) not in held:
+            raise InputError("that value has been changed since you saw it; reload the page")
+        is_single = self._ontology.is_single(prop, entity.type)
+        old = [each for each in held if is_single or each[2] == replaced]
+        rivals = [x for x in self._corrections.added if is_single and x[:2] == claim[:2]]
+        lessons = self._withdrawn([claim, *old, *rivals])
+        lessons += [*(self._about(each, REJECTED) for each in old), self._about(claim, ADDED)]
+        self._check_effect(claim, lessons)
+        instead = f", in place of {self._shown(old[0][2])}" if old else ""
+        summary = f"{'Corrected' if old else 'Added'} {self._in_words(claim)}{instead}"
+        return self._portal.decide(summary, lessons)
 
     def merge(self, iri: str, into: str) -> int:
         entity = self.entity(iri)
@@ -94,7 +110,6 @@ class Judge:
         if REJECTED in verdicts:
             raise InputError("one of the two is rejected; clear that verdict first")
         lessons = [Lesson(self._key(entity.iri), "merge", ACCEPTED, other=self._key(other.iri))]
-        lessons += [Lesson(self._key(other.iri), "verdict", ACCEPTED)] * (ACCEPTED in verdicts)
         return self._portal.decide(f"Merged {entity.label} into {other.label}", lessons)
 
     def unmerge(self, iri: str) -> int:
@@ -127,12 +142,37 @@ class Judge:
         lessons += (Lesson(self._key(iri), "split", group, *each) for each in sorted(chosen))
         return self._portal.decide(f"Split {entity.label} in two", lessons)
 
+    def _between_living(self, claims: Sequence[Claim]) -> list[Claim]:
+        """Those with no rejected entity at an end. There must be one."""
+        verdicts = self._portal.validation.verdicts
+        rejected = {x for claim in claims for x in claim[::2] if verdicts.get(x) == REJECTED}
+        if rejected and not (claims := [x for x in claims if rejected.isdisjoint(x[::2])]):
+            name = self.entity(min(rejected)).label
+            raise InputError(
+                f"{name} is rejected, so this would not be published; clear that first"
+            )
+        return list(claims)
+
+    def _published(self, entity: Entity, validation: Validation | None = None) -> list[Claim]:
+        shown = (validation or self._portal.validation).apply(self._index.by_iri[entity.iri])
+        return [(shown.iri, x.property, value_of(x)) for x in statements_of(shown)] if shown else []
+
+    def _check_effect(self, claim: Claim, lessons: Sequence[Lesson]) -> None:
+        portal = self._portal
+        then = Validation(self._index, standing([*portal.lessons, *lessons]), portal.crop)
+        meant = then.corrections.claims(claim[0], lessons[-1])
+        if {*meant}.isdisjoint(self._published(self.entity(claim[0]), then)):
+            raise InputError(
+                f"{self._in_words(claim)} would not be published, since the ontology allows "
+                "only one such statement and another stands; reject that one first"
+            )
+
     def _check_matches(self, claims: Sequence[Claim]) -> None:
         """A thing is one known thing, so of rival matches only one can be accepted."""
         verdicts = self._portal.validation.statement_verdicts
         suggested = {each[:3] for each in self._portal.reading.suggestions}
-        standing = {claim for claim in suggested if verdicts.get(claim) == ACCEPTED}
-        matches = [claim for claim in standing.union(claims) if claim[1] in MATCHES]
+        accepted = {claim for claim in suggested if verdicts.get(claim) == ACCEPTED}
+        matches = [claim for claim in accepted.union(claims) if claim[1] in MATCHES]
         ends = Counter(end for subject, _, entry in matches for end in (subject, entry))
         for subject, prop, entry in claims:
             if prop in MATCHES and max(ends[subject], ends[entry]) > 1:
@@ -209,8 +249,16 @@ class Judge:
 
     def _in_words(self, claim: Claim) -> str:
         subject, prop, value = claim
-        shown = self.entity(value).label if value in self._index.by_iri else value[:80]
-        return f"{self.entity(subject).label}: {local_name(prop)} {shown}"
+        return f"{self.entity(subject).label}: {local_name(prop)} {self._shown(value)}"
+
+    def _shown(self, value: str) -> str:
+        return self.entity(value).label if value in self._index.by_iri else value[:80]
+
+
+def _without_corrections(claims: Sequence[Claim], own: set[Claim]) -> list[Claim]:
+    """Among many, the rejection of a value that was corrected is left too."""
+    corrected = {claim[:2] for claim in own} if claims[1:] else set()
+    return [claim for claim in claims if claim not in own and claim[:2] not in corrected]
 
 
 def _verb(verdict: str) -> str:

@@ -1,7 +1,7 @@
 """A portal's entities and statements, filtered and counted by facet."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -11,13 +11,19 @@ from ontocrawl.graph.corrections import Claim, Stated, statements_of, value_of
 from ontocrawl.items import IRI, MATCHES, Attribute, Entity, Relation
 from ontocrawl.lessons import REJECTED
 from ontocrawl.text.text import fold
+from ontocrawl.workspace.curation.duplicates import likely_duplicates
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.sheets import find_sheet
 
 UNDECIDED, SUGGESTED = "undecided", "suggested"
 LOW_CONFIDENCE, HIGH_CONFIDENCE = 0.7, 0.9
 Filter = Mapping[str, str]
-"""The chosen values of facets, and `text`, `source` and `collection`."""
+"""The chosen values of facets, with spaces between, and `text`, `source`, `collection`, `sort`."""
+SORTS: dict[str, Callable[[Entity], float]] = {
+    "least sure first": lambda entity: entity.confidence,
+    "most statements first": lambda entity: -len(statements_of(entity)),
+    "fewest statements first": lambda entity: len(statements_of(entity)),
+}
 Row = TypeVar("Row")
 
 
@@ -74,6 +80,12 @@ class Listing:
     def has_own_verdict(self, row: Statement) -> bool:
         return row.claim in self._validation.statement_verdicts
 
+    def is_typed(self, row: Statement) -> bool:
+        return row.claim in self._validation.corrections.added and row.claim not in self._offered
+
+    def duplicates(self) -> list[tuple[Entity, Entity]]:
+        return [x for x in self._alike if REJECTED not in map(self.verdict, (x[0].iri, x[1].iri))]
+
     def statements_of(self, entity: Entity) -> list[Statement]:
         rows = [Statement(entity, each) for each in statements_of(entity)]
         if suggested := self._suggested.get(entity.iri):
@@ -110,7 +122,10 @@ class Listing:
         if iris := self._collection(wanted):
             masks.append([entity.iri in iris for entity in rows])
         facets = {"verdict": self._verdicts["entities"]} | self._entity_facets
-        return _select(rows, facets, masks, wanted)
+        chosen = _select(rows, facets, masks, wanted)
+        if order := SORTS.get(wanted.get("sort", "")):
+            chosen.rows = sorted(chosen.rows, key=order)
+        return chosen
 
     def select_statements(self, wanted: Filter) -> Selection[Statement]:
         rows = self._statements
@@ -167,10 +182,20 @@ class Listing:
 
     @cached_property
     def _entity_texts(self) -> list[str]:
-        return [
-            fold("\n".join((e.label, *e.alt_labels, *(each.value for each in e.attributes))))
+        found = self._reading.index.by_iri  # with the names that they had before any correction
+        texts = (
+            (e.label, found[e.iri].label, *e.alt_labels, *(each.value for each in e.attributes))
             for e in self.entities
-        ]
+        )
+        return [fold("\n".join(each)) for each in texts]
+
+    @cached_property
+    def _alike(self) -> list[tuple[Entity, Entity]]:
+        return likely_duplicates(self.entities, self._portal.vocabulary)
+
+    @cached_property
+    def _offered(self) -> set[Claim]:
+        return {each[:3] for each in self._reading.suggestions}
 
     @cached_property
     def _statement_texts(self) -> list[str]:
@@ -204,8 +229,12 @@ def _band(entity: Entity) -> str:
     return "medium" if entity.confidence < HIGH_CONFIDENCE else "high"
 
 
-def _contain(texts: list[str], part: str) -> list[bool]:
-    return [part in text for text in texts]
+def _contain(texts: list[str], words: str) -> list[bool]:
+    """In any order."""
+    found = [True] * len(texts)
+    for word in words.replace(",", " ").split():
+        found = [has_others and word in text for has_others, text in zip(found, texts, strict=True)]
+    return found
 
 
 def _select(
@@ -213,7 +242,7 @@ def _select(
 ) -> Selection[Row]:
     """Whole columns at a time, which keeps the loops out of Python."""
     chosen = {
-        name: list(map(wanted[name].__eq__, column))
+        name: list(map(set(wanted[name].split()).__contains__, column))
         for name, column in facets.items()
         if name in wanted
     }

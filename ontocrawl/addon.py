@@ -26,6 +26,7 @@ _ADDED: dict[str, dict[str, int | None]] = {
     "DOWNLOADER_MIDDLEWARES": {
         "ontocrawl.middlewares.boundary.BoundaryMiddleware": 50,
         "ontocrawl.middlewares.conditional.ConditionalMiddleware": 450,
+        "ontocrawl.middlewares.deadline.DeadlineMiddleware": 555,
         "ontocrawl.middlewares.retry_after.RetryAfterMiddleware": 565,
         "ontocrawl.middlewares.shells.ShellMiddleware": 890,
     },

@@ -73,6 +73,9 @@ class Summary:
     rendering: Rendering = field(default_factory=Rendering)
     changes: dict[str, int] = field(default_factory=dict)
     """How many entities are new, changed and gone since the last good crawl."""
+    decided: int = 0
+    changed_on_site: list[str] | None = None
+    """How many more differ only by decisions taken since; if any do, the IRIs of the others."""
     resumed: int = 0
     kept: int = 0
     """Pages that failed or were not reached, and count as the last crawl saw them."""
@@ -100,6 +103,8 @@ class Summary:
     lessons: int = 0
     idle_lessons: int = 0
     """Those about something that this crawl did not find."""
+    lapsed: dict[str, int] = field(default_factory=dict)
+    """By the name of a term that the ontology has lost, how many lessons need it."""
     rules: list[str] = field(default_factory=list)
     rule_shares: dict[str, float] = field(default_factory=dict)
     """What each field of a rule has filled, for the next crawl to compare."""
@@ -171,6 +176,8 @@ class Summary:
             yield "Entities since the last crawl: " + ", ".join(
                 f"{n} {kind}" for kind, n in self.changes.items()
             )
+        if self.decided:
+            yield f"Entities that differ only by your decisions: {self.decided}"
         if self.suggestions:
             these = "relation is" if self.suggestions == 1 else "relations are"
             yield f"{self.suggestions} {these} only suggested: {self._review}"
@@ -181,6 +188,7 @@ class Summary:
                 self.idle_lessons
             )
             yield f"Lessons from reviews: {self.lessons}{idle}"
+        yield from lapsed_lines(self.lapsed)
         yield from self.rules
         yield from self.advised.lines()
         yield from self.forms
@@ -218,6 +226,11 @@ class Summary:
         if not (budget := self.commands.budget):
             return self.stopped_by
         return f"{self.stopped_by}; deny sections, or give {self.commands.option(*budget)}"
+
+
+def lapsed_lines(terms: dict[str, int]) -> Iterator[str]:
+    for name, count in terms.items():
+        yield f"The ontology has no {name} now, which leaves {counted(count, 'lesson')} unused"
 
 
 def withheld_lines(kinds: list[WithheldKind], total: int, commands: Commands) -> Iterator[str]:

@@ -202,3 +202,19 @@ def test_merged_entities_share_their_verdict(run):
     judge(run).judge_entities([iri("Sail Repair")], "rejected")
     run.portal.pages = school_pages({n: v for n, v in COURSES.items() if n != "Sail Repair"})
     assert "Rope Making" not in labels(run.graph(), S.Course)
+
+
+def test_a_recrawl_tells_the_sites_changes_from_ones_own_and_warns_of_a_lost_class(run):
+    add_obscure_section(run.portal)
+    (terms := run.folder / "terms.ttl").write_text(SCHOOL.read_text())
+    run.graph(ontology=terms)
+    succeed(run, "teach", collection_with(run, CRAFTS[0])["id"], "--class", "Course")
+    judge(run).state(iri("Rope Making"), "credits", "30", "3")
+    pages = run.portal.pages
+    pages["/courses/sail-repair"] = pages["/courses/sail-repair"].replace("<dd>2", "<dd>4")
+    output = run.crawl(ontology=terms).output
+    assert "0 new, 1 changed, 0 gone\nEntities that differ only by your decisions: 6" in output
+    (portal,) = Workspace(run.folder / ".ontocrawl").portals()
+    assert portal.changes.iris == {iri("Sail Repair")}
+    terms.write_text(SCHOOL.read_text().replace(":Course", ":Courses"))
+    assert "has no Course now, which leaves 1 lesson unused" in run.crawl(ontology=terms).output

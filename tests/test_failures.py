@@ -2,6 +2,7 @@
 
 import socket
 import sqlite3
+import threading
 
 import pytest
 from mockportal import SCHOOL, bullets, link, page
@@ -104,3 +105,14 @@ def test_a_newer_or_damaged_workspace_is_refused_untouched(tmp_path):
         with pytest.raises(StorageError, match=message):
             PortalStore(tmp_path, "a")
         assert store.path.read_bytes() == content
+
+
+def test_a_server_that_hangs_is_not_waited_for_past_the_budget_of_time(run, portal):
+    released = threading.Event()
+    portal.pages["/about"] = lambda: released.wait(80) and "late"
+    done = run.crawl(max_minutes=0.1)
+    released.set()
+    assert ("/about was not read: timed out" in done.output, portal.log.count("/about")) == (
+        True,
+        1,
+    )

@@ -147,3 +147,23 @@ def test_each_ontology_has_a_prefix():
         "urn:ontocrawl:ontology:books#",
         "urn:ontocrawl:ontology:education#",
     )
+
+
+def test_the_ticked_mention_is_the_new_thing(stored):
+    Judge(stored).correct(ROPES, str(S.Course), "Cordage")
+    own_page, *_ = Judge(stored).mentions(ROPES)
+    Judge(stored).split(ROPES, [own_page])
+    old, new = (x for x in stored.graph() if x.iri.startswith(ROPES))
+    assert (old.iri, old.label, new.label) == (ROPES, "Cordage", "Rope Making")
+    assert new.sources[0].endswith(own_page[0])
+
+
+def test_a_page_that_only_names_a_person_is_split_off(stored):
+    place = "/courses/rope-making", "Oona Trevisick"
+    assert place in Judge(stored).mentions(OONA)
+    Judge(stored).split(OONA, [place])
+    teachers = {
+        x.label: r.target for x in stored.graph() for r in x.relations if r.property == TAUGHT_BY
+    }
+    assert teachers["Bell Founding"] == OONA != teachers["Rope Making"]
+    assert stored.reading.index.by_iri[teachers["Rope Making"]].label == "Oona Trevisick"

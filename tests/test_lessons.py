@@ -163,7 +163,26 @@ def test_saving_keeps_a_colleagues_edit_even_to_an_answer_that_was_given_here_be
     path.write_text(path.read_text().replace("accepted", "rejected") + ENTRY.replace("ada", "bo"))
     with pytest.raises(InputError, match=r"not taken \(2\)"):
         lessons_file.save(path, decisions)
-    assert (lessons_file.load(path, decisions), decisions.lessons(SITE)) == (2, [ADA, BO])
+    lessons_file.load(path, decisions, {})
+    assert decisions.lessons(SITE) == [ADA, BO]
+
+
+def test_loading_follows_a_colleague_and_says_what_it_did(tmp_path):
+    def loaded(*lessons, crops=None):
+        path.write_text(write_lessons({SITE: lessons}))
+        taken = lessons_file.load(path, decisions, {SITE: crop} if crops is None else crops)
+        return decisions.lessons(SITE), taken and decisions.history()[0].summary.partition(": ")[2]
+
+    decisions, path, accepted = Decisions(tmp_path), tmp_path / "l", ADA._replace(answer="accepted")
+    crop, cy = vocabulary(classes("Course")).crop, ADA._replace(about=EntityKey("cy"))
+    decisions.add(SITE, "", [accepted])
+    assert loaded(ADA, BO) == ([ADA, BO], "1 new, 1 in place of what was decided here")
+    assert loaded(ADA, BO) == ([ADA, BO], [])
+    assert loaded(accepted) == ([accepted], "1 withdrawn, 1 changed")
+    assert loaded(ADA, BO) == ([ADA, BO], "1 new, 1 changed")
+    lessons, said = loaded(cy, crops={})  # someone else's file
+    assert (lessons, "No portal here is site.example" in said) == ([ADA, BO, cy], True)
+    assert loaded() == ([ADA, BO], "1 withdrawn")
 
 
 @pytest.mark.parametrize(

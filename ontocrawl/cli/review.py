@@ -30,8 +30,9 @@ def serve_review(folder: Path, ontology: str, port: int, settings: list[str]) ->
 def move_lessons(folder: Path, save: Path | None, load: Path | None) -> None:
     workspace = Workspace(folder)
     if load:
-        count = lessons_file.load(load, workspace.decisions)
-        say(f"Loaded {load}; lessons that were new to {folder}: {count}")
+        taken = lessons_file.load(load, workspace.decisions, workspace.crops())
+        said = [each.summary for each in workspace.decisions.history() if each.id in taken]
+        say(*said or [f"{load} has no change that {folder} has not had"])
     elif not workspace.folder.is_dir():
         raise InputError(f"there is no workspace at {folder}; name it with --workspace")
     if save:

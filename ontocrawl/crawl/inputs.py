@@ -90,11 +90,14 @@ class Inputs:
     def _subject(self, url: str) -> Subject:
         return Subject(host_of(url), self.crop.ontology.identity)
 
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
     def spent_budget(self, requests: int) -> str:
         """In words, if no more may be requested after so many."""
         if requests >= self.portal.max_pages:
             return f"max_pages={self.portal.max_pages} was reached"
-        if time.monotonic() > self._deadline:
+        if self.seconds_left() < 0:
             return f"max_minutes={self.portal.max_minutes:g} was reached"
         return ""
 

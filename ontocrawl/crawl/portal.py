@@ -18,7 +18,7 @@ from ontocrawl.errors import (
     UnreachableError,
 )
 from ontocrawl.graph.advisor.rounds import ROUNDS
-from ontocrawl.graph.changes import changes_between
+from ontocrawl.graph.changes import Changes, changes_between
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.finding import find_gaps
 from ontocrawl.graph.gaps.unplaced import unplaced_tables
@@ -31,7 +31,9 @@ from ontocrawl.page.urls import page_key
 from ontocrawl.portals import Portal
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.text import counted
-from ontocrawl.workspace.curation.bearing import idle_lessons
+from ontocrawl.workspace.curation.bearing import idle_lessons, lapsed_terms
+from ontocrawl.workspace.curation.portal import StoredPortal
+from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.store import GraphInfo, Harvest, Stage
 from ontocrawl.workspace.writing import PortalStore
 
@@ -119,7 +121,7 @@ class PortalCrawl:
         if self.status.interrupted:
             return
         if before := self._store.last_delivered():
-            changes = changes_between(before, entities)
+            changes = self._on_the_site(changes_between(before, entities))
             self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
         graphs: dict[Stage, list[Entity]] = {"written": entities}
         if self._draft.lessons or self._setup.pipelines:
@@ -167,6 +169,7 @@ class PortalCrawl:
         taught = [each for each in draft.lessons if not each.by and each.topic != "rule"]
         if taught:
             summary.lessons = len(taught)
+            summary.lapsed = lapsed_terms(taught, self.inputs.crop.ontology)
             summary.idle_lessons = len(idle_lessons(taught, findings, draft.found))
         summary.advised.standing = sum(bool(each.by) for each in draft.lessons)
         reports = rule_reports(findings)
@@ -174,6 +177,21 @@ class PortalCrawl:
         summary.rule_shares = {key: x for each in reports for key, x in each.shares.items()}
         self._note_gaps(findings)
         return draft
+
+    def _on_the_site(self, changes: Changes) -> Changes:
+        """Without those that the last crawl's pages would give too, with today's decisions."""
+        decisions, summary = Decisions(self._setup.workspace), self.summary
+        info, digests = self._store.graph_info(), self._digests
+        is_alike = info and (info.recipe, info.reader) == (digests.recipe, digests.reader)
+        if not (changes.iris and is_alike and decisions.history()) or self._store.mark.exists():
+            return changes
+        last = StoredPortal(self._store.path, decisions, self.portal.ontology)
+        now = entities_of(self._draft.findings, self._draft.lessons, self._base_iri)
+        own = changes.among(changes_between(last.validation.graph(), now).iris)
+        if own.iris == changes.iris:
+            return changes
+        summary.decided, summary.changed_on_site = len(changes.iris - own.iris), sorted(own.iris)
+        return own
 
     def _note_gaps(self, findings: Findings) -> None:
         summary, scope = self.summary, self.route.scope

@@ -53,7 +53,11 @@ def loose_facts(mention: Mention, site: Site) -> tuple[Fact, ...]:
 
 def associations(things: Things, site: Site) -> Iterator[Association]:
     found = (x for thing in things.all for m in thing.mentions for x in _of(thing, m, things, site))
-    yield from (each for each in (*_nestings(things), *found) if each.source is not each.target)
+    for each in (*_nestings(things), *found):
+        source, target = (things.as_on(end, each.page) for end in each[:2])
+        if source is not target:
+            is_same = source is each.source and target is each.target
+            yield each if is_same else each._replace(source=source, target=target)
 
 
 def _of(thing: Thing, mention: Mention, things: Things, site: Site) -> Iterator[Association]:

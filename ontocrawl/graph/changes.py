@@ -1,6 +1,6 @@
 """What differs between two graphs of one portal."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -22,6 +22,14 @@ class Changes:
     new: list[Entity]
     changed: list[Change]
     gone: list[Entity]
+
+    @property
+    def iris(self) -> set[str]:
+        return {each.iri for each in (*self.new, *self.gone, *(x.entity for x in self.changed))}
+
+    def among(self, iris: Container[str]) -> "Changes":
+        new, gone = ([x for x in each if x.iri in iris] for each in (self.new, self.gone))
+        return Changes(new, [x for x in self.changed if x.entity.iri in iris], gone)
 
 
 def changes_between(before: Iterable[Entity], after: Iterable[Entity]) -> Changes:

@@ -5,11 +5,12 @@ from collections.abc import Hashable, Sequence
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
 from ontocrawl.graph.schema import Schema
-from ontocrawl.graph.splits import Splits
+from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
 from ontocrawl.page.urls import address_of, is_in_page, is_web
+from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.text.names import NameIndex, name_key, personal, split_names, without_titles
 from ontocrawl.text.naming import clean_name, names_agree, split_gloss
 from ontocrawl.text.vocabulary import Vocabulary
@@ -23,7 +24,7 @@ class Things:
 
     def __init__(self, site: Site, vocabulary: Vocabulary, splits: Splits) -> None:
         self._site, self._vocabulary, self._splits = site, vocabulary, splits
-        self._split_off: dict[object, Thing] = {}
+        self._split_off: dict[Group, Thing] = {}
         self.all: list[Thing] = []
         self._by_link: dict[str, Thing] = {}
         self.sameness = Sameness(Schema([vocabulary]))
@@ -37,15 +38,31 @@ class Things:
 
     def named(self, name: str) -> list[Thing]:
         """The things with this name, or else the people of whose name it is a variant."""
-        return (
+        return self._rather_not_split_off(
             self._by_name.exactly(name)
             or self._by_name.exactly(split_gloss(name)[0])
             or self._by_name.variants(name)
         )
 
+    def is_split_off(self, thing: Thing) -> bool:
+        return thing in self._split_off.values()
+
+    def as_on(self, thing: Thing, page: SitePage) -> Thing:
+        """What a page means by a thing's name: another, if a user has split that page off."""
+        if not self._splits or self.is_split_off(thing):
+            return thing
+        mention = Mention(thing.name, Cell(page, thing.name), has_its_cell=False)
+        if not (group := self._splits.group_of(mention)):
+            return thing
+        if not (other := self._split_off.get(group)) or page.url not in other.sources:
+            mention.classes, mention.confidence = thing.classes, thing.confidence
+            other = self.place(mention, thing.table)
+        return other or thing
+
     def named_in(self, text: str) -> list[Thing]:
         """The things whose names stand in a text, each the only one of its name."""
-        found = (self._by_name.exactly(name) for name in self._by_name.names_in(text))
+        names = self._by_name.names_in(text)
+        found = (self._rather_not_split_off(self._by_name.exactly(name)) for name in names)
         return [named[0] for named in found if len(named) == 1]
 
     def is_outgrown_by(self, thing: Thing, text: str) -> bool:
@@ -85,7 +102,7 @@ class Things:
         ]
         if group := self._splits.group_of(mention):
             thing, keys, codes = self._split_off.get(group), [], []
-        elif not thing or thing in self._split_off.values():
+        elif not thing or self.is_split_off(thing):
             thing = self._by_same_key(keys, codes, own, mention) or self._namesake(mention, own)
         if thing is None and mention.only_adds:
             return None
@@ -104,7 +121,8 @@ class Things:
         if thing in self._values:
             self._values[thing] = {**own.values, **self._values[thing]}
         for name in names:
-            self._by_name.add(name, thing, is_person=is_person and name == mention.name)
+            if not group or name_key(name) != name_key(group.former.name):
+                self._by_name.add(name, thing, is_person=is_person and name == mention.name)
         return thing
 
     def description_of(self, thing: Thing) -> Description:
@@ -129,6 +147,12 @@ class Things:
             others = {name_key(name): name for name in reversed(names)}
             others.pop(name_key(thing.name), None)
             thing.other_names = tuple(sorted(others.values())[:MAX_OTHER_NAMES])
+
+    def _rather_not_split_off(self, things: list[Thing]) -> list[Thing]:
+        """A name that no lesson speaks of stays with the entity that it had."""
+        if not self._split_off:
+            return things
+        return [each for each in things if not self.is_split_off(each)] or things
 
     def _link_key(self, url: str) -> str:
         return self._site.key_of(url) + "".join(url.partition("#")[1:])
@@ -172,7 +196,7 @@ class Things:
         kin = [
             thing
             for thing in named[:_MAX_NAMESAKES]
-            if self._are_kin(cls, thing) and thing not in self._split_off.values()
+            if self._are_kin(cls, thing) and not self.is_split_off(thing)
             if not self._differ(mention, own, thing, is_variant=not exact)
         ]
 

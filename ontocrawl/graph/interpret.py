@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, MutableMapping, Sequence
 
+from ontocrawl.graph.associations import associations
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gathering import gather
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.index import Origin
 from ontocrawl.graph.iris import assign_iris
 from ontocrawl.graph.linking import Linker
-from ontocrawl.graph.references import Resolver
+from ontocrawl.graph.references import Resolver, Statement
 from ontocrawl.graph.settling import settle_values
 from ontocrawl.graph.splits import Splits
 from ontocrawl.lessons import Lesson
@@ -57,12 +58,24 @@ def things_in(
     tables = classify_tables(tables, site, vocabulary, teacher, models)
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
-    things = Things(site, vocabulary, Splits(lessons))
+    things = Things(site, vocabulary, splits := Splits(lessons))
     judges = judges or shipped_judges()
     gather(tables, things, site, vocabulary, judges.columns, teacher.advice)
     resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()
     things.settle_names()
+    if splits:
+        labelled = _after_splits(labelled, things, site)
     decided = teacher.advice, candidates, teacher.rules
     return Findings(site, vocabulary, tables, things, labelled, judges.ties, *decided)
+
+
+def _after_splits(labelled: list[Statement], things: Things, site: Site) -> list[Statement]:
+    """A page that was split off may name its thing only in passing, which then comes about here."""
+    list(associations(things, site))
+    pages = (site.page_at(each.page) for each in labelled)
+    return [
+        each._replace(target=things.as_on(each.target, page)) if page else each
+        for each, page in zip(labelled, pages, strict=True)
+    ]

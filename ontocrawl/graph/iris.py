@@ -42,12 +42,16 @@ def assign_iris(
     `minted` maps marks to the ends of IRIs, and is brought up to date.
     """
     marks = _marks_of([thing for thing in things.all if not thing.iri], things, vocabulary)
-    for thing, slug in _Memory(minted, things).claims(marks):
+    stayed = {thing: own for thing, own in marks.items() if not things.is_split_off(thing)}
+    split_off = {thing: own for thing, own in marks.items() if thing not in stayed}
+    memory = _Memory(minted, things)
+    # What a user has split off is the new thing, even if it has the page that the old one had.
+    for thing, slug in (*memory.claims(stayed), *memory.claims(split_off)):
         thing.iri = base + slug
     known = (iri.removeprefix(base) for iri in vocabulary.ontology.individuals)
     reserved = {*minted.values(), *known}
-    namesakes = Counter(slug_of(thing.name) for thing in marks)
-    for thing, own in marks.items():
+    namesakes = Counter(slug_of(thing.name) for thing in stayed)
+    for thing, own in (stayed | split_off).items():
         slug, salt = slug_of(thing.name), own.place
         clashes = namesakes[slug] > 1 or not slug
         while not thing.iri:
@@ -100,6 +104,7 @@ class _Memory:
         self._identifiers = {
             local_name(x) for x in schema.properties if minted and schema.is_identifier(x)
         }
+        self._taken: set[str] = set()
         self._keys: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._names: dict[str, set[str]] = defaultdict(set)
         self._at_page: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -115,7 +120,7 @@ class _Memory:
         """Every claim of a surer kind comes before any of the next."""
         namesakes = Counter(own.names[0] for own in marks.values())
         earlier = Counter(name for names in self._names.values() for name in names)
-        waiting, taken = dict(marks), set[str]()
+        waiting, taken = dict(marks), self._taken
 
         def by_name(own: _Marks) -> list[str]:
             is_alone = namesakes[own.names[0]] == 1 == earlier[own.place.partition(" ")[0]]

@@ -1,8 +1,9 @@
 """The places where a thing is named, so that a user can say which are another thing."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ontocrawl.lessons import Lesson
+from ontocrawl.lessons import EntityKey, Lesson
 from ontocrawl.page.model import text_of
 from ontocrawl.page.urls import path_of
 from ontocrawl.site.model import Mention
@@ -22,14 +23,27 @@ def mention_of(mention: Mention) -> tuple[str, str]:
     return page, f"{mention.name} ({1 + sum(place < record.start for place in places)})"
 
 
+class Group(NamedTuple):
+    """The mentions that were split off together."""
+
+    former: EntityKey
+    """The entity that they were split from."""
+    number: str
+
+
 class Splits:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
-        splits = [lesson for lesson in lessons if lesson.topic == "split"]
-        self._groups = {(x.part, x.value): (x.about.id, x.answer) for x in splits}
-        self._pages = {lesson.part for lesson in splits}
+        self._groups = {
+            (x.part, x.value): Group(x.about._replace(page=""), x.answer)
+            for x in lessons
+            if x.topic == "split" and isinstance(x.about, EntityKey)
+        }
+        self._pages = {page for page, _ in self._groups}
 
-    def group_of(self, mention: Mention) -> object:
-        """The same for mentions that were split off together; None for all others."""
+    def __bool__(self) -> bool:
+        return bool(self._groups)
+
+    def group_of(self, mention: Mention) -> Group | None:
         if not self._pages or path_of(mention.host.url) not in self._pages:
             return None
         return self._groups.get(mention_of(mention))

@@ -1,5 +1,6 @@
 """The history of decisions, undoing them, and the lessons file."""
 
+import re
 from urllib.parse import urlencode
 
 from starlette.datastructures import UploadFile
@@ -9,10 +10,14 @@ from ontocrawl.errors import InputError
 from ontocrawl.lessons import CollectionKey, EntityKey
 from ontocrawl.review.context import Ask, number_in
 from ontocrawl.review.downloads import attachment
-from ontocrawl.workspace.curation.lessons_file import check
+from ontocrawl.workspace.curation.lessons_file import take_in
 from ontocrawl.workspace.curation.sheets import sheets_of
 from ontocrawl.workspace.decisions import Decision
 from ontocrawl.workspace.lessons_format import read_lessons, write_lessons
+
+_FILE_NAME, _IN_A_BROWSER = "lessons.toml", "browser/"
+_COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")
+"""As a browser adds it to the name of a second download."""
 
 
 def show(ask: Ask) -> Response:
@@ -34,26 +39,21 @@ def undo(ask: Ask) -> Response:
 
 
 def save(ask: Ask) -> Response:
-    return attachment(
-        write_lessons(ask.context.workspace.decisions.all_lessons()).encode(),
-        "lessons.toml",
-        "application/toml",
-    )
+    decisions = ask.context.workspace.decisions
+    for subject, lessons in (content := decisions.all_lessons()).items():
+        decisions.note(_IN_A_BROWSER + _FILE_NAME, subject, lessons)
+    return attachment(write_lessons(content).encode(), _FILE_NAME, "application/toml")
 
 
 def load(ask: Ask) -> Response:
-    upload, decisions = ask.form.get("file"), ask.context.workspace.decisions
+    upload, workspace = ask.form.get("file"), ask.context.workspace
     if not isinstance(upload, UploadFile) or not upload.filename:
         raise InputError("choose a lessons file first")
     content = read_lessons(upload.file.read(), upload.filename)
-    news = {subject: decisions.news_in(None, subject, each) for subject, each in content.items()}
-    for portal in ask.portals:
-        check(news.get(portal.subject, ()), portal.crop)
-    if not any(news.values()):
-        raise InputError(f"{upload.filename} holds no lesson that this workspace has not had")
-    for subject, lessons in news.items():
-        decisions.take(upload.filename, subject, lessons)
-    return ask.done(decisions.history()[0].id)
+    name = _IN_A_BROWSER + _COPY_NUMBER.sub("", upload.filename)
+    if not (taken := take_in(name, content, workspace.decisions, workspace.crops())):
+        raise InputError(f"{upload.filename} has no change that this workspace has not had")
+    return ask.done(taken[-1])
 
 
 def _link_to_subject(ask: Ask, decision: Decision) -> str:

@@ -9,6 +9,8 @@ from ontocrawl.graph.gaps.model import Gap
 from ontocrawl.items import MATCHES, Entity
 from ontocrawl.lessons import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
+from ontocrawl.summary import lapsed_lines
+from ontocrawl.workspace.curation.bearing import lapsed_terms
 from ontocrawl.workspace.curation.link_tree import link_tree
 from ontocrawl.workspace.curation.listing import LOW_CONFIDENCE
 from ontocrawl.workspace.curation.portal import StoredPortal
@@ -31,6 +33,7 @@ class Standing:
     matches: dict[str, int]
     """The doubtful ones, by the property that they would have."""
     gaps: list[Gap]
+    lapsed: list[str]
 
 
 def show_workspace(ask: Ask) -> Response:
@@ -80,4 +83,5 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
         suggestions=suggested.total(),
         matches=matches,
         gaps=portal.gaps(),
+        lapsed=list(lapsed_lines(lapsed_terms(portal.lessons, portal.crop.ontology))),
     )

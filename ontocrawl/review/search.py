@@ -99,7 +99,7 @@ def _search(
     with ask.context.waiting(), closing(Worker()) as worker:
         try:
             settings = workspace | dict(ask.context.settings)
-            return worker.call(_answers, portal, settings, seconds=3 * 60 * MAX_MINUTES)
+            return worker.call(_answers, portal, settings, seconds=60 * MAX_MINUTES + 30)
         except TimeoutError:
             raise OntocrawlError("the search did not end in time") from None
 

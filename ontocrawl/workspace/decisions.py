@@ -120,9 +120,14 @@ class Decisions:
             if not 0 < decision < 2**63 or not db.execute(update, (is_undone, decision)).rowcount:
                 raise InputError(f"there is no decision {decision}")
 
-    def news_in(
-        self, file: Path | None, subject: Subject, lessons: Sequence[Lesson]
-    ) -> list[Lesson]:
+    def noted(self, file: str) -> dict[Subject, list[Lesson]]:
+        """What a file said when it was last saved or taken."""
+        query = "SELECT host, ontology, lessons FROM files WHERE path = ?"
+        with reading(self._path, FORMAT_VERSION) as db:
+            rows = db.execute(query, (file,)) if db else ()
+            return {Subject(host, ontology): _unpack(data) for host, ontology, data in rows}
+
+    def news_in(self, file: str, subject: Subject, lessons: Sequence[Lesson]) -> list[Lesson]:
         """What has changed in a file since it was last saved or taken, deletions included.
 
         Of a file that is new here, only the lessons count that no decision has ever taught. So a
@@ -130,11 +135,7 @@ class Decisions:
         """
         with reading(self._path, FORMAT_VERSION) as db:
             held = {each.content: each for each in self._lessons(db, subject)}
-            noted = (
-                db.execute(_NOTED, (str(file and file.resolve()), *subject)).fetchall()
-                if db
-                else []
-            )
+            noted = db.execute(_NOTED, (file, *subject)).fetchall() if db else []
             rows = noted or (db.execute(_EVER_TAUGHT, subject) if db else ())
             before = {each.content for (data,) in rows for each in _unpack(data)}
         asked = {lesson.question for lesson in lessons}
@@ -146,13 +147,9 @@ class Decisions:
         added = [x for x in lessons if x.content not in before and x.content not in held]
         return [*(lesson._replace(answer="") for lesson in deleted), *added]
 
-    def take(self, name: str, subject: Subject, news: Sequence[Lesson]) -> None:
-        if news:
-            self.add(subject, f"Took {len(news)} change{'s' * (len(news) > 1)} from {name}", news)
-
-    def note(self, file: Path, subject: Subject, lessons: Sequence[Lesson]) -> None:
+    def note(self, file: str, subject: Subject, lessons: Sequence[Lesson]) -> None:
         """What a file says now."""
-        row = str(file.resolve()), *subject, _pack(lessons)
+        row = file, *subject, _pack(lessons)
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:
             db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
 

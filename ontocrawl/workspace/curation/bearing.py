@@ -1,12 +1,17 @@
 """Which lessons have something to apply to, and keeping it so when pages are read otherwise."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.lessons import ADDED, EntityKey, Lesson
+from ontocrawl.items import MATCHES
+from ontocrawl.lessons import ADDED, IGNORED, NAME, REJECTED, EntityKey, Lesson
+from ontocrawl.ontology.model import Ontology, local_name
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Mention
+
+_NAMING_TERMS = ("class", "column", "statement")
 
 
 def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityIndex) -> list[Lesson]:
@@ -25,6 +30,14 @@ def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityInd
         return all(index.find(key) for key in (lesson.about, lesson.other) if key)
 
     return [lesson for lesson in lessons if not bears(lesson)]
+
+
+def lapsed_terms(lessons: Sequence[Lesson], ontology: Ontology) -> dict[str, int]:
+    """By name, the classes and properties that a user's lessons name and the ontology lacks."""
+    own = (each for each in lessons if not each.by and each.topic in _NAMING_TERMS)
+    terms = (each.part if each.topic == "statement" else each.answer for each in own)
+    usable = {*ontology.classes, *ontology.properties, *MATCHES, REJECTED, NAME, IGNORED}
+    return dict(Counter(local_name(term) for term in terms if term not in usable))
 
 
 def inherited(

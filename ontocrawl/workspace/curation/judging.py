@@ -12,7 +12,7 @@ from ontocrawl.graph.validation import Validation
 from ontocrawl.items import MATCHES, SAME_AS, Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson, standing
 from ontocrawl.ontology.model import Property, local_name
-from ontocrawl.page.urls import is_web
+from ontocrawl.page.urls import is_web, path_of
 from ontocrawl.text.names import name_key
 from ontocrawl.text.terms import classes_of, find_term
 from ontocrawl.text.text import tidy
@@ -127,14 +127,22 @@ class Judge:
         return self._portal.decide(f"{entity.label} is not {entity.iri}", [lesson])
 
     def mentions(self, iri: str) -> list[tuple[str, str]]:
-        thing = self._portal.reading.findings.by_iri.get(iri)
-        return list(dict.fromkeys(map(mention_of, thing.mentions))) if thing else []
+        """Its own rows and pages, and then the pages that relate something to it."""
+        if not (thing := self._portal.reading.findings.by_iri.get(iri)):
+            return []
+        relations = (x for entity in self._index.by_iri.values() for x in entity.relations)
+        pages = {x.source for x in relations if x.target == iri} - {*thing.sources}
+        in_passing = ((path_of(page), thing.name) for page in sorted(pages))
+        return list(dict.fromkeys((*map(mention_of, thing.mentions), *in_passing)))
 
     def split(self, iri: str, mentions: Iterable[tuple[str, str]]) -> int:
         """Make one new entity of some of the places that name this one."""
         entity, known = self.entity(iri), set(self.mentions(iri))
         if not set() < (chosen := set(mentions)) < known:
             raise InputError("tick the mentions that are something else, but not all of them")
+        thing = self._portal.reading.findings.by_iri[iri]
+        if thing.table.kind != "values" and chosen >= {*map(mention_of, thing.mentions)}:
+            raise InputError(f"{entity.label} must keep a row or a page; tick the others instead")
         earlier = [lesson for lesson in self._portal.lessons if lesson.topic == "split"]
         lessons = [x._replace(answer="") for x in earlier if (x.part, x.value) in chosen]
         numbers = {lesson.answer for lesson in earlier}

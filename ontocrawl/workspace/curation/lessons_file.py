@@ -1,7 +1,8 @@
 """Keep a lessons file and a workspace's decisions in step."""
 
 import logging
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ontocrawl.errors import InputError, check_names
@@ -18,6 +19,7 @@ from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.lessons_format import load_lessons, write_lessons
 
 logger = logging.getLogger(__name__)
+_OVERRULING = "in place of what was decided here"
 
 
 def follow(portal: Portal, crop: Crop, decisions: Decisions) -> None:
@@ -28,13 +30,13 @@ def follow(portal: Portal, crop: Crop, decisions: Decisions) -> None:
     content = load_lessons(path)
     for host in sorted(set(map(host_of, (portal.url, *portal.more_urls)))):
         own = Subject(host, crop.ontology.identity)
-        news = decisions.news_in(path, own, content.get(own, []))
+        news = decisions.news_in(_known_as(path), own, content.get(own, []))
         try:
             check(news, crop)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-        decisions.take(path.name, own, news)
-        decisions.note(path, own, content.get(own, []))
+        _take(_known_as(path), own, news, decisions)
+        decisions.note(_known_as(path), own, content.get(own, []))
         if withdrawn := sum(not lesson.answer for lesson in news):
             logger.warning(
                 "Lessons that are withdrawn, since %s no longer has them: %d", path, withdrawn
@@ -44,33 +46,77 @@ def follow(portal: Portal, crop: Crop, decisions: Decisions) -> None:
             logger.warning("%s has lessons for %s only with the ontology %s", path, *other)
 
 
-def load(path: Path, decisions: Decisions) -> int:
-    """Add a file's lessons, and withdraw none. Returns how many were new."""
-    count = 0
-    for subject, lessons in load_lessons(path).items():
-        news = [each for each in decisions.news_in(path, subject, lessons) if each.answer]
-        decisions.take(path.name, subject, news)
-        decisions.note(path, subject, lessons)
-        count += len(news)
-    return count
+def load(path: Path, decisions: Decisions, crops: Mapping[Subject, Crop]) -> list[int]:
+    return take_in(_known_as(path), load_lessons(path), decisions, crops)
+
+
+def take_in(
+    file: str,
+    content: Mapping[Subject, Sequence[Lesson]],
+    decisions: Decisions,
+    crops: Mapping[Subject, Crop],
+) -> list[int]:
+    """Follow what has changed in a file. Returns the decisions, whose summaries say what it did.
+
+    `crops` are those of the workspace's portals. A file that shares nothing with the last one of
+    its name is another's, and withdraws nothing.
+    """
+    earlier = decisions.noted(file)
+    then, now = ({(s, x.question) for s in each for x in each[s]} for each in (earlier, content))
+    is_its_successor = not now or not now.isdisjoint(then)
+    changes = {}
+    for subject in sorted({*content, *earlier}):
+        news = decisions.news_in(file, subject, content.get(subject, ()))
+        changes[subject] = [each for each in news if each.answer or is_its_successor]
+        if crop := crops.get(subject):
+            check(changes[subject], crop)
+    taken = []
+    for subject, news in changes.items():
+        unused = f". No portal here is {subject.host} with the ontology {subject.ontology}"
+        taken.append(_take(file, subject, news, decisions, "" if subject in crops else unused))
+        decisions.note(file, subject, content.get(subject, ()))
+    return list(filter(None, taken))
+
+
+def _take(
+    file: str, subject: Subject, news: Sequence[Lesson], decisions: Decisions, remark: str = ""
+) -> int:
+    if not news:
+        return 0
+    from_it = {each.content for each in decisions.noted(file).get(subject, ())}
+    held = {each.question: each for each in decisions.lessons(subject)}
+    kinds: Counter[str] = Counter()
+    for lesson in news:
+        if not (before := held.get(lesson.question)):
+            kinds["new"] += 1
+        elif lesson.answer and before.content not in from_it:
+            kinds[_OVERRULING] += 1
+        else:
+            kinds["changed" if lesson.answer else "withdrawn"] += 1
+    said = ", ".join(f"{count} {kind}" for kind, count in sorted(kinds.items(), reverse=True))
+    return decisions.add(subject, f"Lessons from {Path(file).name}: {said}{remark}", news)
+
+
+def _known_as(path: Path) -> str:
+    return str(path.resolve())
 
 
 def save(path: Path, decisions: Decisions) -> None:
     """It refuses to replace what someone else has put into the file."""
     held = load_lessons(path) if path.is_file() and path.stat().st_size else {}
-    if count := sum(
-        bool(x.answer) for each in held.items() for x in decisions.news_in(path, *each)
-    ):
+    file = _known_as(path)
+    subjects = {*held, *decisions.noted(file)} if path.is_file() and path.stat().st_size else ()
+    if count := sum(len(decisions.news_in(file, each, held.get(each, ()))) for each in subjects):
         raise InputError(
-            f"{path} has lessons that this workspace has not taken ({count}); "
+            f"{path} has changes that this workspace has not taken ({count}); "
             "load it first, or save to another file"
         )
     output, content = OutputFile(path), decisions.all_lessons()
     output.check("toml", ())
-    with output.replacing() as file:
-        file.write(write_lessons(content).encode())
+    with output.replacing() as written:
+        written.write(write_lessons(content).encode())
     for subject, lessons in content.items():
-        decisions.note(path, subject, lessons)
+        decisions.note(file, subject, lessons)
 
 
 def check(lessons: Iterable[Lesson], crop: Crop) -> None:

@@ -182,9 +182,12 @@ class StoredPortal:
 
     @cached_property
     def changes(self) -> Changes | None:
-        """From the crawl before the last good one to that one."""
-        earlier = self.stored("earlier")
-        return changes_between(earlier, self.stored("written")) if earlier else None
+        """On the site, from the crawl before the last good one to that one."""
+        if not (earlier := self.stored("earlier")):
+            return None
+        changes = changes_between(earlier, self.stored("written"))
+        own = self.crawl.report.get("changed_on_site")
+        return changes if own is None else changes.among(set(own))
 
     def has_wavered(self) -> bool:
         """Whether a decision that an earlier `diff` obeyed may since have been taken back."""

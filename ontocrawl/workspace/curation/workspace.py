@@ -1,11 +1,12 @@
 """All the portals of a workspace, and their one graph."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from ontocrawl.errors import EmptyResultError, InputError
 from ontocrawl.graph.merging import join_portals
 from ontocrawl.items import Entity
+from ontocrawl.lessons import Subject
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.decisions import Decisions
@@ -46,6 +47,14 @@ class Workspace:
         if not (self.portals() or self._searches()):
             raise InputError(f"{self.folder} holds no crawl; name the workspace with --workspace")
         return self.portals(wanted) or self._searches()
+
+    def crops(self) -> dict[Subject, Crop]:
+        """Of all that lessons can be about here."""
+        found = {}
+        for portal in (*self.portals(), *self._searches()):
+            with suppress(InputError):  # its ontology may have moved
+                found[portal.subject] = portal.crop
+        return found
 
     def graph(
         self, wanted: str = "", *, accepted_only: bool = False

@@ -230,7 +230,7 @@ def test_doubtful_matches_are_decided_in_review_and_the_lessons_last(run):
         PREFIXES + HEAD + "".join(entries) + concept(9, "Rope making")
     )
     oona, bartosz = (f"urn:ontocrawl:127.0.0.1:{x}" for x in ("oona-trevisick", "bartosz-ilunga"))
-    assert "Doubtful matches with known things: 3 " in run.crawl(known="staff.ttl").output
+    assert "Doubtful matches with known things: 3; settle" in run.crawl(known="staff.ttl").output
     with reviewing(run) as app:
         waiting = f"{app.portal}statements?verdict=suggested"
 

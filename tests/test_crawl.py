@@ -128,7 +128,7 @@ def test_max_pages_is_a_budget(run, portal):
     assert done.returncode == 0
     assert len(portal.log) == 1 + 6
     assert "max_pages=6 was reached" in done.output
-    assert "raise max_pages" in done.output
+    assert "give -a max_pages=60" in done.output
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -26,7 +26,7 @@ class Command(StockCommand):
         super().process_options(args, opts)
         is_ours = self.settings["BOT_NAME"] == own_project.BOT_NAME
         for name in _CHATTY if is_ours and self.settings["LOG_LEVEL"] == "INFO" else ():
-            logging.getLogger(f"scrapy.{name}").setLevel(logging.WARNING)
+            logging.getLogger(f"scrapy.{name}").addFilter(lambda x: x.levelno > logging.INFO)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process

@@ -72,7 +72,7 @@ class PortalRoute:
 
     def has_links_left(self) -> bool:
         is_over = self._status.error or self._inputs.spent_budget(self._requests)
-        return not is_over and bool(self.fetching.navigator.frontier.peek())
+        return not is_over and self.fetching.navigator.frontier.may_have_more()
 
     def next_lead(self) -> Lead | None:
         if not self.has_next():

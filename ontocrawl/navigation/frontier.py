@@ -143,6 +143,10 @@ class Frontier:
         """The links that were left because those like them showed nothing new."""
         return [x for x in self._waiting.values() if self._patterns[x.pattern].only_repeats]
 
+    def may_have_more(self) -> bool:
+        """Unlike `peek`, it re-ranks nothing, so that when it is asked cannot change the order."""
+        return bool(self._ranking)
+
     def peek(self) -> Lead | None:
         """The best link, or None if only repeats and translations are left."""
         while self._ranking:

@@ -85,8 +85,8 @@ class EntityProcessor(ItemPipelineManager):
         for draft in await self._drafts(crawl):
             given = set(draft.entities)
             for first, last in pairwise([0, *stages, end]):
-                if first < last and first in stages:
-                    self.middlewares[first].begin(draft)
+                if first < last and isinstance(stage := self.middlewares[first], StagePipeline):
+                    stage.begin(draft)
                 draft.entities = await self._through(self.middlewares[first:last], draft.entities)
             graphs.append(_relinked(draft.entities, given))
         if crawl.status.error:

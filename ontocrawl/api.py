@@ -132,6 +132,7 @@ def crawl_on_nodes(
     from ontocrawl.nodes.shipping import check_login
 
     setup, portals = read_settings(_project(settings)), _checked(portals, output)
+    setup = replace(setup, output=str(output or ""))
     for portal in portals:
         check_login(portal)
     sent = {
@@ -139,7 +140,7 @@ def crawl_on_nodes(
         for name, value in (settings or {}).items()
         if name not in ("ONTOCRAWL_WORKSPACE", "LOG_FILE", "FEEDS")
     }
-    sent["FEEDS"] = "{}"
+    sent |= {"FEEDS": "{}", "JOBDIR": ""}
     if setup.advisor:  # it may have been named in the environment here
         sent |= {"ONTOCRAWL_ADVISOR": setup.advisor, "ONTOCRAWL_ADVISOR_MODEL": setup.advisor_model}
     dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
@@ -157,12 +158,17 @@ def deploy(
     """Put the project on Scrapyd nodes, with these portals and one's own files and modules."""
     from ontocrawl.nodes.client import Node
     from ontocrawl.nodes.egg import write_egg
+    from ontocrawl.nodes.project import project_shipment
+    from ontocrawl.nodes.shipping import shipment
 
     targets, module = list(map(Node, nodes)), read_settings(_project(None)).settings_module
     for portal in portals:
         load_ontology(portal.ontology, portal.known)
+    shipped = shipment(portals, files)
+    if module and module != "ontocrawl.settings" and (project := project_settings()):
+        shipped = project_shipment(project, portals, files)
     with TemporaryDirectory() as folder:
-        write_egg(egg := Path(folder, "project.egg"), portals, modules, files, settings=module)
+        write_egg(egg := Path(folder, "project.egg"), shipped, modules, settings=module)
         for node in targets:
             node.add_version(PROJECT, str(time.time_ns() // 10**6), egg)
 

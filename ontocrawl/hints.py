@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.gaps.model import Commands
+from ontocrawl.inputs import WORKSPACE
 from ontocrawl.portals import ARGUMENTS, LISTS, Portal, read_portals
 
-WORKSPACE = Path(".ontocrawl")
 _BUDGETS = ("max_pages", "max_minutes")
 _FOR_ONE_RUN = ("fresh", "force")
 _ONLY_VARIABLES = re.compile(r"(?:[\w-]+\s*[=:]\s*(?:\w+ )?\$\{\w+\}[;\s]*)+")

@@ -7,6 +7,8 @@ from typing import Any
 
 from ontocrawl.errors import InputError
 
+WORKSPACE = Path(".ontocrawl")
+
 
 def project_folder() -> Path:
     """That of the Scrapy project that the command is run in, or else the current one."""

@@ -69,7 +69,8 @@ class OntologyScheduler(BaseScheduler):
         return self._next_added()
 
     def _may_send_added(self) -> bool:
-        spider = self._spider
+        if (spider := self._spider).status.error:
+            return False
         return self._urgent > 0 or not (spider.has_begun and spider.route.has_links_left())
 
     def _next_added(self) -> Request | None:

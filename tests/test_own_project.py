@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 from mockportal import (
@@ -24,6 +25,8 @@ from mockportal import (
 )
 from rdflib import Graph
 from test_manual import EXAMPLE_SITE, blocks
+
+from ontocrawl.project import project_settings
 
 OWN_SPIDER = """
 import scrapy
@@ -270,6 +273,7 @@ class Mine(PortalSpider):
 
     def missed(self, failure):
         print("missed", failure.request.url)
+        raise KeyError("which is only logged")
 """,
     )
     portal.pages["/courses/hidden"] = portal.pages["/courses/rope-making"].replace("Rope", "Mast")
@@ -293,3 +297,58 @@ def test_a_hint_repeats_the_crawl_with_the_projects_components(project, portal):
     assert "Stopped early" not in again.output
     assert "<urn:mine:knot-tying-z>" in (project.folder / "out.nt").read_text()
     assert "/about" not in portal.log and not (project.folder / ".ontocrawl").exists()
+
+
+PIPELINES = """
+class Down:
+    def open_spider(self):
+        raise OSError("no database")
+
+class Noting:
+    def process_item(self, item):
+        open("noted", "w").close()
+        return item
+"""
+
+
+@pytest.mark.parametrize("line", ["import not_installed", "DATABASE = {}['URL']"])
+def test_settings_that_cannot_be_loaded_stop_the_crawl(project, portal, line):
+    settings = project.folder / "acme" / "settings.py"
+    settings.write_text(f"{settings.read_text()}{line}\n")
+    command = "crawl", portal.url, "--ontology", str(SCHOOL), "-o", "out.nt", *UNTHROTTLED
+    done = project.ontocrawl(*command)
+    assert (done.returncode, portal.log) == (2, [])
+    assert "acme.settings" in done.output and "Traceback" not in done.output
+    settings.write_text(f"{line}\n")  # a project that has nothing to do with us
+    assert project.ontocrawl(*command).returncode == 0
+
+
+def test_the_commands_find_the_projects_workspace_and_the_demo_keeps_out(project):
+    project.set(ONTOCRAWL_WORKSPACE="state")
+    project.portal_crawl()
+    (project.folder / "out.nt").unlink()
+    assert project.ontocrawl("export", "-o", "out.nt").returncode == 0
+    assert set(COURSES) <= set(project.courses())
+    project.write("acme/pipelines.py", PIPELINES)
+    project.set(ITEM_PIPELINES={"acme.pipelines.Noting": 400})
+    assert project.ontocrawl("demo").returncode == 0
+    assert not (project.folder / "noted").exists()
+
+
+def test_a_pipeline_that_cannot_open_leaves_a_report(project, portal):
+    project.write("acme/pipelines.py", PIPELINES)
+    project.set(ITEM_PIPELINES={"acme.pipelines.Down": 400})
+    command = "crawl", portal.url, "--ontology", str(SCHOOL), "-o", "out.nt"
+    assert project.ontocrawl(*command).returncode == 1
+    (report,) = (project.folder / ".ontocrawl" / "reports").glob("*.json")
+    assert "no database" in json.loads(report.read_text())["error"]
+    assert not portal.log
+
+
+def test_each_folder_has_its_own_projects_settings(project, tmp_path_factory, monkeypatch):
+    monkeypatch.delenv("SCRAPY_SETTINGS_MODULE", raising=False)
+    monkeypatch.setattr("sys.path", [*sys.path])
+    monkeypatch.chdir(project.folder)
+    assert project_settings()["BOT_NAME"] == "acme"
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    assert project_settings() is None

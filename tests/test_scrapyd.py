@@ -19,6 +19,7 @@ from rdflib import Graph
 
 from ontocrawl import __version__
 from ontocrawl.nodes.egg import write_egg
+from ontocrawl.nodes.shipping import shipment
 from ontocrawl.workspace.curation.judging import Judge
 from ontocrawl.workspace.curation.workspace import Workspace
 
@@ -175,6 +176,10 @@ def test_scrapyd_deploy_ships_a_projects_files(run, portal, tmp_path_factory):
         (egg,) = node.folder.rglob("*.egg")
         with zipfile.ZipFile(egg) as packed:
             assert not any(KEY.encode() in packed.read(name) for name in packed.namelist())
+        assert run.ontocrawl("deploy", node.url).returncode == 0
+        (egg,) = node.folder.rglob("ontocrawl/*.egg")
+        with zipfile.ZipFile(egg) as packed:
+            assert "ontocrawl_shipped/project/ontologies/shapes.ttl" in packed.namelist()
 
 
 def test_advice_comes_home_and_another_version_is_told(run, model, tmp_path_factory):
@@ -186,6 +191,7 @@ def test_advice_comes_home_and_another_version_is_told(run, model, tmp_path_fact
         done = run.ontocrawl(*command, "--scrapyd", node.url)
     assert done.returncode == 0, done.output
     assert f"runs ontocrawl {__version__}, and the job was sent by 9.9" in done.output
+    assert "--workspace" not in done.output and "scrapy crawl" not in done.output
     asked = len(model.log)
     assert (run.ontocrawl(*command).returncode, len(model.log)) == (0, asked)
     assert labels(Graph().parse(run.folder / "all.nt"), S.Course) == sorted(BERTHS)
@@ -270,7 +276,7 @@ def test_a_secret_is_never_put_into_an_egg(project):
 
 
 def test_the_eggs_own_code_runs_from_the_zip(run, tmp_path):
-    write_egg(egg := tmp_path / "project.egg", [])
+    write_egg(egg := tmp_path / "project.egg", shipment([], ()))
     program = "import ontocrawl.cli.main as m; assert '.egg' in m.__file__; m.main()"
     arguments = ["crawl", run.portal.url, "--ontology", "education", "-o", "o.nt", *UNTHROTTLED]
     env = run.env | {"PYTHONPATH": str(egg)}

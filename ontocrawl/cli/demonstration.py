@@ -1,5 +1,6 @@
 """`ontocrawl demo`."""
 
+import os
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from ontocrawl.cli.demo.server import serve
 from ontocrawl.cli.terminal import say
 from ontocrawl.portals import Portal
+from ontocrawl.project import SETTINGS_VARIABLE
 
 _PORT = 8735
 """The same one each time, if it is free, so that a second demo is a recrawl."""
@@ -16,6 +18,7 @@ def run_demo(folder: Path, *, reviews: bool) -> int:
     from ontocrawl.cli.crawl import crawl_and_report
     from ontocrawl.cli.review import serve_review
 
+    os.environ[SETTINGS_VARIABLE] = "ontocrawl.settings"  # or it would feed a project's pipelines
     output = folder / "university.ttl"
     # It is our own server, so there is nobody to be polite to.
     settings = {"AUTOTHROTTLE_ENABLED": False, "DOWNLOAD_DELAY": 0, "HTTPPROXY_ENABLED": False}

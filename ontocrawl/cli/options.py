@@ -5,6 +5,14 @@ from typing import Annotated
 
 import typer
 
+from ontocrawl.project import default_workspace
+
+
+def _workspace(context: typer.Context, given: Path) -> Path:
+    source = context.get_parameter_source("workspace")
+    return default_workspace() if source and source.name == "DEFAULT" else given
+
+
 Classes = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Only these classes and their subclasses.")
 ]
@@ -16,7 +24,9 @@ Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books 
 Settings = Annotated[
     list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
 ]
-WorkspaceFolder = Annotated[Path, typer.Option("--workspace", help="The crawls' workspace.")]
+WorkspaceFolder = Annotated[
+    Path, typer.Option("--workspace", help="The crawls' workspace.", callback=_workspace)
+]
 Advisor = Annotated[
     str | None, typer.Option(metavar="URL", help="A chat-completions endpoint to ask, or off.")
 ]
@@ -26,7 +36,6 @@ CrawlWorkspace = Annotated[
 ]
 WhichPortal = Annotated[str, typer.Option(help="A portal's name, or part of its start URL.")]
 OtherOntology = Annotated[str, typer.Option(help="In place of the crawl's own.")]
-WORKSPACE = Path(".ontocrawl")
 Known = Annotated[str | None, typer.Option(help="An RDF file of known instances.")]
 Lessons = Annotated[str | None, typer.Option(help="A file of review decisions.")]
 Allow = Annotated[

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ontocrawl.cli.options import WORKSPACE, OtherOntology, Settings, WhichPortal, WorkspaceFolder
+from ontocrawl.cli.options import OtherOntology, Settings, WhichPortal, WorkspaceFolder
 from ontocrawl.errors import InputError
+from ontocrawl.inputs import WORKSPACE
 
 commands = typer.Typer()
 

@@ -14,7 +14,7 @@ from ontocrawl.spiders.defaults import RDF_EXPORTERS, add_missing
 from ontocrawl.spiders.portal import PortalSpider, spider_of
 
 logger = logging.getLogger("ontocrawl")
-_CHATTY = ("addons", "middleware", "crawler", "utils.log")
+_CHATTY = ("addons", "middleware", "crawler")
 """Their lists of components would bury the summary."""
 
 
@@ -26,7 +26,7 @@ class Command(StockCommand):
         super().process_options(args, opts)
         is_ours = self.settings["BOT_NAME"] == own_project.BOT_NAME
         for name in _CHATTY if is_ours and self.settings["LOG_LEVEL"] == "INFO" else ():
-            logging.getLogger(f"scrapy.{name}").addFilter(lambda x: x.levelno > logging.INFO)
+            logging.getLogger(f"scrapy.{name}").addFilter(_is_no_list)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         process = self.crawler_process
@@ -40,6 +40,10 @@ class Command(StockCommand):
             self.exitcode = _crawl(process, args[0], opts.spargs)
         else:
             super().run(args, opts)
+
+
+def _is_no_list(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith(("Enabled", "Overridden"))
 
 
 def _crawl(process: AsyncCrawlerProcess, name: str, arguments: dict[str, str]) -> int:

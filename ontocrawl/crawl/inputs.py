@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ontocrawl.crawl.endpoint import Endpoint
@@ -49,10 +49,13 @@ class Setup:
     spider: str = ""
     """For the commands that the summary suggests: where the graph goes, the settings from the
     command line, and the spider if `scrapy crawl` runs it."""
+    at_home: Commands | None = None
+    """On a node, those of the machine that sent the job."""
 
     def commands_for(self, portal: Portal, stopped_by: str = "") -> Commands:
         launch = Launch(self.workspace, self.output, self.given, self.spider)
-        return commands_for(portal, launch, stopped_by)
+        here = commands_for(portal, launch, stopped_by)
+        return replace(self.at_home, budget=here.budget) if self.at_home else here
 
     def base_iri_for(self, url: str) -> str:
         return self.base_iri or f"urn:ontocrawl:{host_of(url)}:"

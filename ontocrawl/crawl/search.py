@@ -24,7 +24,7 @@ from ontocrawl.forms.deepweb.verdicts import together
 from ontocrawl.graph.advisor.rounds import ROUNDS
 from ontocrawl.graph.ledger import Ledger
 from ontocrawl.graph.stages import Draft
-from ontocrawl.hints import WORKSPACE
+from ontocrawl.inputs import WORKSPACE
 from ontocrawl.items import Entity
 from ontocrawl.ontology.model import local_name
 from ontocrawl.portals import Portal

@@ -1,7 +1,7 @@
 """Pack ontocrawl and a user's own files into an egg for Scrapyd."""
 
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from importlib.util import find_spec
@@ -9,16 +9,14 @@ from pathlib import Path, PurePosixPath
 
 from ontocrawl import __version__
 from ontocrawl.errors import InputError
-from ontocrawl.nodes.shipping import ENTRY_POINT, SHIPPED, settings_over, shipment, walk
-from ontocrawl.portals import Portal
+from ontocrawl.nodes.shipping import ENTRY_POINT, SHIPPED, settings_over, walk
 from ontocrawl.sources import bundled_ontologies
 
 
 def write_egg(
     path: Path,
-    portals: Sequence[Portal],
+    shipped: Mapping[str, Path | str],
     modules: Iterable[str] = (),
-    more_files: Iterable[Path] = (),
     state: Mapping[str, Path] | None = None,
     settings: str = "",
 ) -> None:
@@ -33,7 +31,7 @@ def write_egg(
         **dict(walk(files("ontocrawl"), "ontocrawl")),
         **{f"ontocrawl/ontologies/{each.name}": each for each in bundled_ontologies().values()},
         **{f"{SHIPPED}/state/{name}": file for name, file in (state or {}).items()},
-        **shipment(portals, more_files),
+        **shipped,
         **settings_over(settings),
     }
     for module in (*modules, settings):

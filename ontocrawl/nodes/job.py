@@ -19,6 +19,7 @@ from scrapy.settings import BaseSettings
 from ontocrawl import __version__
 from ontocrawl.crawl.outcome import Outcome, write_json
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.graph.gaps.model import Commands
 from ontocrawl.inputs import in_project
 from ontocrawl.nodes.shipping import MANIFEST, MIRROR, SHIPPED, walk
 from ontocrawl.outputs import OutputFile, write_graph
@@ -27,7 +28,8 @@ from ontocrawl.workspace import decisions, form_lessons
 from ontocrawl.workspace.store import StoreReader
 
 DISPATCHED = "_dispatched"
-"""The argument of a job whose workspace came in its egg, and goes back."""
+"""The argument of a job whose workspace came in its egg, and goes back. Its value is the commands
+that its summary is to suggest."""
 logger = logging.getLogger(__name__)
 
 
@@ -37,7 +39,10 @@ class Job:
         self._named = Portal(arguments.get("url", ""), "", name=arguments.get("portal", ""))
         self._is_dispatched = DISPATCHED in arguments
         self._other_version = ""
+        self.at_home: Commands | None = None
         if self._is_dispatched:
+            with suppress(ValueError):  # another version may have sent it
+                self.at_home = Commands.from_json(arguments[DISPATCHED])
             settings.set("ONTOCRAWL_WORKSPACE", tempfile.mkdtemp(prefix="ontocrawl-"), "cmdline")
 
     @property

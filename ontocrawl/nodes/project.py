@@ -1,7 +1,7 @@
 """What a Scrapy project that has our add-on needs on a node, besides its code."""
 
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from scrapy.settings import BaseSettings
 from scrapy.spiderloader import get_spider_loader
 
 from ontocrawl.errors import InputError
-from ontocrawl.inputs import located, read_toml
+from ontocrawl.inputs import located, project_folder, read_toml
 from ontocrawl.nodes.shipping import ENTRY_POINT, settings_over, shipment, walk
 from ontocrawl.portals import DEFAULT_CONFIG, FILES, Portal, read_portals
 from ontocrawl.project import project_settings
@@ -22,16 +22,24 @@ def add_to_egg(distribution: Any) -> None:
     """`distribution` is that of setuptools. The project's folder is the current one."""
     if (settings := project_settings()) is None:
         return
-    portals, problems = _portals()
-    folders = (Path(name) for name in _FOLDERS if Path(name).is_dir())
-    files = [Path(name) for folder in folders for name, _ in walk(folder, folder.name)]
-    files += Path().glob("*lessons*.toml")
-    content = shipment(portals, _named_by_spiders(settings), files, problems)
+    content = project_shipment(settings)
     if isinstance(points := distribution.entry_points, dict) and "scrapy" in points:
         module = "".join(points["scrapy"]).rpartition("=")[2].strip()
         content |= settings_over(module)
         points["scrapy"] = [ENTRY_POINT]
     distribution.data_files = [*(distribution.data_files or ()), *_staged(content)]
+
+
+def project_shipment(
+    settings: BaseSettings, portals: Sequence[Portal] = (), named: Iterable[Path] = ()
+) -> dict[str, Path | str]:
+    """Without `portals`, those of the project."""
+    home = project_folder()
+    portals, problems = (portals, {}) if portals else _portals(home / DEFAULT_CONFIG)
+    folders = (home / name for name in _FOLDERS if (home / name).is_dir())
+    files = [home / name for folder in folders for name, _ in walk(folder, folder.name)]
+    files += home.glob("*lessons*.toml")
+    return shipment(portals, [*named, *_named_by_spiders(settings)], files, problems)
 
 
 def _staged(content: Mapping[str, Path | str]) -> Iterator[tuple[str, list[str]]]:
@@ -43,9 +51,9 @@ def _staged(content: Mapping[str, Path | str]) -> Iterator[tuple[str, list[str]]
         yield Path(name).parent.as_posix(), [target.as_posix()]
 
 
-def _portals() -> tuple[list[Portal], dict[str, str]]:
+def _portals(path: Path) -> tuple[list[Portal], dict[str, str]]:
     """With the problems of those that are left out: scrapyd-deploy would show no message."""
-    path, portals, problems = Path(DEFAULT_CONFIG), [], {}
+    portals, problems = [], {}
     try:
         names = list(read_toml(path).get("portals", ())) if path.is_file() else []
     except InputError as error:

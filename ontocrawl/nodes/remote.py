@@ -21,6 +21,7 @@ from ontocrawl.navigation.scope import host_of
 from ontocrawl.nodes.client import Node, NodeError
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.nodes.job import DISPATCHED, differing_versions
+from ontocrawl.nodes.shipping import shipment
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.portals import Portal
 from ontocrawl.sources import load_ontology
@@ -61,7 +62,8 @@ class RemoteCrawl:
             folder = Path(name)
             node.add_version(self._project, job, self._pack(folder))
             try:
-                arguments = {"spider": "portal", "portal": self._portal.name, DISPATCHED: "yes"}
+                arguments = {"spider": "portal", "portal": self._portal.name}
+                arguments[DISPATCHED] = self._setup.commands_for(self._portal).as_json()
                 arguments |= {"project": self._project, "_version": job, "jobid": job}
                 node.schedule(arguments, self._settings.items())
                 self._wait(node, job, stop)
@@ -80,7 +82,11 @@ class RemoteCrawl:
         mark = self._store.mark
         files = {self._store.path.name: state} | ({mark.name: mark} if mark.exists() else {})
         write_egg(
-            egg, [portal], self._setup.modules, state=files, settings=self._setup.settings_module
+            egg,
+            shipment([portal], ()),
+            self._setup.modules,
+            state=files,
+            settings=self._setup.settings_module,
         )
         return egg
 

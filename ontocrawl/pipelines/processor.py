@@ -40,7 +40,12 @@ class EntityProcessor(ItemPipelineManager):
         return spider_of(self.crawler)
 
     async def open_spider_async(self) -> None:
-        await super().open_spider_async()
+        try:
+            await super().open_spider_async()
+        except Exception as error:  # Scrapy would end without its signals, and so without a report
+            logger.exception("A pipeline could not be opened")
+            self._ours.status.fail(OntocrawlError(f"a pipeline could not be opened: {error!r}"))
+            return
         end = max(self._places_of(ObservationPipeline), default=-1) + 1
         self._for_pages = ItemPipelineManager(*self.middlewares[:end], crawler=self.crawler)
         self._ours.store_page, self._is_open = self._store_page, True

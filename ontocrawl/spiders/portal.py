@@ -155,7 +155,8 @@ class PortalSpider(Spider):
         portal = portal_from(arguments)
         if not (self._job or self.settings.getdict("FEEDS")):
             self.logger.warning("No output is named (-a output=out.ttl), so no file is written")
-        return self.open(portal, replace(setup_for(portal, self.settings), spider=self.name))
+        setup, at_home = setup_for(portal, self.settings), self._job.at_home if self._job else None
+        return self.open(portal, replace(setup, spider=self.name, at_home=at_home))
 
     def _take(self, crawl: Crawl) -> None:
         crawler, self.crawl = self.crawler, crawl
@@ -195,6 +196,7 @@ class PortalSpider(Spider):
         request: Request = failure.request  # type: ignore[attr-defined]
         problem, is_loss = describe(failure.value)
         self._miss(Visit(request.meta["lead"], request.url, problem), is_loss=is_loss)
+        request.meta["is_recorded"] = True
         return errback(failure) if (errback := request.meta.get("errback")) else None
 
     def _miss(self, visit: Visit, *, is_loss: bool) -> None:
@@ -211,7 +213,7 @@ class PortalSpider(Spider):
     def _spider_error(self, failure: Failure, response: Response | None) -> None:
         """An error in a user's own callback is left to Scrapy, which logs and counts it."""
         request = getattr(response, "request", None)
-        if not request or self.lead_of(request):
+        if not request or (self.lead_of(request) and not request.meta.get("is_recorded")):
             where = f" at {request.url}" if request else ""
             self.status.fail(OntocrawlError(f"the spider failed{where}: {failure.value!r}"))
 

@@ -1,7 +1,9 @@
 """One thing that is probably missing."""
 
+import json
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from typing import Any, Self
 
 
 @dataclass
@@ -33,6 +35,16 @@ class Commands:
     """Those that say where it is stored."""
     budget: tuple[str, ...] = ()
     """If it stopped early, those that would let it go on."""
+
+    def as_json(self) -> str:
+        return json.dumps(astuple(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        parts: list[Any] = [
+            tuple(x if isinstance(x, str) else tuple(x) for x in part) for part in json.loads(text)
+        ]
+        return cls(*parts)
 
     def crawl(self, *change: str) -> str:
         """With one option more, or with another value for it."""

@@ -55,6 +55,12 @@ def people(names):
     return grid(card(name, mail(name)) for name in names)
 
 
+def test_a_label_above_cards_does_not_take_the_first_of_them():
+    sorting = "<div><label>Sort by:</label> <select><option>Name<option>Age</select></div>"
+    site = Website().section("People", sorting + people(PEOPLE))
+    assert site.read(SCHOOL).instances() == {"Person": sorted(PEOPLE)}
+
+
 @pytest.mark.parametrize("code", LANGUAGES)
 def test_an_ontology_without_labels_reads_a_site_in_another_language(code):
     courses, credits, staff, books = LANGUAGES[code]

@@ -155,6 +155,20 @@ def test_a_site_may_be_made_of_buttons_or_of_actions(address, dress):
     assert walk({"/": start}) == {"/", *entries.values()}
 
 
+def test_a_welcome_page_may_lead_on_by_one_button():
+    start = {"/": page("Tervetuloa", button("Astu sisään", "/arkisto/"))}
+    assert "/arkisto/" in walk(start)
+    assert "/arkisto/" not in walk(start, is_logged_in=True)
+
+
+def test_a_toolbar_is_left_where_its_list_is_empty():
+    letters = "".join(button(x, f"/?letter={x}") for x in "ABCDEFGH")
+    bar = f"<div>{letters}</div><div>{button('Päivitä', '/hakemisto/paivita')}</div>"
+    pages = school() | {f"/?letter={x}": page(x, bar) for x in "ABCDEFGH"}
+    pages["/"] = pages["/courses/"].replace("<table>", f"{bar}<table>")
+    assert "/?letter=A" in (asked := walk(pages)) and "/hakemisto/paivita" not in asked
+
+
 def test_a_control_that_only_one_row_has_is_left():
     pages = school()
     pages["/courses/"] = pages["/courses/"].replace("12 points<td>", link("Peru", "/peru/12"))

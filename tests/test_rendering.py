@@ -63,8 +63,8 @@ def as_app(portal, growth=BUTTON, base="", more=""):
 
 @pytest.mark.parametrize(
     ("growth", "base"),
-    [(BUTTON, ""), (SCROLL, "#"), (LATE_BUTTON, "")],
-    ids=["button", "scroll", "late"],
+    [(BUTTON, ""), (SCROLL, "#"), (LATE_BUTTON, ""), ("onscroll = more", "")],
+    ids=["button", "scroll", "late", "too short to scroll"],
 )
 def test_an_app_is_rendered_and_its_list_unfolded(run, portal, growth, base):
     as_app(portal, growth, base)

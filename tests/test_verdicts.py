@@ -118,8 +118,9 @@ def titles(test, books=MANY):
         f"Publisher <select name=publisher><option>{HOUSES[0]}<option value=''>All</select>",
         "<label><input type=checkbox name=max value=250 checked> Short books only</label>",
         "Pages <input name=min value=200> to <input name=max value=300>",
+        "<label>Max pages <input type=range name=max min=1 max=9999 value=250></label>",
     ],
-    ids=["no any", "any is not chosen", "ticked", "filled in"],
+    ids=["no any", "any is not chosen", "ticked", "filled in", "slider"],
 )
 def test_a_forms_presets_do_not_narrow_the_answer(portal, preset):
     catalogue(portal, f"{BOXES}<p>{preset}")
@@ -189,6 +190,23 @@ def test_an_answer_that_is_cut_short_is_asked_in_parts_or_else_called_partial(
     source = converse(portal, BY_HER)[0]
     assert source.failure or source.verdict.extent is Extent.PARTIAL
     assert evidence in (source.failure or source.verdict.reasons)
+
+
+def a_taste(found, asked):
+    whole = link("See all results", "/find?" + urlencode(asked | {"whole": 1}))
+    return table(found) if "whole" in asked else table(found[:7]) + whole
+
+
+def two_pages(found, asked):
+    is_cut = found[20:] and asked.get("start") == "10"
+    remark = "<p>No further results can be shown for a search as wide as this." if is_cut else ""
+    return paged(found[:20], asked) + remark
+
+
+@pytest.mark.parametrize("shows", [a_taste, two_pages, lambda found, _: table(found[:16])])
+def test_a_list_that_only_seems_to_end_is_not_taken_for_the_answer(portal, shows):
+    catalogue(portal, BOXES + RANGE, shows)
+    assert whole_answer(portal, BY_HER) == HERS
 
 
 def test_a_full_page_is_no_limit_where_other_lists_go_on(portal):

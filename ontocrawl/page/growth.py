@@ -149,9 +149,12 @@ class ListSigns:
                 return True
             if any(map(_NEXT_PART.search, attributes)) and self._is_the_content():
                 return True
-            if node.start == node.end and node.tag not in INLINE - {"span"}:
+            is_blank = not any(x.text and not x.image for x in self._spans[node.start : node.end])
+            if is_blank and node.tag not in INLINE - {"span"}:
                 is_named = _WATCHED.search(" ".join(attributes.values()))
-                is_findable = "id" in attributes and not node.style & APART
+                is_findable = (
+                    "id" in attributes and node.start == node.end and not node.style & APART
+                )
                 if (is_named or (is_findable and len(rows) in _BATCHES)) and self._is_the_content():
                     return True
         return False

@@ -249,6 +249,9 @@ class _Cutter:
         place = self._place(first)
         if self._label and (first.join < self._label_depth or self._labelled not in (0, place)):
             self._label = ""
+        # The title of the first of many cards is no value of a "Sort by:" above them.
+        if first.style & HEADING and self._heading_counts[place] >= _MANY_HEADINGS:
+            self._label = ""
         inline = _INLINE_LABEL.match(text)
         is_marked = bool(first.style & (STRONG | TERM)) and len(shown) > 1
         if inline and inline.end() < len(text):

@@ -16,6 +16,7 @@ from ontocrawl.crawl.browser.view import View
 from ontocrawl.forms.deepweb.source import Source
 
 _SCRIPT = (files("ontocrawl.crawl.browser") / "searching.js").read_text("utf-8")
+_DROPPED = "dropped-script"
 
 
 def typing_in(source: Source, max_tags: int) -> Callable[[Page, Gate], Awaitable[str]]:
@@ -42,4 +43,7 @@ async def _search(source: Source, max_tags: int, page: Page, gate: Gate) -> str:
         shown = await Listing(view, shown, max_tags).read_to_the_end()
     if cause := gate.refusal or gate.unfinished:
         source.cut_short(cause)
+    for script in [each for each in shown.iter("script") if "json" not in each.get("type", "")]:
+        script.tag = _DROPPED
+    etree.strip_elements(shown, _DROPPED, with_tail=False)
     return "<!doctype html>" + etree.tostring(shown, method="html", encoding="unicode")

@@ -2,7 +2,7 @@
 (() => {
   const setTimer = setTimeout.bind(window), listen = EventTarget.prototype.addEventListener;
   const listening = new WeakSet();
-  let due = 0, found = [], opened = null;
+  let due = 0, found = [], opened = null, nudged = null;
 
   // A script may put its work off, to wait for more scrolling or to show a spinner.
   window.setTimeout = (work, delay, ...rest) => {
@@ -212,7 +212,12 @@
         await new Promise((go) => requestAnimationFrame(() => setTimer(go, 30)));
         if (due > performance.now() || textOf(document.body) !== before) return true;
       }
-    return hasMoved;
+    if (hasMoved || scrollY || nudged === before) return hasMoved;
+    // Our window is tall. A list that fits into it would never hear that its end is in sight.
+    const [earlier, event] = [asking, new Event("scroll", { bubbles: true })];
+    nudged = before;
+    document.dispatchEvent(event);
+    return asking > earlier || due > performance.now() || textOf(document.body) !== before;
   };
 
   const click = (element) => {

@@ -4,13 +4,17 @@ import math
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
+from urllib.parse import parse_qsl
 
 from ontocrawl.forms.added import is_added
 from ontocrawl.forms.deepweb.blocks import lists_records
 from ontocrawl.forms.deepweb.submission import Fetch, next_by_button
 from ontocrawl.forms.model import Schema
+from ontocrawl.forms.words import says
 from ontocrawl.page.model import CHROME, HIDDEN, Observation, Record, lines_of, text_of
 from ontocrawl.page.totals import stated_total
+from ontocrawl.text.paging import reading_words
+from ontocrawl.text.text import plain
 
 T = TypeVar("T")
 _MAX_QUOTE = 120
@@ -48,7 +52,21 @@ class Page(NamedTuple):
         if self.next_url:
             return Fetch(self.next_url, self.observation.url, is_search=True)
         url = self.observation.url
+        if whole := self._whole_list(url):
+            return Fetch(whole, url, is_search=True)
         return next_by_button(schema, self.html, url, self.charset) if schema else None
+
+    def _whole_list(self, url: str) -> str:
+        """A link after the records, such as "See all results", that keeps the whole question."""
+        assert self.observation
+        script, _, query = url.partition("?")
+        asked = set(parse_qsl(query))
+        for link in self.observation.links if asked and self.records else ():
+            other, _, longer = link.url.partition("?")
+            if other == script and link.span >= self.records[-1].end:
+                if asked < set(parse_qsl(longer)) and _offers_all(link.text):
+                    return link.url
+        return ""
 
     @property
     def total(self) -> int | None:
@@ -87,6 +105,11 @@ class Page(NamedTuple):
         seen = self.observation
         main = seen.regions[:1] if seen and lists_records(seen) else []
         return self._replace(observation=seen and replace(seen, regions=main))
+
+
+def _offers_all(text: str) -> bool:
+    showing = reading_words("details") | reading_words("neutral")
+    return says(text, "any") and not showing.isdisjoint(plain(text).split())
 
 
 Step = Generator[Fetch, Page, T]

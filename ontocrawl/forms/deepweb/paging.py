@@ -16,6 +16,8 @@ from ontocrawl.text.text import counted
 
 USUAL_CAPS = (50, 100, 200, 250, 300, 500, 1000, 2000, 5000, 10_000)
 _MIN_PAGE_SIZE, _MAX_ODD_CAP = 10, 200
+_ROUND_STEPS = (5, 12, 16)
+_MIN_REMARK = 6
 _SLACK = 1.1
 """A few records that are missing are likelier misread than withheld."""
 
@@ -59,12 +61,15 @@ def read_list(
     outcome, first, barren = Outcome(stated=page.total), page, 0
     while page.observation and (texts := {x.text for x in page.records} - outcome.texts):
         new = session.haul.add(page)
+        if outcome.texts <= {x.text for x in page.records}:  # "See all" starts over
+            outcome.rows = 0
         outcome.texts |= texts
         outcome.rows, outcome.new = outcome.rows + len(page.records), outcome.new + new
         outcome.pages.append(page.observation)
         barren = 0 if new else barren + 1
         if not (onward := page.onward(schema)):
             _judge_end(outcome, first.notice(origin))
+            _judge_last_page(outcome, first, page)
             break
         if 0 < patience <= barren or len(outcome.pages) >= most:
             outcome.verdict = partial(f"its list has over {len(outcome.pages)} pages")
@@ -86,7 +91,7 @@ def _judge_end(outcome: Outcome, notice: Sequence[str]) -> None:
     """For a list whose last page leads no further."""
     stated, count, rows = outcome.stated, len(outcome.texts), outcome.rows
     naming = [line for line in notice if re.search(rf"\b{count}\b", line)]
-    is_round = count >= _MIN_PAGE_SIZE and (count % 5 == 0 or count % 12 == 0)
+    is_round = count >= _MIN_PAGE_SIZE and any(count % step == 0 for step in _ROUND_STEPS)
     is_announced = naming and count <= _MAX_ODD_CAP
     if stated and count <= stated <= rows and stated not in USUAL_CAPS:
         outcome.verdict = complete(f"it states {counted(stated, 'result')}, and all were read")
@@ -98,6 +103,15 @@ def _judge_end(outcome: Outcome, notice: Sequence[str]) -> None:
         outcome.is_cut = True
     else:
         outcome.verdict = complete(f"its list ends after {counted(rows, 'result')}")
+
+
+def _judge_last_page(outcome: Outcome, first: Page, last: Page) -> None:
+    """A list that ends on a full page, with a remark that its first lacks, may have been cut."""
+    if outcome.verdict.is_complete and not outcome.stated and last is not first:
+        remarks = [line for line in last.notice(first) if line.count(" ") >= _MIN_REMARK]
+        if remarks and len(last.records) == len(first.records):
+            outcome.verdict = unknown(f"it ends after {len(outcome.pages)} pages{quoted(remarks)}")
+            outcome.is_cut = True
 
 
 def _judge_gap(outcome: Outcome, page: Page, origin: Page) -> None:

@@ -30,7 +30,9 @@ def opened(schema: Schema, filling: Filling) -> Filling:
     for attribute, field in _unfilled(schema, filling):
         control = field.control
         if not control.is_choice:
-            if control.value and (attribute.concept or field.bound) and _may_be_empty(control):
+            if control.type == "range":
+                entries |= _slid_open(field)
+            elif control.value and (attribute.concept or field.bound) and _may_be_empty(control):
                 entries[control.name] = ""
         elif _narrows(control) and (widest := _open_option(control) or _extreme(field)):
             if _chosen(control) != [widest]:
@@ -76,8 +78,17 @@ def _unfilled(schema: Schema, filling: Filling) -> Iterator[tuple[FormAttribute,
                     yield attribute, field
 
 
+def _slid_open(slider: Field) -> Filling:
+    """HTML's own ends are 0 and 100."""
+    control = slider.control
+    for bound, end, usual in ("lower", "min", "0"), ("upper", "max", "100"):
+        if slider.bound == bound or (not slider.bound and says(slider.label, bound)):
+            return {control.name: control.attributes.get(end, usual)}
+    return {}
+
+
 def _may_be_empty(control: Control) -> bool:
-    return control.type != "range" and {"required", "readonly"}.isdisjoint(control.attributes)
+    return {"required", "readonly"}.isdisjoint(control.attributes)
 
 
 def _chosen(control: Control) -> list[Option]:

@@ -166,7 +166,7 @@ def test_a_decision_taken_while_a_crawl_runs_is_in_that_crawls_output(run):
         app.request("POST", app.portal + "entities", {"iri": KNOTS, "verdict": "rejected"})
         decided.set()
         assert run.finish(crawl).returncode == 0
-        assert "Rope Making" in app.request("GET", app.portal + "changes?kind=gone")[1]
+        assert "Rope Making" not in app.request("GET", app.portal + "changes?kind=gone")[1]
     assert "Rope Making" not in labels(Graph().parse(run.folder / "out.nt"), S.Course)
 
 

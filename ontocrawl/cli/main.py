@@ -30,6 +30,7 @@ from ontocrawl.cli.options import (
 )
 from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.garbage import collect_less
 
 app = typer.Typer(
     help="Give it an ontology and a web portal's address; get the portal's contents as RDF.",
@@ -312,6 +313,7 @@ app.add_typer(commands)
 
 
 def main() -> None:
+    collect_less()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

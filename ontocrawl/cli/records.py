@@ -1,6 +1,5 @@
 """`ontocrawl records`: a page's lists as tables, or as JSON."""
 
-import gc
 import json
 import os
 from collections import Counter
@@ -67,7 +66,6 @@ def _each(read: Callable[[str], T], sources: list[str]) -> Iterator[T]:
 def _read(
     source: str, *, addresses: dict[str, str], minor: bool, hints: bool
 ) -> _Reading | InputError:
-    gc.set_threshold(500_000)  # a page is very many small objects that all die together
     try:
         page = read_page(source, addresses)
     except InputError as error:

@@ -9,6 +9,7 @@ from scrapy.exceptions import UsageError
 
 from ontocrawl import settings as own_project
 from ontocrawl.errors import INTERRUPTED, OntocrawlError
+from ontocrawl.garbage import collect_less
 from ontocrawl.portals import LISTS
 from ontocrawl.spiders.defaults import RDF_EXPORTERS, add_missing
 from ontocrawl.spiders.portal import PortalSpider, spider_of
@@ -48,6 +49,7 @@ def _is_no_list(record: logging.LogRecord) -> bool:
 
 def _crawl(process: AsyncCrawlerProcess, name: str, arguments: dict[str, str]) -> int:
     """Returns the exit code."""
+    collect_less()
     crawler = process.create_crawler(name)
     task = process.crawl(crawler, **arguments)
     process.start()

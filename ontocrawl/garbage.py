@@ -1,0 +1,10 @@
+"""Python's collector, in the processes that are ours. A program that calls us keeps its own."""
+
+import atexit
+import gc
+
+
+def collect_less() -> None:
+    """A crawl keeps millions of small objects, which would be scanned again and again."""
+    gc.set_threshold(100_000, 50, 100)
+    atexit.register(gc.freeze)  # or it would take them all apart on exit

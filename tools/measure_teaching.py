@@ -71,14 +71,14 @@ class Oracle:
             iri: ((each.label, *each.alt_labels), each.type)
             for iri, each in portal.reading.index.by_iri.items()
         }
-        own = [entities[thing.iri] for thing in things.all if thing.collection is collection]
+        own = [entities[iri] for iri in sheet.iris]
         yield -self.worth(own), REJECTED, {}
         for column in ("", *(each.id for each in sheet.columns)) if sheet.takes_lessons else ():
             cells = (cells_of(member).get(column) for member in collection.mentions)
             names = {facts[0].text for facts in cells if facts} if column else sheet.names
             now = {name: [entities[t.iri] for t in things.named(name)] for name in names}
             before = self.worth({each for found in now.values() for each in found})
-            before += self.worth([entities[iri] for iri in sheet.iris]) * bool(column)
+            before += self.worth(own) * bool(column)
             likely = {self.gold[n]["class"] for x in names for n in self.named.get(self.key(x), ())}
             for cls in sorted(likely & {each.iri for each in classes_of(portal.crop)}):
                 after = {

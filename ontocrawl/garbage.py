@@ -1,4 +1,4 @@
-"""Python's collector, in the processes that are ours. A program that calls us keeps its own."""
+"""Python's collector, in the processes that are ours. A user's program or project keeps its own."""
 
 import atexit
 import gc

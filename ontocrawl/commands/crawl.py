@@ -26,6 +26,8 @@ class Command(StockCommand):
         add_missing(self.settings, "FEED_EXPORTERS", RDF_EXPORTERS)
         super().process_options(args, opts)
         is_ours = self.settings["BOT_NAME"] == own_project.BOT_NAME
+        if is_ours:
+            collect_less()
         for name in _CHATTY if is_ours and self.settings["LOG_LEVEL"] == "INFO" else ():
             logging.getLogger(f"scrapy.{name}").addFilter(_is_no_list)
 
@@ -49,7 +51,6 @@ def _is_no_list(record: logging.LogRecord) -> bool:
 
 def _crawl(process: AsyncCrawlerProcess, name: str, arguments: dict[str, str]) -> int:
     """Returns the exit code."""
-    collect_less()
     crawler = process.create_crawler(name)
     task = process.crawl(crawler, **arguments)
     process.start()

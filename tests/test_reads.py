@@ -155,10 +155,8 @@ def test_a_site_may_be_made_of_buttons_or_of_actions(address, dress):
     assert walk({"/": start}) == {"/", *entries.values()}
 
 
-def test_a_welcome_page_may_lead_on_by_one_button():
-    start = {"/": page("Tervetuloa", button("Astu sisään", "/arkisto/"))}
-    assert "/arkisto/" in walk(start)
-    assert "/arkisto/" not in walk(start, is_logged_in=True)
+def test_a_lone_button_on_the_start_page_is_left():
+    assert "/skannaa" not in walk({"/": page("Työkalut", button("Skannaa kirjasto", "/skannaa"))})
 
 
 def test_a_toolbar_is_left_where_its_list_is_empty():

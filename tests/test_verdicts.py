@@ -194,7 +194,10 @@ def test_an_answer_that_is_cut_short_is_asked_in_parts_or_else_called_partial(
 
 def a_taste(found, asked):
     whole = link("See all results", "/find?" + urlencode(asked | {"whole": 1}))
-    return table(found) if "whole" in asked else table(found[:7]) + whole
+    acting = link("Mark all as read", "/find?" + urlencode(asked | {"mark": 1}))
+    if "mark" in asked:
+        return "<p>Done."
+    return table(found) if "whole" in asked else f"{table(found[:7])}<p>{acting}<p>{whole}"
 
 
 def two_pages(found, asked):

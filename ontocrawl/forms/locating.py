@@ -1,4 +1,4 @@
-"""Tell query interfaces from other forms. The HTTP method alone proves nothing either way."""
+"""Tell query interfaces from other forms. The HTTP method proves nothing either way."""
 
 from itertools import pairwise
 from urllib.parse import urlsplit
@@ -15,7 +15,6 @@ WEIGHTS = {
     "text says search": 1.0,
     "hidden field says search": 0.7,
     "narrowing lists": 2.0,
-    "a list can be left open": 1.4,
     "ranges or dates": 1.5,
     "only presentation": -5.0,
     "one list": -1.2,
@@ -47,7 +46,6 @@ def search_score(form: Form, fields: list[Field]) -> float:
         ),
         "hidden field says search": any(_mentions(_markup(each), "search") for each in form.hidden),
         "narrowing lists": min(1.0, max(0, len(has_any) + len(lists) - 1) / 3),
-        "a list can be left open": bool(typed and has_any) and form.method == "get",
         "ranges or dates": any(
             says(f"{f.label} {f.control.name}", "currency", "date") for f in fields
         ),

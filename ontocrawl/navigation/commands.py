@@ -22,12 +22,6 @@ def is_a_command(shown: ShownLink, *, is_on_start_page: bool) -> bool:
     return len(shown.kin) < MIN_BAR or not _are_names(shown)
 
 
-def is_a_way_in(shown: ShownLink) -> bool:
-    """For a button on a public start page: whether it leads from a welcome to a whole section."""
-    is_section = "?" not in shown.key and not folder_shape(shown.key)
-    return is_section and not shown.page.has_list and len(shown.place.links) < MIN_BAR
-
-
 def asked_operations(shown: ShownLink) -> list[str]:
     """The words of its `action=`, unless that is how the site addresses its pages."""
     if not (asked := operations_in(shown.link.url)):

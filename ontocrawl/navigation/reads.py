@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from weakref import WeakKeyDictionary
 
-from ontocrawl.navigation.commands import asked_operations, is_a_command, is_a_way_in
+from ontocrawl.navigation.commands import asked_operations, is_a_command
 from ontocrawl.navigation.orders import ends_session, says_order, words_of
 from ontocrawl.navigation.roles import (
     PAGE_FILE,
@@ -109,10 +109,7 @@ class LinkJudge:
         queries = reading_words("query_verbs")
         if not all(x in queries or self._is_harmless(x, shown) for x in asked_operations(shown)):
             return OPERATION
-        is_on_start_page = shown.page.key in self._start_pages
-        if is_on_start_page and not self._is_logged_in and is_a_way_in(shown):
-            return ""
-        is_command = is_a_command(shown, is_on_start_page=is_on_start_page)
+        is_command = is_a_command(shown, is_on_start_page=shown.page.key in self._start_pages)
         return BUTTON if is_command and not self._offers_to_show(shown) else ""
 
     def _offers_to_show(self, shown: ShownLink) -> bool:

@@ -209,15 +209,10 @@ class PageLinks:
     @cached_property
     def is_only_buttons(self) -> bool:
         """Whether buttons are its way on, as on a title page, with no list that they work on."""
-        buttons = sum(each.link.is_button for each in {x.key: x for x in self.links}.values())
-        return not self.has_list and 2 * buttons > len({each.key for each in self.links})
-
-    @cached_property
-    def has_list(self) -> bool:
-        """One that is not a list of buttons."""
         buttons = {each.link.url for each in self.links if each.link.is_button}
         lists = (region.records for region in self._regions if region.score >= 0)
-        return any(buttons.isdisjoint(x.link for x in rows[-1].fields) for rows in lists)
+        has_list = any(buttons.isdisjoint(x.link for x in rows[-1].fields) for rows in lists)
+        return not has_list and 2 * len(buttons) > len({each.key for each in self.links})
 
     @cached_property
     def next_shapes(self) -> set[str]:

@@ -13,7 +13,7 @@ from ontocrawl.forms.model import Schema
 from ontocrawl.forms.words import says
 from ontocrawl.page.model import CHROME, HIDDEN, Observation, Record, lines_of, text_of
 from ontocrawl.page.totals import stated_total
-from ontocrawl.text.paging import reading_words
+from ontocrawl.text.paging import paging_words, reading_words
 from ontocrawl.text.text import plain
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class Page(NamedTuple):
         asked = set(parse_qsl(query))
         for link in self.observation.links if asked and self.records else ():
             other, _, longer = link.url.partition("?")
-            if other == script and link.span >= self.records[-1].end:
+            if other == script and link.role != "act" and link.span >= self.records[-1].end:
                 if asked < set(parse_qsl(longer)) and _offers_all(link.text):
                     return link.url
         return ""
@@ -108,8 +108,11 @@ class Page(NamedTuple):
 
 
 def _offers_all(text: str) -> bool:
+    """Each word must be known to read, so that "Mark all as read" is not taken for it."""
+    words = {word for word in plain(text).split() if not word.isdecimal()}
     showing = reading_words("details") | reading_words("neutral")
-    return says(text, "any") and not showing.isdisjoint(plain(text).split())
+    known = showing | reading_words("scope") | paging_words("unit")
+    return says(text, "any") and bool(words & showing) and words <= known
 
 
 Step = Generator[Fetch, Page, T]

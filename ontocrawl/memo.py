@@ -1,12 +1,15 @@
 """Remembering what a site's template repeats, in memory that does not grow with the site."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 SIZE = 8192
+_KEPT_PAGES = 4
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+_Subject = TypeVar("_Subject")
 _Value = TypeVar("_Value", bound=Hashable)
 
 
@@ -31,3 +34,38 @@ def _mapping(items: tuple[tuple[str, _Value], ...]) -> Mapping[str, _Value]:
 
 # A score of 1.0 must not come back as the number 1.
 _first = lru_cache(SIZE, typed=True)(lambda value: value)
+
+
+class Notebook:
+    """Results by what they were worked out from. Those that the latest pages lack are let go."""
+
+    def __init__(self, *, is_kept: bool) -> None:
+        self.is_kept = is_kept
+        self._pages = deque[dict[Hashable, Any]]([{}], _KEPT_PAGES)
+
+    def turn_page(self) -> None:
+        self._pages.appendleft({})
+
+    def recall(self, key: Hashable) -> Any:
+        """None if there is no such note."""
+        for page in self._pages:
+            if (found := page.get(key)) is not None:
+                return found if page is self._pages[0] else self.note(key, page.pop(key))
+        return None
+
+    def note(self, key: Hashable, result: _Result) -> _Result:
+        if self.is_kept:
+            self._pages[0][key] = result
+        return result
+
+    def result(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+        found = self.recall(key)
+        return self.note(key, work()) if found is None else cast(_Result, found)
+
+    def keeping(
+        self, work: Callable[[_Subject], _Result], key_of: Callable[[_Subject], Hashable]
+    ) -> Callable[[_Subject], _Result]:
+        """`key_of` gives all that the result depends on."""
+        if not self.is_kept:
+            return work
+        return lambda subject: self.result((work, key_of(subject)), lambda: work(subject))

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.stages import entities_of
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.records.regions import find_regions
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.text import plain
@@ -158,10 +160,7 @@ class Result:
         for number, observation in enumerate(observations):
             shelf.add(number, observation.url)
         self.findings = interpret(
-            shelf,
-            vocabulary,
-            start=ORIGIN + "/",
-            redirects={},
+            Survey(Site(shelf, ORIGIN + "/", {}), vocabulary),
             base_iri="urn:t:",
             minted={} if minted is None else minted,
             lessons=lessons,

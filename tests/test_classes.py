@@ -168,7 +168,7 @@ def test_a_decision_keeps_its_confidence_and_its_reasons():
     sure, unsure = rich.read(SCHOOL), poor.read(SCHOOL)
     assert 0.2 <= unsure[COURSES[0]].confidence < sure[COURSES[0]].confidence <= 1
     (collection,) = (each for each in unsure.findings.tables if each.cls)
-    assert collection.reasons["named by heading"] > 0
+    assert collection.reasons()["named by heading"] > 0
 
 
 def test_without_evidence_there_is_no_subclass():

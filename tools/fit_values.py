@@ -54,7 +54,7 @@ def examples_of(case: Case, bench: Path) -> Site:
     from graphscore import same_value
 
     recorder = Recorder(case, shipped_judges(), same_value)
-    findings = things_in(case.tables(), case.site, case.vocabulary(), judges=recorder.judges)
+    findings = things_in(case.survey(), judges=recorder.judges)
     findings.relations.suggestions()
     return recorder.examples()
 

@@ -35,7 +35,7 @@ class Row(NamedTuple):
 def rows_of(corpus: Corpus, name: str) -> list[Row]:
     """One for each class of the gold. A warning about a superclass is about it too."""
     case = corpus.case(name)
-    findings = things_in(case.tables(), case.site, case.vocabulary())
+    findings = things_in(case.survey())
     crop, found = findings.vocabulary.crop, _found(case, findings)
     gaps = find_gaps(findings, Commands(), lambda url: False)
     required = {n: x.classes[0] for n, x in enumerate(case.things) if not x.is_optional}

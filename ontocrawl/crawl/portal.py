@@ -27,8 +27,10 @@ from ontocrawl.graph.ledger import Ledger
 from ontocrawl.graph.rule_reports import rule_reports
 from ontocrawl.graph.stages import Draft, entities_of
 from ontocrawl.items import Entity
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import Portal
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.curation.bearing import idle_lessons, lapsed_terms
@@ -205,15 +207,9 @@ class PortalCrawl:
     def _interpreted(self, shelf: Shelf) -> tuple[Draft, dict[str, str]]:
         """With the IRIs that are given out after it."""
         lessons, minted = self.inputs.lessons_about(self.portal.url), dict(self._minted)
-        findings = interpret(
-            shelf,
-            self.inputs.vocabulary,
-            start=self.route.scope.start,
-            redirects=self.route.fetching.redirects,
-            base_iri=self._base_iri,
-            minted=minted,
-            lessons=lessons,
-        )
+        site = Site(shelf, self.route.scope.start, self.route.fetching.redirects)
+        survey = Survey(site, self.inputs.vocabulary)
+        findings = interpret(survey, base_iri=self._base_iri, minted=minted, lessons=lessons)
         findings.times = self._store.read_times(self.route.crawl_id)
         return Draft(findings, lessons, self._base_iri), minted
 

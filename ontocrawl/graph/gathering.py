@@ -2,9 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from itertools import islice
+from operator import attrgetter
 
 from ontocrawl.graph.assembly import assemble
 from ontocrawl.graph.associations import loose_facts
@@ -13,6 +14,7 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.claims import placed_mentions
 from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.values.columns import layout_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
@@ -21,54 +23,40 @@ from ontocrawl.mapping.values.reading import Reader
 from ontocrawl.mapping.values.slots import Filler
 from ontocrawl.mapping.values.witnesses import Witnesses
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.pages import Site
 from ontocrawl.text.names import name_key
-from ontocrawl.text.vocabulary import Vocabulary
 
 MAX_BATCH = 1000
 _MAX_EXAMPLES = 50
+_RESULTS = (
+    "classes",
+    "attributes",
+    "scores",
+    "unread",
+    "near_misses",
+    "parts",
+    "references",
+    "loose_facts",
+)
+"""The fields of a mention that reading it fills."""
 
 
 def gather(
-    tables: list[Table],
-    things: Things,
-    site: Site,
-    vocabulary: Vocabulary,
-    judge: Judge,
-    advice: Advice,
+    tables: list[Table], things: Things, survey: Survey, judge: Judge, advice: Advice
 ) -> None:
-    placed = placed_mentions(tables, site, vocabulary)
+    placed, vocabulary = placed_mentions(tables, survey), survey.vocabulary
     groups: dict[tuple[object, str, bool], list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
         groups[layout_of(mention), str(table.cls), bool(table.taught or table.advised)].append(
             mention
         )
-    reader, witnesses = Reader(site, vocabulary), Witnesses(placed, vocabulary)
-
-    @cache
-    def filler(cls: str) -> Filler:
-        meanings = Meanings(Destinations(cls, vocabulary), vocabulary)
-        return Filler(
-            Pairer(meanings, reader, witnesses, vocabulary), judge, advice, site, vocabulary
-        )
-
+    reader = _BatchReader(survey, Witnesses(placed, vocabulary), judge, advice)
     for (_, broad, is_decided), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
         known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)
-        examples = list(islice(known, _MAX_EXAMPLES))
+        examples = list(islice(known, _MAX_EXAMPLES)) if vocabulary.known else []
         for batch in _batches(mentions):
-            batch = list(dict.fromkeys((*batch, *examples)))
-            subclasses = advice.about(broad, "subclass")
-            find_classes(batch, broad, vocabulary, subclasses, is_decided=is_decided)
-            by_class = defaultdict(list)
-            for mention in batch:
-                by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)
-            for cls, alike in by_class.items():
-                assemble(alike, filler(cls).fill(alike), cls)
-            for mention in batch:
-                mention.loose_facts = loose_facts(mention, site)
-                mention.forget_facts()
+            reader.read(list(dict.fromkeys((*batch, *examples))), broad, is_decided=is_decided)
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for table, mention in sorted(
         placed, key=lambda x: (x[1].only_adds, bool(x[1].row), not x[1].page, not x[1].link)
@@ -76,6 +64,56 @@ def gather(
         things.place(mention, table)
     for thing in things.all:
         thing.classes = well_attested(thing.classes, thing.broad_class, vocabulary.crop)
+
+
+class _BatchReader:
+    """Gives like mentions their classes and values."""
+
+    def __init__(self, survey: Survey, witnesses: Witnesses, judge: Judge, advice: Advice) -> None:
+        self._survey, self._witnesses, self._judge, self._advice = survey, witnesses, judge, advice
+        self._reader, self._filler_for = Reader(survey.site, survey.vocabulary), cache(self._filler)
+
+    def read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
+        notebook, witnesses = self._survey.notebook, self._witnesses
+        shown = map(_all_that_is_read, batch) if notebook.is_kept else ()
+        key = broad, is_decided, self._advice.on_values, *shown
+        testimony, results = notebook.recall(key) or ({}, [])
+        if results and witnesses.would_repeat(testimony):
+            for mention, values in zip(batch, results, strict=True):
+                for name, value in zip(_RESULTS, values, strict=True):
+                    setattr(mention, name, value)
+        else:
+            witnesses.testimony = {}
+            self._work_out(batch, broad, is_decided=is_decided)
+            notebook.note(key, (witnesses.testimony, list(map(attrgetter(*_RESULTS), batch))))
+        for mention in batch:
+            mention.forget_facts()
+
+    def _work_out(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
+        vocabulary, subclasses = self._survey.vocabulary, self._advice.about(broad, "subclass")
+        find_classes(batch, broad, vocabulary, subclasses, is_decided=is_decided)
+        by_class = defaultdict(list)
+        for mention in batch:
+            by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)
+        for cls, alike in by_class.items():
+            assemble(alike, self._filler_for(cls).fill(alike), cls)
+        for mention in batch:
+            mention.loose_facts = loose_facts(mention, self._survey.site)
+
+    def _filler(self, cls: str) -> Filler:
+        site, vocabulary, notebook = (
+            self._survey.site,
+            self._survey.vocabulary,
+            self._survey.notebook,
+        )
+        meanings = notebook.result(cls, lambda: Meanings(Destinations(cls, vocabulary), vocabulary))
+        pairer = Pairer(meanings, self._reader, self._witnesses, vocabulary)
+        return Filler(pairer, self._judge, self._advice, site, vocabulary)
+
+
+def _all_that_is_read(mention: Mention) -> Hashable:
+    said = (tuple(x.items()) for x in (mention.cues, mention.roles or {}, mention.rules or {}))
+    return mention.as_shown(), *said, *mention.facts
 
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:

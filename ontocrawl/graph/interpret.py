@@ -1,6 +1,6 @@
 """From a site's observations to what it holds. No page is fetched and nothing is stored."""
 
-from collections.abc import Mapping, MutableMapping, Sequence
+from collections.abc import MutableMapping, Sequence
 
 from ontocrawl.graph.associations import associations
 from ontocrawl.graph.findings import Findings
@@ -16,51 +16,43 @@ from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.models import Judges, Models, shipped_judges
 from ontocrawl.mapping.own_entity import own_entity
 from ontocrawl.mapping.reading import classify_tables
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.taught import Teacher
-from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
-from ontocrawl.site.shelf import Shelf
-from ontocrawl.site.tables import find_tables
-from ontocrawl.text.vocabulary import Vocabulary
 
 
 def interpret(
-    shelf: Shelf,
-    vocabulary: Vocabulary,
+    survey: Survey,
     *,
-    start: str,
-    redirects: Mapping[str, str],
     base_iri: str,
     minted: MutableMapping[str, str],
     lessons: Sequence[Lesson] = (),
 ) -> Findings:
-    site = Site(shelf, start, redirects)
-    findings = things_in(find_tables(site), site, vocabulary, lessons)
+    findings, vocabulary = things_in(survey, lessons), survey.vocabulary
     linker = Linker(findings.things, vocabulary, lessons)
     assign_iris(findings.things, vocabulary, base_iri, minted)
     findings.doubtful_matches = list(linker.suggestions())
-    findings.origin = Origin(start, set(minted.values()))
+    findings.origin = Origin(survey.site.address, set(minted.values()))
     for thing in findings.things.all:
         settle_values(thing, vocabulary)
     return findings
 
 
 def things_in(
-    tables: list[Table],
-    site: Site,
-    vocabulary: Vocabulary,
+    survey: Survey,
     lessons: Sequence[Lesson] = (),
     models: Models | None = None,
     judges: Judges | None = None,
 ) -> Findings:
     """Classify the tables, read their rows, and join the mentions of each thing."""
-    teacher, candidates = Teacher(lessons, site, vocabulary), tables
-    tables = classify_tables(tables, site, vocabulary, teacher, models)
+    site, vocabulary, candidates = survey.site, survey.vocabulary, survey.begin_reading()
+    teacher = Teacher(lessons, site, vocabulary)
+    tables = classify_tables(candidates, survey, teacher, models)
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, splits := Splits(lessons))
     judges = judges or shipped_judges()
-    gather(tables, things, site, vocabulary, judges.columns, teacher.advice)
+    gather(tables, things, survey, judges.columns, teacher.advice)
     resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()

@@ -28,6 +28,7 @@ class Advice:
         self._on_classes: dict[tuple[str, Topic], dict[str, str]] = defaultdict(dict)
         self.guessed = {lesson.answer for lesson in lessons if lesson.by == BY_THE_QUERY}
         """The properties whose columns only a search's query has shown."""
+        self.on_values = tuple(x for x in lessons if x.by and isinstance(x.about, ClassKey))
         self._models: dict[tuple[str, Topic, str], str] = {}
         crop = vocabulary.crop
         self.terms = f"{zlib.crc32(repr(sorted((*crop.classes, *crop.properties))).encode()):08x}"

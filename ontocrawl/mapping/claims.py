@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from ontocrawl.lessons import REJECTED
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 from ontocrawl.page.model import HEADING, UNSEEN
 from ontocrawl.page.urls import is_in_page, is_web
-from ontocrawl.site.cues import CueFinder
 from ontocrawl.site.cuts import PEOPLE
-from ontocrawl.site.mention_facts import FactReader
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.sections import Sections
@@ -25,9 +24,9 @@ from ontocrawl.text.vocabulary import Vocabulary
 Placed = list[tuple[Table, Mention]]
 
 
-def placed_mentions(tables: list[Table], site: Site, vocabulary: Vocabulary) -> Placed:
+def placed_mentions(tables: list[Table], survey: Survey) -> Placed:
     """Those of the tables that have a class, with the pages and sections that they lead to."""
-    placed = _claim(tables, site, vocabulary)
+    placed, site, vocabulary = _claim(tables, survey), survey.site, survey.vocabulary
     _drop_shared_links(placed, site)
     placed += _sections(placed, site, vocabulary)
     _settle_rows(placed, vocabulary)
@@ -35,11 +34,12 @@ def placed_mentions(tables: list[Table], site: Site, vocabulary: Vocabulary) -> 
     return placed
 
 
-def _claim(tables: list[Table], site: Site, vocabulary: Vocabulary) -> Placed:
+def _claim(tables: list[Table], survey: Survey) -> Placed:
     """A page that a placed name leads to comes along, even if its own set got no class.
 
     Of tables that take a page for different kinds of thing, the surest of it is right.
     """
+    vocabulary = survey.vocabulary
     placed = [(table, mention) for table in tables if table.cls for mention in table.mentions]
     surest = {
         m.page: table for table, m in sorted(placed, key=lambda x: x[1].confidence) if m.own_page
@@ -51,13 +51,13 @@ def _claim(tables: list[Table], site: Site, vocabulary: Vocabulary) -> Placed:
     ]
     read = (m for t in tables if t.cls or t.taught == REJECTED for m in t.mentions)
     taken = {mention.page for mention in read if not mention.row}
-    facts, cues = FactReader(site, vocabulary), CueFinder(site)
     for table, listed in list(placed):
         page = listed.own_page
         if page and page not in taken and not is_term(page.name, page.language, vocabulary):
             taken.add(page)
             own = Mention(listed.name, name_cell(page), link=page.url, page=page)
-            own.confidence, own.cues, own.read_facts = listed.confidence, cues.naming(own), facts
+            own.confidence, own.cues = listed.confidence, survey.cues(own)
+            own.read_facts = survey.facts
             own.only_adds, own.placed_by = listed.only_adds, listed.placed_by
             placed.append((table, own))
     return placed

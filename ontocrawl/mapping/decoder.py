@@ -1,23 +1,33 @@
 """Decide the classes of all of a site's tables together."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from itertools import compress
+from statistics import fmean
 
 import numpy as np
 
 from ontocrawl.items import Evidence
-from ontocrawl.lessons import REJECTED
+from ontocrawl.lessons import NAME, REJECTED
 from ontocrawl.mapping.context import OWN_OPINION
 from ontocrawl.mapping.features import Observed, pair_features
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.mapping.models import Array, Features, Models, sigmoid
 from ontocrawl.mapping.rows import row_features
 from ontocrawl.mapping.rules import RULE, place_of
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.targets import Targets
-from ontocrawl.mapping.weighing import candidates_of, credible, in_context, related_targets
+from ontocrawl.mapping.weighing import (
+    Candidates,
+    candidates_of,
+    credibilities,
+    credible,
+    in_context,
+    related_targets,
+)
 from ontocrawl.memo import shared
 from ontocrawl.site.model import Column, Mention, Table
-from ontocrawl.site.pages import Site
 
 ACCEPT = 0.38
 """The probability from which a table is placed. F1 is highest at about half of itself."""
@@ -34,34 +44,42 @@ _MIN_COPY_LIKENESS = 0.6
 _SHOWN_CLASSES = 4
 
 
-def decode(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> list[Table]:
+def decode(tables: Sequence[Table], survey: Survey, models: Models) -> list[Table]:
     """The tables that may hold things, the likeliest first. Those that do have a class."""
     found = [table for table in tables if table.kind != RULE]
-    likely = set(_weigh(found, site, targets, models) if found and targets.all else ())
+    likely = set(_weigh(found, survey, models) if found and survey.targets.all else ())
     tables = [x for x in tables if x in likely or x.taught or x.advised not in ("", REJECTED)]
     for table in tables:
         if table.defies_advice:
             table.chances = {table.unadvised_class: table.unadvised_chance}
         elif decided := table.taught or table.advised:
             sure = 1.0 if table.taught else _ADVISED
-            table.chances, table.reasons = {} if decided == REJECTED else {decided: sure}, {}
+            table.chances, table.reasons = {} if decided == REJECTED else {decided: sure}, dict
     tables.sort(key=_precedence)
-    _place(tables, site, targets, models)
+    _place(tables, survey, models)
     return tables
 
 
-def _weigh(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> list[Table]:
+def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Table]:
     """Sets their chances, and returns those that have any."""
+    targets, notes = survey.targets, survey.notebook
     vouched = vouched_for(tables, targets)
-    if not (tables := credible(tables, models.names, vouched)):
+    as_names = notes.result(credibilities, partial(credibilities, tables, models.names))
+    if not (tables := credible(tables, as_names, vouched)):
         return []
-    given = candidates_of(tables, site, vouched)
-    pairs = pair_features(Observed.of(tables, site, targets), given.credibility)
-    around = given.ties, related_targets(targets), given.kin(models.kin)
+
+    def observed() -> tuple[Candidates, Features, Callable[[int], Array]]:
+        given = candidates_of(tables, survey.site)
+        seen = Observed.of(tables, survey.site, targets)
+        return given, pair_features(seen, given.credibility), given.kin(models.kin)
+
+    given, pairs, kin_of = notes.result(tuple(map(_as_read, tables)), observed)
+    is_open = given.is_open | [table in vouched for table in tables]
+    around = given.ties, related_targets(targets), kin_of
 
     def weighed(decided: list[str]) -> tuple[Array, Features]:
         fixed = _fixed_chances(decided, targets)
-        fixed[~given.is_open & np.isnan(fixed[:, 0])] = 0
+        fixed[~is_open & np.isnan(fixed[:, 0])] = 0
         context = in_context(pairs, fixed, *around, own=models.pairs, main=models.main)
         return np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed), context
 
@@ -80,8 +98,13 @@ def _weigh(tables: Sequence[Table], site: Site, targets: Targets, models: Models
     for row, table in enumerate(tables):
         best = np.argsort(-chances[row], kind="stable")[:_SHOWN_CLASSES]
         table.chances = {iris[n]: float(chances[row, n]) for n in best}
-        table.reasons = _reasons((row, best[0]), pairs, context, models)
-    return [table for table, is_open in zip(tables, given.is_open, strict=True) if is_open]
+        table.reasons = partial(_reasons, (row, best[0]), pairs, context, models)
+    return list(compress(tables, is_open))
+
+
+def _as_read(table: Table) -> Hashable:
+    """The same in each reading that takes its names from the same column."""
+    return table.columns[0], *(each.part for each in table.lessons if each.answer == NAME)
 
 
 def _precedence(table: Table) -> tuple[object, ...]:
@@ -115,9 +138,10 @@ def _reasons(
     return reasons
 
 
-def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models) -> None:
+def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
     """The likelier table gets a text that two would read as names of one class. One that reads
     it as a rule does keeps it too, for `overruling` to settle."""
+    targets = survey.targets
     rejected = [table for table in tables if table.taught == REJECTED]
     taken: set[object] = set()
     ruled: dict[object, str] = {}
@@ -137,7 +161,7 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
         is_person = cls in targets.vocabulary.person_classes
         kept = table.mentions
         if table.kind != RULE:
-            likely = _likely_rows(table, cls, site, targets, models)
+            likely = _likely_rows(table, cls, survey, models)
             kept = [x for x in likely if is_ruled(x, cls) or taken.isdisjoint(_spots(x, is_person))]
         if table.taught or 2 * len(kept) > len(table.mentions) or (kept and table.chance >= _SURE):
             table.cls, table.mentions = cls, kept
@@ -145,26 +169,29 @@ def _place(tables: Sequence[Table], site: Site, targets: Targets, models: Models
             ruled.update((place_of(mention), cls) for mention in kept if table.kind == RULE)
 
 
-def _likely_rows(
-    table: Table, cls: str, site: Site, targets: Targets, models: Models
-) -> list[Mention]:
-    """Sets their confidence."""
+def _likely_rows(table: Table, cls: str, survey: Survey, models: Models) -> list[Mention]:
+    """Copies of them, with their confidence."""
     columns: dict[Column, list[Mention]] = defaultdict(list)
     for mention in table.mentions:
         columns[mention.column].append(mention)
-    likely = set()
+
+    def chances_of(mentions: list[Mention]) -> list[float]:
+        features = row_features(mentions, cls, survey.site, survey.targets)
+        return list(map(float, sigmoid(models.rows.scores(features))[:, 0]))
+
+    likely, known = {}, survey.vocabulary.known
     needed = _ACCEPT_ADVISED_ROW if table.advised else ACCEPT_ROW
-    for mentions in columns.values():
-        chances = sigmoid(models.rows.scores(row_features(mentions, cls, site, targets)))[:, 0]
-        usual = chances.mean()
+    for column, mentions in columns.items():
+        key = column, cls, *(mention.name for mention in mentions)
+        usual = fmean(chances := survey.notebook.result(key, partial(chances_of, mentions)))
         for mention, chance in zip(mentions, chances, strict=True):
-            is_sure = mention.key in targets.vocabulary.known or mention.host.answers_for
-            # The table's chance is that of its average row.
-            mention.confidence = min(1.0, table.chance * (1 if is_sure else float(chance / usual)))
-            mention.placed_by = shared(_placed_by(table, mention))
+            is_sure = mention.host.answers_for or (known and mention.key in known)
             if is_sure or chance >= (_ACCEPT_TAUGHT_ROW if table.taught else needed):
-                likely.add(mention)
-    return [mention for mention in table.mentions if mention in likely]
+                own = likely[mention] = mention.unread_copy()
+                # The table's chance is that of its average row.
+                own.confidence = min(1.0, table.chance * (1 if is_sure else chance / usual))
+                own.placed_by = shared(_placed_by(table, own))
+    return [likely[mention] for mention in table.mentions if mention in likely]
 
 
 def _placed_by(table: Table, mention: Mention) -> Evidence:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.reading import classify_tables
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.site.model import PAGE, Table
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
-from ontocrawl.site.tables import find_tables
 from ontocrawl.text.vocabulary import Vocabulary
 
 _MIN_SHARED_LABELS = 2
@@ -25,8 +25,8 @@ def may_hold_things(
     """False only if nothing on the sample's pages comes near a class, or could be taught one."""
     site = Site(shelf, "", {})
     pages = set(map(site.page_at, sample)) - {None}
-    teacher = Teacher(lessons, site, vocabulary)
-    for table in classify_tables(find_tables(site), site, vocabulary, teacher):
+    survey, teacher = Survey(site, vocabulary), Teacher(lessons, site, vocabulary)
+    for table in classify_tables(survey.begin_reading(), survey, teacher):
         if any(mention.host in pages or mention.page in pages for mention in table.mentions):
             if _is_nearly_placed(table) or _has_data_sheets(table):
                 return True

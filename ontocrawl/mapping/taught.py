@@ -57,6 +57,7 @@ class Teacher:
 
     def _apply(self, table: Table) -> None:
         crop = self._vocabulary.crop
+        table.mentions = [mention.unread_copy() for mention in table.mentions]
         for lesson in table.lessons:
             if lesson.topic == "class" and lesson.answer in (REJECTED, *crop.classes):
                 table.taught = lesson.answer
@@ -65,6 +66,7 @@ class Teacher:
                     self._renamed(mention, column_named(lesson.part)) for mention in table.mentions
                 )
                 table.mentions = list(filter(None, renamed)) or table.mentions
+                table.names = {mention.key for mention in table.mentions}
         roles = {
             column_named(each.part): each.answer for each in table.lessons if each.topic == "column"
         }

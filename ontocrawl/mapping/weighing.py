@@ -51,11 +51,16 @@ class Candidates:
         return kin_of
 
 
-def credible(tables: Sequence[Table], names: Forest, vouched: set[Table]) -> list[Table]:
-    """Those whose texts may be the names of things. Sets the credibility of all."""
+def credibilities(tables: Sequence[Table], names: Forest) -> list[float]:
+    """For each, the chance that its texts are the names of things."""
     chances = sigmoid(names.scores(stacked([table.traits for table in tables]), len(tables)))
+    return [max(float(own), _by_build(table)) for table, own in zip(tables, chances, strict=True)]
+
+
+def credible(tables: Sequence[Table], chances: Sequence[float], vouched: set[Table]) -> list[Table]:
+    """Those whose texts may be the names of things. Sets the credibility of all."""
     for table, own in zip(tables, chances, strict=True):
-        table.credibility = max(float(own), _by_build(table))
+        table.credibility = own
     return [table for table in tables if table.credibility >= MIN_CREDIBILITY or table in vouched]
 
 
@@ -75,13 +80,13 @@ def _by_build(table: Table) -> float:
     return _FIRST_IN_ITS_ROW if (has["has a header"] and starts_a_row) or heads_a_card else 0.0
 
 
-def candidates_of(tables: Sequence[Table], site: Site, vouched: set[Table]) -> Candidates:
+def candidates_of(tables: Sequence[Table], site: Site) -> Candidates:
     credibility, ties = np.array([table.credibility for table in tables]), find_ties(tables)
     scores = logit(credibility)
     for table, standing, score in zip(tables, standings(tables, ties), scores, strict=True):
         table.traits |= standing | {"credibility": score}
     best = np.array([scores[list(each.rivals)].max(initial=-np.inf) for each in ties])
-    is_open = (scores >= best - _MAX_BEHIND_RIVAL) | [table in vouched for table in tables]
+    is_open = scores >= best - _MAX_BEHIND_RIVAL
     # In the order of their pages, so that few are loaded twice.
     profiles = {
         t: profile_of(t, site) for t in sorted(tables, key=lambda t: t.mentions[0].host.key)

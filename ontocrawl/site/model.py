@@ -1,7 +1,7 @@
 """Tables: sets of like names, each with the places where the site mentions it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -219,6 +219,17 @@ class Mention:
             self._facts = list(self.read_facts(self))
         return self._facts
 
+    def as_shown(self) -> Hashable:
+        """The same for its copies, as long as they have its name, place and link."""
+        cell, column = self.cell, self.column if self.column.mentions else None
+        place = cell.page, cell.start, cell.end, cell.text, column, self.row
+        return self.name, *place, self.link, self.page, self.has_its_cell
+
+    def unread_copy(self) -> "Mention":
+        """Without what is filled in once its table has a class."""
+        shown = self.name, self.cell, self.column, self.link, self.page, self.row, self.has_its_cell
+        return Mention(*shown, read_facts=self.read_facts, roles=self.roles)
+
     def forget_facts(self) -> None:
         self._facts = None
 
@@ -244,8 +255,8 @@ class Table:
     """The probability that its texts are the names of things, of whatever class."""
     chances: dict[str, float] = field(default_factory=dict)
     """The probability of each of its likeliest classes, the best first."""
-    reasons: dict[str, float] = field(default_factory=dict)
-    """What each feature adds to the log-odds of the best."""
+    reasons: Callable[[], dict[str, float]] = dict
+    """Gives what each feature adds to the log-odds of the best."""
     cls: str | None = None
     key: CollectionKey | None = None
     lessons: Sequence[Lesson] = ()

@@ -80,6 +80,7 @@ class Site:
     """`pages` is ordered by address, so that nothing depends on the order of the responses."""
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
+        self.address = start
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         moves = dict(self._aliases)

@@ -6,7 +6,8 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ from typing import Any, NamedTuple
 
 from rdflib import RDF, RDFS, Graph, Literal, URIRef
 
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
@@ -64,15 +66,10 @@ class Case:
         return find_tables(self.site)
 
     def tables(self) -> list[Table]:
-        """Found once. Each call gives copies, since reading them changes them."""
-        return [
-            replace(
-                table,
-                mentions=[replace(each) for each in table.mentions],
-                traits=dict(table.traits),
-            )
-            for table in self._tables
-        ]
+        return list(map(copy, self._tables))
+
+    def survey(self, vocabulary: Vocabulary | None = None) -> Survey:
+        return Survey(self.site, vocabulary or self.vocabulary(), self._tables)
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:

@@ -12,7 +12,13 @@ from ontocrawl.mapping.features import Observed, stacked
 from ontocrawl.mapping.models import Array, Features, Forest
 from ontocrawl.mapping.rows import row_features
 from ontocrawl.mapping.targets import Targets
-from ontocrawl.mapping.weighing import Candidates, candidates_of, credible, related_targets
+from ontocrawl.mapping.weighing import (
+    Candidates,
+    candidates_of,
+    credibilities,
+    credible,
+    related_targets,
+)
 from ontocrawl.site.model import Table
 from reading.cases import Case, vocabulary_of
 from reading.unrelated import unrelated_ontology
@@ -101,9 +107,9 @@ def class_examples(case: Case, names: Forest) -> SiteExamples:
     own, known = Targets(case.vocabulary()), Targets(case.vocabulary(with_known=True))
     unrelated = Targets(vocabulary_of(unrelated_ontology(case.name)))
     vouched = vouched_for(found := case.tables(), known)
-    if not (tables := credible(found, names, vouched)):
+    if not (tables := credible(found, credibilities(found, names), vouched)):
         return SiteExamples([], [], [])
-    given = candidates_of(tables, case.site, set())
+    given = candidates_of(tables, case.site)
     first = _reading(case, tables, given, own)
     readings = {
         "as it is": first,

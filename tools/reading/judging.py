@@ -27,7 +27,7 @@ class Judgement:
 
 
 def read(case: Case, vocabulary: Vocabulary, models: Models) -> Findings:
-    return things_in(case.tables(), case.site, vocabulary, models=models)
+    return things_in(case.survey(vocabulary), models=models)
 
 
 def judge(case: Case, models: Models, *, with_known: bool) -> Judgement:

@@ -10,9 +10,11 @@ from ontocrawl.graph.interpret import interpret
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.items import IRI, Attribute, Entity, Evidence
 from ontocrawl.lessons import BY_THE_QUERY, ClassKey, Lesson
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.values.columns import label_id
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.model import Observation
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -41,10 +43,7 @@ class Reader:
         for page in answers:
             shelf.hold(page, self.cls)
         findings = interpret(
-            shelf,
-            self.vocabulary,
-            start="",
-            redirects={},
+            Survey(Site(shelf, "", {}), self.vocabulary),
             base_iri=base_iri,
             minted={},
             lessons=[*self._adoptions(), *self.lessons],

@@ -94,7 +94,8 @@ def _by_sorts(
     code, is_above = cells[0][0].host.language, column.source.key.how in ABOVE
     kinds: Counter[Destination] = Counter()
     for _, facts in cells:
-        kinds.update({x for noun in nouns_in(facts[0].text, code) for x in meanings.above(noun)})
+        above = {x for noun in nouns_in(facts[0].text, code) for x in meanings.above(noun)}
+        kinds.update(sorted(above, key=lambda x: x.prop.iri))  # the first wins a tie
     yield "kinds of its noun", {x: n / len(cells) for x, n in kinds.items() if 3 * n > len(cells)}
     possible = ["role"] if is_person else ["category", "venue"]
     for sort, share in (dict.fromkeys(possible, 0.0) | looks).items():

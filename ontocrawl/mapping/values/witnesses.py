@@ -12,6 +12,7 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 Keys = Mapping[str, set[str]]
 """By property, the keys of its values."""
+Testimony = dict[tuple[str, str] | SitePage, object]
 _MAX_COMPARED = 120
 _SURE = 1.0
 """In log-odds."""
@@ -20,6 +21,8 @@ _SURE = 1.0
 class Witnesses:
     def __init__(self, placed: Iterable[tuple[Table, Mention]], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
+        self.testimony: Testimony = {}
+        """What they have been asked since it was last emptied, with their answers."""
         self._pages: dict[SitePage, Mention] = {}
         self._classes: dict[str, set[str]] = defaultdict(set)
         for table, mention in placed:
@@ -30,8 +33,21 @@ class Witnesses:
 
     def classes_of(self, name: str, link: str) -> set[str]:
         """Those of the placed things that a name or a link may be."""
-        found = self._classes.get(link) if link else None
-        return found or self._classes.get(key_without_titles(name), set())
+        answer = self.testimony[name, link] = self._classes_of(name, link)
+        return answer
+
+    def on_its_page(self, mention: Mention) -> Keys:
+        """For a row, the values that its own page has been read to give."""
+        if not (mention.row and mention.page):
+            return {}
+        answer = self.testimony[mention.page] = self._values_on(mention.page)
+        return answer
+
+    def would_repeat(self, testimony: Testimony) -> bool:
+        return all(
+            said == (self._classes_of(*of) if isinstance(of, tuple) else self._values_on(of))
+            for of, said in testimony.items()
+        )
 
     def known(self, mention: Mention) -> Keys:
         """The values that OB has for it."""
@@ -42,10 +58,13 @@ class Witnesses:
             for iri, values in known.values.items()
         }
 
-    def on_its_page(self, mention: Mention) -> Keys:
-        """For a row, the values that its own page has been read to give."""
+    def _classes_of(self, name: str, link: str) -> set[str]:
+        found = self._classes.get(link) if link else None
+        return found or self._classes.get(key_without_titles(name), set())
+
+    def _values_on(self, page: SitePage) -> Keys:
         found = defaultdict(set)
-        if mention.row and mention.page and (own := self._pages.get(mention.page)):
+        if own := self._pages.get(page):
             for each in (*own.attributes, *(x for part in own.parts for x in part.attributes)):
                 found[each.property].add(name_key(each.value[:_MAX_COMPARED]))
             for reference in own.references:

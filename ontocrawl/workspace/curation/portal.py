@@ -24,6 +24,7 @@ from ontocrawl.graph.validation import Validation
 from ontocrawl.hints import Launch, commands_for
 from ontocrawl.items import Entity
 from ontocrawl.lessons import ACCEPTED, ADDED, Lesson, Subject, standing
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.navigation.scope import host_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.page.urls import page_key
@@ -51,6 +52,7 @@ class StoredPortal:
             self._stamp = self._stamp_of(store)
         self._read: tuple[list[Lesson], Reading] | None = None
         self._planned: Reading | None = None
+        self._survey: Survey | None = None
         self._validated: tuple[list[Lesson], Validation] | None = None
 
     @property
@@ -211,11 +213,16 @@ class StoredPortal:
         with self.open() as store:
             return store.graph(stage)
 
-    def replay(self, store: StoreReader, lessons: list[Lesson] | None = None) -> Replay:
+    def replay(self, store: StoreReader) -> Replay:
         crawl = store.kept_crawl() or self.crawl
-        return Replay(
-            store, crawl, lambda: (self.vocabulary, self.lessons if lessons is None else lessons)
-        )
+        return Replay(store, crawl, lambda: (self.vocabulary, self.lessons))
+
+    def findings_by(self, lessons: list[Lesson]) -> Findings:
+        with self.open() as store:
+            crawl = store.kept_crawl() or self.crawl
+            replay = Replay(store, crawl, lambda: (self.vocabulary, lessons), self._survey)
+            findings, self._survey = replay.findings, replay.survey
+        return findings
 
     def is_current(self) -> bool:
         """False once a crawl has stored more, or the ontology has been edited."""
@@ -248,8 +255,7 @@ class Reading:
 
     @cached_property
     def findings(self) -> Findings:
-        with self._portal.open() as store:
-            return self._portal.replay(store, self._lessons).findings
+        return self._portal.findings_by(self._lessons)
 
     @cached_property
     def index(self) -> EntityIndex:

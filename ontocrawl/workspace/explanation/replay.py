@@ -8,13 +8,18 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.interpret import interpret
 from ontocrawl.lessons import Lesson
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.model import Observation
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
+from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
+
+_MAX_NOTED_PAGES = 3000
+"""Of a larger site, the notes that speed up a second reading would take too much memory."""
 
 
 class Replay:
@@ -23,10 +28,12 @@ class Replay:
         store: StoreReader,
         crawl: StoredCrawl,
         load: Callable[[], tuple[Vocabulary, list[Lesson]]],
+        survey: Survey | None = None,
     ) -> None:
         """`load` is called only when pages are interpreted: the link tree needs no ontology."""
         self.crawl, self.portal = crawl, stored_portal(crawl.arguments)
-        self._store, self._load = store, cache(load)
+        self._store, self._load, self.survey = store, cache(load), survey
+        """That of an earlier replay of this crawl, which saves reading the pages again."""
 
     @cached_property
     def visits(self) -> list[Visit]:
@@ -108,15 +115,15 @@ class Replay:
             pages = self._store.harvest()
             answers, details = [x for cls, x in pages if cls], [x for cls, x in pages if not cls]
             return reader.findings(answers, details, self.crawl.base_iri)
+        self.survey, minted = self.survey or self._surveyed(), self._store.minted_iris()
+        return interpret(
+            self.survey, base_iri=self.crawl.base_iri, minted=minted, lessons=self.lessons
+        )
+
+    def _surveyed(self) -> Survey:
         reached = {visit.lead.url: visit.final_url for visit in self.visits}
         for cls, page in self._store.harvest():
             self.shelf.hold(page, cls)
-        return interpret(
-            self.shelf,
-            self.vocabulary,
-            start=self.scope.start,
-            redirects={asked: final for asked, final in reached.items() if asked != final},
-            base_iri=self.crawl.base_iri,
-            minted=self._store.minted_iris(),
-            lessons=self.lessons,
-        )
+        redirects = {asked: final for asked, final in reached.items() if asked != final}
+        site = Site(self.shelf, self.scope.start, redirects)
+        return Survey(site, self.vocabulary, is_reread=len(self.shelf) <= _MAX_NOTED_PAGES)

@@ -63,9 +63,9 @@ def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
 
 def points(collection: Table) -> Iterator[str]:
     """What moves the log-odds of its best class most, then the classes that lost."""
-    if not collection.reasons:
+    if not (reasons := collection.reasons()):
         return
-    strongest = sorted(collection.reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
+    strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
     for reason, value in sorted(strongest, key=lambda pair: -pair[1]):
         if round(value, 1):
             yield f"{value:+5.1f}  {reason}"

@@ -13,7 +13,7 @@ KINDS = "list", "pages", "menu", "markup", "values", "portal"
 INVERSE = "^"
 """Before a property that runs the other way round."""
 DOUBTFUL = "?"
-"""After a class that the advisor is not sure of."""
+"""After a class that the advisor is not sure of, or that a user gives only to most of a table."""
 BY_THE_QUERY = "the query"
 """In place of a model's name, for a column whose property only a search's query has shown."""
 
@@ -77,6 +77,8 @@ class Rule(NamedTuple):
     """For properties, and for NAME."""
     only: bool = False
     """Whether the class has no things but those of rules."""
+    adds: bool = False
+    """Whether it makes no things, and only adds values to those that are found without it."""
 
 
 Topic = Literal[
@@ -140,6 +142,12 @@ class Lesson(NamedTuple):
         target = self.other.id if self.other and self.topic == "statement" else ""
         kind = type(self.about).__name__ + " advice" * bool(self.by)
         return kind, self.about.id, self.topic, self.part, self.value, target
+
+    @property
+    def term(self) -> str:
+        """Its answer, without the mark of doubt that a collection's class may have."""
+        is_marked = self.topic == "class" and isinstance(self.about, CollectionKey)
+        return self.answer.removesuffix(DOUBTFUL) if is_marked else self.answer
 
     @property
     def content(self) -> tuple[str, ...]:

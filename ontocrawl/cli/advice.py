@@ -4,7 +4,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontocrawl.cli.collections import instances_of, one_of, report_changes
+from ontocrawl.cli.collections import one_of
+from ontocrawl.cli.effects import decide_and_report
 from ontocrawl.cli.terminal import say
 from ontocrawl.errors import InputError
 from ontocrawl.graph.advisor.questions import BadReplyError
@@ -32,10 +33,8 @@ def take_reply(portals: Sequence[StoredPortal], file: Path, model: str) -> None:
         lessons = questionnaire.lessons_from(reply, model.strip() or "a chat")
     except BadReplyError as error:
         raise InputError(f"nothing of {file} is taken: {error}") from None
-    before = instances_of(portal)
-    portal.decide(f"Advice from {lessons[0].by} about {questionnaire.about}", lessons)
     say(f"Took {counted(len(lessons), 'answer')} about {questionnaire.about}")
-    report_changes(portal, before)
+    decide_and_report(portal, f"Advice from {lessons[0].by} about {questionnaire.about}", lessons)
     following = next_questionnaire(portal.reading.findings)
     say(
         f"ontocrawl advise prints the next prompt, about {following.about}."
@@ -48,7 +47,5 @@ def forget_advice(portals: Sequence[StoredPortal]) -> None:
     portal = one_of(portals)
     if not (advice := [each._replace(answer="") for each in portal.lessons if each.by]):
         raise InputError(f"{portal.name} has no advice")
-    before = instances_of(portal)
-    portal.decide("Withdrew all advice", advice)
     say(f"Withdrew {counted(len(advice), 'answer')}")
-    report_changes(portal, before)
+    decide_and_report(portal, "Withdrew all advice", advice)

@@ -1,19 +1,27 @@
 """`ontocrawl collections` and `ontocrawl teach`."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from ontocrawl.cli.terminal import complain, print_table, say
+from ontocrawl.cli.terminal import print_table, say
 from ontocrawl.errors import InputError
-from ontocrawl.lessons import IGNORED, NAME, REJECTED
+from ontocrawl.lessons import IGNORED, NAME
 from ontocrawl.ontology.model import local_name
 from ontocrawl.text.text import counted, shortened, tidy
+from ontocrawl.workspace.curation.columns import cells_in, columns_of
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.sheets import Sheet, find_sheet, sheets_of
-from ontocrawl.workspace.curation.teaching import forget, teach
+from ontocrawl.workspace.curation.teaching import Plan
+from ontocrawl.workspace.explanation.scores import points
 
 _MAX_CELL = 50
+_STATES = {
+    "placed": "gives {}",
+    "taught": "gives {}, as you decided",
+    "advised": "gives {}, as the advisor said",
+    "unplaced": "left out",
+    "rejected": "left out, as you decided",
+}
 
 
 def show(portals: Sequence[StoredPortal], wanted: str, limit: int, *, as_json: bool) -> None:
@@ -45,38 +53,9 @@ def roles_from(name: str, mapped: Sequence[str], ignored: Sequence[str]) -> dict
     return roles
 
 
-def teach_and_report(
-    portals: Sequence[StoredPortal],
-    wanted: str,
-    cls: str,
-    roles: Mapping[str, str],
-    *,
-    reject: bool,
-    forgets: bool,
-) -> None:
-    if bool(cls or roles) + reject + forgets != 1:
-        raise InputError("give --reject, --forget, or any of --class, --name, --map and --ignore")
+def plan_for(portals: Sequence[StoredPortal], wanted: str) -> Plan:
     portal = _holding(portals, wanted)
-    sheet, before = find_sheet(portal, wanted), instances_of(portal)
-    if forgets:
-        forget(portal, sheet)
-    else:
-        teach(portal, sheet, REJECTED if reject else cls, roles)
-    say(portal.decisions.history()[0].summary.replace("\n", " "))
-    report_changes(portal, before)
-
-
-def report_changes(portal: StoredPortal, before: Counter[str]) -> None:
-    after = instances_of(portal)
-    for name in sorted(before | after):
-        if before[name] != after[name]:
-            say(f"{after[name] - before[name]:>+8}  {name}, now {after[name]}")
-    if "search" in portal.crawl.report:
-        say("Later searches of this site remember this.")
-    else:
-        say("ontocrawl export writes the graph; the next crawl remembers this.")
-    if portal.crawl.pipelines:
-        complain("your own pipelines must see new entities, so those wait for a crawl", "warning")
+    return Plan(portal, find_sheet(portal, wanted))
 
 
 def one_of(portals: Sequence[StoredPortal]) -> StoredPortal:
@@ -98,28 +77,28 @@ def _holding(portals: Sequence[StoredPortal], wanted: str) -> StoredPortal:
     return found[0]
 
 
-def instances_of(portal: StoredPortal) -> Counter[str]:
-    return Counter(local_name(entity.type) for entity in portal.validation.graph())
-
-
 def _heading(sheet: Sheet) -> str:
     cls = sheet.collection.cls
-    state = f"{sheet.state} as {local_name(cls)}" if cls else sheet.state
+    state = _STATES[sheet.state].format(local_name(cls or ""))
     title = f'"{_short(sheet.title)}", {sheet.kind} of {sheet.size} at {sheet.key.page}'
     return f"{sheet.key.id}  {title}: {state}"
 
 
 def _print_sheet(sheet: Sheet) -> None:
-    say(_heading(sheet), sheet.verdict, *(f"  {line}" for line in sheet.reasons))
+    say(_heading(sheet), sheet.verdict, *(f"  {line}" for line in points(sheet.collection)))
     # Turned on its side, since a terminal has more room for rows than for columns.
-    rows = [("(name)", "", *(_short(member.name) for member in sheet.rows[:3]))]
-    for column in sheet.columns:
+    shown = sheet.sample[:3]
+    rows, cells = [("(name)", "", *(_short(x.name) for x in shown))], list(map(cells_in, shown))
+    for column in (each for each in columns_of(sheet) if not each.is_minor):
         role = local_name(column.role or column.property) + f" ({column.by})" * bool(column.by)
-        rows.append((column.title, role, *map(_short, column.cells[:3])))
-    print_table(("Column", "Read as", *(f"Row {n + 1}" for n in range(len(sheet.rows[:3])))), rows)
+        rows.append(
+            (column.label or column.id, role, *(_short(x.get(column.id, "")) for x in cells))
+        )
+    print_table(("Column", "Read as", *(f"Row {n + 1}" for n in range(len(shown)))), rows)
 
 
 def _as_data(portal: StoredPortal, sheet: Sheet) -> dict[str, object]:
+    cells = list(map(cells_in, sheet.sample))
     return {
         "portal": portal.portal.url,
         "id": sheet.key.id,
@@ -129,9 +108,18 @@ def _as_data(portal: StoredPortal, sheet: Sheet) -> dict[str, object]:
         "state": sheet.state,
         "class": sheet.collection.cls,
         "doubt": round(sheet.doubt, 2),
-        "reasons": [sheet.verdict, *sheet.reasons],
+        "reasons": [sheet.verdict, *points(sheet.collection)],
         "names": sheet.names,
-        "columns": [column._asdict() for column in sheet.columns],
+        "columns": [
+            {
+                "id": column.id,
+                "title": column.label or column.id,
+                "cells": [each.get(column.id, "") for each in cells],
+                **{name: getattr(column, name) for name in ("role", "property", "by")},
+            }
+            for column in columns_of(sheet)
+            if not column.is_minor
+        ],
     }
 
 

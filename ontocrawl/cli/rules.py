@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from ontocrawl.cli.collections import instances_of, one_of, report_changes
+from ontocrawl.cli.collections import one_of
+from ontocrawl.cli.effects import decide_and_report
 from ontocrawl.cli.terminal import say
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import Pick, Rule
 from ontocrawl.workspace.curation.portal import StoredPortal
-from ontocrawl.workspace.curation.ruling import add_rule
+from ontocrawl.workspace.curation.ruling import tried_rule
 
 
 def fields_from(selectors: Sequence[str], patterns: Sequence[str]) -> tuple[tuple[str, Pick], ...]:
@@ -24,10 +25,12 @@ def fields_from(selectors: Sequence[str], patterns: Sequence[str]) -> tuple[tupl
     return tuple(fields.items())
 
 
-def rule_and_report(portals: Sequence[StoredPortal], rule: Rule, cls: str) -> None:
+def rule_and_report(
+    portals: Sequence[StoredPortal], rule: Rule, cls: str, *, is_saved: bool
+) -> None:
     if not cls:
         raise InputError("a rule needs --class")
     portal = one_of(portals)
-    before = instances_of(portal)
-    say(add_rule(portal, rule, cls))
-    report_changes(portal, before)
+    lesson, news = tried_rule(portal, rule, cls)
+    say(news)
+    decide_and_report(portal, f"Added the rule {lesson.about.id!r}", [lesson], is_saved=is_saved)

@@ -47,6 +47,7 @@ def teach(
         str, typer.Argument(metavar="[ID]", help="From ontocrawl collections; or a rule's name.")
     ] = "",
     cls: Annotated[str, typer.Option("--class", help="The class of its members.")] = "",
+    mostly: Annotated[bool, typer.Option("--mostly", help="Leave out the odd rows.")] = False,
     reject: Annotated[bool, typer.Option("--reject", help="They are no instances.")] = False,
     name: Annotated[str, typer.Option(metavar="COLUMN", help="It holds their names.")] = "",
     mapped: Annotated[
@@ -63,7 +64,9 @@ def teach(
         list[str] | None, typer.Option(metavar="FIELD=REGEX", help="The part of that text to take.")
     ] = None,
     only: Annotated[bool, typer.Option("--only", help="Only rules give its class.")] = False,
+    adds: Annotated[bool, typer.Option("--adds", help="The rule only adds values.")] = False,
     forget: Annotated[bool, typer.Option("--forget", help="Withdraw what was taught.")] = False,
+    preview: Annotated[bool, typer.Option("--preview", help="Say what it would do.")] = False,
     workspace: WorkspaceFolder = WORKSPACE,
     portal: WhichPortal = "",
     ontology: OtherOntology = "",
@@ -74,8 +77,10 @@ def teach(
 
     Example: ontocrawl teach --pages '/courses/*' --class Course --select credits=.ects
     """
-    from ontocrawl.cli.collections import roles_from, teach_and_report
+    from ontocrawl.cli.collections import plan_for, roles_from
+    from ontocrawl.cli.effects import decide_and_report
     from ontocrawl.cli.rules import fields_from, rule_and_report
+    from ontocrawl.cli.terminal import say
     from ontocrawl.lessons import Rule
     from ontocrawl.workspace.curation.workspace import Workspace
 
@@ -83,15 +88,25 @@ def teach(
         roles_from(name, mapped or [], ignore or []),
         fields_from(select or [], pattern or []),
     )
-    if pages and (roles or reject or forget):
-        raise InputError("a rule takes --class, --rows, --select, --pattern and --only")
-    if not pages and (rows or fields or only or not wanted):
+    if pages and (roles or reject or forget or mostly):
+        raise InputError("a rule takes --class, --rows, --select, --pattern, --only and --adds")
+    if not pages and (rows or fields or only or adds or not wanted):
         raise InputError("give a collection's ID, or --pages for a rule")
+    if not pages and (bool(cls or roles) + reject + forget != 1 or mostly > bool(cls)):
+        raise InputError("give --reject, --forget, or any of --class, --name, --map and --ignore")
     portals = Workspace(workspace, ontology).crawled(portal)
     if pages:
-        rule_and_report(portals, Rule(wanted, pages, rows, fields, only), cls)
-    else:
-        teach_and_report(portals, wanted, cls, roles, reject=reject, forgets=forget)
+        rule = Rule(wanted, pages, rows, fields, only, adds)
+        rule_and_report(portals, rule, cls, is_saved=not preview)
+        return
+    plan = plan_for(portals, wanted)
+    if forget or reject:
+        (plan.withdraw_all if forget else plan.reject)()
+    elif cls:
+        plan.give_class(cls, mostly=mostly)
+    plan.give_roles(roles)
+    say(plan.summary.replace("\n", " "))
+    decide_and_report(plan.portal, plan.summary, plan.lessons, is_saved=not preview)
 
 
 @commands.command()

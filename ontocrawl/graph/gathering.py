@@ -14,7 +14,9 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.claims import placed_mentions
 from ontocrawl.mapping.models import Judge
+from ontocrawl.mapping.overruling import add_to_things
 from ontocrawl.mapping.survey import Survey
+from ontocrawl.mapping.taught import Teacher
 from ontocrawl.mapping.values.columns import layout_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
@@ -41,16 +43,17 @@ _RESULTS = (
 
 
 def gather(
-    tables: list[Table], things: Things, survey: Survey, judge: Judge, advice: Advice
+    tables: list[Table], things: Things, survey: Survey, judge: Judge, teacher: Teacher
 ) -> None:
     placed, vocabulary = placed_mentions(tables, survey), survey.vocabulary
+    add_to_things(placed, teacher.rules, vocabulary)
     groups: dict[tuple[object, str, bool], list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
         groups[layout_of(mention), str(table.cls), bool(table.taught or table.advised)].append(
             mention
         )
-    reader = _BatchReader(survey, Witnesses(placed, vocabulary), judge, advice)
+    reader = _BatchReader(survey, Witnesses(placed, vocabulary), judge, teacher.advice)
     for (_, broad, is_decided), mentions in groups.items():
         # Every batch must see the mentions whose known values show what the slots mean.
         known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)

@@ -46,13 +46,13 @@ def things_in(
 ) -> Findings:
     """Classify the tables, read their rows, and join the mentions of each thing."""
     site, vocabulary, candidates = survey.site, survey.vocabulary, survey.begin_reading()
-    teacher = Teacher(lessons, site, vocabulary)
+    teacher = Teacher(lessons, survey)
     tables = classify_tables(candidates, survey, teacher, models)
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, splits := Splits(lessons))
     judges = judges or shipped_judges()
-    gather(tables, things, survey, judges.columns, teacher.advice)
+    gather(tables, things, survey, judges.columns, teacher)
     resolver = Resolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()

@@ -27,6 +27,14 @@ class RuleReport:
     def has_pages(self) -> bool:
         return bool(self._applied.pages)
 
+    def failures(self, prop: str) -> list[Mention]:
+        """The rows that a field does not fill."""
+        return [x for x in self._applied.picks if not (x in self._owners and self._gives(x, prop))]
+
+    def text_of(self, mention: Mention, prop: str) -> str:
+        """What a field finds in a row."""
+        return "; ".join(x.text for x in self._applied.picks[mention] if x.label == label_for(prop))
+
     @property
     def shares(self) -> dict[str, float]:
         """For each field, that of the rows which it fills. Its key changes when the rule does."""

@@ -40,7 +40,7 @@ _BEYOND_ADVICE = 0.98
 """From here, a weak advisor is likelier to be wrong than the models are."""
 _SURE = 0.72
 """From here, a table keeps the names that are left to it, however few."""
-_MIN_COPY_LIKENESS = 0.6
+_MIN_COPY_LIKENESS, _MUCH_SURER = 0.6, 0.1
 _SHOWN_CLASSES = 4
 
 
@@ -73,7 +73,7 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
         seen = Observed.of(tables, survey.site, targets)
         return given, pair_features(seen, given.credibility), given.kin(models.kin)
 
-    given, pairs, kin_of = notes.result(tuple(map(_as_read, tables)), observed)
+    given, pairs, kin_of = notes.result(read := tuple(map(_as_read, tables)), observed)
     is_open = given.is_open | [table in vouched for table in tables]
     around = given.ties, related_targets(targets), kin_of
 
@@ -83,7 +83,11 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
         context = in_context(pairs, fixed, *around, own=models.pairs, main=models.main)
         return np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed), context
 
-    chances, context = weighed([table.taught for table in tables])
+    chances, context = notes.result((*read, *is_open), lambda: weighed([""] * len(tables)))
+    for table, own in zip(tables, chances, strict=True):
+        table.own_chance = float(own.max())
+    if any(table.taught for table in tables):
+        chances, context = weighed([table.taught for table in tables])
     iris = list(targets.all)
     for table, own in zip(tables, chances, strict=True):
         table.unadvised_class, table.unadvised_chance = iris[own.argmax()], float(own.max())
@@ -108,9 +112,22 @@ def _as_read(table: Table) -> Hashable:
 
 
 def _precedence(table: Table) -> tuple[object, ...]:
+    if table.is_mixed:  # a cleaner table may well have the same texts
+        return True, True, True, -round(max(ACCEPT, table.own_chance), 6)
     own = (table.unadvised_chance + table.credibility) * bool(table.advised)
     is_decided = bool(table.advised or table.defies_advice)
     return table.kind != RULE, not table.taught, not is_decided, -round(table.chance + own, 6)
+
+
+def taken_out(tables: Sequence[Table]) -> list[Table]:
+    """Those that a user rejected, and that would be in the graph otherwise."""
+    return [x for x in tables if x.taught == REJECTED and _unless_taught(x) >= ACCEPT]
+
+
+def _unless_taught(table: Table) -> float:
+    if _answers_for(table):
+        return 1.0
+    return _ADVISED if table.advice and table.advice.answer != REJECTED else table.own_chance
 
 
 def vouched_for(tables: Sequence[Table], targets: Targets) -> set[Table]:
@@ -141,8 +158,7 @@ def _reasons(
 def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
     """The likelier table gets a text that two would read as names of one class. One that reads
     it as a rule does keeps it too, for `overruling` to settle."""
-    targets = survey.targets
-    rejected = [table for table in tables if table.taught == REJECTED]
+    targets, rejected = survey.targets, taken_out(tables)
     taken: set[object] = set()
     ruled: dict[object, str] = {}
 
@@ -181,12 +197,13 @@ def _likely_rows(table: Table, cls: str, survey: Survey, models: Models) -> list
 
     likely, known = {}, survey.vocabulary.known
     needed = _ACCEPT_ADVISED_ROW if table.advised else ACCEPT_ROW
+    needed = _ACCEPT_TAUGHT_ROW if table.taught and not table.is_mixed else needed
     for column, mentions in columns.items():
         key = column, cls, *(mention.name for mention in mentions)
         usual = fmean(chances := survey.notebook.result(key, partial(chances_of, mentions)))
         for mention, chance in zip(mentions, chances, strict=True):
             is_sure = mention.host.answers_for or (known and mention.key in known)
-            if is_sure or chance >= (_ACCEPT_TAUGHT_ROW if table.taught else needed):
+            if is_sure or chance >= needed:
                 own = likely[mention] = mention.unread_copy()
                 # The table's chance is that of its average row.
                 own.confidence = min(1.0, table.chance * (1 if is_sure else chance / usual))
@@ -212,10 +229,14 @@ def _spots(mention: Mention, is_person: bool) -> list[object]:
 
 
 def _is_copy(table: Table, rejected: Sequence[Table]) -> bool:
-    """What is rejected in a list must not come back through another list of the same."""
-    return any(
-        len(table.names & each.names) >= _MIN_COPY_LIKENESS * len(table.names) for each in rejected
-    )
+    """What is rejected in a list must not come back through another list of the same. But a part
+    of it that is much surer may be just what was right in it."""
+    for each in rejected:
+        is_surer = _unless_taught(table) > _unless_taught(each) + _MUCH_SURER
+        size = max(len(table.names), len(each.names) * is_surer)
+        if len(table.names & each.names) >= _MIN_COPY_LIKENESS * size:
+            return True
+    return False
 
 
 def _answers_for(table: Table) -> str:

@@ -32,6 +32,11 @@ def key_of(table: Table) -> CollectionKey:
     return table.key
 
 
+def addresses_of(key: CollectionKey) -> tuple[str, ...]:
+    """Names for a table, from the one that outlasts most changes to the one that tells most."""
+    return key.layout, _digest(key.layout, key.links), _digest(key.layout, key.page), key.id
+
+
 def _usual_folder(table: Table) -> str:
     host = page_key(table.mentions[0].host.url).partition("/")[0]
     links = [mention.link for mention in table.mentions if is_web(mention.link)]
@@ -53,7 +58,10 @@ def find_again(
 
     A redesign changes the layout and a year's news change the mentions, but seldom both at once.
     """
-    own = {table: key_of(table) for table in tables}
+    own, keys = {table: key_of(table) for table in tables}, dict.fromkeys(keys)
+    same = [(table, key) for table, key in own.items() if key in keys]
+    if len(same) == len(keys) == len({key for _, key in same}):  # the site is as it was
+        return dict(same)
     by_name, by_layout = defaultdict[str, list[Table]](list), defaultdict[str, list[Table]](list)
     for table in tables:
         by_layout[own[table].layout].append(table)

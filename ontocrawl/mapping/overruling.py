@@ -1,11 +1,14 @@
 """Lay the rules over the tables that lessons, the advisor and the models have placed."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from ontocrawl.items import Evidence
 from ontocrawl.lessons import IGNORED
 from ontocrawl.mapping.rules import RULE, AppliedRule, label_for, place_of
 from ontocrawl.site.model import Fact, Mention, Table
+from ontocrawl.site.pages import SitePage
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary
 
@@ -26,6 +29,33 @@ def overrule(tables: Sequence[Table], rules: Sequence[AppliedRule], vocabulary: 
         rule.table.cls = rule.table.cls if rule.table.mentions else None
 
 
+def add_to_things(
+    placed: Sequence[tuple[Table, Mention]], rules: Sequence[AppliedRule], vocabulary: Vocabulary
+) -> None:
+    """Give the values of the rules that only add to the things whose rows or pages they are in."""
+    for rule in (each for each in rules if each.additions):
+        shown: dict[SitePage, list[Mention]] = defaultdict(list)
+        for table, mention in placed:
+            if mention.has_its_cell and vocabulary.ontology.is_a(str(table.cls), rule.checked.cls):
+                shown[mention.host].append(mention)
+        for page, additions in rule.additions.items():
+            listed = sorted((x for x in shown[page] if x.row), key=_start)
+            for row, facts in additions:
+                if row:
+                    first, end = (bisect_left(listed, at, key=_start) for at in row)
+                own = listed[first:end] if row else [x for x in shown[page] if not x.row]
+                if len(set(map(_start, own))) == 1:
+                    rule.rows += 1
+                    # Where it finds nothing, the thing keeps what is found without it.
+                    rule.picks[own[0]] = facts
+                    if facts:
+                        _add_picks(own[0], facts, rule, own[0].roles or {})
+
+
+def _start(mention: Mention) -> int:
+    return mention.cell.start
+
+
 def _lay_over(
     rule: AppliedRule, read: dict[object, tuple[Table, Mention]], vocabulary: Vocabulary
 ) -> None:
@@ -41,6 +71,7 @@ def _lay_over(
         else:
             kept.append(mention)
         _add_picks(mention, facts, rule, twin.roles or {})
+        mention.placed_by, mention.confidence = Evidence("rule", rule.checked.rule.id), 1.0
         rule.picks[mention] = facts
     rule.table.mentions = kept
 
@@ -52,9 +83,8 @@ def _add_picks(
     fields, automatic = rule.checked.properties, mention.read_facts
     roles = {column: IGNORED if role in fields else role for column, role in taught.items()}
     mention.roles = roles | {plain(label_for(prop)): prop for prop in fields}
-    mention.read_facts, mention.confidence = lambda it: [*automatic(it), *facts], 1.0
-    mention.placed_by = Evidence("rule", name := rule.checked.rule.id)
-    mention.rules = {**(mention.rules or {}), **dict.fromkeys(fields, name)}
+    mention.read_facts = lambda it: [*automatic(it), *facts]
+    mention.rules = {**(mention.rules or {}), **dict.fromkeys(fields, rule.checked.rule.id)}
     mention.forget_facts()
 
 

@@ -4,9 +4,11 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from ontocrawl.errors import InputError
 from ontocrawl.lessons import NAME, CollectionKey, Lesson, Pick, Rule
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.values.destinations import Destinations, properties_for
 from ontocrawl.ontology.model import Term, local_name
 from ontocrawl.page.model import HEADING, Span, lines_of, text_of
@@ -16,9 +18,8 @@ from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.cuts import WHOLE
 from ontocrawl.site.facts import fact_of
-from ontocrawl.site.mention_facts import FactReader
 from ontocrawl.site.model import Column, Fact, Mention, Row, Table
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shelf import Line
 from ontocrawl.site.tables import name_cell
 from ontocrawl.text.naming import MAX_NAME_LENGTH, clean_name, is_name, names_agree
@@ -28,6 +29,8 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 RULE = "rule"
 """The kind of a rule's table."""
+Addition = tuple[Row | None, list[Fact]]
+"""A row, or None for a whole page, with what a rule's fields find in it."""
 
 
 class CheckedRule:
@@ -42,6 +45,8 @@ class CheckedRule:
             self.cls = vocabulary.crop.stand_in(_term(lesson.answer, classes, "class"))
             self.is_wanted = self.cls in vocabulary.crop.classes
             self.pages, self.rows = PagePatterns(rule.pages), rule.rows and as_xpath(rule.rows)
+            if rule.adds and (rule.only or not rule.fields or NAME in dict(rule.fields)):
+                raise InputError("with `adds` it needs a field, and can have no name and no `only`")
             own = properties_for(self.cls, vocabulary)
             what = f"property of {local_name(self.cls)}"
             self.fields = {
@@ -64,29 +69,41 @@ class AppliedRule:
     rows: int = 0
     picks: dict[Mention, list[Fact]] = field(default_factory=dict)
     """Each mention that it speaks of, which may be another table's, with what its fields find."""
+    additions: dict[SitePage, list[Addition]] = field(default_factory=dict)
+    """If it only adds values, what it finds on each page."""
     lacks_html: bool = False
 
     @property
     def owns_its_pages(self) -> bool:
-        return bool(self.checked.rows or NAME in self.checked.fields)
+        checked = self.checked
+        return bool(checked.rows or NAME in checked.fields) and not checked.rule.adds
 
 
-def apply_rules(lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -> list[AppliedRule]:
-    checked = (CheckedRule(each, vocabulary) for each in lessons if each.topic == "rule")
+def apply_rules(lessons: Sequence[Lesson], survey: Survey) -> list[AppliedRule]:
+    checked = (CheckedRule(each, survey.vocabulary) for each in lessons if each.topic == "rule")
     applied = [AppliedRule(each, _empty_table(each)) for each in checked if each.is_wanted]
-    facts = FactReader(site, vocabulary)
-    for page in site.pages.values() if applied else ():
-        covering = [each for each in applied if page.url in each.checked.pages]
-        html = page.shelf.html(page.number) if covering else ""
-        document = Document(html, page.url) if html else None
-        for each in covering:
+    for page in survey.site.pages.values() if applied else ():
+        document = cache(partial(document_of, page))
+        for each in (each for each in applied if page.url in each.checked.pages):
             each.pages.add(page)
-            each.lacks_html |= not document
-            if document:
-                _PageReader(each, document, page, site, facts).read()
+            if (noted := survey.notebook.recall(key := (each.checked.lesson, page))) is not None:
+                each.additions[page] = noted
+            elif not (found := document()):
+                each.lacks_html = True
+            elif each.checked.rule.adds:
+                additions = _PageReader(each, found, page, survey).additions()
+                each.additions[page] = survey.notebook.note(key, additions)
+            else:
+                _PageReader(each, found, page, survey).read()
     for each in applied:
         each.table.columns[0].mentions = list(each.table.mentions)
     return applied
+
+
+def document_of(page: SitePage) -> Document | None:
+    """None if its HTML was not kept."""
+    html = page.shelf.html(page.number)
+    return Document(html, page.url) if html else None
 
 
 def place_of(mention: Mention) -> object:
@@ -125,33 +142,31 @@ def _empty_table(checked: CheckedRule) -> Table:
 
 class _PageReader:
     def __init__(
-        self,
-        applied: AppliedRule,
-        document: Document,
-        page: SitePage,
-        site: Site,
-        facts: FactReader,
+        self, applied: AppliedRule, document: Document, page: SitePage, survey: Survey
     ) -> None:
         self._applied, self._rule, self._document = applied, applied.checked, document
-        self._page, self._site, self._automatic_facts = page, site, facts
+        self._page, self._site, self._automatic_facts = page, survey.site, survey.facts
         self._properties = self._rule.properties
 
+    def additions(self) -> list[Addition]:
+        has_rows = bool(self._rule.rows)
+        return [(Row(x.start, x.end) if has_rows else None, facts) for x, facts in self._rows()]
+
     def read(self) -> None:
-        document, rows = self._document, self._rule.rows
-        for row in document.select(rows, document.whole) if rows else [document.whole]:
-            if row.is_header:
-                continue
+        for row, facts in self._rows():
             self._applied.rows += 1
-            facts = [
-                fact._replace(label=label_for(prop), how="label", group=0)
-                for prop in self._properties
-                for _, fact in self._picked(prop, row)
-            ]
             # A rule for one field must not make things of the pages that lack it.
             if facts or self._applied.owns_its_pages or not self._properties:
                 cells = list({cell.text: cell for cell in self._names(row)}.values())
                 for cell in cells:
                     self._add(cell, row, facts, is_alone=len(cells) == 1)
+
+    def _rows(self) -> Iterator[tuple[Selected, list[Fact]]]:
+        document, rows = self._document, self._rule.rows
+        for row in document.select(rows, document.whole) if rows else [document.whole]:
+            if not row.is_header:
+                picked = ((x, fact) for x in self._properties for _, fact in self._picked(x, row))
+                yield row, [y._replace(label=label_for(x), how="label", group=0) for x, y in picked]
 
     def _add(self, cell: Cell, row: Selected, facts: list[Fact], *, is_alone: bool) -> None:
         table, page = self._applied.table, self._page

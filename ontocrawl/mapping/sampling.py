@@ -25,7 +25,8 @@ def may_hold_things(
     """False only if nothing on the sample's pages comes near a class, or could be taught one."""
     site = Site(shelf, "", {})
     pages = set(map(site.page_at, sample)) - {None}
-    survey, teacher = Survey(site, vocabulary), Teacher(lessons, site, vocabulary)
+    survey = Survey(site, vocabulary)
+    teacher = Teacher(lessons, survey)
     for table in classify_tables(survey.begin_reading(), survey, teacher):
         if any(mention.host in pages or mention.page in pages for mention in table.mentions):
             if _is_nearly_placed(table) or _has_data_sheets(table):

@@ -8,32 +8,28 @@ from ontocrawl.lessons import NAME, REJECTED, CollectionKey, Lesson
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.keys import find_again, key_of
 from ontocrawl.mapping.rules import apply_rules
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Fact, Mention, Table
-from ontocrawl.site.pages import Site
 from ontocrawl.text.naming import clean_name
 from ontocrawl.text.text import plain
-from ontocrawl.text.vocabulary import Vocabulary
 
 _FORMER_NAME = -3
 """The slot of what was taken for the name before a lesson chose another column."""
 
 
 class Teacher:
-    def __init__(self, lessons: Sequence[Lesson], site: Site, vocabulary: Vocabulary) -> None:
-        self._site, self._vocabulary = site, vocabulary
-        self.advice, self.rules = (
-            Advice(lessons, vocabulary),
-            apply_rules(lessons, site, vocabulary),
-        )
+    def __init__(self, lessons: Sequence[Lesson], survey: Survey) -> None:
+        self._site, self._vocabulary = survey.site, survey.vocabulary
+        self.advice, self.rules = Advice(lessons, survey.vocabulary), apply_rules(lessons, survey)
         self._lessons: dict[str, list[Lesson]] = defaultdict(list)
         for lesson in lessons:
             if isinstance(lesson.about, CollectionKey) and not lesson.by:
                 self._lessons[lesson.about.id].append(lesson)
         abouts = (own[0].about for own in self._lessons.values())
         self.rejected_names: set[str] = set()
-        """The keys of those in the tables that a user rejected."""
+        """The keys of those in the tables that a user took out of the graph."""
         self._keys = [key for key in abouts if isinstance(key, CollectionKey)]
 
     def teach(self, tables: Sequence[Table]) -> None:
@@ -44,7 +40,6 @@ class Teacher:
             if not table.lessons:
                 table.key, table.lessons = key, self._lessons[key.id]
                 self._apply(table)
-                self.rejected_names |= table.names if table.taught == REJECTED else set()
 
     def judged(self, table: Table) -> Table:
         """For one that has its class by definition and may still grow: it can only be rejected."""
@@ -59,8 +54,8 @@ class Teacher:
         crop = self._vocabulary.crop
         table.mentions = [mention.unread_copy() for mention in table.mentions]
         for lesson in table.lessons:
-            if lesson.topic == "class" and lesson.answer in (REJECTED, *crop.classes):
-                table.taught = lesson.answer
+            if lesson.topic == "class" and lesson.term in (REJECTED, *crop.classes):
+                table.taught, table.is_mixed = lesson.term, lesson.term != lesson.answer
             elif lesson.answer == NAME:
                 renamed = (
                     self._renamed(mention, column_named(lesson.part)) for mention in table.mentions

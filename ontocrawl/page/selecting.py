@@ -12,6 +12,7 @@ from parsel.csstranslator import css2xpath
 
 from ontocrawl.errors import InputError
 from ontocrawl.page.parser import base_of, parse_document, read_document
+from ontocrawl.page.tree import Node
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.text import tidy
 
@@ -50,12 +51,15 @@ class Document:
     def __init__(self, html: str, url: str) -> None:
         root = parse_document(html)
         whole = deepcopy(root)  # reading takes the scripts and the head out
-        twins = dict(zip(root.iter(), whole.iter(), strict=True))
+        self.twins = twins = dict(zip(root.iter(), whole.iter(), strict=True))
         self._resolve = Resolver(base_of(root, url))
-        page = read_document(root, url)
+        self.page = page = read_document(root, url)
         self.spans = page.observation.spans
         self._ranges = {twins.get(node.element): (node.start, node.end) for node in page.nodes}
         self.whole = Selected(0, len(self.spans), Selector(root=whole, type="html"))
+
+    def selected(self, node: Node) -> Selected:
+        return Selected(node.start, node.end, Selector(root=self.twins[node.element], type="html"))
 
     def select(self, xpath: str, within: Selected) -> Iterator[Selected]:
         try:

@@ -1,17 +1,15 @@
-"""The pages on which collections are placed, rejected and mapped."""
+"""The list of collections, and the decisions that are taken on one with a single press."""
 
 from collections import Counter
 
 from starlette.responses import Response
 
 from ontocrawl.errors import InputError
-from ontocrawl.lessons import REJECTED
-from ontocrawl.mapping.values.destinations import properties_for
-from ontocrawl.review.context import Ask
+from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
-from ontocrawl.workspace.curation.sheets import find_sheet, sheets_of
-from ontocrawl.workspace.curation.teaching import forget, teach
+from ontocrawl.workspace.curation.sheets import Sheet, find_sheet, sheets_of
+from ontocrawl.workspace.curation.teaching import Plan
 
 PAGE_SIZE = 15
 
@@ -26,31 +24,22 @@ def show_all(ask: Ask) -> Response:
     return ask.render("collections.html", paged=paged, states=states, classes=classes)
 
 
-def show_one(ask: Ask) -> Response:
-    portal = ask.portal
-    sheet = find_sheet(portal, ask.request.path_params["id"])
-    properties = properties_for(cls, portal.vocabulary) if (cls := sheet.collection.cls) else []
-    return ask.render(
-        "collection.html",
-        sheet=sheet,
-        classes=classes_of(portal.crop),
-        properties=properties,
-        paged=ask.paged(sheet.collection.mentions),
-    )
-
-
 def decide(ask: Ask) -> Response:
-    portal, action = ask.portal, ask.field("action")
-    sheet, before = (
-        find_sheet(portal, ask.request.path_params["id"]),
-        len(portal.reading.index.by_iri),
-    )
-    if action == "forget":
-        decision = forget(portal, sheet)
-    elif action == "column":
-        decision = teach(portal, sheet, columns={ask.field("column"): ask.field("role")})
-    elif cls := REJECTED if action == "reject" else ask.field("class"):
-        decision = teach(portal, sheet, cls)
+    plan, action = Plan(ask.portal, sheet_asked_for(ask)), ask.field("action")
+    if action == "withdraw":
+        plan.withdraw_all()
+    elif action == "reject":
+        plan.reject()
+    elif cls := ask.field("class"):
+        plan.give_class(cls, mostly=action == "most")
     else:
         raise InputError("choose a class first")
-    return ask.done(decision, len(portal.reading.index.by_iri) - before)
+    effect = plan.preview()
+    return ask.done(plan.save(), effect)
+
+
+def sheet_asked_for(ask: Ask) -> Sheet:
+    try:
+        return find_sheet(ask.portal, ask.request.path_params["id"])
+    except InputError as error:
+        raise NotFoundError(f"{error}; the site may have changed since") from None

@@ -15,12 +15,13 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 from ontocrawl.errors import InputError
 from ontocrawl.review.engine import QueryEngine
 from ontocrawl.review.templating import TEMPLATES
+from ontocrawl.workspace.curation.effects import Effect
 from ontocrawl.workspace.curation.listing import Listing
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.workspace import Workspace
 
 PAGE_SIZE = 50
-_NEWS = ("did", "gained")
+_NEWS = ("did",)
 """Parameters that tell of the last action, and are not carried on to other pages."""
 Row = TypeVar("Row")
 
@@ -35,6 +36,8 @@ class Context:
         self.lock = threading.Lock()
         self.engine = QueryEngine()
         self.last_portal = ""
+        self.outcomes: dict[int, Effect] = {}
+        """What the latest decision did, by its number, until another is taken or undone."""
         self._listings: dict[str, Listing] = {}
 
     def listing(self, portal: StoredPortal) -> Listing:
@@ -129,7 +132,7 @@ class Ask:
             did=did,
             effect=did and decisions.effect_of(did),
             latest=next((each for each in history if not each.is_undone), None),
-            gained=number_in(news.get("gained", "")),
+            outcome=did and self.context.outcomes.get(did.id),
             **values,
         )
         return HTMLResponse(page.encode(errors="replace"), status)
@@ -140,10 +143,11 @@ class Ask:
         page = TEMPLATES.get_template("problem.html").render(problem=problem, back=self._back({}))
         return HTMLResponse(page.encode(errors="replace"), status)
 
-    def done(self, decision: int, gained: int = 0) -> Response:
-        """Back to the page that the decision was taken on."""
-        news = {"did": decision} | ({"gained": gained} if gained else {})
-        return RedirectResponse(self._back(news), 303)
+    def done(self, decision: int, effect: Effect | None = None, path: str = "") -> Response:
+        """To `path`, or else back to the page that the decision was taken on."""
+        self.context.outcomes = {decision: effect} if effect else {}
+        address = f"{path}?did={decision}" if path else self._back({"did": decision})
+        return RedirectResponse(address, 303)
 
     def _back(self, news: Mapping[str, int]) -> str:
         came = urlsplit(self.request.headers.get("referer", ""))

@@ -1,13 +1,13 @@
 """The history of decisions, undoing them, and the lessons file."""
 
 import re
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from ontocrawl.errors import InputError
-from ontocrawl.lessons import CollectionKey, EntityKey
+from ontocrawl.lessons import CollectionKey, EntityKey, Rule
 from ontocrawl.review.context import Ask, number_in
 from ontocrawl.review.downloads import attachment
 from ontocrawl.workspace.curation.lessons_file import take_in
@@ -63,6 +63,7 @@ def _link_to_subject(ask: Ask, decision: Decision) -> str:
         (key,), home = keys, f"/portals/{portal.id}"
         if isinstance(key, EntityKey) and (iri := portal.reading.index.find(key)):
             return f"{home}/entity?{urlencode({'iri': iri})}"
-        if isinstance(key, CollectionKey) and any(x.key.id == key.id for x in sheets_of(portal)):
-            return f"{home}/collections/{key.id}"
+        for sheet in sheets_of(portal) if isinstance(key, CollectionKey | Rule) else ():
+            if sheet.key.id == key.id:
+                return f"{home}/collections/{quote(sheet.address, safe='')}"
     return ""

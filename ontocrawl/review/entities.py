@@ -1,19 +1,22 @@
 """The pages on which entities and statements are judged and corrected."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from urllib.parse import urlencode
 
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ontocrawl.errors import InputError
+from ontocrawl.items import MATCHES, Entity
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.review.picture import draw
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
+from ontocrawl.workspace.curation.effects import between
 from ontocrawl.workspace.curation.judging import Judge
-from ontocrawl.workspace.curation.listing import SORTS, UNDECIDED, Filter, Row, Selection
+from ontocrawl.workspace.curation.listing import SORTS, UNDECIDED, Filter, Row, Selection, Statement
 
 MAX_COMPLETIONS = 12
 MAX_STATEMENTS = 200
@@ -84,6 +87,7 @@ def show_entity(ask: Ask) -> Response:
         ],
         mentions=Judge(portal).mentions(entity.iri) if "split" in ask.query else None,
         classes=classes_of(portal.crop),
+        dropped_by=partial(_dropped_by, ask, entity, [*own, *incoming]),
         properties=sorted(portal.crop.properties_of(entity.type), key=lambda p: p.name.casefold()),
     )
 
@@ -92,7 +96,10 @@ def edit_entity(ask: Ask) -> Response:
     judge, iri = Judge(ask.portal), ask.field("iri")
     match ask.field("action"):
         case "correct":
+            before = _with_its_neighbours(ask, iri)
             decision = judge.correct(iri, ask.field("class"), ask.field("label"))
+            by_iri = ask.context.listing(ask.portal).by_iri
+            return ask.done(decision, between(before, [by_iri[x.iri] for x in before]))
         case "add":
             decision = judge.state(iri, ask.field("property"), ask.field("value"))
         case "replace":
@@ -114,10 +121,31 @@ def edit_entity(ask: Ask) -> Response:
     return ask.done(decision)
 
 
+def _with_its_neighbours(ask: Ask, iri: str) -> list[Entity]:
+    listing, entity = ask.context.listing(ask.portal), Judge(ask.portal).entity(iri)
+    others = {row.subject.iri: row.subject for row in listing.pointing_to(entity.iri)}
+    return list((others | {entity.iri: listing.by_iri[entity.iri]}).values())
+
+
 def complete_name(ask: Ask) -> Response:
     text, entities = fold(ask.query.get("text", "")), ask.context.listing(ask.portal).entities
     names = (entity.label for entity in entities if text in fold(entity.label))
     return JSONResponse(list(dict.fromkeys(islice(names, MAX_COMPLETIONS))))
+
+
+def _dropped_by(ask: Ask, entity: Entity, rows: Sequence[Statement], cls: str) -> int:
+    """How many of the statements around an entity another class would not allow."""
+    ontology, by_iri = ask.portal.crop.ontology, ask.context.listing(ask.portal).by_iri
+    count = 0
+    for subject, name, value in (row.claim for row in rows if not row.is_suggested):
+        if (prop := ontology.properties.get(name)) and name not in MATCHES:
+            ends = [
+                cls if x == entity.iri else by_iri[x].type for x in (subject, value) if x in by_iri
+            ]
+            count += not (
+                ontology.allows(prop, *ends) if ends[1:] else ontology.in_domain(prop, cls)
+            )
+    return count
 
 
 def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Row]:

@@ -1,6 +1,6 @@
 """The pages that say how things stand: portals, changes and the link tree."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from starlette.responses import RedirectResponse, Response
@@ -10,13 +10,22 @@ from ontocrawl.items import MATCHES, Entity
 from ontocrawl.lessons import ACCEPTED, REJECTED
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.summary import lapsed_lines
+from ontocrawl.text.terms import classes_of
 from ontocrawl.workspace.curation.bearing import lapsed_terms
 from ontocrawl.workspace.curation.link_tree import link_tree
 from ontocrawl.workspace.curation.listing import LOW_CONFIDENCE
 from ontocrawl.workspace.curation.portal import StoredPortal
+from ontocrawl.workspace.curation.questions import (
+    ClassStanding,
+    class_standings,
+    question_about,
+    questions_of,
+)
+from ontocrawl.workspace.curation.sheets import Sheet, sheets_of
 from ontocrawl.workspace.store import StoredCrawl
 
 MAX_CRAWLS = 8
+_TOLD_BY_CLASS = "class", "doubt", "table"
 
 
 @dataclass
@@ -25,7 +34,7 @@ class Standing:
     crawls: list[StoredCrawl]
     entities: list[Entity]
     """Those that are not rejected."""
-    classes: Counter[str]
+    classes: list[ClassStanding]
     accepted: int
     rejected: int
     doubtful: int
@@ -33,6 +42,7 @@ class Standing:
     matches: dict[str, int]
     """The doubtful ones, by the property that they would have."""
     gaps: list[Gap]
+    """Those that the classes' own lines do not tell."""
     lapsed: list[str]
 
 
@@ -43,9 +53,20 @@ def show_workspace(ask: Ask) -> Response:
 
 
 def show_portal(ask: Ask) -> Response:
-    standing = _standing(ask, ask.portal)
-    root = next(iter(link_tree(ask.portal.requests, standing.entities).values()), None)
-    return ask.render("portal.html", standing=standing, root=root)
+    portal = ask.portal
+    is_read = portal.is_quick_to_read or "read" in ask.query
+    standing = _standing(ask, portal, sheets_of(portal) if is_read else ())
+    skipped = ask.query.get("skip", "").split()
+    waiting = [x for x in questions_of(portal) if x.address not in skipped] if is_read else []
+    return ask.render(
+        "portal.html",
+        standing=standing,
+        root=next(iter(link_tree(portal.requests, standing.entities).values()), None),
+        is_read=is_read,
+        question=question_about(waiting[0]) if waiting else None,
+        left=len(waiting) - 1,
+        classes=classes_of(portal.crop),
+    )
 
 
 def show_tree(ask: Ask) -> Response:
@@ -64,7 +85,7 @@ def show_changes(ask: Ask) -> Response:
     return ask.render("changes.html", changes=changes, kind=kind, paged=rows, known=known)
 
 
-def _standing(ask: Ask, portal: StoredPortal) -> Standing:
+def _standing(ask: Ask, portal: StoredPortal, sheets: Sequence[Sheet] = ()) -> Standing:
     listing = ask.context.listing(portal)
     verdicts = portal.validation.verdicts
     entities = [each for each in listing.entities if verdicts.get(each.iri) != REJECTED]
@@ -76,12 +97,12 @@ def _standing(ask: Ask, portal: StoredPortal) -> Standing:
         portal,
         crawls,
         entities,
-        Counter(entity.type for entity in entities),
+        class_standings(portal, entities, sheets),
         accepted=sum(verdicts.get(entity.iri) == ACCEPTED for entity in entities),
         rejected=len(listing.entities) - len(entities),
         doubtful=sum(e.confidence < LOW_CONFIDENCE and e.iri not in verdicts for e in entities),
         suggestions=suggested.total(),
         matches=matches,
-        gaps=portal.gaps(),
+        gaps=[x for x in portal.gaps() if not (sheets and x.kind in _TOLD_BY_CLASS)],
         lapsed=list(lapsed_lines(lapsed_terms(portal.lessons, portal.crop.ontology))),
     )

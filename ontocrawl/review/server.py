@@ -14,7 +14,16 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from ontocrawl.errors import InputError, OntocrawlError
-from ontocrawl.review import collections, decisions, downloads, entities, overview, search, sparql
+from ontocrawl.review import (
+    collection,
+    collections,
+    decisions,
+    downloads,
+    entities,
+    overview,
+    search,
+    sparql,
+)
 from ontocrawl.review.context import Ask, Context, Handler, NotFoundError
 from ontocrawl.review.guard import Guard
 from ontocrawl.workspace.curation.workspace import Workspace
@@ -26,8 +35,9 @@ _ROUTES: list[tuple[str, str, Handler]] = [
     ("GET", _PORTAL + "/changes", overview.show_changes),
     ("GET", _PORTAL + "/tree", overview.show_tree),
     ("GET", _PORTAL + "/collections", collections.show_all),
-    ("GET", _PORTAL + "/collections/{id}", collections.show_one),
-    ("POST", _PORTAL + "/collections/{id}", collections.decide),
+    ("GET", _PORTAL + "/collections/{id:path}", collection.show),
+    ("POST", _PORTAL + "/collections/{id}/changes", collection.save),
+    ("POST", _PORTAL + "/collections/{id:path}", collections.decide),
     ("GET", _PORTAL + "/entities", entities.show_entities),
     ("POST", _PORTAL + "/entities", entities.judge_entities),
     ("GET", _PORTAL + "/duplicates", entities.show_duplicates),

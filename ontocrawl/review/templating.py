@@ -12,6 +12,8 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.text.text import tidy
+from ontocrawl.workspace.curation.columns import cells_in, columns_of
+from ontocrawl.workspace.explanation.scores import weighed_reasons
 
 HUES = 8
 
@@ -56,4 +58,6 @@ TEMPLATES.filters.update(
     term=term, hue=hue, short=short, path=_path, when=_when, counted=_counted, number="{:,}".format
 )
 TEMPLATES.tests["web"] = is_web
-TEMPLATES.globals["REVIEW"] = REVIEW
+TEMPLATES.globals.update(
+    REVIEW=REVIEW, cells_in=cells_in, columns_of=columns_of, weighed_reasons=weighed_reasons
+)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from ontocrawl.memo import remembered
-from ontocrawl.page.model import BREADCRUMB, HEADING, STRONG, TERM, UNSEEN, Record
+from ontocrawl.page.model import BREADCRUMB, HEADING, STRONG, TERM, UNSEEN, Record, Span
 from ontocrawl.page.urls import is_in_page, is_web, segments
 from ontocrawl.site.model import PAGE, Column, Cues, CueShares, Mention
 from ontocrawl.site.pages import COMMON_SHARE, Site, SitePage
@@ -80,7 +80,7 @@ class CueFinder:
         cell, spans = mention.cell, row_of(mention)
         headers = cell.page.observation.headers
         labels = [headers.get(span.line, "") for span in spans]
-        labels += (self._label_in(span.text, span.style) for span in spans)
+        labels += (self.label_in(span) for span in spans)
         rest = [cell.word_before, *cell.text.replace(mention.name, "|").split("|")]
         short = [s.text for s in spans if len(s.text) <= _MAX_FIELD and not s.style & UNSEEN]
         others = [text for text in short if text != cell.text and text not in labels]
@@ -90,7 +90,8 @@ class CueFinder:
             "field": tuple(others[:_MAX_FIELDS]),
         }
 
-    def _label_in(self, text: str, style: int) -> str:
+    def label_in(self, span: Span) -> str:
+        text, style = span.text, span.style
         label, colon, _ = text.partition(":")
         is_marked = style & TERM or (style & (STRONG | HEADING) and self._site.frequency[text] > 2)
         return label if (colon or is_marked) and len(label) <= _MAX_FIELD else ""
@@ -120,7 +121,5 @@ class CueFinder:
             "markup type": page.kinds or (declared,) * (declared not in ("", "article", "website")),
             "page classes": tuple(map(words_in, observation.body_classes.split()[:12])),
             "menu entry": page.menus[:2],
-            FIELD: tuple(
-                dict.fromkeys(filter(None, (self._label_in(s.text, s.style) for s in spans)))
-            )[:30],
+            FIELD: tuple(dict.fromkeys(filter(None, (map(self.label_in, spans)))))[:30],
         }

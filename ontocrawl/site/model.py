@@ -262,6 +262,10 @@ class Table:
     lessons: Sequence[Lesson] = ()
     taught: str = ""
     """The class that a user gave it, or REJECTED."""
+    is_mixed: bool = False
+    """Whether the user gave that class only to the rows that are like the rest."""
+    own_chance: float = 0.0
+    """That of its best class, had no lesson been given."""
     advice: Lesson | None = None
     """What the advisor said of its class."""
     unadvised_class: str = ""

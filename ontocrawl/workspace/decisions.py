@@ -180,7 +180,7 @@ def _pack(lessons: Iterable[Lesson]) -> str:
 def _unpack(data: str) -> list[Lesson]:
     lessons = []
     for kind, about, topic, answer, part, value, other, *by in json.loads(data):
-        key = _KEYS[kind]._make(about)
+        key = _KEYS[kind](*about)
         if isinstance(key, CollectionKey):
             key = key._replace(examples=tuple(key.examples))
         elif isinstance(key, Rule):

@@ -38,7 +38,7 @@ _ADVICE: dict[Topic, str] = {
     "relation": "relations",
     "field": "fields",
 }
-_OF_A_RULE = ("name", "pages", "rows", "class", "only", "fields")
+_OF_A_RULE = ("name", "pages", "rows", "class", "only", "adds", "fields")
 _ABOUT_A_COLLECTION = ("class", "verdict", "columns", "by", "terms")
 _ABOUT_AN_ENTITY = ("class", "verdict", "label", "same_as", "split", "statement")
 
@@ -71,13 +71,13 @@ def _head(lesson: Lesson, namespace: str) -> Table:
     match lesson.about:
         case ClassKey(cls):
             return _filled(source | {"class": _short(cls, namespace)})
-        case Rule(name, pages, rows, fields, only):
+        case Rule(name, pages, rows, fields, only, adds):
             picks = {
                 _short(role, namespace): _filled(pick._asdict()) if pick.pattern else pick.select
                 for role, pick in fields
             }
-            head = {"name": name, "pages": pages, "rows": rows, "only": only, "fields": picks}
-            return _filled(head)
+            head = {"name": name, "pages": pages, "rows": rows, "only": only, "adds": adds}
+            return _filled(head | {"fields": picks})
     return _filled(source | lesson.about._asdict())
 
 
@@ -189,15 +189,15 @@ class _SiteReader:
 
     def _rule(self, entry: Table) -> Lesson:
         cls, pages = _text(entry, "class").strip(), _text(entry, "pages").strip()
-        if not isinstance(only := entry.get("only", False), bool):
-            raise InputError(f"only must be true or false, not {only!r}")
         fields = []
         for role, pick in _table(entry, "fields").items():
             pick = pick if isinstance(pick, dict) else {"select": pick}
             check_names(pick, Pick._fields, f"key in the field {role}")
             fields.append((self._role(role), Pick(*(_text(pick, x, "") for x in Pick._fields))))
         name, rows = _text(entry, "name", f"{cls} at {pages}"), _text(entry, "rows", "")
-        return Lesson(Rule(name, pages, rows, tuple(sorted(fields)), only), "rule", self._term(cls))
+        flags = _flag(entry, "only"), _flag(entry, "adds")
+        rule = Rule(name, pages, rows, tuple(sorted(fields)), *flags)
+        return Lesson(rule, "rule", self._term(cls))
 
     def _about_entity(self, entry: Table) -> Iterator[Lesson]:
         key = _entity_key(entry)
@@ -259,6 +259,12 @@ def _text(table: Table, key: str, default: str | None = None) -> str:
     value = table.get(key, default)
     if not isinstance(value, str):
         raise InputError(f"{key} must be given, in quotation marks, in {str(table)[:120]}")
+    return value
+
+
+def _flag(table: Table, key: str) -> bool:
+    if not isinstance(value := table.get(key, False), bool):
+        raise InputError(f"{key} must be true or false, not {value!r}")
     return value
 
 

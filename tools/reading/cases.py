@@ -121,13 +121,17 @@ class Corpus:
         """A guess at how much work a site is."""
         return 10_000 if name.isdecimal() else (self.folder / name / "site.tar.xz").stat().st_size
 
+    def workspace(self, name: str) -> Path:
+        """It holds one crawl of the site."""
+        if not any((self.stored / name).glob("*.sqlite")):
+            self._store(name, json.loads((self.folder / name / "gold.json").read_bytes()))
+        return self.stored / name
+
     def case(self, name: str) -> Case:
         if name.isdecimal():
             return _plain_case(int(name))
         gold = json.loads((self.folder / name / "gold.json").read_bytes())
-        if not any((self.stored / name).glob("*.sqlite")):
-            self._store(name, gold)
-        store = StoreReader(next((self.stored / name).glob("*.sqlite")))
+        store = StoreReader(next(self.workspace(name).glob("*.sqlite")))
         visits = list(store.visits(store.kept_crawl().id))
         pages = [visit.observation for visit in visits if visit.observation]
         ends = {v.lead.url: v.observation.url if v.observation else v.final_url for v in visits}

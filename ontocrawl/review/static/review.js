@@ -66,6 +66,51 @@ async function send(form, body, { advances = false } = {}) {
   }
 }
 
+// Shows another state of this page, with its panes scrolled and its field focused as they were.
+async function showInPlace(address) {
+  document.body.setAttribute("aria-busy", "true");
+  try {
+    const response = await fetch(address, { headers: { Accept: "text/html" } });
+    if (!response.ok) return location.assign(address);
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    await released;
+    const panes = [...document.querySelectorAll("[data-scrolls]")];
+    const places = panes.map((pane) => [pane.id, pane.scrollLeft, pane.scrollTop]);
+    const focused = document.activeElement?.id;
+    document.querySelector("main").replaceWith(page.querySelector("main"));
+    document.querySelector("#news .toast")?.remove();
+    history.replaceState(null, "", address);
+    for (const [id, left, top] of places) document.getElementById(id)?.scrollTo(left, top);
+    const unchosen = document.querySelector("main [autofocus]");
+    if (unchosen) unchosen.focus();
+    else document.getElementById(focused)?.focus({ preventScroll: true });
+  } catch {
+    problems = ["The review app does not answer. Is it still running?"];
+    complain();
+  } finally {
+    document.body.removeAttribute("aria-busy");
+  }
+}
+
+// A change that is made while the last preview is on its way must outlast that preview.
+let edits = new Map();
+function preview(submitter) {
+  inTurn(async () => {
+    const form = document.querySelector("[data-previews]");
+    const fields = new URLSearchParams(new FormData(form));
+    for (const [name, value] of edits) value ? fields.set(name, value) : fields.delete(name);
+    edits = new Map();
+    if (submitter?.name) fields.set(submitter.name, submitter.value);
+    await showInPlace(`${form.getAttribute("action")}?${fields}`);
+  });
+}
+
+function showMarkedRow() {
+  const here = document.querySelector("[data-here]");
+  const pane = here?.closest("[data-scrolls]");
+  pane?.scrollBy(0, here.getBoundingClientRect().top - pane.getBoundingClientRect().top - 90);
+}
+
 function inTurn(work) {
   queue = queue.then(work);
 }
@@ -90,7 +135,7 @@ document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (document.querySelector("dialog").open) return;
   if (target.matches("input, select, textarea")) {
-    const submits = target.matches("select") || event.ctrlKey || event.metaKey;
+    const submits = target.matches("[data-live] select") || event.ctrlKey || event.metaKey;
     if (key === "Enter" && submits) {
       event.preventDefault();
       target.form.requestSubmit(target.form.querySelector("button"));
@@ -113,6 +158,10 @@ document.addEventListener("submit", (event) => {
     const body = new FormData(form, submitter);
     waiting.add(form);
     inTurn(() => send(form, body));
+  } else if (form.matches("[data-previews]")) {
+    if (submitter?.hasAttribute("formmethod")) return;
+    event.preventDefault();
+    preview(submitter);
   } else if (form.dataset.slow) {
     const button = form.querySelector("button");
     const usual = button.textContent;
@@ -124,6 +173,19 @@ document.addEventListener("submit", (event) => {
       document.body.removeAttribute("aria-busy");
     });
   }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.form?.matches("[data-previews]")) return;
+  edits.set(target.name, target.type !== "checkbox" || target.checked ? target.value : "");
+  preview();
+});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-in-place]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  inTurn(() => showInPlace(link.href).then(showMarkedRow));
 });
 
 document.addEventListener("pointerdown", ({ target }) => {
@@ -143,4 +205,6 @@ document.addEventListener("input", async ({ target }) => {
   }
 });
 
+document.documentElement.classList.add("scripted");
 foldFacets();
+showMarkedRow();

@@ -35,7 +35,7 @@ def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityInd
 def lapsed_terms(lessons: Sequence[Lesson], ontology: Ontology) -> dict[str, int]:
     """By name, the classes and properties that a user's lessons name and the ontology lacks."""
     own = (each for each in lessons if not each.by and each.topic in _NAMING_TERMS)
-    terms = (each.part if each.topic == "statement" else each.answer for each in own)
+    terms = (each.part if each.topic == "statement" else each.term for each in own)
     usable = {*ontology.classes, *ontology.properties, *MATCHES, REJECTED, NAME, IGNORED}
     return dict(Counter(local_name(term) for term in terms if term not in usable))
 

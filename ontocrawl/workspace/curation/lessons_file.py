@@ -127,7 +127,7 @@ def check(lessons: Iterable[Lesson], crop: Crop) -> None:
         if lesson.topic == "rule":
             CheckedRule(lesson, Vocabulary(crop))
         elif lesson.topic == "class" and lesson.answer != REJECTED:
-            check_names([lesson.answer], ontology.classes, f"class {where}")
+            check_names([lesson.term], ontology.classes, f"class {where}")
         elif lesson.topic == "column" and lesson.answer not in (NAME, IGNORED):
             check_names([lesson.answer], ontology.properties, f"property {where}")
         elif lesson.topic == "statement" and lesson.part in MATCHES:

@@ -37,6 +37,10 @@ from ontocrawl.workspace.explanation.replay import Replay
 from ontocrawl.workspace.locating import search_name
 from ontocrawl.workspace.store import Stage, StoreReader, Visit
 
+_QUICKLY_READ = 1000
+_KEPT_READINGS = 2
+"""Besides the one in force."""
+
 
 class StoredPortal:
     """It holds for one stored crawl. Everything is read when it is first needed."""
@@ -51,7 +55,8 @@ class StoredPortal:
             self.portal = replace(self.portal, ontology=ontology or self.portal.ontology)
             self._stamp = self._stamp_of(store)
         self._read: tuple[list[Lesson], Reading] | None = None
-        self._planned: Reading | None = None
+        self._readings: dict[str, Reading] = {}
+        """The latest, by their digests, so that undoing and saving a preview cost nothing."""
         self._survey: Survey | None = None
         self._validated: tuple[list[Lesson], Validation] | None = None
 
@@ -111,22 +116,24 @@ class StoredPortal:
         return self._validated[1]
 
     def decide(self, summary: str, lessons: Sequence[Lesson]) -> int:
-        """Returns the decision's number. Verdicts pass to the entities that it makes of others."""
+        """Returns the decision's number."""
         if not lessons:
             raise InputError("that would change nothing")
-        if any(each.shapes_reading for each in lessons) and (
-            judged := self.validation.corrections.lessons
-        ):
-            before, after = self.reading.findings, self.reading_with(lessons)
-            asked = {lesson.question for lesson in standing([*self.lessons, *lessons])}
-            passed_on = inherited(judged, before, after.findings, after.index)
-            lessons = [*lessons, *(each for each in passed_on if each.question not in asked)]
-        return self.decisions.add(self.subject, summary, lessons)
+        return self.decisions.add(self.subject, summary, self.with_inherited(lessons))
+
+    def with_inherited(self, lessons: Sequence[Lesson]) -> Sequence[Lesson]:
+        """Verdicts pass to the entities that these lessons make of others."""
+        judged = any(x.shapes_reading for x in lessons) and self.validation.corrections.lessons
+        if not judged:
+            return lessons
+        before, after = self.reading.findings, self.reading_with(lessons)
+        asked = {lesson.question for lesson in standing([*self.lessons, *lessons])}
+        passed_on = inherited(judged, before, after.findings, after.index)
+        return [*lessons, *(each for each in passed_on if each.question not in asked)]
 
     def reading_with(self, lessons: Sequence[Lesson]) -> "Reading":
         """As it would be if these were added. It is kept, in case they are."""
-        self._planned = self._reading_by(standing([*self.lessons, *lessons]))
-        return self._planned
+        return self._reading_by(standing([*self.lessons, *lessons]))
 
     def graph(self, *, accepted_only: bool = False) -> list[Entity]:
         """OB´. Nothing gets into it that a user's own pipelines have not seen."""
@@ -217,6 +224,11 @@ class StoredPortal:
         crawl = store.kept_crawl() or self.crawl
         return Replay(store, crawl, lambda: (self.vocabulary, self.lessons))
 
+    @property
+    def is_quick_to_read(self) -> bool:
+        """Whether its findings can be had within a few seconds."""
+        return bool(self._survey) or self.crawl.report.get("pages", 0) <= _QUICKLY_READ
+
     def findings_by(self, lessons: list[Lesson]) -> Findings:
         with self.open() as store:
             crawl = store.kept_crawl() or self.crawl
@@ -231,10 +243,12 @@ class StoredPortal:
 
     def _reading_by(self, lessons: list[Lesson]) -> "Reading":
         digest = self.portal.reading(lessons)
-        kept = (
-            x for x in (self._read and self._read[1], self._planned) if x and x.digest == digest
-        )
-        return next(kept, None) or Reading(self, lessons, digest)
+        kept = self._readings
+        kept[digest] = kept.pop(digest) if digest in kept else Reading(self, lessons, digest)
+        in_force = self._read and self._read[1].digest
+        for old in [each for each in kept if each != in_force][:-_KEPT_READINGS]:
+            del kept[old]
+        return kept[digest]
 
     def _stamp_of(self, store: StoreReader) -> object:
         crawl, info = store.kept_crawl(), store.graph_info()

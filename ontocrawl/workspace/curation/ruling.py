@@ -1,4 +1,4 @@
-"""Add a rule, if it does what it says on the stored pages."""
+"""Try whether a rule does what it says on the stored pages."""
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.findings import Findings
@@ -12,9 +12,9 @@ from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.explanation.replay import Replay
 
 
-def add_rule(portal: StoredPortal, rule: Rule, cls: str) -> str:
-    """Says what it does. It replaces one of the same name, and its class and fields may be named
-    as a user types them."""
+def tried_rule(portal: StoredPortal, rule: Rule, cls: str) -> tuple[Lesson, str]:
+    """The lesson that adds it, and what it does. Its class and fields may be named as a user
+    types them."""
     cls = find_term(cls, classes_of(portal.crop), "class of this crawl")
     own, what = properties_for(cls, portal.vocabulary), f"property of {local_name(cls)}"
     fields = ((x if x == NAME else find_term(x, own, what), pick) for x, pick in rule.fields)
@@ -29,8 +29,7 @@ def add_rule(portal: StoredPortal, rule: Rule, cls: str) -> str:
         if not later or (report := _report_on(lesson, later)).fault():
             raise InputError(f"the rule was not added: {report.fault() or fault}")
         news = f"{report}, on the pages of the crawl that failed. Crawl again"
-    portal.decide(f"Added the rule {name!r}", [lesson])
-    return news
+    return lesson, news
 
 
 def _report_on(lesson: Lesson, findings: Findings) -> RuleReport:

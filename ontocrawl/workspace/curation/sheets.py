@@ -1,9 +1,7 @@
-"""Collections as a reviewer sees them: the doubt about each, its reasons, and sample rows."""
+"""Collections as a reviewer sees them: their rows, and what is at stake in each."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,22 +10,16 @@ from weakref import WeakKeyDictionary
 from ontocrawl.errors import InputError
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.unplaced import title_of
-from ontocrawl.lessons import NAME, REJECTED, CollectionKey
-from ontocrawl.mapping.keys import key_of
-from ontocrawl.site.fields import cells_of
+from ontocrawl.graph.things import Thing
+from ontocrawl.lessons import REJECTED, CollectionKey
+from ontocrawl.mapping.keys import addresses_of, key_of
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.text.names import name_key
 from ontocrawl.workspace.curation.portal import Reading, StoredPortal
-from ontocrawl.workspace.explanation.scores import decided_by, points, verdict
+from ontocrawl.workspace.curation.stakes import Stakes
+from ontocrawl.workspace.explanation.scores import verdict
 
 SAMPLE_ROWS = 5
-MAX_COLUMNS = 12
-_SURVEYED_ROWS = 30
-_MIN_FILLED = 0.25
-_LEAST_CHANCE = 0.15
-"""That a placed collection is wrong: a site may use one of our words for something else."""
-_SHOWN_BEFORE = 0.2
-"""What is left of the doubt about names that a more doubtful collection has too."""
+_MAX_WORDS = 6
 _KINDS = {
     "list": "list",
     "pages": "page set",
@@ -40,26 +32,24 @@ _KINDS = {
 _sheets: WeakKeyDictionary[Reading, list["Sheet"]] = WeakKeyDictionary()
 
 
-class Column(NamedTuple):
-    id: str
-    title: str
-    cells: list[str]
-    """One for each sample row."""
-    role: str
-    """What a lesson says that it is."""
-    property: str
-    """The property that its values go to now."""
-    by: str
-    """Who said so: "taught", "advised", "guessed" by a search, or else empty."""
+class SheetRow(NamedTuple):
+    """One thing, or one name that gave none, with each place where the collection shows it."""
+
+    mentions: list[Mention]
+    thing: Thing | None
+
+    @property
+    def name(self) -> str:
+        return self.mentions[0].name
 
 
 @dataclass(eq=False)
 class Sheet:
     collection: Table
     findings: Findings
-    iris: list[str]
-    """The entities that its members are part of."""
-    doubt: float = 0.0
+    stakes: Stakes
+    address: str = ""
+    """Unlike its id, this stays the same when its rows change."""
 
     @property
     def key(self) -> CollectionKey:
@@ -78,17 +68,25 @@ class Sheet:
         return (title_of(collection) if is_listed else "") or self.key.title or self.key.page
 
     @cached_property
+    def doubt(self) -> float:
+        return self.stakes.doubt(self.collection)
+
+    @cached_property
     def names(self) -> list[str]:
         return list(dict.fromkeys(member.name for member in self.collection.mentions))
 
+    @cached_property
+    def iris(self) -> list[str]:
+        """The entities that its members are part of."""
+        return [row.thing.iri for row in self.rows if row.thing]
+
     @property
     def size(self) -> int:
-        """Namesakes count where they are known to be different things."""
-        return max(len(self.names), len(self.iris))
+        return len(self.rows)
 
     @property
     def name_header(self) -> str:
-        headers = (text for row in self.rows[:1] for text in row.cues.get("label", ()))
+        headers = (x for row in self.collection.mentions[:1] for x in row.cues.get("label", ()))
         return next(filter(None, headers), "Name")
 
     @property
@@ -109,105 +107,59 @@ class Sheet:
         return verdict(self.collection)
 
     @property
-    def reasons(self) -> Iterator[str]:
-        return points(self.collection)
+    def words(self) -> list[str]:
+        """The headings, titles and labels around its first row."""
+        cues = self.collection.mentions[0].cues if self.collection.mentions else {}
+        return list(dict.fromkeys(x for texts in cues.values() for x in texts))[:_MAX_WORDS]
 
     @cached_property
-    def rows(self) -> list[Mention]:
-        members = list({member.name: member for member in self.collection.mentions}.values())
-        return members[:: max(1, len(members) // SAMPLE_ROWS)][:SAMPLE_ROWS]
+    def rows(self) -> list[SheetRow]:
+        """Namesakes are apart where they are known to be different things."""
+        found: dict[Thing | str, list[Mention]] = defaultdict(list)
+        for mention in self.collection.mentions:
+            found[self.stakes.owners.get(mention) or mention.key].append(mention)
+        return [SheetRow(own, None if isinstance(x, str) else x) for x, own in found.items()]
 
     @cached_property
-    def columns(self) -> list[Column]:
-        """Those that lessons name, then the best filled; in the order of the page."""
-        members = self.collection.mentions
-        spread = members[:: len(members) // _SURVEYED_ROWS + 1]
-        surveyed = list(dict.fromkeys([*self.rows, *spread]))
-        tables = [cells_of(member) for member in surveyed]
-        roles = {x.part: x.answer for x in self.collection.lessons if x.topic == "column"}
-        filled = Counter(column for table in tables for column in table)
-        firsts = {column: cells[0] for table in reversed(tables) for column, cells in table.items()}
+    def rows_left_out(self) -> list[SheetRow]:
+        """Of a collection in the graph: those unlike the rest, or read by a likelier one."""
+        table, found = self.collection, defaultdict[str, list[Mention]](list)
+        cells, keys = {x.cell for x in table.mentions}, {x.key for x in table.mentions}
+        for column in table.columns if table.cls else ():
+            for mention in column.mentions:
+                if not (mention.cell in cells and mention.has_its_cell) and mention.key not in keys:
+                    found[mention.key].append(mention)
+        return [SheetRow(own, None) for own in found.values()]
 
-        def merit(column: str) -> tuple[bool, bool, int]:
-            varies = len({t[column][0].text for t in tables if column in t}) > 1
-            return column in roles, varies + (firsts[column].how == "label") > 0, filled[column]
-
-        least = max(min(2, len(tables)), _MIN_FILLED * len(tables))
-        usual = (c for c in filled if c in roles or filled[c] >= least)
-        chosen = set(sorted(usual, key=merit, reverse=True)[:MAX_COLUMNS])
-        read = {x: "" if roles.get(x) == NAME else _property_of(x, surveyed) for x in chosen}
-        return [
-            Column(
-                column,
-                firsts[column].label or column,
-                ["; ".join(f.text for f in t.get(column, ())) for t in tables[: len(self.rows)]],
-                roles.get(column, ""),
-                read[column],
-                "taught"
-                if column in roles
-                else decided_by(read[column], surveyed, self.findings.advice),
-            )
-            for column in filled
-            if column in chosen
-        ]
+    @cached_property
+    def sample(self) -> list[SheetRow]:
+        return self.rows[:: max(1, len(self.rows) // SAMPLE_ROWS)][:SAMPLE_ROWS]
 
 
-def _property_of(column: str, members: list[Mention]) -> str:
-    found: Counter[str] = Counter()
-    for member in members:
-        facts = cells_of(member).get(column, [])
-        quotes = {text for fact in facts for text in (fact.quote, fact.text[:200])}
-        attributes = (*member.attributes, *(a for part in member.parts for a in part.attributes))
-        found.update(each.property for each in attributes if each.quote in quotes)
-        found.update(
-            each.property
-            for each in member.references
-            if any(f.at == each.fact.at and each.fact.text in f.text for f in facts)
-        )
-    return next((prop for prop, _ in found.most_common(1)), "")
-
-
-def sheets_of(portal: StoredPortal) -> list[Sheet]:
+def sheets_of(portal: StoredPortal, reading: Reading | None = None) -> list[Sheet]:
     """The largest doubt first."""
-    reading = portal.reading
+    reading = reading or portal.reading
     if reading not in _sheets:
-        _sheets[reading] = _ranked(reading.findings)
+        _sheets[reading] = sheets_in(reading.findings)
     return _sheets[reading]
 
 
-def find_sheet(portal: StoredPortal, wanted: str) -> Sheet:
-    for sheet in sheets_of(portal):
-        if sheet.key.id == wanted:
-            return sheet
-    raise InputError(f"{portal.name} has no collection {wanted!r}")
-
-
-def _ranked(findings: Findings) -> list[Sheet]:
-    owners = {member: thing for thing in findings.things.all for member in thing.mentions}
-    sheets, at_stake = [], {}
+def sheets_in(findings: Findings) -> list[Sheet]:
     tables = dict.fromkeys((*findings.tables, *(each.table for each in findings.rules)))
-    for collection in (each for each in tables if each.mentions or each.lessons):
-        things = list(dict.fromkeys(owners[m] for m in collection.mentions if m in owners))
-        sheets.append(sheet := Sheet(collection, findings, [thing.iri for thing in things]))
-        if collection.cls:
-            names = [thing.name for thing in things if thing.table is collection]
-        else:
-            found = findings.things
-            names = [
-                m.name for m in collection.mentions if not (found.at(m.link) or found.named(m.name))
-            ]
-        at_stake[sheet] = set() if collection.taught else set(map(name_key, names))
-        sheet.doubt = _chance_of_error(collection) * math.sqrt(max(0, len(at_stake[sheet]) - 1))
-    shown: set[str] = set()
-    for sheet in sorted(sheets, key=lambda each: -each.doubt):
-        if 2 * len(at_stake[sheet] & shown) > len(at_stake[sheet]):
-            sheet.doubt *= _SHOWN_BEFORE
-        else:
-            shown |= at_stake[sheet]
-    return sorted(sheets, key=lambda each: (-each.doubt, -len(each.names)))
+    stakes = Stakes(findings)
+    sheets = [Sheet(each, findings, stakes) for each in tables if each.mentions or each.lessons]
+    counts = Counter(x for sheet in sheets for x in set(addresses_of(sheet.key)))
+    for sheet in sheets:
+        own = addresses_of(sheet.key) if sheet.kind != "rule" else ()
+        sheet.address = next((x for x in own if counts[x] == 1), sheet.key.id)
+    return sorted(sheets, key=lambda each: (-each.doubt, -len(each.collection.names)))
 
 
-def _chance_of_error(collection: Table) -> float:
-    if collection.cls:
-        return max(_LEAST_CHANCE, 1 - collection.chance)
-    return max(collection.chance, collection.credibility / 2)
+def find_sheet(portal: StoredPortal, wanted: str, reading: Reading | None = None) -> Sheet:
+    """By its id, or by an address that it has or had."""
+    sheets = sheets_of(portal, reading)
+    found = [x for x in sheets if x.key.id == wanted][:1]
+    found = found or [x for x in sheets if wanted in addresses_of(x.key)]
+    if len(found) != 1:
+        raise InputError(f"{portal.name} has no collection {wanted!r}")
+    return found[0]

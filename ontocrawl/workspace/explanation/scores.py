@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.decoder import ACCEPT
+from ontocrawl.mapping.models import BASE
 from ontocrawl.mapping.values.slots import ADVISED, TAUGHT
 from ontocrawl.ontology.model import local_name
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.text import counted
 
-MAX_REASONS = 12
+MAX_REASONS = 8
+_FAINT, _STRONG = 0.15, 1.0
+"""In log-odds."""
 _KINDS = {
     "pages": "set of pages",
     "menu": "menu entry",
@@ -30,28 +33,29 @@ def verdict(collection: Table) -> str:
         return f"your rule makes them {local_name(collection.taught)}"
     if collection.advised and (advice := collection.advice):
         if collection.cls:
-            return f"the advisor ({advice.by}) placed it as {local_name(collection.cls)}"
+            return f"the advisor ({advice.by}) said that these are {local_name(collection.cls)}"
         if collection.advised == REJECTED:
             said = "saw no class in it" if advice.answer == REJECTED else "had its doubts"
-            return f"not placed: the advisor ({advice.by}) {said}"
+            return f"left out: the advisor ({advice.by}) {said}"
     if collection.taught == REJECTED:
-        return "you rejected it"
+        return "you left it out"
     if not collection.mentions:
-        return "not placed: a rule decides its rows"
+        return "left out: a rule decides its rows"
     if collection.taught:
-        return f"you placed it as {local_name(collection.taught)}"
+        which = "most of these" if collection.is_mixed else "these"
+        return f"you said that {which} are {local_name(collection.taught)}"
     if not (cls := collection.best):
-        return "not placed: its texts do not look like the names of things"
+        return "left out: its texts do not look like the names of things"
     name, chance = local_name(cls), f"{collection.chance:.0%}"
     if collection.cls and collection.defies_advice:
-        return f"placed as {name} against the advisor, since it has a chance of {chance}"
+        return f"taken as {name} against the advisor, since it has a chance of {chance}"
     if collection.cls:
-        return f"placed as {name}, with a chance of {chance} ({ACCEPT:.0%} is needed)"
+        return f"taken as {name}, with a chance of {chance} ({ACCEPT:.0%} is needed)"
     if collection.chance < ACCEPT:
         return (
-            f"not placed: its best class, {name}, has a chance of {chance} ({ACCEPT:.0%} is needed)"
+            f"left out: its best class, {name}, has a chance of {chance} ({ACCEPT:.0%} is needed)"
         )
-    return f"not placed, though {name} has a chance of {chance}: its names are read otherwise"
+    return f"left out, though {name} has a chance of {chance}: its names are read otherwise"
 
 
 def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
@@ -61,13 +65,20 @@ def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
     return "taught" if score > (TAUGHT + ADVISED) / 2 else adviser * (score > ADVISED / 2)
 
 
-def points(collection: Table) -> Iterator[str]:
-    """What moves the log-odds of its best class most, then the classes that lost."""
-    if not (reasons := collection.reasons()):
-        return
+def weighed_reasons(collection: Table) -> list[tuple[str, str]]:
+    """What speaks most for and against its best class, each after how much it does."""
+    reasons = {x: y for x, y in collection.reasons().items() if x != BASE and abs(y) >= _FAINT}
     strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
-    for reason, value in sorted(strongest, key=lambda pair: -pair[1]):
-        if round(value, 1):
-            yield f"{value:+5.1f}  {reason}"
+    return [
+        ("strongly " * (abs(value) >= _STRONG) + ("for" if value > 0 else "against"), reason)
+        for reason, value in sorted(strongest, key=lambda pair: -pair[1])
+    ]
+
+
+def points(collection: Table) -> Iterator[str]:
+    """Its reasons as lines, then the classes that lost."""
+    if not (reasons := weighed_reasons(collection)):
+        return
+    yield from (f"{weight}: {reason}" for weight, reason in reasons)
     rivals = [f"{local_name(cls)} {chance:.0%}" for cls, chance in collection.chances.items()][1:]
     yield f"rival classes: {', '.join(rivals) or 'none'}"

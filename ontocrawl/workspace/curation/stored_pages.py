@@ -1,0 +1,122 @@
+"""The stored pages that show a collection, and the rule for a value that is clicked on one."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ontocrawl.errors import InputError
+from ontocrawl.lessons import Lesson, Rule
+from ontocrawl.mapping.rules import document_of
+from ontocrawl.ontology.model import local_name
+from ontocrawl.page.model import CHROME, Span
+from ontocrawl.page.outline import Token, outline
+from ontocrawl.page.patterns import pattern_for
+from ontocrawl.page.pointing import pick_for, row_around, row_selector
+from ontocrawl.page.selecting import Document
+from ontocrawl.site.cues import CueFinder
+from ontocrawl.site.model import Mention
+from ontocrawl.site.pages import SitePage
+from ontocrawl.workspace.curation.sheets import Sheet, SheetRow
+
+MAX_SHOWN = 2500
+"""Spans of one page."""
+_LEAD_IN = 100
+
+
+def pages_showing(row: SheetRow) -> list[SitePage]:
+    """Those that list it, then its own."""
+    own = (mention.page for mention in row.mentions if mention.page)
+    return list(dict.fromkeys((*(mention.host for mention in row.mentions), *own)))
+
+
+class StoredPage:
+    def __init__(self, sheet: Sheet, page: SitePage) -> None:
+        self.sheet, self.page = sheet, page
+        shown = (x for x in sheet.collection.mentions if x.host is page)
+        self._mentions = sorted(shown, key=lambda x: x.cell.start)
+        self.is_own = any(x.page is page for x in sheet.collection.mentions)
+        """Whether the whole page is about one of the collection's things."""
+
+    @classmethod
+    def numbered(cls, sheet: Sheet, number: int) -> "StoredPage":
+        for row in (*sheet.rows, *sheet.rows_left_out):
+            for page in (page for page in pages_showing(row) if page.number == number):
+                return cls(sheet, page)
+        raise InputError("that page no longer shows this collection; reload, and click again")
+
+    @cached_property
+    def document(self) -> Document | None:
+        return document_of(self.page)
+
+    def tokens(self, row: SheetRow) -> Iterator[tuple[Token, str]]:
+        """Without its menus, and if it is very long, only around one row.
+
+        Each comes with its mark: "name", "row" for the rest of a row, or nothing.
+        """
+        assert self.document
+        spans, marks = self.document.spans, dict[int, str]()
+        for mention in self._mentions:
+            marks |= dict.fromkeys(range(*mention.row or (0, 0)), "row")
+        for cell in (mention.cell for mention in self._mentions):
+            marks |= dict.fromkeys(range(cell.start, cell.end), "name")
+        shown = [at for at, span in enumerate(spans) if at in marks or not span.style & CHROME]
+        wanted = bisect_right(shown, self.start_of(row)) - _LEAD_IN
+        first = max(0, min(wanted, len(shown) - MAX_SHOWN))
+        for token in outline(self.document.page, shown[first : first + MAX_SHOWN]):
+            yield token, marks.get(token.at, "")
+
+    def start_of(self, row: SheetRow) -> int:
+        return next((x.cell.start for x in row.mentions if x.host is self.page), 0)
+
+    def text_at(self, at: int) -> str:
+        if not (self.document and 0 <= at < len(self.document.spans)):
+            raise InputError("that text is no longer on the page; reload, and click again")
+        return self.document.spans[at].text
+
+    def check_click(self, at: int) -> None:
+        self._about(at)
+
+    def rule_for(self, at: int, cls: str, prop: str) -> Lesson:
+        """One that takes the like of a span as a property's value, in each row or on each page."""
+        self.text_at(at)
+        document, mentions, mention = self.document, self.sheet.collection.mentions, self._about(at)
+        assert document
+        if mention:
+            names = [x.cell.start for x in self._mentions if x.column is mention.column]
+            row = row_around(document, mention.cell.start, at, names)
+            pages: Iterable[SitePage] = (x.host for x in mentions if x.column is mention.column)
+        else:
+            row, pages = None, (x.page for x in mentions if x.page)
+        finder, named = CueFinder(self.sheet.findings.site), {x.cell.text for x in self._mentions}
+
+        def is_label(span: Span) -> bool:
+            return span.text not in named and finder.label_in(span) == span.text.rstrip(": ")
+
+        fields = ((prop, pick_for(document, at, row, is_label)),)
+        rows = row_selector(document, row) if row else ""
+        name = f"{local_name(prop)} {'in' if row else 'on the pages of'} {self.sheet.key.id}"
+        return Lesson(Rule(name, _pattern(pages), rows, fields, adds=True), "rule", cls)
+
+    def _about(self, at: int) -> Mention | None:
+        """The row that a span belongs to, or None if it belongs to the whole page."""
+        listed = [x for x in self._mentions if x.row]
+        around = [x for x in listed if x.row and x.row.start <= at < x.row.end]
+        if around or self.is_own:
+            return around[-1] if around and not around[-1].column.is_furniture else None
+        if not (before := [x for x in listed if x.cell.start <= at]):
+            raise InputError("that text is in none of the marked rows; click on one that is")
+        return before[-1]
+
+
+def rules_for(sheet: Sheet) -> list[Lesson]:
+    """Those that were made by a click on its pages."""
+    lessons = (each.checked.lesson for each in sheet.findings.rules if each.checked.rule.adds)
+    return [each for each in lessons if each.about.id.endswith(f" {sheet.key.id}")]
+
+
+def _pattern(pages: Iterable[SitePage]) -> str:
+    by_depth = defaultdict(list)
+    for url in sorted({page.url.partition("?")[0] for page in pages}):
+        by_depth[url.count("/")].append(url)
+    return ", ".join(dict.fromkeys(map(pattern_for, by_depth.values())))

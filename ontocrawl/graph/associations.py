@@ -1,12 +1,14 @@
 """The ways in which a site puts two things together without a field that names the relation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
+from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import BREADCRUMB, STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
@@ -22,6 +24,8 @@ BELOW, PART = "a page below it", "a part of its page"
 HOLDING = LISTED, NESTED, HEADED, BELOW, PART
 """The kinds in which the source is the larger of the two."""
 _MAX_TEXT, _MAX_LABEL = 400, 40
+_Links = tuple[tuple[str, str], ...]
+_Mentioned = Callable[[str, _Links], list[tuple[Thing, str]]]
 
 
 class Association(NamedTuple):
@@ -52,7 +56,10 @@ def loose_facts(mention: Mention, site: Site) -> tuple[Fact, ...]:
 
 
 def associations(things: Things, site: Site) -> Iterator[Association]:
-    found = (x for thing in things.all for m in thing.mentions for x in _of(thing, m, things, site))
+    named = remembered(partial(_mentioned, things, site))
+    found = (
+        x for thing in things.all for m in thing.mentions for x in _of(thing, m, things, named)
+    )
     for each in (*_nestings(things), *found):
         source, target = (things.as_on(end, each.page) for end in each[:2])
         if source is not target:
@@ -60,15 +67,15 @@ def associations(things: Things, site: Site) -> Iterator[Association]:
             yield each if is_same else each._replace(source=source, target=target)
 
 
-def _of(thing: Thing, mention: Mention, things: Things, site: Site) -> Iterator[Association]:
+def _of(thing: Thing, mention: Mention, things: Things, named: _Mentioned) -> Iterator[Association]:
     page, layout = mention.host, mention.column.key if mention.row else mention.host.template
     if mention.row:
         yield from _holders(thing, mention, things)
     elif mention.page is page:
         yield from _parents(thing, mention, things)
     for fact in mention.loose_facts:
-        label = fact.label if len(fact.label) <= _MAX_LABEL else ""
-        for target, kind in _mentioned(fact, things, site):
+        for target, kind in named(fact.text, fact.links):
+            label = fact.label if len(fact.label) <= _MAX_LABEL else ""
             place = layout, label if fact.how == "label" else fact.slot
             yield Association(thing, target, kind, place, page, fact.quote, label)
     if mention is thing.mentions[0]:
@@ -138,16 +145,16 @@ def _parents(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
             return
 
 
-def _mentioned(fact: Fact, things: Things, site: Site) -> Iterator[tuple[Thing, str]]:
-    kind = PROSE if is_prose(fact.text) else FIELD
-    links = (url for _, url in fact.links if not site.is_common_link(url))
-    found = [thing for url in links if (thing := things.at(url))]
-    if len(fact.text) <= 3 * _MAX_TEXT and not site.is_common(fact.text):
-        text = without_lead_in(fact.text)
+def _mentioned(things: Things, site: Site, text: str, links: _Links) -> list[tuple[Thing, str]]:
+    kind = PROSE if is_prose(text) else FIELD
+    own = (url for _, url in links if not site.is_common_link(url))
+    found = [thing for url in own if (thing := things.at(url))]
+    if len(text) <= 3 * _MAX_TEXT and not site.is_common(text):
+        text = without_lead_in(text)
         if whole := things.named(clean_name(text)):
             found += whole * (len(whole) == 1)
         else:
             named = (things.named(clean_name(name)) for name in split_names(text))
             found += (each[0] for each in named if len(each) == 1)
             found += (x for x in things.named_in(text) if not things.is_outgrown_by(x, text))
-    yield from ((thing, kind) for thing in dict.fromkeys(found))
+    return [(thing, kind) for thing in dict.fromkeys(found)]

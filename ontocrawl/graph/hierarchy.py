@@ -187,6 +187,8 @@ def well_attested(classes: Mapping[str, float], broad: str, crop: Crop) -> Mappi
 
 def most_specific(classes: Mapping[str, float], crop: Crop) -> str:
     """The deepest of the classes; between rivals the better attested, else what they share."""
+    if len(classes) == 1:
+        return next(iter(classes))
     is_a = crop.ontology.is_a
     leaves = [c for c in sorted(classes) if not any(o != c and is_a(o, c) for o in classes)]
     best = max(leaves, key=classes.__getitem__)

@@ -1,12 +1,14 @@
 """Join a site's mentions into things: by link, by key and by name."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
+from ontocrawl.memo import SIZE, remembered
 from ontocrawl.page.urls import address_of, is_in_page, is_web
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
@@ -32,11 +34,13 @@ class Things:
         self._by_name: NameIndex[Thing] = NameIndex()
         self._values: dict[Thing, Values] = {}
         """Only for things that have had a namesake."""
+        self.named = lru_cache(SIZE)(self._named)
+        self._values_by_name = remembered(self._values_under)
 
     def at(self, url: str) -> Thing | None:
         return self._by_link.get(self._link_key(url)) if is_web(url) else None
 
-    def named(self, name: str) -> list[Thing]:
+    def _named(self, name: str) -> list[Thing]:
         """The things with this name, or else the people of whose name it is a variant."""
         return self._rather_not_split_off(
             self._by_name.exactly(name)
@@ -120,6 +124,7 @@ class Things:
         self._by_key.update((key, thing) for key in (*keys, *codes) if key not in self._by_key)
         if thing in self._values:
             self._values[thing] = {**own.values, **self._values[thing]}
+        self.named.cache_clear()
         for name in names:
             if not group or name_key(name) != name_key(group.former.name):
                 self._by_name.add(name, thing, is_person=is_person and name == mention.name)
@@ -133,6 +138,7 @@ class Things:
 
     def add_name(self, name: str, thing: Thing) -> None:
         self._by_name.add(name, thing, is_person=False)
+        self.named.cache_clear()
 
     def settle_names(self) -> None:
         """A thing's own page names it, unless the lists that lead there all call it otherwise."""
@@ -168,8 +174,11 @@ class Things:
         )
 
     def _values_in(self, mention: Mention) -> Values:
+        return self._values_by_name(mention, mention.name)
+
+    def _values_under(self, mention: Mention, name: str) -> Values:
         parts = (each for part in mention.parts for each in part.attributes)
-        return self.sameness.values_of((*mention.attributes, *parts), mention.name)
+        return self.sameness.values_of((*mention.attributes, *parts), name)
 
     def _by_same_key(
         self,

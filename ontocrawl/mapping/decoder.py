@@ -40,7 +40,7 @@ _BEYOND_ADVICE = 0.98
 """From here, a weak advisor is likelier to be wrong than the models are."""
 _SURE = 0.72
 """From here, a table keeps the names that are left to it, however few."""
-_MIN_COPY_LIKENESS, _MUCH_SURER = 0.6, 0.1
+_MIN_COPY_LIKENESS, MUCH_SURER = 0.6, 0.1
 _SHOWN_CLASSES = 4
 
 
@@ -84,11 +84,17 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
         return np.where(np.isnan(fixed), sigmoid(models.context.scores(context)), fixed), context
 
     chances, context = notes.result((*read, *is_open), lambda: weighed([""] * len(tables)))
+    iris, news = list(targets.all), []
     for table, own in zip(tables, chances, strict=True):
         table.own_chance = float(own.max())
-    if any(table.taught for table in tables):
-        chances, context = weighed([table.taught for table in tables])
-    iris = list(targets.all)
+        is_expected = own.max() >= ACCEPT and [iris[own.argmax()]] == targets.targets_of(
+            table.taught
+        )
+        news.append("" if is_expected else table.taught)
+    if any(news):
+        # A lesson may bring other tables in. None goes out but a rejected one's copies.
+        informed, context = weighed(news)
+        chances = np.maximum(chances, informed)
     for table, own in zip(tables, chances, strict=True):
         table.unadvised_class, table.unadvised_chance = iris[own.argmax()], float(own.max())
         if (said := table.advised) and table.unadvised_chance >= _BEYOND_ADVICE:
@@ -229,14 +235,14 @@ def _spots(mention: Mention, is_person: bool) -> list[object]:
 
 
 def _is_copy(table: Table, rejected: Sequence[Table]) -> bool:
-    """What is rejected in a list must not come back through another list of the same. But a part
-    of it that is much surer may be just what was right in it."""
-    for each in rejected:
-        is_surer = _unless_taught(table) > _unless_taught(each) + _MUCH_SURER
-        size = max(len(table.names), len(each.names) * is_surer)
-        if len(table.names & each.names) >= _MIN_COPY_LIKENESS * size:
-            return True
-    return False
+    """What is rejected in a list must not come back through another list of the same. But one that
+    is much surer may be just what was right in it."""
+    size, chance = len(table.names), _unless_taught(table)
+    return any(
+        len(table.names & each.names) >= _MIN_COPY_LIKENESS * size
+        for each in rejected
+        if chance <= _unless_taught(each) + MUCH_SURER
+    )
 
 
 def _answers_for(table: Table) -> str:

@@ -36,6 +36,7 @@ def name_key(name: str) -> str:
     return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name))
 
 
+@remembered
 def without_titles(name: str) -> str:
     """A person's name without "Prof. Dr." before it or ", PhD" after it."""
     parts = name.split()
@@ -92,6 +93,11 @@ def _abbreviates(one: str, other: str) -> bool:
 
 def split_names(text: str) -> list[str]:
     """The names in "A. Reis, B. Lund and C. Diaz" or "Reis, A., Lund, B."."""
+    return list(_split_names(text))
+
+
+@remembered
+def _split_names(text: str) -> list[str]:
     if ";" in text:
         return [name for part in text.split(";") if (name := _JOINER.sub("", part).strip(" ."))]
     if _INVERTED.fullmatch(text) and personal(text) > 0.8:
@@ -122,12 +128,16 @@ class NameIndex(Generic[T]):
         self._people: dict[tuple[str, str], list[tuple[list[str], T]]] = defaultdict(list)
         self._lengths: dict[str, set[int]] = defaultdict(set)
         """By their first two words, how many words names have."""
+        self._first_words: set[str] = set()
 
     def names_in(self, text: str) -> Iterator[str]:
         """The longest at each place. One word counts only with a capital, and not at the start."""
         written, at = words(text), 0
-        folded = list(map(fold, written))
+        folded = list(map(str.lower if text.isascii() else fold, written))
         while at < len(written):
+            if folded[at] not in self._first_words:
+                at += 1
+                continue
             lengths = sorted(self._lengths.get(" ".join(folded[at : at + 2]), ()), reverse=True)
             lengths += [1] * (folded[at] in self._lengths)
             names = (" ".join(written[at : at + length]) for length in lengths)
@@ -141,6 +151,7 @@ class NameIndex(Generic[T]):
             namesakes.append(thing)
             if (own := plain(name).split())[1:] or len(name) >= _MIN_LONE_WORD:
                 self._lengths[" ".join(own[:2])].add(len(own))
+                self._first_words.update(own[:1])
             parts = name_parts(name) if is_person else []
             for block in _blocks(parts):
                 self._people[block].append((parts, thing))

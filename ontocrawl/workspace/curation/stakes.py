@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.lessons import REJECTED
+from ontocrawl.mapping.decoder import MUCH_SURER
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.traits import few
 
@@ -54,7 +55,7 @@ class Stakes:
 
 
 def _yields(other: Table, table: Table) -> bool:
-    return other is table or (not other.taught and other.chance <= table.chance)
+    return other is table or (not other.taught and other.chance <= table.chance + MUCH_SURER)
 
 
 def _weight(names: float) -> float:

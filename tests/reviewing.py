@@ -35,8 +35,8 @@ class App:
 
 
 @contextmanager
-def reviewing(run):
-    process = run.start("ontocrawl", "review", "--port", 0, *UNTHROTTLED)
+def reviewing(run, *options):
+    process = run.start("ontocrawl", "review", "--port", 0, *UNTHROTTLED, *options)
     try:
         first = process.stdout.readline()
         address = re.search(r"http://\S+", first)

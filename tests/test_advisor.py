@@ -62,11 +62,11 @@ def test_it_finds_what_no_word_shows_and_is_asked_only_once(run, model, berths):
     assert isomorphic(run.graph(*model.options), graph)
     assert len(model.log) == 3
     explained = run.ontocrawl("explain", "Tally Ho").output
-    assert "the advisor (owl) placed it as Course" in explained
+    assert "the advisor (owl) said that these are Course" in explained
     assert "credits: 2 (advised)" in explained
     with reviewing(run) as app:
         shown = app.request("GET", f"{app.portal}collections?state=advised")[1]
-        assert "The advisor (owl) placed it as Course" in shown
+        assert "The advisor (owl) said that these are Course" in shown
 
 
 def test_a_recrawl_asks_only_about_what_is_new(run, portal, model, berths):

@@ -42,7 +42,7 @@ def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
     text = told(crawled, "bell founding")
     assert text.startswith("Bell Founding: Course, confidence")
     for part in (
-        "placed as Course",
+        "taken as Course",
         "like the class's main table",
         "rival classes:",
         "taughtBy: Oona Trevisick",
@@ -71,8 +71,8 @@ def test_suggestions_are_counted_kept_and_shown(crawled):
 @pytest.mark.parametrize(
     ("path", "parts"),
     [
-        ("/courses/", [": fetched", 'link "Courses"', "is the start page", "placed as Course"]),
-        ("/fleet", [": fetched", "not placed", "Harbour Light", "No entity came from it"]),
+        ("/courses/", [": fetched", 'link "Courses"', "is the start page", "taken as Course"]),
+        ("/fleet", [": fetched", "left out", "Harbour Light", "No entity came from it"]),
         ("/gone", ["not read: HTTP 404", 'link "Gone"']),
         ("/old", ["redirects to", "/new"]),
         ("/logout", ["not fetched: its words say that it acts", "--trust '/logout'"]),

@@ -103,7 +103,8 @@ def test_review_shows_them(run, portal):
     add_berths(portal)
     run.graph()
     with reviewing(run) as app:
-        assert "No Course was found" in app.request("GET", app.portal)[1]
+        shown = app.request("GET", app.portal)[1].partition("Your classes")[2]
+    assert re.search(r"Course\s*</th>\s*<td class=.number.>0<.*?>Berths</a>", shown, re.S)
 
 
 def test_a_suggested_crawl_keeps_the_gates():

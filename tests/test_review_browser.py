@@ -1,12 +1,14 @@
 """The review app, used in Chromium as a person would."""
 
 import re
+import threading
 
 import pytest
 from mockportal import COURSES, UNTHROTTLED, S, bullets, facts, labels, link, page
 from playwright.sync_api import expect
 from rdflib import Graph, Namespace
 from reviewing import browsing, reviewing
+from test_questions import CRAFTS, add_crafts
 
 from ontocrawl.cli.demo.server import serve
 
@@ -50,11 +52,11 @@ def test_place_reject_undo_recrawl_and_export_on_the_demo(run, tab):
         assert labels(crawl(), EDU.Research_Group) == []
         with reviewing(run) as app:
             tab.goto(app.url)
-            tab.get_by_role("link", name="Review collections").click()
+            go(tab, "Collections")
             clubs = row(tab, "Student clubs")
-            expect(clubs).to_contain_text("not placed")
+            expect(clubs).to_contain_text("left out")
             clubs.get_by_label("Class").select_option(label="Research Group")
-            clubs.get_by_role("button", name="Place").click()
+            clubs.get_by_role("button", name="Use as this class").click()
             told(tab, "+6 entities")
 
             go(tab, "Entities")
@@ -79,6 +81,52 @@ def test_place_reject_undo_recrawl_and_export_on_the_demo(run, tab):
             assert labels(downloaded(tab, 0), EDU.Research_Group) == groups
     assert run.ontocrawl("export", "-o", "e.ttl").returncode == 0
     assert Graph().parse(run.folder / "e.ttl").isomorphic(Graph().parse(run.folder / "o.ttl"))
+
+
+def test_a_question_is_answered_and_a_collection_is_changed_beside_its_page(run, tab):
+    add_crafts(run.portal)
+    run.graph()
+    with reviewing(run) as app:
+        tab.goto(app.url)
+        question = tab.get_by_role("region", name="Question")
+        expect(question).to_contain_text("Pontoon Varnishing")
+        question.get_by_label("Class").select_option(label="Course")
+        question.get_by_role("button", name="Yes, all of them").click()
+        told(tab, "+25 entities")
+        expect(tab.locator(".classes tr", has_text="Course").locator(".number")).to_have_text("30")
+
+        go(tab, "Decisions")
+        tab.get_by_role("link", name="Zork").click()
+        tab.get_by_role("link", name="Next").click()
+        expect(tab.locator("tbody th")).to_have_text(CRAFTS[20:])
+        stored, preview = (tab.get_by_role("region", name=x) for x in ("Stored page", "Preview"))
+        expect(stored.locator(".in-name")).to_have_text(CRAFTS)
+        tab.get_by_label("What Quux l is").select_option(label="credits")
+        expect(preview).to_contain_text("credits: filled")
+        tab.get_by_label("What Quux l is").select_option(label="Ignore it")
+        stored.get_by_role("button", name="7", exact=True).click()
+        tab.get_by_label("What 7 is").select_option(label="credits")
+        expect(preview).to_contain_text("credits: filled 24 of 25")
+        expect(tab.locator("tbody .new")).to_have_text(["21", "22", "23", "24", "25"])
+        preview.get_by_text("1 row fails").click()
+        expect(preview).to_contain_text("Oar Mending: cannot read “soon”")
+        preview.get_by_role("button", name="Save 2 changes").click()
+        told(tab, "filled 24 of 25")
+    assert ("Oar Carving", "7") in facts(run.graph(), S.credits)
+
+
+def test_with_several_portals_undo_asks_and_names_the_portal(run, tab, elsewhere):
+    run.graph()
+    run.graph(url=elsewhere.url)
+    with reviewing(run) as app:
+        tab.goto(app.url)
+        tab.get_by_role("link", name="entities").first.click()
+        row(tab, "Rope Making").get_by_role("button", name="Reject").click()
+        told(tab, "Rejected Rope Making")
+        tab.keyboard.press("u")
+        expect(tab.get_by_role("dialog")).to_contain_text("Rope Making” on 127.0.0.1?")
+        tab.get_by_role("button", name="No").click()
+        expect(row(tab, "Rope Making").get_by_role("button", pressed=True)).to_have_text("Rejected")
 
 
 def test_keys_judge_one_row_after_another_and_a_whole_filter(run, tab):
@@ -193,6 +241,8 @@ def test_a_pages_script_stays_text_on_every_page(run, tab):
         visited = [home + "entities", home + "collections", home + "tree", app.url + "decisions"]
         visited.append(app.url + "sparql?query=SELECT * { ?s rdfs:label ?o }")
         visited.append(app.url[:-1] + row(tab, attack).locator("a.value").get_attribute("href"))
+        tab.goto(home + "collections?text=Knots")
+        visited.append(app.url[:-1] + tab.locator("article h2 a").first.get_attribute("href"))
         for url in visited:
             tab.goto(url)
             expect(tab.locator("main")).to_contain_text("<script>alert(1)</script>")
@@ -214,3 +264,20 @@ def test_the_unified_form_asks_the_library_and_ranks_the_answers(run, tab):
                 "A Short History of Tides",
                 "Sea Charts for Beginners",
             }
+
+
+def test_a_source_that_hangs_is_said_not_to_have_answered(run, tab):
+    released = threading.Event()
+    box = '<label>Title <input type="search" name="title"></label><button>Search</button>'
+    run.portal.pages["/"] = page("Library", f'<form action="/find">{box}</form>')
+    titles = (link(f"Tides of the {sea}", f"/b/{sea}") for sea in ("North", "South", "West"))
+    run.portal.fallback = lambda _, found=page("Books", bullets(titles)): found
+    asked = ("--ontology", "books", "--where", "title contains Tides", *UNTHROTTLED)
+    assert run.ontocrawl("search", run.portal.url, *asked).returncode == 0
+    run.portal.fallback = lambda path: ("find" in path and released.wait(60) and "late") or ""
+    with reviewing(run, "-s", "DOWNLOAD_TIMEOUT=1", "-s", "RETRY_TIMES=0") as app:
+        tab.goto(app.url + "search")
+        tab.locator("main input[name^=is]").first.fill("Tides")
+        tab.get_by_role("button", name="Search").click()
+        expect(tab.get_by_role("alert")).to_contain_text("timed out")
+    released.set()

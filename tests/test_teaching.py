@@ -25,7 +25,8 @@ from ontocrawl.graph.splits import mention_of
 from ontocrawl.lessons import IGNORED, NAME, REJECTED, EntityKey, Lesson
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.navigation.wanted import Wanted
-from ontocrawl.workspace.curation.sheets import Sheet
+from ontocrawl.workspace.curation.columns import columns_of
+from ontocrawl.workspace.curation.sheets import sheets_in
 
 SCHOOL = (
     classes("Course", "Person", "Room")
@@ -177,5 +178,6 @@ def test_each_part_of_a_citation_is_shown_with_its_own_property():
     )
     findings = Website().section("Publications", bullets(entries)).read(terms).findings
     listed = next(c for c in findings.tables if c.cls == TERMS + "Publication")
-    shown = {column.title: column.property for column in Sheet(listed, findings, []).columns}
+    sheet = next(each for each in sheets_in(findings) if each.collection is listed)
+    shown = {column.label: column.property for column in columns_of(sheet)}
     assert (shown["author"], shown["year"], shown["venue"]) == (TERMS + "author", "", "")

@@ -12,7 +12,7 @@ from ontocrawl.workspace.curation.columns import cells_in, columns_of
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.sheets import Sheet, find_sheet, sheets_of
 from ontocrawl.workspace.curation.teaching import Plan
-from ontocrawl.workspace.explanation.scores import points
+from ontocrawl.workspace.explanation.reasons import plain_reasons
 
 _MAX_CELL = 50
 _STATES = {
@@ -85,7 +85,7 @@ def _heading(sheet: Sheet) -> str:
 
 
 def _print_sheet(sheet: Sheet) -> None:
-    say(_heading(sheet), sheet.verdict, *(f"  {line}" for line in points(sheet.collection)))
+    say(_heading(sheet), sheet.verdict, *(f"  {line}" for line in _reasons(sheet)))
     # Turned on its side, since a terminal has more room for rows than for columns.
     shown = sheet.sample[:3]
     rows, cells = [("(name)", "", *(_short(x.name) for x in shown))], list(map(cells_in, shown))
@@ -108,7 +108,7 @@ def _as_data(portal: StoredPortal, sheet: Sheet) -> dict[str, object]:
         "state": sheet.state,
         "class": sheet.collection.cls,
         "doubt": round(sheet.doubt, 2),
-        "reasons": [sheet.verdict, *points(sheet.collection)],
+        "reasons": [sheet.verdict, *_reasons(sheet)],
         "names": sheet.names,
         "columns": [
             {
@@ -121,6 +121,10 @@ def _as_data(portal: StoredPortal, sheet: Sheet) -> dict[str, object]:
             if not column.is_minor
         ],
     }
+
+
+def _reasons(sheet: Sheet) -> list[str]:
+    return list(map(": ".join, plain_reasons(sheet.collection)))
 
 
 def _short(text: str) -> str:

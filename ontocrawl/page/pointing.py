@@ -13,6 +13,7 @@ from ontocrawl.page.tree import INLINE, Element, Node
 
 _LABELLED = re.compile(r"([^:：]{1,40}[:：])\s+\S")
 _CLASS = re.compile(r"[A-Za-z_][A-Za-z_-]*")
+_ROWS = "tr", "li", "dt", "article"
 _literal = GenericTranslator.xpath_literal
 
 
@@ -23,10 +24,19 @@ def row_around(document: Document, name: int, at: int, names: Sequence[int]) -> 
     """
     node = document.page.owners[name]
     while (above := node.parent) and above.tag and not node.start <= at < node.end:
-        if any(above.start <= other < above.end for other in names if other != name):
+        holds_others = any(above.start <= other < above.end for other in names if other != name)
+        if holds_others or (node.tag in _ROWS and at >= node.end):
             break
         node = above
     return node
+
+
+def is_in_another_row(row: Node, at: int) -> bool:
+    """Whether a span lies beyond a row and its siblings up to the next of its build."""
+    if not row.parent or at < row.end:
+        return False
+    later = (x for x in row.parent.children if x.index > row.index and x.step == row.step)
+    return at >= next((each.start for each in later), row.parent.end)
 
 
 def row_selector(document: Document, row: Node) -> str:

@@ -13,7 +13,7 @@ from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.text.text import tidy
 from ontocrawl.workspace.curation.columns import cells_in, columns_of
-from ontocrawl.workspace.explanation.scores import weighed_reasons
+from ontocrawl.workspace.explanation.reasons import plain_reasons
 
 HUES = 8
 
@@ -59,5 +59,5 @@ TEMPLATES.filters.update(
 )
 TEMPLATES.tests["web"] = is_web
 TEMPLATES.globals.update(
-    REVIEW=REVIEW, cells_in=cells_in, columns_of=columns_of, weighed_reasons=weighed_reasons
+    REVIEW=REVIEW, cells_in=cells_in, columns_of=columns_of, plain_reasons=plain_reasons
 )

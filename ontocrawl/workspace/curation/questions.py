@@ -12,8 +12,7 @@ from ontocrawl.workspace.curation.sheets import Sheet, sheets_of
 
 _WORTH_ASKING = 0.5
 """A doubt: about the number of things by which the graph is expected to be wrong."""
-_MIN_CHANCE = 0.02
-_LIKELY = 0.2
+_MIN_CHANCE, _LIKELY, _SURE = 0.005, 0.2, 0.95
 
 
 class Question(NamedTuple):
@@ -41,9 +40,9 @@ class ClassStanding:
     cls: str
     counts: Counter[str] = field(default_factory=Counter)
     """Its entities, by their own classes."""
-    missing: Sheet | None = None
-    """Of the collections that were left out, the likeliest to hold more of it."""
-    doubtful: Sheet | None = None
+    missing: tuple[Sheet, float] | None = None
+    """Of the collections that were left out, the likeliest to hold more of it, and its chance."""
+    doubtful: tuple[Sheet, float] | None = None
     """Of those that gave it entities, the one with the largest doubt."""
 
 
@@ -63,14 +62,17 @@ def class_standings(
     for cls, count in Counter(entity.type for entity in entities).items():
         found.setdefault(head := head_of(cls), ClassStanding(head)).counts[cls] = count
     promises: dict[str, float] = {}
-    for sheet in (each for each in sheets if each.doubt):
+    for sheet in (each for each in sheets if each.doubt and each.collection.chance):
         table = sheet.collection
-        if table.cls and (own := found.get(head_of(table.cls))):
-            own.doubtful = own.doubtful or sheet
+        if table.cls and table.chance < _SURE and (own := found.get(head_of(table.cls))):
+            own.doubtful = own.doubtful or (sheet, table.chance)
         for cls, chance in () if table.cls else table.chances.items():
-            if chance >= (_MIN_CHANCE if (head := head_of(cls)) in found else _LIKELY):
-                promise = sheet.doubt * chance / table.chance
-                if promise > promises.get(head, 0):
-                    promises[head] = promise
-                    found.setdefault(head, ClassStanding(head)).missing = sheet
+            own, promise = found.get(head := head_of(cls)), sheet.doubt * chance / table.chance
+            if own and own.counts:
+                is_near = cls == table.best and chance >= _LIKELY / 2
+            else:
+                is_near = chance >= (_MIN_CHANCE if own else _LIKELY)
+            if is_near and promise > promises.get(head, 0):
+                promises[head] = promise
+                found.setdefault(head, ClassStanding(head)).missing = sheet, chance
     return sorted(found.values(), key=lambda x: (-x.counts.total(), -promises.get(x.cls, 0), x.cls))

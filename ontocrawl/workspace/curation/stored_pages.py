@@ -12,8 +12,9 @@ from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import CHROME, Span
 from ontocrawl.page.outline import Token, outline
 from ontocrawl.page.patterns import pattern_for
-from ontocrawl.page.pointing import pick_for, row_around, row_selector
+from ontocrawl.page.pointing import is_in_another_row, pick_for, row_around, row_selector
 from ontocrawl.page.selecting import Document
+from ontocrawl.page.tree import Node
 from ontocrawl.site.cues import CueFinder
 from ontocrawl.site.model import Mention
 from ontocrawl.site.pages import SitePage
@@ -83,8 +84,7 @@ class StoredPage:
         document, mentions, mention = self.document, self.sheet.collection.mentions, self._about(at)
         assert document
         if mention:
-            names = [x.cell.start for x in self._mentions if x.column is mention.column]
-            row = row_around(document, mention.cell.start, at, names)
+            row: Node | None = self._row_of(mention, at)
             pages: Iterable[SitePage] = (x.host for x in mentions if x.column is mention.column)
         else:
             row, pages = None, (x.page for x in mentions if x.page)
@@ -104,9 +104,15 @@ class StoredPage:
         around = [x for x in listed if x.row and x.row.start <= at < x.row.end]
         if around or self.is_own:
             return around[-1] if around and not around[-1].column.is_furniture else None
-        if not (before := [x for x in listed if x.cell.start <= at]):
+        before = [x for x in listed if x.cell.start <= at]
+        if not before or is_in_another_row(self._row_of(before[-1], at), at):
             raise InputError("that text is in none of the marked rows; click on one that is")
         return before[-1]
+
+    def _row_of(self, mention: Mention, at: int) -> Node:
+        assert self.document
+        names = [x.cell.start for x in self._mentions if x.column is mention.column]
+        return row_around(self.document, mention.cell.start, at, names)
 
 
 def rules_for(sheet: Sheet) -> list[Lesson]:

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.decoder import ACCEPT
-from ontocrawl.mapping.models import BASE
 from ontocrawl.mapping.values.slots import ADVISED, TAUGHT
 from ontocrawl.ontology.model import local_name
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.text import counted
 
-MAX_REASONS = 8
-_FAINT, _STRONG = 0.15, 1.0
-"""In log-odds."""
+MAX_REASONS = 12
 _KINDS = {
     "pages": "set of pages",
     "menu": "menu entry",
@@ -65,20 +62,13 @@ def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
     return "taught" if score > (TAUGHT + ADVISED) / 2 else adviser * (score > ADVISED / 2)
 
 
-def weighed_reasons(collection: Table) -> list[tuple[str, str]]:
-    """What speaks most for and against its best class, each after how much it does."""
-    reasons = {x: y for x, y in collection.reasons().items() if x != BASE and abs(y) >= _FAINT}
-    strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
-    return [
-        ("strongly " * (abs(value) >= _STRONG) + ("for" if value > 0 else "against"), reason)
-        for reason, value in sorted(strongest, key=lambda pair: -pair[1])
-    ]
-
-
 def points(collection: Table) -> Iterator[str]:
-    """Its reasons as lines, then the classes that lost."""
-    if not (reasons := weighed_reasons(collection)):
+    """What moves the log-odds of its best class most, then the classes that lost."""
+    if not (reasons := collection.reasons()):
         return
-    yield from (f"{weight}: {reason}" for weight, reason in reasons)
+    strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
+    for reason, value in sorted(strongest, key=lambda pair: -pair[1]):
+        if round(value, 1):
+            yield f"{value:+5.1f}  {reason}"
     rivals = [f"{local_name(cls)} {chance:.0%}" for cls, chance in collection.chances.items()][1:]
     yield f"rival classes: {', '.join(rivals) or 'none'}"

@@ -271,7 +271,8 @@ def test_a_source_that_hangs_is_said_not_to_have_answered(run, tab):
     box = '<label>Title <input type="search" name="title"></label><button>Search</button>'
     run.portal.pages["/"] = page("Library", f'<form action="/find">{box}</form>')
     titles = (link(f"Tides of the {sea}", f"/b/{sea}") for sea in ("North", "South", "West"))
-    run.portal.fallback = lambda _, found=page("Books", bullets(titles)): found
+    found = page("Books", bullets(titles))
+    run.portal.fallback = lambda _: found
     asked = ("--ontology", "books", "--where", "title contains Tides", *UNTHROTTLED)
     assert run.ontocrawl("search", run.portal.url, *asked).returncode == 0
     run.portal.fallback = lambda path: ("find" in path and released.wait(60) and "late") or ""

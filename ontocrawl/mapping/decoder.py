@@ -28,6 +28,7 @@ from ontocrawl.mapping.weighing import (
 )
 from ontocrawl.memo import shared
 from ontocrawl.site.model import Column, Mention, Table
+from ontocrawl.site.tables import complete
 
 ACCEPT = 0.38
 """The probability from which a table is placed. F1 is highest at about half of itself."""
@@ -114,7 +115,12 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
 
 def _as_read(table: Table) -> Hashable:
     """The same in each reading that takes its names from the same column."""
-    return table.columns[0], *(each.part for each in table.lessons if each.answer == NAME)
+    is_filled = table.is_complete and any(column.rest for column in table.columns)
+    return (
+        table.columns[0],
+        is_filled,
+        *(each.part for each in table.lessons if each.answer == NAME),
+    )
 
 
 def _precedence(table: Table) -> tuple[object, ...]:
@@ -174,7 +180,11 @@ def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
 
     _expect_answers(tables)
     for table in tables:
-        key_of(table)  # before it loses any mention
+        key_of(table)  # before it gains or loses any mention
+    complete(
+        (table for table in tables if table.chance >= ACCEPT or table in rejected), survey.site
+    )
+    for table in tables:
         cls = table.best
         if not cls or table.chance < ACCEPT:
             continue

@@ -70,31 +70,47 @@ class Linear:
 
 @dataclass(frozen=True)
 class Forest:
-    """Boosted trees. A tree is a list of nodes: feature, threshold, left, right and value."""
+    """Boosted trees. A tree is a list of nodes: feature, threshold, left, right and value.
+    A leaf leads to itself."""
 
     names: list[str]
     trees: list[list[list[float]]]
 
     def scores(self, features: Features, count: int) -> Array:
-        """Log-odds for so many rows. All trees descend together, and a leaf leads to itself."""
-        columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names])
-        roots, nodes, children = self._layout
-        feature = nodes[:, 0].astype(int)
-        at, rows = np.tile(roots, (count, 1)), np.arange(count)[:, None]
-        while True:
-            after = children[at, (columns[rows, feature[at]] > nodes[at, 1]).astype(int)]
-            if (after == at).all():
-                total: Array = nodes[at, 4].sum(axis=1)
-                return total
-            at = after
+        """Log-odds for so many rows.
+
+        A test that fails rules out the leaves to its left; a row ends in the first that is left.
+        """
+        columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names]).T
+        tested, thresholds, tests, ruled_out, values = self._layout
+        fails = columns.copy()[tested] > thresholds[:, None]
+        gone = np.bitwise_or.reduce(fails[tests] * ruled_out[:, :, None], axis=1)
+        leaves = np.bitwise_count(gone & ~(gone + 1))
+        total: Array = np.take_along_axis(values, leaves, axis=1).sum(axis=0)
+        return total
 
     @cached_property
-    def _layout(self) -> tuple[NDArray[np.int_], Array, NDArray[np.int_]]:
-        """The roots, all trees' nodes in one array, and each node's children in that array."""
-        sizes = list(map(len, self.trees))
-        roots = np.cumsum([0, *sizes[:-1]])
-        nodes = np.array([node for tree in self.trees for node in tree])
-        return roots, nodes, nodes[:, 2:4].astype(int) + np.repeat(roots, sizes)[:, None]
+    def _layout(self) -> tuple[NDArray[Any], ...]:
+        """The features and thresholds of the distinct tests. Then by tree: its tests, the leaves
+        that each rules out as bits, and the leaves' values from left to right."""
+        size, distinct = max(map(len, self.trees)) // 2 + 1, dict[tuple[int, float], int]()
+        tests, values = np.zeros((len(self.trees), size), int), np.zeros((len(self.trees), size))
+        ruled_out = np.zeros(tests.shape, np.min_scalar_type(2**size - 1))
+
+        def lay_out(tree: int, node: int, first: int) -> int:
+            feature, threshold, left, right, value = self.trees[tree][node]
+            if left == node:
+                values[tree, first] = value
+                return first + 1
+            middle = lay_out(tree, int(left), first)
+            tests[tree, middle] = distinct.setdefault((int(feature), threshold), len(distinct))
+            ruled_out[tree, middle] = 2**middle - 2**first
+            return lay_out(tree, int(right), middle)
+
+        for tree in range(len(self.trees)):
+            lay_out(tree, 0, 0)
+        tested, thresholds = map(np.array, zip(*distinct, strict=True))
+        return tested, thresholds, tests, ruled_out, values
 
 
 @dataclass(frozen=True)

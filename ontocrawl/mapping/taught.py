@@ -12,6 +12,7 @@ from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Fact, Mention, Table
+from ontocrawl.site.tables import complete
 from ontocrawl.text.naming import clean_name
 from ontocrawl.text.text import plain
 
@@ -36,6 +37,11 @@ class Teacher:
         """Comes before they are weighed."""
         found = find_again(self._keys, tables) if self._keys else {}
         self.advice.attach_to(tables)
+        # The others are completed once they have a class.
+        with_columns = (
+            x for x, key in found.items() if any(y.topic == "column" for y in self._lessons[key.id])
+        )
+        complete(with_columns, self._site)
         for table, key in found.items():
             if not table.lessons:
                 table.key, table.lessons = key, self._lessons[key.id]

@@ -73,7 +73,8 @@ def _as_browsers_nest_it(html: str) -> str:
     repeated in every later block. So a page that could take too long stays as it is.
     """
     tags = html.count("<")
-    if tags > _MAX_NESTED_TAGS or tags * len(set(_FORMATTING.findall(html))) > _MAX_REPEATS:
+    may_repeat = tags * tags > _MAX_REPEATS and tags * len(set(_FORMATTING.findall(html)))
+    if tags > _MAX_NESTED_TAGS or may_repeat > _MAX_REPEATS:
         return html
     nested = LexborHTMLParser(html).html or html
     return nested if nested.count("<") <= 4 * tags + 100 else html

@@ -19,6 +19,8 @@ _SPAN = re.compile(
 _PART = re.compile(rf"(?<![\d:.,/-])(\d{{1,4}}) (?:of|de|sur|von|di|van|av) {_NUMBER} [^\W\d]+")
 _NO_YEAR = r"(?!(?:19|20)\d\d\b)"
 _COUNTED = re.compile(rf"^(?:[^\W\d]+:? )?{_NO_YEAR}{_NUMBER} ([^\W\d]+)(?: [^\W\d]+)?\W*$")
+_MAY_STATE_ONE = re.compile(r"\d [^\W\d]|\d \D{1,12}\d")
+_has_figures = re.compile(r"\d").search
 _MAX_LINE = 300
 
 
@@ -32,8 +34,11 @@ def stated_total(
 ) -> Total | None:
     """In any language, "21–40 de 249" is one if the page has so many `rows`, and "249 Kurse" is
     if that word `names_them`."""
-    for spans in lines_of(page.spans):
+    with_figures = {span.line for span in page.spans if _has_figures(span.text)}
+    for spans in lines_of(span for span in page.spans if span.line in with_figures):
         text = text_of(spans)[:_MAX_LINE]
+        if not _MAY_STATE_ONE.search(text):
+            continue
         if found := _TOTAL.search(text):
             written = found[1] or found[2]
         elif (found := _SPAN.search(text)) and 2 < rows == int(found[2]) - int(found[1]) + 1:

@@ -11,6 +11,7 @@ from ontocrawl.page.model import BREADCRUMB, CHROME, ITALIC, STRONG
 from ontocrawl.page.urls import folder_of, is_in_page, is_web
 from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_of
 from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.sorting import Signs, sample_of
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.text import plain
 
@@ -27,11 +28,19 @@ _FURNITURE = ""
 Cells = list[Cell]
 
 
+def choose_samples(templates: Sequence[Template], site: Site) -> None:
+    """The pages of a menu or a pager are never left out, since each may have lists of its own."""
+    for template in templates:
+        alike = [page for page in template.pages if _family(page, site) is template]
+        sample = sample_of(alike)
+        template.unsampled = [page for page in alike if page not in sample]
+
+
 def pooled_cells(
     site: Site, templates: Sequence[Template]
 ) -> Iterator[tuple[ColumnKey, Cells, bool]]:
     """Each column's cells, and whether they are the site's furniture."""
-    pools = _by_place_and_family(site)
+    pools = _by_place_and_family(site, {page for each in templates for page in each.unsampled})
     large = (each for each in templates if each.pages[1:])
     kinds_in = Counter(_top_folders(template.pages[0].url) for template in large)
     kin: dict[tuple[ColumnKey, bool, object], list[Cells]] = defaultdict(list)
@@ -39,8 +48,8 @@ def pooled_cells(
         if key.unit == FIRST and cells == pools.get((key._replace(unit=LINE), family)):
             continue  # where lines have one run each, their first runs are the lines
         is_furniture = family == _FURNITURE
-        for alike in [cells] if cells[0].page.answers_for else _parted(cells, site):
-            for part in [alike] if key.label else _merge_alike(_grouped(alike, _position(alike))):
+        for own in [cells] if cells[0].page.answers_for else _parted(cells, site):
+            for part in [own] if key.label else _merge_alike(_grouped(own, _position(own))):
                 kinship = not is_furniture and _kinship(key, part, site, kinds_in)
                 kin[key, is_furniture, kinship or id(part)].append(part)
     for (key, is_furniture, _), parts in kin.items():
@@ -49,18 +58,42 @@ def pooled_cells(
             yield from ((key, each, is_furniture) for each in alike_parts)
 
 
-def _by_place_and_family(site: Site) -> dict[tuple[ColumnKey, object], Cells]:
+def own_cells(page: SitePage, site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
+    """Without its name and the site's furniture."""
+    found = cells_of(page, site)
+    return ((key, x) for key, x in found if not (_names_its_page(x) or _is_repeated(key, x, site)))
+
+
+def signs_of(cell: Cell, site: Site) -> Signs:
+    """All that the cells of one place are parted by."""
+    line, block = (cell.position // 1000, cell.position % 10), cell.position // 10 % 100
+    section = _unnumbered(cell.section) * (site.frequency.get(cell.section, 0) > 2)
+    return section, _destination(cell, site), line, cell.word_before, block
+
+
+def _names_its_page(cell: Cell) -> bool:
+    name = cell.page.name_line
+    return bool(cell.style & BREADCRUMB or (name and cell.start == name.start))
+
+
+def _is_repeated(key: ColumnKey, cell: Cell, site: Site) -> bool:
+    return bool(cell.style & CHROME) or (site.is_common(cell.text) and not key.is_header)
+
+
+def _by_place_and_family(
+    site: Site, passed: set[SitePage]
+) -> dict[tuple[ColumnKey, object], Cells]:
     pools: dict[tuple[ColumnKey, object], Cells] = defaultdict(list)
     repeated: dict[tuple[ColumnKey, str, str], list[tuple[object, Cell]]] = defaultdict(list)
-    for page in site.pages.values():
+    for page in (page for page in site.pages.values() if page not in passed):
         family, results = _family(page, site), _results_on(page)
         for key, cell in cells_of(page, site):
             if page.answers_for:
                 if cell.start in results:
                     pools[key, family].append(cell)
-            elif cell.style & BREADCRUMB or (page.name_line and cell.start == page.name_line.start):
+            elif _names_its_page(cell):
                 continue
-            elif not (cell.style & CHROME or (site.is_common(cell.text) and not key.is_header)):
+            elif not _is_repeated(key, cell, site):
                 pools[key, family].append(cell)
             elif len(seen := repeated[key, cell.text, cell.link]) < MIN_SET:
                 seen.append((family, cell))

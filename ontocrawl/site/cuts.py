@@ -82,7 +82,8 @@ def _is_only_people(text: str) -> bool:
 
 def _fitting(sample: list[str]) -> Iterator[Cut]:
     def is_usual(test: Callable[[str], object], share: float = _MIN_SHARE) -> bool:
-        return sum(bool(test(text)) for text in sample) >= max(2, share * len(sample))
+        spare = len(sample) - max(2, share * len(sample))
+        return all(test(text) or (spare := spare - 1) >= 0 for text in sample) and spare >= 0
 
     for name, separator in _SEPARATORS.items():
         if is_usual(separator.search, _MIN_SHARE if name in ("comma", "colon") else 0.3):
@@ -91,8 +92,8 @@ def _fitting(sample: list[str]) -> Iterator[Cut]:
             yield Cut(f"after {name}", lambda text, s=separator: _after(s, text))  # type: ignore[misc]
     if is_usual(_NUMBERED.match):
         yield Cut("after number", lambda text: [_NUMBERED.sub("", text)])
-    stems = {_TRAILING_NUMBER.sub("", text) for text in sample}
-    if is_usual(_TRAILING_NUMBER.search, 0.7) and 2 * len(stems) > len(sample):
+    stems = (_TRAILING_NUMBER.sub("", text) for text in sample)
+    if is_usual(_TRAILING_NUMBER.search, 0.7) and 2 * len(set(stems)) > len(sample):
         yield Cut("before number", lambda text: [_TRAILING_NUMBER.sub("", text)])
     if is_usual(_QUOTED.search):
         yield Cut("quoted", lambda text: _QUOTED.findall(text)[:1])
@@ -119,6 +120,7 @@ def _listed(texts: list[str]) -> list[str]:
     return [name for text in bare for name in split_names(text.replace("，", ","))]
 
 
+@remembered
 def split_citation(text: str) -> tuple[str, str, str]:
     """The authors, the title and the rest of a reference that starts with its authors."""
     best = "", "", ""

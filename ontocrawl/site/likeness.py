@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,13 +46,16 @@ class _Bags:
         for number, bag in enumerate(bags):
             for sign in bag:
                 self._holders[sign].append(number)
+        self.are_filled = np.array(list(map(bool, bags)))
+        self._weights = cache(lambda sign: [bags[n][sign] for n in self._holders[sign]])
 
     def overlaps(self, bag: Bag) -> Values:
-        sums = [0.0] * len(self.bags)
-        for sign, weight in bag.items():
-            for number in self._holders.get(sign, ()):
-                sums[number] += weight * self.bags[number][sign]
-        return np.array(sums)
+        held = [sign for sign in bag if sign in self._holders]
+        numbers = list(map(self._holders.__getitem__, held))
+        weights = np.fromiter(chain.from_iterable(map(self._weights, held)), float)
+        weights *= np.repeat([bag[sign] for sign in held], np.fromiter(map(len, numbers), int))
+        holders = np.fromiter(chain.from_iterable(numbers), int)
+        return np.bincount(holders, weights, len(self.bags)).astype(float)
 
 
 class Likeness:
@@ -73,16 +78,15 @@ class Likeness:
         features = self._by_signs(one) | self._by_traits(one)
         for kind, ties in self._ties.items():
             features[f"{kind}, to it"] = ties.overlaps({one: 1})
-            features[f"{kind}, from it"] = np.array(
-                [ties.bags[one].get(number, 0) for number in range(len(ties.bags))], float
-            )
+            features[f"{kind}, from it"] = own = np.zeros(len(ties.bags))
+            own[np.array(list(ties.bags[one]), int)] = list(ties.bags[one].values())
         return {name: values[:, None] for name, values in features.items()}
 
     def _by_signs(self, one: int) -> dict[str, Values]:
         features = {}
         for kind in SIGNS:
             signs = self._signs[kind]
-            have = np.array([bool(bag and signs.bags[one]) for bag in signs.bags])
+            have = signs.are_filled & signs.are_filled[one]
             features[kind] = np.where(have, signs.overlaps(signs.bags[one]), _NOT_COMPARABLE)
         names, parts = self._signs[NAMES], self._signs[PARTS]
         return features | {

@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from ontocrawl.page.model import (
@@ -46,7 +46,10 @@ _AROUND_A_PART = ' ,;:|·•()-–—"“”'
 class FactReader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
-        self._lines_in, self._records_of = cache(_line_counts), lru_cache(4)(_records_by_span)
+        self._lines_in, self._records_of = (
+            cache(partial(_line_counts, site)),
+            lru_cache(4)(_records_by_span),
+        )
         self._is_searched = any(page.answers_for for page in site.pages.values())
 
     def __call__(self, mention: Mention) -> list[Fact]:
@@ -247,5 +250,7 @@ def _records_by_span(page: SitePage) -> dict[tuple[int, str], Sequence[tuple[Reg
     return dict(found)
 
 
-def _line_counts(template: Template) -> Counter[str]:
-    return Counter(text for page in template.pages for text in {line.text for line in page.lines})
+def _line_counts(site: Site, template: Template) -> Counter[str]:
+    """On how many of its pages each line is, if the site counts that line."""
+    lines = ({line.text for line in page.lines} for page in template.pages)
+    return Counter(text for texts in lines for text in texts if text in site.frequency)

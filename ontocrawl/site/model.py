@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from ontocrawl.items import Attribute, Evidence
 from ontocrawl.lessons import DOUBTFUL, REJECTED, CollectionKey, Lesson
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.pages import SitePage
+from ontocrawl.site.sorting import Sorter
 from ontocrawl.text.names import key_without_titles
 from ontocrawl.text.naming import names_agree
 
@@ -117,6 +119,18 @@ class Row(NamedTuple):
 
 
 @dataclass(eq=False)
+class Rest:
+    """What a column has on the pages outside the sample, and how to read it."""
+
+    sorter: Sorter
+    number: int
+    """By which the sorter knows the column's cells."""
+    cut: Callable[[str], list[str]]
+    mentions: list["Mention"] | None = None
+    """Once they have been read."""
+
+
+@dataclass(eq=False)
 class Column:
     """The names that one cut takes from one place of one template."""
 
@@ -125,6 +139,8 @@ class Column:
     is_furniture: bool = False
     """Whether it is on every page, and so says nothing about the page that shows it."""
     mentions: list["Mention"] = field(default_factory=list)
+    """Of a template with many pages, only those on its sample."""
+    rest: "Rest | None" = None
 
     @cached_property
     def names(self) -> set[str]:
@@ -157,6 +173,9 @@ class Column:
         return distinct[:: len(distinct) // SAMPLE + 1]
 
 
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
+
+
 @dataclass(eq=False, slots=True)
 class Mention:
     """One place where a site names a thing: a row of a list, or the thing's own page."""
@@ -174,11 +193,11 @@ class Mention:
     """False for one of several names in a line, whose row is about something else."""
     # The rest is filled in once its table has a class.
     confidence: float = 0.0
-    cues: Cues = field(default_factory=dict)
+    cues: Cues = field(default_factory=lambda: _NOTHING)
     read_facts: Callable[["Mention"], Iterable[Fact]] = lambda _: ()
-    classes: Mapping[str, float] = field(default_factory=dict)
+    classes: Mapping[str, float] = field(default_factory=lambda: _NOTHING)
     attributes: Sequence[Attribute] = ()
-    scores: Mapping[str, float] = field(default_factory=dict)
+    scores: Mapping[str, float] = field(default_factory=lambda: _NOTHING)
     """For each property, the log-odds of the column that gave its values."""
     unread: tuple[Unread, ...] = ()
     near_misses: tuple[NearMiss, ...] = ()
@@ -250,6 +269,8 @@ class Table:
     layout: object = None
     """Its place in the site, in terms that hold from crawl to crawl."""
     traits: Traits = field(default_factory=dict)
+    is_complete: bool = False
+    """Whether it has its mentions from the pages outside the samples too."""
     # The rest is the decoder's.
     credibility: float = 0.0
     """The probability that its texts are the names of things, of whatever class."""

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,6 +21,7 @@ COMMON_SHARE = 0.4
 _FREQUENT_SHARE = 0.15
 _MIN_LANGUAGE_SHARE = 0.05
 _MAX_LABEL = 40
+LONG_LINE = 100
 _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 
 
@@ -29,6 +30,8 @@ class Template:
     """Pages that are built alike."""
 
     pages: list["SitePage"] = field(default_factory=list)
+    unsampled: list["SitePage"] = field(default_factory=list)
+    """Those that are read only for the columns that the others have shown to matter."""
 
 
 @dataclass(eq=False, slots=True)
@@ -96,7 +99,7 @@ class Site:
         self._frequent = max(4, min(self._common, _FREQUENT_SHARE * len(self.pages)))
         self.slots = Slots()
         self.frequency: Counter[str] = Counter()
-        """On how many pages each line is."""
+        """On how many pages each line is; 0 for a long one that is on one page only."""
         self.label_frequency: Counter[str] = Counter()
         """How many lines start with each text before a colon."""
         self.further_pages: set[str] = set()
@@ -116,13 +119,15 @@ class Site:
         return key
 
     def page_at(self, url: str) -> SitePage | None:
-        return self.pages.get(self.key_of(url)) if is_web(url) else None
+        if not is_web(url):
+            return None
+        return self.pages.get(page_key(url)) or self.pages.get(self.key_of(url))
 
     def is_common(self, text: str) -> bool:
-        return self.frequency[text] >= self._common
+        return self.frequency.get(text, 0) >= self._common
 
     def is_common_link(self, url: str) -> bool:
-        return self._link_frequency[url] >= self._common
+        return self._link_frequency.get(url, 0) >= self._common
 
     def is_in_menu(self, page: SitePage) -> bool:
         return page.key in self._menu_pages
@@ -220,12 +225,12 @@ class Site:
     def _survey(self) -> None:
         """Count what the pages repeat, in one pass over them."""
         links: Counter[tuple[str, str, str]] = Counter()
-        english = []
+        english, long_lines = [], set[int]()
         dates: set[tuple[str, str]] = set()
         for page in self.pages.values():
             observation, texts = page.observation, [line.text for line in page.lines]
             self.slots.add(observation.steps)
-            self.frequency.update(set(texts))
+            self.frequency.update(_worth_counting(set(texts), long_lines))
             parts = (text.replace("：", ":").partition(":") for text in texts if len(text) > 2)
             self.label_frequency.update(
                 a.strip() for a, c, _ in parts if c and len(a) <= _MAX_LABEL
@@ -242,6 +247,7 @@ class Site:
                 dates.update(
                     found for text in texts if "/" in text for found in _SLASHED.findall(text)
                 )
+        self.frequency.update([x for x in self.frequency if len(x) > LONG_LINE])  # the first time
         self._read_links(links)
         # One "11/28/2006" says how a site means "09/12/2005", if no date contradicts it.
         is_american, is_british = (any(int(date[n]) > 12 for date in dates) for n in (1, 0))
@@ -262,6 +268,15 @@ class Site:
             page.anchors = _commonest_first(texts)
         for page, texts in menus.items():
             page.menus = _commonest_first(texts)
+
+
+def _worth_counting(texts: set[str], seen: set[int]) -> Iterator[str]:
+    """A long line counts from its second page, or all of a site's prose would be kept."""
+    for text in texts:
+        if len(text) <= LONG_LINE or hash(text) in seen:
+            yield text
+        else:
+            seen.add(hash(text))
 
 
 def _commonest_first(texts: Counter[str]) -> tuple[str, ...]:

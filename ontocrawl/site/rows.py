@@ -11,13 +11,13 @@ from ontocrawl.site.slots import Slots
 _MAX_LONE_ROW = 60
 
 
-def find_rows(column: Column, slots: Slots) -> None:
+def find_rows(column: Column, found: Sequence[Mention], slots: Slots) -> None:
     """Set each mention's `row`: the largest elements that hold no other cell of the column."""
     if column.key.unit == PAGE:
         return
-    pages = [list(each) for _, each in groupby(column.mentions, lambda each: each.host)]
+    pages = [list(each) for _, each in groupby(found, lambda each: each.host)]
     gaps = [_gaps(mentions) for mentions in pages]
-    usual = Counter(depth for found in gaps for depth in found).most_common(1)
+    usual = Counter(depth for depths in gaps for depth in depths).most_common(1)
     for mentions, depths in zip(pages, gaps, strict=True):
         spans = mentions[0].host.observation.spans
         cells = list(dict.fromkeys((each.cell.start, each.cell.end) for each in mentions))

@@ -9,8 +9,8 @@ from itertools import count
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import CHROME, Observation, Span, lines_of, text_of
 
-MAX_OPEN_SPANS = 400_000
-"""About 100 MB, and the whole of most sites."""
+MAX_OPEN_SPANS = 200_000
+"""About 60 MB, and the whole of most sites."""
 _PAGE_COST = 100
 """What an open page costs besides its spans, in spans."""
 

@@ -1,18 +1,20 @@
 """Cut names out of a site's columns, and join the columns that hold the same names into tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import folder_path_of, is_in_page, page_key
 from ontocrawl.page.views import added_keys
 from ontocrawl.site.cells import FIRST, LINE, LINK, PICTURE, RUN, Cell, ColumnKey
-from ontocrawl.site.columns import pooled_cells
+from ontocrawl.site.columns import choose_samples, own_cells, pooled_cells, signs_of
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, Cut, cuts_for
-from ontocrawl.site.model import PAGE, Column, Mention, Table
+from ontocrawl.site.model import PAGE, Column, Mention, Rest, Table
 from ontocrawl.site.page_names import name_pages
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.rows import find_rows
+from ontocrawl.site.sorting import SAMPLED_PAGES, Sorter
 from ontocrawl.site.templates import find_templates
 from ontocrawl.site.trails import TRAILS, filing_pages
 from ontocrawl.site.traits import Describer
@@ -31,11 +33,18 @@ def find_tables(site: Site) -> list[Table]:
     name_pages(site)
     templates = find_templates(site)
     columns = [column for template in templates for column in _page_columns(template, site)]
-    for key, cells, is_furniture in pooled_cells(site, templates):
+    choose_samples(templates, site)
+    sorter, sampled = Sorter(), {x for x in templates if x.unsampled}
+    for number, (key, cells, is_furniture) in enumerate(pooled_cells(site, templates)):
         texts, is_answer = [cell.text for cell in cells], bool(cells[0].page.answers_for)
+        if in_sample := [x for x in cells if x.page.template in sampled and not is_furniture]:
+            sorter.learn(key, number, [(cell, signs_of(cell, site)) for cell in in_sample])
         least = 1 if is_answer else MIN_ROWS
         for cut in cuts_for(texts) if len(set(texts)) >= least else ():
-            column = _list_column(Column(key, cut.name, is_furniture), cut, cells, site)
+            column = Column(key, cut.name, is_furniture)
+            if _are_names(column, cut, cells):
+                column.mentions = list(_mentions(column, cut.apply, cells, site))
+                column.rest = Rest(sorter, number, cut.apply) if in_sample else None
             if len(column.names) >= least and (cut.name == WHOLE or not is_answer):
                 columns.append(column)
     tables = list(map(_table_of, _joined([column for column in columns if column.mentions])))
@@ -44,9 +53,54 @@ def find_tables(site: Site) -> list[Table]:
     # In the order of their pages, so that few are loaded twice.
     for table in sorted(tables, key=lambda table: table.mentions[0].host.key):
         for column in table.columns:
-            find_rows(column, site.slots)
+            find_rows(column, column.mentions, site.slots)
         table.traits = describer.traits(table)
     return tables
+
+
+def complete(tables: Iterable[Table], site: Site) -> None:
+    """Add the mentions from the pages outside the samples, in one pass over those pages."""
+    tables = [table for table in tables if not table.is_complete]
+    unread: dict[int, list[tuple[Column, Rest]]] = defaultdict(list)
+    for column in (column for table in tables for column in table.columns):
+        if column.rest and column.rest.mentions is None:
+            unread[column.rest.number].append((column, column.rest))
+    if unread:
+        _read_rest(unread, site)
+    for table in tables:
+        table.is_complete = True
+        if more := [x for y in table.columns if y.rest for x in y.rest.mentions or ()]:
+            rank = {
+                column: n
+                for n, column in enumerate(dict.fromkeys(x.column for x in table.mentions))
+            }
+            table.mentions = sorted(
+                (*table.mentions, *more), key=lambda x: (rank.get(x.column, len(rank)), x.host.key)
+            )
+            table.names = table.names | {mention.key for mention in more}
+
+
+def _read_rest(wanted: Mapping[int, list[tuple[Column, Rest]]], site: Site) -> None:
+    columns = [each for own in wanted.values() for each in own]
+    sorter, keys = columns[0][1].sorter, {column.key for column, _ in columns}
+    templates = {template for number in wanted for template in sorter.templates[number]}
+    pages = sorted((page for each in templates for page in each.unsampled), key=lambda x: x.key)
+    found: dict[Column, list[Mention]] = defaultdict(list)
+    for first in range(
+        0, len(pages), SAMPLED_PAGES
+    ):  # so many stay open while their rows are found
+        cells: dict[int | None, list[Cell]] = defaultdict(list)
+        for page in pages[first : first + SAMPLED_PAGES]:
+            for key, cell in (each for each in own_cells(page, site) if each[0] in keys):
+                cells[sorter.column_of(key, cell, signs_of(cell, site))].append(cell)
+        for column, rest in columns:
+            mentions = list(_mentions(column, rest.cut, cells[rest.number], site))
+            find_rows(column, mentions, site.slots)
+            found[column] += mentions
+    for column, rest in columns:
+        rest.mentions = found[column]
+        for mention in rest.mentions:
+            mention.read_facts = column.mentions[0].read_facts
 
 
 def _page_columns(template: Template, site: Site) -> Iterator[Column]:
@@ -81,16 +135,23 @@ def name_cell(page: SitePage) -> Cell:
     return Cell(page, page.name, line.start, end, page.url, line.style, slot=line.spans[0].slot)
 
 
-def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Column:
+def _are_names(column: Column, cut: Cut, cells: list[Cell]) -> bool:
     sample = [name for cell in cells[:: len(cells) // 20 + 1] for name in cut.apply(cell.text)]
-    is_titled = column.key.is_header or cells[0].page.answers_for or cells[0].style & HEADING
-    if sum(map(_may_be_name, sample)) < _MIN_NAME_SHARE * len(sample) and (
-        cells[2:] or not is_titled
-    ):
-        return column
+    is_few_and_titled = not cells[2:] and _is_titled(column, cells[0])
+    return is_few_and_titled or sum(map(_may_be_name, sample)) >= _MIN_NAME_SHARE * len(sample)
+
+
+def _is_titled(column: Column, cell: Cell) -> bool:
+    return bool(column.key.is_header or cell.page.answers_for or cell.style & HEADING)
+
+
+def _mentions(
+    column: Column, cut: Callable[[str], list[str]], cells: list[Cell], site: Site
+) -> Iterator[Mention]:
+    is_titled = bool(cells) and _is_titled(column, cells[0])
     is_headed = not in_any_language("name_labels").isdisjoint(plain(column.key.label).split())
     for cell in cells:
-        names = [name for name in map(clean_name, cut.apply(cell.text)) if plain(name)]
+        names = [name for name in map(clean_name, cut(cell.text)) if plain(name)]
         link = cell.link if len(names) == 1 else ""
         page = None if is_in_page(link) else site.page_at(link)
         if link and not page and _only_filters(link, cell.page):
@@ -101,10 +162,10 @@ def _list_column(column: Column, cut: Cut, cells: list[Cell], site: Site) -> Col
             is_named_so = (page and page.name == name) or link.endswith(f"#{name}")
             is_marked = (is_titled or is_named_so) and (link or name.isdecimal())
             is_marked = is_marked or (is_headed and plain(name) not in in_any_language("nothing"))
-            if is_name(name) or (is_marked and cut.name == WHOLE and len(name) <= MAX_NAME_LENGTH):
-                mention = Mention(name, cell, column, link, leads_to, has_its_cell=not names[1:])
-                column.mentions.append(mention)
-    return column
+            if is_name(name) or (
+                is_marked and column.cut == WHOLE and len(name) <= MAX_NAME_LENGTH
+            ):
+                yield Mention(name, cell, column, link, leads_to, has_its_cell=not names[1:])
 
 
 def _only_filters(link: str, host: SitePage) -> bool:
@@ -112,6 +173,7 @@ def _only_filters(link: str, host: SitePage) -> bool:
     return "?" in link and bool(host.observation.headers and added_keys(host.key, page_key(link)))
 
 
+@remembered
 def _may_be_name(text: str) -> bool:
     is_address = " " not in text and ("@" in text or text.count("/") > 1)
     return is_name(text) and 3 * sum(map(str.isalpha, text)) > len(text) and not is_address

@@ -93,6 +93,7 @@ class Describer:
         hosts = Counter(mention.host for mention in column.mentions)
         largest = hosts.most_common(1)[0][0]
         size = sum(len(s.text) for m in column.mentions if m.host is largest for s in row_of(m))
+        sampled = len(largest.template.pages) - len(largest.template.unsampled)
         cells = len({(m.host, m.cell.start) for m in column.mentions})
 
         def share(test: Callable[[Mention], object]) -> float:
@@ -111,7 +112,7 @@ class Describer:
             "on the start page": share(lambda m: m.host is site.start),
             "host is in the menu": share(lambda m: site.is_in_menu(m.host)),
             "host's template": math.log(len(largest.template.pages)),
-            "share of the host's template": min(1.0, len(hosts) / len(largest.template.pages)),
+            "share of the host's template": min(1.0, len(hosts) / sampled),
             "host's depth": largest.key.count("/"),
             "has a label": bool(key.label),
             "has a header": key.is_header,

@@ -43,7 +43,7 @@ class PageReader:
         charset, html = decode(response.body, content_type)
         if not is_html(html, content_type):
             return NOT_HTML
-        if count_parts(html) > self._max_tags:
+        if len(html) > self._max_tags and count_parts(html) > self._max_tags:
             return TOO_DENSE
         page = parse_page(html := hide(html), url, charset)
         sent = header(headers, "Refresh"), header(headers, "Link")

@@ -3,6 +3,7 @@
 A linear model over the letters of its words decides. `tools/fit_names.py` fits it.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -36,26 +37,37 @@ class NameKinds(NamedTuple):
 
 @remembered
 def kinds_of_name(text: str) -> NameKinds:
-    if not 0 < len(_WORD.findall(text)) <= MAX_WORDS:
+    if not 0 < len(words := _WORD.findall(text)) <= MAX_WORDS:
         return NameKinds()
-    logits = _weights()[buckets_of(text)].sum(axis=0) / SCALE
-    odds = np.exp(np.minimum(logits, 30))
-    return NameKinds(*(odds / (1 + odds.sum())).tolist())
+    parts = (*map(_weights_of, _text_features(text, words)), *map(_weights_of_word, words))
+    odds = [math.exp(min(sum(own) / SCALE, 30)) for own in zip(*parts, strict=True)]
+    total = 1 + sum(odds)
+    return NameKinds(*(each / total for each in odds))
 
 
 def buckets_of(text: str) -> list[int]:
     """The model's features that a text has."""
     words = _WORD.findall(text)
-    shapes = list(map(_shape, words))
-    whole = [f"count {len(words)}", f"shapes {' '.join(shapes[:5])}", f"script {_script(text)}"]
-    whole += [f"has {sign}" for sign in ",:(&?" if sign in text]
-    whole += [f"first {fold(words[0])}", f"last {fold(words[-1])}"] if words[1:] else []
-    return [*map(_bucket, whole), *(each for word in words for each in _word_buckets(word))]
+    own = (feature for word in words for feature in _word_features(word))
+    return list(map(_bucket, (*_text_features(text, words), *own)))
 
 
 @remembered
-def _word_buckets(word: str) -> tuple[int, ...]:
-    return tuple(map(_bucket, _word_features(word)))
+def _weights_of(feature: str) -> list[int]:
+    weights: list[int] = _weights()[_bucket(feature)].tolist()
+    return weights
+
+
+@remembered
+def _weights_of_word(word: str) -> list[int]:
+    return list(map(sum, zip(*map(_weights_of, _word_features(word)), strict=True)))
+
+
+def _text_features(text: str, words: list[str]) -> list[str]:
+    shapes = " ".join(map(_shape, words[:5]))
+    whole = [f"count {len(words)}", f"shapes {shapes}", f"script {_script(text)}"]
+    whole += [f"has {sign}" for sign in ",:(&?" if sign in text]
+    return whole + ([f"first {fold(words[0])}", f"last {fold(words[-1])}"] if words[1:] else [])
 
 
 def _word_features(word: str) -> Iterator[str]:
@@ -66,6 +78,7 @@ def _word_features(word: str) -> Iterator[str]:
         yield from (letters[at : at + size] for at in range(len(letters) - size + 1))
 
 
+@remembered
 def _shape(word: str) -> str:
     if _UNSPACED.search(word):
         return f"unspaced {min(len(word), 6)}"
@@ -86,7 +99,7 @@ def _bucket(feature: str) -> int:
 
 
 @cache
-def _weights() -> NDArray[np.int32]:
+def _weights() -> NDArray[np.int8]:
     packed = (files("ontocrawl.text") / "data" / "name_kinds.npz").read_bytes()
     weights: NDArray[np.int8] = np.load(BytesIO(packed))["weights"]
-    return weights.astype(np.int32)
+    return weights

@@ -3,52 +3,63 @@
 import json
 import zlib
 from itertools import starmap
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw
 
 from ontocrawl.items import Attribute, Entity, Evidence, Relation
 from ontocrawl.memo import remembered
-from ontocrawl.page.model import (
-    Observation,
-    Record,
-    Region,
-    shared_column,
-    shared_link,
-    shared_span,
-    shared_step,
-)
+from ontocrawl.page.model import Column, Link, Observation, Record, Region, Span, Step
+
+
+class _Packed(NamedTuple):
+    """An observation as a JSON array. Version 1 of the store has the first nine parts only."""
+
+    url: str
+    title: str
+    locale: str
+    spans: list[Span]
+    links: list[Link]
+    regions: list[tuple[str, float, int, int, tuple[Column, ...], list[Record]]]
+    embedded: Raw
+    meta: Raw
+    """These two may hold what only Python's own JSON can, such as half a character."""
+    declared_language: str
+    steps: list[tuple[int, Step]] | None = None
+    headers: list[tuple[int, str]] | None = None
+    stamps: list[tuple[int, str]] | None = None
+    robots: tuple[str, ...] = ()
+    canonical: str = ""
+
+
+_DECODER = msgspec.json.Decoder(_Packed, strict=False)
 
 
 def pack_observation(page: Observation) -> bytes:
     regions = [(r.xpath, r.score, r.place, r.template, r.columns, r.records) for r in page.regions]
-    parts = page.url, page.title, page.locale, page.spans, page.links
-    rest = page.embedded, page.meta, page.declared_language
+    parts = page.url, page.title, page.locale, page.spans, page.links, regions
+    loose = (Raw(json.dumps(each)) for each in (page.embedded, page.meta))
     layout = list(page.steps.items()), list(page.headers.items()), list(page.stamps.items())
-    directives = page.robots, page.canonical
-    data = json.dumps([*parts, regions, *rest, *layout, *directives], separators=(",", ":"))
-    return zlib.compress(data.encode(), 1)
+    rest = page.declared_language, *layout, page.robots, page.canonical
+    return zlib.compress(msgspec.json.encode([*parts, *loose, *rest]), 1)
 
 
 def unpack_observation(data: bytes) -> Observation:
-    parts = json.loads(zlib.decompress(data))
-    url, title, locale, spans, links, regions, embedded, meta, declared = parts[:9]
-    regions = [_region(*region) for region in regions]
-    # Version 1 of the store has no steps, and has headers only in its lists.
-    steps, headers, stamps, robots, canonical = (*parts[9:], *[None] * 5)[:5]
+    page = _DECODER.decode(zlib.decompress(data))
+    regions = list(starmap(Region, page.regions))
+    embedded, meta = (json.loads(bytes(each)) for each in (page.embedded, page.meta))
     return Observation(
-        url,
-        title,
-        locale,
-        list(starmap(shared_span, spans)),
-        list(starmap(shared_link, links)),
+        *page[:5],
         regions,
         tuple(embedded),
         meta,
-        declared,
-        {slot: shared_step(*step) for slot, step in steps or ()},
-        _headers_in(regions) if headers is None else dict(headers),
-        dict(stamps or ()),
-        tuple(robots or ()),
-        canonical or "",
+        page.declared_language,
+        dict(page.steps or ()),
+        _headers_in(regions) if page.headers is None else dict(page.headers),
+        dict(page.stamps or ()),
+        page.robots,
+        page.canonical,
     )
 
 
@@ -60,22 +71,6 @@ def _headers_in(regions: list[Region]) -> dict[int, str]:
         for field in record.fields
         if (header := region.columns[field.slot].header)
     }
-
-
-def _region(
-    xpath: str, score: float, place: int, template: int, columns: list[Any], records: list[Any]
-) -> Region:
-    return Region(
-        xpath,
-        score,
-        place,
-        template,
-        tuple(starmap(shared_column, columns)),
-        [
-            Record(start, end, tuple(starmap(shared_span, fields)), tuple(headings), parent)
-            for start, end, fields, headings, parent in records
-        ],
-    )
 
 
 def pack_text(text: str) -> bytes:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+import msgspec
+
 from ontocrawl.errors import StorageError
 from ontocrawl.items import now as now
 
@@ -32,7 +34,7 @@ def version_of(db: sqlite3.Connection, path: Path, newest: int) -> int:
 def failures(path: Path) -> Iterator[None]:
     try:
         yield
-    except (OSError, sqlite3.Error, zlib.error, json.JSONDecodeError) as error:
+    except (OSError, sqlite3.Error, zlib.error, json.JSONDecodeError, msgspec.DecodeError) as error:
         cause = getattr(error, "strerror", None) or error
         if not isinstance(error, OSError | sqlite3.OperationalError):
             cause = f"it is damaged ({cause}); restore it, or move it away to start anew"

@@ -12,6 +12,7 @@ from ontocrawl.page.selecting import Document, as_xpath
 NAMES = "Alder", "Birch", "Cedar"
 ROWS = {
     "cell": ("<table>{}</table>", "<tr><td>{name}<td>x<td>{value}"),
+    "stripes": ("<table>{}</table>", "<tr class={name}><td>{name}<td>{value}"),
     "class": ("{}", "<div class=card><h3>{name}</h3>{odd}<p class='n-7 size'>{value}</p></div>"),
     "label in the text": ("<ul>{}</ul>", "<li><b>{name}</b><br>{odd}Size: {value}<br>Age: 1"),
     "bold label": ("{}", "<article><h2>{name}</h2><p>{odd}<b>Size:</b> {value}</p></article>"),
@@ -47,7 +48,7 @@ def test_in_rows(frame, row):
     node = row_around(document, names[0], at, names)
     assert (is_in_another_row(node, at), is_in_another_row(node, names[1])) == (False, True)
     pick = pick_for(document, at, node, is_label)
-    found = document.select(as_xpath(row_selector(document, node)), document.whole)
+    found = document.select(as_xpath(row_selector(document, node, names)), document.whole)
     assert [list(picked(document, pick, x)) for x in found] == [["10 m"], ["20 m"], ["30 m"]]
 
 

@@ -1,5 +1,6 @@
 """Questions, previews and clicked columns, on crawled portals."""
 
+import re
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from ontocrawl.graph.stages import entities_of
 from ontocrawl.workspace.curation.columns import columns_of
 from ontocrawl.workspace.curation.questions import question_about, questions_of
 from ontocrawl.workspace.curation.sheets import find_sheet, sheets_of
+from ontocrawl.workspace.curation.stored_pages import StoredPage
 from ontocrawl.workspace.curation.teaching import Plan
 from ontocrawl.workspace.curation.workspace import Workspace
 
@@ -112,3 +114,39 @@ def test_a_rule_that_adds_makes_no_things_and_two_workspaces_agree_by_one_file(r
     assert {("Rope Making", "23"), ("Oar Carving", "7")} <= set(facts(mine, S.credits))
     shutil.rmtree(run.folder / ".ontocrawl")
     assert run.graph(lessons="lessons.toml").isomorphic(mine)
+
+
+def test_a_clicked_column_waits_while_its_collection_is_left_out_and_replaces_a_mapped_one(run):
+    add_crafts(run.portal)
+    run.graph()
+    portal = stored(run)
+    plan = Plan(portal, sheet_with(portal, CRAFTS[0]))
+    plan.give_class("Course")
+    plan.give_roles({"Quux a": "credits"})
+    plan.save()
+    plan = Plan(portal, sheet_with(portal, CRAFTS[0]))
+    shown = StoredPage(plan.sheet, plan.sheet.rows[0].mentions[0].host)
+    at = shown.start_of(plan.sheet.rows[0]) + 1
+    plan.add_clicked(shown.rule_for(at, str(S.Course), str(S.credits)), str(S.credits), "1")
+    assert [(x.filled, x.rows) for x in plan.preview().fillings] == [(24, 25)]
+    plan.save()
+    assert sorted(x.topic for x in portal.lessons) == ["class", "rule"]
+    plan = Plan(portal, sheet_with(portal, CRAFTS[0]))
+    plan.reject()
+    assert (plan.preview().gained, len(plan.preview().lost[str(S.Course)])) == ({}, 25)
+    plan.save()
+    assert labels(run.graph(), S.Course) == sorted(COURSES)
+
+
+def test_a_column_that_gives_a_relation_says_so_and_can_be_ignored(run):
+    rows = (
+        f"<tr><td>{name}<td>{link(who, '/teachers/' + slug(who))}"
+        for name, (_, who) in COURSES.items()
+    )
+    run.portal.pages["/courses/"] = page("Courses", f"<table><tr><th>Course<th>Zork{''.join(rows)}")
+    run.portal.pages = {x: y for x, y in run.portal.pages.items() if not re.match("/courses/.", x)}
+    assert len(facts(run.graph(), S.taughtBy)) == len(COURSES)
+    plan = Plan(portal := stored(run), sheet_with(portal, "Rope Making"))
+    assert [(x.label, x.property) for x in columns_of(plan.sheet)] == [("Zork", str(S.taughtBy))]
+    plan.give_roles({"Zork": "ignored"})
+    assert (str(S.taughtBy), len(COURSES), 0, len(COURSES)) in plan.preview().shifts

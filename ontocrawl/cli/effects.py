@@ -31,12 +31,12 @@ def decide_and_report(
 
 
 def effect_lines(effect: Effect) -> Iterator[str]:
-    change = Counter({cls: len(names) for cls, names in effect.gained.items()})
-    change.subtract({cls: len(names) for cls, names in effect.lost.items()})
+    more, fewer = (Counter({x: len(y) for x, y in z.items()}) for z in (effect.gained, effect.lost))
     for (old, new), count in effect.reclassed.items():
-        change.update({old: -count, new: count})
-    for cls in sorted(change, key=local_name):
-        yield f"{change[cls]:>+8}  {local_name(cls)}, now {effect.totals[cls]}"
+        more[new], fewer[old] = more[new] + count, fewer[old] + count
+    for cls in sorted(more | fewer, key=local_name):
+        change = " ".join(f"{x:+}" for x in (more[cls], -fewer[cls]) if x)
+        yield f"{change:>8}  {local_name(cls)}, now {effect.totals[cls]}"
     for old, new in effect.renamed[:1]:
         yield f"{counted(len(effect.renamed), 'name')} changed, as {_quoted(old)} to {_quoted(new)}"
     for each in effect.fillings:

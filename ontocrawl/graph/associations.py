@@ -12,6 +12,7 @@ from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import BREADCRUMB, STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
+from ontocrawl.site.fields import column_of, untaught_facts
 from ontocrawl.site.model import Fact, Mention, Row
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shapes import is_prose
@@ -48,7 +49,7 @@ def loose_facts(mention: Mention, site: Site) -> tuple[Fact, ...]:
     used = {a.quote for a in mention.attributes} | {r.fact.quote for r in mention.references}
     return tuple(
         fact
-        for fact in mention.facts
+        for fact in untaught_facts(mention)
         if fact.how == "plain" or (fact.how in ("label", "heading") and fact.quote not in used)
         if fact.links or (fact.text and not site.is_common(fact.text))
         if len(fact.text) <= _MAX_TEXT or not is_prose(fact.text)
@@ -100,13 +101,20 @@ def _nestings(things: Things) -> Iterator[Association]:
         found.sort(key=lambda each: (each[0].start, -each[0].end, not each[1].has_its_cell))
         for row, mention, thing in found:
             around = [each for each in around if each[0].end >= row.end]
-            if around:
+            if around and not _is_in_a_taught_column(mention, around[-1][1]):
                 _, outer, holder = around[-1]
                 place, quote = (outer.column.key, mention.column), f"listed under {holder.name}"
                 yield Association(
                     holder, thing, NESTED, place, page, quote, mention.column.key.label
                 )
             around += [(row, mention, thing)] * mention.has_its_cell
+
+
+def _is_in_a_taught_column(inner: Mention, outer: Mention) -> bool:
+    """A user has said what that column means, if anything."""
+    roles = outer.roles or {}
+    taught = (fact for fact in (outer.facts if roles else ()) if column_of(fact) in roles)
+    return any(inner.name in fact.text for fact in taught)
 
 
 def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:

@@ -24,6 +24,10 @@ class RuleReport:
         }
 
     @property
+    def waits(self) -> bool:
+        return self._applied.waits
+
+    @property
     def has_pages(self) -> bool:
         return bool(self._applied.pages)
 
@@ -42,6 +46,10 @@ class RuleReport:
 
     def __str__(self) -> str:
         applied, found = self._applied, len(set(self._owners.values()))
+        if applied.waits:
+            return (
+                f"Rule {self.name!r}: its pages have no {local_name(applied.checked.cls)} to add to"
+            )
         fields = "".join(
             f", {local_name(prop)} {count} of {self._rows}"
             + " (all the same)" * self._is_alike(prop)
@@ -55,12 +63,15 @@ class RuleReport:
         """What of it matches nothing, or far less than its `earlier` shares."""
         applied, rule = self._applied, self._applied.checked.rule
         pages = counted(len(applied.pages), "page")
+        if applied.waits:
+            return ""
         if not applied.pages:
             return f"no page that was read is at {rule.pages}"
         if applied.lacks_html and not applied.picks:
             return "the workspace has no HTML of its pages; crawl again with --fresh"
         if rule.rows and not applied.rows:
-            return f"{rule.rows!r} matches nothing on its {pages}"
+            what = f"no row with one {local_name(applied.checked.cls)}" if rule.adds else "nothing"
+            return f"{rule.rows!r} matches {what} on its {pages}"
         if not applied.picks:
             return f"it finds no {'name' if applied.owns_its_pages else 'field'} on its {pages}"
         faults = (self._fault_of(prop, earlier.get(self._key(prop), 0)) for prop in self._filled)

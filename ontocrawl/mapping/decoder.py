@@ -91,9 +91,9 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
         is_expected = own.max() >= ACCEPT and [iris[own.argmax()]] == targets.targets_of(
             table.taught
         )
-        news.append("" if is_expected else table.taught)
+        news.append("" if is_expected or table.taught == REJECTED else table.taught)
     if any(news):
-        # A lesson may bring other tables in. None goes out but a rejected one's copies.
+        # A yes may bring other tables in, but takes none out. A no takes out only copies.
         informed, context = weighed(news)
         chances = np.maximum(chances, informed)
     for table, own in zip(tables, chances, strict=True):

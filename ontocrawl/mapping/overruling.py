@@ -33,11 +33,12 @@ def add_to_things(
     placed: Sequence[tuple[Table, Mention]], rules: Sequence[AppliedRule], vocabulary: Vocabulary
 ) -> None:
     """Give the values of the rules that only add to the things whose rows or pages they are in."""
-    for rule in (each for each in rules if each.additions):
+    for rule in (each for each in rules if each.checked.rule.adds):
         shown: dict[SitePage, list[Mention]] = defaultdict(list)
         for table, mention in placed:
-            if mention.has_its_cell and vocabulary.ontology.is_a(str(table.cls), rule.checked.cls):
+            if mention.has_its_cell and vocabulary.are_kin(str(table.cls), rule.checked.cls):
                 shown[mention.host].append(mention)
+        rule.waits = rule.pages.isdisjoint(shown) and bool(rule.pages or not shown)
         for page, additions in rule.additions.items():
             listed = sorted((x for x in shown[page] if x.row), key=_start)
             for row, facts in additions:

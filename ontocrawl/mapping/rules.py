@@ -71,6 +71,8 @@ class AppliedRule:
     """Each mention that it speaks of, which may be another table's, with what its fields find."""
     additions: dict[SitePage, list[Addition]] = field(default_factory=dict)
     """If it only adds values, what it finds on each page."""
+    waits: bool = False
+    """Whether it only adds values, and has no thing to add them to."""
     lacks_html: bool = False
 
     @property

@@ -87,9 +87,9 @@ class Record(NamedTuple):
     start: int
     end: int
     """Its range among the page's spans."""
-    fields: Sequence[Span]
+    fields: tuple[Span, ...]
     """Its content; each field's slot is an index into the region's columns."""
-    headings: Sequence[str] = ()
+    headings: tuple[str, ...] = ()
     """The headings above it, nearest first."""
     parent: int = -1
     """The index of the record that it is nested or indented under."""

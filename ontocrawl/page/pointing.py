@@ -35,13 +35,21 @@ def is_in_another_row(row: Node, at: int) -> bool:
     """Whether a span lies beyond a row and its siblings up to the next of its build."""
     if not row.parent or at < row.end:
         return False
-    later = (x for x in row.parent.children if x.index > row.index and x.step == row.step)
+    later = (x for x in row.parent.children if x.index > row.index and x.tag == row.tag)
+    later = (x for x in later if x.tag in _ROWS or x.step == row.step)
     return at >= next((each.start for each in later), row.parent.end)
 
 
-def row_selector(document: Document, row: Node) -> str:
-    own = document.twins[row.element]
-    return " > ".join(_css_step(each) for each in (own.getparent(), own) if each is not None)
+def row_selector(document: Document, row: Node, names: Sequence[int]) -> str:
+    """For a row and those of the other `names`, by the tags and classes that they all have."""
+    alike = [row]
+    for node in (document.page.owners[name] for name in names):
+        while node.parent and node.depth > row.depth:
+            node = node.parent
+        alike += [node] * (node.tag_path == row.tag_path)
+    levels = alike, [each.parent for each in alike if each.parent and each.parent.tag]
+    steps = (_css_step(*(document.twins[x.element] for x in own)) for own in levels[::-1] if own)
+    return " > ".join(steps)
 
 
 def pick_for(
@@ -100,9 +108,10 @@ def _siblings_between(first: Element, last: Element) -> Iterator[Element]:
         yield each
 
 
-def _css_step(element: Element) -> str:
-    """A class with a figure in it is mostly one thing's own."""
-    classes = filter(_CLASS.fullmatch, element.get("class", "").split())
+def _css_step(element: Element, *others: Element) -> str:
+    """Its tag with a class that the others have too. One with a figure is mostly a thing's own."""
+    own = filter(_CLASS.fullmatch, element.get("class", "").split())
+    classes = (x for x in own if all(x in other.get("class", "").split() for other in others))
     tag = str(element.tag) if str(element.tag).isalnum() else "*"
     return ".".join(filter(None, (tag, next(classes, ""))))
 

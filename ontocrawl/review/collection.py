@@ -14,7 +14,7 @@ from ontocrawl.review.context import Ask, number_in
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import shortened
 from ontocrawl.workspace.curation.columns import columns_of, surveyed_rows
-from ontocrawl.workspace.curation.stored_pages import StoredPage, pages_showing, rules_for
+from ontocrawl.workspace.curation.stored_pages import StoredPage, pages_showing
 from ontocrawl.workspace.curation.teaching import Plan
 
 PAGE_SIZE = 20
@@ -47,9 +47,8 @@ class Changes:
         held = {x.part: x.answer for x in self._table.lessons if x.topic == "column"}
         asked = {x: "" if role == _AUTOMATIC else role for x, role in self._named(_COLUMN).items()}
         self.plan.give_roles({x: role for x, role in asked.items() if role != held.get(x, "")})
-        for rule in rules_for(self.plan.sheet):
-            if rule.about.id in self._named(_RULE):
-                self.plan.withdraw([rule], f"the rule “{rule.about.id}” is withdrawn")
+        for prop in self._named(_RULE):
+            self.plan.drop_clicked(prop)
         clicked = dict.fromkeys(filter(None, [self._fields.get("pick")]), _UNCHOSEN)
         for place, prop in (clicked | self._named(_PICK)).items():
             if prop != _DROPPED:
@@ -61,8 +60,6 @@ class Changes:
             if table.taught:
                 taught = [each for each in table.lessons if each.topic == "class"]
                 plan.withdraw(taught, "its class is left to the crawler")
-            elif self.is_mixed:
-                raise InputError("choose the class that most of the rows have")
         elif self.choice == REJECTED:
             if table.taught != REJECTED:
                 plan.reject()
@@ -77,11 +74,8 @@ class Changes:
         self.picks.append(picked)
         if prop:
             picked.property = plan.property_named(prop)
-            if sum(each.property == picked.property for each in self.picks) > 1:
-                raise InputError(f"two new columns fill {local_name(prop)}; drop one of them")
             picked.rule = page.rule_for(number_in(at), str(plan.cls), picked.property)
-            plan.lessons.append(picked.rule)
-            plan.steps.append(f"texts like “{shortened(picked.text, 40)}” fill {local_name(prop)}")
+            plan.add_clicked(picked.rule, picked.property, picked.text)
 
     def _named(self, start: str) -> dict[str, str]:
         return {x.removeprefix(start): y for x, y in self._fields.items() if x.startswith(start)}
@@ -113,7 +107,6 @@ def show(ask: Ask) -> Response:
         properties=properties_for(plan.cls, ask.portal.vocabulary) if plan.cls else [],
         paged=paged,
         all_columns=columns,
-        rules=rules_for(sheet),
         row=row,
         pages=pages,
         stored=StoredPage(sheet, page) if page else None,

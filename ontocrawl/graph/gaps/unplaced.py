@@ -85,7 +85,13 @@ def title_of(table: Table) -> str:
     sections = Counter(each.cell.section for each in table.mentions if each.column is first.column)
     is_over_most = 2 * sections[first.cell.section] > sections.total()
     texts = [table.title] * (is_over_most and table.kind != "pages")
-    texts += first.cues.get("outer heading", ())
+    above = Counter(
+        x for each in table.mentions if each.column is first.column for x in each.cell.headings
+    )
+    # The heading of one card does not stand over the others.
+    texts += (
+        x for x in first.cues.get("outer heading", ()) if not 0 < 2 * above[x] <= sections.total()
+    )
     if first.row:
         hosts = Counter(each.host.name for each in table.mentions if each.column is first.column)
         is_on_one = 2 * hosts[first.host.name] > hosts.total()

@@ -12,7 +12,7 @@ from ontocrawl.text.text import shortened, tidy
 from ontocrawl.workspace.curation.sheets import Sheet, SheetRow
 from ontocrawl.workspace.explanation.scores import decided_by
 
-_SURVEYED_ROWS = 100
+_SURVEYED_ROWS, _SAMPLED_CELLS = 100, 10
 _MIN_FILLED = 0.25
 
 
@@ -62,14 +62,14 @@ def columns_of(sheet: Sheet, rows: Sequence[SheetRow] | None = None) -> list[Col
     least, columns = max(min(2, len(rows)), _MIN_FILLED * len(rows)), []
     for column, found in cells.items():
         first, role = found[0][1][0], roles.get(column, "")
-        prop = "" if role == NAME else _property_of(found)
+        prop = "" if role == NAME else _property_of(found, sheet, is_taught=bool(role))
         by = "taught" if role else decided_by(prop, (x for x, _ in found), sheet.findings.advice)
         varies = first.how == "label" or len({facts[0].text for _, facts in found}) > 1
         is_usual = (varies and filled[column] >= least) or (
             first.how == "label" and filled[column] > 1
         )
         is_by_rule = first.label in map(label_for, found[0][0].rules or ())
-        is_minor = not (role or prop or is_usual or is_by_rule)
+        is_minor = not (role or prop or is_by_rule or (is_usual and first.how != "piece"))
         columns.append(
             Column(column, first.label, first.text, role, prop, by, is_minor, is_by_rule)
         )
@@ -91,6 +91,14 @@ def properties_from(mention: Mention, facts: Sequence[Fact]) -> list[str]:
     ]
 
 
-def _property_of(cells: Sequence[tuple[Mention, Sequence[Fact]]]) -> str:
+def _property_of(
+    cells: Sequence[tuple[Mention, Sequence[Fact]]], sheet: Sheet, *, is_taught: bool
+) -> str:
+    """That of most of its values; or else of the relations to the things that it names."""
     found = Counter(prop for cell in cells for prop in properties_from(*cell))
+    findings, sample = sheet.findings, () if found or is_taught else cells[:_SAMPLED_CELLS]
+    for mention, facts in sample:
+        thing, texts = sheet.stakes.owners.get(mention), {fact.text for fact in facts}
+        related = findings.relations.of(thing) if thing else ()
+        found.update(x.property for x in related if findings.by_iri[x.target].name in texts)
     return next((prop for prop, _ in found.most_common(1)), "")

@@ -70,6 +70,10 @@ class Effect:
     """The entities afterwards, by class."""
 
     @property
+    def values_gained(self) -> int:
+        return sum(max(0, each.after - each.before) for each in self.shifts)
+
+    @property
     def values_lost(self) -> int:
         return sum(max(0, each.before - each.after) for each in self.shifts)
 
@@ -132,10 +136,16 @@ def between(before: Sequence[Entity], after: Sequence[Entity]) -> Effect:
 def _fillings(lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]) -> Iterator[Filling]:
     for applied in (each for each in findings.rules if each.checked.lesson == lesson):
         report = RuleReport(applied, findings)
+        owner = next((x for x in sheets if lesson in x.clicked.values()), None)
+        rows = [(x.name, x.thing.mentions if x.thing else []) for x in owner.rows] if owner else []
+        rows = rows or [(mention.name, [mention]) for mention in applied.picks]
         for prop in applied.checked.properties:
-            failures = [(x.name, report.text_of(x, prop)) for x in report.failures(prop)]
-            texts = {x.name: report.text_of(x, prop) for x in applied.picks}
-            yield Filling(lesson, prop, len(applied.picks), failures, texts)
+            failing, texts, failures = set(report.failures(prop)), {}, []
+            for name, mentions in rows:
+                picked = [each for each in mentions if each in applied.picks]
+                texts[name] = next(filter(None, (report.text_of(x, prop) for x in picked)), "")
+                failures += [(name, texts[name])] * failing.issuperset(picked)
+            yield Filling(lesson, prop, len(rows), failures, texts)
     is_mapping = lesson.topic == "column" and lesson.answer not in (NAME, IGNORED, "")
     if is_mapping and isinstance(lesson.about, CollectionKey):
         for sheet in (x for x in sheets if lesson in x.collection.lessons):

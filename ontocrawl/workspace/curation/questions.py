@@ -32,6 +32,7 @@ def questions_of(portal: StoredPortal) -> list[Sheet]:
 
 
 def question_about(sheet: Sheet) -> Question:
+    sheet.read_whole()
     return Question(sheet, sheet.stakes.names(sheet.collection))
 
 

@@ -22,6 +22,8 @@ def tried_rule(portal: StoredPortal, rule: Rule, cls: str) -> tuple[Lesson, str]
     lesson = Lesson(rule._replace(id=name, fields=tuple(sorted(fields))), "rule", cls)
     CheckedRule(lesson, portal.vocabulary)
     report = _report_on(lesson, portal.reading_with([lesson]).findings)
+    if report.has_pages and report.waits:
+        raise InputError(f"the rule was not added: its pages have no {local_name(cls)} to add to")
     news = str(report) if report.has_pages else f"Rule {name!r}: the next crawl looks for its pages"
     if report.has_pages and (fault := report.fault()):
         # After a redesign, the pages that it must fit are those of the crawl that has failed.

@@ -11,9 +11,10 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.unplaced import title_of
 from ontocrawl.graph.things import Thing
-from ontocrawl.lessons import REJECTED, CollectionKey
+from ontocrawl.lessons import REJECTED, CollectionKey, Lesson
 from ontocrawl.mapping.keys import addresses_of, key_of
 from ontocrawl.site.model import Mention, Table
+from ontocrawl.site.tables import complete
 from ontocrawl.workspace.curation.portal import Reading, StoredPortal
 from ontocrawl.workspace.curation.stakes import Stakes
 from ontocrawl.workspace.explanation.scores import verdict
@@ -107,6 +108,13 @@ class Sheet:
         return verdict(self.collection)
 
     @property
+    def clicked(self) -> dict[str, Lesson]:
+        """The rules that were made by a click on its pages, by their properties."""
+        rules, own = (each.checked for each in self.findings.rules), addresses_of(self.key)
+        adding = (x for x in rules if x.rule.adds and x.rule.id.rpartition(" in ")[2] in own)
+        return {each.properties[0]: each.lesson for each in adding}
+
+    @property
     def words(self) -> list[str]:
         """The headings, titles and labels around its first row."""
         cues = self.collection.mentions[0].cues if self.collection.mentions else {}
@@ -120,13 +128,19 @@ class Sheet:
             found[self.stakes.owners.get(mention) or mention.key].append(mention)
         return [SheetRow(own, None if isinstance(x, str) else x) for x, own in found.items()]
 
+    def read_whole(self) -> None:
+        """Of one that was left out, only the rows on a sample of its pages have been read."""
+        complete([self.collection], self.findings.site)
+        for name in ("rows", "names", "sample"):
+            vars(self).pop(name, None)
+
     @cached_property
     def rows_left_out(self) -> list[SheetRow]:
         """Of a collection in the graph: those unlike the rest, or read by a likelier one."""
         table, found = self.collection, defaultdict[str, list[Mention]](list)
         cells, keys = {x.cell for x in table.mentions}, {x.key for x in table.mentions}
         for column in table.columns if table.cls else ():
-            for mention in column.mentions:
+            for mention in (*column.mentions, *((column.rest and column.rest.mentions) or ())):
                 if not (mention.cell in cells and mention.has_its_cell) and mention.key not in keys:
                     found[mention.key].append(mention)
         return [SheetRow(own, None) for own in found.values()]
@@ -162,4 +176,5 @@ def find_sheet(portal: StoredPortal, wanted: str, reading: Reading | None = None
     found = found or [x for x in sheets if wanted in addresses_of(x.key)]
     if len(found) != 1:
         raise InputError(f"{portal.name} has no collection {wanted!r}")
+    found[0].read_whole()
     return found[0]

@@ -94,8 +94,8 @@ class StoredPage:
             return span.text not in named and finder.label_in(span) == span.text.rstrip(": ")
 
         fields = ((prop, pick_for(document, at, row, is_label)),)
-        rows = row_selector(document, row) if row else ""
-        name = f"{local_name(prop)} {'in' if row else 'on the pages of'} {self.sheet.key.id}"
+        rows = row_selector(document, row, self._names_beside(mention)) if row and mention else ""
+        name = f"{local_name(prop)} in {self.sheet.address}"
         return Lesson(Rule(name, _pattern(pages), rows, fields, adds=True), "rule", cls)
 
     def _about(self, at: int) -> Mention | None:
@@ -111,14 +111,10 @@ class StoredPage:
 
     def _row_of(self, mention: Mention, at: int) -> Node:
         assert self.document
-        names = [x.cell.start for x in self._mentions if x.column is mention.column]
-        return row_around(self.document, mention.cell.start, at, names)
+        return row_around(self.document, mention.cell.start, at, self._names_beside(mention))
 
-
-def rules_for(sheet: Sheet) -> list[Lesson]:
-    """Those that were made by a click on its pages."""
-    lessons = (each.checked.lesson for each in sheet.findings.rules if each.checked.rule.adds)
-    return [each for each in lessons if each.about.id.endswith(f" {sheet.key.id}")]
+    def _names_beside(self, mention: Mention) -> list[int]:
+        return [x.cell.start for x in self._mentions if x.column is mention.column]
 
 
 def _pattern(pages: Iterable[SitePage]) -> str:

@@ -8,6 +8,7 @@ from ontocrawl.mapping.values.destinations import properties_for
 from ontocrawl.ontology.model import local_name
 from ontocrawl.site.fields import column_named
 from ontocrawl.text.terms import classes_of, find_term
+from ontocrawl.text.text import shortened
 from ontocrawl.workspace.curation.columns import Column, columns_of, described
 from ontocrawl.workspace.curation.effects import Effect, effect_of
 from ontocrawl.workspace.curation.portal import StoredPortal
@@ -50,7 +51,7 @@ class Plan:
             column = self._column(written)
             said = {NAME: "holds the names", IGNORED: "is ignored", "": "is left to the crawler"}
             if role not in said:
-                role = self.property_named(role)
+                self.drop_clicked(role := self.property_named(role))
             if role == NAME:
                 earlier = (each for each in sheet.collection.lessons if each.answer == NAME)
                 self.lessons[:0] = (each._replace(answer="") for each in earlier)
@@ -58,6 +59,21 @@ class Plan:
             self.steps.append(
                 f"{described(column)} {said.get(role) or f'fills {local_name(role)}'}"
             )
+
+    def add_clicked(self, rule: Lesson, prop: str, text: str) -> None:
+        """A property has one column, so this takes the place of any that it had."""
+        if any(
+            x.answer == prop or (x.answer and x.about.id == rule.about.id) for x in self.lessons
+        ):
+            raise InputError(f"two columns fill {local_name(prop)}; change one of them")
+        mapped = (each for each in self.sheet.collection.lessons if each.answer == prop)
+        earlier = (*mapped, *filter(None, [self.sheet.clicked.get(prop)]))
+        self.lessons = [*(each._replace(answer="") for each in earlier), *self.lessons, rule]
+        self.steps.append(f"texts like “{shortened(text, 40)}” fill {local_name(prop)}")
+
+    def drop_clicked(self, prop: str) -> None:
+        if (rule := self.sheet.clicked.get(prop)) and rule._replace(answer="") not in self.lessons:
+            self.withdraw([rule], f"my column for {local_name(prop)} is removed")
 
     def withdraw(self, lessons: Sequence[Lesson], step: str) -> None:
         if not lessons:
@@ -68,12 +84,13 @@ class Plan:
     def withdraw_all(self) -> None:
         is_rule = self.sheet.kind == "rule"
         step = "the rule is withdrawn" if is_rule else "left to the crawler again"
-        self.withdraw(self.sheet.collection.lessons, step)
+        self.withdraw([*self.sheet.collection.lessons, *self.sheet.clicked.values()], step)
 
     def property_named(self, written: str) -> str:
         if not self.cls:
             raise InputError("give the collection a class before its columns get properties")
         usable = properties_for(self.cls, self.portal.vocabulary)
+        written = written if any(x.iri == written for x in usable) else local_name(written)
         return find_term(written, usable, f"property of {local_name(self.cls)}")
 
     @property

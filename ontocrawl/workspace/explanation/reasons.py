@@ -22,7 +22,7 @@ _THEMES = (
     (
         r"table|lists like|pages like|elsewhere|links lead|related|pages about|another cut",
         "it is like, or is linked with, the site's other collections of the class",
-        "it is unlike the site's best collection of the class",
+        "the site's other collections speak for another class, or for a better collection",
     ),
     (
         r"names|titles|question|one word|common text",

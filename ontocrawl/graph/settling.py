@@ -9,10 +9,11 @@ from ontocrawl.graph.iris import slug_of
 from ontocrawl.graph.rdf import LANGUAGE
 from ontocrawl.graph.things import Thing
 from ontocrawl.items import Attribute
+from ontocrawl.mapping.values.slots import ADVISED
 from ontocrawl.site.model import Mention, Part
 from ontocrawl.text.vocabulary import Vocabulary
 
-_OWN_PAGE, _CLEAR_LEAD = 2.5, 0.5
+_OWN_PAGE, _CLEAR_LEAD, _BEYOND_DOUBT = 2.5, 0.5, 3.5
 """In log-odds."""
 
 
@@ -50,7 +51,9 @@ def _best(
     best: dict[str, tuple[float, Mention, list[Attribute]]] = {}
     for mention, attributes in offers:
         for each in attributes:
-            score = mention.scores.get(each.property, 0) + _OWN_PAGE * (not mention.row)
+            score = mention.scores.get(each.property, 0)
+            score = score if score > ADVISED / 2 else min(score, _BEYOND_DOUBT)
+            score += _OWN_PAGE * (not mention.row)
             if each.property not in best or score > best[each.property][0] + _CLEAR_LEAD:
                 best[each.property] = score, mention, []
             if best[each.property][1] is mention:

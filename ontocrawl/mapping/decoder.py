@@ -39,6 +39,7 @@ _ACCEPT_ADVISED_ROW = 0.2
 _ADVISED = 0.9
 _BEYOND_ADVICE = 0.98
 """From here, a weak advisor is likelier to be wrong than the models are."""
+_PLAINLY_RIGHT = 0.9
 _SURE = 0.72
 """From here, a table keeps the names that are left to it, however few."""
 _MIN_COPY_LIKENESS, MUCH_SURER = 0.6, 0.1
@@ -91,9 +92,11 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
         is_expected = own.max() >= ACCEPT and [iris[own.argmax()]] == targets.targets_of(
             table.taught
         )
-        news.append("" if is_expected or table.taught == REJECTED else table.taught)
+        # A no to a sure table says that it is not wanted, and nothing about which table is right.
+        is_unwanted = table.taught == REJECTED and own.max() >= _PLAINLY_RIGHT
+        news.append("" if is_expected or is_unwanted else table.taught)
     if any(news):
-        # A yes may bring other tables in, but takes none out. A no takes out only copies.
+        # A lesson may bring other tables in. None goes out but a rejected one's copies.
         informed, context = weighed(news)
         chances = np.maximum(chances, informed)
     for table, own in zip(tables, chances, strict=True):

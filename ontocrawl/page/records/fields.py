@@ -46,7 +46,7 @@ class _Key(NamedTuple):
 
 def align(
     page: Page, grids: Grids, cuts: list[Cut]
-) -> tuple[Sequence[Column], list[Sequence[Span]]]:
+) -> tuple[Sequence[Column], list[tuple[Span, ...]]]:
     """The columns, and each record's fields, whose slots are column numbers."""
     records = [list(_places(page, grids, cut)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])

@@ -7,19 +7,33 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from advising import WARM_UP, reply_to
 from mockportal import UNTHROTTLED, save, school_pages
 from rdflib import Graph
 from typer.main import get_command
 
 from ontocrawl.cli.demo.server import serve
+from ontocrawl.cli.demo.site import pages as university
 from ontocrawl.cli.main import app
 from ontocrawl.portals import Portal
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDE = sorted((ROOT / "docs" / "guide").glob("*.md"))
+PAGES = [ROOT / "README.md", *GUIDE, *sorted((ROOT / "docs").glob("*.md"))]
 REFERENCE = (ROOT / "docs" / "reference.md").read_text()
 COMMANDS = get_command(app).commands
 EXAMPLE_SITE = re.compile(r"https://(?:\w+\.)?example\.edu")
+ADVICE = WARM_UP | {
+    r"cut from|Research interests|\"Code\"": "none",
+    r'^\d+ on .*under "Projects"': "Grant",
+    r'^\d+ on .*under "(Teaching|Courses)"': "Course",
+    r'^\d+ on .*(linked to "/people"|under "[^"]+", as headings)': "Person",
+    r'label "Credits"': "credits",
+    r'label "(Instructor|Teacher)"|Offered: taught_By': "taught_By",
+    r'label "Members"|Offered: held_By': "held_By",
+    r"Offered: \^taught_By": "^taught_By",
+    r'"Projects".*Offered: \^held_By': "^held_By",
+}
 
 
 def blocks(page, language):
@@ -30,6 +44,37 @@ def command_lines(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
     commands = (shlex.split(line.partition(" | ")[0], comments=True) for line in lines)
     return [words for words in commands if words and words[0] in ("ontocrawl", "scrapy")]
+
+
+def transcript(page):
+    """Each command of a page's console blocks, with the lines that are shown after it."""
+    text = "".join(blocks(page, "console")).replace("\\\n", "")
+    for step in re.split(r"^\$ ", text, flags=re.M)[1:]:
+        command, *shown = step.splitlines()
+        yield command, [line for line in shown if line != "..."]
+
+
+def missing_lines(shown, output):
+    """A line that ends in "..." is only a beginning, and a refit may move any probability."""
+    shown, output = (re.sub(r"\d+%|\d\.\d\d\b", "P", x) for x in ("\n".join(shown), output))
+    rest = iter(output.splitlines())
+    return [
+        line
+        for line in shown.splitlines()
+        if not any(x.startswith(line[:-3]) if line.endswith("...") else x == line for x in rest)
+    ]
+
+
+def check_commands(run, page, on_loopback):
+    """Those that serve until stopped or need nodes are only parsed; their own tests run them."""
+    for program, name, *rest in command_lines(page):
+        if name in ("review", "deploy") or {"--scrapyd", "site.warc.gz"} & {*rest}:
+            COMMANDS[name].make_context(name, rest)
+            continue
+        rest = [*map(on_loopback, rest), *UNTHROTTLED * (name in ("crawl", "search"))]
+        assert set(re.findall(r"://([\w.]+)", " ".join(rest))) <= {"127.0.0.1"}
+        done = run.finish(run.start(program, name, *rest))
+        assert done.returncode == 0, done.output
 
 
 def first_column(heading):
@@ -83,11 +128,38 @@ def test_the_readmes_first_example_gives_what_it_shows(run):
         assert value.toPython() in [each.toPython() for each in graph.objects(subject, prop)]
 
 
+@pytest.mark.parametrize("page", GUIDE, ids=lambda page: page.name)
+def test_the_guide_shows_what_its_commands_print(run, portal, model, page):
+    def on_loopback(text):
+        text = text.replace("http://localhost:11434", model.url)
+        return EXAMPLE_SITE.sub(portal.url, text)
+
+    portal.pages, model.answer = university(), lambda prompt: reply_to(prompt, ADVICE)
+    (run.folder / "mine.ttl").write_text(blocks("README.md", "turtle")[0])
+    (run.folder / "acme").mkdir()
+    for text in (text for each in GUIDE for text in blocks(each, "(?:turtle|toml|python)")):
+        (run.folder / text.split()[1]).write_text(on_loopback(text))
+    with (run.folder / "acme" / "settings.py").open("a") as settings:
+        settings.write("AUTOTHROTTLE_ENABLED = False\nDOWNLOAD_DELAY = 0\n")
+    run.env["SCRAPY_SETTINGS_MODULE"] = "acme.settings"
+
+    steps = list(transcript(page))
+    for (command, shown), (following, code) in zip(steps, [*steps[1:], ("", [])], strict=True):
+        if command == "echo $?":
+            continue
+        done = run.finish(run.start(*shlex.split(on_loopback(command), comments=True)))
+        assert done.returncode == (int(*code) if following == "echo $?" else 0), done.output
+        assert missing_lines(map(on_loopback, shown), done.output) == [], done.output
+        if "--config" in command:  # overnight, the site changes
+            for path, html in portal.pages.items():
+                portal.pages[path] = re.sub(r"(CS230(?:<[^>]*>|[^<\d])*?)>6<", r"\1>8<", html)
+    check_commands(run, page, on_loopback)
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if command_lines(page)], ids=lambda page: page.name
+    "page", [x for x in PAGES if command_lines(x) and x not in GUIDE], ids=lambda page: page.name
 )
 def test_the_commands_work(run, page):
-    """Those that serve until stopped or need nodes are only parsed; their own tests run them."""
     shutil.copy(ROOT / "tests" / "pages" / "07-staff.html", run.folder / "page.html")
     with serve() as url:
 
@@ -101,14 +173,7 @@ def test_the_commands_work(run, page):
             save(run.folder / folder, {x.removeprefix("/courses"): y for x, y in pages.items()})
         if page.name == "review.md":
             run.ontocrawl("crawl", "--config", "portals.toml", "north", "-o", "a.nt", *UNTHROTTLED)
-        for program, name, *rest in command_lines(page):
-            if name in ("review", "deploy") or {"--scrapyd", "site.warc.gz"} & {*rest}:
-                COMMANDS[name].make_context(name, rest)
-                continue
-            rest = [*map(on_loopback, rest), *UNTHROTTLED * (name in ("crawl", "search"))]
-            assert set(re.findall(r"://([\w.]+)", " ".join(rest))) <= {"127.0.0.1"}
-            done = run.finish(run.start(program, name, *rest))
-            assert done.returncode == 0, done.output
+        check_commands(run, page, on_loopback)
 
 
 def test_the_lessons_example_loads(run):

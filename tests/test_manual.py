@@ -65,6 +65,14 @@ def missing_lines(shown, output):
     ]
 
 
+def write_guide_files(folder, on_loopback):
+    """The guide's listings, each under the name in its first line."""
+    (folder / "mine.ttl").write_text(blocks("README.md", "turtle")[0])
+    (folder / "acme").mkdir()
+    for text in (text for page in GUIDE for text in blocks(page, "(?:turtle|toml|python)")):
+        (folder / text.split()[1]).write_text(on_loopback(text))
+
+
 def check_commands(run, page, on_loopback):
     """Those that serve until stopped or need nodes are only parsed; their own tests run them."""
     for program, name, *rest in command_lines(page):
@@ -135,10 +143,7 @@ def test_the_guide_shows_what_its_commands_print(run, portal, model, page):
         return EXAMPLE_SITE.sub(portal.url, text)
 
     portal.pages, model.answer = university(), lambda prompt: reply_to(prompt, ADVICE)
-    (run.folder / "mine.ttl").write_text(blocks("README.md", "turtle")[0])
-    (run.folder / "acme").mkdir()
-    for text in (text for each in GUIDE for text in blocks(each, "(?:turtle|toml|python)")):
-        (run.folder / text.split()[1]).write_text(on_loopback(text))
+    write_guide_files(run.folder, on_loopback)
     with (run.folder / "acme" / "settings.py").open("a") as settings:
         settings.write("AUTOTHROTTLE_ENABLED = False\nDOWNLOAD_DELAY = 0\n")
     run.env["SCRAPY_SETTINGS_MODULE"] = "acme.settings"
@@ -152,7 +157,7 @@ def test_the_guide_shows_what_its_commands_print(run, portal, model, page):
         assert missing_lines(map(on_loopback, shown), done.output) == [], done.output
         if "--config" in command:  # overnight, the site changes
             for path, html in portal.pages.items():
-                portal.pages[path] = re.sub(r"(CS230(?:<[^>]*>|[^<\d])*?)>6<", r"\1>8<", html)
+                portal.pages[path] = re.sub(r"(CS230\D*)6<", r"\g<1>8<", html)
     check_commands(run, page, on_loopback)
 
 
@@ -167,7 +172,7 @@ def test_the_commands_work(run, page):
             text = text.replace("https://library.example", f"{url}library/")
             return EXAMPLE_SITE.sub(url.rstrip("/"), text)
 
-        (run.folder / "portals.toml").write_text(on_loopback(blocks("docs/portals.md", "toml")[0]))
+        write_guide_files(run.folder, on_loopback)
         pages = {path: x for path, x in school_pages().items() if "/courses/" in path}
         for folder in ("mirror", "pages/study") if page.name == "portals.md" else ():
             save(run.folder / folder, {x.removeprefix("/courses"): y for x, y in pages.items()})

@@ -10,7 +10,7 @@ from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
 from ontocrawl.memo import remembered
 from ontocrawl.ontology.model import Property
-from ontocrawl.page.model import BREADCRUMB, STRUCK
+from ontocrawl.page.model import STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
 from ontocrawl.site.fields import column_of, untaught_facts
 from ontocrawl.site.model import Fact, Mention, Row
@@ -143,7 +143,7 @@ def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
 def _parents(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:
     """The nearest thing above a page in its breadcrumb trail, or else in its address."""
     page = mention.host
-    trail = [span for span in page.observation.spans if span.style & BREADCRUMB and span.link]
+    trail = [span for span in page.breadcrumbs if span.link]
     folder = page.url.partition("?")[0].rstrip("/").rpartition("/")[0]
     found = [things.at(x.link) or next(iter(things.named(x.text)), None) for x in reversed(trail)]
     for above in (*found, things.at(folder), things.at(folder.rpartition("/")[0])):

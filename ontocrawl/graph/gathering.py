@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import chain, groupby, islice
 from operator import attrgetter
 
 from ontocrawl.graph.assembly import assemble
@@ -28,7 +28,7 @@ from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.names import name_key
 
 MAX_BATCH = 1000
-_MAX_EXAMPLES = 50
+_MAX_EXAMPLES, _MAX_RUN = 50, 25
 _RESULTS = (
     "classes",
     "attributes",
@@ -121,5 +121,8 @@ def _all_that_is_read(mention: Mention) -> Hashable:
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:
     """So that few facts are held at once. Each is spread over all, and so is a fair sample."""
-    count = math.ceil(len(mentions) / MAX_BATCH)
-    return (mentions[first::count] for first in range(count))
+    count, runs = math.ceil(len(mentions) / MAX_BATCH), list[list[Mention]]()
+    for _, group in groupby(mentions, attrgetter("host")):  # so that a page is opened once
+        own = list(group)
+        runs += (own[first : first + _MAX_RUN] for first in range(0, len(own), _MAX_RUN))
+    return (list(chain.from_iterable(runs[first::count])) for first in range(count))

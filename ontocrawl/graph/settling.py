@@ -64,4 +64,4 @@ def _best(
 def _tagged(attribute: Attribute, mention: Mention, vocabulary: Vocabulary) -> Attribute:
     if attribute.datatype or not vocabulary.ontology.properties[attribute.property].is_tagged:
         return attribute
-    return replace(attribute, datatype=LANGUAGE + mention.host.observation.language)
+    return replace(attribute, datatype=LANGUAGE + mention.host.stated_locale.partition("-")[0])

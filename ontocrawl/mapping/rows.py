@@ -59,12 +59,13 @@ def _top_folder(link: str) -> str:
 
 
 def _is_a_list(page: SitePage, site: Site) -> bool:
-    """Whether most of its own text is links to other pages."""
-    lines = (x for x in page.lines if x != page.name_line and not site.is_common(x.text))
-    sizes = Counter[bool]()
-    for span in (span for line in islice(lines, _MAX_LINES) for span in line.spans):
-        sizes[bool(span.link and site.page_at(span.link))] += len(span.text)
-    return sizes[True] > sizes[False]
+    if page.is_a_list is None:
+        lines = (x for x in page.lines if x != page.name_line and not site.is_common(x.text))
+        sizes = [0, 0]
+        for span in (span for line in islice(lines, _MAX_LINES) for span in line.spans):
+            sizes[bool(span.link and site.page_at(span.link))] += len(span.text)
+        page.is_a_list = sizes[True] > sizes[False]
+    return page.is_a_list
 
 
 def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:

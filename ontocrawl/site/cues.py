@@ -1,10 +1,10 @@
 """The texts around a table's names that may say what they are."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 
-from ontocrawl.memo import remembered
-from ontocrawl.page.model import BREADCRUMB, HEADING, STRONG, TERM, UNSEEN, Record, Span
+from ontocrawl.memo import remembered, shared_mapping
+from ontocrawl.page.model import HEADING, STRONG, TERM, UNSEEN, Record, Span
 from ontocrawl.page.urls import is_in_page, is_web, segments
 from ontocrawl.site.model import PAGE, Column, Cues, CueShares, Mention
 from ontocrawl.site.pages import COMMON_SHARE, Site, SitePage
@@ -27,7 +27,7 @@ def _best_records(page: SitePage) -> dict[int, Record]:
 class CueFinder:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._of_host, self._of_page = remembered(self._host_cues), remembered(self._page_cues)
+        self._of_host, self._of_page = remembered(self._host_cues), cache(self._page_cues)
 
         self._records_on = lru_cache(4)(_best_records)
 
@@ -47,7 +47,7 @@ class CueFinder:
         if record and (headings := [x for x in record.headings if x != mention.host.name]):
             # The headings between its list's records, which need not be marked up as such.
             cues |= {"heading": tuple(headings[:1]), "outer heading": tuple(headings[1:])}
-        return {kind: texts for kind, texts in cues.items() if texts and kind not in _ONLY_HINTS}
+        return shared_mapping({x: y for x, y in cues.items() if y and x not in _ONLY_HINTS})
 
     def of_mention(self, mention: Mention) -> Cues:
         site, cell = self._site, mention.cell
@@ -108,13 +108,13 @@ class CueFinder:
 
     def _page_cues(self, page: SitePage) -> Cues:
         site, observation = self._site, page.observation
-        trail = (span.text for span in observation.spans if span.style & BREADCRUMB)
+        trail = (span.text for span in page.breadcrumbs)
         title = split_title(observation.title)
         declared = observation.meta.get("og:type", "").rpartition(":")[2].rpartition(".")[2]
         fills_the_site = len(page.template.pages) > COMMON_SHARE / 2 * len(site.pages)
         lines = (x for x in page.lines[:200] if fills_the_site or not site.is_common(x.text))
         spans = [span for line in lines for span in line.spans]
-        return {
+        cues = {
             "breadcrumb": tuple(text for text in trail if plain(text) and text != page.name),
             "title": tuple(part for part in title if part not in page.name + site.name),
             "type word": page.beside_name,
@@ -123,3 +123,4 @@ class CueFinder:
             "menu entry": page.menus[:2],
             FIELD: tuple(dict.fromkeys(filter(None, (map(self.label_in, spans)))))[:30],
         }
+        return shared_mapping(cues)

@@ -62,7 +62,7 @@ class FactReader:
         """The heading over a row and the name of its page; for a page, the crumb before its own."""
         page = mention.host
         if not mention.row:
-            trail = (x.text for x in page.observation.spans if x.style & BREADCRUMB and x.link)
+            trail = (x.text for x in page.breadcrumbs if x.link)
             crumbs = [text for text in trail if plain(text) and text != page.name]
             for text in crumbs[1:][-1:]:
                 if mention.column.key == TRAILS:

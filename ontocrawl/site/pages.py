@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ontocrawl.page.model import HEADING, Observation
+from ontocrawl.page.model import BREADCRUMB, HEADING, Observation, Span
 from ontocrawl.page.translations import Version, mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
 from ontocrawl.site.machinery import Linking, Viewing, left_views, machinery
@@ -44,6 +44,8 @@ class SitePage:
     url: str
     language: str
     """That of its labels."""
+    stated_locale: str
+    """That of its own text."""
     answers_for: str
     """If it shows the results of a search, the class that was searched for."""
     template: Template = field(default_factory=Template)
@@ -63,6 +65,9 @@ class SitePage:
     translated_titles: tuple[str, ...] = ()
     date_locale: str = ""
     """For its dates, where its own locale leaves their order open."""
+    has_breadcrumbs: bool = False
+    is_a_list: bool | None = None
+    """Whether most of its own text is links to other pages, once that has been asked."""
 
     @property
     def observation(self) -> Observation:
@@ -71,7 +76,12 @@ class SitePage:
     @property
     def locale(self) -> str:
         """In which its numbers and dates are written."""
-        return self.date_locale or self.observation.locale
+        return self.date_locale or self.stated_locale
+
+    @property
+    def breadcrumbs(self) -> list[Span]:
+        spans = self.observation.spans if self.has_breadcrumbs else ()
+        return [span for span in spans if span.style & BREADCRUMB]
 
     @property
     def lines(self) -> list[Line]:
@@ -172,7 +182,9 @@ class Site:
             shelf.entries.items(), key=lambda x: (len(x[1][0]), x[1][0])
         ):
             observation, key = shelf.open(number).observation, page_key(url)
-            page = SitePage(shelf, number, key, url, sys.intern(observation.language), answers_for)
+            language, locale = map(sys.intern, (observation.language, observation.locale))
+            page = SitePage(shelf, number, key, url, language, locale, answers_for)
+            page.has_breadcrumbs = any(span.style & BREADCRUMB for span in observation.spans)
             if _is_missing_page(page):
                 continue
             content = hash((observation.title, *(line.text for line in page.lines)))

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from ontocrawl.memo import shared
-from ontocrawl.page.model import BREADCRUMB, HEADING, STRONG, TERM
+from ontocrawl.page.model import HEADING, STRONG, TERM
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.skins import part_by_labels
 
@@ -90,7 +90,7 @@ def _parts(page: SitePage) -> tuple[str, ...]:
 
 def _signs(page: SitePage, site: Site) -> set[object]:
     signs: set[object] = {("kind", kind) for kind in page.kinds}
-    trail = [span.text for span in page.observation.spans if span.style & BREADCRUMB and span.link]
+    trail = [span.text for span in page.breadcrumbs if span.link]
     signs.update(("section", text) for text in trail[1:2] if text != page.name)
     for line in page.lines:
         first = line.spans[0]

@@ -3,7 +3,6 @@
 from collections import Counter
 from posixpath import commonpath
 
-from ontocrawl.page.model import BREADCRUMB
 from ontocrawl.site.cells import ColumnKey
 from ontocrawl.site.model import PAGE
 from ontocrawl.site.pages import Site, SitePage, Template
@@ -31,6 +30,6 @@ def filing_pages(templates: list[Template], site: Site) -> list[SitePage]:
 
 
 def _trail(page: SitePage, site: Site) -> list[SitePage]:
-    links = (span.link for span in page.observation.spans if span.style & BREADCRUMB and span.link)
+    links = (span.link for span in page.breadcrumbs if span.link)
     above = dict.fromkeys(filter(None, map(site.page_at, links)))
     return [x for x in above if x.has_own_name and x is not page and x is not site.start]

@@ -180,7 +180,7 @@ class Filler:
                 )
                 place = next(near, None)
                 if place and place not in filling:
-                    if sign := currency_in(price.quote, mention.host.observation.locale):
+                    if sign := currency_in(price.quote, mention.host.stated_locale):
                         currency = replace(
                             price, property=place.prop.iri, value=sign, datatype=None
                         )

@@ -147,7 +147,7 @@ def _repeating(records: list[list[_Place]]) -> set[Path]:
 
 def _fields(
     record: list[tuple[Span, _Place]], keys: dict[Path, _Key], columns: dict[Column, int]
-) -> Sequence[Span]:
+) -> tuple[Span, ...]:
     fields: list[Span] = []
     lines: dict[Path, list[int]] = defaultdict(list)
     items: dict[Node, int] = {}

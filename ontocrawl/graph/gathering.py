@@ -25,9 +25,12 @@ from ontocrawl.mapping.values.reading import Reader
 from ontocrawl.mapping.values.slots import Filler
 from ontocrawl.mapping.values.witnesses import Witnesses
 from ontocrawl.site.model import Mention, Table
+from ontocrawl.site.packing import PackedFacts
 from ontocrawl.text.names import name_key
 
 MAX_BATCH = 1000
+_PAGE_AS_ROWS = 4
+_MANY_PAGES = 1000
 _MAX_EXAMPLES, _MAX_RUN = 50, 25
 _RESULTS = (
     "classes",
@@ -100,8 +103,10 @@ class _BatchReader:
             by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)
         for cls, alike in by_class.items():
             assemble(alike, self._filler_for(cls).fill(alike), cls)
+        is_large = len(self._survey.site.pages) > _MANY_PAGES
         for mention in batch:
-            mention.loose_facts = loose_facts(mention, self._survey.site)
+            loose = loose_facts(mention, self._survey.site)
+            mention.loose_facts = PackedFacts(loose) if is_large and loose else loose
 
     def _filler(self, cls: str) -> Filler:
         site, vocabulary, notebook = (
@@ -121,8 +126,9 @@ def _all_that_is_read(mention: Mention) -> Hashable:
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:
     """So that few facts are held at once. Each is spread over all, and so is a fair sample."""
-    count, runs = math.ceil(len(mentions) / MAX_BATCH), list[list[Mention]]()
+    size = sum(1 if each.row else _PAGE_AS_ROWS for each in mentions)
+    count, runs = math.ceil(size / MAX_BATCH), list[list[Mention]]()
     for _, group in groupby(mentions, attrgetter("host")):  # so that a page is opened once
         own = list(group)
         runs += (own[first : first + _MAX_RUN] for first in range(0, len(own), _MAX_RUN))
-    return (list(chain.from_iterable(runs[first::count])) for first in range(count))
+    return (list(chain.from_iterable(runs[first::count])) for first in range(min(count, len(runs))))

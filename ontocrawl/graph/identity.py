@@ -8,7 +8,7 @@ from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
-from ontocrawl.memo import SIZE, remembered
+from ontocrawl.memo import SIZE
 from ontocrawl.page.urls import address_of, is_in_page, is_web
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
@@ -35,7 +35,7 @@ class Things:
         self._values: dict[Thing, Values] = {}
         """Only for things that have had a namesake."""
         self.named = lru_cache(SIZE)(self._named)
-        self._values_by_name = remembered(self._values_under)
+        self._values_by_name = lru_cache(_MAX_NAMESAKES**2)(self._values_under)
 
     def at(self, url: str) -> Thing | None:
         return self._by_link.get(self._link_key(url)) if is_web(url) else None

@@ -1,7 +1,8 @@
 """Settle which pages, sections and rows are about which of the placed names."""
 
 from collections import Counter, defaultdict
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 
 from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.survey import Survey
@@ -9,7 +10,7 @@ from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 from ontocrawl.page.model import HEADING, UNSEEN
 from ontocrawl.page.urls import is_in_page, is_web
 from ontocrawl.site.cuts import PEOPLE
-from ontocrawl.site.model import Mention, Table
+from ontocrawl.site.model import Fact, Mention, Row, Table
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.sections import Sections
 from ontocrawl.site.tables import name_cell
@@ -128,7 +129,7 @@ def _claim_to_its_row(mention: Mention) -> tuple[object, ...]:
 
 def _cede_records(placed: Placed) -> None:
     """What a page says in another thing's record is about that thing, not the page's own."""
-    taken: dict[SitePage, set[int]] = defaultdict(set)
+    taken: dict[SitePage, set[Row]] = defaultdict(set)
     for _, mention in placed:
         record, host = mention.row, mention.host
         if (
@@ -138,17 +139,19 @@ def _cede_records(placed: Placed) -> None:
             and name_key(mention.name) != name_key(host.name)
         ):
             if not (host.name_line and record.start <= host.name_line.start < record.end):
-                taken[host].update(range(record.start, record.end))
+                taken[host].add(record)
     for _, mention in placed:
         if not mention.row and mention.host in taken:
-            own = [
-                fact
-                for fact in mention.facts
-                if fact.at not in taken[mention.host]
-                or (
-                    fact.how in ("label", "heading", "words before")
-                    and fact.links
-                    and fact.group not in taken[mention.host]
-                )
-            ]
-            mention.fix_facts(own)
+            mention.read_facts = partial(_outside, tuple(taken[mention.host]), mention.read_facts)
+            mention.forget_facts()
+
+
+def _outside(
+    rows: Sequence[Row], read: Callable[[Mention], Iterable[Fact]], mention: Mention
+) -> Iterator[Fact]:
+    """A link in a record still counts if its label stands outside."""
+    records = {at for row in rows for at in range(*row)}
+    for fact in read(mention):
+        is_labelled = fact.how in ("label", "heading", "words before") and fact.links
+        if fact.at not in records or (is_labelled and fact.group not in records):
+            yield fact

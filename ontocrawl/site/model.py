@@ -204,7 +204,7 @@ class Mention:
     """Those of its layout, if it is the one that stands for them."""
     parts: Sequence[Part] = ()
     references: Sequence[Reference] = ()
-    loose_facts: Sequence[Fact] = ()
+    loose_facts: Iterable[Fact] = ()
     """Those that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its table's columns are."""

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
-from ontocrawl.memo import remembered
 from ontocrawl.page.model import CHROME, Observation, Span, lines_of, text_of
 
 MAX_OPEN_SPANS = 200_000
 """About 60 MB, and the whole of most sites."""
+_WORKING_SPANS = 70_000
+"""Kept of a site with many pages: they are read in turn, and only a sample need stay open."""
+_MANY_PAGES = 1500
 _PAGE_COST = 100
 """What an open page costs besides its spans, in spans."""
 
@@ -35,7 +37,7 @@ class OpenPage:
         lines, start = [], 0
         for spans in lines_of(self.observation.spans):
             if not spans[0].style & CHROME:
-                lines.append(_shared_line(start, spans))
+                lines.append(Line(start, spans, text_of(spans)))
             start += len(spans)
         return lines
 
@@ -52,7 +54,7 @@ class Shelf:
         """By number, each page's address, and the class that it answers a search for."""
         self._open: OrderedDict[int, OpenPage] = OrderedDict()
         self._unstored: dict[int, OpenPage] = {}
-        self._numbers, self._size = count(-1, -1), 0
+        self._numbers, self._size, self._room = count(-1, -1), 0, MAX_OPEN_SPANS
 
     @classmethod
     def of(cls, pages: Iterable[Observation]) -> "Shelf":
@@ -95,11 +97,8 @@ class Shelf:
     def _keep(self, number: int, observation: Observation) -> OpenPage:
         page = self._open[number] = OpenPage(observation)
         self._size += len(observation.spans) + _PAGE_COST
-        while self._size > MAX_OPEN_SPANS and len(self._open) > 1:
+        while self._size > self._room and len(self._open) > 1:
+            if len(self.entries) > _MANY_PAGES:
+                self._room = min(self._room, _WORKING_SPANS)
             self._size -= len(self._open.popitem(last=False)[1].observation.spans) + _PAGE_COST
         return page
-
-
-@remembered
-def _shared_line(start: int, spans: tuple[Span, ...]) -> Line:
-    return Line(start, spans, text_of(spans))

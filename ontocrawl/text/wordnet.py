@@ -1,18 +1,35 @@
 """English nouns' senses and hypernyms, from the extract of WordNet 3.0 in `data/`."""
 
 import lzma
+from array import array
 from bisect import bisect_left
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
+
 from ontocrawl.memo import remembered
 
 
+class _Lines:
+    """A text's lines by number, in a fifth of the memory of a list."""
+
+    def __init__(self, text: bytes) -> None:
+        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
+        self._text, self._starts = text, array("I", [0, *ends.tolist(), len(text) + 1])
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, number: int) -> str:
+        return self._text[self._starts[number] : self._starts[number + 1] - 1].decode()
+
+
 @cache
-def _tables() -> tuple[list[str], list[str]]:
+def _tables() -> tuple[_Lines, _Lines]:
     packed = (files("ontocrawl.text") / "data" / "wordnet.txt.xz").read_bytes()
-    words, _, hypernyms = lzma.decompress(packed).decode().partition("\n\n")
-    return words.split("\n"), hypernyms.split("\n")
+    words, _, hypernyms = lzma.decompress(packed).partition(b"\n\n")
+    return _Lines(words), _Lines(hypernyms)
 
 
 @remembered
@@ -24,6 +41,7 @@ def senses(noun: str, most: int = 3) -> tuple[int, ...]:
     return tuple(int(number, 16) for number in numbers)
 
 
+@remembered
 def path_to_root(sense: int) -> list[int]:
     """A sense and its hypernyms, nearest first."""
     path, hypernyms = [sense], _tables()[1]

@@ -14,6 +14,7 @@ from ontocrawl.mapping.values.looks import distance
 from ontocrawl.mapping.values.pairings import Pairer, Pairing
 from ontocrawl.mapping.values.reading import Value
 from ontocrawl.mapping.values.units import in_its_usual_unit
+from ontocrawl.memo import shared_mapping
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
 from ontocrawl.site.fields import column_of
 from ontocrawl.site.model import Fact, Mention, NearMiss, Reference, Unread
@@ -132,7 +133,8 @@ class Filler:
                 evidence = (Evidence("rule", rule) if rule else Evidence("lesson"),)
                 for offer in self._offers(destination, TAUGHT, column, [fact], mention, evidence):
                     offers[destination].append(offer)
-        mention.scores = {x.prop.iri: max(y.score for y in own) for x, own in offers.items()}
+        scores = {x.prop.iri: max(y.score for y in own) for x, own in offers.items()}
+        mention.scores = shared_mapping(scores)
         filling = {x: self._choose(own, x) for x, own in offers.items()}
         return filling | dict(self._currencies(filling, mention))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
 from typing import Any, ParamSpec, TypeVar, cast
 
-SIZE = 8192
+SIZE = 6000
 _KEPT_PAGES = 4
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

@@ -1,8 +1,9 @@
 """Cut a page into cells: the texts that could be names, each with its place, label and headings."""
 
 import re
+import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ LINK = "link"
 MAX_LENGTH = 1200
 _MAX_LABEL, _MAX_HEADING = 40, 150
 _MINOR_HEADING = 7
-_MANY_HEADINGS = 6
+_MANY_HEADINGS, _ENOUGH_COPIES = 6, 3
 _INLINE_LABEL = re.compile(rf"([^:：]{{1,{_MAX_LABEL}}}?)\s*(?::(?:\s+|$)|：\s*)")
 _LETTERS = re.compile(r"[^\W_]")
 _FRAME = CHROME | ASIDE | BREADCRUMB
@@ -75,8 +76,13 @@ class _Heading(NamedTuple):
     frame: int
 
 
-def cells_of(page: SitePage, site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
-    return _Cutter(page, site).cells()
+def cells_of(
+    pages: Iterable[SitePage], site: Site
+) -> Iterator[tuple[SitePage, list[tuple[ColumnKey, Cell]]]]:
+    """Each page with its cells. A line of a menu or a footer is cut only on the first few."""
+    furniture: dict[object, int] = {}
+    for page in pages:
+        yield page, list(_Cutter(page, site, {} if page.answers_for else furniture).cells())
 
 
 def _unspoken_names(host: SitePage, site: Site) -> dict[int, str]:
@@ -94,7 +100,8 @@ def _unspoken_names(host: SitePage, site: Site) -> dict[int, str]:
 
 
 class _Cutter:
-    def __init__(self, page: SitePage, site: Site) -> None:
+    def __init__(self, page: SitePage, site: Site, furniture: dict[object, int]) -> None:
+        self._furniture = furniture
         self._page, self._site, self._slots = page, site, site.slots
         self._spans = page.observation.spans
         self._lines = list(self._line_ranges())
@@ -107,6 +114,7 @@ class _Cutter:
         self._menus = {link.span: link.menu for link in page.observation.links if link.menu}
         self._unspoken = _unspoken_names(page, site)
         self._open: list[_Heading] = []
+        self._known_above: dict[int, tuple[tuple[str, ...], str]] = {}
         self._label, self._label_depth, self._labelled = "", 0, 0
 
     def cells(self) -> Iterator[tuple[ColumnKey, Cell]]:
@@ -119,10 +127,26 @@ class _Cutter:
             shown = [n for n in range(start, end) if not spans[n].style & UNSEEN and spans[n].text]
             text = text_of(spans[start:end])
             level = self._level(shown, text)
+            opened = len(self._open)
             self._close_headings(level, first)
-            yield from self._cells_in(range(start, end), shown, text, 10 * first.position + row)
+            if len(self._open) != opened:
+                self._known_above.clear()
+            header = self._headers.get(first.line, "")
+            label = (header, 0) if header else self._label_of(first, shown, text)
+            if not self._is_known_furniture(start, end, label[0]):
+                position = 10 * first.position + row
+                yield from self._cells_in(range(start, end), shown, text, position, label)
             if level and text != self._site.name and not self._is_banner(level, text):
                 self._open.append(_Heading(level, text, self._place(first), first.style & _FRAME))
+                self._known_above.clear()
+
+    def _is_known_furniture(self, start: int, end: int, label: str) -> bool:
+        """Whether a line of a menu or a footer has been cut often enough, on other pages."""
+        if not all(span.style & CHROME for span in self._spans[start:end]):
+            return False
+        line = label, *((x.text, x.slot, x.link) for x in self._spans[start:end])
+        seen = self._furniture[line] = self._furniture.get(line, 0) + 1
+        return seen > _ENOUGH_COPIES
 
     def _line_ranges(self) -> Iterator[tuple[int, int]]:
         """A heading that is broken over two lines is one."""
@@ -167,7 +191,7 @@ class _Cutter:
             self._open.pop()
 
     def _cells_in(
-        self, line: range, shown: list[int], text: str, position: int
+        self, line: range, shown: list[int], text: str, position: int, labelled: tuple[str, int]
     ) -> Iterator[tuple[ColumnKey, Cell]]:
         spans, first = self._spans, self._spans[line.start]
         place, frame = self._place(first), first.style & _FRAME
@@ -178,21 +202,18 @@ class _Cutter:
                 line.stop < len(spans) and spans[line.stop].join < self._slots.depth(block) - 1
             )
             place += 1 if first.position >= 100 else 2 * is_alone
-        above = [each for each in reversed(self._open) if each.frame == frame]
-        sections = (each.text for each in above if self._is_section(each))
-        headings, section = tuple(each.text for each in above[:4]), next(sections, "")
+        headings, section = self._above(frame)
         if menu := self._menus.get(line.start):
             headings = (menu, *headings[:3])
 
         def cell(start: int, end: int, own: str) -> Cell:
             links = {spans[n].link for n in range(start, end) if spans[n].text}
-            link = next(iter(links)) if len(links) == 1 else ""
+            link = sys.intern(links.pop()) if len(links) == 1 else ""
             span = spans[start]
             where = link, span.style, headings, section, position, span.slot
             return Cell(self._page, own, start, end, *where, page_headers=self._all_headers)
 
-        header = self._headers.get(first.line, "")
-        label, skipped = (header, 0) if header else self._label_of(first, shown, text)
+        header, (label, skipped) = self._headers.get(first.line, ""), labelled
         for n in line:
             if spans[n].style & UNSEEN and spans[n].text:
                 key = ColumnKey(PICTURE, self._slots.place(spans[n].slot), label, bool(header))
@@ -225,6 +246,14 @@ class _Cutter:
                 if start > runs[0][0] and word.isalpha() and word.islower():
                     part.word_before = word
                 yield ColumnKey(RUN, inline, label, bool(header)), part
+
+    def _above(self, frame: int) -> tuple[tuple[str, ...], str]:
+        """The open headings, nearest first, and the nearest that heads a section."""
+        if frame not in self._known_above:
+            above = [each for each in reversed(self._open) if each.frame == frame]
+            section = next((each.text for each in above if self._is_section(each)), "")
+            self._known_above[frame] = shared(tuple(each.text for each in above[:4])), section
+        return self._known_above[frame]
 
     def _is_badge(self, at: int, end: int) -> bool:
         """A number in markup of its own after a link is a count or a key, and no part of a name."""

@@ -4,7 +4,7 @@ import math
 import re
 from bisect import insort
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import BREADCRUMB, CHROME, ITALIC, STRONG
@@ -58,9 +58,9 @@ def pooled_cells(
             yield from ((key, each, is_furniture) for each in alike_parts)
 
 
-def own_cells(page: SitePage, site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
-    """Without its name and the site's furniture."""
-    found = cells_of(page, site)
+def own_cells(pages: Iterable[SitePage], site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
+    """Without the pages' names and the site's furniture."""
+    found = (each for _, cells in cells_of(pages, site) for each in cells)
     return ((key, x) for key, x in found if not (_names_its_page(x) or _is_repeated(key, x, site)))
 
 
@@ -85,9 +85,9 @@ def _by_place_and_family(
 ) -> dict[tuple[ColumnKey, object], Cells]:
     pools: dict[tuple[ColumnKey, object], Cells] = defaultdict(list)
     repeated: dict[tuple[ColumnKey, str, str], list[tuple[object, Cell]]] = defaultdict(list)
-    for page in (page for page in site.pages.values() if page not in passed):
+    for page, cells in cells_of((x for x in site.pages.values() if x not in passed), site):
         family, results = _family(page, site), _results_on(page)
-        for key, cell in cells_of(page, site):
+        for key, cell in cells:
             if page.answers_for:
                 if cell.start in results:
                     pools[key, family].append(cell)

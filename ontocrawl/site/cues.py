@@ -16,6 +16,7 @@ FIELD = "field label"
 _ONLY_HINTS = ("name", "classes", "page classes", "field", FIELD)
 _MAX_FIELD = 40
 _MAX_FIELDS = 8
+_OPEN_PAGES = 1000
 
 
 def _best_records(page: SitePage) -> dict[int, Record]:
@@ -24,10 +25,18 @@ def _best_records(page: SitePage) -> dict[int, Record]:
     return {at: x for region in regions for x in region.records for at in range(x.start, x.end)}
 
 
+def _naming(cues: Cues) -> Cues:
+    return shared_mapping({x: texts for x, texts in cues.items() if texts and x not in _ONLY_HINTS})
+
+
 class CueFinder:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self._of_host, self._of_page = remembered(self._host_cues), cache(self._page_cues)
+        self._of_host, self._of_page = (
+            remembered(self._host_cues),
+            lru_cache(_OPEN_PAGES)(self._page_cues),
+        )
+        self._naming_page = cache(lambda page: _naming(self._of_page(page)))
 
         self._records_on = lru_cache(4)(_best_records)
 
@@ -42,38 +51,45 @@ class CueFinder:
 
     def naming(self, mention: Mention) -> Cues:
         """Only those that may name its class outright."""
-        cues = dict(self.of_mention(mention))
+        cues = self._around(mention, with_rows=False)
+        if page := mention.own_page:
+            own = self._naming_page(page)
+            cues |= {**own, "type word": cues.get("type word", ()) + own.get("type word", ())}
         record = mention.row and self._records_on(mention.host).get(mention.cell.start)
         if record and (headings := [x for x in record.headings if x != mention.host.name]):
             # The headings between its list's records, which need not be marked up as such.
             cues |= {"heading": tuple(headings[:1]), "outer heading": tuple(headings[1:])}
-        return shared_mapping({x: y for x, y in cues.items() if y and x not in _ONLY_HINTS})
+        return _naming(cues)
 
     def of_mention(self, mention: Mention) -> Cues:
+        cues = self._around(mention, with_rows=True)
+        if page := mention.own_page:
+            own = self._of_page(page)
+            cues |= {**own, **{x: cues.get(x, ()) + own[x] for x in (FIELD, "type word")}}
+        return cues
+
+    def _around(self, mention: Mention, *, with_rows: bool) -> dict[str, tuple[str, ...]]:
         site, cell = self._site, mention.cell
         cues = {"name": (mention.name,), "classes": site.slots.words(cell.slot)}
         if mention.column.key.unit != PAGE:
             headings = [text for text in cell.headings if text != cell.page.name]
             if not mention.column.is_furniture:
                 cues |= self._of_host(cell.page)
-            anchor = cell.page.observation.spans[cell.start].anchor
-            cues["classes"] += (words_in(anchor),)
+            rest = [cell.word_before, *cell.text.replace(mention.name, "|").split("|")]
             cues |= {
                 "label": tuple(filter(None, [mention.column.key.label])),
                 "heading": tuple(headings[:1]),
                 "outer heading": tuple(headings[1:]),
-                **self._row_cues(mention),
+                "type word": tuple(text for text in rest if 0 < len(plain(text)) <= _MAX_FIELD),
             }
+            if with_rows:
+                cues["classes"] += (words_in(cell.page.observation.spans[cell.start].anchor),)
+                cues |= self._row_cues(mention)
         elif mention.column.key.label:
             cues["label"] = (mention.column.key.label,)
         if is_web(mention.link) and not (site.is_outside(mention.link) or is_in_page(mention.link)):
             folders = segments(mention.link)[:-1]
             cues |= {"folder": folders[-1:], "outer folder": folders[:-1]}
-        if page := mention.own_page:
-            own = self._of_page(page)
-            cues |= dict(own) | {
-                kind: cues.get(kind, ()) + own[kind] for kind in (FIELD, "type word")
-            }
         return cues
 
     def _row_cues(self, mention: Mention) -> Cues:
@@ -81,12 +97,10 @@ class CueFinder:
         headers = cell.page.observation.headers
         labels = [headers.get(span.line, "") for span in spans]
         labels += (self.label_in(span) for span in spans)
-        rest = [cell.word_before, *cell.text.replace(mention.name, "|").split("|")]
         short = [s.text for s in spans if len(s.text) <= _MAX_FIELD and not s.style & UNSEEN]
         others = [text for text in short if text != cell.text and text not in labels]
         return {
             FIELD: tuple(dict.fromkeys(x for x in labels if x and x != mention.column.key.label)),
-            "type word": tuple(text for text in rest if 0 < len(plain(text)) <= _MAX_FIELD),
             "field": tuple(others[:_MAX_FIELDS]),
         }
 
@@ -114,7 +128,7 @@ class CueFinder:
         fills_the_site = len(page.template.pages) > COMMON_SHARE / 2 * len(site.pages)
         lines = (x for x in page.lines[:200] if fills_the_site or not site.is_common(x.text))
         spans = [span for line in lines for span in line.spans]
-        cues = {
+        return {
             "breadcrumb": tuple(text for text in trail if plain(text) and text != page.name),
             "title": tuple(part for part in title if part not in page.name + site.name),
             "type word": page.beside_name,
@@ -123,4 +137,3 @@ class CueFinder:
             "menu entry": page.menus[:2],
             FIELD: tuple(dict.fromkeys(filter(None, (map(self.label_in, spans)))))[:30],
         }
-        return shared_mapping(cues)

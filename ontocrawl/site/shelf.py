@@ -10,7 +10,7 @@ from ontocrawl.page.model import CHROME, Observation, Span, lines_of, text_of
 
 MAX_OPEN_SPANS = 200_000
 """About 60 MB, and the whole of most sites."""
-_WORKING_SPANS = 70_000
+_WORKING_SPANS = 45_000
 """Kept of a site with many pages: they are read in turn, and only a sample need stay open."""
 _MANY_PAGES = 1500
 _PAGE_COST = 100
@@ -97,8 +97,10 @@ class Shelf:
     def _keep(self, number: int, observation: Observation) -> OpenPage:
         page = self._open[number] = OpenPage(observation)
         self._size += len(observation.spans) + _PAGE_COST
+        if len(self.entries) > _MANY_PAGES and len(
+            self.entries
+        ) * self._size > 2 * MAX_OPEN_SPANS * len(self._open):
+            self._room = min(self._room, _WORKING_SPANS)
         while self._size > self._room and len(self._open) > 1:
-            if len(self.entries) > _MANY_PAGES:
-                self._room = min(self._room, _WORKING_SPANS)
             self._size -= len(self._open.popitem(last=False)[1].observation.spans) + _PAGE_COST
         return page

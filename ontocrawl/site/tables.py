@@ -90,8 +90,8 @@ def _read_rest(wanted: Mapping[int, list[tuple[Column, Rest]]], site: Site) -> N
         0, len(pages), SAMPLED_PAGES
     ):  # so many stay open while their rows are found
         cells: dict[int | None, list[Cell]] = defaultdict(list)
-        for page in pages[first : first + SAMPLED_PAGES]:
-            for key, cell in (each for each in own_cells(page, site) if each[0] in keys):
+        for key, cell in own_cells(pages[first : first + SAMPLED_PAGES], site):
+            if key in keys:
                 cells[sorter.column_of(key, cell, signs_of(cell, site))].append(cell)
         for column, rest in columns:
             mentions = list(_mentions(column, rest.cut, cells[rest.number], site))

@@ -142,7 +142,7 @@ class Summary:
             yield "Probably missing:"
             yield from (f"  - {gap}" for gap in self.missing)
         if self.unchanged:
-            yield f"{self.unchanged} of them had not changed, and were not sent again"
+            yield f"{self.unchanged} of them had not changed, and were not read again"
         yield from self.rendering.lines()
         if self.problems:
             yield f"Not read: {_listed(self.problems)}"

@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from ontocrawl.spiders.portal import spider_of
+from ontocrawl.workspace.store import CHECKSUM
 
 _HEADERS = ("If-None-Match", "If-Modified-Since")
 
@@ -27,6 +28,7 @@ class ConditionalMiddleware:
         if not (lead := self._spider.lead_of(request)):
             return
         validators = self._spider.route.validators_for(lead, request.url)
+        validators = None if validators and validators[0] == CHECKSUM else validators
         if validators or request.meta.get("validators"):
             request.meta["validators"] = validators
             request.meta["handle_httpstatus_list"] = [304] * bool(validators)

@@ -1,5 +1,6 @@
 """From a response to a parsed page, or to the reason why it is none."""
 
+import hashlib
 from dataclasses import dataclass
 
 from scrapy.http import Headers, Response
@@ -13,7 +14,7 @@ from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
 from ontocrawl.spiders.problems import TOO_DENSE
 from ontocrawl.spiders.scripts import Scripts
-from ontocrawl.workspace.store import Validators
+from ontocrawl.workspace.store import CHECKSUM, Validators
 
 
 @dataclass
@@ -49,9 +50,18 @@ class PageReader:
         sent = header(headers, "Refresh"), header(headers, "Link")
         page.observation.links += header_links(url, *map(hide, sent)) if any(sent) else ()
         page, html, problem, is_scripted = await self._scripts.run(page, html)
-        validators = header(headers, "ETag"), header(headers, "Last-Modified")
-        may_keep = any(validators) and not is_scripted and hide(validators[0]) == validators[0]
+        validators = validators_of(response)
+        is_whole = not (is_scripted or (problem and validators[0] == CHECKSUM))
+        may_keep = is_whole and hide(validators[0]) == validators[0]
         return PageItem(page, lead, validators if may_keep else None, problem, html, charset)
+
+
+def validators_of(response: Response) -> Validators:
+    headers = response.headers
+    if any(sent := (header(headers, "ETag"), header(headers, "Last-Modified"))):
+        return sent
+    read = repr([header(headers, name) for name in ("Content-Type", "Refresh", "Link")])
+    return CHECKSUM, hashlib.sha256(read.encode() + response.body).hexdigest()
 
 
 def header(headers: Headers, name: str) -> str:

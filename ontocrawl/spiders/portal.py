@@ -30,12 +30,12 @@ from ontocrawl.spiders.checks import setup_for
 from ontocrawl.spiders.defaults import FOR_SAVED_PAGES, set_defaults
 from ontocrawl.spiders.ending import Ending
 from ontocrawl.spiders.pace import Pace
-from ontocrawl.spiders.pages import PageItem, PageReader, header
+from ontocrawl.spiders.pages import PageItem, PageReader, header, validators_of
 from ontocrawl.spiders.problems import describe
 from ontocrawl.spiders.scripts import Scripts
 from ontocrawl.spiders.sitemaps import MAX_BYTES as MAX_SITEMAP_BYTES
 from ontocrawl.spiders.sitemaps import read_sitemap
-from ontocrawl.workspace.store import Visit
+from ontocrawl.workspace.store import CHECKSUM, Validators, Visit
 
 if TYPE_CHECKING:
     from ontocrawl.nodes.job import Job
@@ -138,6 +138,8 @@ class PortalSpider(Spider):
         self._log_progress()
         if response.status == 304:
             route.record(Visit(lead, url, validators=response.meta["validators"]))
+        elif (known := route.validators_for(lead, url)) and _is_the_same(known, response):
+            route.record(Visit(lead, url, validators=known))
         elif lead.reason != SITEMAP:
             return await self._read_page(response, lead, url)
         elif isinstance(route, PortalRoute) and any(listed := read_sitemap(response.body, url)):
@@ -250,6 +252,11 @@ def spider_of(crawler: Crawler) -> PortalSpider:
     if not isinstance(crawler.spider, PortalSpider):
         raise OntocrawlError("this format or component is only for ontocrawl's spiders")
     return crawler.spider
+
+
+def _is_the_same(known: Validators, response: Response) -> bool:
+    """For a server that cannot say so itself."""
+    return known[0] == CHECKSUM and known == validators_of(response)
 
 
 def _origin(url: str) -> str:

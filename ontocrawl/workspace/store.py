@@ -24,7 +24,8 @@ Stage = Literal["found", "written", "earlier", "undelivered"]
 """Before verdicts and users' pipelines, if those had a say; after them; the last delivered graph
 before that; and the graphs between those two, whose commands failed after storing them."""
 Validators = tuple[str, str]
-"""A response's `ETag` and `Last-Modified`."""
+"""A response's `ETag` and `Last-Modified`; or if it has neither, `CHECKSUM` and its checksum."""
+CHECKSUM = "checksum"
 Harvest = list[tuple[str, Observation]]
 
 

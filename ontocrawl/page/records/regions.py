@@ -9,6 +9,7 @@ from itertools import pairwise
 from ontocrawl.memo import shared
 from ontocrawl.page.model import CHROME, HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Cutter, Proposal
+from ontocrawl.page.records.experience import Experience
 from ontocrawl.page.records.fields import align
 from ontocrawl.page.records.headings import (
     Heading,
@@ -34,20 +35,23 @@ _LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
 
 
 def proposals_with_ranker(
-    page: Page, grids: Grids, *, minor: bool = False
+    page: Page, grids: Grids, *, minor: bool = False, experience: Experience | None = None
 ) -> tuple[list[Proposal], Ranker]:
     subtrees = object_rich_subtrees(page, SUBTREES)
     min_text = 0 if minor else MIN_MAIN_SHARE * page.size(0, len(page.owners))
-    return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
+    is_worth_trying = (experience or Experience()).may_hold_a_list
+    return propose(page, grids, subtrees, min_text, is_worth_trying), Ranker(page, subtrees)
 
 
-def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
+def find_regions(
+    page: Page, *, minor: bool = True, experience: Experience | None = None
+) -> list[Region]:
     """Without `minor`, only lists that could be a page's main content: perhaps none.
 
     A crawl wants the minor ones too, such as three staff members in a side column.
     """
     grids = Grids(page)
-    proposals, ranker = proposals_with_ranker(page, grids, minor=minor)
+    proposals, ranker = proposals_with_ranker(page, grids, minor=minor, experience=experience)
     scored = [(ranker.score(p, -math.inf if minor else 0), p.cuts) for p in proposals]
     headings = find_headings(page.observation.spans)
     chosen: list[tuple[float, list[Cut]]] = []
@@ -57,6 +61,8 @@ def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
         if score >= 0 or (_may_be_minor_list(page, cuts) and not _is_layout(page, cuts)):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
+    if experience:
+        experience.end_page({cut.parent for _, cuts in chosen for cut in cuts})
     headings = _scoped(page, headings, [cuts for _, cuts in chosen])
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
 

@@ -3,27 +3,30 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.evaluation import Evaluation, compare
-from ontocrawl.graph.merging import Merged, merge_entities
-from ontocrawl.graph.reading import read_graph
-from ontocrawl.graph.wrappers.translate import Translated, translate_records
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import OutputFile, check_output, write_graph
-from ontocrawl.page.urls import is_web
 from ontocrawl.sources import load_ontology
-from ontocrawl.workspace.curation.workspace import Workspace
-from ontocrawl.workspace.explanation.lookup import Explanation, explain_in
+
+# Each function imports its own machinery, so that a command loads none of the others'.
+if TYPE_CHECKING:
+    from ontocrawl.graph.evaluation import Evaluation
+    from ontocrawl.graph.merging import Merged
+    from ontocrawl.graph.wrappers.translate import Translated
+    from ontocrawl.workspace.explanation.lookup import Explanation
 
 File = str | Path
 
 
 def translate(
     records: File, map_file: File, ontology: File, output: File | None = None
-) -> Translated:
+) -> "Translated":
     """A wrapper's JSON Lines as entities of the ontology, written to `output` if there is one."""
+    from ontocrawl.graph.wrappers.translate import translate_records
+
     _check(output, records, map_file, ontology)
     result = translate_records(Path(records), Path(map_file), load_ontology(str(ontology)))
     if output:
@@ -31,8 +34,11 @@ def translate(
     return result
 
 
-def evaluate(graph: File, gold: File, ontology: File | None = None) -> Evaluation:
+def evaluate(graph: File, gold: File, ontology: File | None = None) -> "Evaluation":
     """Score a graph against a gold graph. The ontology adds its hierarchy and its inverses."""
+    from ontocrawl.graph.evaluation import compare
+    from ontocrawl.graph.reading import read_graph
+
     found, wanted = read_graph(Path(graph)), read_graph(Path(gold))
     for path, each in ((gold, wanted), (graph, found)):
         if not each.entities:
@@ -40,8 +46,11 @@ def evaluate(graph: File, gold: File, ontology: File | None = None) -> Evaluatio
     return compare(found, wanted, load_ontology(str(ontology)) if ontology else None)
 
 
-def merge(graphs: Sequence[File], ontology: File, output: File | None = None) -> Merged:
+def merge(graphs: Sequence[File], ontology: File, output: File | None = None) -> "Merged":
     """Several graphs as one, in which each thing is one entity."""
+    from ontocrawl.graph.merging import merge_entities
+    from ontocrawl.graph.reading import read_graph
+
     _check(output, *graphs, ontology)
     loaded = load_ontology(str(ontology))
     parts = [read_graph(Path(graph)).entities for graph in graphs]
@@ -59,11 +68,14 @@ def merge(graphs: Sequence[File], ontology: File, output: File | None = None) ->
 
 def explain(
     subject: str, workspace: File = ".ontocrawl", portal: str = "", ontology: File | None = None
-) -> list[Explanation]:
+) -> list["Explanation"]:
     """Why an entity, given by name or IRI, is as it is; or what became of a page.
 
     `portal` is a name in `portals.toml` or a part of a start URL. `ontology` replaces the crawl's.
     """
+    from ontocrawl.workspace.curation.workspace import Workspace
+    from ontocrawl.workspace.explanation.lookup import explain_in
+
     portals = Workspace(workspace, str(ontology or "")).crawled(portal)
     with ExitStack() as stack:
         replays = [each.replay(stack.enter_context(each.open())) for each in portals]
@@ -72,6 +84,9 @@ def explain(
 
 def save_page(url: str, output: File, workspace: File = ".ontocrawl", portal: str = "") -> None:
     """Write a page's HTML as the crawl read it, in UTF-8."""
+    from ontocrawl.page.urls import is_web
+    from ontocrawl.workspace.curation.workspace import Workspace
+
     if not is_web(url):
         raise InputError(f"only a page can be saved, and {url!r} is no page's address")
     for each in Workspace(workspace).crawled(portal):
@@ -95,12 +110,12 @@ def export(
 ) -> list[Entity]:
     """Write OB´ from a workspace, with every decision applied, and with `evidence` what each
     statement rests on."""
+    from ontocrawl.workspace.curation.workspace import Workspace
+
     stored = Workspace(workspace, str(ontology or ""))
     inputs = (path for each in stored.crawled(portal) for path in each.portal.input_files)
     check_output(Path(output), inputs, evidence=evidence)
-    entities, crops = stored.graph(portal, accepted_only=accepted_only)
-    for each in () if accepted_only else stored.crawled(portal):
-        each.check_gates(each.graph())
+    entities, crops = stored.graph(portal, accepted_only=accepted_only, checks_gates=True)
     write_graph(Path(output), entities, crops, evidence=evidence)
     return entities
 

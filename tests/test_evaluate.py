@@ -96,3 +96,13 @@ def test_the_command_prints_a_table_or_json(scored, run):
     assert json.loads(run.ontocrawl(*command, "--json").output)["relations"]["precision"] == 1
     done = run.ontocrawl("evaluate", "found.ttl", "gone.ttl")
     assert (done.returncode, done.output.count("\n")) == (2, 1)
+
+
+def test_thousands_of_namesakes_pair_by_rare_values_and_then_by_common_ones(scored):
+    def seminars(numbers):
+        seminar = '[] a :Course ; rdfs:label "Seminar" ; :code "c{}" ; :credits {} .'
+        return "".join(seminar.format(number, number % 3) for number in numbers)
+
+    result = scored(seminars(reversed(range(3000))), seminars(range(900, 3900)))
+    assert result.instances == Score(3000, 3000, 3000)
+    assert result.attributes == Score(2100 + 3000, 6000, 6000)

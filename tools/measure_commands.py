@@ -7,16 +7,19 @@ of them. `--keep` holds on to the inputs, the crawled workspaces and the outputs
 """
 
 import argparse
+import compileall
 import json
 import os
 import random
 import re
 import shlex
+import signal
 import subprocess
 import tempfile
 import threading
 from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib.util import find_spec
 from multiprocessing import Process
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
@@ -171,7 +174,7 @@ def prepare(folder, scale):
 
 @contextmanager
 def library(size):
-    """Serve a search form whose answers are `size` books, 20 to a page."""
+    """Serve a search form whose answers are `size` books, 50 to a page."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -180,11 +183,12 @@ def library(size):
             body += "<button>Search</button></form>"
             if asked:
                 start = int(asked.get("start", 0))
-                books = ((name(n), name(-n // 3), 50 + n % 400) for n in range(start, start + 20))
+                shown = range(start, min(size, start + 50))
+                books = ((name(n), name(-n // 3), 50 + n % 400) for n in shown)
                 rows = "".join("<tr><td>{}<td>{}<td>{}".format(*book) for book in books)
                 body += f"<table><tr><th>Title<th>Author<th>Pages{rows}</table>"
-                following = urlencode(asked | {"start": start + 20})
-                body += f'<a href="?{following}">Next</a>' * (start + 20 < size)
+                following = urlencode(asked | {"start": start + 50})
+                body += f'<a href="?{following}">Next</a>' * (start + 50 < size)
             self.send_response(200 if urlsplit(self.path).path == "/" else 404)
             self.send_header("Content-Type", "text/html")
             self.end_headers()
@@ -235,7 +239,7 @@ def review(workspace, pages, facts):
                 seconds, peak = usage(app.pid)
                 yield f"review: {title}", (seconds - before, peak)
         finally:
-            app.terminate()
+            app.send_signal(signal.SIGINT)
 
 
 def measure(folder, scale, words):
@@ -270,6 +274,7 @@ def main():
     parser.add_argument("words", nargs="*")
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     options = parser.parse_args()
+    compileall.compile_dir(Path(find_spec("ontocrawl").origin).parent, quiet=1)  # as if installed
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(options.keep or temporary).resolve()
         small, large = (measure(folder / str(scale), scale, options.words) for scale in SCALES)

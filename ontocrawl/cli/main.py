@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -314,6 +315,8 @@ app.add_typer(commands)
 
 def main() -> None:
     collect_less()
+    # Our matrices are small, and idle BLAS threads spin on every core as numpy loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

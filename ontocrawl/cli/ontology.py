@@ -39,8 +39,7 @@ def _tree(crop: Crop) -> Iterator[str]:
         iri, parent, branch, indent = waiting.pop()
         children = crop.children.get(iri, [])
         yield f"{branch}{crop.classes[iri].name}  {_labels(crop.classes[iri])}"
-        inherited = crop.properties_of(parent) if parent else []
-        if own := [prop.name for prop in crop.properties_of(iri) if prop not in inherited]:
+        if own := [prop.name for prop in crop.properties_beyond(iri, parent)]:
             yield f"{indent}{'│ ' if children else '  '}  properties: {_some(own)}"
         for n, child in enumerate(reversed(children)):
             marks = ("├─ ", "│  ") if n else ("└─ ", "   ")

@@ -1,6 +1,6 @@
 """Sets of entities that are one thing, and what speaks for or against joining two."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -27,6 +27,8 @@ class Cluster:
     graphs: set[int]
     types: set[str]
     values: Values
+    known: set[str]
+    """The IRIs that the ontology has for it."""
 
     @property
     def neighbours(self) -> set["Cluster"]:
@@ -39,14 +41,15 @@ class Clusters:
         self._schema, self.sameness = schema, Sameness(schema)
         found = [Mention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
         # From here on nothing depends on the order in which the graphs were given.
-        self.mentions = sorted(
-            found, key=lambda each: (each.entity.iri, each.entity.sources, repr(each.entity))
-        )
+        uses = Counter(each.entity.iri for each in found)
+        found.sort(key=lambda each: repr(each.entity) if uses[each.entity.iri] > 1 else "")
+        self.mentions = sorted(found, key=lambda each: (each.entity.iri, each.entity.sources))
         self.by_iri = {(each.graph, each.entity.iri): each for each in self.mentions}
         for each in self.mentions:
             entity = each.entity
             values = self.sameness.values_of(entity.attributes, entity.label)
-            each.cluster = Cluster([each], {each.graph}, {entity.type}, values)
+            known = {entity.iri} if entity.iri in schema.individuals else set()
+            each.cluster = Cluster([each], {each.graph}, {entity.type}, values, known)
             for relation in entity.relations:
                 if target := self.by_iri.get((each.graph, relation.target)):
                     each.links.append((relation.property, target))
@@ -61,6 +64,7 @@ class Clusters:
             large.mentions += small.mentions
             large.graphs |= small.graphs
             large.types |= small.types
+            large.known |= small.known
             for prop, values in small.values.items():
                 large.values[prop] |= values
             for mention in small.mentions:
@@ -74,20 +78,17 @@ class Clusters:
         labels = [each.entity.label for each in cluster.mentions if each.entity.label]
         if len(distinct := sorted(set(labels))) < 2:
             return "".join(distinct)
+        uses = Counter(labels)
         if self.is_person(cluster):
-            return max(distinct, key=lambda name: _fullness(name, labels.count(name)))
-        return max(distinct, key=lambda name: (labels.count(name), not name.isupper(), len(name)))
+            return max(distinct, key=lambda name: _fullness(name, uses[name]))
+        return max(distinct, key=lambda name: (uses[name], not name.isupper(), len(name)))
 
     def conflict(self, one: Cluster, other: Cluster) -> bool:
         """Whether their own descriptions or what they point to show them to be two things."""
-        if self.sameness.conflict(one, other) or (self.known(one) and self.known(other)):
+        if self.sameness.conflict(one, other) or (one.known and other.known):
             return True
         rivals = clashes(_targets(one), _targets(other))
         return any(self.sameness.is_single(prop, one, other) for prop in rivals)
-
-    def known(self, cluster: Cluster) -> set[str]:
-        """OB's own IRIs for it."""
-        return {each.entity.iri for each in cluster.mentions} & self._schema.individuals.keys()
 
 
 def _targets(cluster: Cluster) -> dict[str, set[str]]:

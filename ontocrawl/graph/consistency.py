@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 from itertools import product
 
 from ontocrawl.graph.corrections import Claim
@@ -31,14 +32,22 @@ class _Checker:
             self._classes[entity.iri].add(frozenset([entity.type]))
         self._only_value: dict[tuple[str, str], str] = {}
         self._only_subject: dict[tuple[str, str], str] = {}
+        self._limited = {
+            prop.iri
+            for prop in schema.properties.values()
+            if prop.functional or prop.single_on or prop.inverse_functional
+        }
+        """The properties whose statements can be rivals."""
+        self._exclude = cache(self._exclude_each_other)
         self.left_out: list[str] = []
 
     def value(self, entity: Entity, attribute: Attribute) -> Attribute | None:
         if not (prop := self._schema.properties.get(attribute.property)):
             return attribute
         if fitting := _in_range(attribute, prop):
-            claim = entity.iri, prop.iri, comparable(fitting)
-            if not (problem := self._admit([claim], [(entity.iri, u) for u in prop.domain])):
+            is_limited = prop.iri in self._limited
+            claims = [(entity.iri, prop.iri, comparable(fitting))] if is_limited else []
+            if not (problem := self._admit(claims, [(entity.iri, u) for u in prop.domain])):
                 return fitting
         else:
             problem = "it is outside the property's range"
@@ -50,6 +59,7 @@ class _Checker:
             return True
         subject, target, above = entity.iri, relation.target, self._schema.above(entity.type)
         claims = [(subject, prop.iri, target), *((target, p, subject) for p in prop.inverses)]
+        claims = [claim for claim in claims if claim[1] in self._limited]
         ranges = [*prop.range, *(union for cls, union in prop.only.items() if cls in above)]
         needs = [*((subject, u) for u in prop.domain), *((target, u) for u in ranges)]
         problem = self._admit(claims, needs) if prop.takes_things else "the property takes literals"
@@ -59,12 +69,23 @@ class _Checker:
         return not problem
 
     def _admit(self, claims: list[Claim], needs: list[tuple[str, Union]]) -> str:
-        """Why these cannot hold beside what was admitted before; if they can, they now do."""
-        schema = self._schema
+        """Admit statements and the classes that they imply, or return why they cannot hold."""
         for iri, union in needs:
             for held in self._classes[iri]:
-                if all(schema.are_disjoint(*pair) for pair in product(union, held)):
+                if self._exclude(union, held):
                     return "the property's domain or range rules it out"
+        if claims and (problem := self._reserve(claims)):
+            return problem
+        for iri, union in needs:
+            self._classes[iri].add(union)
+        return ""
+
+    def _exclude_each_other(self, one: Union, other: Union) -> bool:
+        return all(self._schema.are_disjoint(*pair) for pair in product(one, other))
+
+    def _reserve(self, claims: list[Claim]) -> str:
+        """Give these statements the places that only one can have, or return why not."""
+        schema = self._schema
         values = {
             (subject, prop): value
             for subject, prop, value in claims
@@ -77,8 +98,6 @@ class _Checker:
             return "that value identifies another thing"
         self._only_value |= values
         self._only_subject |= subjects
-        for iri, union in needs:
-            self._classes[iri].add(union)
         return ""
 
     def _leave_out(self, entity: Entity, prop: Property, value: str, why: str) -> None:

@@ -1,8 +1,7 @@
 """Which entities of several graphs are one thing: by IRI, then by key, then by name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
 from ontocrawl.graph.clusters import Cluster, Clusters, Mention
 from ontocrawl.graph.sameness import clashes
@@ -64,7 +63,7 @@ class _Coreference:
 
     def _only_share_a_name(self, one: Cluster, other: Cluster) -> bool:
         """A crawl makes an IRI from a name, so two portals on one host may make the same."""
-        if self._clusters.known(one) & self._clusters.known(other):
+        if one.known & other.known:
             return False
         pages = [
             {page for m in each.mentions for page in m.entity.sources} for each in (one, other)
@@ -83,9 +82,8 @@ class _Coreference:
                 yield prop, target.cluster
 
     def _cannot_share_a_key(self, one: Cluster, other: Cluster) -> bool:
-        clusters = self._clusters
-        are_known = bool(clusters.known(one) and clusters.known(other))
-        return are_known or not clusters.sameness.may_share_a_key(one, other)
+        are_known = bool(one.known and other.known)
+        return are_known or not self._clusters.sameness.may_share_a_key(one, other)
 
     def _part_signature(self, mention: Mention) -> Iterator[Hashable]:
         """Offers, addresses and nameless objects are one if their owner and all they say are."""
@@ -127,24 +125,30 @@ class _Coreference:
 
     def _join_namesakes(self, namesakes: Namesakes) -> None:
         """Only where each is the other's clear choice: A. Reis may be Ana or Artur."""
-        choices = {cluster: self._clear_choice(cluster, namesakes) for cluster in namesakes}
+        fitting = {
+            cluster: dict.fromkeys(other for other in others if self._may_be_one(cluster, other))
+            for cluster, others in namesakes.items()
+        }
+        choices = {cluster: self._clear_choice(cluster, fitting) for cluster in fitting}
         for cluster, chosen in choices.items():
             for other in (each for each in chosen if cluster in choices[each]):
                 pair = cluster.mentions[0].cluster, other.mentions[0].cluster
                 if self._may_be_one(*pair):
                     self._clusters.join(*pair)
 
-    def _clear_choice(self, cluster: Cluster, namesakes: Namesakes) -> list[Cluster]:
-        fitting = [
-            other
-            for other in namesakes[cluster]
-            if self._may_be_one(cluster, other) and self._is_name_enough(cluster, other)
-        ]
-        for chosen in (fitting, [other for other in fitting if _have_in_common(cluster, other)]):
-            pairs = combinations(chosen, 2)
-            if all(b in namesakes[a] and self._may_be_one(a, b) for a, b in pairs):
-                return chosen
-        return []
+    def _clear_choice(
+        self, cluster: Cluster, fitting: Mapping[Cluster, Mapping[Cluster, None]]
+    ) -> list[Cluster]:
+        """Return the namesakes that fit a cluster, if they also fit each other."""
+
+        def fit_each_other(chosen: list[Cluster]) -> bool:
+            return all(fitting[x].keys() >= set(chosen[n:]) for n, x in enumerate(chosen, 1))
+
+        chosen = [other for other in fitting[cluster] if self._is_name_enough(cluster, other)]
+        if fit_each_other(chosen):
+            return chosen
+        chosen = [other for other in chosen if _have_in_common(cluster, other)]
+        return chosen if fit_each_other(chosen) else []
 
     def _may_be_one(self, one: Cluster, other: Cluster) -> bool:
         """Namesakes within a graph were kept apart on purpose."""

@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 
-from ontocrawl.graph.literals import comparable
-from ontocrawl.graph.reading import BLANK, GraphFile
-from ontocrawl.items import SAME_AS, Entity
+from ontocrawl.graph.pairing import Compared, are_alike, are_in_line, pair_up
+from ontocrawl.graph.reading import GraphFile
+from ontocrawl.items import SAME_AS
 from ontocrawl.ontology.model import Ontology, local_name, reachable
-from ontocrawl.text.names import name_key, without_titles
 
 HIGH_RECALL = 0.70
 AVERAGE_RECALL = 0.40
@@ -54,14 +53,6 @@ class Evaluation:
         return "high" if recall >= HIGH_RECALL else "average" if recall > AVERAGE_RECALL else "low"
 
 
-@dataclass(eq=False)
-class _Instance:
-    entity: Entity
-    types: set[str] = field(default_factory=set)
-    """The most specific of those stated."""
-    classes: set[str] = field(default_factory=set)
-
-
 def compare(graph: GraphFile, gold: GraphFile, ontology: Ontology | None = None) -> Evaluation:
     """The class hierarchy is the ontology's, together with what the two files declare."""
     parents: dict[str, set[str]] = defaultdict(set)
@@ -71,7 +62,7 @@ def compare(graph: GraphFile, gold: GraphFile, ontology: Ontology | None = None)
             parents[cls] |= direct
     above = cache(partial(reachable, edges=parents))
     found, wanted = _instances(graph, above), _instances(gold, above)
-    pairs = _match(found, wanted)
+    pairs = pair_up(found, wanted)
     correct = Counter(cls for one, other in pairs.items() for cls in one.classes & other.classes)
     in_graph, in_gold = (Counter(c for x in side for c in x.classes) for side in (found, wanted))
     stated = {cls for each in (*found, *wanted) for cls in each.types}
@@ -83,17 +74,17 @@ def compare(graph: GraphFile, gold: GraphFile, ontology: Ontology | None = None)
             cls: Score(correct[cls], in_graph[cls], in_gold[cls])
             for cls in sorted(stated, key=lambda iri: (local_name(iri), iri))
         },
-        Score(sum(_are_in_line(*pair) for pair in pairs.items()), len(found), len(wanted)),
-        Score(sum(_are_alike(*pair) for pair in pairs.items()), len(found), len(wanted)),
+        Score(sum(are_in_line(*pair) for pair in pairs.items()), len(found), len(wanted)),
+        Score(sum(are_alike(*pair) for pair in pairs.items()), len(found), len(wanted)),
         Score(len(values & gold_values), len(values), len(gold_values)),
         Score(len(links & gold_links), len(links), len(gold_links)),
     )
 
 
-def _instances(graph: GraphFile, above: Above) -> list[_Instance]:
-    instances: dict[str, _Instance] = {}
+def _instances(graph: GraphFile, above: Above) -> list[Compared]:
+    instances: dict[str, Compared] = {}
     for entity in graph.entities:
-        instance = instances.setdefault(entity.iri, _Instance(entity))
+        instance = instances.setdefault(entity.iri, Compared(entity))
         instance.types.add(entity.type)
         instance.classes |= above(entity.type)
     for each in instances.values():
@@ -101,76 +92,9 @@ def _instances(graph: GraphFile, above: Above) -> list[_Instance]:
     return list(instances.values())
 
 
-def _are_in_line(one: _Instance, other: _Instance) -> bool:
-    return bool(one.types & other.classes or other.types & one.classes)
-
-
-def _are_alike(one: _Instance, other: _Instance) -> bool:
-    return bool(one.types & other.classes and other.types & one.classes)
-
-
-def _match(found: list[_Instance], gold: list[_Instance]) -> dict[_Instance, _Instance]:
-    """One to one, so a duplicate is an error. Of namesakes, the most alike are paired first."""
-    by_iri = {each.entity.iri: each for each in gold}
-    pairs = {each: by_iri[each.entity.iri] for each in found if each.entity.iri in by_iri}
-    taken = set(pairs.values())
-    by_name: dict[str, list[_Instance]] = defaultdict(list)
-    for each in gold:
-        for key in _names(each.entity):
-            by_name[key].append(each)
-    candidates = [
-        (one, other)
-        for one in found
-        for key in ([] if one in pairs else _names(one.entity))
-        for other in by_name[key]
-        if one.classes & other.classes
-    ]
-    for one, other in sorted(candidates, key=lambda pair: _likeness(*pair), reverse=True):
-        if one not in pairs and other not in taken:
-            pairs[one] = other
-            taken.add(other)
-    _match_parts(pairs, found, by_iri)
-    return pairs
-
-
-def _match_parts(
-    pairs: dict[_Instance, _Instance], found: list[_Instance], gold: Mapping[str, _Instance]
-) -> None:
-    """A gold instance without a name, such as an offer, is found through its owner."""
-    by_iri, taken = {each.entity.iri: each for each in found}, set(pairs.values())
-    for owner, gold_owner in (waiting := list(pairs.items())):
-        nameless = [r for r in gold_owner.entity.relations if not gold[r.target].entity.label]
-        candidates = [
-            (by_iri[link.target], gold[wanted.target])
-            for wanted in nameless
-            for link in owner.entity.relations
-            if link.property == wanted.property
-        ]
-        for one, other in sorted(candidates, key=lambda pair: _likeness(*pair), reverse=True):
-            if one not in pairs and other not in taken:
-                pairs[one] = other
-                taken.add(other)
-                waiting.append((one, other))
-
-
-def _names(entity: Entity) -> list[str]:
-    label = entity.label or ("" if entity.iri.startswith(BLANK) else local_name(entity.iri))
-    return sorted({name_key(without_titles(name)) for name in (label, *entity.alt_labels)} - {""})
-
-
-def _likeness(one: _Instance, other: _Instance) -> tuple[bool, bool, int, bool]:
-    same_label = name_key(one.entity.label) == name_key(other.entity.label)
-    shared = len(_values(one.entity) & _values(other.entity))
-    return _are_in_line(one, other), same_label, shared, _are_alike(one, other)
-
-
-def _values(entity: Entity) -> set[tuple[str, str]]:
-    return {(a.property, comparable(a)) for a in entity.attributes if a.property != SAME_AS}
-
-
 def _facts(
-    instances: list[_Instance],
-    in_gold: Mapping[_Instance, _Instance],
+    instances: list[Compared],
+    in_gold: Mapping[Compared, Compared],
     inverses: Mapping[str, set[str]],
 ) -> tuple[set[Fact], set[frozenset[Fact]]]:
     """Attributes and relations, about the gold instances where there are any.
@@ -180,10 +104,10 @@ def _facts(
     things = {each.entity.iri: in_gold.get(each, each) for each in instances}
     values: set[Fact] = set()
     links: set[frozenset[Fact]] = set()
-    for entity in (each.entity for each in instances):
-        subject = things[entity.iri]
-        values |= {(subject, prop, value) for prop, value in _values(entity)}
-        for relation in (each for each in entity.relations if each.property != SAME_AS):
+    for instance in instances:
+        subject = things[instance.entity.iri]
+        values |= {(subject, prop, value) for prop, value in instance.values}
+        for relation in (each for each in instance.entity.relations if each.property != SAME_AS):
             prop, target = relation.property, things[relation.target]
             backward = ((target, inverse, subject) for inverse in inverses.get(prop, ()))
             links.add(frozenset([(subject, prop, target), *backward]))

@@ -94,7 +94,7 @@ def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> En
     parts.sort(key=lambda part: (part.type != cls, part.label != label, -part.confidence))
     names = {name for part in parts for name in (part.label, *part.alt_labels)}
     attributes = [
-        replace(each, source=each.source or next(iter(part.sources), ""))
+        each if each.source else _from_page(each, next(iter(part.sources), ""))
         for part in parts
         for each in part.attributes
         if (each.property, each.value) != (SAME_AS, iri)
@@ -112,6 +112,10 @@ def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> En
     )
 
 
+def _from_page(value: Attribute, page: str) -> Attribute:
+    return Attribute(value.property, value.value, value.datatype, page, value.quote, value.evidence)
+
+
 def _same_as(former: Entity) -> Attribute:
     page = next(iter(former.sources), "")
     times = (x.time for each in former.grounds if each.source == page for x in each.evidence[:1])
@@ -126,7 +130,9 @@ def _best_attested_first(attributes: list[Attribute]) -> list[Attribute]:
         language = each.datatype if each.datatype and each.datatype[0] == LANGUAGE else ""
         alike.setdefault((each.property, comparable(each), language), []).append(each)
     return [
-        replace(each, value=group[0].value, datatype=group[0].datatype)
+        each
+        if each is group[0]
+        else replace(each, value=group[0].value, datatype=group[0].datatype)
         for group in sorted(alike.values(), key=len, reverse=True)
         for each in {each.source: each for each in group}.values()
     ]
@@ -141,7 +147,7 @@ def _relations(cluster: Cluster, clusters: Clusters, iris: dict[Cluster, str]) -
             target = iris[other.cluster] if other else each.target
             source = each.source or next(iter(entity.sources), "")
             if target != iris[cluster] or each.target == entity.iri:
-                moved = replace(each, target=target, source=source)
+                moved = Relation(each.property, target, source, each.quote, each.evidence)
                 found.setdefault((each.property, target, source), moved)
     votes = Counter(key[:2] for key in found)
     return [found[key] for key in sorted(found, key=lambda key: (-votes[key[:2]], key))]

@@ -15,6 +15,7 @@ from rdflib.term import Node
 from ontocrawl.errors import StorageError
 from ontocrawl.graph.provenance import PREFIXES, Provenance
 from ontocrawl.items import IRI, LABEL, REVIEW, TYPE, Attribute, Entity, Relation
+from ontocrawl.memo import remembered
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.declarations import declarations
 
@@ -155,6 +156,7 @@ def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:
     return ox.BlankNode(str(node)) if isinstance(node, BNode) else _iri(str(node))
 
 
+@remembered
 def _iri(text: str) -> ox.NamedNode:
     try:
         return ox.NamedNode(text)
@@ -172,7 +174,8 @@ def _escaped(match: re.Match[str]) -> str:
 
 def _text(value: object, datatype: str | None = None) -> ox.Literal:
     """Every syntax must give the same graph, so text keeps to what XML can hold."""
-    text = _NOT_IN_XML.sub("", re.sub("\r\n?", "\n", str(value)))
+    if not (text := str(value)).isprintable():
+        text = _NOT_IN_XML.sub("", re.sub("\r\n?", "\n", text))
     if datatype and datatype.startswith(LANGUAGE):
         return ox.Literal(text, language=datatype.removeprefix(LANGUAGE))
     return ox.Literal(text, datatype=_iri(datatype) if datatype else None)

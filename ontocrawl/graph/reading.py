@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from sys import intern
 
 import pyoxigraph as ox
 from rdflib import PROV, RDF, RDFS, SKOS, XSD
@@ -83,35 +84,33 @@ def _entity(iri: str, cls: str, said: list[Attribute], types: dict[str, list[str
 
 def _statements(path: Path) -> Iterator[tuple[str, Attribute]]:
     """Each statement's subject, and the rest of it with its named graph as the source."""
-    content, quads = _parse(path)
+    content = read_text(path)
     prefix = f"{BLANK}{hashlib.sha256(content.encode()).hexdigest()[:8]}-"
     blanks: dict[object, str] = {}
 
     def name(term: object) -> str:
         if isinstance(term, ox.NamedNode):
-            return term.value
+            return intern(term.value)
         return blanks.setdefault(term, f"{prefix}{len(blanks)}")
 
-    for quad in quads:
+    for quad in _quads(content, path):
         subject, value, graph = name(quad.subject), quad.object, quad.graph_name
         if subject.startswith(OF_EVIDENCE):
             continue
-        kind: str | None
         if isinstance(value, ox.Literal):
             text = value.value
             kind = LANGUAGE + value.language if value.language else value.datatype.value
         else:
             text, kind = name(value), IRI
-        source = graph.value if isinstance(graph, ox.NamedNode) else ""
-        kind = None if kind == _STRING else kind
-        yield subject, Attribute(quad.predicate.value, text, kind, source)
+        source = name(graph) if isinstance(graph, ox.NamedNode) else ""
+        datatype = None if kind == _STRING else intern(kind)
+        yield subject, Attribute(name(quad.predicate), text, datatype, source)
 
 
-def _parse(path: Path) -> tuple[str, list[ox.Quad]]:
-    text = read_text(path)
+def _quads(text: str, path: Path) -> Iterator[ox.Quad]:
     try:
         if not (syntax := FORMATS.get(path.suffix[1:].lower())):
             raise ValueError(f"a graph must end in one of .{', .'.join(FORMATS)}")
-        return text, list(ox.parse(text, syntax, base_iri=path.resolve().as_uri()))
+        yield from ox.parse(text, syntax, base_iri=path.resolve().as_uri())
     except (SyntaxError, ValueError) as error:
         raise syntax_error(str(path), error) from None

@@ -1,7 +1,7 @@
 """Changes as a SPARQL Update that touches one named graph."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import pyoxigraph as ox
 
@@ -13,7 +13,7 @@ _BEFORE_U = re.compile(r"(?<=\\\\)[uU](?=[0-9A-Fa-f]{4})")
 
 
 def sparql_update(
-    before: Iterable[Entity] | None, after: Iterable[Entity], graph: str, *, is_exact: bool = True
+    before: Sequence[Entity] | None, after: Sequence[Entity], graph: str, *, is_exact: bool = True
 ) -> Iterator[str]:
     """Line by line. With nothing `before`, whatever the graph holds is dropped first.
 
@@ -23,7 +23,9 @@ def sparql_update(
         name = ox.NamedNode(graph)
     except ValueError as error:
         raise InputError(f"the graph's name must be an IRI, not {graph!r}: {error}") from None
-    old, new = _triples(before or ()), _triples(after)
+    held = {entity.iri: entity for entity in before} if before and is_exact else {}
+    same = {entity.iri for entity in after if held.get(entity.iri) == entity}
+    old, new = (_triples(x for x in side if x.iri not in same) for side in (before or (), after))
     if before is None:
         yield f"DROP SILENT GRAPH {name} ;"
     for verb, triples in (("DELETE", old - new), ("INSERT", new - old if is_exact else new)):

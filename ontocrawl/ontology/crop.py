@@ -37,26 +37,25 @@ class Crop:
     def __init__(self, ontology: Ontology, names: Sequence[str] = ()) -> None:
         self.ontology = ontology
         self.asked = [find_class(ontology, name) for name in names]
-        self._stand_in = self._stand_ins()
-        above = ontology.above
-        if self.asked:
-            wanted = {iri for iri in above if not above[iri].isdisjoint(self.asked)}
+        above, asked = ontology.above, set(self.asked)
+        self._stand_in = self._stand_ins(asked)
+        if asked:
+            wanted = {iri for iri in above if not asked.isdisjoint(above[iri])}
         else:
             wanted = {iri for iri in above if self._is_own(iri)}
-        wanted = {iri for iri in wanted if iri in self.asked or not self._is_retired(iri)}
+        wanted = {iri for iri in wanted if iri in asked or not self._is_retired(iri)}
         self.classes = self._merged(wanted)
         self._properties: dict[str, list[Property]] = {}
         self.dependents_through = cache(self._dependents_through)
         self._quantity = cache(self._quantity_of)
         self._lineages: dict[str, list[str]] = {}
         self._by_domain: dict[str, list[Property]] = defaultdict(list)
-        """Each property under the classes of one union of its domain, or else under ""."""
+        """Each property under the classes that its domain names, or else under ""."""
         for prop in ontology.properties.values():
             if self._is_own(prop.iri) and not self._is_retired(prop.iri):
-                for member in min(prop.domain, key=sorted, default=frozenset([""])):
+                for member in frozenset().union(*prop.domain) or [""]:
                     self._by_domain[member].append(prop)
-        own = (prop for cls in self.classes for prop in self._with_domain(cls))
-        self.properties = {p.iri: p for p in (*own, *self._by_domain[""])}
+        self.properties = self._properties_with_domains() | {p.iri: p for p in self._by_domain[""]}
         pointed_to = {
             member
             for prop in self.properties.values()
@@ -80,9 +79,7 @@ class Crop:
         return None if prop.datatypes else next(filter(None, map(self._quantity, members)), None)
 
     def _quantity_of(self, cls: str) -> Quantity | None:
-        own = {
-            p.labels[0].text.lower(): p for p in self._with_domain(cls) if p.labels and p.datatypes
-        }
+        own = {p.labels[0].text.lower(): p for p in self._fitting(self._values_and_units, cls)}
         value = next((p for text, p in own.items() if _VALUE.fullmatch(text)), None)
         units = sorted((text for text in own if "unit" in text.split()), key=lambda x: "code" in x)
         return (
@@ -90,6 +87,16 @@ class Crop:
             if value and units
             else None
         )
+
+    @cached_property
+    def _values_and_units(self) -> set[Property]:
+        return {
+            prop
+            for properties in self._by_domain.values()
+            for prop in properties
+            if prop.domain and prop.labels and prop.datatypes
+            if _VALUE.fullmatch(text := prop.labels[0].text.lower()) or "unit" in text.split()
+        }
 
     def _dependents_through(self, prop: Property) -> list[str]:
         """The classes of the nameless objects that a property is there to lead to."""
@@ -119,13 +126,31 @@ class Crop:
 
     def properties_of(self, cls: str) -> list[Property]:
         if cls not in self._properties:
-            found = (*self._with_domain(cls), *self._by_domain[""])
-            self._properties[cls] = sorted(found, key=lambda prop: prop.iri)
+            self._properties[cls] = self.properties_beyond(cls, None)
         return self._properties[cls]
 
-    def _with_domain(self, cls: str) -> list[Property]:
-        near = {p for above in self.ontology.above[cls] for p in self._by_domain.get(above, ())}
-        return sorted((p for p in near if self.ontology.in_domain(p, cls)), key=lambda p: p.iri)
+    def properties_beyond(self, cls: str, parent: str | None) -> list[Property]:
+        """Return the properties of a class that its superclass `parent` does not have."""
+        above = self.ontology.above
+        domains = above[cls] - above[parent] if parent else above[cls] | {""}
+        near = {prop for domain in domains for prop in self._by_domain.get(domain, ())}
+        found = self._fitting(near, cls)
+        return [p for p in found if not self.ontology.in_domain(p, parent)] if parent else found
+
+    def _properties_with_domains(self) -> dict[str, Property]:
+        """Return those of the crop's classes, class by class. None is tried again once found."""
+        found: dict[str, Property] = {}
+        waiting = dict(self._by_domain)
+        for cls in self.classes:
+            domains = self.ontology.above[cls] & waiting.keys()
+            near = {prop for domain in domains for prop in waiting[domain]}
+            found |= {prop.iri: prop for prop in self._fitting(near, cls)}
+            waiting |= {x: [p for p in waiting[x] if p.iri not in found] for x in domains}
+        return found
+
+    def _fitting(self, properties: Iterable[Property], cls: str) -> list[Property]:
+        fitting = (prop for prop in properties if self.ontology.in_domain(prop, cls))
+        return sorted(fitting, key=lambda prop: prop.iri)
 
     def reachable_properties(self, cls: str) -> list[Property]:
         """Its own, and those of the dependent objects that they lead to."""
@@ -192,12 +217,12 @@ class Crop:
             for p, o in self._about(iri)
         )
 
-    def _stand_ins(self) -> dict[str, str]:
+    def _stand_ins(self, asked: set[str]) -> dict[str, str]:
         above = self.ontology.above
 
         def rank(iri: str) -> tuple[bool, int, int, str]:
             said = sum(1 for _ in self._about(iri))
-            return iri not in self.asked, -self._constrained[iri], -said, iri
+            return iri not in asked, -self._constrained[iri], -said, iri
 
         groups = {iri: [a for a in above[iri] if iri in above[a]] for iri in above}
         return {iri: min(same, key=rank) if same[1:] else iri for iri, same in groups.items()}

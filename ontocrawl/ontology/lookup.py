@@ -11,11 +11,13 @@ def find_class(ontology: Ontology, name: str) -> str:
     """The class that an IRI, a prefixed name, a local name or a label stands for."""
     classes, graph = ontology.classes, ontology.graph
     name = name.strip().removeprefix("<").removesuffix(">")
+    if name in classes:
+        return name
     prefix, colon, local = name.partition(":")
     namespace = dict(graph.namespaces()).get(prefix) if colon else None
     folded = name.casefold()
     for found in (
-        [iri for iri in (name, f"{namespace}{local}") if iri in classes],
+        [iri for iri in [f"{namespace}{local}"] if iri in classes],
         [iri for iri, cls in classes.items() if cls.name == name],
         [iri for iri, cls in classes.items() if cls.name.casefold() == folded],
         [i for i, c in classes.items() if any(x.text.casefold() == folded for x in c.labels)],

@@ -9,7 +9,10 @@ from urllib.parse import unquote
 
 from rdflib import Graph
 
+from ontocrawl.memo import remembered
 
+
+@remembered
 def local_name(iri: str) -> str:
     return unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
 

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import pyoxigraph as ox
@@ -29,9 +30,9 @@ _OWN_PREFIXES = {"rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD), "owl": str
 
 def parse(content: bytes, name: str, base: str) -> Graph:
     """The document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
-    graph = Graph(bind_namespaces="none")
+    graph, term = Graph(bind_namespaces="none"), cache(_term)
     with _reading(content, name, base) as (parser, prefixes):
-        graph.addN((_term(q.subject), _term(q.predicate), _term(q.object), graph) for q in parser)
+        graph.addN((term(q.subject), term(q.predicate), term(q.object), graph) for q in parser)
     for prefix, namespace in (prefixes | parser.prefixes).items():
         graph.bind(prefix, namespace)
     return graph

@@ -1,6 +1,7 @@
 """The pages on which entities and statements are judged and corrected."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
@@ -10,13 +11,22 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from ontocrawl.errors import InputError
 from ontocrawl.items import MATCHES, Entity
+from ontocrawl.ontology.model import Ontology
 from ontocrawl.review.context import Ask, NotFoundError
 from ontocrawl.review.picture import draw
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
 from ontocrawl.workspace.curation.effects import between
 from ontocrawl.workspace.curation.judging import Judge
-from ontocrawl.workspace.curation.listing import SORTS, UNDECIDED, Filter, Row, Selection, Statement
+from ontocrawl.workspace.curation.listing import (
+    SORTS,
+    UNDECIDED,
+    Filter,
+    Listing,
+    Row,
+    Selection,
+    Statement,
+)
 
 MAX_COMPLETIONS = 12
 MAX_STATEMENTS = 200
@@ -75,19 +85,20 @@ def show_entity(ask: Ask) -> Response:
     corrections = portal.validation.corrections
     if not (entity := listing.by_iri.get(corrections.survivor(ask.query.get("iri", "")))):
         raise NotFoundError(f"{portal.name} has no such entity now")
-    own, incoming = listing.statements_of(entity), list(listing.pointing_to(entity.iri))
+    rows = [*listing.statements_of(entity), *listing.pointing_to(entity.iri)]
+    uses = _uses(entity, rows, listing)
     return ask.render(
         "entity.html",
         entity=entity,
         listing=listing,
-        paged=ask.paged([*own, *incoming], MAX_STATEMENTS),
-        pictures=[draw(entity, [*own, *incoming], listing, sides) for sides in (2, 1)],
+        paged=ask.paged(rows, MAX_STATEMENTS),
+        pictures=[draw(entity, rows, listing, sides) for sides in (2, 1)],
         absorbed=[
             corrections.index.by_iri[each] for each in corrections.absorbed.get(entity.iri, ())
         ],
         mentions=Judge(portal).mentions(entity.iri) if "split" in ask.query else None,
         classes=classes_of(portal.crop),
-        dropped_by=partial(_dropped_by, ask, entity, [*own, *incoming]),
+        dropped_by=partial(_dropped_by, portal.crop.ontology, uses),
         properties=sorted(portal.crop.properties_of(entity.type), key=lambda p: p.name.casefold()),
     )
 
@@ -133,19 +144,24 @@ def complete_name(ask: Ask) -> Response:
     return JSONResponse(list(dict.fromkeys(islice(names, MAX_COMPLETIONS))))
 
 
-def _dropped_by(ask: Ask, entity: Entity, rows: Sequence[Statement], cls: str) -> int:
-    """How many of the statements around an entity another class would not allow."""
-    ontology, by_iri = ask.portal.crop.ontology, ask.context.listing(ask.portal).by_iri
-    count = 0
-    for subject, name, value in (row.claim for row in rows if not row.is_suggested):
+def _uses(entity: Entity, rows: Sequence[Statement], listing: Listing) -> Counter[tuple[str, ...]]:
+    """Count statements by their property and the classes at their ends, with "" for the entity."""
+    uses: Counter[tuple[str, ...]] = Counter()
+    for subject, prop, value in (row.claim for row in rows if not row.is_suggested):
+        ends = [listing.by_iri[iri] for iri in (subject, value) if iri in listing.by_iri]
+        uses[prop, *("" if end.iri == entity.iri else end.type for end in ends)] += 1
+    return uses
+
+
+def _dropped_by(ontology: Ontology, uses: Counter[tuple[str, ...]], cls: str) -> int:
+    """Return how many of the statements around an entity another class would not allow."""
+    dropped = 0
+    for (name, *classes), count in uses.items():
         if (prop := ontology.properties.get(name)) and name not in MATCHES:
-            ends = [
-                cls if x == entity.iri else by_iri[x].type for x in (subject, value) if x in by_iri
-            ]
-            count += not (
-                ontology.allows(prop, *ends) if ends[1:] else ontology.in_domain(prop, cls)
-            )
-    return count
+            ends = [each or cls for each in classes]
+            fits = ontology.allows(prop, *ends) if ends[1:] else ontology.in_domain(prop, cls)
+            dropped += 0 if fits else count
+    return dropped
 
 
 def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Row]:

@@ -57,14 +57,21 @@ class Workspace:
         return found
 
     def graph(
-        self, wanted: str = "", *, accepted_only: bool = False
+        self, wanted: str = "", *, accepted_only: bool = False, checks_gates: bool = False
     ) -> tuple[list[Entity], list[Crop]]:
+        """Return the portals' merged graph and their crops.
+
+        With `checks_gates`, raise GateError if a portal's whole graph fails its counts or shapes.
+        """
         portals = self.crawled(wanted)
         crops = [portal.crop for portal in portals]
         graphs = [portal.graph(accepted_only=accepted_only) for portal in portals]
         if not any(graphs):
             cause = "nothing has been accepted yet" if accepted_only else "no entity was found"
             raise EmptyResultError(f"the graph would be empty: {cause} (see ontocrawl review)")
+        if checks_gates and not accepted_only:
+            for portal, graph in zip(portals, graphs, strict=True):
+                portal.check_gates(graph)
         return join_portals(graphs, crops).entities, crops
 
     def _searches(self) -> list[StoredPortal]:

@@ -50,7 +50,7 @@ class EntityExporter(BaseItemExporter):
 
     @contextmanager
     def _failing_the_crawl(self) -> Iterator[None]:
-        """Scrapy would log an exporter's error and keep the broken file."""
+        """Turn an error into the crawl's failure. Scrapy would log it and keep the broken file."""
         try:
             yield
         except OntocrawlError as error:

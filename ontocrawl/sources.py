@@ -11,7 +11,7 @@ from ontocrawl import USER_AGENT
 from ontocrawl.errors import InputError
 from ontocrawl.inputs import located, read_bytes
 from ontocrawl.ontology.axioms import build
-from ontocrawl.ontology.documents import Document, read_file, with_imports
+from ontocrawl.ontology.documents import OntologyDocument, read_file, with_imports
 from ontocrawl.ontology.known import add_known
 from ontocrawl.ontology.model import Ontology
 from ontocrawl.ontology.syntax import MAX_BYTES, parse, quads_in
@@ -21,7 +21,7 @@ _TIMEOUT_SECONDS = 60
 
 
 def load_ontology(source: str, known: str | None = None) -> Ontology:
-    """The ontology, with the things in the `known` file as its own."""
+    """Read an ontology, and add the things in the `known` file to its instances."""
     # rdflib logs a traceback for each ill-typed literal, and such values are never used.
     logging.getLogger("rdflib.term").setLevel(logging.ERROR)
     ontology = build(_document(source))
@@ -44,7 +44,7 @@ def bundled_ontologies() -> dict[str, Traversable]:
 
 
 def download(url: str, accept: str, max_bytes: int) -> tuple[bytes, str, str]:
-    """The body, content type and final URL of a single document that the user named."""
+    """Return the body, content type and final URL of a single document that the user named."""
     try:
         request = Request(url, headers={"Accept": accept, "User-Agent": USER_AGENT})
         with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
@@ -61,7 +61,7 @@ def is_web_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
-def _document(source: str) -> Document:
+def _document(source: str) -> OntologyDocument:
     if is_web_address(source):
         body, _, url = download(source, _RDF_TYPES, MAX_BYTES)
         return with_imports(source, parse(body, source, url))

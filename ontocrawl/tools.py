@@ -24,7 +24,7 @@ File = str | Path
 def translate(
     records: File, map_file: File, ontology: File, output: File | None = None
 ) -> "Translated":
-    """A wrapper's JSON Lines as entities of the ontology, written to `output` if there is one."""
+    """Turn a wrapper's JSON Lines into entities, and write them to `output` if there is one."""
     from ontocrawl.graph.wrappers.translate import translate_records
 
     _check(output, records, map_file, ontology)
@@ -47,7 +47,7 @@ def evaluate(graph: File, gold: File, ontology: File | None = None) -> "Evaluati
 
 
 def merge(graphs: Sequence[File], ontology: File, output: File | None = None) -> "Merged":
-    """Several graphs as one, in which each thing is one entity."""
+    """Merge several graphs into one, in which each thing is one entity."""
     from ontocrawl.graph.merging import merge_entities
     from ontocrawl.graph.reading import read_graph
 
@@ -69,7 +69,7 @@ def merge(graphs: Sequence[File], ontology: File, output: File | None = None) ->
 def explain(
     subject: str, workspace: File = ".ontocrawl", portal: str = "", ontology: File | None = None
 ) -> list["Explanation"]:
-    """Why an entity, given by name or IRI, is as it is; or what became of a page.
+    """Explain why an entity, given by name or IRI, is as it is; or what became of a page.
 
     `portal` is a name in `portals.toml` or a part of a start URL. `ontology` replaces the crawl's.
     """
@@ -108,8 +108,10 @@ def export(
     accepted_only: bool = False,
     evidence: bool = False,
 ) -> list[Entity]:
-    """Write OB´ from a workspace, with every decision applied, and with `evidence` what each
-    statement rests on."""
+    """Write a workspace's graph with every decision applied, and return its entities.
+
+    With `evidence`, also write what each statement rests on.
+    """
     from ontocrawl.workspace.curation.workspace import Workspace
 
     stored = Workspace(workspace, str(ontology or ""))

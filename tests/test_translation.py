@@ -17,7 +17,6 @@ from ontocrawl.graph.translation.model import (
     Location,
     Slot,
     Vertex,
-    conforms,
 )
 from ontocrawl.graph.translation.translator import Translator
 
@@ -65,6 +64,15 @@ def paper():
 def shape(instance):
     inside = instance.values or sorted(map(shape, instance.children))
     return f"{instance.vertex.name}({' '.join(inside)})"
+
+
+def conforms(instance):
+    """Tell whether an entity's edges are the model's, and its leaves are data."""
+    if instance.vertex.concept == DATUM:
+        return bool(instance.values) and not instance.children
+    return bool(instance.children) and all(
+        child.vertex in instance.vertex.children and conforms(child) for child in instance.children
+    )
 
 
 def test_the_portfolio_example(paper):

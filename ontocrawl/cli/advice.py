@@ -18,7 +18,7 @@ _NOTHING_OPEN = "No question is open."
 
 
 def print_prompt(portals: Sequence[StoredPortal]) -> None:
-    """Only the prompt goes to the standard output."""
+    """Print the advisor's next prompt, and nothing else, to the standard output."""
     if questionnaire := next_questionnaire(one_of(portals).reading.findings):
         say(questionnaire.prompt)
     news = "Save the reply to a file, and give that to ontocrawl advise --reply FILE."

@@ -20,7 +20,7 @@ _PAGES_PER_LINE = 100
 def crawl_and_report(
     portals: Sequence[Portal], output: Path, settings: Mapping[str, object]
 ) -> int:
-    """Returns the exit code."""
+    """Crawl with a progress display, print the summaries, and return the exit code."""
     console = Console(stderr=True)
     columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
     with Progress(

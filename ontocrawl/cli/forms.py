@@ -32,7 +32,7 @@ def load_matcher(ontology: str, classes: Sequence[str], workspace: Path | None) 
 def show(
     sources: list[str], matcher: ConceptMatcher | None, *, as_json: bool, unified: bool
 ) -> int:
-    """Returns the exit code. One unreadable source does not keep the others from being shown."""
+    """Print each page's forms and return the exit code. An unreadable page stops no other."""
     exit_code, found = 0, {}
     for source in dict.fromkeys(sources):
         try:

@@ -22,7 +22,7 @@ from ontocrawl.cli.options import (
     Known,
     Lessons,
     MaxMinutes,
-    Ontology,
+    OntologySource,
     Render,
     Settings,
     Shapes,
@@ -201,7 +201,7 @@ def records(
 def search(
     context: typer.Context,
     urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Pages with search forms.")],
-    ontology: Ontology,
+    ontology: OntologySource,
     where: Annotated[
         list[str] | None, typer.Option(help="A condition; with none, all is harvested.")
     ] = None,
@@ -268,7 +268,7 @@ def show_forms(
 def translate(
     source: Annotated[Path, typer.Argument(metavar="RECORDS", help="A JSON Lines file.")],
     map_file: Annotated[Path, typer.Option("--map", help="A TOML file: fields to properties.")],
-    ontology: Ontology,
+    ontology: OntologySource,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Without it, Turtle is printed.")
     ] = None,
@@ -298,7 +298,7 @@ def evaluate(
 @app.command()
 def merge(
     graphs: Annotated[list[Path], typer.Argument(metavar="GRAPH...")],
-    ontology: Ontology,
+    ontology: OntologySource,
     output: Annotated[Path, typer.Option("--output", "-o", help="In any format of crawl's.")],
 ) -> None:
     """Merge graphs into one, in which each thing is one entity.

@@ -20,7 +20,9 @@ Trust = Annotated[
     list[str] | None,
     typer.Option(metavar="PATTERN", help="Addresses that only read, as in '/courses/*/plan'."),
 ]
-Ontology = Annotated[str, typer.Option(help="A file, a URL, or education, books or products.")]
+OntologySource = Annotated[
+    str, typer.Option(help="A file, a URL, or education, books or products.")
+]
 Settings = Annotated[
     list[str] | None, typer.Option("--set", "-s", metavar="NAME=VALUE", help="A setting.")
 ]

@@ -14,12 +14,12 @@ MAX_BYTES = 16 * 2**20
 
 
 def read_page(source: str, addresses: dict[str, str]) -> Page:
-    """`addresses` says where files came from, so that their links can be resolved."""
+    """Parse a file or a URL. `addresses` says where files came from, to resolve their links."""
     return parse_page(*read_html(source, addresses))
 
 
 def read_html(source: str, addresses: dict[str, str]) -> tuple[str, str]:
-    """A page's text and its address."""
+    """Return a page's text and its address."""
     if is_web(source.lower()):
         from ontocrawl.sources import download
 

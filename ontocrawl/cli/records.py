@@ -23,7 +23,7 @@ _MANY = 16
 T = TypeVar("T")
 
 
-class _Reading(NamedTuple):
+class _PageLists(NamedTuple):
     regions: list[Json]
     following: str | None
     is_cut_short: bool
@@ -31,7 +31,7 @@ class _Reading(NamedTuple):
 
 
 def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor: bool) -> int:
-    """Returns the exit code. One unreadable source does not keep the others from being shown."""
+    """Print each page's lists and return the exit code. An unreadable page stops no other."""
     exit_code = 0
     read = partial(_read, addresses=addresses, minor=minor, hints=not as_json)
     for source, reading in zip(sources, _each(read, sources), strict=True):
@@ -55,7 +55,7 @@ def show(sources: list[str], addresses: dict[str, str], *, as_json: bool, minor:
 
 
 def _each(read: Callable[[str], T], sources: list[str]) -> Iterator[T]:
-    """Many files are spread over the cores. Addresses are fetched politely, one by one."""
+    """Read the sources in order: many files on several cores, but addresses one by one."""
     if len(sources) < _MANY or any(is_web(source.lower()) for source in sources):
         yield from map(read, sources)
     else:
@@ -65,7 +65,7 @@ def _each(read: Callable[[str], T], sources: list[str]) -> Iterator[T]:
 
 def _read(
     source: str, *, addresses: dict[str, str], minor: bool, hints: bool
-) -> _Reading | InputError:
+) -> _PageLists | InputError:
     try:
         page = read_page(source, addresses)
     except InputError as error:
@@ -73,7 +73,7 @@ def _read(
     regions = list(map(region_as_data, find_regions(page, minor=minor)))
     following = next((x.url for x in page.observation.links if x.role == "next"), None)
     has_only_minor = hints and not regions and not minor and bool(find_regions(page))
-    return _Reading(regions, following, page.is_cut_short, has_only_minor)
+    return _PageLists(regions, following, page.is_cut_short, has_only_minor)
 
 
 def _print_table(region: Json) -> None:

@@ -20,7 +20,7 @@ def search_and_report(
     limit: int,
     explain: bool,
 ) -> int:
-    """Returns the exit code."""
+    """Search, print the ranked answers, and return the exit code."""
     run = api.search(portal, output, QUIET_LOG | dict(settings), only_explain=explain)
     if run.error:
         complain(run.error)

@@ -33,7 +33,7 @@ _OPERATOR = " operator"
 
 
 def may_add_conditions(html: str) -> bool:
-    """Whether a page offers a search or a filter that only its scripts can make work.
+    """Tell whether a page offers a search or a filter that only its scripts can make work.
 
     A page that the browser has built shows no script, so none is looked for.
     """
@@ -53,7 +53,10 @@ def may_add_conditions(html: str) -> bool:
 
 
 def as_markup(label: str, sends: Mapping[str, Entries], options: Sequence[Option]) -> str:
-    """`sends` is by operator. With `options`, the value is chosen and not typed."""
+    """Write a condition as HTML controls.
+
+    `sends` is by operator. With `options`, the value is chosen and not typed.
+    """
     name, carried = escape(label), f'{SENDS}="{escape(json.dumps(sends))}"'
     operators = [Option(text, text) for text in sends if text]
     before = f'<select name="{name}{_OPERATOR}" {SENDS}>{_listed(operators)}</select>'
@@ -80,7 +83,7 @@ def added_attributes(controls: Sequence[Control]) -> Iterator[FormAttribute]:
 
 
 def added_entries(control: Control, filling: Mapping[str, str]) -> list[tuple[str, str]]:
-    """Nothing for a condition that is not asked: a user would not have added it."""
+    """Return the names and values that an added condition sends; none if it is not asked."""
     entries: dict[str, str] = {}
     for turn in (each for each in ("", AGAIN) if control.name + each in filling):
         with suppress(ValueError, TypeError, AttributeError, StopIteration):  # a page's own markup

@@ -49,7 +49,7 @@ _MAX_WORDS = 6
 _ENDINGS = ("", "e", "ed", "ing", "al", "ure", "ion", "cation")
 
 
-class Match(NamedTuple):
+class ConceptMatch(NamedTuple):
     score: float
     prop: str
     how: str
@@ -65,13 +65,16 @@ class ConceptMatcher:
         """The advisor's property for a field or for a selector's option, by its id."""
 
     def match(self, attributes: list[FormAttribute], code: str) -> None:
-        """Set their concepts. The surest choose first, as a form seldom asks one thing twice."""
+        """Set the attributes' concepts.
+
+        The surest choose first: a form seldom asks a thing twice.
+        """
         ranked = [(self._candidates(attribute, code), attribute) for attribute in attributes]
         taken: set[str] = set()
         for matches, attribute in sorted(ranked, key=lambda p: -max(p[0], default=(0,))[0]):
             enough = [match for match in matches if match.score >= MIN_DIRECT * TRUST[match.how]]
             if advised := self.advice.get(field_id(attribute)):
-                enough = [Match(1.0, advised, "advice")] * (advised in self.properties)
+                enough = [ConceptMatch(1.0, advised, "advice")] * (advised in self.properties)
             if enough:
                 best = max(enough, key=lambda m: m.score * (_TAKEN if m.prop in taken else 1))
                 attribute.concept, attribute.matched_by = best.prop, best.how
@@ -82,7 +85,10 @@ class ConceptMatcher:
             attribute.concept, attribute.matched_by, attribute.confidence = None, "", 0.0
 
     def _is_anothers(self, attribute: FormAttribute, form: list[FormAttribute]) -> bool:
-        """A bare name or a measure is that of what the form finds: beside "Author", no job's."""
+        """Tell whether an attribute was matched to a property of another class than the form's.
+
+        A bare name or a measure is that of what the form finds: beside "Author", no job's.
+        """
         sure = {each.concept for each in form if each.confidence >= _WHOLE_LABEL}
         is_bare = plain(attribute.label) in in_any_language("name_labels")
         is_own = is_bare or is_ordered(attribute.value_controls[0])
@@ -100,8 +106,7 @@ class ConceptMatcher:
         return not is_amount and self._vocabulary.properties(code).best(text) >= _WHOLE_LABEL
 
     def _match_selector(self, attribute: FormAttribute, code: str) -> None:
-        selectors = (each.control for each in attribute.fields if each.role == "selector")
-        for option in (option for control in selectors for option in control.options):
+        for option in (option for control in attribute.selectors for option in control.options):
             found = self._by_text(option.text, code)
             if advised := self.advice.get(option_id(option)):
                 found = {advised: 1.0} if advised in self.properties else {}
@@ -110,7 +115,7 @@ class ConceptMatcher:
             ] >= CONFIDENT:
                 attribute.selectable.setdefault(best, option)
 
-    def _candidates(self, attribute: FormAttribute, code: str) -> list[Match]:
+    def _candidates(self, attribute: FormAttribute, code: str) -> list[ConceptMatch]:
         names = " ".join(_own_name(control.name) for control in attribute.value_controls[:1])
         witnesses = {
             "label": self._by_text(attribute.label, code),
@@ -124,10 +129,10 @@ class ConceptMatcher:
             witnesses["label"] = self._about_people(witnesses["label"])
         if not any(score >= MIN_DIRECT for found in witnesses.values() for score in found.values()):
             witnesses["similarity"] = self._indirectly(attribute.label or names, code)
-        by_property: dict[str, list[Match]] = defaultdict(list)
+        by_property: dict[str, list[ConceptMatch]] = defaultdict(list)
         for how, found in witnesses.items():
             for prop, score in found.items():
-                by_property[prop].append(Match(score * TRUST[how], prop, how))
+                by_property[prop].append(ConceptMatch(score * TRUST[how], prop, how))
         matches = []
         for prop, each in sorted(by_property.items()):
             best, *others = sorted(each, reverse=True)
@@ -137,7 +142,10 @@ class ConceptMatcher:
         return matches
 
     def _about_people(self, found: dict[str, float]) -> dict[str, float]:
-        """A first and a last name are no thing's title, and may be of whoever it is related to."""
+        """Correct the scores of an attribute that takes a first and a last name.
+
+        A first and a last name are no thing's title, and may be of whoever it is related to.
+        """
         vocabulary = self._vocabulary
         people = vocabulary.person_classes
         names = {x.iri for cls in people for x in vocabulary.name_properties(cls)}
@@ -146,7 +154,10 @@ class ConceptMatcher:
         return related | {p: s for p, s in found.items() if p not in titles - names or not people}
 
     def _by_text(self, text: str, code: str) -> dict[str, float]:
-        """Phase one. A label may ask, bound or offer alternatives: "Select a city or ZIP"."""
+        """Score the properties by a text's own words (phase one).
+
+        A label may ask, bound or offer alternatives: "Select a city or ZIP".
+        """
         found: dict[str, float] = defaultdict(float)
         if known := self._remembered.get(name_key(text)):
             found[known] = _REMEMBERED
@@ -171,7 +182,7 @@ class ConceptMatcher:
         return found
 
     def _in_part(self, words: list[str]) -> Iterator[tuple[str, float]]:
-        """Labels that hold all of the words, or whose words are all among them."""
+        """Score the properties whose labels hold all the words, or have only words among them."""
         for prop, phrases in self._phrases.items() if 0 < len(words) <= _MAX_WORDS else ():
             for rank, phrase in enumerate(phrases):
                 few, many = sorted((words, phrase), key=len)
@@ -215,7 +226,7 @@ class ConceptMatcher:
         return found
 
     def _indirectly(self, text: str, code: str) -> dict[str, float]:
-        """Phase two: the most similar concept."""
+        """Score the properties by how similar their labels are to a text (phase two)."""
         words = _lemmas(without(text, "asking", "lower", "upper"), code)[:_MAX_WORDS]
         scores = {
             prop: max((phrase_similarity(words, phrase) for phrase in phrases), default=0.0)
@@ -243,7 +254,7 @@ class ConceptMatcher:
 
 
 def _implied(attribute: FormAttribute) -> tuple[str, ...]:
-    """What a label asks for without naming it, as "Where?" and "Leaving from" do."""
+    """Return what a label asks for without naming it, as "Where?" and "Leaving from" do."""
     label, control = attribute.label, attribute.value_controls[0]
     roles = {each.role for each in attribute.fields}
     if "first" in roles or is_only(label, "first", "last"):
@@ -259,13 +270,13 @@ def _implied(attribute: FormAttribute) -> tuple[str, ...]:
 
 
 def _share_stem(one: str, other: str) -> bool:
-    """As "published" and "publication" do, and "county" and "country" do not."""
+    """Tell whether two words share a stem, as "published" and "publication" do."""
     stem = shared_start(one, other)
     return one == other or (stem >= _STEM and (one[stem:] in _ENDINGS or other[stem:] in _ENDINGS))
 
 
 def _own_name(name: str) -> str:
-    """Without the path of containers that frameworks put before it."""
+    """Return a control's name in words, without the containers that frameworks put before it."""
     return spelled(name.rpartition("$")[2].rpartition(":")[2].rpartition(".")[2])
 
 
@@ -285,7 +296,7 @@ def _are_prices(attribute: FormAttribute) -> bool:
 
 
 def _fits(attribute: FormAttribute, prop: Property) -> bool:
-    """Whether the control can hold a value of the property's range."""
+    """Tell whether the control can hold a value of the property's range."""
     control = attribute.value_controls[0]
     kinds = {datatype.rpartition("#")[2] for datatype in prop.datatypes}
     if control.type == "checkbox" and not control.options:

@@ -32,7 +32,10 @@ _BY_RANGE: dict[str, ValueType] = {"date": "date", "dateTime": "date", "time": "
 
 
 def describe(attribute: FormAttribute, prop: Property | None, form: Form) -> None:
-    """`prop` is its concept, whose range keeps like attributes of different sites alike."""
+    """Set an attribute's value type, domain type, default and unit.
+
+    `prop` is its concept, whose range keeps like attributes of different sites alike.
+    """
     attribute.value_type = _value_type(attribute, prop)
     attribute.domain_type = _domain_type(attribute)
     attribute.default = _default(attribute)
@@ -125,7 +128,7 @@ def _unit(attribute: FormAttribute, form: Form) -> str | None:
 
 
 def logic_of(attributes: list[FormAttribute], form: Form) -> Logic:
-    """Conjunctive unless the form shows otherwise."""
+    """Tell how a form joins its conditions: conjunctively, unless it shows otherwise."""
     fields = [each for attribute in attributes for each in attribute.fields]
     ors = {text.place.order for text in form.texts if is_only(text.text, "or")}
     kinds: set[Logic] = set()

@@ -7,11 +7,11 @@ from ontocrawl.text.text import plain
 
 
 def settle(attribute: FormAttribute, proved: Mapping[str, str]) -> None:
-    """Give it what a site's records have shown; an empty property takes its concept away."""
+    """Give an attribute the concept that records have proved; an empty one takes it away."""
     if (prop := proved.get(field_id(attribute))) is not None and attribute.matched_by != "advice":
         attribute.concept, attribute.confidence = prop or None, float(bool(prop))
         attribute.matched_by = "records" * bool(prop)
-    for control in (each.control for each in attribute.fields if each.role == "selector"):
+    for control in attribute.selectors:
         for option in (each for each in control.options if option_id(each) in proved):
             others = {iri: x for iri, x in attribute.selectable.items() if x != option}
             prop = proved[option_id(option)]

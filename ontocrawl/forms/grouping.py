@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from ontocrawl.forms.labels import clean
 from ontocrawl.forms.locating import is_presentation
-from ontocrawl.forms.model import Field, Form, FormAttribute, Role
+from ontocrawl.forms.model import Field, FieldRole, Form, FormAttribute
 from ontocrawl.forms.options import are_operators, date_part, is_ordered, real_options
 from ontocrawl.forms.words import is_only, says, spelled, without
 from ontocrawl.text.text import shared_start
 
-_PARTS: tuple[Role, ...] = ("day", "month", "year", "time")
+_PARTS: tuple[FieldRole, ...] = ("day", "month", "year", "time")
 _BOUNDS = ("lower", "upper")
 _MAX_SWITCH_OPTIONS = 25
 _PART_WORDS = (*_BOUNDS, *_PARTS, "first", "last", "joining", "asking")
@@ -84,7 +84,7 @@ class _Joiner:
         return True
 
     def _has_scale(self, group: list[Field], name_part: str) -> bool:
-        """Without one, "From" and "To" are two places."""
+        """Tell whether a field takes amounts or dates. Otherwise "From" and "To" are two places."""
         first = group[0]
         words = f"{first.label} {first.control.name} {self._heading(first)}"
         is_typed = is_ordered(first.control) or first.control.type in ("number", "date", "range")
@@ -97,7 +97,7 @@ class _Joiner:
         )
 
     def _repeats_scale(self, left: list[Field], right: list[Field]) -> bool:
-        """Two lists of the same amounts under one label, named alike."""
+        """Tell whether these are two lists of the same amounts under one label, named alike."""
         one, other = left[0].control, right[0].control
         shared = {o.value for o in one.options} & {o.value for o in other.options}
         is_named_alike = max(map(len, _differences(one.name, other.name))) <= 2
@@ -121,7 +121,7 @@ class _Joiner:
         return True
 
     def as_switch(self, left: list[Field], right: list[Field]) -> bool:
-        """A list that says how, or in which field, the box beside it is searched."""
+        """Join a box with the list beside it that says how, or in which field, it is searched."""
         for switches, boxes in ((right, left), (left, right)):
             roles = [_switch_role(each, self._names_property) for each in switches]
             box = next((each for each in boxes if not each.control.is_choice), None)
@@ -144,7 +144,7 @@ class _Joiner:
         return False
 
     def as_repeat(self, left: list[Field], right: list[Field]) -> bool:
-        """More boxes under one label, named alike."""
+        """Join more boxes under one label, named alike."""
         one, other = left[-1], right[0]
         is_same_kind = one.control.type == other.control.type and not one.control.is_choice
         differences = _differences(one.control.name, other.control.name)
@@ -172,7 +172,7 @@ class _Joiner:
         return self._heading(group[0]) or group[0].label
 
     def _heading(self, field: Field, *parts: str) -> str:
-        """The nearest text before a control that is more than the name of a part."""
+        """Return the nearest text before a control that is more than the name of a part."""
         at = bisect_left(self._order, field.control.place.order)
         texts = (clean(text.text) for text in reversed(self._texts[max(0, at - 2) : at]))
         return next(
@@ -180,7 +180,10 @@ class _Joiner:
         )
 
     def _row_heading(self, field: Field) -> str:
-        """A table with a row for each condition names the field first, and may then describe it."""
+        """Return the first text in a control's table row.
+
+        A table with a row for each condition names the field first, and may then describe it.
+        """
         own = field.control.place
         row = (x for x in self._texts if x.place.cell and own.cell and x.place.row == own.row)
         return next((clean(x.text) for x in row if x.place.order < own.order), "")
@@ -194,13 +197,13 @@ class _Joiner:
         return len(between) == 1 and is_only(between[0], "joining")
 
     def _continues(self, left: list[Field], right: list[Field], *kinds: str) -> bool:
-        """Whether nothing between two controls starts a new subject."""
+        """Tell whether nothing between two controls starts a new subject."""
         between = self._between(left[-1], right[0])
         return all(kinds and is_only(text, *kinds) for text in between)
 
 
 def _differences(one: str, other: str) -> tuple[str, str]:
-    """The words in which two names differ; for names of one word, the letters."""
+    """Return the words in which two names differ; for names of one word, the letters."""
     first, second = spelled(one).split(), spelled(other).split()
     own, others = [w for w in first if w not in second], [w for w in second if w not in first]
     if len(own) == len(others) == 1 and not (says(own[0], *_BOUNDS) and says(others[0], *_BOUNDS)):
@@ -212,7 +215,7 @@ def _differences(one: str, other: str) -> tuple[str, str]:
 
 
 def _predicates(fields: list[Field]) -> list[list[Field]]:
-    """A list, an operator and a box in turn are one condition, as in "year", ">", "1990"."""
+    """Group each list, operator and box in turn as one condition: "year", ">", "1990"."""
     groups: list[list[Field]] = []
     for each in fields:
         groups.append([each])
@@ -231,14 +234,14 @@ def _predicates(fields: list[Field]) -> list[list[Field]]:
     return groups
 
 
-def _name_part(field: Field) -> Role | None:
+def _name_part(field: Field) -> FieldRole | None:
     words = f"{field.label} {field.control.name}"
     if field.control.is_choice or says(words, "date"):
         return None
     return "first" if says(words, "first") else "last" if says(words, "last") else None
 
 
-def _switch_role(field: Field, names_property: Callable[[str], bool]) -> Role | None:
+def _switch_role(field: Field, names_property: Callable[[str], bool]) -> FieldRole | None:
     options = [option.text for option in real_options(field.control)]
     if says(f"{field.label} {field.control.name}", "ordering"):
         return None

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
-from ontocrawl.forms.model import Control, Field, Form, Option, Place, Text
+from ontocrawl.forms.model import Control, Field, Form, FormPlace, Option, Text
 from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.text.text import shared_start
 
@@ -55,7 +55,7 @@ def clean(text: str) -> str:
 
 
 def _assign(fields: list[Field], layout: "_Layout", taken: set[Text]) -> None:
-    """The heaviest pairs first; a text labels one control."""
+    """Give each field a text as its label, the heaviest pairs first. A text labels one control."""
     pairs = [
         (weight, field, text)
         for field in fields
@@ -70,7 +70,7 @@ def _assign(fields: list[Field], layout: "_Layout", taken: set[Text]) -> None:
 
 
 def _own_prompt(control: Control) -> str:
-    """Its placeholder, or a first option that asks: "Select a make"."""
+    """Return a control's placeholder, or a first option that asks: "Select a make"."""
     if control.type != "select":
         return clean(control.prompt) if any(map(str.isalpha, control.prompt)) else ""
     first = control.options[0] if control.options else Option("", "")
@@ -80,7 +80,7 @@ def _own_prompt(control: Control) -> str:
 
 
 def _join_boxes(fields: list[Field]) -> list[Field]:
-    """Boxes that share a name, but for a number, are one control whose options are their labels."""
+    """Join boxes that share a name, but for a number, into one control with their labels."""
     groups: dict[object, list[Field]] = {}
     for each in fields:
         control = each.control
@@ -134,7 +134,7 @@ class _Layout:
             weight = self._by_distance(text.place, control) + PER_TEXT_BETWEEN * between
             yield text, weight + self._by_wrapper(text, control) + _by_wording(text, control)
 
-    def _by_distance(self, text: Place, control: Control) -> float:
+    def _by_distance(self, text: FormPlace, control: Control) -> float:
         place = control.place
         low, high = sorted((text.order, place.order))
         between = bisect_left(self._control_order, high) - bisect_left(self._control_order, low + 1)
@@ -147,7 +147,7 @@ class _Layout:
         return (by_rows[rows] if rows < len(by_rows) else -0.5) + PER_CONTROL_BETWEEN * between
 
     def _by_wrapper(self, text: Text, control: Control) -> float:
-        """An element around a text and just one control ties the two together."""
+        """Weigh the element around a text, which ties it to a control if it holds just one."""
         own = (above for above in reversed(text.place.ancestors) if self._held[above])
         wrapper = next(own, None)
         if wrapper is None or self._held[wrapper] > max(1, len(control.boxes)):
@@ -157,7 +157,7 @@ class _Layout:
         return SAME_WRAPPER if wrapper in control.place.ancestors else OTHER_WRAPPER
 
     def _above(self, control: Control) -> Text | None:
-        """The text over a control, in a table's header row or in a row of as many texts."""
+        """Return the text over a control, in a table's header row or in a row of as many texts."""
         if cell := control.place.cell:
             table, row, column = cell
             has_text_beside = any((table, row, n) in self._by_cell for n in (column - 1, column))

@@ -36,7 +36,7 @@ class FormLearner:
         """For each page with search forms, the properties that they ask about, with any options."""
 
     def read(self, html: str, url: str) -> list[Schema]:
-        """Returns the page's search forms, if it has controls that no page before it had."""
+        """Return the page's search forms, if it has controls that no page before it had."""
         if self._pages >= MAX_PAGES:
             return []
         names = frozenset((*_LIST_NAME.findall(html), *_INPUT.findall(html)))

@@ -31,7 +31,7 @@ _MAX_PROMPT = 60
 
 
 def search_score(form: Form, fields: list[Field]) -> float:
-    """The evidence that a form asks for records."""
+    """Return the evidence that a form asks for records."""
     if not fields:
         return 0.0
     typed = [each for each in fields if not each.control.is_choice]
@@ -57,7 +57,7 @@ def search_score(form: Form, fields: list[Field]) -> float:
 
 
 def veto(form: Form, fields: list[Field]) -> str:
-    """Why submitting a form may act on someone's behalf. One sign is enough."""
+    """Return why submitting a form may act on someone's behalf. One sign is enough."""
     compared = {b for a, b in pairwise(form.controls) if are_operators([x.text for x in a.options])}
     for control in form.controls:
         if control.type in _PRIVATE_TYPES:
@@ -100,7 +100,7 @@ def veto(form: Form, fields: list[Field]) -> str:
 
 
 def is_presentation(field: Field) -> bool:
-    """Whether a list sets the order, the page size or the language, or only leads to a page."""
+    """Tell whether a list only sets the order, page size or language, or leads to a page."""
     control = field.control
     if not control.is_choice:
         return False
@@ -116,7 +116,10 @@ def _is_search_box(field: Field) -> bool:
 
 
 def _says_search(field: Field) -> bool:
-    """A name such as `q` is too weak a sign to lift a veto."""
+    """Tell whether a field is plainly for searching.
+
+    A name such as `q` is too weak a sign to lift a veto.
+    """
     control = field.control
     if control.type == "search":
         return True
@@ -124,7 +127,10 @@ def _says_search(field: Field) -> bool:
 
 
 def _mentions(markup: str, kind: str) -> bool:
-    """Names in markup often run words together: "sitesearch"."""
+    """Tell whether markup has a word of a kind.
+
+    Names in markup often run words together: "sitesearch".
+    """
     return says(markup, kind) or "search" in spelled(markup).replace("research", "")
 
 

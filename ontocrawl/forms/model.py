@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 DomainType = Literal["range", "finite", "infinite", "boolean"]
 ValueType = Literal["date", "time", "datetime", "currency", "id", "number", "char"]
 Logic = Literal["conjunctive", "disjunctive", "exclusive", "hybrid"]
-Role = Literal["value", "day", "month", "year", "time", "first", "last", "operator", "selector"]
+FieldRole = Literal[
+    "value", "day", "month", "year", "time", "first", "last", "operator", "selector"
+]
 
 
 class Option(NamedTuple):
@@ -16,7 +18,7 @@ class Option(NamedTuple):
     is_disabled: bool = False
 
 
-class Place(NamedTuple):
+class FormPlace(NamedTuple):
     """Where a text or a control is."""
 
     order: int
@@ -30,7 +32,7 @@ class Place(NamedTuple):
 @dataclass(eq=False)
 class Text:
     text: str
-    place: Place
+    place: FormPlace
     tag: str = ""
     """"label", "legend", "heading" or "link" if it is inside one."""
 
@@ -42,7 +44,7 @@ class Control:
     name: str
     type: str
     """An input's type, "select" or "textarea"."""
-    place: Place
+    place: FormPlace
     attributes: dict[str, str]
     options: list[Option] = field(default_factory=list)
     stated_label: str = ""
@@ -109,7 +111,7 @@ class Field:
     label: str = ""
     text: Text | None = None
     """The text that won it, which other controls may share."""
-    role: Role = "value"
+    role: FieldRole = "value"
     bound: Literal["", "lower", "upper"] = ""
     """The end of a range that it belongs to."""
 
@@ -148,6 +150,11 @@ class FormAttribute:
     @property
     def value_controls(self) -> list[Control]:
         return [each.control for each in self.fields if each.role not in ("operator", "selector")]
+
+    @property
+    def selectors(self) -> list[Control]:
+        """The lists that choose which field its box searches."""
+        return [each.control for each in self.fields if each.role == "selector"]
 
     @property
     def options(self) -> list[Option]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ontocrawl.forms.model import Control, Field, Option, Role
+from ontocrawl.forms.model import Control, Field, FieldRole, Option
 from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.text.dates import YEAR
 from ontocrawl.text.numbers import CURRENCY
@@ -27,7 +27,7 @@ _AMOUNT = re.compile(rf"^\D{{0,4}}\d|{_INTERVAL.pattern}", re.IGNORECASE)
 
 
 def real_options(control: Control) -> list[Option]:
-    """Without those that leave the choice open: "Any", "Select...", a rule."""
+    """Return the options, less those that leave the choice open: "Any", "Select...", a rule."""
     return [
         option
         for number, option in enumerate(control.options)
@@ -49,7 +49,7 @@ def are_operators(texts: list[str]) -> bool:
 
 
 def is_ordered(control: Control) -> bool:
-    """Whether its options are amounts."""
+    """Tell whether a list's options are amounts."""
     return share(real_options(control), _AMOUNT) >= MOSTLY
 
 
@@ -61,8 +61,8 @@ def are_years(options: list[Option]) -> bool:
     return bool(options) and all(YEAR.fullmatch(option.text) for option in options[1:5] or options)
 
 
-def date_part(field: Field) -> Role | None:
-    """The part of a date or a time that a control holds."""
+def date_part(field: Field) -> FieldRole | None:
+    """Return the part of a date or a time that a control holds."""
     control = field.control
     options = real_options(control)
     if control.is_box:
@@ -76,7 +76,7 @@ def date_part(field: Field) -> Role | None:
         return "time"
     if len(options) == 31 and is_ordered(control):
         return "day"
-    parts: tuple[Role, ...] = ("day", "month", "year")
+    parts: tuple[FieldRole, ...] = ("day", "month", "year")
     named = [part for part in parts if says(f"{control.name} {control.prompt} {field.label}", part)]
     if len(options) == 12 and is_ordered(control) and "month" in named:
         return "month"

@@ -27,7 +27,7 @@ _WARM_UP = warm_up(
 
 
 def about_fields(forms: Sequence[Schema], advice: Advice, crop: Crop) -> Questionnaire | None:
-    """None if there is no field that is new."""
+    """Write the questions about the fields that are new; None if there are none."""
     attributes = (x for form in forms if form.is_search for x in form.attributes)
     lines = dict(pair for each in attributes for pair in _lines(each, Quoter("")))
     new = [part for part in list(lines)[:MAX_FIELDS] if part not in advice.about("", "field")]
@@ -48,6 +48,6 @@ def _lines(attribute: FormAttribute, quote: Quoter) -> Iterator[tuple[str, str]]
     kind = "list" if control.is_choice else "range" if attribute.has_bounds else "text"
     head = f"{kind} {quote(attribute.label, 60)}, named {quote(control.name, 40)}"
     yield field_id(attribute), head + f": {options}" * bool(options)
-    for selector in (each.control for each in attribute.fields if each.role == "selector"):
+    for selector in attribute.selectors:
         for option in selector.options:
             yield option_id(option), f"a text box when set to search in {quote(option.text, 40)}"

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from lxml import etree
 
-from ontocrawl.forms.model import Control, Form, Option, Place, Text
+from ontocrawl.forms.model import Control, Form, FormPlace, Option, Text
 from ontocrawl.forms.submitting import submitter
 from ontocrawl.page.parser import base_of, parse_html
 from ontocrawl.page.tree import INLINE, Element
@@ -132,11 +132,11 @@ class _Walk:
                 (table, row + 1, 0) if element.tag == "tr" else (table, row, column + 1)
             )
 
-    def _place(self) -> Place:
+    def _place(self) -> FormPlace:
         self._index += 1
         self._row_is_used = True
         cell = self._cells[-1] if self._cells else None
-        return Place(self._index, self._row, tuple(self._open[-_MAX_ANCESTORS:]), cell)
+        return FormPlace(self._index, self._row, tuple(self._open[-_MAX_ANCESTORS:]), cell)
 
     def _add_text(self, text: str | None) -> None:
         if not text or not self._form:
@@ -194,7 +194,10 @@ def _value_of(element: Element, kind: str) -> str:
 
 
 def _is_disabled(element: Element) -> bool:
-    """A disabled fieldset disables all but what is in its first legend."""
+    """Tell whether a control is disabled.
+
+    A disabled fieldset disables all but what is in its first legend.
+    """
     inner = element
     for outer in element.iterancestors():
         if outer.tag == "fieldset" and outer.get("disabled") is not None:
@@ -205,7 +208,7 @@ def _is_disabled(element: Element) -> bool:
 
 
 def _text_of(element: Element) -> str:
-    """Without the options of a list that is inside it."""
+    """Return an element's text, without the options of a list that is inside it."""
     if element.tag != "option" and element.find(".//option") is not None:
         return tidy("".join(map(str, element.xpath(".//text()[not(ancestor::select)]"))))  # type: ignore[arg-type]
     return tidy("".join(map(str, element.itertext())))

@@ -15,7 +15,7 @@ from ontocrawl.forms.words import says
 
 
 def read_schemas(html: str, url: str = "", matcher: ConceptMatcher | None = None) -> list[Schema]:
-    """One for every form, in the page's order. Without a matcher they have no concepts."""
+    """Return the schema of each form on a page. Without a matcher they have no concepts."""
     return [_schema(form, matcher) for form in read_forms(html, url)]
 
 

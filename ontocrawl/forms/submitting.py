@@ -12,7 +12,7 @@ _MAX_CAPTION_WORDS = 4
 
 
 def submitter(form: Form) -> Control | None:
-    """The first button that says "search" and no more, or else the form's default button."""
+    """Return the first button that says "search" and no more, or else the form's default button."""
     buttons = [each for each in form.buttons if each.type in ("submit", "image")]
     buttons = [each for each in buttons if not each.is_disabled] or buttons
     searching = [each for each in buttons if says_only_search(each.caption)]
@@ -21,7 +21,7 @@ def submitter(form: Form) -> Control | None:
 
 
 def doubt(form: Form, *, compares: bool = False) -> str:
-    """Why sending a form is not plainly a query. Unknown words never count in its favour."""
+    """Return why sending a form is not plainly a query. Unknown words never count in its favour."""
     button = form.submitter
     caption = button.caption if button else ""
     if form.method == "dialog" or any(each.name == "_method" for each in form.hidden):
@@ -52,13 +52,16 @@ def doubt(form: Form, *, compares: bool = False) -> str:
 
 
 def may_be_pressed(form: Form) -> bool:
-    """In a browser its button does whatever a script says, so its address vouches for nothing."""
+    """Tell whether the browser may press a form's button.
+
+    In a browser its button does whatever a script says, so its address vouches for nothing.
+    """
     caption = form.submitter.caption if form.submitter else ""
     return says_only_search(caption) or _is_neutral(caption)
 
 
 def says_only_search(caption: str) -> bool:
-    """As in "Search", "Start search", "Find books" or "Bücher suchen"; not in "Save search"."""
+    """Tell whether a caption only says search, as "Find books" does, but not "Save search"."""
     words = [word for word in spelled(caption).split() if not word.isdecimal()]
     if not words or len(words) > _MAX_CAPTION_WORDS or _joins_two_things(caption):
         return False
@@ -99,7 +102,7 @@ def _is_named_search(control: Control) -> bool:
 
 
 def _is_sent_to_search(form: Form) -> bool:
-    """Whether the last telling part of its address is a word for searching and no more."""
+    """Tell whether the last telling part of a form's address is just a word for searching."""
     try:
         address = urlsplit(form.action)
     except ValueError:

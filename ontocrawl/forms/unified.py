@@ -40,7 +40,7 @@ class UnifiedAttribute:
 def unify(
     schemas: Mapping[str, Sequence[Schema]], properties: Mapping[str, Property]
 ) -> list[UnifiedAttribute]:
-    """Over the search forms of each source. Attributes with no concept join by their labels."""
+    """Unify the sources' search forms. Attributes with no concept join by their labels."""
     groups: dict[str, dict[tuple[str, int], list[FormAttribute]]] = defaultdict(dict)
     for source, found in schemas.items():
         for schema in (each for each in found if each.is_search):

@@ -31,12 +31,12 @@ def _as_pattern(word: str) -> str:
 
 @remembered
 def spelled(text: str) -> str:
-    """The plain words of a text, or of a name such as `txtMinPrice`."""
+    """Return the plain words of a text, or of a name such as `txtMinPrice`."""
     return plain(_WORD_BREAK.sub(" ", text[:300]))
 
 
 def says(text: str, *kinds: str) -> bool:
-    """Whether a text holds a word of one of these kinds."""
+    """Tell whether a text holds a word of one of these kinds."""
     return bool(_pattern(kinds).search(spelled(text)))
 
 

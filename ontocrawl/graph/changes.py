@@ -33,7 +33,10 @@ class Changes:
 
 
 def changes_between(before: Iterable[Entity], after: Iterable[Entity]) -> Changes:
-    """An entity that is only shown on other pages now has not changed."""
+    """Return the new, changed and gone entities.
+
+    An entity that is only shown on other pages now has not changed.
+    """
     earlier, changes = {entity.iri: entity for entity in before}, Changes([], [], [])
     for entity in after:
         if not (was := earlier.pop(entity.iri, None)):

@@ -11,19 +11,19 @@ from ontocrawl.text.names import name_key, name_parts, without_titles
 
 
 @dataclass(eq=False, slots=True)
-class Mention:
+class GraphMention:
     """An entity as one graph has it."""
 
     entity: Entity
     graph: int
     cluster: "Cluster" = field(init=False)
-    links: list[tuple[str, "Mention"]] = field(default_factory=list)
-    linked_from: list["Mention"] = field(default_factory=list)
+    links: list[tuple[str, "GraphMention"]] = field(default_factory=list)
+    linked_from: list["GraphMention"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
 class Cluster:
-    mentions: list[Mention]
+    mentions: list[GraphMention]
     graphs: set[int]
     types: set[str]
     values: Values
@@ -39,7 +39,7 @@ class Cluster:
 class Clusters:
     def __init__(self, graphs: Sequence[Sequence[Entity]], schema: Schema) -> None:
         self._schema, self.sameness = schema, Sameness(schema)
-        found = [Mention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
+        found = [GraphMention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
         # From here on nothing depends on the order in which the graphs were given.
         uses = Counter(each.entity.iri for each in found)
         found.sort(key=lambda each: repr(each.entity) if uses[each.entity.iri] > 1 else "")
@@ -74,7 +74,7 @@ class Clusters:
         return any(map(self._schema.is_person, cluster.types))
 
     def name(self, cluster: Cluster) -> str:
-        """A person's fullest name; of other things, the one that most graphs use."""
+        """Return a person's fullest name; of other things, the one that most graphs use."""
         labels = [each.entity.label for each in cluster.mentions if each.entity.label]
         if len(distinct := sorted(set(labels))) < 2:
             return "".join(distinct)
@@ -84,7 +84,7 @@ class Clusters:
         return max(distinct, key=lambda name: (uses[name], not name.isupper(), len(name)))
 
     def conflict(self, one: Cluster, other: Cluster) -> bool:
-        """Whether their own descriptions or what they point to show them to be two things."""
+        """Tell whether their own descriptions or what they point to show them to be two things."""
         if self.sameness.conflict(one, other) or (one.known and other.known):
             return True
         rivals = clashes(_targets(one), _targets(other))
@@ -92,7 +92,10 @@ class Clusters:
 
 
 def _targets(cluster: Cluster) -> dict[str, set[str]]:
-    """By name too, or two pairs that point at each other would each wait for the other."""
+    """Return what a cluster points to, by property.
+
+    Names count too, or two pairs that point at each other would each wait for the other.
+    """
     targets: dict[str, set[str]] = defaultdict(set)
     for prop, target in (link for mention in cluster.mentions for link in mention.links):
         if target.entity.label:

@@ -14,7 +14,10 @@ from ontocrawl.text.values import within_limits
 
 
 def make_consistent(entities: list[Entity], schema: Schema) -> list[str]:
-    """Of rival statements the first stays. Returns what was left out, and why."""
+    """Drop the statements that contradict the ontology, and return what was dropped and why.
+
+    Of rival statements the first stays.
+    """
     checker = _Checker(entities, schema)
     for entity in entities:
         entity.attributes = [a for each in entity.attributes if (a := checker.value(entity, each))]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
-from ontocrawl.graph.clusters import Cluster, Clusters, Mention
+from ontocrawl.graph.clusters import Cluster, Clusters, GraphMention
 from ontocrawl.graph.sameness import clashes
 from ontocrawl.graph.schema import Schema
 from ontocrawl.items import SAME_AS, Entity
@@ -43,10 +43,10 @@ class _Coreference:
 
     def _join_by(
         self,
-        keys: Callable[[Mention], Iterable[Hashable]],
+        keys: Callable[[GraphMention], Iterable[Hashable]],
         differ: Callable[[Cluster, Cluster], bool],
     ) -> None:
-        holders: dict[Hashable, list[Mention]] = defaultdict(list)
+        holders: dict[Hashable, list[GraphMention]] = defaultdict(list)
         for mention in self._clusters.mentions:
             for key in keys(mention):
                 own, earlier = mention.cluster, (m.cluster for m in holders[key][:_MAX_NAMESAKES])
@@ -55,14 +55,17 @@ class _Coreference:
                 else:
                     holders[key].append(mention)
 
-    def _iris(self, mention: Mention, local_iris: bool) -> list[str]:
+    def _iris(self, mention: GraphMention, local_iris: bool) -> list[str]:
         entity = mention.entity
         iris = [entity.iri, *(each.value for each in entity.attributes if each.property == SAME_AS)]
         iris += [each.target for each in entity.relations if each.property == SAME_AS]
         return [iri for iri in iris if not local_iris or iri in self._schema.individuals]
 
     def _only_share_a_name(self, one: Cluster, other: Cluster) -> bool:
-        """A crawl makes an IRI from a name, so two portals on one host may make the same."""
+        """Tell whether two clusters with the same IRI are two things.
+
+        A crawl makes an IRI from a name, so two portals on one host may make the same.
+        """
         if one.known & other.known:
             return False
         pages = [
@@ -73,7 +76,7 @@ class _Coreference:
             return self._clusters.conflict(one, other)
         return self._clusters.sameness.are_disjoint(one, other)
 
-    def _keys(self, mention: Mention) -> Iterator[Hashable]:
+    def _keys(self, mention: GraphMention) -> Iterator[Hashable]:
         values = mention.cluster.values
         own = {each.property for each in mention.entity.attributes} & values.keys()
         yield from self._clusters.sameness.keys({prop: values[prop] for prop in own})
@@ -85,8 +88,11 @@ class _Coreference:
         are_known = bool(one.known and other.known)
         return are_known or not self._clusters.sameness.may_share_a_key(one, other)
 
-    def _part_signature(self, mention: Mention) -> Iterator[Hashable]:
-        """Offers, addresses and nameless objects are one if their owner and all they say are."""
+    def _part_signature(self, mention: GraphMention) -> Iterator[Hashable]:
+        """Yield what identifies a dependent object.
+
+        Offers, addresses and nameless objects are one if their owner and all they say are.
+        """
         if self._is_part(cluster := mention.cluster):
             values = frozenset((p, v) for p, values in cluster.values.items() for v in values)
             links = frozenset((prop, target.cluster) for prop, target in mention.links)
@@ -124,7 +130,7 @@ class _Coreference:
         return variants
 
     def _join_namesakes(self, namesakes: Namesakes) -> None:
-        """Only where each is the other's clear choice: A. Reis may be Ana or Artur."""
+        """Join the namesakes that are each other's clear choice: A. Reis may be Ana or Artur."""
         fitting = {
             cluster: dict.fromkeys(other for other in others if self._may_be_one(cluster, other))
             for cluster, others in namesakes.items()
@@ -151,7 +157,10 @@ class _Coreference:
         return chosen if fit_each_other(chosen) else []
 
     def _may_be_one(self, one: Cluster, other: Cluster) -> bool:
-        """Namesakes within a graph were kept apart on purpose."""
+        """Tell whether nothing rules out that two namesakes are one thing.
+
+        Namesakes within a graph were kept apart on purpose.
+        """
         return (
             one.graphs.isdisjoint(other.graphs)
             and self._clusters.sameness.are_kin(one, other)
@@ -159,7 +168,10 @@ class _Coreference:
         )
 
     def _is_name_enough(self, one: Cluster, other: Cluster) -> bool:
-        """Every university has a Department of Physics, so ordinary words need more evidence."""
+        """Tell whether their name, with what else they share, shows two clusters to be one.
+
+        Every university has a Department of Physics, so ordinary words need more evidence.
+        """
         if self._clusters.is_person(one) or one.neighbours & other.neighbours:
             return True
         if any(clashes(one.values, other.values)) or any(clashes(_ties(one), _ties(other))):
@@ -171,7 +183,7 @@ class _Coreference:
 
 
 def _ties(cluster: Cluster) -> dict[str, set[str]]:
-    """Its relations to just one thing, which tend to say where it belongs."""
+    """Return a cluster's relations to just one thing, which tend to say where it belongs."""
     targets: dict[str, set[str]] = defaultdict(set)
     for prop, target in (link for mention in cluster.mentions for link in mention.links):
         targets[prop].add(name_key(target.entity.label))

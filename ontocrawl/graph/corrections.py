@@ -82,7 +82,7 @@ class Corrections:
         return iri
 
     def type_of(self, iri: str) -> str:
-        """Without a correction, the most specific class among those that were merged."""
+        """Return an entity's corrected class, or the most specific of those that were merged."""
         if iri in self._types:
             return self._types[iri]
         cls = self.index.by_iri[iri].type
@@ -91,7 +91,7 @@ class Corrections:
         return cls
 
     def claims(self, iri: str, lesson: Lesson) -> list[Claim]:
-        """The statement that a lesson is about, and its inverses."""
+        """Return the statement that a lesson is about, and its inverses."""
         subject = self.survivor(iri)
         if not lesson.other:
             return [(subject, lesson.part, self._as_stated(iri, lesson))]
@@ -99,7 +99,7 @@ class Corrections:
         return self._both_ways((subject, lesson.part, self.survivor(target))) if target else []
 
     def apply(self, entity: Entity) -> Entity | None:
-        """None if it is now part of another. Rejected statements are still in it."""
+        """Return an entity as corrected, with rejected statements; None if merged away."""
         iri = entity.iri
         if iri in self._into:
             return None
@@ -144,7 +144,7 @@ class Corrections:
         return (pair for pair in self.lessons if pair[1].topic == topic)
 
     def _as_stated(self, iri: str, lesson: Lesson) -> str:
-        """A number may be written as 6 or as 6.0."""
+        """Return a lesson's value as the entity writes it: a number may be 6 or 6.0."""
         if not NUMBER.fullmatch(lesson.value):
             return lesson.value
         wanted = comparable(Attribute(lesson.part, lesson.value))
@@ -154,7 +154,10 @@ class Corrections:
         return next((each.value for each in numbers if comparable(each) == wanted), lesson.value)
 
     def _merge(self) -> None:
-        """What was rejected joins nothing that is not, or its values would come back."""
+        """Apply the merges.
+
+        What was rejected joins nothing that is not, or its values would come back.
+        """
         rejected = {iri for iri, lesson in self._on("verdict") if lesson.answer == REJECTED}
         for iri, lesson in self._on("merge"):
             other = self.index.find(lesson.other) if lesson.other else None
@@ -180,7 +183,7 @@ class Corrections:
                 self._added[subject].append(replace(read, source=REVIEW, evidence=evidence))
 
     def _statements(self, entity: Entity) -> list[Stated]:
-        """The user's first, then its own, then those of what it absorbed."""
+        """Return an entity's statements: the user's, its own, then those that it absorbed."""
         iri = entity.iri
         found: dict[Claim, Stated] = {}
         label = self._labels.get(iri, entity.label)
@@ -197,7 +200,7 @@ class Corrections:
         return [each for each in found.values() if self._fits(iri, each)]
 
     def _fits(self, iri: str, statement: Stated) -> bool:
-        """Whether OB allows it, between the classes as they are now."""
+        """Tell whether the ontology allows a statement, between the classes as they are now."""
         ontology, cls = self._ontology, self.type_of(iri)
         prop = ontology.properties.get(statement.property)
         if not prop or prop.iri in MATCHES or cls not in ontology.classes:
@@ -209,7 +212,7 @@ class Corrections:
         return statement.target != iri and (not is_asked or ontology.allows(prop, cls, other))
 
     def _settle_rivals(self, iri: str) -> None:
-        """Of several values for a property that takes one, the first stays."""
+        """Displace all but the first value of each property that takes only one."""
         cls, filled = self.type_of(iri), set()
         for each in self._statements(self.index.by_iri[iri]):
             claim, prop = self._claim(iri, each), self._ontology.properties.get(each.property)

@@ -13,7 +13,7 @@ from ontocrawl.ontology.model import Ontology, local_name, reachable
 HIGH_RECALL = 0.70
 AVERAGE_RECALL = 0.40
 Above = Callable[[str], frozenset[str]]
-Fact = tuple[object, str, object]
+_Triple = tuple[object, str, object]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,10 @@ class Evaluation:
 
 
 def compare(graph: GraphFile, gold: GraphFile, ontology: Ontology | None = None) -> Evaluation:
-    """The class hierarchy is the ontology's, together with what the two files declare."""
+    """Score a graph against a gold graph.
+
+    The class hierarchy is the ontology's, together with what the two files declare.
+    """
     parents: dict[str, set[str]] = defaultdict(set)
     declared = {iri: cls.parents for iri, cls in ontology.classes.items()} if ontology else {}
     for hierarchy in (graph.parents, gold.parents, declared):
@@ -96,14 +99,14 @@ def _facts(
     instances: list[Compared],
     in_gold: Mapping[Compared, Compared],
     inverses: Mapping[str, set[str]],
-) -> tuple[set[Fact], set[frozenset[Fact]]]:
-    """Attributes and relations, about the gold instances where there are any.
+) -> tuple[set[_Triple], set[frozenset[_Triple]]]:
+    """Return attributes and relations, about the gold instances where there are any.
 
     A relation and its inverse are one fact.
     """
     things = {each.entity.iri: in_gold.get(each, each) for each in instances}
-    values: set[Fact] = set()
-    links: set[frozenset[Fact]] = set()
+    values: set[_Triple] = set()
+    links: set[frozenset[_Triple]] = set()
     for instance in instances:
         subject = things[instance.entity.iri]
         values |= {(subject, prop, value) for prop, value in instance.values}

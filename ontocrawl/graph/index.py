@@ -35,7 +35,10 @@ class EntityIndex:
         return EntityKey(iri.removeprefix(self.base_iri), entity.label, page)
 
     def find(self, key: EntityKey) -> str | None:
-        """Its IRI. Another workspace may have given it another one."""
+        """Return the IRI that a lesson's entity has here.
+
+        Another workspace may have given another.
+        """
         if key.id in self.by_iri:
             return key.id
         if key.page and not _is_under(key.page, self._folder):

@@ -38,7 +38,7 @@ class Named(NamedTuple):
 def likenesses(
     things: Sequence[Named], known: Iterable[Individual]
 ) -> list[dict[Individual, Likeness]]:
-    """For each thing, the known ones that are named alike."""
+    """Return, for each thing, the known ones that are named alike."""
     index, found = _Index(things), [dict[Individual, Likeness]() for _ in things]
     for entry in known:
         for label in entry.labels:

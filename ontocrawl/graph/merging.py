@@ -29,7 +29,10 @@ class Merged:
 def merge_entities(
     graphs: Sequence[Sequence[Entity]], crops: Iterable[Crop], *, local_iris: bool = False
 ) -> Merged:
-    """With `local_iris`, an IRI that OB does not hold means nothing outside its own graph."""
+    """Merge graphs, so that each thing is one entity and nothing contradicts the ontology.
+
+    With `local_iris`, an IRI that OB does not hold means nothing outside its own graph.
+    """
     schema = Schema(crops)
     clusters = corefer(graphs, schema, local_iris=local_iris)
     iris = _choose_iris(clusters, schema)
@@ -50,14 +53,14 @@ def merge_entities(
 
 
 def join_portals(graphs: Sequence[list[Entity]], crops: Iterable[Crop]) -> Merged:
-    """The graph of one crawl stays as it is."""
+    """Merge the graphs of several portals. That of a single one stays as it is."""
     return (
         merge_entities(graphs, crops, local_iris=True) if graphs[1:] else Merged(graphs[0], 0, [])
     )
 
 
 def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
-    """OB's IRI, else one that no crawl made up, else the one that goes with the chosen name."""
+    """Choose each cluster's IRI: the ontology's, else one that no crawl made, else its name's."""
     iris: dict[Cluster, str] = {}
     taken: set[str] = set()
     reserved = Counter(iri for x in clusters.all() for iri in {m.entity.iri for m in x.mentions})
@@ -124,7 +127,7 @@ def _same_as(former: Entity) -> Attribute:
 
 
 def _best_attested_first(attributes: list[Attribute]) -> list[Attribute]:
-    """Each value in one spelling, once for each page that states it."""
+    """Order values by how often they are stated: each in one spelling, once for each page."""
     alike: dict[tuple[str, str, str], list[Attribute]] = {}
     for each in attributes:
         language = each.datatype if each.datatype and each.datatype[0] == LANGUAGE else ""

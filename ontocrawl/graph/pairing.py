@@ -51,36 +51,36 @@ def are_alike(one: Compared, other: Compared) -> bool:
 def pair_up(found: list[Compared], gold: list[Compared]) -> dict[Compared, Compared]:
     """Return the gold instance of each found one: by IRI, else by name, else through its owner."""
     gold_by_iri = {each.entity.iri: each for each in gold}
-    pairs = _Pairs({x: gold_by_iri[x.entity.iri] for x in found if x.entity.iri in gold_by_iri})
+    pairs = _Pairing({x: gold_by_iri[x.entity.iri] for x in found if x.entity.iri in gold_by_iri})
     by_name = _grouped((key, each) for each in gold for key in _name_keys(each.entity))
     pairs.add_best(
-        offer
+        proposal
         for one in found
         if one not in pairs.gold_of
         for key in _name_keys(one.entity)
         if key in by_name
-        for offer in by_name[key].offers_for(one)
-        if one.classes & offer.gold[0].classes
+        for proposal in by_name[key].proposals_for(one)
+        if one.classes & proposal.gold[0].classes
     )
     _pair_nameless(pairs, {each.entity.iri: each for each in found}, gold_by_iri)
     return pairs.gold_of
 
 
-class _Offer(NamedTuple):
+class _Proposal(NamedTuple):
     likeness: tuple[bool, bool, int, bool]
     found: Compared
     gold: list[Compared]
-    """Any of these would do, the last first. Offers may share this list."""
+    """Any of these would do, the last first. Proposals may share this list."""
 
 
-class _Pairs:
+class _Pairing:
     def __init__(self, gold_of: dict[Compared, Compared]) -> None:
         self.gold_of, self._taken = gold_of, set(gold_of.values())
 
-    def add_best(self, offers: Iterable[_Offer]) -> list[tuple[Compared, Compared]]:
+    def add_best(self, proposals: Iterable[_Proposal]) -> list[tuple[Compared, Compared]]:
         """Pair the most alike first, and return the new pairs."""
         added = []
-        for _, one, gold in sorted(offers, key=lambda offer: offer.likeness, reverse=True):
+        for _, one, gold in sorted(proposals, key=lambda proposal: proposal.likeness, reverse=True):
             while gold and one not in self.gold_of:
                 if (other := gold.pop()) not in self._taken:
                     self.gold_of[one] = other
@@ -95,15 +95,15 @@ class _Candidates:
     def __init__(self, members: list[Compared]) -> None:
         self._members = members
 
-    def offers_for(self, one: Compared) -> Iterator[_Offer]:
+    def proposals_for(self, one: Compared) -> Iterator[_Proposal]:
         singled_out: Iterable[Compared] = self._members
         if len(self._members) > _MAX_COMPARED:
             holders = self._rare_values
             singled_out = [x for value in sorted(one.values) for x in holders.get(value, ())]
             for common, alike in self._interchangeable:
-                yield _offer(one, alike, common)
+                yield _proposal(one, alike, common)
         for other in singled_out:
-            yield _offer(one, [other], other.values)
+            yield _proposal(one, [other], other.values)
 
     @cached_property
     def _rare_values(self) -> dict[Value, list[Compared]]:
@@ -124,11 +124,11 @@ class _Candidates:
         return [(common, members) for (common, _), members in groups.items()]
 
 
-def _offer(one: Compared, gold: list[Compared], values: frozenset[Value]) -> _Offer:
+def _proposal(one: Compared, gold: list[Compared], values: frozenset[Value]) -> _Proposal:
     other, shared = gold[0], len(one.values & values)
     is_same_label = one.label_key == other.label_key
     likeness = are_in_line(one, other), is_same_label, shared, are_alike(one, other)
-    return _Offer(likeness, one, gold)
+    return _Proposal(likeness, one, gold)
 
 
 def _grouped(keyed: Iterable[tuple[str, Compared]]) -> dict[str, _Candidates]:
@@ -139,17 +139,17 @@ def _grouped(keyed: Iterable[tuple[str, Compared]]) -> dict[str, _Candidates]:
 
 
 def _pair_nameless(
-    pairs: _Pairs, found: Mapping[str, Compared], gold: Mapping[str, Compared]
+    pairs: _Pairing, found: Mapping[str, Compared], gold: Mapping[str, Compared]
 ) -> None:
     """Pair each gold instance without a name, such as an offer, through its owner."""
     for owner, gold_owner in (waiting := list(pairs.gold_of.items())):
         linked = ((link.property, gold[link.target]) for link in gold_owner.entity.relations)
         if nameless := _grouped((prop, part) for prop, part in linked if not part.entity.label):
             waiting += pairs.add_best(
-                offer
+                proposal
                 for link in owner.entity.relations
                 if link.property in nameless
-                for offer in nameless[link.property].offers_for(found[link.target])
+                for proposal in nameless[link.property].proposals_for(found[link.target])
             )
 
 

@@ -79,7 +79,7 @@ class RdfWriter:
 
 
 def quads_of(entity: Entity, *, named: bool) -> Iterator[ox.Quad]:
-    """If `named`, each is in the graph of its page."""
+    """Yield an entity's statements; if `named`, each in the graph of its page."""
     subject, first = _iri(entity.iri), next(iter(entity.sources), "")
 
     def quad(predicate: ox.NamedNode, value: ox.NamedNode | ox.Literal, page: str) -> ox.Quad:
@@ -98,7 +98,7 @@ def quads_of(entity: Entity, *, named: bool) -> Iterator[ox.Quad]:
 
 
 def _evidence_of(entity: Entity, provenance: Provenance) -> Iterator[ox.Quad]:
-    """All in the default graph, so that one query serves for every syntax."""
+    """Yield an entity's evidence, in the default graph so that one query fits every syntax."""
     subject, seen = _iri(entity.iri), set()
     stated: list[Attribute | Relation] = [*_grounds_of(entity), *entity.attributes]
     for each in stated + list(entity.relations):
@@ -112,7 +112,7 @@ def _evidence_of(entity: Entity, provenance: Provenance) -> Iterator[ox.Quad]:
 
 
 def _grounds_of(entity: Entity) -> Iterator[Attribute]:
-    """Those of the class and the names that it has now, on the pages that it still names."""
+    """Yield the evidence for an entity's present class and names, on its present pages."""
     first, pages = next(iter(entity.sources), ""), {*entity.sources, "", REVIEW}
     claims = [(TYPE, TYPE, entity.type), (LABEL, LABEL, entity.label)]
     claims += [(_ALT_LABEL.value, LABEL, name) for name in entity.alt_labels]
@@ -130,7 +130,7 @@ def _value(statement: Attribute | Relation) -> ox.NamedNode | ox.Literal:
 
 
 def prefixes_of(crops: Iterable[Crop]) -> dict[str, str]:
-    """The usual ones, and one for each ontology's own terms."""
+    """Return the usual prefixes, and one for each ontology's own terms."""
     prefixes = {prefix: str(namespace) for prefix, namespace in _PREFIXES.items()}
     for crop in crops:
         terms = (*crop.classes, *crop.properties)
@@ -173,7 +173,7 @@ def _escaped(match: re.Match[str]) -> str:
 
 
 def _text(value: object, datatype: str | None = None) -> ox.Literal:
-    """Every syntax must give the same graph, so text keeps to what XML can hold."""
+    """Make a literal of what XML can hold, so that every syntax gives the same graph."""
     if not (text := str(value)).isprintable():
         text = _NOT_IN_XML.sub("", re.sub("\r\n?", "\n", text))
     if datatype and datatype.startswith(LANGUAGE):

@@ -83,7 +83,7 @@ def _entity(iri: str, cls: str, said: list[Attribute], types: dict[str, list[str
 
 
 def _statements(path: Path) -> Iterator[tuple[str, Attribute]]:
-    """Each statement's subject, and the rest of it with its named graph as the source."""
+    """Yield each statement's subject, and the rest of it with its named graph as the source."""
     content = read_text(path)
     prefix = f"{BLANK}{hashlib.sha256(content.encode()).hexdigest()[:8]}-"
     blanks: dict[object, str] = {}

@@ -15,7 +15,7 @@ _BEFORE_U = re.compile(r"(?<=\\\\)[uU](?=[0-9A-Fa-f]{4})")
 def sparql_update(
     before: Sequence[Entity] | None, after: Sequence[Entity], graph: str, *, is_exact: bool = True
 ) -> Iterator[str]:
-    """Line by line. With nothing `before`, whatever the graph holds is dropped first.
+    """Yield the lines of an update. With nothing `before`, it drops the graph first.
 
     Unless `is_exact`, the store may lack some of `before`, so all of `after` is inserted.
     """

@@ -40,7 +40,7 @@ class Validation:
                     self.verdicts[part] = verdict
 
     def verdict_on(self, subject: str, statement: Stated) -> str:
-        """Its own, or else what follows from those on the entities at its ends."""
+        """Return a statement's own verdict, or else what follows from those on its two ends."""
         ends = [self.verdicts.get(subject, "")]
         if isinstance(statement, Relation):
             ends.append(self.verdicts.get(statement.target, ""))
@@ -50,7 +50,7 @@ class Validation:
         return own or (ACCEPTED if all(ends) else "")
 
     def open_matches(self, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
-        """The doubtful matches that no verdict has settled, be it one on a rival."""
+        """Return the doubtful matches that no verdict has settled, be it one on a rival."""
         survivor, verdicts = self.corrections.survivor, self.statement_verdicts
         accepted = [claim for claim, x in verdicts.items() if x == ACCEPTED and claim[1] in MATCHES]
         settled = {end for subject, _, entry in accepted for end in (subject, entry)}
@@ -63,7 +63,7 @@ class Validation:
         ]
 
     def apply(self, entity: Entity) -> Entity | None:
-        """The entity as it may be published, if it may."""
+        """Return the entity as it may be published, if it may."""
         if self.verdicts.get(entity.iri) == REJECTED:
             return None
         corrected = self.corrections.apply(entity)
@@ -92,7 +92,7 @@ class Validation:
         ]
 
     def _vouched(self, statement: _Stated, about: str | Claim) -> _Stated:
-        """With the word of the person who accepted it."""
+        """Add the acceptance by a person to a statement's evidence."""
         lesson = self._latest.get(about)
         if not lesson or any(each.by == "review" for each in statement.evidence):
             return statement
@@ -107,7 +107,7 @@ class Validation:
         )
 
     def _parts(self, iri: str) -> Iterator[str]:
-        """An offer or an address exists only for its owner."""
+        """Yield an entity's dependent objects, such as offers, which exist only for their owner."""
         by_iri = self.index.by_iri
         for owner in (iri, *self.corrections.absorbed.get(iri, ())):
             for target in (relation.target for relation in by_iri[owner].relations):

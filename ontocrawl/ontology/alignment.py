@@ -37,11 +37,11 @@ class Alignment:
         return reachable(term, self._up)
 
     def _classes(self, kind: str) -> frozenset[str]:
-        """The narrowest of the ontology's that every instance of `kind` has."""
+        """Return the narrowest of the ontology's classes that every instance of `kind` has."""
         return self._narrowest(self.above(kind) & self._ontology.classes.keys())
 
     def _possible_classes(self, kind: str) -> frozenset[str]:
-        """Those that only some of them have: narrower ones, close ones, or else a namesake."""
+        """Return the classes that some instances of `kind` have: narrower, close or named alike."""
         classes = self._ontology.classes
         near = (reachable(x, self._same) for y in self.above(kind) for x in self._close.get(y, ()))
         if found := reachable(kind, self._down).union(*near) & classes.keys():
@@ -54,7 +54,7 @@ class Alignment:
         )
 
     def _properties(self, predicate: str) -> frozenset[str]:
-        """The ontology's properties that hold its values."""
+        """Return the ontology's properties that hold a predicate's values."""
         own = self._ontology.properties.keys()
         same = reachable(predicate, self._same).union(self._close.get(predicate, ())) & own
         if same - {predicate} or predicate.startswith(self._ontology.identity):
@@ -74,7 +74,7 @@ class Alignment:
         return {concept: narrowest(frozenset(classes)) for concept, classes in found.items()}
 
     def keys(self) -> set[tuple[str, ...]]:
-        """The ontology's properties whose values together identify a thing."""
+        """Return the ontology's properties whose values together identify a thing."""
         kind = str(OWL.InverseFunctionalProperty)
         stated = [[prop] for prop, each in self._pairs(RDF.type) if each == kind]
         first, rest = dict(self._pairs(RDF.first)), dict(self._pairs(RDF.rest))

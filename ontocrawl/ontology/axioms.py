@@ -8,7 +8,7 @@ from rdflib.term import Node
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.census import BUILT_IN, Census
-from ontocrawl.ontology.documents import Document
+from ontocrawl.ontology.documents import OntologyDocument
 from ontocrawl.ontology.individuals import read_individuals
 from ontocrawl.ontology.labels import term_labels
 from ontocrawl.ontology.model import (
@@ -53,10 +53,10 @@ _MAXIMUM = (
 )
 
 
-def build(document: Document) -> Ontology:
+def build(document: OntologyDocument) -> Ontology:
     census = Census(document.graph)
     try:
-        reader = _Reader(document.graph, census)
+        reader = _AxiomReader(document.graph, census)
     except ValueError as error:  # a list that never ends
         raise InputError(f"cannot read {document.name}: {error}") from None
     if not reader.classes:
@@ -72,7 +72,7 @@ def build(document: Document) -> Ontology:
     )
 
 
-class _Reader:
+class _AxiomReader:
     def __init__(self, graph: Graph, census: Census) -> None:
         self.graph, self.census = graph, census
         self.datatypes = self._datatypes()
@@ -84,7 +84,7 @@ class _Reader:
         self._share_constraints()
 
     def _datatypes(self) -> dict[str, str]:
-        """Named kinds of literal, each with the XSD type that it is written as."""
+        """Return named kinds of literal, each with the XSD type that it is written as."""
         datatypes = dict(_SCHEMA_DATATYPES)
         for iri in _SCHEMA_DATATYPES:
             for below in self.graph.transitive_subjects(RDFS.subClassOf, URIRef(iri)):
@@ -99,7 +99,7 @@ class _Reader:
         return datatypes
 
     def _members(self, expression: Node, operator: URIRef) -> Iterator[Node]:
-        """The operands of nested unions or intersections; anything else is its own operand."""
+        """Yield the operands of nested unions or intersections, or else the expression itself."""
         waiting, seen = [expression], {expression}
         while waiting:
             node = waiting.pop()
@@ -151,7 +151,7 @@ class _Reader:
         return {each for each in union if each in self.datatypes or each.startswith(str(XSD))}
 
     def _read_value_limits(self, prop: Property) -> None:
-        """Data ranges that list their values or bound them."""
+        """Read the data ranges that list a property's values or bound them."""
         graph = self.graph
         for stated in graph.objects(URIRef(prop.iri), RDFS.range):
             node = graph.value(stated, OWL.equivalentClass) or stated
@@ -208,7 +208,7 @@ class _Reader:
         self._read_disjointness()
 
     def _read_concept_scheme(self) -> None:
-        """A SKOS scheme with no classes is itself the hierarchy that things are sorted into."""
+        """Take a SKOS scheme's concepts as the classes, for an ontology that has none."""
         for concept in sorted(self.census.concepts):
             broader = {*self.graph[concept : SKOS.broader], *self.graph[: SKOS.narrower : concept]}
             self._class(str(concept)).parents = set(map(str, broader & self.census.concepts))
@@ -255,14 +255,17 @@ class _Reader:
                 self.classes[member].disjoint |= members - {member}
 
     def _read_keys(self) -> None:
-        """OWL 2 DL has no inverse-functional datatype property; it says `owl:hasKey` instead."""
+        """Make the property of each one-part key inverse-functional.
+
+        OWL 2 DL has no inverse-functional datatype property; it says `owl:hasKey` instead.
+        """
         for key in self.graph.objects(None, OWL.hasKey):
             parts = [str(part) for part in self.graph.items(key)]
             if len(parts) == 1 and parts[0] in self.properties:
                 self.properties[parts[0]].inverse_functional = True
 
     def _share_constraints(self) -> None:
-        """A property is bound by its superproperties, and by its inverses the other way round."""
+        """Give each property the limits of its superproperties, and of its inverses reversed."""
         properties = self.properties
         parents = {iri: prop.parents for iri, prop in properties.items()}
         for prop in properties.values():

@@ -74,7 +74,7 @@ class Crop:
         """These are declared in the output, and no label on a page is matched to them."""
 
     def quantity_through(self, prop: Property) -> Quantity | None:
-        """If it leads to objects that hold a number and its unit, as `QuantitativeValue`s do."""
+        """Return the class, value and unit of the quantities that a property leads to, if any."""
         members = sorted({m for union in prop.range for m in union} & self.ontology.classes.keys())
         return None if prop.datatypes else next(filter(None, map(self._quantity, members)), None)
 
@@ -99,7 +99,7 @@ class Crop:
         }
 
     def _dependents_through(self, prop: Property) -> list[str]:
-        """The classes of the nameless objects that a property is there to lead to."""
+        """Return the classes of the nameless objects that a property is there to lead to."""
         words = {word.rstrip("s") for label in prop.labels for word in label.text.lower().split()}
         return [
             iri
@@ -138,7 +138,7 @@ class Crop:
         return [p for p in found if not self.ontology.in_domain(p, parent)] if parent else found
 
     def _properties_with_domains(self) -> dict[str, Property]:
-        """Return those of the crop's classes, class by class. None is tried again once found."""
+        """Return the properties whose domains hold the crop's classes, class by class."""
         found: dict[str, Property] = {}
         waiting = dict(self._by_domain)
         for cls in self.classes:
@@ -153,7 +153,7 @@ class Crop:
         return sorted(fitting, key=lambda prop: prop.iri)
 
     def reachable_properties(self, cls: str) -> list[Property]:
-        """Its own, and those of the dependent objects that they lead to."""
+        """Return a class's properties, and those of the dependent objects that they lead to."""
         own = self.properties_of(cls)
         dependents = (each for link in own for each in self.dependents_through(link))
         return [*own, *(prop for each in dependents for prop in self.properties_of(each))]
@@ -165,7 +165,7 @@ class Crop:
         return {i: cls for i, cls in self.classes.items() if above[i].isdisjoint(self.dependents)}
 
     def lineage(self, cls: str) -> list[str]:
-        """`cls` and its superclasses within the crop, most specific first."""
+        """Return `cls` and its superclasses within the crop, most specific first."""
         if cls not in self._lineages:
             above = self.ontology.above
             inside = (iri for iri in above[cls] if iri in self.classes or iri == cls)
@@ -173,7 +173,7 @@ class Crop:
         return self._lineages[cls]
 
     def stand_in(self, cls: str) -> str:
-        """The class that stands for `cls` and its equivalents."""
+        """Return the class that stands for `cls` and its equivalents."""
         return self._stand_in[cls]
 
     @cached_property
@@ -185,7 +185,7 @@ class Crop:
         return children
 
     def _is_own(self, iri: str) -> bool:
-        """False for a term that the ontology only aligns itself to, as with schema.org."""
+        """Tell whether a term is the ontology's own, and not one that it only aligns itself to."""
         described = any(predicate != RDF.type for predicate, _ in self._about(iri))
         return described or iri in self._constrained or iri not in self._aligned_to
 

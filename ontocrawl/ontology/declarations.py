@@ -26,7 +26,7 @@ _AXIOMS = {
 
 
 def declarations(crop: Crop) -> list[Triple]:
-    """The crop's classes and properties, in a fixed order and without OB's instances."""
+    """Return the crop's classes and properties, in a fixed order and without OB's instances."""
     ontology, source = crop.ontology, crop.ontology.graph
     named = (*crop.classes, *crop.value_classes)
     classes = {URIRef(above) for iri in named for above in ontology.above[iri]}
@@ -52,7 +52,7 @@ def declarations(crop: Crop) -> list[Triple]:
 
 
 def _axiom(crop: Crop, terms: set[URIRef], triple: Triple) -> list[Triple]:
-    """An axiom with its class expression, or nothing if it is about things outside the crop."""
+    """Return an axiom with its class expression; nothing if it reaches outside the crop."""
     term, predicate, value = triple
     ontology = crop.ontology
     whole = [triple, *_expression(ontology.graph, value)]

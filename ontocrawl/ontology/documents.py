@@ -20,7 +20,7 @@ CATALOG = "catalog-v001.xml"
 
 
 @dataclass
-class Document:
+class OntologyDocument:
     name: str
     graph: Graph
     warnings: list[str] = field(default_factory=list)
@@ -31,9 +31,9 @@ def read_file(path: Path) -> Graph:
     return parse(read_bytes(path, MAX_BYTES), str(path), path.resolve().as_uri())
 
 
-def with_imports(name: str, graph: Graph, folder: Path | None = None) -> Document:
+def with_imports(name: str, graph: Graph, folder: Path | None = None) -> OntologyDocument:
     """Add to `graph` all that it imports from `folder`. Imports are never downloaded."""
-    document, neighbours = Document(name, graph), _Neighbours(folder)
+    document, neighbours = OntologyDocument(name, graph), _Neighbours(folder)
     settled = _names(graph)
     while waiting := sorted({_key(i) for i in graph.objects(None, OWL.imports)} - settled):
         for wanted in waiting:
@@ -56,7 +56,7 @@ def _key(iri: object) -> str:
 
 
 def _names(graph: Graph) -> set[str]:
-    """The IRIs by which other ontologies import this one."""
+    """Return the IRIs by which other ontologies import this one."""
     ontologies = graph.subjects(RDF.type, OWL.Ontology)
     return {_key(iri) for iri in (*ontologies, *graph.objects(None, OWL.versionIRI))}
 

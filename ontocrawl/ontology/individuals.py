@@ -16,7 +16,7 @@ from ontocrawl.ontology.model import (
 def read_individuals(
     graph: Graph, nodes: set[URIRef], classes: dict[str, Class]
 ) -> dict[str, Individual]:
-    """The instances among `nodes`. Those that are `owl:sameAs` each other become one."""
+    """Return the instances among `nodes`. Those that are `owl:sameAs` each other become one."""
     same = ((str(one), str(other)) for one, other in graph.subject_objects(OWL.sameAs))
     found = {}
     for iri, *aliases in without_aliases(set(map(str, nodes)) - classes.keys(), same):
@@ -34,7 +34,7 @@ def read_individuals(
 
 
 def without_aliases(iris: Iterable[str], same: Iterable[tuple[str, str]]) -> Iterator[list[str]]:
-    """Each thing once: its first IRI, and then those that it is the same as."""
+    """Yield each thing once: its first IRI, and then those that it is the same as."""
     edges: dict[str, set[str]] = defaultdict(set)
     for one, other in same:
         edges[one].add(other)

@@ -120,13 +120,13 @@ class _List:
         return in_order(label for label in labels if label.text)
 
     def _texts(self, value: str, language: str | None) -> Iterator[tuple[str, str]]:
-        """A literal, or the form of a SKOS-XL label."""
+        """Yield a literal's text and language, or those of a SKOS-XL label."""
         forms = (x[1:] for x in self._about.get(value, ()) if x[0] == SKOS_XL + "literalForm")
         for text, code in forms if language is None else [(value, language)]:
             yield " ".join(text.split()), code or ""
 
     def _role_of(self, predicate: str) -> str:
-        """By what it is mapped to, or else by what it is called."""
+        """Tell a predicate's role by what it is mapped to, or else by what it is called."""
         above, name = self.alignment.above(predicate), spell_out(local_name(predicate)).lower()
         if not above.isdisjoint(_TYPING):
             return "type"

@@ -25,7 +25,7 @@ _OPAQUE = re.compile(r"\d{3}|^[A-Za-z]?\d+$")
 
 
 def spell_out(name: str) -> str:
-    """`hasISBNNumber` and `has_ISBN_number` as "has ISBN number"."""
+    """Split a name into words: `hasISBNNumber` and `has_ISBN_number` give "has ISBN number"."""
     letters = []
     for before, letter, after in zip(" " + name, name, name[1:] + " ", strict=False):
         if letter.isupper() and (before.islower() or (before.isupper() and after.islower())):
@@ -36,7 +36,7 @@ def spell_out(name: str) -> str:
 
 
 def term_labels(graph: Graph, term: Node) -> list[Label]:
-    """A class's or property's labels. Its local name is one too, unless that is a code."""
+    """Return a class's or property's labels. Its local name is one too, unless that is a code."""
     labels = _stated(graph, term, _PREFERRED)
     # Some labels are identifiers, as "givenName" is; "LinkedIn" is a word.
     is_identifier = [
@@ -58,12 +58,12 @@ def individual_labels(graph: Graph, term: Node) -> list[Label]:
 
 
 def named_after(iri: str) -> list[Label]:
-    """For an instance that has no label: its local name, unless that is a code."""
+    """Return an instance's local name as its label, unless that is a code."""
     return [] if _OPAQUE.search(name := local_name(iri)) else [Label(spell_out(name))]
 
 
 def _texts(graph: Graph, term: Node) -> Iterator[tuple[Node, Node]]:
-    """With SKOS-XL's labels as plain ones."""
+    """Yield a term's predicates and objects, with SKOS-XL's labels as plain ones."""
     for predicate, value in graph.predicate_objects(term):
         if str(predicate).startswith(SKOS_XL):
             plain = URIRef(str(predicate).replace(SKOS_XL, str(SKOS)))

@@ -8,7 +8,7 @@ from ontocrawl.ontology.model import Class, Ontology
 
 
 def find_class(ontology: Ontology, name: str) -> str:
-    """The class that an IRI, a prefixed name, a local name or a label stands for."""
+    """Return the class that an IRI, a prefixed name, a local name or a label stands for."""
     classes, graph = ontology.classes, ontology.graph
     name = name.strip().removeprefix("<").removesuffix(">")
     if name in classes:

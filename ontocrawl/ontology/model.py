@@ -135,25 +135,25 @@ class Ontology:
         return all(self.above[cls] & union for union in prop.domain)
 
     def is_made_for(self, prop: Property, cls: str) -> bool:
-        """Whether its domain or a restriction ties it to a class, which it then may have."""
+        """Tell whether its domain or a restriction ties it to a class, which it then may have."""
         is_tied = prop.domain or not self.above[cls].isdisjoint(prop.expected_on)
         return bool(is_tied) and self.in_domain(prop, cls)
 
     def datatypes_of(self, prop: Property, cls: str) -> set[str]:
-        """By the nearest restriction, or else by its range."""
+        """Return a property's datatypes on a class: by the nearest restriction, or its range."""
         owners = sorted(self.above[cls] & prop.datatypes_on.keys())
         nearest = max(owners, key=lambda owner: len(self.above[owner]), default="")
         return prop.datatypes_on.get(nearest, prop.datatypes)
 
     def has_room(self, prop: Property, cls: str, values: Iterable[str]) -> bool:
-        """Whether an instance may have values of these classes all at once."""
+        """Tell whether an instance may have values of these classes all at once."""
         limits = [(most, union) for on, most, union in prop.limits if on in self.above[cls]]
         limits += [(1, frozenset())] * self.is_single(prop, cls)
         above = [self.above[value] for value in values] if limits else []
         return all(sum(not x or bool(own & x) for own in above) <= most for most, x in limits)
 
     def allows(self, prop: Property, subject: str, value: str) -> bool:
-        """Whether `prop` may lead from an instance of class `subject` to one of class `value`."""
+        """Tell whether `prop` may lead from an instance of `subject` to one of `value`."""
         local = (union for cls, union in prop.only.items() if cls in self.above[subject])
         return (
             prop.takes_things
@@ -166,7 +166,7 @@ class Ontology:
 
 
 def reachable(start: str, edges: Mapping[str, Iterable[str]]) -> frozenset[str]:
-    """`start` and everything that `edges` lead to from it; cycles are fine."""
+    """Return `start` and everything that `edges` lead to from it; cycles are fine."""
     found, waiting = {start}, [start]
     while waiting:
         new = set(edges.get(waiting.pop(), ())) - found

@@ -29,7 +29,7 @@ _OWN_PREFIXES = {"rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD), "owl": str
 
 
 def parse(content: bytes, name: str, base: str) -> Graph:
-    """The document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
+    """Read a document's triples and prefixes. Nothing is fetched, not even a JSON-LD context."""
     graph, term = Graph(bind_namespaces="none"), cache(_term)
     with _reading(content, name, base) as (parser, prefixes):
         graph.addN((term(q.subject), term(q.predicate), term(q.object), graph) for q in parser)
@@ -39,7 +39,7 @@ def parse(content: bytes, name: str, base: str) -> Graph:
 
 
 def quads_in(content: bytes, name: str, base: str) -> Iterator[ox.Quad]:
-    """The same one by one, for a document that is too long to be held as a graph."""
+    """Yield a document's quads one by one, for one that is too long to be held as a graph."""
     with _reading(content, name, base) as (parser, _):
         yield from parser
 

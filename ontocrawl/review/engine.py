@@ -40,7 +40,7 @@ class Query(NamedTuple):
     named_graphs: Sequence[str] = ()
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     headers: list[str]
     rows: list[list[tuple[str, bool]]]
     """Each cell's text, and whether it is an IRI."""
@@ -61,8 +61,8 @@ class QueryEngine:
             self.close()
             self._quads, self.version = quads, version
 
-    def ask(self, query: Query, accept: str | None) -> Table | tuple[bytes, str]:
-        """A table if nothing is accepted, or else a document and its media type."""
+    def ask(self, query: Query, accept: str | None) -> ResultTable | tuple[bytes, str]:
+        """Answer with a table if `accept` is None, or else with a document and its media type."""
         with self._lock:
             if not self._worker:
                 self._worker = Worker()
@@ -80,12 +80,12 @@ class QueryEngine:
 
 
 def _load(quads: bytes) -> None:
-    """The default graph has each statement once, however many pages state it."""
+    """Load the store. The default graph has each statement once, however many pages state it."""
     _store.bulk_load(quads, ox.RdfFormat.N_QUADS, lenient=True)
     _store.update("INSERT { ?s ?p ?o } WHERE { GRAPH ?page { ?s ?p ?o } }")
 
 
-def _answer(query: Query, accept: str | None) -> Table | tuple[bytes, str]:
+def _answer(query: Query, accept: str | None) -> ResultTable | tuple[bytes, str]:
     _refuse_service(query)
     try:
         has_dataset = query.default_graphs or query.named_graphs
@@ -115,16 +115,17 @@ def _answer(query: Query, accept: str | None) -> Table | tuple[bytes, str]:
 
 
 def _refuse_service(query: Query) -> None:
-    """With one letter of the word changed, a query still parses unless the word is the keyword.
+    """Raise InputError if a query uses SERVICE.
 
-    So the engine's own parser decides, and no second one can disagree with it.
+    With one letter of the word changed, a query still parses unless the word is the keyword. So the
+    engine's own parser decides, and no second one can disagree with it.
     """
     if _SERVICE.search(query.text) and not _parses(query.prefixes, query.text):
         raise InputError("SERVICE is not supported; if the query has none, its syntax is wrong")
 
 
 def _parses(prefixes: Mapping[str, str], text: str) -> bool:
-    """Never with SERVICE, which the engine would go and ask."""
+    """Tell whether a query parses with SERVICE disabled, which the engine would go and ask."""
     harmless = {_SERVICE.sub("x", name): iri for name, iri in prefixes.items()}
     try:
         ox.Store().query(_SERVICE.sub("x", text), prefixes=harmless)
@@ -133,9 +134,9 @@ def _parses(prefixes: Mapping[str, str], text: str) -> bool:
     return True
 
 
-def _table(result: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Table:
+def _table(result: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> ResultTable:
     if isinstance(result, ox.QueryBoolean):
-        return Table(["answer"], [[("yes" if result else "no", False)]])
+        return ResultTable(["answer"], [[("yes" if result else "no", False)]])
     headers = (
         ["subject", "predicate", "object"]
         if isinstance(result, ox.QueryTriples)
@@ -146,11 +147,11 @@ def _table(result: ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples) -> Tab
         for row in islice(result, MAX_SHOWN_ROWS + 1)
     ]
     is_graph = isinstance(result, ox.QueryTriples)
-    return Table(headers, rows[:MAX_SHOWN_ROWS], len(rows) > MAX_SHOWN_ROWS, is_graph)
+    return ResultTable(headers, rows[:MAX_SHOWN_ROWS], len(rows) > MAX_SHOWN_ROWS, is_graph)
 
 
 def _preferred(offered: list[str], accept: str) -> int:
-    """The place of the media type that the client likes best, or else of the first."""
+    """Return the place of the media type that the client likes best, or else of the first."""
     liking: dict[str, float] = {}
     for entry in accept.lower().split(","):
         weight = re.search(r";\s*q=([01](?:\.\d+)?)", entry)

@@ -25,7 +25,7 @@ from ontocrawl.workspace.curation.listing import (
     Listing,
     Row,
     Selection,
-    Statement,
+    StatementRow,
 )
 
 MAX_COMPLETIONS = 12
@@ -144,7 +144,9 @@ def complete_name(ask: Ask) -> Response:
     return JSONResponse(list(dict.fromkeys(islice(names, MAX_COMPLETIONS))))
 
 
-def _uses(entity: Entity, rows: Sequence[Statement], listing: Listing) -> Counter[tuple[str, ...]]:
+def _uses(
+    entity: Entity, rows: Sequence[StatementRow], listing: Listing
+) -> Counter[tuple[str, ...]]:
     """Count statements by their property and the classes at their ends, with "" for the entity."""
     uses: Counter[tuple[str, ...]] = Counter()
     for subject, prop, value in (row.claim for row in rows if not row.is_suggested):
@@ -165,7 +167,10 @@ def _dropped_by(ontology: Ontology, uses: Counter[tuple[str, ...]], cls: str) ->
 
 
 def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Row]:
-    """Earlier verdicts are overruled only where the filter asks for them."""
+    """Return the rows that a verdict on the whole filter is for.
+
+    Earlier verdicts are overruled only where the filter asks for them.
+    """
     rows = select(ask.query).rows
     if str(len(rows)) != ask.field("shown"):
         raise InputError("the list has changed since you saw it; reload it, and decide again")
@@ -173,7 +178,7 @@ def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Ro
 
 
 def _texts(written: str, count: int) -> list[str]:
-    """They travel as JSON, because a form would change their line breaks."""
+    """Read a form's texts, which travel as JSON because a form would change their line breaks."""
     try:
         texts = json.loads(written)
         json.dumps(texts, ensure_ascii=False).encode()  # JSON can name what is no character

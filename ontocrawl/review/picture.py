@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontocrawl.items import Entity, Relation
 from ontocrawl.lessons import REJECTED
-from ontocrawl.workspace.curation.listing import SUGGESTED, Listing, Statement
+from ontocrawl.workspace.curation.listing import SUGGESTED, Listing, StatementRow
 
 MAX_BRANCHES, MAX_TIPS = 10, 6
 ROW, GAP = 26, 14
@@ -27,7 +27,7 @@ _FRAMES = {2: Frame(1000, 500, 225, 260, 32), 1: Frame(360, 14, 128, 146, 26)}
 
 
 @dataclass
-class Branch:
+class PictureBranch:
     property: str
     is_incoming: bool
     entities: list[Entity]
@@ -50,10 +50,10 @@ class Picture:
     frame: Frame
     is_wide: bool
     height: int = 0
-    branches: list[Branch] = field(default_factory=list)
+    branches: list[PictureBranch] = field(default_factory=list)
 
 
-def draw(entity: Entity, rows: list[Statement], listing: Listing, sides: int) -> Picture:
+def draw(entity: Entity, rows: list[StatementRow], listing: Listing, sides: int) -> Picture:
     neighbours: dict[tuple[bool, str], list[Entity]] = defaultdict(list)
     for row in rows:
         if isinstance(row.stated, Relation) and listing.verdict_on(row) not in (
@@ -64,7 +64,7 @@ def draw(entity: Entity, rows: list[Statement], listing: Listing, sides: int) ->
             if other := row.subject if is_incoming else listing.by_iri.get(row.stated.target):
                 neighbours[is_incoming, row.stated.property].append(other)
     branches = [
-        Branch(prop, is_incoming, others[:MAX_TIPS], len(others[MAX_TIPS:]))
+        PictureBranch(prop, is_incoming, others[:MAX_TIPS], len(others[MAX_TIPS:]))
         for (is_incoming, prop), others in neighbours.items()
     ]
     picture = Picture(_FRAMES[sides], sides == 2)

@@ -12,7 +12,7 @@ from ontocrawl.graph.rows import as_cell
 from ontocrawl.graph.writers import write_entities
 from ontocrawl.review.context import Ask
 from ontocrawl.review.downloads import attachment
-from ontocrawl.review.engine import MAX_SECONDS, Query, Table
+from ontocrawl.review.engine import MAX_SECONDS, Query, ResultTable
 from ontocrawl.review.syntax import QuerySyntaxError
 
 _DOWNLOADS = {"csv": "text/csv", "json": "application/sparql-results+json", "ttl": "text/turtle"}
@@ -57,14 +57,14 @@ def answer(ask: Ask) -> Response:
     if len(texts) != 1:
         raise InputError("give one query, as the SPARQL 1.1 protocol has it")
     result = _run(ask, query, ask.request.headers.get("accept", ""))
-    assert not isinstance(result, Table)
+    assert not isinstance(result, ResultTable)
     return Response(result[0], media_type=result[1])
 
 
 def _download(ask: Ask, query: Query, extension: str) -> Response:
     check_names([extension], _DOWNLOADS, "format")
     result = _run(ask, query, _DOWNLOADS[extension])
-    assert not isinstance(result, Table)
+    assert not isinstance(result, ResultTable)
     content, kind = result
     if not kind.startswith(_DOWNLOADS[extension]):
         raise InputError(f"this kind of query has no results in .{extension}")
@@ -97,7 +97,7 @@ def _page(ask: Ask, query: Query) -> Response:
     )
 
 
-def _run(ask: Ask, query: Query, accept: str | None) -> Table | tuple[bytes, str]:
+def _run(ask: Ask, query: Query, accept: str | None) -> ResultTable | tuple[bytes, str]:
     engine, portals = ask.context.engine, ask.portals
     if engine.version != (version := [portal.validation for portal in portals]):
         crops, file = [portal.crop for portal in portals], io.BytesIO()

@@ -25,7 +25,10 @@ class Answers:
     """For each condition, the values of the results that fail it."""
 
     def rejections(self) -> Iterator[str]:
-        """A site may match by other rules than ours, or write a value in another way."""
+        """Yield a line for each condition that left results out.
+
+        A site may match by other rules than ours, or write a value in another way.
+        """
         for condition, values in self.failing.items():
             loose = replace(condition, operator="contains")
             near = [x for x in values if condition.kind == "text" and loose.holds(x)]
@@ -37,7 +40,10 @@ class Answers:
 
 
 def federate(graphs: Sequence[list[Entity]], query: Sequence[Condition], reader: Reader) -> Answers:
-    """Merging comes first, since one source may show a value that another hides."""
+    """Merge the sources' results, keep those that answer the query, and rank them.
+
+    Merging comes first, since one source may show a value that another hides.
+    """
     crop, graphs = reader.vocabulary.crop, [graph for graph in graphs if graph]
     merged = (
         merge_entities(graphs, [crop], local_iris=True).entities

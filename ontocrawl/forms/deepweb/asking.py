@@ -8,12 +8,12 @@ from decimal import Decimal
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval
 from ontocrawl.forms.deepweb.intervals import EVERYTHING, Interval, asked_intervals
 from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, quoted, same_form
-from ontocrawl.forms.deepweb.paging import USUAL_CAPS, Outcome, joined, read_list
+from ontocrawl.forms.deepweb.paging import USUAL_CAPS, ListOutcome, joined, read_list
 from ontocrawl.forms.deepweb.presets import Preset, is_layout, presets
 from ontocrawl.forms.deepweb.query import Condition, Kind, kind_of
 from ontocrawl.forms.deepweb.refusals import Refusals
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Plan, rewrite, selecting
+from ontocrawl.forms.deepweb.rewriting import QueryPlan, rewrite, selecting
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.verdicts import complete, partial, together, unknown
 from ontocrawl.forms.model import FormAttribute, Schema
@@ -32,16 +32,16 @@ Splits = Sequence[list[Filling]]
 
 class Asker:
     def __init__(
-        self, session: Session, form: OpenForm, reader: Reader, plan: Plan | None = None
+        self, session: Session, form: OpenForm, reader: Reader, plan: QueryPlan | None = None
     ) -> None:
         self._session, self._form, self._reader = session, form, reader
-        self._plan, self._refusals = plan or Plan(), Refusals(session, form)
+        self._plan, self._refusals = plan or QueryPlan(), Refusals(session, form)
         self._halvings = MAX_HALVINGS if reader.query else math.inf
         self._widest: Page | None = None
         """The first page of an empty search."""
 
-    def whole(self, filling: Filling, *, most: float = math.inf) -> Step[Outcome]:
-        """`most` limits the pages of each answer."""
+    def whole(self, filling: Filling, *, most: float = math.inf) -> Step[ListOutcome]:
+        """Ask a question in every way that the form's presets need, for up to `most` pages each."""
         varied, left, variants = list[Preset](), list[Preset](), 1
         for preset in sorted(presets(self._form.schema, filling), key=lambda x: len(x.fillings)):
             variants *= len(preset.fillings)
@@ -51,7 +51,9 @@ class Asker:
         doubts = (unknown(f"its form presets {each}, with too many others to ask") for each in left)
         return replace(outcome, verdict=together([outcome.verdict, *doubts]))
 
-    def once(self, filling: Filling, *, patience: int = 0, most: float = math.inf) -> Step[Outcome]:
+    def once(
+        self, filling: Filling, *, patience: int = 0, most: float = math.inf
+    ) -> Step[ListOutcome]:
         session, (origin, schema) = self._session, self._form
         page = yield from session.send(self._form, filling)
         page = yield from self._refined(page)
@@ -67,8 +69,8 @@ class Asker:
         return outcome
 
     def in_parts(
-        self, filling: Filling, whole: Outcome, splits: Splits | None = None
-    ) -> Step[Outcome]:
+        self, filling: Filling, whole: ListOutcome, splits: Splits | None = None
+    ) -> Step[ListOutcome]:
         """Ask once for each option of a list, or else for halves of a range, until none is cut."""
         if splits is None:
             splits = [way.fillings for way in self._plan.spare] + enumerations(self._form.schema)
@@ -83,8 +85,11 @@ class Asker:
             return _instead_of(whole, parts)
         return (yield from self._by_ranges(filling, whole))
 
-    def _by_ranges(self, filling: Filling, whole: Outcome) -> Step[Outcome]:
-        """A range with one end cannot divide, but may give all where an empty search gives none."""
+    def _by_ranges(self, filling: Filling, whole: ListOutcome) -> Step[ListOutcome]:
+        """Ask for the halves of a range, where the whole answer was cut or empty.
+
+        A range with one end cannot divide, but may give all where an empty search gives none.
+        """
         best = whole
         for prop, attribute in searchable(self._form.schema, self._reader):
             can_help = attribute.has_bounds or not (filling or whole.texts)
@@ -100,7 +105,7 @@ class Asker:
     def _span_to_divide(
         self, prop: Property, attribute: FormAttribute, filling: Filling
     ) -> Interval | None:
-        """All of a range, or what the query asks of it."""
+        """Return all of a range, or the part of it that the query asks for."""
         everything = EVERYTHING.get(kind_of(prop))
         if not everything or filling.keys().isdisjoint(attribute.names):
             return everything
@@ -114,19 +119,21 @@ class Asker:
         high = min(asked[0].high, everything.high)
         return Interval(low, high) if high - low >= _MIN_SPAN else None
 
-    def _each_way(self, filling: Filling, varied: Sequence[Preset], most: float) -> Step[Outcome]:
+    def _each_way(
+        self, filling: Filling, varied: Sequence[Preset], most: float
+    ) -> Step[ListOutcome]:
         if not varied:
             outcome = yield from self.once(filling, most=most)
             return (yield from self.in_parts(filling, outcome)) if outcome.is_cut else outcome
-        parts: list[Outcome] = []
+        parts: list[ListOutcome] = []
         for choice in varied[0].fillings:
             parts.append(part := (yield from self._each_way(filling | choice, varied[1:], most)))
             if parts[1:] and len(part.texts) >= _MIN_OVERLAP and part.texts <= parts[0].texts:
                 break  # its options do not divide the records
         return joined(parts)
 
-    def _against_widest(self, outcome: Outcome) -> Step[Outcome]:
-        """An empty search shows whether a round number of results is the most that a page holds."""
+    def _against_widest(self, outcome: ListOutcome) -> Step[ListOutcome]:
+        """Learn from an empty search whether a round number of results is all that a page holds."""
         widest = self._widest = self._widest or (yield from self._session.send(self._form, {}))
         if len(widest.records) > outcome.rows or (
             len(widest.records) == outcome.rows and widest.onward(self._form.schema)
@@ -143,8 +150,8 @@ class Asker:
 
     def _halved(
         self, filling: Filling, prop: Property, attribute: FormAttribute, spans: Sequence[Interval]
-    ) -> Step[list[Outcome]]:
-        """The answers for these spans of a range, or for their halves where one is cut."""
+    ) -> Step[list[ListOutcome]]:
+        """Ask for these spans of a range, and for the halves of each whose answer is cut."""
         kind, code = kind_of(prop), self._form.schema.form.language
         asked = []
         for span in spans:
@@ -165,7 +172,7 @@ class Asker:
         return parts
 
     def _refined(self, page: Page) -> Step[Page]:
-        """Some forms keep what was asked and grow a row for one more condition."""
+        """Add the left-out conditions to a form that keeps its values and grows a row for more."""
         schema = self._form.schema
         size, rest = len(schema.attributes), list[Condition](self._plan.left_out)
         for _ in range(_MAX_REFINEMENTS):
@@ -183,7 +190,7 @@ class Asker:
 
 
 def enumerations(schema: Schema) -> list[list[Filling]]:
-    """For each list that divides the records, a filling for each option. Longest first."""
+    """Return a filling for each option of each list that divides the records, longest first."""
     lists = (x.fields[0].control for x in schema.attributes if not (x.fields[1:] or is_layout(x)))
     found = ([choose(control, option) for option in real_options(control)] for control in lists)
     return sorted((each for each in found if each[1:]), key=len, reverse=True)
@@ -195,8 +202,11 @@ def searchable(schema: Schema, reader: Reader) -> Iterator[tuple[Property, FormA
             yield reader.vocabulary.crop.properties[iri], attribute
 
 
-def _instead_of(whole: Outcome, parts: Sequence[Outcome]) -> Outcome:
-    """Parts lose the records that have no value to divide by; what the whole showed tells."""
+def _instead_of(whole: ListOutcome, parts: Sequence[ListOutcome]) -> ListOutcome:
+    """Join the answers to the parts of a question, and check them against its whole answer.
+
+    Parts lose the records that have no value to divide by; what the whole showed tells.
+    """
     result = joined(parts)
     texts = result.texts | whole.texts
     stated = 0 if whole.stated in USUAL_CAPS else whole.stated or 0
@@ -210,7 +220,10 @@ def _instead_of(whole: Outcome, parts: Sequence[Outcome]) -> Outcome:
 
 
 def _halves(span: Interval, kind: Kind) -> list[Interval]:
-    """Numbers crowd near nothing, so they are halved by their order of magnitude first."""
+    """Cut a span in two.
+
+    Numbers crowd near nothing, so they are halved by their order of magnitude first.
+    """
     least = max(span.low, Decimal(1))
     is_wide = kind == "number" and span.high > 4 * least
     middle = Decimal(int((least * span.high).sqrt() if is_wide else (span.low + span.high) / 2))

@@ -17,7 +17,10 @@ _MIN_OWN_FIELDS = 2
 
 
 def keep_data_block(page: Observation, html: str, form_page: Observation) -> None:
-    """Noise is what the form's own page shows as well, but for the records that it lists."""
+    """Keep only the list of a result page that holds the results.
+
+    Noise is what the form's own page shows as well, but for the records that it lists.
+    """
     listed = form_page.regions[0].records if lists_records(form_page) else []
     own = range(listed[0].start, listed[-1].end) if listed else range(0)
     noise = {span.text for number, span in enumerate(form_page.spans) if number not in own}
@@ -29,9 +32,9 @@ def keep_data_block(page: Observation, html: str, form_page: Observation) -> Non
 
 
 def keep_own_record(page: Observation, html: str, form_page: Observation) -> bool:
-    """A search with one hit may lead straight to its page: a name over labelled values.
+    """Make a record's own page a list of that one record, and tell whether it was such a page.
 
-    If this is such a page, that becomes its only record.
+    A search with one hit may lead straight to its page: a name over labelled values.
     """
     noise = {span.text for span in form_page.spans}
     content = [(n, x) for n, x in enumerate(page.spans) if not x.style & (CHROME | ASIDE | HIDDEN)]
@@ -62,7 +65,7 @@ def _labels_a_value(pair: Sequence[Span]) -> bool:
 
 
 def _holds_results(region: Region, noise: set[str]) -> bool:
-    """Neither the page's own parts, around its heading, nor a message that nothing was found."""
+    """Tell whether a list holds results, and not the page's own parts or a "nothing found"."""
     spans = [span for record in region.records for span in record.fields]
     if region.score < 0:  # a poor list must at least have records with something in them
         sizes = [
@@ -80,12 +83,12 @@ def _is_new(spans: Iterable[Span], noise: set[str]) -> bool:
 
 
 def lists_records(page: Observation) -> bool:
-    """Whether its main list is more than a menu."""
+    """Tell whether a page's main list is more than a menu."""
     return any(main.score > 0 and len(main.records[0].fields) > 2 for main in page.regions[:1])
 
 
 def _lone_result(page: Page, noise: set[str], rivals: list[Region]) -> list[Region]:
-    """One result repeats nothing: it is a table's only row, or the block around a new link."""
+    """Find a single result: a table's only row, or the block around a new link."""
     spans = page.observation.spans
     for table in (node for node in page.nodes if node.tag == "table"):
         rows = [

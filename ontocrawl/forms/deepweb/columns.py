@@ -48,7 +48,7 @@ class ResultColumn:
         return signed >= MOSTLY * len(self.texts) or bool(MONEY.search(self.heading))
 
     def share(self, condition: Condition) -> float:
-        """Of its cells, those that fulfil a condition."""
+        """Return the share of its cells that fulfil a condition."""
         return sum(map(condition.holds, self.values[condition.prop.iri])) / len(self.texts)
 
 
@@ -110,7 +110,7 @@ def likeness(heading: str, prop: Property) -> float:
 def column_for(
     condition: Condition, columns: Sequence[ResultColumn], others: Sequence[Property]
 ) -> ResultColumn | None:
-    """The column without a property that a condition must be about, if there plainly is one.
+    """Return the column without a property that a condition must be about, if there plainly is one.
 
     A text shows itself. An amount shows its type and its size, which the user knows to be right.
     `others` are the class's properties, of which one may suit the column's heading better.
@@ -142,7 +142,7 @@ def amounts_in(column: ResultColumn, condition: Condition) -> list[Decimal]:
 
 
 def _fit(condition: Condition, column: ResultColumn) -> float:
-    """From 0 to 1. What is asked must lie among the column's amounts, or not far outside."""
+    """Score from 0 to 1 how near the amount that is asked lies to a column's amounts."""
     amounts = amounts_in(column, condition)
     if len(amounts) < MOSTLY * len(column.texts) or is_only(column.heading, "id"):
         return 0.0

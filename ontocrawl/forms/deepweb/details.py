@@ -7,7 +7,7 @@ from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import DETAILS, Fetch
-from ontocrawl.forms.deepweb.verdicts import Verdict, complete, partial, together
+from ontocrawl.forms.deepweb.verdicts import SourceVerdict, complete, partial, together
 from ontocrawl.forms.words import says
 from ontocrawl.items import Entity
 from ontocrawl.page.model import HEADING, Observation
@@ -21,7 +21,7 @@ _MAIN_HEADING = 1
 def links_of(
     pages: Sequence[Observation], reader: Reader, query: Sequence[Condition] = ()
 ) -> dict[str, Entity]:
-    """The results that may answer the query, by the addresses of their own pages."""
+    """Return the results that may answer the query, by the addresses of their own pages."""
     findings = reader.findings(pages, [])
     if sum(_link_name(x) for thing in findings.things.all for x in thing.mentions if x.row):
         findings = reader.findings(pages, [])
@@ -46,7 +46,10 @@ def _link_name(mention: Mention) -> bool:
 
 
 def read_own_page(session: Session, url: str, name: str) -> Step[Page]:
-    """A program may call every record's page "Show record". It is then given the record's name."""
+    """Fetch a result's own page, and give it the result's name if it has none.
+
+    A program may call every record's page "Show record".
+    """
     page = yield Fetch(url, session.url, reason=DETAILS)
     if seen := page.observation:
         headings = (span.text for span in seen.spans if span.style & HEADING)
@@ -57,7 +60,9 @@ def read_own_page(session: Session, url: str, name: str) -> Step[Page]:
     return page
 
 
-def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+def fetch_details(
+    session: Session, query: Sequence[Condition], reader: Reader
+) -> Step[SourceVerdict]:
     haul = session.haul
     by_url = links_of(haul.answers, reader, query)
     urls = list(by_url)
@@ -77,7 +82,7 @@ def fetch_details(session: Session, query: Sequence[Condition], reader: Reader) 
     return together([verdict, (yield from _read_all(session, rest))])
 
 
-def _read_all(session: Session, results: Mapping[str, Entity]) -> Step[Verdict]:
+def _read_all(session: Session, results: Mapping[str, Entity]) -> Step[SourceVerdict]:
     verdicts = [complete()]
     for url, result in results.items():
         page = yield from read_own_page(session, url, result.label)

@@ -49,7 +49,7 @@ def values_of(attribute: FormAttribute) -> list[Field]:
 
 
 def fill_text(condition: Condition, attribute: FormAttribute, code: str) -> list[Filling]:
-    """Empty if the attribute cannot express the condition."""
+    """Return the fillings that express a text condition; none if the attribute cannot."""
     fields = values_of(attribute)
     control = fields[0].control
     if control.is_choice:
@@ -74,7 +74,7 @@ def fill_text(condition: Condition, attribute: FormAttribute, code: str) -> list
 
 
 def _name_splits(name: str, operator: str) -> Iterator[tuple[str, str]]:
-    """Nothing says where a family name starts, or in which part a piece of a name lies."""
+    """Yield each way to enter a name as a first and a last name."""
     words = name.split()
     for cut in range(max(1, len(words) - _MAX_NAME_WORDS), len(words)):
         yield " ".join(words[:cut]), " ".join(words[cut:])
@@ -83,7 +83,7 @@ def _name_splits(name: str, operator: str) -> Iterator[tuple[str, str]]:
 
 
 def _operator(attribute: FormAttribute, patterns: Sequence[str]) -> Filling | None:
-    """The first that is offered; None if there is a list of operators but none fits."""
+    """Choose the first of these operators on offer; None if there is a list but none fits."""
     lists = [f.control for f in attribute.fields if f.role == "operator" and f.control.options]
     for pattern, control in product(patterns, lists):
         for option in control.options:
@@ -97,7 +97,10 @@ def _operator(attribute: FormAttribute, patterns: Sequence[str]) -> Filling | No
 def fill_interval(
     asked: Interval, kind: Kind, attribute: FormAttribute, code: str
 ) -> list[Filling]:
-    """Empty if the attribute cannot narrow it. An operator list takes one end at a time."""
+    """Return the fillings that narrow to an interval; none if the attribute cannot.
+
+    An operator list takes one end at a time.
+    """
     fields = values_of(attribute)
     has_operators = any(f.role == "operator" and f.control.options for f in attribute.fields)
     side = _side(attribute)
@@ -143,7 +146,7 @@ def _equality(attribute: FormAttribute) -> Filling | None:
 
 
 def _comparison(attribute: FormAttribute, end: str) -> Filling | None:
-    """The operator that sets one end, at best one by which the end itself counts."""
+    """Return the operator that sets one end, at best one by which the end itself counts."""
     fitting = [each for each in _operators(attribute) if _end_set_by(each[1].text) == end]
     fitting.sort(
         key=lambda each: not (re.search("[=≤≥]", each[1].text) or says(each[1].text, "equal"))
@@ -152,7 +155,7 @@ def _comparison(attribute: FormAttribute, end: str) -> Filling | None:
 
 
 def _end_set_by(text: str) -> str:
-    """The upper one for "less than", and the lower one for "not less than"."""
+    """Return the end that an operator sets: "less than" the upper, "not less than" the lower."""
     signs = set(re.findall("[<=>≤≥!]+", text))
     is_upper = says(text, "less") or not signs.isdisjoint(_SIGNS["upper"])
     is_lower = says(text, "greater") or not signs.isdisjoint(_SIGNS["lower"])
@@ -163,7 +166,7 @@ def _end_set_by(text: str) -> str:
 
 
 def _side(attribute: FormAttribute) -> str:
-    """The end that a lone control sets, as "Maximum price" and "Price is less than" do."""
+    """Return the end that a lone control sets, as "Maximum price" and "Price is less than" do."""
     if attribute.has_bounds:
         return ""
     control = attribute.value_controls[0]

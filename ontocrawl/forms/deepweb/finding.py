@@ -32,7 +32,7 @@ class FormFinder:
         return self._may_explore and any(may_add_conditions(page.html) for page in self.pages)
 
     def find(self, names_class: Callable[[str], bool]) -> Step[list[OpenForm]]:
-        """Those on the start page, and on pages that its links call a search.
+        """Find the forms on the start page, and on pages that its links call a search.
 
         Where there are none, a link that is named after the class may lead to its list.
         """
@@ -49,7 +49,7 @@ class FormFinder:
         return self.forms
 
     def explore(self) -> Step[list[OpenForm]]:
-        """The forms, with what their pages' scripts add to them."""
+        """Run the pages' scripts, and return the forms with what those add to them."""
         for number, page in enumerate(self.pages if self._may_explore else ()):
             if page.observation and may_add_conditions(page.html):
                 fetch = Fetch(page.observation.url, self._url, reason=EXPLORING)

@@ -12,7 +12,7 @@ from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import selecting
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import Fetch
-from ontocrawl.forms.deepweb.verdicts import Verdict, together, unknown
+from ontocrawl.forms.deepweb.verdicts import SourceVerdict, together, unknown
 from ontocrawl.forms.model import Schema
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import Record
@@ -25,7 +25,7 @@ _MIN_WORD_LENGTH = 3
 _BY_WORDS = "it was harvested by words, which cannot show that nothing is missing"
 
 
-def harvest(session: Session, reader: Reader) -> Step[Verdict]:
+def harvest(session: Session, reader: Reader) -> Step[SourceVerdict]:
     finder = session.finder
     forms = (yield from finder.find(reader.names_class)) or (yield from finder.explore())
     if not forms:
@@ -34,16 +34,19 @@ def harvest(session: Session, reader: Reader) -> Step[Verdict]:
     return (yield from harvest_form(session, form, reader))
 
 
-def harvest_at(session: Session, schema: Schema, reader: Reader) -> Step[Verdict]:
-    """One form that was seen on the session's page."""
+def harvest_at(session: Session, schema: Schema, reader: Reader) -> Step[SourceVerdict]:
+    """Harvest one form that was seen on the session's page."""
     page = yield Fetch(session.url, session.url)
     if not (form := same_form(page, schema)):
         raise SourceError(page.problem or "its page no longer shows it")
     return (yield from harvest_form(session, form, reader))
 
 
-def harvest_form(session: Session, form: OpenForm, reader: Reader) -> Step[Verdict]:
-    """By the cheapest means that proves complete: an empty search, options, ranges, then words."""
+def harvest_form(session: Session, form: OpenForm, reader: Reader) -> Step[SourceVerdict]:
+    """Harvest a form by the cheapest means that proves complete.
+
+    Those are an empty search, its options, its ranges, and then words.
+    """
     asker = Asker(session, form, reader)
     outcome = yield from asker.whole({})
     if not (outcome.texts or outcome.is_cut):
@@ -79,7 +82,7 @@ def _reuse_words(asker: Asker, schema: Schema, reader: Reader) -> Step[bool]:
 
 
 def _name_words(record: Record) -> list[str]:
-    """A box is likelier to search a record's first text, its name, than anything else."""
+    """Return the words of a record's first text, which a box is likeliest to search."""
     texts = (plain(span.text).split() for span in record.fields)
     kept = ([w for w in words if len(w) >= _MIN_WORD_LENGTH and w.isalpha()] for words in texts)
     return next(filter(None, kept), [])

@@ -46,7 +46,7 @@ EVERYTHING: dict[Kind, Interval] = {
 
 
 def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
-    """What conditions on one property leave; `in` leaves several."""
+    """Return what conditions on one property leave; `in` leaves several."""
     intervals = [Interval()]
     for condition in conditions:
         amounts, operator = condition.amounts, condition.operator
@@ -65,7 +65,7 @@ def asked_intervals(conditions: Sequence[Condition]) -> list[Interval]:
 
 
 def offered_interval(text: str, kind: Kind, code: str) -> Interval | None:
-    """What an option such as "100 to 199 pages" or "Before 1980" stands for, if that is sure."""
+    """Read an option such as "100 to 199 pages" or "Before 1980"; None if it is unclear."""
     figures = _FIGURE.findall(text := _HIT_COUNT.sub("", text))
     numbers = [n for f in figures if (n := read_number("".join(f.split()), code)) is not None]
     if len(numbers) not in (1, 2) or _SCALED.search(text) or numbers[0] > numbers[-1]:
@@ -87,7 +87,10 @@ def offered_interval(text: str, kind: Kind, code: str) -> Interval | None:
 
 
 def _bound(text: str, figure: str) -> str:
-    """What the words around a lone figure make of it. Unknown words give "", never a guess."""
+    """Return what the words around a lone figure make of it.
+
+    Unknown words give "", never a guess.
+    """
     before, _, after = (plain(part.replace("&", " and ")) for part in text.partition(figure))
     signed = next((bound for sign, bound in _SIGNS.items() if sign in text), "")
     if before:
@@ -103,7 +106,7 @@ def _bound(text: str, figure: str) -> str:
 
 
 def cover(asked: Interval, offered: Sequence[Interval]) -> list[int] | None:
-    """Which of the offered intervals to ask for; None if they would leave out some answers."""
+    """Choose the offered intervals to ask for; None if they would leave out some answers."""
     holding = [n for n, each in enumerate(offered) if each.holds(asked)]
     if holding:
         inner = (n for n in holding if not any(offered[n].encloses(offered[m]) for m in holding))

@@ -46,7 +46,7 @@ class Page(NamedTuple):
         return next((link.url for link in links if link.role == role), "")
 
     def onward(self, schema: Schema | None) -> Fetch | None:
-        """The request for the next page of the results of this form, if there is one."""
+        """Return the request for the next page of the results of this form, if there is one."""
         if not self.observation:
             return None
         if self.next_url:
@@ -57,7 +57,7 @@ class Page(NamedTuple):
         return next_by_button(schema, self.html, url, self.charset) if schema else None
 
     def _whole_list(self, url: str) -> str:
-        """A link after the records, such as "See all results", that keeps the whole question."""
+        """Find a link after the records, such as "See all results", that keeps the question."""
         assert self.observation
         script, _, query = url.partition("?")
         asked = set(parse_qsl(query))
@@ -90,7 +90,7 @@ class Page(NamedTuple):
         return [text for line in lines_of(shown) if (text := text_of(line))]
 
     def notice(self, form_page: "Page") -> list[str]:
-        """What it says about a search: the lines that the form's own page lacks."""
+        """Return what it says about a search: the lines that the form's own page lacks."""
         usual = set(form_page.lines)
         return [line for line in self.lines if line not in usual]
 
@@ -101,14 +101,17 @@ class Page(NamedTuple):
         return [span.text for span in mine] == [span.text for span in theirs]
 
     def as_results(self) -> "Page":
-        """For a page that no search gave, but that may list records."""
+        """Treat a page that no search gave as results, if it lists records."""
         seen = self.observation
         main = seen.regions[:1] if seen and lists_records(seen) else []
         return self._replace(observation=seen and replace(seen, regions=main))
 
 
 def _offers_all(text: str) -> bool:
-    """Each word must be known to read, so that "Mark all as read" is not taken for it."""
+    """Tell whether a link's text offers all the results.
+
+    Each word must be known to read, so that "Mark all as read" is not taken for it.
+    """
     words = {word for word in plain(text).split() if not word.isdecimal()}
     showing = reading_words("details") | reading_words("neutral")
     known = showing | reading_words("scope") | paging_words("unit")
@@ -128,7 +131,7 @@ class OpenForm(NamedTuple):
 
 
 def same_form(page: Page, schema: Schema) -> OpenForm | None:
-    """A form as a later page shows it."""
+    """Find a form again on a later page."""
     form = schema.form
     names = {control.name for control in form.controls if not is_added(control)}
     alike = (
@@ -143,6 +146,6 @@ def same_form(page: Page, schema: Schema) -> OpenForm | None:
 
 
 def quoted(lines: Sequence[str]) -> str:
-    """The longest of a page's lines, to be put after a remark about that page."""
+    """Return the longest of a page's lines, to be put after a remark about that page."""
     longest = max(lines, key=len, default="")[:_MAX_QUOTE]
     return f' (it says "{longest}")' if " " in longest else ""

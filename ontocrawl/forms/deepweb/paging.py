@@ -9,7 +9,7 @@ from ontocrawl.forms.deepweb.blocks import keep_data_block
 from ontocrawl.forms.deepweb.pages import Page, Step, quoted
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import PAGING
-from ontocrawl.forms.deepweb.verdicts import Verdict, complete, partial, together, unknown
+from ontocrawl.forms.deepweb.verdicts import SourceVerdict, complete, partial, together, unknown
 from ontocrawl.forms.model import Schema
 from ontocrawl.page.model import Observation
 from ontocrawl.text.text import counted
@@ -23,10 +23,10 @@ _SLACK = 1.1
 
 
 @dataclass
-class Outcome:
+class ListOutcome:
     """Of one question, with all its pages."""
 
-    verdict: Verdict = field(default_factory=unknown)
+    verdict: SourceVerdict = field(default_factory=unknown)
     is_cut: bool = False
     """Whether narrower questions may show what it lacks."""
     stated: int | None = None
@@ -37,7 +37,7 @@ class Outcome:
     pages: list[Observation] = field(default_factory=list)
 
 
-def joined(parts: Sequence[Outcome]) -> Outcome:
+def joined(parts: Sequence[ListOutcome]) -> ListOutcome:
     if not parts[1:]:
         return parts[0]
     texts = {text for part in parts for text in part.texts}
@@ -45,7 +45,7 @@ def joined(parts: Sequence[Outcome]) -> Outcome:
     if verdict.is_complete:
         verdict = complete(f"each of {len(parts)} answers was read to its end")
     is_cut, new = any(part.is_cut for part in parts), sum(part.new for part in parts)
-    return Outcome(verdict, is_cut, None, texts, sum(part.rows for part in parts), new)
+    return ListOutcome(verdict, is_cut, None, texts, sum(part.rows for part in parts), new)
 
 
 def read_list(
@@ -56,9 +56,12 @@ def read_list(
     *,
     patience: int = 0,
     most: float = math.inf,
-) -> Step[Outcome]:
-    """`origin` is the page of its form. With `patience`, give up after so many with nothing new."""
-    outcome, first, barren = Outcome(stated=page.total), page, 0
+) -> Step[ListOutcome]:
+    """Read a list of results page by page. `origin` is the page of its form.
+
+    With `patience`, give up after so many pages with nothing new.
+    """
+    outcome, first, barren = ListOutcome(stated=page.total), page, 0
     while page.observation and (texts := {x.text for x in page.records} - outcome.texts):
         new = session.haul.add(page)
         if outcome.texts <= {x.text for x in page.records}:  # "See all" starts over
@@ -87,8 +90,8 @@ def read_list(
     return outcome
 
 
-def _judge_end(outcome: Outcome, notice: Sequence[str]) -> None:
-    """For a list whose last page leads no further."""
+def _judge_end(outcome: ListOutcome, notice: Sequence[str]) -> None:
+    """Judge whether a list whose last page leads no further is complete."""
     stated, count, rows = outcome.stated, len(outcome.texts), outcome.rows
     naming = [line for line in notice if re.search(rf"\b{count}\b", line)]
     is_round = count >= _MIN_PAGE_SIZE and any(count % step == 0 for step in _ROUND_STEPS)
@@ -105,8 +108,8 @@ def _judge_end(outcome: Outcome, notice: Sequence[str]) -> None:
         outcome.verdict = complete(f"its list ends after {counted(rows, 'result')}")
 
 
-def _judge_last_page(outcome: Outcome, first: Page, last: Page) -> None:
-    """A list that ends on a full page, with a remark that its first lacks, may have been cut."""
+def _judge_last_page(outcome: ListOutcome, first: Page, last: Page) -> None:
+    """Doubt a list that ends on a full page, with a remark that its first page lacks."""
     if outcome.verdict.is_complete and not outcome.stated and last is not first:
         remarks = [line for line in last.notice(first) if line.count(" ") >= _MIN_REMARK]
         if remarks and len(last.records) == len(first.records):
@@ -114,8 +117,8 @@ def _judge_last_page(outcome: Outcome, first: Page, last: Page) -> None:
             outcome.is_cut = True
 
 
-def _judge_gap(outcome: Outcome, page: Page, origin: Page) -> None:
-    """For a page with no further records. Some pagers do lead one page past the end."""
+def _judge_gap(outcome: ListOutcome, page: Page, origin: Page) -> None:
+    """Judge a list that led to a page with no new records. Some pagers do go one past the end."""
     if not outcome.pages:
         outcome.verdict = complete(f"it shows no result{quoted(page.notice(origin))}")
         if outcome.stated:

@@ -54,7 +54,10 @@ class PortalForms:
         self._sources[Source(session, steps, self._scope, self.matcher, self._withheld)] = cls
 
     def ready(self) -> list[Source]:
-        """Forms take turns, since a site may keep only the last search in its session."""
+        """Return the one source whose turn it is, if it has a request.
+
+        Forms take turns, since a site may keep only the last search in its session.
+        """
         current = next((source for source in self._sources if not source.is_done), None)
         return [current] if current and current.has_next else []
 
@@ -68,7 +71,7 @@ class PortalForms:
         )
 
     def harvest(self) -> list[tuple[str, Observation]]:
-        """The pages of results, each with the class that was searched for, and those of details."""
+        """Return the result pages, each with the class searched for, and the detail pages."""
         return [
             pair
             for source, cls in self._sources.items()

@@ -25,7 +25,7 @@ class Preset(NamedTuple):
 
 
 def opened(schema: Schema, filling: Filling) -> Filling:
-    """What takes back the presets that can be left open: "Any", an empty box, the widest bound."""
+    """Return the entries that take back presets: "Any", an empty box, the widest bound."""
     entries: Filling = {}
     for attribute, field in _unfilled(schema, filling):
         control = field.control
@@ -41,7 +41,10 @@ def opened(schema: Schema, filling: Filling) -> Filling:
 
 
 def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
-    """Nothing says whether a ticked box narrows or widens, so it is asked both ways."""
+    """Yield the choices that a form cannot leave open.
+
+    Nothing says whether a ticked box narrows or widens, so it is asked both ways.
+    """
     for attribute, field in _unfilled(schema, filling):
         control, label = field.control, attribute.label or field.control.name
         if control.type == "checkbox" and not control.options:
@@ -59,7 +62,10 @@ def presets(schema: Schema, filling: Filling) -> Iterator[Preset]:
 
 
 def is_layout(attribute: FormAttribute) -> bool:
-    """A list that has both `year` and `-year` sets the order, whatever it is called."""
+    """Tell whether an attribute sets the order or the look of the results.
+
+    A list that has both `year` and `-year` sets the order, whatever it is called.
+    """
     values = {option.value for option in attribute.options}
     sorts = any(f"-{value}" in values for value in values if value[:1].isalpha())
     return sorts or (not attribute.concept and is_presentation(attribute.fields[0]))
@@ -79,7 +85,7 @@ def _unfilled(schema: Schema, filling: Filling) -> Iterator[tuple[FormAttribute,
 
 
 def _slid_open(slider: Field) -> Filling:
-    """HTML's own ends are 0 and 100."""
+    """Move a slider to the end that leaves most. HTML's own ends are 0 and 100."""
     control = slider.control
     for bound, end, usual in ("lower", "min", "0"), ("upper", "max", "100"):
         if slider.bound == bound or (not slider.bound and says(slider.label, bound)):
@@ -109,12 +115,12 @@ def _open_option(control: Control) -> Option | None:
 
 
 def _says_any(option: Option, *, is_real: bool) -> bool:
-    """Far down a list, "All Saints" is a value."""
+    """Tell whether an option means "any". Far down a list, "All Saints" is a value."""
     return is_only(option.text, "any") if is_real else says(option.text, "any")
 
 
 def _extreme(field: Field) -> Option | None:
-    """For one end of a range, the option that leaves most."""
+    """Return the option that leaves most, for one end of a range."""
     options = real_options(field.control) if field.bound and field.role == "value" else []
     offered = {x: at for x in options if (at := offered_interval(x.text, "number", ""))}
     if field.bound == "lower":

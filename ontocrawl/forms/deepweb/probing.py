@@ -15,7 +15,7 @@ from ontocrawl.forms.deepweb.intervals import asked_intervals
 from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step
 from ontocrawl.forms.deepweb.query import Condition, as_amount
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Way, by_selectivity, is_keyword_box, is_served
+from ontocrawl.forms.deepweb.rewriting import FieldWay, by_selectivity, is_keyword_box, is_served
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute, Option
@@ -31,7 +31,7 @@ _SAMPLED_DETAILS = 3
 _UNKNOWN_RESEMBLANCE = 0.5
 
 
-class Slot(NamedTuple):
+class FormSlot(NamedTuple):
     """An attribute of a form, or one option of its field selector."""
 
     form: OpenForm
@@ -62,21 +62,21 @@ class Slot(NamedTuple):
         else:
             asked = next(iter(asked_intervals([condition])))
             fillings = fill_interval(asked, condition.kind, attribute, code)
-        selectors = (each.control for each in attribute.fields if each.role == "selector")
-        chosen = [choose(x, self.option) for x in selectors if self.option in x.options]
+        chosen = [choose(x, self.option) for x in attribute.selectors if self.option in x.options]
         return fillings[0] | (chosen[0] if chosen else {}) if fillings else None
 
 
-def slots_of(forms: Sequence[OpenForm]) -> Iterator[Slot]:
+def slots_of(forms: Sequence[OpenForm]) -> Iterator[FormSlot]:
     for form in forms:
         for attribute in form.schema.attributes:
-            selectors = [each.control for each in attribute.fields if each.role == "selector"]
             control = attribute.value_controls[0]
             is_preset = not control.is_choice and control.value.isdecimal()
-            if selectors:
-                yield from (Slot(form, attribute, option) for option in selectors[0].options)
+            if attribute.selectors:
+                yield from (
+                    FormSlot(form, attribute, option) for option in attribute.selectors[0].options
+                )
             elif not (is_preset or says(attribute.label, "ordering")):
-                yield Slot(form, attribute, None)
+                yield FormSlot(form, attribute, None)
 
 
 def _subject(label: str) -> list[str]:
@@ -92,7 +92,7 @@ class Prober:
         self._columns: list[ResultColumn] = []
 
     def learn(self, query: Sequence[Condition]) -> Step[None]:
-        """Gives the forms' attributes the concepts that they prove to have."""
+        """Give the forms' attributes the concepts that they prove to have."""
         session = self._session
         yield from self.survey(query)
         for column in (each for each in self._columns if each.prop):
@@ -103,7 +103,7 @@ class Prober:
                 yield from self._find_field(condition)
 
     def survey(self, query: Sequence[Condition]) -> Step[list[ResultColumn]]:
-        """The columns of a sample of the records, and of their own pages if need be."""
+        """Read the columns of a sample of the records, and of their own pages if need be."""
         session, reader = self._session, self._reader
         yield from self._take_sample(query)
         sample = session.haul.sample
@@ -118,13 +118,13 @@ class Prober:
                 self._columns = reader.columns(sample, pages)
         return self._columns
 
-    def give_up(self, way: Way) -> None:
-        """Its field does not search as it should."""
+    def give_up(self, way: FieldWay) -> None:
+        """Take the concept from a field that does not search as it should."""
         option = way.attribute.selectable.get(way.conditions[0].prop.iri)
-        self._settle(Slot(self._forms[0], way.attribute, option), "")
+        self._settle(FormSlot(self._forms[0], way.attribute, option), "")
 
     def _take_sample(self, query: Sequence[Condition]) -> Step[None]:
-        """Any of the site's records will do."""
+        """Get a page of the site's records, whichever they are."""
         haul = self._session.haul
         needed = MIN_ROWS if any(each.kind != "text" for each in query) else 1
         for form in self._forms:
@@ -166,12 +166,15 @@ class Prober:
             if column and not column.prop:
                 reader.adopt(column, prop)
 
-    def _headed_like(self, column: ResultColumn) -> list[Slot]:
+    def _headed_like(self, column: ResultColumn) -> list[FormSlot]:
         words = _subject(column.heading)
         return [slot for slot in self._slots if words and slot.words == words]
 
-    def _candidates(self, condition: Condition, column: ResultColumn | None) -> list[Slot]:
-        """The likeliest first. None is named after another column, unless that may be the one."""
+    def _candidates(self, condition: Condition, column: ResultColumn | None) -> list[FormSlot]:
+        """Return the fields that may take a condition, the likeliest first.
+
+        None is named after another column, unless that may be the one.
+        """
         prop, heading = condition.prop, set(_subject(column.heading) if column else ())
         resemblance = {
             slot.id: 0.0 if column or each.prop else _resemblance(condition, each)
@@ -191,9 +194,9 @@ class Prober:
         )
 
     def _by_seen_value(
-        self, condition: Condition, column: ResultColumn, slots: Sequence[Slot]
-    ) -> Step[Slot | None]:
-        """The field that finds the records which have one of the column's own values."""
+        self, condition: Condition, column: ResultColumn, slots: Sequence[FormSlot]
+    ) -> Step[FormSlot | None]:
+        """Find the field that gives the records which have one of the column's own values."""
         trials = (
             (slot, seen, filling)
             for slot in slots
@@ -217,11 +220,12 @@ class Prober:
         return bool(now and now.share(seen) >= MOSTLY > column.share(seen))
 
     def _by_asked_value(
-        self, condition: Condition, slots: Sequence[Slot], known: ResultColumn | None
-    ) -> Step[tuple[Slot | None, ResultColumn | None]]:
-        """For a property that no column has: a field whose answers show what was asked.
+        self, condition: Condition, slots: Sequence[FormSlot], known: ResultColumn | None
+    ) -> Step[tuple[FormSlot | None, ResultColumn | None]]:
+        """Find a field whose answers show what was asked, for a property that no column has.
 
-        Failing that, a box that gives other records than the sample's; their pages may show it.
+        Failing that, take a box that gives other records than the sample's: their pages may show
+        it.
         """
         trials = ((slot, filling) for slot in slots if (filling := slot.filling(condition)))
         sample = [page.regions[0].records[0].text for page in self._session.haul.sample]
@@ -241,14 +245,14 @@ class Prober:
         self._probes -= 1
         return (yield from self._session.send(form, filling)) if self._probes >= 0 else Page(None)
 
-    def _settle(self, slot: Slot, prop: str) -> None:
+    def _settle(self, slot: FormSlot, prop: str) -> None:
         self._session.fields[slot.id] = prop
         for form in self._forms:
             self._session.apply_fields(form.schema)
 
 
-def _offers(slot: Slot, condition: Condition, column: ResultColumn | None) -> bool:
-    """Whether it is a list of the column's values, or else has the very text that is asked."""
+def _offers(slot: FormSlot, condition: Condition, column: ResultColumn | None) -> bool:
+    """Tell whether a field lists the column's values, or else the very text that is asked."""
     options = {plain(x.text) for x in real_options(slot.attribute.value_controls[0])}
     if not options or condition.kind != "text":
         return False
@@ -258,7 +262,7 @@ def _offers(slot: Slot, condition: Condition, column: ResultColumn | None) -> bo
 
 
 def _resemblance(condition: Condition, column: ResultColumn) -> float:
-    """From 0 to 1, how much the text that is asked looks like a column's texts."""
+    """Score from 0 to 1 how much the text that is asked looks like a column's texts."""
     asked = condition.values[0]
 
     def traits(text: str) -> tuple[bool, bool]:
@@ -269,7 +273,7 @@ def _resemblance(condition: Condition, column: ResultColumn) -> float:
 
 
 def seen_conditions(condition: Condition, column: ResultColumn) -> list[Condition]:
-    """Conditions on the same property that some of the column's cells fulfil, and most do not."""
+    """Return conditions on the same property that a few of the column's cells fulfil."""
     values = column.values[condition.prop.iri]
     if condition.kind == "text":
         counts = Counter(values)
@@ -283,5 +287,7 @@ def seen_conditions(condition: Condition, column: ResultColumn) -> list[Conditio
     return [replace(condition, operator=x, values=(middle[0],)) for x in operators if middle]
 
 
-def _first_filling(slot: Slot, conditions: Sequence[Condition]) -> list[tuple[Condition, Filling]]:
+def _first_filling(
+    slot: FormSlot, conditions: Sequence[Condition]
+) -> list[tuple[Condition, Filling]]:
     return [(each, filling) for each in conditions if (filling := slot.filling(each))][:1]

@@ -70,7 +70,7 @@ def kind_of(prop: Property) -> Kind:
 
 
 def as_amount(text: str, kind: Kind) -> Decimal | None:
-    """A number, or a date as the number of its day."""
+    """Read a number, or a date as the number of its day."""
     if kind == "number":
         return Decimal(text) if _NUMBER.fullmatch(text) else None
     try:
@@ -90,7 +90,7 @@ def _text_fits(wanted: str, operator: str, value: str) -> bool:
 
 
 def read_query(text: str, crop: Crop) -> list[Condition]:
-    """From JSON: `[[property, operator, value], ...]`."""
+    """Read conditions from JSON: `[[property, operator, value], ...]`."""
     shape = 'query must be JSON like [["author", "=", "Roald Dahl"], ["pages", "<", 300]]'
     try:
         rows = json.loads(text or "[]", parse_float=str)
@@ -102,7 +102,7 @@ def read_query(text: str, crop: Crop) -> list[Condition]:
 
 
 def as_json(written: Iterable[str]) -> str:
-    """From conditions as people write them: "pages between 100 and 200", "author in A, B"."""
+    """Turn written conditions, such as "pages between 100 and 200", into a query's JSON."""
     rows = []
     for text in written:
         if not (parts := _WRITTEN.fullmatch(text)):
@@ -149,7 +149,7 @@ def _condition(name: str, operator: str, value: object, crop: Crop) -> Condition
 
 
 def asked_class(properties: Iterable[Property], crop: Crop) -> str:
-    """The class that answers are of: it has every property asked about, and the most others."""
+    """Return the answers' class: it has every property asked about, and the most others."""
     wanted = set(properties)
     sizes: Counter[str] = Counter()
     for cls in sorted(

@@ -11,7 +11,7 @@ Vector = Counter[str]
 
 
 def quality(filled: int, possible: int, similarity: float) -> float:
-    """Equation 7: how complete a record is, and how like the domain."""
+    """Score how complete a record is, and how like the domain (equation 7)."""
     return filled / possible + similarity
 
 
@@ -23,7 +23,7 @@ def cosine(record: Vector, domain: Vector, domain_length: float) -> float:
 def rank(
     answers: Sequence[Entity], entities: Mapping[str, Entity], possible: int
 ) -> list[tuple[Entity, float]]:
-    """Best first. `possible` is the number of properties that the ontology has for them."""
+    """Score the answers, best first. The ontology has `possible` properties for them."""
     vectors = [_words(answer, entities) for answer in answers]
     domain: Vector = Counter(word for vector in vectors for word in vector)
     length = math.hypot(*domain.values())

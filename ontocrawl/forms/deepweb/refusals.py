@@ -21,7 +21,7 @@ class Refusals:
         """By the box that took the word, the answer and all that was entered."""
 
     def in_answer(self, page: Page, filling: Filling) -> Step[list[str]]:
-        """For a page with no records, the lines by which it says other than "no match"."""
+        """Return the lines by which a page without records says something other than "no match"."""
         origin = self._form.page
         notice = page.notice(origin)
         if page.total == 0 or not notice or not (box := self._box(filling)):
@@ -38,7 +38,7 @@ class Refusals:
         return [] if is_among_them else _unlike(notice, usual, echo, least=_MIN_SENTENCE)
 
     def _box(self, filling: Filling) -> str:
-        """One that has been given words, or else an empty one that takes them."""
+        """Name a box that was given words, or else an empty one that takes them."""
         attributes = self._form.schema.attributes
         boxes = [(x, box.name) for x in attributes for box in x.value_controls if not box.is_choice]
         worded = (name for _, name in boxes if any(map(str.isalpha, filling.get(name, ""))))
@@ -47,7 +47,7 @@ class Refusals:
 
 
 def _unlike(lines: Sequence[str], others: Sequence[str], echo: set[str], least: int) -> list[str]:
-    """The lines with at least so many words of their own."""
+    """Return the lines with at least so many words of their own."""
     known = _words(others) | echo
     return [line for line in lines if len(_words([line]) - known) >= least]
 

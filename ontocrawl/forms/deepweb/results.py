@@ -74,7 +74,7 @@ class Reader:
         return columns
 
     def column_for(self, condition: Condition, columns: list[ResultColumn]) -> ResultColumn | None:
-        """Never one that a person or the advisor has spoken about."""
+        """Find a condition's column among those that no person or advisor has spoken about."""
         spoken = self._spoken()
         free = [column for column in columns if column.prop or column.id not in spoken]
         return column_for(condition, free, self.vocabulary.crop.properties_of(self.cls))
@@ -89,7 +89,10 @@ class Reader:
             yield f"took the column {self.headings[column]!r} for {name}"
 
     def _spoken(self) -> set[str]:
-        """A person's lesson names a column by its heading, and advice by its id."""
+        """Return the ids of the columns that lessons are about.
+
+        A person's lesson names a column by its heading, and advice by its id.
+        """
         parts = {each.part for each in self.lessons if each.topic == "column" and each.answer}
         return parts | {label_id("label", part) for part in parts}
 
@@ -108,7 +111,7 @@ class Reader:
                     self.adopt(column, condition.prop)
 
     def entities(self, findings: Findings) -> dict[str, Entity]:
-        """With their final classes and relations, by IRI."""
+        """Return the entities with their final classes and relations, by IRI."""
         return {entity.iri: entity for entity in entities_of(findings)}
 
     def candidates(self, entities: Mapping[str, Entity]) -> list[Entity]:
@@ -116,7 +119,7 @@ class Reader:
         return [each for each in entities.values() if not self.cls or is_a(each.type, self.cls)]
 
     def values(self, entity: Entity, prop: str, entities: Mapping[str, Entity]) -> Iterator[str]:
-        """Its own, the names of what it is related to, and those of its dependent objects."""
+        """Yield an entity's values of a property: literals, related names, and its parts'."""
         for attribute in entity.attributes:
             if attribute.property == prop:
                 known = attribute.datatype == IRI and self.vocabulary.ontology.individuals.get(
@@ -134,7 +137,7 @@ class Reader:
     def matches(
         self, entity: Entity, query: Iterable[Condition], entities: Mapping[str, Entity]
     ) -> bool | None:
-        """Whether it answers the query; None if no value fails but one is missing."""
+        """Tell whether it answers the query; None if no value fails but one is missing."""
         verdict: bool | None = True
         for condition in query:
             if not (values := list(self.values(entity, condition.prop.iri, entities))):

@@ -16,7 +16,7 @@ from ontocrawl.text.text import plain
 
 
 @dataclass
-class Way:
+class FieldWay:
     """How one attribute can express the conditions on one property."""
 
     conditions: list[Condition]
@@ -26,9 +26,9 @@ class Way:
 
 
 @dataclass
-class Plan:
-    ways: list[Way] = field(default_factory=list)
-    spare: list[Way] = field(default_factory=list)
+class QueryPlan:
+    ways: list[FieldWay] = field(default_factory=list)
+    spare: list[FieldWay] = field(default_factory=list)
     """They would multiply the submissions, and so wait until a source cuts its answer short."""
     left_out: list[Condition] = field(default_factory=list)
     """The conditions that are not sent, and the ends of ranges that are not."""
@@ -43,9 +43,12 @@ class Plan:
 
 def rewrite(
     query: Sequence[Condition], schema: Schema, *, free: Sequence[FormAttribute] | None = None
-) -> Plan:
-    """The most selective conditions choose their attributes first. `free` limits which."""
-    plan, used = Plan(), set()
+) -> QueryPlan:
+    """Plan how a form can ask a query, with all its attributes or only the `free` ones.
+
+    The most selective conditions choose their attributes first.
+    """
+    plan, used = QueryPlan(), set()
     waiting = sorted(_groups(query), key=_selectivity, reverse=True)
     for conditions in waiting:
         attributes = [x for x in (schema.attributes if free is None else free) if x not in used]
@@ -61,7 +64,7 @@ def rewrite(
 
 
 def is_served(condition: Condition, schema: Schema) -> bool:
-    """Whether a field that surely searches its property can take it."""
+    """Tell whether a field that surely searches its property can take it."""
     sure = [x for x in schema.attributes if x.selectable or x.confidence >= CONFIDENT]
     return any(_ways([condition], sure, schema))
 
@@ -70,8 +73,8 @@ def by_selectivity(query: Sequence[Condition]) -> list[Condition]:
     return sorted(query, key=lambda condition: _selectivity([condition]), reverse=True)
 
 
-def _other_ends(way: Way, schema: Schema) -> Iterator[Condition]:
-    """Those of a range that a box could not take together with the first."""
+def _other_ends(way: FieldWay, schema: Schema) -> Iterator[Condition]:
+    """Yield the ends of a range that a box could not take together with the first."""
     ends = [end for condition in way.conditions for end in _ends(condition)]
     if ends[1:] and not (way.fillings[1:] or way.attribute.value_controls[0].is_choice):
         sent = set(way.fillings[0].values())
@@ -89,11 +92,10 @@ def _ends(condition: Condition) -> list[Condition]:
 
 
 def selecting(attribute: FormAttribute, prop: Property) -> Filling | None:
-    """What makes an attribute search a property; None if nothing does."""
-    selectors = [each.control for each in attribute.fields if each.role == "selector"]
+    """Return what makes an attribute search a property; None if nothing does."""
     if option := attribute.selectable.get(prop.iri):
-        return choose(next(each for each in selectors if option in each.options), option)
-    return {} if attribute.concept == prop.iri and not selectors else None
+        return choose(next(each for each in attribute.selectors if option in each.options), option)
+    return {} if attribute.concept == prop.iri and not attribute.selectors else None
 
 
 def is_keyword_box(attribute: FormAttribute) -> bool:
@@ -104,7 +106,7 @@ def is_keyword_box(attribute: FormAttribute) -> bool:
 
 
 def _groups(query: Sequence[Condition]) -> list[list[Condition]]:
-    """Bounds on one property go together. Each text condition stands alone."""
+    """Group the bounds on each property. Each text condition stands alone."""
     groups: dict[object, list[Condition]] = defaultdict(list)
     for condition in query:
         groups[condition if condition.kind == "text" else condition.prop].append(condition)
@@ -122,7 +124,7 @@ def _selectivity(conditions: list[Condition]) -> float:
 
 def _ways(
     conditions: list[Condition], attributes: Sequence[FormAttribute], schema: Schema
-) -> Iterator[Way]:
+) -> Iterator[FieldWay]:
     first, code = conditions[0], schema.form.language
     for attribute in sorted(attributes, key=_standing):
         if (selector := selecting(attribute, first.prop)) is None:
@@ -136,10 +138,10 @@ def _ways(
             fillings = [filling for own in each for filling in own] if all(each) else []
         unique = {tuple(filling.items()): filling | selector for filling in fillings}
         if unique:
-            yield Way(conditions, attribute, list(unique.values()))
+            yield FieldWay(conditions, attribute, list(unique.values()))
 
 
 def _standing(attribute: FormAttribute) -> tuple[bool, float]:
-    """A sure field of its own comes first, and a doubtful one after a field selector."""
+    """Rank an attribute: a sure field first, then a field selector, then a doubtful field."""
     confidence = CONFIDENT if attribute.selectable else attribute.confidence
     return confidence < CONFIDENT, -confidence

@@ -14,10 +14,10 @@ from ontocrawl.forms.deepweb.presets import opened, presets
 from ontocrawl.forms.deepweb.probing import Prober, slots_of
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Plan, by_selectivity, is_served, rewrite
+from ontocrawl.forms.deepweb.rewriting import QueryPlan, by_selectivity, is_served, rewrite
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import Fetch
-from ontocrawl.forms.deepweb.verdicts import Verdict, complete, partial, together, unknown
+from ontocrawl.forms.deepweb.verdicts import SourceVerdict, complete, partial, together, unknown
 from ontocrawl.forms.deepweb.vouching import Finds, Testimony, Witness, respelled
 from ontocrawl.text.text import plain
 
@@ -27,7 +27,7 @@ _FEW_PAGES, _FEW_ROWS = 3, 8
 _COUNT = re.compile(r"\s*\(\d[\d,.]*\)$")
 
 
-def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
+def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step[SourceVerdict]:
     haul = session.haul
     verdict = yield from _answer(session, query, reader)
     if 0 < len(haul.seen) < _FEW_ROWS:
@@ -37,8 +37,8 @@ def search(session: Session, query: Sequence[Condition], reader: Reader) -> Step
     return together([verdict, details])
 
 
-def explain(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
-    """Nothing is submitted, so all that is known is what the source would be asked."""
+def explain(session: Session, query: Sequence[Condition], reader: Reader) -> Step[SourceVerdict]:
+    """Say what a source would be asked, and submit nothing."""
     form, plan = yield from _planned(session, query, reader)
     if not form:
         raise session.finder.explained(session.finder.why_no_form)
@@ -57,8 +57,8 @@ def explain(session: Session, query: Sequence[Condition], reader: Reader) -> Ste
     return unknown(*lines, *filter(None, [session.finder.trouble]))
 
 
-def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Step[Verdict]:
-    """By the form, without the fields that prove unsound; failing that, by links or the list."""
+def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Step[SourceVerdict]:
+    """Ask by the form, less the fields that prove unsound; failing that, by links or the list."""
     form, plan = yield from _planned(session, query, reader)
     doubts: list[str] = []
     for _ in range(len(query) + 1):
@@ -76,7 +76,7 @@ def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Ste
     try:
         by_links = yield from _follow_facets(session, query)
         extent, evidence = by_links or (yield from _read_whole_list(session, form, query, reader))
-        return Verdict(extent, (*doubts[:1], *evidence))
+        return SourceVerdict(extent, (*doubts[:1], *evidence))
     except SourceError as error:
         reasons = *dict.fromkeys(doubts), str(error)
         if not session.haul.answers:
@@ -86,8 +86,11 @@ def _answer(session: Session, query: Sequence[Condition], reader: Reader) -> Ste
 
 def _planned(
     session: Session, query: Sequence[Condition], reader: Reader
-) -> Step[tuple[OpenForm | None, Plan]]:
-    """Scripts are run and fields are probed only while there is something to gain."""
+) -> Step[tuple[OpenForm | None, QueryPlan]]:
+    """Choose a form, and plan what to enter.
+
+    Scripts are run and fields are probed only while there is something to gain.
+    """
     forms = yield from session.finder.find(reader.names_class)
     form, plan = _best_form(forms, query)
     if form and all(is_served(each, form.schema) for each in query):
@@ -104,25 +107,30 @@ def _planned(
 
 def _learned(
     session: Session, query: Sequence[Condition], reader: Reader
-) -> Step[tuple[OpenForm | None, Plan]]:
+) -> Step[tuple[OpenForm | None, QueryPlan]]:
     if forms := (yield from session.finder.explore()):
         yield from Prober(session, forms, reader).learn(query)
     return _best_form(forms, query)
 
 
-def _is_sure(plan: Plan, form: OpenForm) -> bool:
+def _is_sure(plan: QueryPlan, form: OpenForm) -> bool:
     return all(is_served(each, form.schema) for way in plan.ways for each in way.conditions)
 
 
-def _best_form(forms: list[OpenForm], query: Sequence[Condition]) -> tuple[OpenForm | None, Plan]:
+def _best_form(
+    forms: list[OpenForm], query: Sequence[Condition]
+) -> tuple[OpenForm | None, QueryPlan]:
     plans = [(form, rewrite(query, form.schema)) for form in forms]
     if not plans:
-        return None, Plan(left_out=list(query))
+        return None, QueryPlan(left_out=list(query))
     return max(plans, key=lambda p: (len(p[1].ways), len(p[0].schema.attributes)))
 
 
 def _find_amounts(session: Session, query: Sequence[Condition], reader: Reader) -> Step[None]:
-    """In a few rows, a year may pass for a price. A sample of the records shows their columns."""
+    """Find the columns of the amounts that are asked about, in a sample of the records.
+
+    In a few rows, a year may pass for a price. A sample of the records shows their columns.
+    """
     given = {column.prop for column in reader.columns(session.haul.answers)}
     amounts = [each for each in query if each.kind != "text" and each.prop.iri not in given]
     if amounts and (forms := session.finder.forms):
@@ -132,7 +140,9 @@ def _find_amounts(session: Session, query: Sequence[Condition], reader: Reader) 
         reader.adopt_among(columns, amounts)
 
 
-def _follow(session: Session, form: OpenForm, plan: Plan, reader: Reader) -> Step[Verdict]:
+def _follow(
+    session: Session, form: OpenForm, plan: QueryPlan, reader: Reader
+) -> Step[SourceVerdict]:
     asker, outcomes = Asker(session, form, reader, plan), []
     for filling in plan.fillings:
         outcomes.append((yield from asker.whole(filling)))
@@ -141,8 +151,8 @@ def _follow(session: Session, form: OpenForm, plan: Plan, reader: Reader) -> Ste
 
 def _in_other_cases(
     session: Session, form: OpenForm, minding: Sequence[Testimony], reader: Reader
-) -> Step[Verdict]:
-    """Boxes that mind case are asked in the usual ones. A name may still be spelled in another."""
+) -> Step[SourceVerdict]:
+    """Ask the boxes that mind case in the usual cases. A name may still be spelled in another."""
     conditions, known = [each.way.conditions[0] for each in minding], len(session.haul.seen)
     query = [respelled(each) if each in conditions else each for each in reader.query]
     verdict = yield from _follow(session, form, rewrite(query, form.schema), reader)
@@ -155,8 +165,8 @@ def _in_other_cases(
     return together([unknown(f"{remark}, but its records may have another"), verdict])
 
 
-def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[Verdict | None]:
-    """Links that filter a list by the very values that a condition asks for. None if none do."""
+def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[SourceVerdict | None]:
+    """Follow the links that filter a list by a condition's very values; None if there are none."""
     for condition, origin in product(by_selectivity(query), session.finder.pages):
         seen = origin.observation
         if not seen or condition.kind != "text" or condition.operator == "contains":
@@ -178,8 +188,8 @@ def _follow_facets(session: Session, query: Sequence[Condition]) -> Step[Verdict
 
 def _read_whole_list(
     session: Session, form: OpenForm | None, query: Sequence[Condition], reader: Reader
-) -> Step[Verdict]:
-    """All that an empty search gives, or with no form all that the page lists."""
+) -> Step[SourceVerdict]:
+    """Read all that an empty search gives, or with no form all that the page lists."""
     cause = "its form cannot narrow the query" if form else session.finder.why_no_form
     lists = (x for x in (form.schema.attributes if form else ()) if x.domain_type == "finite")
     if {each.concept for each in lists} & {each.prop.iri for each in query}:
@@ -196,4 +206,4 @@ def _read_whole_list(
     else:
         outcome = yield from read_list(session, page, origin, most=MAX_LIST_PAGES)
     extent, evidence = outcome.verdict
-    return Verdict(extent, (f"{cause}, so its list was read and filtered", *evidence))
+    return SourceVerdict(extent, (f"{cause}, so its list was read and filtered", *evidence))

@@ -34,7 +34,7 @@ class Haul:
     """The texts of the answers' records."""
 
     def add(self, page: Page) -> int:
-        """Returns how many of its records are new."""
+        """Keep a page that has new records, and return how many it has."""
         new = {record.text for record in page.records} - self.seen
         if new and page.observation:
             self.seen |= new
@@ -90,7 +90,10 @@ class Session:
         return result
 
     def _submit(self, form: OpenForm, filling: Filling, *, is_current: bool) -> Step[Page]:
-        """A posted form is read again first, since its token may have been spent."""
+        """Send a form without the browser.
+
+        A posted form is read again first, since its token may have been spent.
+        """
         page, schema = form
         assert page.observation
         is_fresh = is_current or (self.finder.requests == 1 and not self.submissions)
@@ -128,7 +131,7 @@ class Session:
 
 
 def _awaits_scripts(form: OpenForm, result: Page) -> bool:
-    """Whether sending it did nothing, on a page whose scripts may do the searching."""
+    """Tell whether sending it did nothing, on a page whose scripts may do the searching."""
     own = form.schema.form
     has_no_address = not own.attributes.get("action", "").strip("#")
     if not (may_be_pressed(own) and (has_no_address or "<script" in form.page.html.lower())):
@@ -137,7 +140,7 @@ def _awaits_scripts(form: OpenForm, result: Page) -> bool:
 
 
 def _with_token_of(fresh: Schema, schema: Schema) -> Schema:
-    """A page that is read again lacks the controls that scripts have added."""
+    """Take a form's fresh hidden fields, and keep the controls that scripts had added."""
     if {x.name for x in schema.form.controls} <= {x.name for x in fresh.form.controls}:
         return fresh
     return replace(schema, form=replace(schema.form, hidden=fresh.form.hidden))

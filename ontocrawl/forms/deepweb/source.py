@@ -6,7 +6,7 @@ from ontocrawl.forms.concepts import ConceptMatcher
 from ontocrawl.forms.deepweb.pages import Page, SourceError, Step
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import DETAILS, PAGING, Fetch, Typing, has_next_button
-from ontocrawl.forms.deepweb.verdicts import Verdict, partial
+from ontocrawl.forms.deepweb.verdicts import SourceVerdict, partial
 from ontocrawl.forms.model import Schema
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.navigation.frontier import Lead
@@ -23,7 +23,7 @@ class Source:
     def __init__(
         self,
         session: Session,
-        steps: Step[Verdict],
+        steps: Step[SourceVerdict],
         scope: Scope,
         matcher: ConceptMatcher,
         withheld: Withheld,
@@ -33,7 +33,7 @@ class Source:
         self.session, self.scope, self.matcher = session, scope, matcher
         self._withheld, self._recall = withheld, recall
         self.requests = self.pages = self.resumed = 0
-        self.verdict: Verdict | None = None
+        self.verdict: SourceVerdict | None = None
         self.failure = ""
         """It ends with one of these two."""
         self.typing: Typing | None = None
@@ -59,7 +59,7 @@ class Source:
         self.verdict, self.failure = None, cause
 
     def cut_short(self, cause: str) -> None:
-        """The page that is under way lacks some of its results."""
+        """Note that the page that is under way lacks some of its results."""
         self._page = self._page._replace(problem=cause)
 
     def next_lead(self) -> Lead:
@@ -79,7 +79,10 @@ class Source:
         )
 
     def follow_redirect(self, lead: Lead, url: str) -> str | None:
-        """Only the start page's redirect may move the boundary."""
+        """Return why a redirect is refused, if it is.
+
+        Only the start page's may move the boundary.
+        """
         if lead.is_start and not self.scope.is_denied(url):
             self.scope.move_to(url)
         refusal = self.refusal(url.partition("?")[0])
@@ -137,7 +140,7 @@ class Source:
 
 
 def may_send(schema: Schema, scope: Scope, withheld: Withheld) -> bool:
-    """Whether it is a search that is plainly one, or that the user trusts. Counts the others."""
+    """Tell whether a form is plainly a search, or a trusted one. Count the other searches."""
     form = schema.form
     if schema.is_search and schema.doubt and not scope.is_trusted(form.action):
         withheld.add(form.action, "a form", schema.doubt)

@@ -25,7 +25,7 @@ SEARCHING, PAGING = "searching", "the next page of results"
 EXPLORING, DETAILS = "running a form's scripts", "a result's own page"
 TYPING = "searching in the browser"
 """Why a request is made."""
-Pairs = list[tuple[bytes, bytes]]
+_EncodedPairs = list[tuple[bytes, bytes]]
 
 
 class Typing(NamedTuple):
@@ -71,7 +71,10 @@ def in_browser(schema: Schema, filling: Filling, page_url: str) -> Fetch:
 
 
 def next_by_button(search: Schema, html: str, page_url: str, page_charset: str) -> Fetch | None:
-    """For a pager that is a form. It must go where the search went, and hold nothing that acts."""
+    """Return the request of a pager that is a form.
+
+    For a pager that is a form. It must go where the search went, and hold nothing that acts.
+    """
     own = search.form
     asked = {control.name for control in own.controls}
     for form, button in _next_buttons(html, page_url):
@@ -84,7 +87,7 @@ def next_by_button(search: Schema, html: str, page_url: str, page_charset: str) 
 
 
 def _may_act(pager: Form, search: Form) -> bool:
-    """Whether it sends a word of acting that the search did not."""
+    """Tell whether a pager sends a word of acting that the search did not."""
     asked = {control.name for control in search.controls}
     added = {pair for pair in _fixed(pager) - _fixed(search) if pair[0] not in asked}
     # A token may spell anything.
@@ -128,7 +131,7 @@ def _request(form: Form, filling: Filling, page_url: str, page_charset: str) -> 
 
 
 def _entries(form: Form, filling: Filling, charset: str) -> Iterator[tuple[str, str]]:
-    """HTML's "constructing the entry list"."""
+    """Yield the names and values to send, by HTML's "constructing the entry list"."""
     controls = (*form.hidden, *form.controls, *filter(None, [form.submitter]))
     radios = (each for each in form.controls if each.type == "radio")
     checked = {each.name: each for each in radios if "checked" in each.attributes}
@@ -167,7 +170,7 @@ def _defaults(control: Control) -> list[str]:
 
 
 def _charset(form: Form, page_charset: str) -> tuple[str, str]:
-    """Its name on the web, and in Python."""
+    """Return the name of a form's encoding on the web, and in Python."""
     accepted = form.attributes.get("accept-charset", "").replace(",", " ").split()
     codec = next(filter(None, map(resolve_encoding, (*accepted, page_charset))), "utf-8")
     if codec.startswith("utf"):
@@ -175,12 +178,12 @@ def _charset(form: Form, page_charset: str) -> tuple[str, str]:
     return re.sub("^iso8859", "ISO-8859", re.sub("^cp(?=125)", "windows-", codec)), codec
 
 
-def _urlencoded(pairs: Pairs) -> str:
+def _urlencoded(pairs: _EncodedPairs) -> str:
     quoted = ("=".join(quote_plus(part, safe="*") for part in pair) for pair in pairs)
     return "&".join(quoted).replace("~", "%7E")
 
 
-def _multipart(pairs: Pairs) -> Body:
+def _multipart(pairs: _EncodedPairs) -> Body:
     boundary = secrets.token_hex(16)
     parts = [
         b'--%s\r\nContent-Disposition: form-data; name="%s"\r\n\r\n%s\r\n'

@@ -27,7 +27,7 @@ class AnswerTable(NamedTuple):
 def tabulate(
     finished: list[Entity], answers: Answers, query: Sequence[Condition], reader: Reader, limit: int
 ) -> AnswerTable:
-    """Its columns are the properties that were asked about, then the best filled."""
+    """Tabulate the best answers: first the properties that were asked, then the best filled."""
     entities, properties = (
         {entity.iri: entity for entity in finished},
         reader.vocabulary.crop.properties,

@@ -22,7 +22,7 @@ _WORDS = {
 }
 
 
-class Verdict(NamedTuple):
+class SourceVerdict(NamedTuple):
     extent: Extent
     evidence: tuple[str, ...]
 
@@ -38,21 +38,21 @@ class Verdict(NamedTuple):
         return f"{_WORDS[self.extent]}: {self.reasons}"
 
 
-def complete(*evidence: str) -> Verdict:
-    return Verdict(Extent.COMPLETE, evidence)
+def complete(*evidence: str) -> SourceVerdict:
+    return SourceVerdict(Extent.COMPLETE, evidence)
 
 
-def unknown(*evidence: str) -> Verdict:
-    return Verdict(Extent.UNKNOWN, evidence)
+def unknown(*evidence: str) -> SourceVerdict:
+    return SourceVerdict(Extent.UNKNOWN, evidence)
 
 
-def partial(*evidence: str) -> Verdict:
-    return Verdict(Extent.PARTIAL, evidence)
+def partial(*evidence: str) -> SourceVerdict:
+    return SourceVerdict(Extent.PARTIAL, evidence)
 
 
-def together(verdicts: Iterable[Verdict]) -> Verdict:
-    """The worst of them, with all the evidence against completeness, or else all for it."""
+def together(verdicts: Iterable[SourceVerdict]) -> SourceVerdict:
+    """Return the worst of them, with all the evidence against completeness, or else all for it."""
     ranked = sorted(verdicts, key=lambda each: -each.extent)
     telling = [each for each in ranked if not each.is_complete] or ranked
     evidence = dict.fromkeys(text for each in telling for text in each.evidence)
-    return Verdict(ranked[0].extent, tuple(evidence))
+    return SourceVerdict(ranked[0].extent, tuple(evidence))

@@ -13,7 +13,7 @@ from ontocrawl.forms.deepweb.pages import OpenForm, Step
 from ontocrawl.forms.deepweb.probing import SEED_WORDS, Prober, seen_conditions
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
-from ontocrawl.forms.deepweb.rewriting import Plan, Way, selecting
+from ontocrawl.forms.deepweb.rewriting import FieldWay, QueryPlan, selecting
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.options import real_options
 from ontocrawl.page.model import Record, lines_of, text_of
@@ -33,7 +33,7 @@ class Finds(Enum):
 
 
 class Testimony(NamedTuple):
-    way: Way
+    way: FieldWay
     finds: Finds
     evidence: str
 
@@ -44,7 +44,7 @@ class Witness:
         self._prober, self._code = Prober(session, [form], reader), form.schema.form.language
         self._columns: list[ResultColumn] | None = None
 
-    def examine(self, plan: Plan) -> Step[list[Testimony]]:
+    def examine(self, plan: QueryPlan) -> Step[list[Testimony]]:
         """Try the fields that the answers so far do not bear out. One that fails is given up."""
         testimonies = []
         for way in filter(self._is_doubtful, plan.ways):
@@ -58,7 +58,7 @@ class Witness:
             self._prober.give_up(way)
         return testimonies
 
-    def _is_doubtful(self, way: Way) -> bool:
+    def _is_doubtful(self, way: FieldWay) -> bool:
         answers, condition = self._session.haul.answers, way.conditions[0]
         if not answers or condition.kind != "text" or way.attribute.value_controls[0].is_choice:
             return not answers
@@ -72,7 +72,7 @@ class Witness:
                 return True
         return False
 
-    def _by_like_question(self, way: Way, plan: Plan) -> Step[Testimony]:
+    def _by_like_question(self, way: FieldWay, plan: QueryPlan) -> Step[Testimony]:
         condition, control = way.conditions[0], way.attribute.value_controls[0]
         name = way.attribute.label or control.name
         failed = Testimony(way, Finds.NOTHING, f"its field {name!r} gave no record for any value")
@@ -101,8 +101,8 @@ class Witness:
         evidence = f"its field {name!r} does not find {value!r}, which a record shows"
         return failed._replace(evidence=evidence)
 
-    def _fillings(self, way: Way, conditions: Sequence[Condition]) -> Iterator[Filling]:
-        """For other conditions in the same field; with none, for what nearly any record has."""
+    def _fillings(self, way: FieldWay, conditions: Sequence[Condition]) -> Iterator[Filling]:
+        """Yield the field's fillings for other conditions, or for what nearly any record has."""
         own, attribute = way.conditions[0], way.attribute
         if own.kind == "text":
             words = [replace(own, operator="contains", values=(x,)) for x in SEED_WORDS[::2]]
@@ -114,7 +114,7 @@ class Witness:
         return (filling | selector for fillings in found for filling in fillings)
 
     def _first_answered(self, fillings: Iterable[Filling], shown: str = "") -> Step[str]:
-        """The evidence that one of them gives records, which show a text; empty if none does."""
+        """Send fillings until one gives records that show a text, and say which; else nothing."""
         for filling in islice(fillings, _MAX_TRIALS):
             page = yield from self._session.send(self._form, filling)
             if any(_shows(record, shown) for record in page.records):
@@ -124,7 +124,7 @@ class Witness:
 
 
 def respelled(condition: Condition) -> Condition:
-    """In the other usual cases, for a box that minds case."""
+    """Return a condition in the other usual cases, for a box that minds case."""
     spellings = (case(value) for value in condition.values for case in _CASES)
     others = tuple(x for x in dict.fromkeys(spellings) if x not in condition.values)
     return replace(condition, values=others or condition.values)
@@ -140,7 +140,7 @@ def _shows_alone(record: Record, value: str) -> bool:
 
 
 def _part_of(values: Sequence[str]) -> str:
-    """A later word of one of the values, or else a value's beginning."""
+    """Return a later word of one of the values, or else a value's beginning."""
     later = (word for value in values for word in value.split()[1:])
     words = [x for x in later if x.isalpha() and x.isascii() and len(x) >= _MIN_PART]
     return max(words, key=len, default="") or (value := max(values, key=len))[:-1] or value

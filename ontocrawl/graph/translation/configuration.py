@@ -56,7 +56,7 @@ class Configuration:
         return area
 
     def meeting_point(self, *vertices: Vertex) -> Vertex:
-        """Their lowest common ancestor. Any two areas are connected through it."""
+        """Return the vertices' lowest common ancestor. Any two areas are connected through it."""
         steps = zip(*(self.lineage[vertex] for vertex in vertices), strict=False)
         shared: list[Vertex] = [step[0] for step in steps if len(set(step)) == 1]
         return shared[-1]

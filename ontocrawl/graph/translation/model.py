@@ -61,7 +61,7 @@ Step = tuple[str, str]
 def model_from_paths(
     concept: str, paths: Mapping[tuple[Step, ...], Location]
 ) -> tuple[Vertex, dict[Vertex, Location]]:
-    """The smallest model that has these paths to data vertices, and its location map."""
+    """Return the smallest model that has these paths to data vertices, and its location map."""
     vertices: dict[tuple[Step, ...], Vertex] = {(): Vertex(concept, concept)}
     for path in paths:
         for depth, (prop, target) in enumerate(path, 1):
@@ -70,12 +70,3 @@ def model_from_paths(
                 vertices[path[:depth]] = Vertex(f"{parent.name} / {prop}", target, prop)
                 parent.children.append(vertices[path[:depth]])
     return vertices[()], {vertices[path]: location for path, location in paths.items()}
-
-
-def conforms(instance: Instance) -> bool:
-    """Whether an entity maps onto a partial model: its edges are the model's, its leaves data."""
-    if instance.vertex.concept == DATUM:
-        return bool(instance.values) and not instance.children
-    return bool(instance.children) and all(
-        child.vertex in instance.vertex.children and conforms(child) for child in instance.children
-    )

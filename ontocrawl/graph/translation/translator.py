@@ -16,7 +16,7 @@ class Translator:
         self._lineage = self._configuration.lineage
 
     def translate(self, record: Slot) -> list[Instance]:
-        """One entity; or several, if the record nests the other way round than the model."""
+        """Return a record's entity; several, if it nests the other way round than the model."""
         kept: dict[Instance, bool] = {}
         return [root for root in self._translate(record) if _prune(root, kept)]
 
@@ -36,7 +36,7 @@ class Translator:
         return roots
 
     def _instantiate(self, slot: Slot, area: Area) -> dict[Vertex, Instance]:
-        """Step 1: a copy of the branches of the slot's influence area that have data."""
+        """Copy the branches of the slot's influence area that have data (step 1)."""
         own = {area.root: Instance(area.root)}
         for vertex, values in zip(area.data, slot.attributes, strict=True):
             if values:
@@ -44,14 +44,14 @@ class Translator:
         return own
 
     def _reach(self, vertex: Vertex, own: dict[Vertex, Instance]) -> Instance:
-        """The instance of a vertex below those in `own`, making what is missing on the way."""
+        """Return a vertex's instance below those in `own`, making what is missing on the way."""
         if vertex not in own:
             parent = self._reach(self._lineage[vertex][-2], own)
             parent.children.append(own.setdefault(vertex, Instance(vertex)))
         return own[vertex]
 
     def _attach(self, piece: Instance, own: dict[Vertex, Instance], area: Area) -> None:
-        """Step 2, for a piece in or below the parent's area."""
+        """Attach a piece that is in or below the parent's area (step 2)."""
         if piece.vertex in area.vertices:  # one object, described twice
             self._reach(piece.vertex, own).children += piece.children
         else:
@@ -60,7 +60,7 @@ class Translator:
     def _climb(
         self, roots: list[Instance], meeting: Vertex, pieces: list[Instance]
     ) -> list[Instance]:
-        """Step 2, for pieces above or beside: all hang from instances of their common ancestor."""
+        """Hang pieces above or beside the parent's area from their common ancestor (step 2)."""
         tops = [piece for piece in pieces if piece.vertex is meeting] or [Instance(meeting)]
         below = [*roots, *(piece for piece in pieces if piece.vertex is not meeting)]
         for top in tops:
@@ -71,7 +71,7 @@ class Translator:
 
 
 def _prune(instance: Instance, kept: dict[Instance, bool]) -> bool:
-    """Drop the objects that have no data beneath them. Returns whether anything is left."""
+    """Drop the objects that have no data beneath them, and tell whether anything is left."""
     if instance not in kept:
         instance.children = [child for child in instance.children if _prune(child, kept)]
         kept[instance] = bool(instance.children or instance.values)

@@ -68,7 +68,7 @@ def _record_map(data: dict[str, Any], vocabulary: Vocabulary) -> RecordMap:
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """TOML reads a dotted key without quotes as nested tables."""
+    """Yield each dotted key with its value. TOML reads one without quotes as nested tables."""
     for key, value in table.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
@@ -101,7 +101,7 @@ def _path(text: object, cls: str, vocabulary: Vocabulary) -> ModelPath:
 
 
 def _takes_values(prop: Property, vocabulary: Vocabulary) -> bool:
-    """Literals, members of an enumeration or web addresses, as opposed to named objects."""
+    """Tell whether a property takes literals, listed members or addresses, and no named objects."""
     is_address = vocabulary.takes_addresses(prop) or not prop.range
     return bool(prop.datatypes or vocabulary.choices(prop) or (is_address and not prop.expected_on))
 
@@ -118,7 +118,7 @@ def _only_range(prop: Property, name: str, cls: str, vocabulary: Vocabulary) -> 
 
 
 def _property(name: str, cls: str, vocabulary: Vocabulary) -> Property:
-    """The property that an IRI, a prefixed name, a local name or a label stands for."""
+    """Return the property that an IRI, a prefixed name, a local name or a label stands for."""
     ontology = vocabulary.ontology
     prefix, _, local = name.partition(":")
     iris = name.strip("<>"), f"{dict(ontology.graph.namespaces()).get(prefix)}{local}"

@@ -17,7 +17,7 @@ _MAX_LABEL = 80
 
 
 def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> list[Entity]:
-    """Equal objects share an IRI, and so do namesakes that differ in no value."""
+    """Give objects IRIs. Equal objects share one, and so do namesakes that differ in no value."""
     signatures = {each: each.signature for each in objects}
     namesakes: dict[tuple[str, str], list[Object]] = defaultdict(list)
     for each in objects:
@@ -62,7 +62,10 @@ def _entities(objects: list[Object]) -> list[Entity]:
 
 
 def _agree(group: list[Object], sameness: Sameness) -> bool:
-    """Records are rows of one table, so any difference makes namesakes two things."""
+    """Tell whether namesakes differ in no value.
+
+    Records are rows of one table, so any difference makes namesakes two things.
+    """
     whole = Description({each.entity.type for each in group}, {})
     if sameness.are_disjoint(whole, whole):
         return False

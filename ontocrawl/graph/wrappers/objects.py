@@ -45,7 +45,7 @@ class ObjectReader:
         self._place = ""
 
     def add(self, roots: list[Instance], place: str) -> None:
-        """Takes one record's entities. `place` names the record in warnings."""
+        """Take one record's entities. `place` names the record in warnings."""
         self._place = place
         made: dict[Instance, Object | None] = {}
         for root in roots:
@@ -57,7 +57,7 @@ class ObjectReader:
         self.objects += objects
 
     def _object(self, instance: Instance, made: dict[Instance, Object | None]) -> Object | None:
-        """None if nothing of it could be read."""
+        """Return an instance as an object; None if nothing of it could be read."""
         if instance not in made:
             found = Object(entity := Entity("", instance.vertex.concept, ""))
             for child in instance.children:
@@ -72,7 +72,7 @@ class ObjectReader:
         return made[instance]
 
     def _stated_name(self, entity: Entity) -> str:
-        """The value of the ontology's own property for a name."""
+        """Return the value of the ontology's own property for a name."""
         own = [prop.iri for prop in self._vocabulary.name_properties(entity.type)]
         names = [a.value for a in entity.attributes if local_name(a.property) == "name"]
         return next(iter(names or (a.value for a in entity.attributes if a.property in own)), "")

@@ -19,7 +19,7 @@ _ROOT = "."
 
 
 def read_records(path: Path) -> dict[int, Json]:
-    """By line number."""
+    """Read a file of JSON Lines, and return its records by line number."""
     records = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if line.strip():
@@ -35,7 +35,7 @@ def read_records(path: Path) -> dict[int, Json]:
     return records
 
 
-class Layout:
+class RecordLayout:
     """The location map that follows from a map file and from where the records have lists."""
 
     def __init__(self, record_map: RecordMap, records: list[Json]) -> None:
@@ -60,7 +60,7 @@ class Layout:
             self.locations[(("", DATUM),)] = Location(_ROOT, 1)
 
     def absent_fields(self) -> dict[str, str]:
-        """The mapped fields that no record has, each with the nearest that some record does."""
+        """Return the mapped fields that no record has, each with the nearest that one has."""
         mapped = {name for names in self._fields.values() for name in names} - {""}
         return {
             name: "".join(difflib.get_close_matches(name, sorted(self._seen - mapped), 1))
@@ -68,7 +68,7 @@ class Layout:
         }
 
     def slots(self, item: object, label: str = _ROOT) -> list[Slot]:
-        """The item as a slot; or its children, if none of its own fields is mapped."""
+        """Return the item as a slot; or its children, if none of its own fields is mapped."""
         children = [
             slot
             for child in self._children[label]
@@ -100,7 +100,7 @@ class Layout:
                 waiting += ((each, f"{name}.{k}" if name else k) for k, each in value.items())
 
     def _slot_labels(self, fields: dict[ModelPath, str]) -> set[str]:
-        """Lists of objects, and lists of values that each stand for an object, as authors do."""
+        """Return the lists of objects, and of values that stand for objects, as authors do."""
         around = {name[:n] for name in fields.values() for n, c in enumerate(name) if c == "."}
         owners = Counter(
             owner for owner, _ in {(p[:n], f) for p, f in fields.items() for n in range(1, len(p))}
@@ -114,7 +114,7 @@ class Layout:
 
 
 def _values_at(value: object, name: str, at: str) -> Iterator[object]:
-    """The values of the field `name` within `value`, which is that of the field `at`."""
+    """Yield the values of the field `name` within `value`, which is that of the field `at`."""
     if isinstance(value, list):
         for each in value:
             yield from _values_at(each, name, at)

@@ -10,7 +10,7 @@ from ontocrawl.graph.translation.translator import Translator
 from ontocrawl.graph.wrappers.mapfile import read_map
 from ontocrawl.graph.wrappers.naming import name_objects
 from ontocrawl.graph.wrappers.objects import ObjectReader
-from ontocrawl.graph.wrappers.records import Layout, read_records
+from ontocrawl.graph.wrappers.records import RecordLayout, read_records
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import Ontology
@@ -30,7 +30,7 @@ class Translated:
 def translate_records(path: Path, map_file: Path, ontology: Ontology) -> Translated:
     vocabulary = Vocabulary(Crop(ontology))
     record_map, records = read_map(map_file, vocabulary), read_records(path)
-    layout = Layout(record_map, list(records.values()))
+    layout = RecordLayout(record_map, list(records.values()))
     absent = [
         f"no record of {path} has the field {name}" + f"; did you mean {near}?" * bool(near)
         for name, near in layout.absent_fields().items()

@@ -11,7 +11,7 @@ from ontocrawl.text.vocabulary import Vocabulary
 def likely_duplicates(
     entities: Sequence[Entity], vocabulary: Vocabulary
 ) -> list[tuple[Entity, Entity]]:
-    """Pairs of related classes whose names are the same, or differ by a slip or by initials.
+    """Return pairs of related classes whose names are the same, or differ by a slip or by initials.
 
     The one with fewer statements comes first, since it is the one to merge into the other.
     """

@@ -28,7 +28,7 @@ class Judge:
         self._keys = {iri: x.about for iri, x in self._corrections.lessons if not x.unlinks}
 
     def entity(self, iri: str) -> Entity:
-        """With its corrections; if it was merged, what it is now part of."""
+        """Return an entity with its corrections; if it was merged, what it is now part of."""
         if iri not in self._index.by_iri:
             raise InputError(f"{self._portal.name} has no entity {iri}")
         entity = self._corrections.apply(self._index.by_iri[self._corrections.survivor(iri)])
@@ -43,7 +43,10 @@ class Judge:
         return self._portal.decide(f"{_verb(verdict)} {what}", lessons)
 
     def judge_statements(self, claims: Sequence[Claim], verdict: str) -> int:
-        """Accepting a suggestion adds it. Clearing verdicts leaves what a user has typed."""
+        """Give statements a verdict.
+
+        Accepting a suggestion adds it. Clearing verdicts leaves what a user has typed.
+        """
         absent = {each[:3] for each in self._portal.reading.suggestions}
         own = self._corrections.added - absent
         if verdict == ACCEPTED:
@@ -127,7 +130,7 @@ class Judge:
         return self._portal.decide(f"{entity.label} is not {entity.iri}", [lesson])
 
     def mentions(self, iri: str) -> list[tuple[str, str]]:
-        """Its own rows and pages, and then the pages that relate something to it."""
+        """Return an entity's own rows and pages, and then the pages that relate something to it."""
         if not (thing := self._portal.reading.findings.by_iri.get(iri)):
             return []
         relations = (x for entity in self._index.by_iri.values() for x in entity.relations)
@@ -151,7 +154,10 @@ class Judge:
         return self._portal.decide(f"Split {entity.label} in two", lessons)
 
     def _between_living(self, claims: Sequence[Claim]) -> list[Claim]:
-        """Those with no rejected entity at an end. There must be one."""
+        """Return the claims with no rejected entity at an end.
+
+        Raise InputError if there is none.
+        """
         verdicts = self._portal.validation.verdicts
         rejected = {x for claim in claims for x in claim[::2] if verdicts.get(x) == REJECTED}
         if rejected and not (claims := [x for x in claims if rejected.isdisjoint(x[::2])]):
@@ -176,7 +182,7 @@ class Judge:
             )
 
     def _check_matches(self, claims: Sequence[Claim]) -> None:
-        """A thing is one known thing, so of rival matches only one can be accepted."""
+        """Raise InputError if rival matches would be accepted: a thing is one known thing."""
         verdicts = self._portal.validation.statement_verdicts
         suggested = {each[:3] for each in self._portal.reading.suggestions}
         accepted = {claim for claim in suggested if verdicts.get(claim) == ACCEPTED}
@@ -190,7 +196,7 @@ class Judge:
                 )
 
     def _key(self, iri: str) -> EntityKey:
-        """That of its earlier lessons, so that the new ones replace them."""
+        """Return the key of an entity's earlier lessons, so that new ones replace them."""
         if isinstance(key := self._keys.get(iri), EntityKey):
             return key
         return self._index.key_of(iri if iri in self._index.by_iri else self.entity(iri).iri)
@@ -202,7 +208,10 @@ class Judge:
         return Lesson(self._key(subject), "statement", verdict, prop, value)
 
     def _withdrawn(self, claims: Sequence[Claim]) -> list[Lesson]:
-        """Lessons may have named these the other way round, or before a merge."""
+        """Return lessons that withdraw the earlier ones about these claims.
+
+        Lessons may have named these the other way round, or before a merge.
+        """
         asked = set(claims)
         return [
             lesson._replace(answer="")
@@ -240,7 +249,7 @@ class Judge:
         return target.iri
 
     def _named(self, text: str, namesakes: Iterable[Entity]) -> Entity:
-        """The entity with this IRI or name."""
+        """Return the entity with this IRI or name."""
         if iri := self._index.find(EntityKey(text)):
             return self.entity(iri)
         renamed = (
@@ -264,7 +273,7 @@ class Judge:
 
 
 def _without_corrections(claims: Sequence[Claim], own: set[Claim]) -> list[Claim]:
-    """Among many, the rejection of a value that was corrected is left too."""
+    """Leave out what the user typed; and among many claims, the values that it corrected."""
     corrected = {claim[:2] for claim in own} if claims[1:] else set()
     return [claim for claim in claims if claim not in own and claim[:2] not in corrected]
 

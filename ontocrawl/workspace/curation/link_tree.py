@@ -30,7 +30,7 @@ class Branch:
 
 
 def link_tree(visits: list[Visit], entities: list[Entity]) -> dict[str, Branch]:
-    """Every request's branch by its key, the start page's first."""
+    """Return every request's branch by its key, the start page's first."""
     branches = {visit.lead.key: Branch(visit, problems=bool(visit.problem)) for visit in visits}
     reached: dict[str, Branch] = {}
     root = next(iter(branches.values()), None)

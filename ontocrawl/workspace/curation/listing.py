@@ -27,7 +27,7 @@ SORTS: dict[str, Callable[[Entity], float]] = {
 Row = TypeVar("Row")
 
 
-class Statement(NamedTuple):
+class StatementRow(NamedTuple):
     subject: Entity
     stated: Stated
     is_suggested: bool = False
@@ -70,32 +70,32 @@ class Listing:
     def verdict(self, iri: str) -> str:
         return self._validation.verdicts.get(iri, UNDECIDED)
 
-    def verdict_on(self, row: Statement) -> str:
+    def verdict_on(self, row: StatementRow) -> str:
         verdict = self._validation.verdict_on(row.subject.iri, row.stated)
         if row.is_suggested and not self.has_own_verdict(row):
             is_settled = row.stated.property in MATCHES and row.claim not in self._open_matches
             return REJECTED if verdict == REJECTED or is_settled else SUGGESTED
         return verdict or UNDECIDED
 
-    def has_own_verdict(self, row: Statement) -> bool:
+    def has_own_verdict(self, row: StatementRow) -> bool:
         return row.claim in self._validation.statement_verdicts
 
-    def is_typed(self, row: Statement) -> bool:
+    def is_typed(self, row: StatementRow) -> bool:
         return row.claim in self._validation.corrections.added and row.claim not in self._offered
 
     def duplicates(self) -> list[tuple[Entity, Entity]]:
         return [x for x in self._alike if REJECTED not in map(self.verdict, (x[0].iri, x[1].iri))]
 
-    def statements_of(self, entity: Entity) -> list[Statement]:
-        rows = [Statement(entity, each) for each in statements_of(entity)]
+    def statements_of(self, entity: Entity) -> list[StatementRow]:
+        rows = [StatementRow(entity, each) for each in statements_of(entity)]
         if suggested := self._suggested.get(entity.iri):
             claims = {row.claim for row in rows}
-            more = (Statement(entity, each, True) for each in suggested)
+            more = (StatementRow(entity, each, True) for each in suggested)
             rows += (row for row in more if row.claim not in claims)
         return rows
 
-    def pointing_to(self, iri: str) -> Iterator[Statement]:
-        """Without those that only say one of its own relations the other way round."""
+    def pointing_to(self, iri: str) -> Iterator[StatementRow]:
+        """Yield the relations to an entity, less those that only mirror one of its own."""
         properties = self._portal.crop.ontology.properties
         mirrored = {
             (each.target, inverse)
@@ -105,10 +105,10 @@ class Listing:
         for entity in self.entities:
             for each in entity.relations:
                 if each.target == iri and (entity.iri, each.property) not in mirrored:
-                    yield Statement(entity, each)
+                    yield StatementRow(entity, each)
 
     def open_suggestions(self) -> Counter[str]:
-        """By property."""
+        """Count the suggestions that have no verdict, by property."""
         rows = (row for iri in self._suggested for row in self.statements_of(self.by_iri[iri]))
         return Counter(row.stated.property for row in rows if self.verdict_on(row) == SUGGESTED)
 
@@ -127,7 +127,7 @@ class Listing:
             chosen.rows = sorted(chosen.rows, key=order)
         return chosen
 
-    def select_statements(self, wanted: Filter) -> Selection[Statement]:
+    def select_statements(self, wanted: Filter) -> Selection[StatementRow]:
         rows = self._statements
         if "statements" not in self._verdicts:
             self._verdicts["statements"] = self._statement_verdicts()
@@ -177,7 +177,7 @@ class Listing:
         return found
 
     @cached_property
-    def _statements(self) -> list[Statement]:
+    def _statements(self) -> list[StatementRow]:
         return [row for entity in self.entities for row in self.statements_of(entity)]
 
     @cached_property
@@ -230,7 +230,7 @@ def _band(entity: Entity) -> str:
 
 
 def _contain(texts: list[str], words: str) -> list[bool]:
-    """In any order."""
+    """Tell for each text whether it has all the words, in any order."""
     found = [True] * len(texts)
     for word in words.replace(",", " ").split():
         found = [has_others and word in text for has_others, text in zip(found, texts, strict=True)]
@@ -240,7 +240,7 @@ def _contain(texts: list[str], words: str) -> list[bool]:
 def _select(
     rows: list[Row], facets: Mapping[str, list[str]], masks: Sequence[list[bool]], wanted: Filter
 ) -> Selection[Row]:
-    """Whole columns at a time, which keeps the loops out of Python."""
+    """Filter the rows and count the facets, a whole column at a time for speed."""
     chosen = {
         name: list(map(set(wanted[name].split()).__contains__, column))
         for name, column in facets.items()

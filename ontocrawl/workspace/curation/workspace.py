@@ -22,7 +22,7 @@ class Workspace:
         self._portals: dict[Path, StoredPortal] = {}
 
     def portals(self, wanted: str = "") -> list[StoredPortal]:
-        """`wanted` is a name in `portals.toml`, or a part of a start URL.
+        """Return the portals that fit `wanted`: a name in `portals.toml`, or a part of a start URL.
 
         A search counts only where no crawl fits, so that it never mixes with the portals' graph.
         """
@@ -43,13 +43,13 @@ class Workspace:
         raise InputError(f"{self.folder} has no portal {wanted!r}; there are: {names}")
 
     def crawled(self, wanted: str = "") -> list[StoredPortal]:
-        """The same, but there must be one. With no crawl, it is the searches."""
+        """Return the portals that fit, or with no crawl the searches. Raise InputError if none."""
         if not (self.portals() or self._searches()):
             raise InputError(f"{self.folder} holds no crawl; name the workspace with --workspace")
         return self.portals(wanted) or self._searches()
 
     def crops(self) -> dict[Subject, Crop]:
-        """Of all that lessons can be about here."""
+        """Return the crop of everything here that lessons can be about."""
         found = {}
         for portal in (*self.portals(), *self._searches()):
             with suppress(InputError):  # its ontology may have moved

@@ -81,7 +81,7 @@ def _things(name: str, replay: Replay) -> list[Thing]:
 
 
 def _only_seen(name: str, replay: Replay) -> list[str]:
-    """For a name that is on the portal but is no entity: the collections that have it."""
+    """Describe the collections that have a name which is on the portal but is no entity."""
     key, lines = name_key(name), []
     holding = [
         (collection, member)

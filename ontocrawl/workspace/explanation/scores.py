@@ -56,14 +56,14 @@ def verdict(collection: Table) -> str:
 
 
 def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
-    """Who chose the column that gave these mentions a property, unless the models did."""
+    """Return who chose the column that gave these mentions a property, unless the models did."""
     score = max((each.scores.get(prop, 0) for each in mentions), default=0)
     adviser = "guessed" if prop in advice.guessed else "advised"
     return "taught" if score > (TAUGHT + ADVISED) / 2 else adviser * (score > ADVISED / 2)
 
 
 def points(collection: Table) -> Iterator[str]:
-    """What moves the log-odds of its best class most, then the classes that lost."""
+    """Yield what moves the log-odds of its best class most, then the classes that lost."""
     if not (reasons := collection.reasons()):
         return
     strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]

@@ -312,7 +312,7 @@ def test_a_taught_column_holds_for_other_queries_and_a_guess_is_called_one(run, 
     asked = "search", portal.url, "--ontology", "books", "-o", "out.nt", *UNTHROTTLED, "--where"
     run.ontocrawl(*asked, BY_HER, "--where", "pages > 100")
     listed = run.ontocrawl("collections").output
-    (collection,) = re.findall(r"^(\w{7}) .*placed as Book", listed, re.M)
+    (collection,) = re.findall(r"^(\w{7}) .*gives Book", listed, re.M)
     assert "(guessed)" in run.ontocrawl("explain", HERS[0]).output
     taught = run.ontocrawl("teach", collection, "--map", "Spine=publisher")
     assert "Later searches" in taught.output

@@ -15,7 +15,6 @@ from rdflib.term import Node
 from ontocrawl.errors import StorageError
 from ontocrawl.graph.provenance import PREFIXES, Provenance
 from ontocrawl.items import IRI, LABEL, REVIEW, TYPE, Attribute, Entity, Relation
-from ontocrawl.memo import remembered
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.declarations import declarations
 
@@ -156,7 +155,6 @@ def _term(node: Node) -> ox.NamedNode | ox.BlankNode | ox.Literal:
     return ox.BlankNode(str(node)) if isinstance(node, BNode) else _iri(str(node))
 
 
-@remembered
 def _iri(text: str) -> ox.NamedNode:
     try:
         return ox.NamedNode(text)

@@ -135,7 +135,7 @@ def test_a_stored_search_explains_and_is_taught(run, portal):
     failed = deepweb(run, ["publisher", "=", "Nobody Atall"])
     assert failed.returncode == 4
     listed = run.ontocrawl("collections").output
-    (collection,) = re.findall(r"^(\w{7}) .*placed as Book", listed, re.M)
+    (collection,) = re.findall(r"^(\w{7}) .*gives Book", listed, re.M)
     assert run.ontocrawl("teach", collection, "--map", "Spine=publisher").returncode == 0
     assert f'"Spine: {MANY[0].publisher}"' in run.ontocrawl("explain", MANY[0].title).output
     done = deepweb(run, ["publisher", "=", "Nobody Atall"])

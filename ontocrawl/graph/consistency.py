@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 from ontocrawl.graph.corrections import Claim
@@ -41,7 +41,7 @@ class _Checker:
             if prop.functional or prop.single_on or prop.inverse_functional
         }
         """The properties whose statements can be rivals."""
-        self._exclude = cache(self._exclude_each_other)
+        self._exclude = cache(partial(_exclude_each_other, schema))
         self.left_out: list[str] = []
 
     def value(self, entity: Entity, attribute: Attribute) -> Attribute | None:
@@ -83,9 +83,6 @@ class _Checker:
             self._classes[iri].add(union)
         return ""
 
-    def _exclude_each_other(self, one: Union, other: Union) -> bool:
-        return all(self._schema.are_disjoint(*pair) for pair in product(one, other))
-
     def _reserve(self, claims: list[Claim]) -> str:
         """Give these statements the places that only one can have, or return why not."""
         schema = self._schema
@@ -105,6 +102,10 @@ class _Checker:
 
     def _leave_out(self, entity: Entity, prop: Property, value: str, why: str) -> None:
         self.left_out.append(f'{entity.label}: left out {local_name(prop.iri)} "{value}": {why}')
+
+
+def _exclude_each_other(schema: Schema, one: Union, other: Union) -> bool:
+    return all(schema.are_disjoint(*pair) for pair in product(one, other))
 
 
 def _in_range(attribute: Attribute, prop: Property) -> Attribute | None:

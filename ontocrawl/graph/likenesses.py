@@ -4,7 +4,6 @@ the site's names are indexed and the others pass by once."""
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from heapq import nsmallest
 from typing import NamedTuple
 
@@ -57,7 +56,7 @@ class _Index:
         self._exact: dict[str, list[tuple[int, int]]] = defaultdict(list)
         self._halves: dict[_Half, list[tuple[int, str]]] = defaultdict(list)
         """One slip leaves the first or the second half of a name as it is, and its numbers."""
-        self._trigrams = cache(self._trigrams_of)
+        self._trigrams: dict[_Half, dict[str, list[tuple[int, str]]]] = {}
         self._people: NameIndex[int] = NameIndex()
         self._surnames: set[str] = set()
         for number, (names, is_person) in enumerate(things):
@@ -96,17 +95,20 @@ class _Index:
         names = self._halves.get(half, ())
         if len(names) <= _MAX_SCANNED or len(key) < _THREE_PIECES:
             return names
-        holders = self._trigrams(half)
+        if half not in self._trigrams:
+            self._trigrams[half] = _by_trigram(names)
+        holders = self._trigrams[half]
         pieces = [holders.get(key[at : at + 3], ()) for at in range(len(key) - 2)]
         choices = (nsmallest(3, pieces[start::3], key=len) for start in range(3))
         return set().union(*min(choices, key=lambda rarest: sum(map(len, rarest))))
 
-    def _trigrams_of(self, half: _Half) -> dict[str, list[tuple[int, str]]]:
-        holders = defaultdict(list)
-        for name in self._halves[half]:
-            for at in range(len(key := name[1]) - 2):
-                holders[key[at : at + 3]].append(name)
-        return holders
+
+def _by_trigram(names: Iterable[tuple[int, str]]) -> dict[str, list[tuple[int, str]]]:
+    holders = defaultdict(list)
+    for name in names:
+        for at in range(len(key := name[1]) - 2):
+            holders[key[at : at + 3]].append(name)
+    return holders
 
 
 def _numbers_in(name: str) -> str:

@@ -1,6 +1,6 @@
 """Sets of entities that are one thing, and what speaks for or against joining two."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,22 +11,24 @@ from ontocrawl.text.names import name_key, name_parts, without_titles
 
 
 @dataclass(eq=False, slots=True)
-class Mention:
+class GraphMention:
     """An entity as one graph has it."""
 
     entity: Entity
     graph: int
     cluster: "Cluster" = field(init=False)
-    links: list[tuple[str, "Mention"]] = field(default_factory=list)
-    linked_from: list["Mention"] = field(default_factory=list)
+    links: list[tuple[str, "GraphMention"]] = field(default_factory=list)
+    linked_from: list["GraphMention"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
 class Cluster:
-    mentions: list[Mention]
+    mentions: list[GraphMention]
     graphs: set[int]
     types: set[str]
     values: Values
+    known: set[str]
+    """The IRIs that the ontology has for it."""
 
     @property
     def neighbours(self) -> set["Cluster"]:
@@ -37,16 +39,17 @@ class Cluster:
 class Clusters:
     def __init__(self, graphs: Sequence[Sequence[Entity]], schema: Schema) -> None:
         self._schema, self.sameness = schema, Sameness(schema)
-        found = [Mention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
+        found = [GraphMention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
         # From here on nothing depends on the order in which the graphs were given.
-        self.mentions = sorted(
-            found, key=lambda each: (each.entity.iri, each.entity.sources, repr(each.entity))
-        )
+        uses = Counter(each.entity.iri for each in found)
+        found.sort(key=lambda each: repr(each.entity) if uses[each.entity.iri] > 1 else "")
+        self.mentions = sorted(found, key=lambda each: (each.entity.iri, each.entity.sources))
         self.by_iri = {(each.graph, each.entity.iri): each for each in self.mentions}
         for each in self.mentions:
             entity = each.entity
             values = self.sameness.values_of(entity.attributes, entity.label)
-            each.cluster = Cluster([each], {each.graph}, {entity.type}, values)
+            known = {entity.iri} if entity.iri in schema.individuals else set()
+            each.cluster = Cluster([each], {each.graph}, {entity.type}, values, known)
             for relation in entity.relations:
                 if target := self.by_iri.get((each.graph, relation.target)):
                     each.links.append((relation.property, target))
@@ -61,6 +64,7 @@ class Clusters:
             large.mentions += small.mentions
             large.graphs |= small.graphs
             large.types |= small.types
+            large.known |= small.known
             for prop, values in small.values.items():
                 large.values[prop] |= values
             for mention in small.mentions:
@@ -70,28 +74,28 @@ class Clusters:
         return any(map(self._schema.is_person, cluster.types))
 
     def name(self, cluster: Cluster) -> str:
-        """A person's fullest name; of other things, the one that most graphs use."""
+        """Return a person's fullest name; of other things, the one that most graphs use."""
         labels = [each.entity.label for each in cluster.mentions if each.entity.label]
         if len(distinct := sorted(set(labels))) < 2:
             return "".join(distinct)
+        uses = Counter(labels)
         if self.is_person(cluster):
-            return max(distinct, key=lambda name: _fullness(name, labels.count(name)))
-        return max(distinct, key=lambda name: (labels.count(name), not name.isupper(), len(name)))
+            return max(distinct, key=lambda name: _fullness(name, uses[name]))
+        return max(distinct, key=lambda name: (uses[name], not name.isupper(), len(name)))
 
     def conflict(self, one: Cluster, other: Cluster) -> bool:
-        """Whether their own descriptions or what they point to show them to be two things."""
-        if self.sameness.conflict(one, other) or (self.known(one) and self.known(other)):
+        """Tell whether their own descriptions or what they point to show them to be two things."""
+        if self.sameness.conflict(one, other) or (one.known and other.known):
             return True
         rivals = clashes(_targets(one), _targets(other))
         return any(self.sameness.is_single(prop, one, other) for prop in rivals)
 
-    def known(self, cluster: Cluster) -> set[str]:
-        """OB's own IRIs for it."""
-        return {each.entity.iri for each in cluster.mentions} & self._schema.individuals.keys()
-
 
 def _targets(cluster: Cluster) -> dict[str, set[str]]:
-    """By name too, or two pairs that point at each other would each wait for the other."""
+    """Return what a cluster points to, by property.
+
+    Names count too, or two pairs that point at each other would each wait for the other.
+    """
     targets: dict[str, set[str]] = defaultdict(set)
     for prop, target in (link for mention in cluster.mentions for link in mention.links):
         if target.entity.label:

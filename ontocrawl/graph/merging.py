@@ -29,7 +29,10 @@ class Merged:
 def merge_entities(
     graphs: Sequence[Sequence[Entity]], crops: Iterable[Crop], *, local_iris: bool = False
 ) -> Merged:
-    """With `local_iris`, an IRI that OB does not hold means nothing outside its own graph."""
+    """Merge graphs, so that each thing is one entity and nothing contradicts the ontology.
+
+    With `local_iris`, an IRI that OB does not hold means nothing outside its own graph.
+    """
     schema = Schema(crops)
     clusters = corefer(graphs, schema, local_iris=local_iris)
     iris = _choose_iris(clusters, schema)
@@ -50,14 +53,14 @@ def merge_entities(
 
 
 def join_portals(graphs: Sequence[list[Entity]], crops: Iterable[Crop]) -> Merged:
-    """The graph of one crawl stays as it is."""
+    """Merge the graphs of several portals. That of a single one stays as it is."""
     return (
         merge_entities(graphs, crops, local_iris=True) if graphs[1:] else Merged(graphs[0], 0, [])
     )
 
 
 def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
-    """OB's IRI, else one that no crawl made up, else the one that goes with the chosen name."""
+    """Choose each cluster's IRI: the ontology's, else one that no crawl made, else its name's."""
     iris: dict[Cluster, str] = {}
     taken: set[str] = set()
     reserved = Counter(iri for x in clusters.all() for iri in {m.entity.iri for m in x.mentions})
@@ -94,7 +97,7 @@ def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> En
     parts.sort(key=lambda part: (part.type != cls, part.label != label, -part.confidence))
     names = {name for part in parts for name in (part.label, *part.alt_labels)}
     attributes = [
-        replace(each, source=each.source or next(iter(part.sources), ""))
+        each if each.source else _from_page(each, next(iter(part.sources), ""))
         for part in parts
         for each in part.attributes
         if (each.property, each.value) != (SAME_AS, iri)
@@ -112,6 +115,10 @@ def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> En
     )
 
 
+def _from_page(value: Attribute, page: str) -> Attribute:
+    return Attribute(value.property, value.value, value.datatype, page, value.quote, value.evidence)
+
+
 def _same_as(former: Entity) -> Attribute:
     page = next(iter(former.sources), "")
     times = (x.time for each in former.grounds if each.source == page for x in each.evidence[:1])
@@ -120,13 +127,15 @@ def _same_as(former: Entity) -> Attribute:
 
 
 def _best_attested_first(attributes: list[Attribute]) -> list[Attribute]:
-    """Each value in one spelling, once for each page that states it."""
+    """Order values by how often they are stated: each in one spelling, once for each page."""
     alike: dict[tuple[str, str, str], list[Attribute]] = {}
     for each in attributes:
         language = each.datatype if each.datatype and each.datatype[0] == LANGUAGE else ""
         alike.setdefault((each.property, comparable(each), language), []).append(each)
     return [
-        replace(each, value=group[0].value, datatype=group[0].datatype)
+        each
+        if each is group[0]
+        else replace(each, value=group[0].value, datatype=group[0].datatype)
         for group in sorted(alike.values(), key=len, reverse=True)
         for each in {each.source: each for each in group}.values()
     ]
@@ -141,7 +150,7 @@ def _relations(cluster: Cluster, clusters: Clusters, iris: dict[Cluster, str]) -
             target = iris[other.cluster] if other else each.target
             source = each.source or next(iter(entity.sources), "")
             if target != iris[cluster] or each.target == entity.iri:
-                moved = replace(each, target=target, source=source)
+                moved = Relation(each.property, target, source, each.quote, each.evidence)
                 found.setdefault((each.property, target, source), moved)
     votes = Counter(key[:2] for key in found)
     return [found[key] for key in sorted(found, key=lambda key: (-votes[key[:2]], key))]

@@ -37,26 +37,25 @@ class Crop:
     def __init__(self, ontology: Ontology, names: Sequence[str] = ()) -> None:
         self.ontology = ontology
         self.asked = [find_class(ontology, name) for name in names]
-        self._stand_in = self._stand_ins()
-        above = ontology.above
-        if self.asked:
-            wanted = {iri for iri in above if not above[iri].isdisjoint(self.asked)}
+        above, asked = ontology.above, set(self.asked)
+        self._stand_in = self._stand_ins(asked)
+        if asked:
+            wanted = {iri for iri in above if not asked.isdisjoint(above[iri])}
         else:
             wanted = {iri for iri in above if self._is_own(iri)}
-        wanted = {iri for iri in wanted if iri in self.asked or not self._is_retired(iri)}
+        wanted = {iri for iri in wanted if iri in asked or not self._is_retired(iri)}
         self.classes = self._merged(wanted)
         self._properties: dict[str, list[Property]] = {}
         self.dependents_through = cache(self._dependents_through)
         self._quantity = cache(self._quantity_of)
         self._lineages: dict[str, list[str]] = {}
         self._by_domain: dict[str, list[Property]] = defaultdict(list)
-        """Each property under the classes of one union of its domain, or else under ""."""
+        """Each property under the classes that its domain names, or else under ""."""
         for prop in ontology.properties.values():
             if self._is_own(prop.iri) and not self._is_retired(prop.iri):
-                for member in min(prop.domain, key=sorted, default=frozenset([""])):
+                for member in frozenset().union(*prop.domain) or [""]:
                     self._by_domain[member].append(prop)
-        own = (prop for cls in self.classes for prop in self._with_domain(cls))
-        self.properties = {p.iri: p for p in (*own, *self._by_domain[""])}
+        self.properties = self._properties_with_domains() | {p.iri: p for p in self._by_domain[""]}
         pointed_to = {
             member
             for prop in self.properties.values()
@@ -75,14 +74,12 @@ class Crop:
         """These are declared in the output, and no label on a page is matched to them."""
 
     def quantity_through(self, prop: Property) -> Quantity | None:
-        """If it leads to objects that hold a number and its unit, as `QuantitativeValue`s do."""
+        """Return the class, value and unit of the quantities that a property leads to, if any."""
         members = sorted({m for union in prop.range for m in union} & self.ontology.classes.keys())
         return None if prop.datatypes else next(filter(None, map(self._quantity, members)), None)
 
     def _quantity_of(self, cls: str) -> Quantity | None:
-        own = {
-            p.labels[0].text.lower(): p for p in self._with_domain(cls) if p.labels and p.datatypes
-        }
+        own = {p.labels[0].text.lower(): p for p in self._fitting(self._values_and_units, cls)}
         value = next((p for text, p in own.items() if _VALUE.fullmatch(text)), None)
         units = sorted((text for text in own if "unit" in text.split()), key=lambda x: "code" in x)
         return (
@@ -91,8 +88,18 @@ class Crop:
             else None
         )
 
+    @cached_property
+    def _values_and_units(self) -> set[Property]:
+        return {
+            prop
+            for properties in self._by_domain.values()
+            for prop in properties
+            if prop.domain and prop.labels and prop.datatypes
+            if _VALUE.fullmatch(text := prop.labels[0].text.lower()) or "unit" in text.split()
+        }
+
     def _dependents_through(self, prop: Property) -> list[str]:
-        """The classes of the nameless objects that a property is there to lead to."""
+        """Return the classes of the nameless objects that a property is there to lead to."""
         words = {word.rstrip("s") for label in prop.labels for word in label.text.lower().split()}
         return [
             iri
@@ -119,16 +126,34 @@ class Crop:
 
     def properties_of(self, cls: str) -> list[Property]:
         if cls not in self._properties:
-            found = (*self._with_domain(cls), *self._by_domain[""])
-            self._properties[cls] = sorted(found, key=lambda prop: prop.iri)
+            self._properties[cls] = self.properties_beyond(cls, None)
         return self._properties[cls]
 
-    def _with_domain(self, cls: str) -> list[Property]:
-        near = {p for above in self.ontology.above[cls] for p in self._by_domain.get(above, ())}
-        return sorted((p for p in near if self.ontology.in_domain(p, cls)), key=lambda p: p.iri)
+    def properties_beyond(self, cls: str, parent: str | None) -> list[Property]:
+        """Return the properties of a class that its superclass `parent` does not have."""
+        above = self.ontology.above
+        domains = above[cls] - above[parent] if parent else above[cls] | {""}
+        near = {prop for domain in domains for prop in self._by_domain.get(domain, ())}
+        found = self._fitting(near, cls)
+        return [p for p in found if not self.ontology.in_domain(p, parent)] if parent else found
+
+    def _properties_with_domains(self) -> dict[str, Property]:
+        """Return the properties whose domains hold the crop's classes, class by class."""
+        found: dict[str, Property] = {}
+        waiting = dict(self._by_domain)
+        for cls in self.classes:
+            domains = self.ontology.above[cls] & waiting.keys()
+            near = {prop for domain in domains for prop in waiting[domain]}
+            found |= {prop.iri: prop for prop in self._fitting(near, cls)}
+            waiting |= {x: [p for p in waiting[x] if p.iri not in found] for x in domains}
+        return found
+
+    def _fitting(self, properties: Iterable[Property], cls: str) -> list[Property]:
+        fitting = (prop for prop in properties if self.ontology.in_domain(prop, cls))
+        return sorted(fitting, key=lambda prop: prop.iri)
 
     def reachable_properties(self, cls: str) -> list[Property]:
-        """Its own, and those of the dependent objects that they lead to."""
+        """Return a class's properties, and those of the dependent objects that they lead to."""
         own = self.properties_of(cls)
         dependents = (each for link in own for each in self.dependents_through(link))
         return [*own, *(prop for each in dependents for prop in self.properties_of(each))]
@@ -140,7 +165,7 @@ class Crop:
         return {i: cls for i, cls in self.classes.items() if above[i].isdisjoint(self.dependents)}
 
     def lineage(self, cls: str) -> list[str]:
-        """`cls` and its superclasses within the crop, most specific first."""
+        """Return `cls` and its superclasses within the crop, most specific first."""
         if cls not in self._lineages:
             above = self.ontology.above
             inside = (iri for iri in above[cls] if iri in self.classes or iri == cls)
@@ -148,7 +173,7 @@ class Crop:
         return self._lineages[cls]
 
     def stand_in(self, cls: str) -> str:
-        """The class that stands for `cls` and its equivalents."""
+        """Return the class that stands for `cls` and its equivalents."""
         return self._stand_in[cls]
 
     @cached_property
@@ -160,7 +185,7 @@ class Crop:
         return children
 
     def _is_own(self, iri: str) -> bool:
-        """False for a term that the ontology only aligns itself to, as with schema.org."""
+        """Tell whether a term is the ontology's own, and not one that it only aligns itself to."""
         described = any(predicate != RDF.type for predicate, _ in self._about(iri))
         return described or iri in self._constrained or iri not in self._aligned_to
 
@@ -192,12 +217,12 @@ class Crop:
             for p, o in self._about(iri)
         )
 
-    def _stand_ins(self) -> dict[str, str]:
+    def _stand_ins(self, asked: set[str]) -> dict[str, str]:
         above = self.ontology.above
 
         def rank(iri: str) -> tuple[bool, int, int, str]:
             said = sum(1 for _ in self._about(iri))
-            return iri not in self.asked, -self._constrained[iri], -said, iri
+            return iri not in asked, -self._constrained[iri], -said, iri
 
         groups = {iri: [a for a in above[iri] if iri in above[a]] for iri in above}
         return {iri: min(same, key=rank) if same[1:] else iri for iri, same in groups.items()}

@@ -22,7 +22,7 @@ class Workspace:
         self._portals: dict[Path, StoredPortal] = {}
 
     def portals(self, wanted: str = "") -> list[StoredPortal]:
-        """`wanted` is a name in `portals.toml`, or a part of a start URL.
+        """Return the portals that fit `wanted`: a name in `portals.toml`, or a part of a start URL.
 
         A search counts only where no crawl fits, so that it never mixes with the portals' graph.
         """
@@ -43,13 +43,13 @@ class Workspace:
         raise InputError(f"{self.folder} has no portal {wanted!r}; there are: {names}")
 
     def crawled(self, wanted: str = "") -> list[StoredPortal]:
-        """The same, but there must be one. With no crawl, it is the searches."""
+        """Return the portals that fit, or with no crawl the searches. Raise InputError if none."""
         if not (self.portals() or self._searches()):
             raise InputError(f"{self.folder} holds no crawl; name the workspace with --workspace")
         return self.portals(wanted) or self._searches()
 
     def crops(self) -> dict[Subject, Crop]:
-        """Of all that lessons can be about here."""
+        """Return the crop of everything here that lessons can be about."""
         found = {}
         for portal in (*self.portals(), *self._searches()):
             with suppress(InputError):  # its ontology may have moved
@@ -57,14 +57,21 @@ class Workspace:
         return found
 
     def graph(
-        self, wanted: str = "", *, accepted_only: bool = False
+        self, wanted: str = "", *, accepted_only: bool = False, checks_gates: bool = False
     ) -> tuple[list[Entity], list[Crop]]:
+        """Return the portals' merged graph and their crops.
+
+        With `checks_gates`, raise GateError if a portal's whole graph fails its counts or shapes.
+        """
         portals = self.crawled(wanted)
         crops = [portal.crop for portal in portals]
         graphs = [portal.graph(accepted_only=accepted_only) for portal in portals]
         if not any(graphs):
             cause = "nothing has been accepted yet" if accepted_only else "no entity was found"
             raise EmptyResultError(f"the graph would be empty: {cause} (see ontocrawl review)")
+        if checks_gates and not accepted_only:
+            for portal, graph in zip(portals, graphs, strict=True):
+                portal.check_gates(graph)
         return join_portals(graphs, crops).entities, crops
 
     def _searches(self) -> list[StoredPortal]:

@@ -62,6 +62,17 @@ def test_only_changed_pages_are_sent_again(run, portal, names):
     assert "/staff/" in sent
 
 
+def test_without_validators_only_changed_pages_are_read_again(run, portal):
+    run.graph()
+    portal.pages["/courses/rope-making"] = portal.pages["/courses/rope-making"].replace(
+        ">3<", ">4<"
+    )
+    done = run.crawl()
+    assert f"{len(portal.pages) - 1} of them had not changed" in done.output
+    assert not any("If-None-Match" in each for each in portal.headers)
+    assert ("Rope Making", "4") in facts(Graph().parse(run.folder / "out.nt"), S.credits)
+
+
 def test_diff_tells_the_changes_and_updates_a_store(run, portal):
     def update(*options):
         done = run.ontocrawl("diff", "--sparql", "--graph", "urn:x:school", *options)

@@ -2,15 +2,20 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import cache
 from urllib.parse import quote
 
 import pyoxigraph as ox
 from rdflib import OWL, PROV, RDF, RDFS, XSD
 
-from ontocrawl.items import AGENTS, EVIDENCE, TERMS, Evidence
+from ontocrawl.items import AGENTS, EVIDENCE, TERMS, TYPE, Evidence
 
 PREFIXES = {"oc": TERMS, "evidence": EVIDENCE, "agent": AGENTS}
 _CONFIDENCE, _DECIDED_BY = TERMS + "confidence", TERMS + "decidedBy"
+_ENDS, _KINDS = (RDF.subject, RDF.predicate, RDF.object), (RDF.Statement, PROV.Entity)
+_PAGE, _WORDS = PROV.wasDerivedFrom, PROV.value
+_AGENT, _TIME = PROV.wasAttributedTo, PROV.generatedAtTime
+_term = cache(ox.NamedNode)
 _PEOPLE = ("lesson", "review")
 _DIGITS = 24
 _Said = dict[str, ox.NamedNode | ox.Literal]
@@ -35,24 +40,24 @@ class Provenance:
         evidence: Evidence | None,
     ) -> Iterator[ox.Quad]:
         """Its IRI depends on the statement, the page and who decided, and on no figure or time."""
-        ends = zip((RDF.subject, RDF.predicate, RDF.object), triple, strict=True)
+        ends = zip(_ENDS, triple, strict=True)
         said: _Said = dict(ends)
         if page:
-            said[PROV.wasDerivedFrom] = page
+            said[_PAGE] = page
         if words:
-            said[PROV.value] = words
+            said[_WORDS] = words
         agent = None
         if evidence:
             yield from self._introduce(evidence)
-            said[PROV.wasAttributedTo] = agent = self._agents[evidence.by, evidence.name]
+            said[_AGENT] = agent = self._agents[evidence.by, evidence.name]
             said[_DECIDED_BY] = ox.Literal(evidence.by)
             if evidence.confidence is not None:
                 said[_CONFIDENCE] = _typed(f"{evidence.confidence:.3f}", XSD.decimal)
             if evidence.time:
-                said[PROV.generatedAtTime] = _typed(evidence.time, XSD.dateTime)
+                said[_TIME] = _typed(evidence.time, XSD.dateTime)
         digest = hashlib.sha256(f"{triple} {page} {agent}".encode()).hexdigest()
         node = ox.NamedNode(EVIDENCE + digest[:_DIGITS])
-        yield from _quads(node, said, RDF.Statement, PROV.Entity)
+        yield from _quads(node, said, *_KINDS)
 
     def _introduce(self, evidence: Evidence) -> Iterator[ox.Quad]:
         by, name = evidence.by, evidence.name
@@ -65,9 +70,9 @@ class Provenance:
 
 
 def _quads(subject: ox.NamedNode, said: _Said, *types: str) -> Iterator[ox.Quad]:
-    yield from (ox.Quad(subject, ox.NamedNode(RDF.type), ox.NamedNode(each)) for each in types)
-    yield from (ox.Quad(subject, ox.NamedNode(name), value) for name, value in said.items())
+    yield from (ox.Quad(subject, _term(TYPE), _term(each)) for each in types)
+    yield from (ox.Quad(subject, _term(name), value) for name, value in said.items())
 
 
 def _typed(text: str, datatype: str) -> ox.Literal:
-    return ox.Literal(text, datatype=ox.NamedNode(datatype))
+    return ox.Literal(text, datatype=_term(datatype))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from ontocrawl.memo import remembered
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import SitePage
+from ontocrawl.text.dates import dates_in
 from ontocrawl.text.names import key_without_titles, name_key, split_names
 from ontocrawl.text.values import XSD, read_value
 from ontocrawl.text.vocabulary import Vocabulary
@@ -77,6 +78,9 @@ class Witnesses:
 def keys_of(text: str, locale: str) -> frozenset[str]:
     """The forms in which a value may be held that a page writes like this."""
     kinds = ("decimal", "date", "duration") if any(map(str.isdigit, text)) else ()
-    typed = (read_value(text, XSD + kind, locale) for kind in kinds)
+    # Only the usual forms of a date: looking for the others in every text is slow.
+    typed = (
+        read_value(text, XSD + x, locale) for x in kinds if x != "date" or dates_in(text, locale)
+    )
     texts = text[:_MAX_COMPARED], *split_names(text[: 3 * _MAX_COMPARED]), *typed
     return frozenset(name_key(each) for each in texts if each)

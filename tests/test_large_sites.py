@@ -1,0 +1,66 @@
+"""A template with more pages than its sample gives all that a small one does."""
+
+import pytest
+from sites import TERMS, Website, attribute, bullets, classes, fields, table
+
+from ontocrawl.graph import gathering
+from ontocrawl.lessons import Lesson
+from ontocrawl.mapping.keys import key_of
+from ontocrawl.site import sorting
+
+TOPICS = [
+    f"{a} {b}"
+    for a in ("Applied", "Modern", "Marine", "Urban")
+    for b in ("Optics", "Logic", "Law", "Design", "Ecology")
+]
+GIVEN = "Ana", "Tomas", "Helena", "Marco", "Ingrid", "Pedro", "Laura", "Jonas"
+FAMILY = "Ferreira", "Lindqvist", "Okafor", "Moreau", "Kowalski"
+PEOPLE = [f"{given} {family}" for family in FAMILY for given in GIVEN]
+TERMS_OF_COURSES = classes("Course", "Student") + attribute("credits", "Course", "integer")
+
+
+def courses(heading):
+    """Each page has two lists of one build, and the students are on no other page."""
+    details = {
+        topic: fields({"Credits": n + 1})
+        + f"<h2>{heading}</h2>{bullets(PEOPLE[2 * n : 2 * n + 2])}"
+        + f"<h2>Keywords</h2>{bullets([f'part {n} a', f'part {n} b'])}"
+        for n, topic in enumerate(TOPICS)
+    }
+    return Website().catalogue("Courses", details)
+
+
+def named(result, cls):
+    return sorted(each.label for each in result.entities if each.type == TERMS + cls)
+
+
+@pytest.fixture(autouse=True)
+def small_samples(monkeypatch):
+    monkeypatch.setattr(sorting, "SAMPLED_PAGES", 8)
+    monkeypatch.setattr(gathering, "_MANY_PAGES", 8)
+
+
+def test_a_list_on_every_page_is_read_beyond_the_sample():
+    result = courses("Students").read(TERMS_OF_COURSES)
+    assert sum(len(page.template.unsampled) for page in result.findings.site.pages.values()) > 0
+    assert (named(result, "Course"), named(result, "Student")) == (sorted(TOPICS), sorted(PEOPLE))
+
+
+def test_so_is_one_that_a_user_gives_its_class():
+    site, terms = courses("Zork"), classes("Course", "Frob")
+    listed = next(x for x in site.read(terms).findings.candidates if x.title == "Zork")
+    assert len(listed.names) == 16
+    result = site.read(terms, lessons=[Lesson(key_of(listed), "class", TERMS + "Frob")])
+    assert named(result, "Frob") == sorted(PEOPLE)
+
+
+def test_a_things_own_page_beats_a_list_that_mostly_agrees_with_it():
+    site = Website().catalogue(
+        "Courses", {x: fields({"Credits": n + 1}) for n, x in enumerate(TOPICS)}
+    )
+    rows = [
+        (f'<a href="/courses/{x.lower().replace(" ", "-")}">{x}</a>', n + 1 if n else 30)
+        for n, x in enumerate(TOPICS)
+    ]
+    site.page("/courses/", "Courses", table(("Course", "Credits"), rows))
+    assert [x.value for x in site.read(TERMS_OF_COURSES)[TOPICS[0]].attributes] == ["1"]

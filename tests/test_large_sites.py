@@ -1,7 +1,7 @@
 """A template with more pages than its sample gives all that a small one does."""
 
 import pytest
-from sites import TERMS, Website, attribute, bullets, classes, fields, table
+from sites import ORIGIN, TERMS, Website, attribute, bullets, classes, fields, table
 
 from ontocrawl.graph import gathering
 from ontocrawl.lessons import Lesson
@@ -46,7 +46,21 @@ def test_a_list_on_every_page_is_read_beyond_the_sample():
     assert (named(result, "Course"), named(result, "Student")) == (sorted(TOPICS), sorted(PEOPLE))
 
 
-def test_so_is_one_that_a_user_gives_its_class():
+def test_a_list_that_few_pages_have_is_found_and_kept_apart():
+    site, teachers = courses("Students"), [f"{given} Haugland" for given in GIVEN[:6]]
+    left_out = site.read(TERMS_OF_COURSES).findings.site.page_at(ORIGIN + "/courses/urban-law")
+    for n, unsampled in enumerate(left_out.template.unsampled[:3]):
+        shown = site.pages[path := unsampled.url.removeprefix(ORIGIN)]
+        more = f"<h2>Teachers</h2>{bullets(teachers[2 * n : 2 * n + 2])}"
+        site.page(path, shown.title, shown.content + more)
+    result = site.read(TERMS_OF_COURSES + classes("Teacher"))
+    assert (named(result, "Teacher"), named(result, "Student")) == (
+        sorted(teachers),
+        sorted(PEOPLE),
+    )
+
+
+def test_a_list_that_a_user_gives_its_class_is_read_beyond_the_sample():
     site, terms = courses("Zork"), classes("Course", "Frob")
     listed = next(x for x in site.read(terms).findings.candidates if x.title == "Zork")
     assert len(listed.names) == 16

@@ -12,6 +12,7 @@ from ontocrawl.page.urls import folder_of, is_in_page, is_web
 from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_of
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.sorting import Signs, sample_of
+from ontocrawl.site.templates import find_templates
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.text import plain
 
@@ -28,12 +29,15 @@ _FURNITURE = ""
 Cells = list[Cell]
 
 
-def choose_samples(templates: Sequence[Template], site: Site) -> None:
-    """The pages of a menu or a pager are never left out, since each may have lists of its own."""
+def sampled_templates(site: Site) -> list[Template]:
+    """Find the templates, and choose a sample of each. The pages of a menu or a pager are never
+    left out, since each may have lists of its own."""
+    templates, parts = find_templates(site)
     for template in templates:
         alike = [page for page in template.pages if _family(page, site) is template]
-        sample = sample_of(alike)
+        sample = sample_of(alike, parts)
         template.unsampled = [page for page in alike if page not in sample]
+    return templates
 
 
 def pooled_cells(

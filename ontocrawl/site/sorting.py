@@ -2,20 +2,35 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from itertools import islice
 
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.pages import SitePage, Template
 
 SAMPLED_PAGES = 100
+_COPIES = 3
 Signs = tuple[Hashable, ...]
-"""What tells a cell's column from others in the same place, the surest sign first."""
+"""What tells a cell's column from others in the same place, the surest sign first. That one must agree."""
 
 
-def sample_of(pages: Iterable[SitePage]) -> set[SitePage]:
-    """By a checksum of the path, so that a page stays in it from crawl to crawl."""
+def sample_of(pages: Iterable[SitePage], parts: Mapping[SitePage, Set[object]]) -> set[SitePage]:
+    """Choose pages by a checksum of their paths, so that they stay chosen from crawl to crawl.
+
+    Then add some for each of their `parts`, such as a heading, that too few of those have.
+    """
     ranked = sorted(pages, key=lambda page: zlib.crc32(page.key.partition("/")[2].encode()))
-    return set(ranked[:SAMPLED_PAGES])
+    sample, others = set(ranked[:SAMPLED_PAGES]), ranked[SAMPLED_PAGES:]
+    counts = Counter(part for page in ranked for part in parts[page]) if others else Counter()
+    shown = Counter(part for page in sample for part in parts[page])
+    for part, count in sorted(counts.items(), key=lambda pair: (-pair[1], repr(pair[0]))):
+        if count < _COPIES or len(sample) >= 2 * SAMPLED_PAGES:
+            break
+        having = (page for page in others if page not in sample and part in parts[page])
+        for page in list(islice(having, max(0, _COPIES - shown[part]))):
+            sample.add(page)
+            shown.update(parts[page])
+    return sample
 
 
 class Sorter:
@@ -29,12 +44,12 @@ class Sorter:
     def learn(self, key: ColumnKey, number: int, cells: Sequence[tuple[Cell, Signs]]) -> None:
         for (template, signs), count in Counter((x.page.template, y) for x, y in cells).items():
             self.templates[number].add(template)
-            for length in range(len(signs) + 1):
+            for length in range(1, len(signs) + 1):
                 self._votes[key, template, signs[:length]][number] += count
 
     def column_of(self, key: ColumnKey, cell: Cell, signs: Signs) -> int | None:
         """That which has most of the cells with the longest run of the same signs."""
-        for length in range(len(signs), -1, -1):
+        for length in range(len(signs), 0, -1):
             if votes := self._votes.get((key, cell.page.template, signs[:length])):
                 return max(votes, key=votes.__getitem__)
         return None

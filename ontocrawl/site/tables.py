@@ -8,14 +8,13 @@ from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import folder_path_of, is_in_page, page_key
 from ontocrawl.page.views import added_keys
 from ontocrawl.site.cells import FIRST, LINE, LINK, PICTURE, RUN, Cell, ColumnKey
-from ontocrawl.site.columns import choose_samples, own_cells, pooled_cells, signs_of
+from ontocrawl.site.columns import own_cells, pooled_cells, sampled_templates, signs_of
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, Cut, cuts_for
 from ontocrawl.site.model import PAGE, Column, Mention, Rest, Table
 from ontocrawl.site.page_names import name_pages
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.rows import find_rows
 from ontocrawl.site.sorting import SAMPLED_PAGES, Sorter
-from ontocrawl.site.templates import find_templates
 from ontocrawl.site.trails import TRAILS, filing_pages
 from ontocrawl.site.traits import Describer
 from ontocrawl.text.languages import in_any_language
@@ -31,9 +30,8 @@ _UNITS = (PAGE, LINE, FIRST, RUN, LINK, PICTURE)
 def find_tables(site: Site) -> list[Table]:
     """Every set of names that the site may hold, with its traits. Some are rival readings."""
     name_pages(site)
-    templates = find_templates(site)
+    templates = sampled_templates(site)
     columns = [column for template in templates for column in _page_columns(template, site)]
-    choose_samples(templates, site)
     sorter, sampled = Sorter(), {x for x in templates if x.unsampled}
     for number, (key, cells, is_furniture) in enumerate(pooled_cells(site, templates)):
         texts, is_answer = [cell.text for cell in cells], bool(cells[0].page.answers_for)

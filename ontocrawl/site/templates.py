@@ -34,8 +34,9 @@ class _Cluster:
             self.usual = {sign for sign, count in self.counts.items() if 2 * count >= len(pages)}
 
 
-def find_templates(site: Site) -> list[Template]:
-    """Give each page its template. Returns them, the largest first."""
+def find_templates(site: Site) -> tuple[list[Template], dict[SitePage, set[object]]]:
+    """Give each page its template. Returns them, the largest first, and each page's own parts:
+    the places that it fills and its labels."""
     shapes = address_shapes(list(site.pages.values()))
     signs: dict[SitePage, set[object]] = {page: set() for page in site.pages.values()}
     for host, own in signs.items():
@@ -58,7 +59,10 @@ def find_templates(site: Site) -> list[Template]:
         _place(page, own & weights.keys(), by_shape[shapes[page]], weights)
     labels = {page: set(filter(_is_label, own)) for page, own in signs.items()}
     templates = [each.template for found in by_shape.values() for each in found]
-    return sorted(part_by_labels(templates, labels, site), key=lambda each: -len(each.pages))
+    for own in signs.values():
+        own.difference_update(list(filter(_is_listing, own)))
+    templates = part_by_labels(templates, labels, site)
+    return sorted(templates, key=lambda each: -len(each.pages)), signs
 
 
 def address_shapes(pages: list[SitePage]) -> dict[SitePage, str]:

@@ -15,6 +15,7 @@ from ontocrawl.forms.deepweb.source import source_of
 from ontocrawl.forms.schema import read_schemas
 from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.sampling import may_hold_things
+from ontocrawl.navigation.focus import Focus
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.navigation.navigator import SITEMAP, Navigator
 from ontocrawl.navigation.sampler import Sampler
@@ -48,6 +49,7 @@ class PortalRoute:
             withheld,
             is_logged_in=bool(inputs.login),
             was_read=self._was_fruitful,
+            focus=Focus(portal.max_pages),
         )
         self.notes.refused, self.notes.sitemaps = navigator.refused, navigator.sitemaps
         shelf = Shelf(store.observation, store.html)

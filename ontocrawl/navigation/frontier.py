@@ -1,4 +1,4 @@
-"""The links that wait to be fetched, best first, re-scored by what links like them yielded."""
+"""The links that wait to be fetched, best first, until links like them only repeat."""
 
 import heapq
 import zlib
@@ -15,7 +15,8 @@ TRANSLATED = 0.05
 """Other languages mostly repeat the portal: they come last, and only while each page gives news."""
 MAX_REPEATS = 4
 """So many pages in a row that show nothing new end a pattern; more if it has given much."""
-_PRIOR = 2
+_REVIEWS = 4
+"""So many patterns are ranked anew for each page, on average."""
 
 
 class Body(NamedTuple):
@@ -90,9 +91,12 @@ class _Pattern:
 
 
 class Frontier:
-    def __init__(self, is_void: Callable[[Lead], bool] = lambda _: False) -> None:
-        """`is_void` tells links that have turned out to be needless while they waited."""
-        self._is_void = is_void
+    def __init__(
+        self, worth: Callable[[Lead], float], is_void: Callable[[Lead], bool] = lambda _: False
+    ) -> None:
+        """`worth` is above 0. `is_void` tells links that turned out needless while they waited."""
+        self._worth, self._is_void = worth, is_void
+        self._reviews_due = 0
         self._waiting: dict[str, Lead] = {}
         self._taken: set[str] = set()
         self._patterns: dict[object, _Pattern] = {}
@@ -126,7 +130,7 @@ class Frontier:
         return self._waiting.pop(key, None)
 
     def report(self, lead: Lead, *, productive: bool, is_repeat: bool = False) -> None:
-        """Re-score every waiting link of the lead's pattern by what its page gave."""
+        """Count what its page gave, for its pattern."""
         pattern = self._patterns.setdefault(lead.pattern, _Pattern())
         pattern.productive += productive
         pattern.spent += 1
@@ -138,6 +142,20 @@ class Frontier:
         """A page that seemed to give nothing has led to one that did."""
         self._patterns[pattern].productive += 1
         self._rank(self._patterns[pattern])
+
+    def review(self) -> None:
+        """A page may change any link's worth. The best are ranked anew, and now and then all."""
+        self._reviews_due += _REVIEWS
+        if self._reviews_due >= len(self._ranking):
+            ranked, self._ranking, self._reviews_due = self._ranking, [], 0
+            for _, ticket, pattern in sorted(ranked):
+                if ticket == pattern.ticket:
+                    self._rank(pattern)
+        for _ in range(_REVIEWS):
+            if best := self.peek():
+                self._rank(self._patterns[best.pattern])
+            if self.peek() is best:
+                break
 
     def repeats(self) -> list[Lead]:
         """The links that were left because those like them showed nothing new."""
@@ -173,9 +191,8 @@ class Frontier:
             heapq.heappop(pattern.waiting)
         pattern.ticket, pattern.is_ranked = next(self._tickets), False
         if pattern.waiting and not pattern.only_repeats:
-            score = -pattern.waiting[0][0]
-            priority = score * (pattern.productive + _PRIOR) / (pattern.spent + _PRIOR)
-            if score > TRANSLATED or pattern.productive >= pattern.spent:
-                rank = -priority if score > TRANSLATED else 0.0
+            best = pattern.waiting[0][2]
+            if best.score > TRANSLATED or pattern.productive >= pattern.spent:
+                rank = -self._worth(best) if best.score > TRANSLATED else 0.0
                 heapq.heappush(self._ranking, (rank, pattern.ticket, pattern))
                 pattern.is_ranked = True

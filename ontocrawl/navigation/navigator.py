@@ -7,9 +7,11 @@ from urllib.parse import urljoin
 
 from ontocrawl.navigation.directives import Directives
 from ontocrawl.navigation.families import Families, varies_a_view
+from ontocrawl.navigation.focus import Focus
 from ontocrawl.navigation.folders import by_folder, top_folder
 from ontocrawl.navigation.frontier import Frontier, Lead
 from ontocrawl.navigation.lists import Lists
+from ontocrawl.navigation.page_features import features_of
 from ontocrawl.navigation.reads import MIN_LIST, LinkJudge
 from ontocrawl.navigation.repeats import Aliases, Novelty, Yield, looks_of
 from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
@@ -44,12 +46,13 @@ class Navigator:
         *,
         is_logged_in: bool,
         was_read: Callable[[str], bool] = lambda _: False,
+        focus: Focus | None = None,
     ) -> None:
         """`was_read` tells the keys of the pages that gave something in the last crawl."""
-        self._was_read = was_read
+        self._was_read, self._focus = was_read, focus or Focus()
         self.scope, self.sampler, self.withheld = scope, sampler, withheld
         self._vocabulary, self._wanted, self._is_logged_in = vocabulary, wanted, is_logged_in
-        self.frontier = Frontier(self._is_void)
+        self.frontier = Frontier(self._focus.worth, self._is_void)
         self.sister_hosts: Counter[str] = Counter()
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
@@ -77,6 +80,7 @@ class Navigator:
         self._vetting = Vetting(judge, self.scope.is_trusted, self._was_read, self.withheld)
         self._lists = Lists()
         self._trials = Trials(self._lists, self._offer)
+        self._focus.clear()
         self.sampler.clear()
         self.frontier.clear()
 
@@ -126,6 +130,8 @@ class Navigator:
         has_yield = self._yield.is_raised_by(lead, page)
         productive = has_yield and is_new and scores.is_relevant and not is_idle
         self.finds += productive or (lead.is_record and is_new)
+        features = features_of(lead, page, scores, self._vocabulary)
+        self._focus.learn(lead, page, features | {"new": is_new, "idle": is_idle})
         self.frontier.report(lead, productive=productive, is_repeat=not is_new)
         if productive:
             self._credit_the_way(lead.parent)
@@ -140,6 +146,7 @@ class Navigator:
         families = Families(page, list_key, scores.is_a_term, is_tool=asks.is_tool)
         self._follow_links(lead, page, scores, links, families)
         self._trials.after_pagers(list_key)
+        self.frontier.review()
         if lead.is_start:
             self._start = scores
             for url in self._wanted.single_pages(page.url):
@@ -156,6 +163,7 @@ class Navigator:
         self._trials.report(lead, None, is_closed=ASKS_LOGIN in problem)
         if problem:
             self.scope.files.miss(lead.url, problem)
+            self._focus.miss(lead)
             self.frontier.report(lead, productive=False)
 
     def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:

@@ -73,15 +73,23 @@ class PageScores:
         page = self._page
         own = (span for span in page.spans if not span.style & CHROME)
         texts = [s.text for s in own if s.style & (HEADING | TERM | BREADCRUMB)]
-        texts += [spell_out(local_name(str(t))) for e in page.embedded for t in e.get("@type", ())]
-        return self._best((page.title, *segments(page.url), *texts)) >= MIN_RELEVANCE
+        return self._best((page.title, *segments(page.url), *texts, *self.types)) >= MIN_RELEVANCE
+
+    @cached_property
+    def types(self) -> list[str]:
+        """Those of the things in its markup, in words."""
+        things = self._page.embedded
+        return [spell_out(local_name(str(x))) for thing in things for x in thing.get("@type", ())]
+
+    @cached_property
+    def labels(self) -> set[str]:
+        own = (span for span in self._page.spans if not span.style & CHROME)
+        return {s.text.partition(":")[0] for s in own if s.style & TERM or ":" in s.text[:30]}
 
     @cached_property
     def shows_labels(self) -> bool:
-        own = (span for span in self._page.spans if not span.style & CHROME)
         properties = self._vocabulary.properties(self._page.language)
-        labels = {s.text.partition(":")[0] for s in own if s.style & TERM or ":" in s.text[:30]}
-        return sum(properties.best(label) >= _WHOLE_LABEL for label in labels) >= 2
+        return sum(properties.best(label) >= _WHOLE_LABEL for label in self.labels) >= 2
 
     def values(self) -> list[str]:
         """The texts that stand under a property's label, or after one in their line."""

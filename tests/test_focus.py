@@ -1,18 +1,24 @@
 """What a crawl leaves alone, and what it must not."""
 
 import json
+import math
 import random
 import re
+from collections import Counter
 from urllib.parse import quote
 
 import pytest
 from mockportal import COURSES, S, bullets, labels, link, page, slug
 from sites import ORIGIN, classes, vocabulary
 
+from ontocrawl.navigation.focus import Focus
 from ontocrawl.navigation.frontier import EXPLORE, Lead
-from ontocrawl.navigation.sampler import MIN_SAVING, SAMPLE
+from ontocrawl.navigation.navigator import Navigator
+from ontocrawl.navigation.sampler import MIN_SAVING, SAMPLE, Sampler
+from ontocrawl.navigation.scope import Scope
 from ontocrawl.navigation.scores import PageScores, site_name
 from ontocrawl.navigation.wanted import Wanted
+from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.parser import parse_page
 
 WINDS = ["Mistral", "Sirocco", "Bora", "Levante", "Gregale", "Ostro", "Libeccio", "Pampero"]
@@ -168,3 +174,40 @@ def test_the_sites_own_name_does_not_make_a_link_promising(text, names_a_class):
     words, lead = vocabulary(classes("University", "Department")), Lead(ORIGIN, ORIGIN, 1.0)
     score, _ = PageScores(start, lead, words, Wanted([]), site_name(start)).score(start.links[0])
     assert (score > EXPLORE) == names_a_class
+
+
+def first_folders(sections, count, budget=math.inf):
+    """How many of a crawl's first pages lie in each folder. A section gives its pages' content."""
+    pages = {"/": "".join(f"<p>{link(title, f'/{slug(title)}')}</p>" for title in sections)}
+    for title, content_of in sections.items():
+        names = {f"/{slug(title)}/{slug(name)}": f"{name} {len(pages)}" for name in ENTRIES}
+        pages[f"/{slug(title)}"] = bullets(link(name, path) for path, name in names.items())
+        pages |= {path: f"<h1>{name}</h1>{content_of(name)}" for path, name in names.items()}
+    words, sampler = vocabulary(classes("Course", "Vessel")), Sampler(lambda *_: True, bool)
+    given = Scope(ORIGIN + "/"), words, Wanted(), sampler, Withheld()
+    navigator, read = Navigator(*given, is_logged_in=False, focus=Focus(budget)), []
+    while len(read) < count:
+        lead = navigator.frontier.take(navigator.frontier.peek().key)
+        if (path := lead.url.removeprefix(ORIGIN)) in pages:
+            read.append(path.split("/")[1])
+            html = f"<html lang=en><title>{path}</title>{pages[path]}"
+            navigator.learn(lead, parse_page(html, lead.url).observation)
+    return Counter(read)
+
+
+def data_sheet(name):
+    fields = "".join(f"<dt>{label}<dd>{label} of {name}" for label in ("Force", "Tide", "Berth"))
+    return f"<p>{f'Much can be said about the {name}. ' * 12}</p><dl>{fields}</dl>"
+
+
+@pytest.mark.parametrize(("rich", "poor"), [("Courses", "Vessels"), ("Vessels", "Courses")])
+def test_of_two_lists_that_promise_as_much_the_one_whose_pages_say_more_comes_first(rich, poor):
+    sections = {rich: data_sheet, poor: lambda _: link("Back to the start", "/")}
+    read = first_folders(dict(sorted(sections.items())), 60)
+    assert read[slug(rich)] >= 50
+
+
+def test_a_small_budget_is_shared_with_a_class_that_is_named_less_plainly():
+    sections = {"Courses": data_sheet, "Sailing vessels": data_sheet}
+    assert first_folders(sections, 60)["sailing-vessels"] <= 2
+    assert min(first_folders(sections, 60, budget=60)[slug(title)] for title in sections) >= 6

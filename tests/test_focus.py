@@ -179,8 +179,8 @@ def test_the_sites_own_name_does_not_make_a_link_promising(text, names_a_class):
 def first_folders(sections, count, budget=math.inf):
     """How many of a crawl's first pages lie in each folder. A section gives its pages' content."""
     pages = {"/": "".join(f"<p>{link(title, f'/{slug(title)}')}</p>" for title in sections)}
-    for title, content_of in sections.items():
-        names = {f"/{slug(title)}/{slug(name)}": f"{name} {len(pages)}" for name in ENTRIES}
+    for number, (title, content_of) in enumerate(sections.items()):
+        names = {f"/{slug(title)}/{slug(name)}": name for name in YEARS[number::10]}
         pages[f"/{slug(title)}"] = bullets(link(name, path) for path, name in names.items())
         pages |= {path: f"<h1>{name}</h1>{content_of(name)}" for path, name in names.items()}
     words, sampler = vocabulary(classes("Course", "Vessel")), Sampler(lambda *_: True, bool)

@@ -27,7 +27,7 @@ _PAGER = 1.6
 """A list's further page has more things than any one row's."""
 _FOREIGN = 0.2
 """For the links on a page in another language than the start page."""
-_FAIR_SHARE, _GIVING_WAY = 0.25, 0.4
+_FAIR_SHARE, _GIVING_WAY = 0.5, 0.4
 """Links of a kind that has had this share of the budget lose so much of their worth."""
 
 

@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 
-from ontocrawl.mapping.features import stacked
 from ontocrawl.mapping.models import Features
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.page.model import HEADING, STRONG, TERM
@@ -25,7 +24,10 @@ _MAX_LINES = 60
 
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
     """For the mentions of one column, each feature with a row for each."""
-    own = stacked([_traits(mention, site, targets) for mention in mentions])
+    names = list(_traits(mentions[0], site, targets))
+    rows = (tuple(_traits(mention, site, targets).values()) for mention in mentions)
+    matrix = np.fromiter(rows, (float, len(names)), len(mentions))
+    own: Features = {name: matrix[:, [number]] for number, name in enumerate(names)}
     folders = [_top_folder(mention.link) for mention in mentions]
     commonest = Counter(folders).most_common(1)[0][0]
     own["leads elsewhere"] = np.array([[bool(x and commonest) and x != commonest] for x in folders])

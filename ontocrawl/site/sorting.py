@@ -11,7 +11,7 @@ from ontocrawl.site.pages import SitePage, Template
 SAMPLED_PAGES = 100
 _COPIES = 3
 Signs = tuple[Hashable, ...]
-"""What tells a cell's column from others in the same place, the surest sign first. That one must agree."""
+"""What tells a cell's column from others in its place. The first is surest, and must agree."""
 
 
 def sample_of(pages: Iterable[SitePage], parts: Mapping[SitePage, Set[object]]) -> set[SitePage]:

@@ -43,13 +43,14 @@ def test_an_entity_has_its_evidence_quotes_and_pages(crawled):
     assert text.startswith("Bell Founding: Course, confidence")
     for part in (
         "taken as Course",
-        "like the class's main table",
+        "for: its headings, titles or addresses name the class",
         "rival classes:",
         "taughtBy: Oona Trevisick",
     ):
         assert part in text
     assert f'credits: 5\n    "Credits: 5" on {crawled.portal.url}/courses/bell-founding' in text
     assert "not in the graph" not in text
+    assert "table" not in text
     assert told(crawled, "urn:ontocrawl:127.0.0.1:bell-founding") == text
 
 

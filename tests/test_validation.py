@@ -6,7 +6,7 @@ from sites import TERMS, attribute, classes, relation, vocabulary
 
 from ontocrawl.graph.consistency import make_consistent
 from ontocrawl.graph.index import EntityIndex
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.validation import Validation
 from ontocrawl.items import Attribute, Entity, Relation
 from ontocrawl.lessons import ACCEPTED, ADDED, REJECTED, EntityKey, Lesson, standing
@@ -153,7 +153,7 @@ def test_no_lessons_make_the_graph_contradict_the_ontology_or_bring_back_the_rej
     assert all(link.target in iris for each in entities for link in each.relations)
     rejected = (x for x in standing(lessons) if (x.topic, x.answer) == ("verdict", REJECTED))
     assert iris.isdisjoint(f"urn:t:{lesson.about.id}" for lesson in rejected)
-    assert make_consistent(entities, Schema([CROP])) == []
+    assert make_consistent(entities, JointSchema([CROP])) == []
 
 
 def test_a_verdict_follows_an_entity_that_is_renamed_on_its_own_page():

@@ -6,7 +6,7 @@ from ontocrawl.forms.field_ids import field_id, option_id
 from ontocrawl.forms.model import FormAttribute, Schema
 from ontocrawl.forms.options import real_options
 from ontocrawl.forms.words import says
-from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
+from ontocrawl.graph.advisor.questions import NONE, PromptQuestion, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.terms import names_for, property_lines
 from ontocrawl.lessons import IGNORED, ClassKey, Lesson
 from ontocrawl.mapping.advice import Advice
@@ -35,7 +35,7 @@ def about_fields(forms: Sequence[Schema], advice: Advice, crop: Crop) -> Questio
         return None
     choices = {name: iri for iri, name in names_for(properties).items()} | {NONE: IGNORED}
     heading = ["# The form", "Properties:", *property_lines(properties, crop, _ROOM_FOR_PROPERTIES)]
-    asked = (Question(lines[x], choices, Lesson(ClassKey(""), "field", "", x)) for x in new)
+    asked = (PromptQuestion(lines[x], choices, Lesson(ClassKey(""), "field", "", x)) for x in new)
     parts = [*_WARM_UP, "\n".join(heading), *asked]
     return Questionnaire("its search form", _TASK, advice.terms, parts)
 

@@ -13,7 +13,7 @@ from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
 from ontocrawl.site.fields import column_of, untaught_facts
-from ontocrawl.site.model import Fact, Mention, Row
+from ontocrawl.site.model import Fact, Mention, RowRange
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shapes import is_prose
 from ontocrawl.text.names import split_names, without_lead_in
@@ -86,18 +86,18 @@ def _of(thing: Thing, mention: Mention, things: Things, named: _Mentioned) -> It
 
 def _nestings(things: Things) -> Iterator[Association]:
     """Each name within the row of another thing."""
-    rows: dict[SitePage, list[tuple[Row, Mention, Thing]]] = defaultdict(list)
+    rows: dict[SitePage, list[tuple[RowRange, Mention, Thing]]] = defaultdict(list)
     for thing in things.all:
         for mention in thing.mentions:
             if mention.row and not mention.column.is_furniture:
                 own = (
                     mention.row
                     if mention.has_its_cell
-                    else Row(mention.cell.start, mention.cell.end)
+                    else RowRange(mention.cell.start, mention.cell.end)
                 )
                 rows[mention.host].append((own, mention, thing))
     for page, found in rows.items():
-        around: list[tuple[Row, Mention, Thing]] = []
+        around: list[tuple[RowRange, Mention, Thing]] = []
         found.sort(key=lambda each: (each[0].start, -each[0].end, not each[1].has_its_cell))
         for row, mention, thing in found:
             around = [each for each in around if each[0].end >= row.end]

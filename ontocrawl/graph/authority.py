@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rdflib import SKOS
 
-from ontocrawl.graph.likenesses import Likeness, Named, likenesses
+from ontocrawl.graph.likenesses import Named, NameLikeness, likenesses
 from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import EXACT_MATCH, SAME_AS, Attribute
 from ontocrawl.ontology.known import CONCEPT
 from ontocrawl.ontology.model import Individual, local_name
@@ -70,9 +70,9 @@ class _Authority:
         self,
         vocabulary: Vocabulary,
         things: Sequence[Sought],
-        alike: Sequence[Mapping[Individual, Likeness]],
+        alike: Sequence[Mapping[Individual, NameLikeness]],
     ) -> None:
-        self._vocabulary, self._schema = vocabulary, Schema([vocabulary])
+        self._vocabulary, self._schema = vocabulary, JointSchema([vocabulary])
         self._sameness, self._keys = Sameness(self._schema), set(vocabulary.ontology.keys)
         used = {prop for thing in things for prop in thing.description.values}
         self._telling = {x for x in used if self._schema.is_identifier(x)}
@@ -87,7 +87,7 @@ class _Authority:
             for mark in wanted.intersection(self._marks(self._values_of(entry, only_telling=True))):
                 self._marked[mark].append(entry)
 
-    def matches(self, thing: Sought, alike: Mapping[Individual, Likeness]) -> list[Match]:
+    def matches(self, thing: Sought, alike: Mapping[Individual, NameLikeness]) -> list[Match]:
         marks = self._marks(thing.description.values)
         entries = {*alike, *(entry for mark in marks for entry in self._marked.get(mark, ()))}
         fitting = (x for x in entries if self._may_be(thing.description, x))
@@ -116,7 +116,9 @@ class _Authority:
         pairs = product(own.types, entry.types or entry.may_be)
         return is_open_concept(entry) or any(schema.are_kin(*pair) for pair in pairs)
 
-    def _match(self, thing: Sought, entry: Individual, likeness: Likeness | None) -> Match | None:
+    def _match(
+        self, thing: Sought, entry: Individual, likeness: NameLikeness | None
+    ) -> Match | None:
         own, other = thing.description, Description(entry.types, self._values(entry))
         agreeing = frozenset(p for p, x in own.values.items() if x & other.values.get(p, set()))
         differing = [
@@ -184,7 +186,7 @@ class _Authority:
             yield from ((prop, alias) for alias in aliases if f"//{name}.org/" in alias)
 
     def _notated_properties(
-        self, things: Sequence[Sought], alike: Sequence[Mapping[Individual, Likeness]]
+        self, things: Sequence[Sought], alike: Sequence[Mapping[Individual, NameLikeness]]
     ) -> set[str]:
         """The identifiers whose values are the list's notations. A number alone may be chance."""
         holders: dict[str, list[Individual]] = defaultdict(list)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ontocrawl.graph.sameness import Sameness, Values, clashes
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import Entity
 from ontocrawl.text.names import name_key, name_parts, without_titles
 
@@ -37,7 +37,7 @@ class Cluster:
 
 
 class Clusters:
-    def __init__(self, graphs: Sequence[Sequence[Entity]], schema: Schema) -> None:
+    def __init__(self, graphs: Sequence[Sequence[Entity]], schema: JointSchema) -> None:
         self._schema, self.sameness = schema, Sameness(schema)
         found = [GraphMention(entity, n) for n, graph in enumerate(graphs) for entity in graph]
         # From here on nothing depends on the order in which the graphs were given.

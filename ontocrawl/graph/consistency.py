@@ -7,13 +7,13 @@ from itertools import product
 
 from ontocrawl.graph.corrections import Claim
 from ontocrawl.graph.literals import STRING, comparable, typed
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import IRI, Attribute, Entity, Relation
 from ontocrawl.ontology.model import Property, Union, local_name
 from ontocrawl.text.values import within_limits
 
 
-def make_consistent(entities: list[Entity], schema: Schema) -> list[str]:
+def make_consistent(entities: list[Entity], schema: JointSchema) -> list[str]:
     """Drop the statements that contradict the ontology, and return what was dropped and why.
 
     Of rival statements the first stays.
@@ -26,7 +26,7 @@ def make_consistent(entities: list[Entity], schema: Schema) -> list[str]:
 
 
 class _Checker:
-    def __init__(self, entities: list[Entity], schema: Schema) -> None:
+    def __init__(self, entities: list[Entity], schema: JointSchema) -> None:
         self._schema = schema
         self._entities = {entity.iri: entity for entity in entities}
         self._classes: dict[str, set[Union]] = defaultdict(set)
@@ -104,7 +104,7 @@ class _Checker:
         self.left_out.append(f'{entity.label}: left out {local_name(prop.iri)} "{value}": {why}')
 
 
-def _exclude_each_other(schema: Schema, one: Union, other: Union) -> bool:
+def _exclude_each_other(schema: JointSchema, one: Union, other: Union) -> bool:
     return all(schema.are_disjoint(*pair) for pair in product(one, other))
 
 

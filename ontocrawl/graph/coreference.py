@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 
 from ontocrawl.graph.clusters import Cluster, Clusters, GraphMention
 from ontocrawl.graph.sameness import clashes
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import SAME_AS, Entity
 from ontocrawl.text.languages import languages
 from ontocrawl.text.lemmas import is_common_word
@@ -18,12 +18,14 @@ _MAX_ROUNDS = 5
 Namesakes = dict[Cluster, list[Cluster]]
 
 
-def corefer(graphs: Sequence[Sequence[Entity]], schema: Schema, *, local_iris: bool) -> Clusters:
+def corefer(
+    graphs: Sequence[Sequence[Entity]], schema: JointSchema, *, local_iris: bool
+) -> Clusters:
     return _Coreference(Clusters(graphs, schema), schema).run(local_iris, len(graphs) > 1)
 
 
 class _Coreference:
-    def __init__(self, clusters: Clusters, schema: Schema) -> None:
+    def __init__(self, clusters: Clusters, schema: JointSchema) -> None:
         self._clusters, self._schema = clusters, schema
 
     def run(self, local_iris: bool, by_name: bool) -> Clusters:

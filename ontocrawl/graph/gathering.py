@@ -21,7 +21,7 @@ from ontocrawl.mapping.values.columns import layout_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.mapping.values.pairings import Pairer
-from ontocrawl.mapping.values.reading import Reader
+from ontocrawl.mapping.values.reading import ValueReader
 from ontocrawl.mapping.values.slots import Filler
 from ontocrawl.mapping.values.witnesses import Witnesses
 from ontocrawl.site.model import Mention, Table
@@ -77,7 +77,10 @@ class _BatchReader:
 
     def __init__(self, survey: Survey, witnesses: Witnesses, judge: Judge, advice: Advice) -> None:
         self._survey, self._witnesses, self._judge, self._advice = survey, witnesses, judge, advice
-        self._reader, self._filler_for = Reader(survey.site, survey.vocabulary), cache(self._filler)
+        self._reader, self._filler_for = (
+            ValueReader(survey.site, survey.vocabulary),
+            cache(self._filler),
+        )
 
     def read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
         notebook, witnesses = self._survey.notebook, self._witnesses

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
 from ontocrawl.memo import SIZE
@@ -29,7 +29,7 @@ class Things:
         self._split_off: dict[Group, Thing] = {}
         self.all: list[Thing] = []
         self._by_link: dict[str, Thing] = {}
-        self.sameness = Sameness(Schema([vocabulary]))
+        self.sameness = Sameness(JointSchema([vocabulary]))
         self._by_key: dict[Hashable, Thing] = {}
         self._by_name: NameIndex[Thing] = NameIndex()
         self._values: dict[Thing, Values] = {}

@@ -9,7 +9,7 @@ from ontocrawl.graph.identity import Things
 from ontocrawl.graph.index import Origin
 from ontocrawl.graph.iris import assign_iris
 from ontocrawl.graph.linking import Linker
-from ontocrawl.graph.references import Resolver, Statement
+from ontocrawl.graph.references import ReferenceResolver, Statement
 from ontocrawl.graph.settling import settle_values
 from ontocrawl.graph.splits import Splits
 from ontocrawl.lessons import Lesson
@@ -53,7 +53,7 @@ def things_in(
     things = Things(site, vocabulary, splits := Splits(lessons))
     judges = judges or shipped_judges()
     gather(tables, things, survey, judges.columns, teacher)
-    resolver = Resolver(things, site, vocabulary, teacher)
+    resolver = ReferenceResolver(things, site, vocabulary, teacher)
     labelled = resolver.statements()
     tables += resolver.tables.values()
     things.settle_names()

@@ -23,7 +23,7 @@ _Half = tuple[int, str, str]
 """The length of a name's key, one half of that key, and the numbers in the name."""
 
 
-class Likeness(NamedTuple):
+class NameLikeness(NamedTuple):
     rank: int
     """Which of the thing's names it is, from 0."""
     is_exact: bool
@@ -36,15 +36,15 @@ class Named(NamedTuple):
 
 def likenesses(
     things: Sequence[Named], known: Iterable[Individual]
-) -> list[dict[Individual, Likeness]]:
+) -> list[dict[Individual, NameLikeness]]:
     """Return, for each thing, the known ones that are named alike."""
-    index, found = _Index(things), [dict[Individual, Likeness]() for _ in things]
+    index, found = _Index(things), [dict[Individual, NameLikeness]() for _ in things]
     for entry in known:
         for label in entry.labels:
             for number, own in index.like(label.text):
                 # Many people go by "A. Reis", among them some that the list lacks.
                 if not label.preferred and _is_abridged(things[number], own.rank):
-                    own = Likeness(0, False)
+                    own = NameLikeness(0, False)
                 earlier = found[number].get(entry, own)
                 found[number][entry] = min(earlier, own, key=lambda x: (not x.is_exact, x.rank))
     return found
@@ -70,21 +70,21 @@ class _Index:
                 self._people.add(names[0], number, is_person=True)
                 self._surnames.update(name_parts(names[0])[1:])
 
-    def like(self, text: str) -> Iterator[tuple[int, Likeness]]:
+    def like(self, text: str) -> Iterator[tuple[int, NameLikeness]]:
         if not (key := name_key(text)):
             return
         for number, rank in self._exact.get(key, ()):
-            yield number, Likeness(rank, True)
+            yield number, NameLikeness(rank, True)
         numbers = _numbers_in(text)
         for half in key[: len(key) // 2], key[len(key) // 2 :]:
             for number, own in self._near(key, (len(key), half, numbers)):
                 if _is_slip(key, own):
-                    yield number, Likeness(0, False)
+                    yield number, NameLikeness(0, False)
         if self._surnames and not self._surnames.isdisjoint(plain(text).split()):
             for number in self._people.variants(text):
                 name = self._things[number].names[0]
                 is_same = key_without_titles(text) == name_key(name)
-                yield number, Likeness(0, is_same or name_parts(text) == name_parts(name))
+                yield number, NameLikeness(0, is_same or name_parts(text) == name_parts(name))
 
     def _near(self, key: str, half: _Half) -> Iterable[tuple[int, str]]:
         """Return the names with this half that may be within two slips of `key`.

@@ -11,7 +11,7 @@ from ontocrawl.graph.coreference import MINTED, corefer
 from ontocrawl.graph.literals import comparable
 from ontocrawl.graph.rdf import LANGUAGE
 from ontocrawl.graph.reading import BLANK
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import IRI, SAME_AS, Attribute, Entity, Evidence, Relation
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
@@ -33,7 +33,7 @@ def merge_entities(
 
     With `local_iris`, an IRI that OB does not hold means nothing outside its own graph.
     """
-    schema = Schema(crops)
+    schema = JointSchema(crops)
     clusters = corefer(graphs, schema, local_iris=local_iris)
     iris = _choose_iris(clusters, schema)
     owners = Counter(iri for each in iris for iri in {m.entity.iri for m in each.mentions})
@@ -59,7 +59,7 @@ def join_portals(graphs: Sequence[list[Entity]], crops: Iterable[Crop]) -> Merge
     )
 
 
-def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
+def _choose_iris(clusters: Clusters, schema: JointSchema) -> dict[Cluster, str]:
     """Choose each cluster's IRI: the ontology's, else one that no crawl made, else its name's."""
     iris: dict[Cluster, str] = {}
     taken: set[str] = set()
@@ -88,7 +88,7 @@ def _choose_iris(clusters: Clusters, schema: Schema) -> dict[Cluster, str]:
     return iris
 
 
-def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: Schema) -> Entity:
+def _fused(cluster: Cluster, iri: str, clusters: Clusters, schema: JointSchema) -> Entity:
     parts = [mention.entity for mention in cluster.mentions]
     votes = Counter(part.type for part in parts)
     leaves = [c for c in votes if not any(schema.above(c) < schema.above(o) for o in votes)]

@@ -40,7 +40,7 @@ class Statement(NamedTuple):
     evidence: tuple[Evidence, ...] = (Evidence("models"),)
 
 
-class Resolver:
+class ReferenceResolver:
     def __init__(
         self, things: Things, site: Site, vocabulary: Vocabulary, teacher: Teacher
     ) -> None:

@@ -7,7 +7,7 @@ from ontocrawl.items import Entity
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Term, local_name
 
-Row = dict[str, str | float | list[str]]
+FlatRow = dict[str, str | float | list[str]]
 FIRST_COLUMNS = ("iri", "type", "label", "alt_labels")
 LAST_COLUMNS = ("sources", "confidence")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
@@ -21,7 +21,7 @@ def readable_name(term: Term) -> str:
     return term.labels[0].text if is_code else term.name
 
 
-def column_names(terms: Iterable[Term]) -> dict[str, str]:
+def short_names(terms: Iterable[Term]) -> dict[str, str]:
     """A short name for each term: its readable one, or its IRI where that is taken."""
     names: dict[str, str] = {}
     taken = {*FIRST_COLUMNS, *LAST_COLUMNS}
@@ -32,7 +32,7 @@ def column_names(terms: Iterable[Term]) -> dict[str, str]:
     return names
 
 
-def as_row(entity: Entity, names: dict[str, str]) -> Row:
+def as_row(entity: Entity, names: dict[str, str]) -> FlatRow:
     values: dict[str, list[str]] = {}
     pairs = [(attribute.property, attribute.value) for attribute in entity.attributes]
     for prop, value in pairs + [(r.property, r.target) for r in entity.relations]:

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NamedTuple, Protocol
 
 from ontocrawl.graph.literals import NUMBER, comparable, global_key
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import Attribute
 from ontocrawl.ontology.model import local_name
 from ontocrawl.text.text import plain
@@ -37,7 +37,7 @@ class Description(NamedTuple):
 
 
 class Sameness:
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: JointSchema) -> None:
         self.schema = schema
 
     def values_of(self, attributes: Iterable[Attribute], name: str) -> Values:

@@ -11,7 +11,7 @@ from ontocrawl.text.vocabulary import Vocabulary
 _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
 
 
-class Schema:
+class JointSchema:
     """Portals may bring different ontologies, and a pipeline may use terms that are in none."""
 
     def __init__(self, crops: Iterable[Crop | Vocabulary]) -> None:

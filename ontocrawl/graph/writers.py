@@ -8,7 +8,7 @@ from typing import IO, Protocol
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.rdf import FORMATS, RdfWriter
-from ontocrawl.graph.rows import FIRST_COLUMNS, LAST_COLUMNS, Row, as_cell, as_row, column_names
+from ontocrawl.graph.rows import FIRST_COLUMNS, LAST_COLUMNS, FlatRow, as_cell, as_row, short_names
 from ontocrawl.items import Entity
 from ontocrawl.ontology.crop import Crop
 
@@ -38,8 +38,8 @@ def writer_for(
         check_evidence(extension)
     if extension in FORMATS:
         return RdfWriter(file, extension, crops, evidence=evidence)
-    names = column_names(p for crop in crops for p in crop.properties.values())
-    names |= column_names(cls for crop in crops for cls in crop.classes.values())
+    names = short_names(p for crop in crops for p in crop.properties.values())
+    names |= short_names(cls for crop in crops for cls in crop.classes.values())
     return _CsvWriter(file, names) if extension == "csv" else _JsonLinesWriter(file, names)
 
 
@@ -74,7 +74,7 @@ class _CsvWriter:
 
     def __init__(self, file: IO[bytes], names: dict[str, str]) -> None:
         self._file, self._names = file, names
-        self._rows: list[Row] = []
+        self._rows: list[FlatRow] = []
 
     def add(self, entity: Entity) -> None:
         self._rows.append(as_row(entity, self._names))
@@ -82,7 +82,7 @@ class _CsvWriter:
     def finish(self) -> None:
         used = {name for row in self._rows for name in row} - {*FIRST_COLUMNS, *LAST_COLUMNS}
         columns = [*FIRST_COLUMNS, *sorted(used), *LAST_COLUMNS]
-        header: Row = {name: name for name in columns}
+        header: FlatRow = {name: name for name in columns}
         for row in (header, *self._rows):
             csv.writer(line := io.StringIO()).writerow(as_cell(row.get(c, "")) for c in columns)
             self._file.write(line.getvalue().encode(errors="replace"))

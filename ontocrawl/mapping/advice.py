@@ -51,14 +51,17 @@ class Advice:
             table.advice = self._on_tables[key]
 
     def key_for(self, cls: str) -> ClassKey:
-        """Advice holds for a whole family of classes, since they share their pages' templates."""
+        """Return the key for advice on a class.
+
+        Advice holds for a whole family of classes, since they share their pages' templates.
+        """
         return ClassKey(cls and self._vocabulary.family(cls)[-1])
 
     def about(self, cls: str, topic: Topic) -> Mapping[str, str]:
-        """The answers, by the part that each is about."""
+        """Return the advisor's answers on a class and topic, by the part that each is about."""
         return self._on_classes.get((self.key_for(cls).id, topic), {})
 
     def evidence(self, cls: str, topic: Topic, part: str) -> Evidence:
-        """Who gave one of those answers."""
+        """Return who gave the answer on a class, topic and part."""
         model = self._models[self.key_for(cls).id, topic, part]
         return Evidence("query") if model == BY_THE_QUERY else Evidence("advisor", model)

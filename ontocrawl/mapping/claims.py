@@ -10,7 +10,7 @@ from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 from ontocrawl.page.model import HEADING, UNSEEN
 from ontocrawl.page.urls import is_in_page, is_web
 from ontocrawl.site.cuts import PEOPLE
-from ontocrawl.site.model import Fact, Mention, Row, Table
+from ontocrawl.site.model import Fact, Mention, RowRange, Table
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.sections import Sections
 from ontocrawl.site.tables import name_cell
@@ -26,7 +26,7 @@ Placed = list[tuple[Table, Mention]]
 
 
 def placed_mentions(tables: list[Table], survey: Survey) -> Placed:
-    """Those of the tables that have a class, with the pages and sections that they lead to."""
+    """Return the mentions of tables that have a class, and the pages and sections they lead to."""
     placed, site, vocabulary = _claim(tables, survey), survey.site, survey.vocabulary
     _drop_shared_links(placed, site)
     placed += _sections(placed, site, vocabulary)
@@ -36,9 +36,10 @@ def placed_mentions(tables: list[Table], survey: Survey) -> Placed:
 
 
 def _claim(tables: list[Table], survey: Survey) -> Placed:
-    """A page that a placed name leads to comes along, even if its own set got no class.
+    """Return the mentions of tables that have a class, and of the pages that they claim.
 
-    Of tables that take a page for different kinds of thing, the surest of it is right.
+    A page that a placed name leads to is included, even if its own set got no class. If tables take
+    a page for different kinds of thing, the surest wins.
     """
     vocabulary = survey.vocabulary
     placed = [(table, mention) for table in tables if table.cls for mention in table.mentions]
@@ -81,11 +82,14 @@ def _sections(placed: Placed, site: Site, vocabulary: Vocabulary) -> Placed:
 
 
 def _drop_shared_links(placed: Placed, site: Site) -> None:
-    """A page that several rows lead to is at most the one's whose name it bears."""
+    """Drop links that several rows share, except for the row whose name the page bears."""
 
     @cache
     def is_notice(page: SitePage) -> bool:
-        """Different addresses may all lead to one login page, or to one "coming soon"."""
+        """Whether a page has no links of its own, like a login page or a "coming soon".
+
+        Different addresses may all lead to one such page.
+        """
         links = (span.link for line in page.lines for span in line.spans if span.link)
         return all(map(site.is_common_link, links))
 
@@ -105,7 +109,7 @@ def _drop_shared_links(placed: Placed, site: Site) -> None:
 
 
 def _settle_rows(placed: Placed, vocabulary: Vocabulary) -> None:
-    """A row is about one of the things that it names. The others are its fields."""
+    """Decide which one of the things named in a row it is about. The others are its fields."""
     rows: dict[object, list[Mention]] = defaultdict(list)
     for _, mention in placed:
         key, properties = mention.column.key, vocabulary.properties(mention.host.language)
@@ -128,8 +132,8 @@ def _claim_to_its_row(mention: Mention) -> tuple[object, ...]:
 
 
 def _cede_records(placed: Placed) -> None:
-    """What a page says in another thing's record is about that thing, not the page's own."""
-    taken: dict[SitePage, set[Row]] = defaultdict(set)
+    """Keep a page's subject from reading the records of other things on that page."""
+    taken: dict[SitePage, set[RowRange]] = defaultdict(set)
     for _, mention in placed:
         record, host = mention.row, mention.host
         if (
@@ -147,9 +151,9 @@ def _cede_records(placed: Placed) -> None:
 
 
 def _outside(
-    rows: Sequence[Row], read: Callable[[Mention], Iterable[Fact]], mention: Mention
+    rows: Sequence[RowRange], read: Callable[[Mention], Iterable[Fact]], mention: Mention
 ) -> Iterator[Fact]:
-    """A link in a record still counts if its label stands outside."""
+    """Yield a mention's facts outside some rows, and links in them whose label is outside."""
     records = {at for row in rows for at in range(*row)}
     for fact in read(mention):
         is_labelled = fact.how in ("label", "heading", "words before") and fact.links

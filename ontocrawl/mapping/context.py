@@ -33,8 +33,9 @@ _CARRIED = (
 def context_features(
     chances: Array, kin: Array, pairs: Features, ties: Sequence[Ties], related: Array
 ) -> Features:
-    """`chances` are by each table's own evidence, and `kin` by its likeness to the main tables.
+    """Return the features that each table gets from the chances of the other tables.
 
+    `chances` are by each table's own evidence, and `kin` by its likeness to the main tables.
     `related` says for each two targets whether a property joins them.
     """
     tied = {kind: _best_tied((chances + kin) / 2, ties, kind) for kind in tie.KINDS}
@@ -75,7 +76,7 @@ def context_features(
 
 
 def _best_tied(chances: Array, ties: Sequence[Ties], kind: str) -> Array:
-    """For each table, the mean over its names of the best chance among the tables tied to them."""
+    """Average, over each table's names, the best chance among the tables tied to them."""
     found = np.zeros_like(chances)
     for row, own in enumerate(ties):
         counts = own.by_kind[kind]

@@ -28,7 +28,7 @@ from ontocrawl.mapping.weighing import (
 )
 from ontocrawl.memo import shared
 from ontocrawl.site.model import Column, Mention, Table
-from ontocrawl.site.tables import complete
+from ontocrawl.site.tables import complete_tables
 
 ACCEPT = 0.38
 """The probability from which a table is placed. F1 is highest at about half of itself."""
@@ -46,8 +46,8 @@ _MIN_COPY_LIKENESS, MUCH_SURER = 0.6, 0.1
 _SHOWN_CLASSES = 4
 
 
-def decode(tables: Sequence[Table], survey: Survey, models: Models) -> list[Table]:
-    """The tables that may hold things, the likeliest first. Those that do have a class."""
+def decide_classes(tables: Sequence[Table], survey: Survey, models: Models) -> list[Table]:
+    """Give tables their classes, and return all that may hold things, the likeliest first."""
     found = [table for table in tables if table.kind != RULE]
     likely = set(_weigh(found, survey, models) if found and survey.targets.all else ())
     tables = [x for x in tables if x in likely or x.taught or x.advised not in ("", REJECTED)]
@@ -63,7 +63,7 @@ def decode(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
 
 
 def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Table]:
-    """Sets their chances, and returns those that have any."""
+    """Set the tables' chances of each class, and return the tables that have any."""
     targets, notes = survey.targets, survey.notebook
     vouched = vouched_for(tables, targets)
     as_names = notes.result(credibilities, partial(credibilities, tables, models.names))
@@ -117,7 +117,7 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
 
 
 def _as_read(table: Table) -> Hashable:
-    """The same in each reading that takes its names from the same column."""
+    """Return a key that a table keeps in each reading that takes its names from one column."""
     is_filled = table.is_complete and any(column.rest for column in table.columns)
     return (
         table.columns[0],
@@ -135,7 +135,7 @@ def _precedence(table: Table) -> tuple[object, ...]:
 
 
 def taken_out(tables: Sequence[Table]) -> list[Table]:
-    """Those that a user rejected, and that would be in the graph otherwise."""
+    """Return the tables that a user rejected, and that would be in the graph otherwise."""
     return [x for x in tables if x.taught == REJECTED and _unless_taught(x) >= ACCEPT]
 
 
@@ -146,13 +146,16 @@ def _unless_taught(table: Table) -> float:
 
 
 def vouched_for(tables: Sequence[Table], targets: Targets) -> set[Table]:
-    """By a lesson, by a search or by known names."""
+    """Return the tables that a lesson, a search or known names vouch for."""
     known = targets.vocabulary.known.keys()
     return {t for t in tables if t.lessons or _answers_for(t) or len(t.names & known) > 1}
 
 
 def _fixed_chances(decided: Sequence[str], targets: Targets) -> Array:
-    """A table's class that is decided is certain, and is evidence about those tied to it."""
+    """Return chances of 1 or 0 for the tables whose class is decided, and NaN for the rest.
+
+    A decided class is evidence about the tables tied to that one.
+    """
     fixed = np.full((len(decided), len(targets.all)), np.nan)
     for row, cls in enumerate(decided):
         if cls:
@@ -171,8 +174,11 @@ def _reasons(
 
 
 def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
-    """The likelier table gets a text that two would read as names of one class. One that reads
-    it as a rule does keeps it too, for `overruling` to settle."""
+    """Give the accepted tables their class and their mentions.
+
+    If two would read a text as names of one class, the likelier gets it. A table that reads it as a
+    rule does keeps it too, for `overruling` to settle.
+    """
     targets, rejected = survey.targets, taken_out(tables)
     taken: set[object] = set()
     ruled: dict[object, str] = {}
@@ -184,7 +190,7 @@ def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
     _expect_answers(tables)
     for table in tables:
         key_of(table)  # before it gains or loses any mention
-    complete(
+    complete_tables(
         (table for table in tables if table.chance >= ACCEPT or table in rejected), survey.site
     )
     for table in tables:
@@ -205,7 +211,7 @@ def _place(tables: Sequence[Table], survey: Survey, models: Models) -> None:
 
 
 def _likely_rows(table: Table, cls: str, survey: Survey, models: Models) -> list[Mention]:
-    """Copies of them, with their confidence."""
+    """Return copies of the mentions that are likely members, each with its confidence."""
     columns: dict[Column, list[Mention]] = defaultdict(list)
     for mention in table.mentions:
         columns[mention.column].append(mention)
@@ -241,15 +247,21 @@ def _placed_by(table: Table, mention: Mention) -> Evidence:
 
 
 def _spots(mention: Mention, is_person: bool) -> list[object]:
-    """People are also named within other things' titles."""
+    """Return the spans that a mention takes up.
+
+    A person's name inside another thing's title is counted apart, so that both can be read.
+    """
     cell = mention.cell
     is_part = is_person and len(mention.name) < 0.7 * len(cell.text)
     return [(mention.host, n, is_part) for n in range(cell.start, max(cell.end, cell.start + 1))]
 
 
 def _is_copy(table: Table, rejected: Sequence[Table]) -> bool:
-    """What is rejected in a list must not come back through another list of the same. But one that
-    is much surer may be just what was right in it."""
+    """Whether a table has much the same names as a rejected one, and is not much surer.
+
+    What was rejected must not come back through another list, but a much surer list may be just the
+    part that was right.
+    """
     size, chance = len(table.names), _unless_taught(table)
     return any(
         len(table.names & each.names) >= _MIN_COPY_LIKENESS * size
@@ -263,7 +275,7 @@ def _answers_for(table: Table) -> str:
 
 
 def _expect_answers(tables: Sequence[Table]) -> None:
-    """A search's results are of the class searched for, so only their names are in doubt."""
+    """Give a search's results the class that was searched for: only their names are in doubt."""
     answered: set[object] = set()
     answers = [table for table in tables if _answers_for(table) and table.taught != REJECTED]
     for table in sorted(answers, key=_as_results, reverse=True):

@@ -10,7 +10,7 @@ from ontocrawl.site.model import Column, Table
 from ontocrawl.site.pages import Site
 from ontocrawl.text.text import split_title
 
-Evidence = dict[tuple[str, str], float]
+CueScores = dict[tuple[str, str], float]
 """By target and feature, how strongly that speaks for it."""
 GROUPS = {
     "words beside it": ("label", "heading", "type word", "markup type"),
@@ -26,12 +26,12 @@ _CUED_COLUMNS = 3
 _WHOLE, _PLURAL = 0.9, 0.8
 
 
-def evidence_for(table: Table, finder: CueFinder, targets: Targets) -> Evidence:
-    """Each cue counts as in the column where it is strongest."""
+def evidence_for(table: Table, finder: CueFinder, targets: Targets) -> CueScores:
+    """Score the cues for each class, counting each cue in the column where it is strongest."""
     evidence = _known_names(table, targets)
     columns = table.columns[:_CUED_COLUMNS]
     for cues in map(finder.of_column, (*columns, *filter(None, map(_index_in, columns)))):
-        own: Evidence = defaultdict(float)
+        own: CueScores = defaultdict(float)
         for (kind, texts, code), share in cues.items():
             for feature, scores in _matches(kind, texts, code, targets):
                 for iri, score in scores.items():
@@ -42,7 +42,10 @@ def evidence_for(table: Table, finder: CueFinder, targets: Targets) -> Evidence:
 
 
 def _index_in(column: Column) -> Column | None:
-    """The one page that lists nearly all its names, which others list only in part."""
+    """Return a column cut down to the one page that lists nearly all its names, if any.
+
+    Other pages list them only in part.
+    """
     hosts = Counter(host for host, _ in {(each.host, each.key) for each in column.mentions})
     index = max(hosts, key=lambda host: (hosts[host], host.key))
     if len(hosts) == 1 or hosts[index] < _WHOLE * len(column.names):
@@ -51,7 +54,7 @@ def _index_in(column: Column) -> Column | None:
 
 
 def site_evidence(site: Site, targets: Targets) -> Scores:
-    """How well what the site calls itself speaks for each target."""
+    """Score how well the site's own name and title speak for each target."""
     if not (start := site.start):
         return {}
     texts = site.name, *split_title(start.observation.title), start.name
@@ -102,8 +105,8 @@ def _best(match: Callable[[str, str], Scores], texts: Iterable[str], code: str) 
     return best
 
 
-def _known_names(table: Table, targets: Targets) -> Evidence:
-    """NECOW's step iii-B: how many of its names OB holds for each class."""
+def _known_names(table: Table, targets: Targets) -> CueScores:
+    """Count the table's names that the ontology holds for each class (NECOW, step iii-B)."""
     vocabulary, counts = targets.vocabulary, Counter[str]()
     for key in table.names & vocabulary.known.keys():
         types = (vocabulary.crop.stand_in(t) for each in vocabulary.known[key] for t in each.types)

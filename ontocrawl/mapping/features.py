@@ -51,7 +51,7 @@ _OWN_TRAITS = (
 
 @dataclass
 class Observed:
-    """All that the features are made of."""
+    """The measurements of tables and classes that the features are made of."""
 
     traits: Features
     """A column for each, with a row for each table."""
@@ -96,13 +96,13 @@ def pair_features(observed: Observed, credibility: Array) -> Features:
 
 
 def best_of_others(values: Array) -> Array:
-    """For each target, the largest value among the other targets."""
+    """Return, for each target, the largest value among the other targets."""
     padded = np.sort(np.pad(values, ((0, 0), (1, 0))), axis=1)
     return np.where(values >= padded[:, -1:], padded[:, -2:-1], padded[:, -1:])
 
 
 def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, int]) -> Features:
-    """What the words around a table say."""
+    """Return the features for what the words around a table say."""
 
     def strongest(how: str, kinds: Sequence[str]) -> Array:
         found: Array = np.zeros(shape)
@@ -156,7 +156,7 @@ def _naming(given: Mapping[str, Array], credibility: Array, shape: tuple[int, in
 
 
 def _kinds(given: Mapping[str, Array]) -> Features:
-    """How its names and values suit the kind of class."""
+    """Return the features for how a table's names and values suit the kind of class."""
 
     def has(shape: str) -> Array:
         return np.maximum(given[f"row has {shape}"], given[f"page has {shape}"])
@@ -197,7 +197,10 @@ def _kinds(given: Mapping[str, Array]) -> Features:
 
 
 def _standing(given: Mapping[str, Array], credibility: Array) -> Features:
-    """How much it looks like one of the site's main sets, which a small crop is likely to want."""
+    """Return the features for how much a table looks like one of the site's main sets.
+
+    A small crop is likely to want those.
+    """
     pages = np.maximum(given["has pages"], given["leads to its page"])
     mass = credibility * np.log1p(np.exp(given["size"])) * (0.5 + pages) * (1 - given["person"])
     weight = mass / max(mass.max(), 1.0) * (1 - given["class is a person"])

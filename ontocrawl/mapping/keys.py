@@ -14,7 +14,10 @@ _MIN_EXAMPLE_SHARE = 0.5
 
 
 def key_of(table: Table) -> CollectionKey:
-    """Lessons may rename and drop mentions, so the key is made once, before they do."""
+    """Return the key by which a table is known again.
+
+    It is made once, before lessons can rename or drop mentions.
+    """
     if not table.key:
         mentions = table.mentions
         page = path_of(mentions[0].host.url)
@@ -33,7 +36,7 @@ def key_of(table: Table) -> CollectionKey:
 
 
 def addresses_of(key: CollectionKey) -> tuple[str, ...]:
-    """Names for a table, from the one that outlasts most changes to the one that tells most."""
+    """Return a table's ids, from the one that outlasts most changes to the most exact."""
     return key.layout, _digest(key.layout, key.links), _digest(key.layout, key.page), key.id
 
 
@@ -54,7 +57,7 @@ def _digest(*parts: object) -> str:
 def find_again(
     keys: Iterable[CollectionKey], tables: Sequence[Table]
 ) -> dict[Table, CollectionKey]:
-    """The table that each key stands for now.
+    """Match stored keys to the tables that they stand for now.
 
     A redesign changes the layout and a year's news change the mentions, but seldom both at once.
     """

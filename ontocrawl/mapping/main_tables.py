@@ -15,7 +15,10 @@ _MIN_CHANCE = 0.01
 
 
 def main_chances(scores: Array, fixed: Array) -> Array:
-    """The tables compete for each class, with each other and with its absence from the site."""
+    """Return each table's chance of being the main table of each class.
+
+    The tables compete for each class, with each other and with its absence from the site.
+    """
     found = shares(np.where(np.isnan(fixed), scores, -np.inf), axis=0)
     taught = np.nan_to_num(fixed)
     count = taught.sum(axis=0)
@@ -23,7 +26,10 @@ def main_chances(scores: Array, fixed: Array) -> Array:
 
 
 def kin_chances(main: Array, kin_of: Callable[[int], Array]) -> Array:
-    """`kin_of` gives each table's chance of holding the same kind of thing as a given one."""
+    """Return each table's chance of holding the same kind of thing as each main table.
+
+    `kin_of` gives those chances for any one table.
+    """
     least = max(_MIN_CHANCE, np.sort(main.max(axis=1))[-_MAX_TRIED:][0])
     kin, present = np.zeros(main.shape), main.sum(axis=0)
     for target, chances in enumerate(main.T):

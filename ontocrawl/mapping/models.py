@@ -32,7 +32,7 @@ def sigmoid(score: Array) -> Array:
 
 
 def shares(scores: Array, axis: int) -> Array:
-    """The chances of rivals along an axis, of which at most one is right."""
+    """Turn scores into the chances of rivals along an axis, of which at most one is right."""
     odds = np.exp(np.clip(scores, -np.inf, 40))
     return np.asarray(odds / (1 + odds.sum(axis=axis, keepdims=True)))
 
@@ -51,7 +51,7 @@ class Linear:
     weights: Mapping[str, float]
 
     def scores(self, features: Features) -> Array:
-        """Log-odds."""
+        """Return the log-odds for these features."""
         total: Array = sum(self.weights[name] * values for name, values in features.items())  # type: ignore[assignment]
         return total + self.weights[BASE]
 
@@ -63,7 +63,7 @@ class Linear:
         return [sum(each, weights[BASE]) for each in added]
 
     def parts(self, features: Features, at: tuple[int, ...]) -> dict[str, float]:
-        """What each feature adds to one score."""
+        """Return what each feature adds to one score."""
         added = {name: self.weights[name] * float(values[at]) for name, values in features.items()}
         return added | {BASE: self.weights[BASE]}
 
@@ -77,9 +77,10 @@ class Forest:
     trees: list[list[list[float]]]
 
     def scores(self, features: Features, count: int) -> Array:
-        """Log-odds for so many rows.
+        """Return the log-odds for `count` rows.
 
-        A test that fails rules out the leaves to its left; a row ends in the first that is left.
+        A test that fails rules out the leaves to its left; a row ends in the first leaf that
+        remains.
         """
         columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names]).T
         tested, thresholds, tests, ruled_out, values = self._layout
@@ -91,8 +92,11 @@ class Forest:
 
     @cached_property
     def _layout(self) -> tuple[NDArray[Any], ...]:
-        """The features and thresholds of the distinct tests. Then by tree: its tests, the leaves
-        that each rules out as bits, and the leaves' values from left to right."""
+        """The trees as arrays, for `scores`.
+
+        First come the features and thresholds of the distinct tests. Then, by tree: its tests, the
+        leaves that each rules out as bits, and the leaves' values from left to right.
+        """
         size, distinct = max(map(len, self.trees)) // 2 + 1, dict[tuple[int, float], int]()
         tests, values = np.zeros((len(self.trees), size), int), np.zeros((len(self.trees), size))
         ruled_out = np.zeros(tests.shape, np.min_scalar_type(2**size - 1))
@@ -130,7 +134,7 @@ class Models:
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Models":
-        """The inverse of `dataclasses.asdict`."""
+        """Build the models from what `dataclasses.asdict` made of them."""
         parts: Any = {x: (Forest if "trees" in own else Linear)(**own) for x, own in data.items()}
         return cls(**parts)
 

@@ -60,7 +60,10 @@ def _start(mention: Mention) -> int:
 def _lay_over(
     rule: AppliedRule, read: dict[object, tuple[Table, Mention]], vocabulary: Vocabulary
 ) -> None:
-    """A row that is read rightly stays in its table, with all that was decided about that."""
+    """Apply a rule's picks to the mentions that were read already.
+
+    A row that is read rightly stays in its table, with all that was decided about that.
+    """
     own, cls, kept = rule.picks, rule.checked.cls, []
     rule.picks = {}
     for mention, facts in own.items():
@@ -80,7 +83,7 @@ def _lay_over(
 def _add_picks(
     mention: Mention, facts: list[Fact], rule: AppliedRule, taught: Mapping[str, str]
 ) -> None:
-    """A column that was taught the same property gives way."""
+    """Add a rule's facts to a mention. A column that was taught the same property gives way."""
     fields, automatic = rule.checked.properties, mention.read_facts
     roles = {column: IGNORED if role in fields else role for column, role in taught.items()}
     mention.roles = roles | {plain(label_for(prop)): prop for prop in fields}
@@ -90,7 +93,10 @@ def _add_picks(
 
 
 def _confine(table: Table, kin: Sequence[AppliedRule], ruled: set[Mention]) -> None:
-    """Where a rule says which things of a class there are, other tables only add to those."""
+    """Limit a table to the things that rules have found, where they say which there are.
+
+    The table can then only add to those things.
+    """
     owned = {page for each in kin if each.owns_its_pages for page in each.pages}
     is_closed = any(each.checked.rule.only for each in kin)
     if owned or is_closed:

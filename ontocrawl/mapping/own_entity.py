@@ -18,7 +18,7 @@ _BY_ITS_NAME = 0.7
 
 
 def own_entity(site: Site, vocabulary: Vocabulary) -> Iterator[Table]:
-    """A table of one, if OB knows the site's name or the name says its class."""
+    """Yield a table of the portal's owner, if the ontology knows its name or that says a class."""
     if not (start := site.start):
         return
     for name in filter(None, (site.name, *split_title(start.observation.title))):
@@ -48,7 +48,10 @@ def _known_as(name: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def _class_in(name: str, code: str, vocabulary: Vocabulary) -> str:
-    """ "Larkmere University" is a university, but "Best Recipes" is no recipe."""
+    """Return the class that a site's name says, or "".
+
+    "Larkmere University" is a university, but "Best Recipes" is no recipe.
+    """
     matcher = vocabulary.classes(code)
     plural = any(matcher.match(word) and lemma(word, code) != fold(word) for word in words(name))
     found = matcher.match(name)

@@ -1,6 +1,6 @@
 """Give a site's tables their classes, by lessons and by the models."""
 
-from ontocrawl.mapping.decoder import decode, taken_out
+from ontocrawl.mapping.decoder import decide_classes, taken_out
 from ontocrawl.mapping.models import Models, shipped_models
 from ontocrawl.mapping.overruling import overrule
 from ontocrawl.mapping.rules import RULE
@@ -15,7 +15,7 @@ def classify_tables(
     """Return those that may hold things, the likeliest first."""
     teacher.teach(tables)
     ruled = [each.table for each in teacher.rules if each.table.mentions]
-    tables = decode([*ruled, *tables], survey, models or shipped_models())
+    tables = decide_classes([*ruled, *tables], survey, models or shipped_models())
     teacher.rejected_names = {name for table in taken_out(tables) for name in table.names}
     overrule(tables, teacher.rules, survey.vocabulary)
     tables = [table for table in tables if table.mentions or table.kind != RULE]

@@ -24,7 +24,7 @@ _MAX_LINES = 60
 
 
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
-    """For the mentions of one column, each feature with a row for each."""
+    """Return the features of one column's mentions, with a row for each mention."""
     own = stacked([_traits(mention, site, targets) for mention in mentions])
     folders = [_top_folder(mention.link) for mention in mentions]
     commonest = Counter(folders).most_common(1)[0][0]

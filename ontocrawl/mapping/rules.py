@@ -18,7 +18,7 @@ from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.cuts import WHOLE
 from ontocrawl.site.facts import fact_of
-from ontocrawl.site.model import Column, Fact, Mention, Row, Table
+from ontocrawl.site.model import Column, Fact, Mention, RowRange, Table
 from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shelf import Line
 from ontocrawl.site.tables import name_cell
@@ -29,12 +29,12 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 RULE = "rule"
 """The kind of a rule's table."""
-Addition = tuple[Row | None, list[Fact]]
+Addition = tuple[RowRange | None, list[Fact]]
 """A row, or None for a whole page, with what a rule's fields find in it."""
 
 
 class CheckedRule:
-    """Making one raises InputError, which names the rule, if any part of it cannot be used."""
+    """A rule whose parts have been checked. If any cannot be used, InputError names the rule."""
 
     def __init__(self, lesson: Lesson, vocabulary: Vocabulary) -> None:
         rule = lesson.about
@@ -103,23 +103,26 @@ def apply_rules(lessons: Sequence[Lesson], survey: Survey) -> list[AppliedRule]:
 
 
 def document_of(page: SitePage) -> Document | None:
-    """None if its HTML was not kept."""
+    """Return a page's parsed HTML, or None if that was not kept."""
     html = page.shelf.html(page.number)
     return Document(html, page.url) if html else None
 
 
 def place_of(mention: Mention) -> object:
-    """The same for two tables' mentions that read one name in one place."""
+    """Return a key shared by two tables' mentions that read one name in one place."""
     return mention.host, mention.key, mention.cell.start if mention.row else None
 
 
 def label_for(prop: str) -> str:
-    """That of the facts which a rule picks for a property."""
+    """Return the label of the facts that a rule picks for a property."""
     return f"{local_name(prop)} by rule"
 
 
 def _term(written: str, terms: Iterable[Term], what: str) -> str:
-    """A lessons file puts the ontology's main namespace before a bare name, which may be wrong."""
+    """Return the IRI of a term in a rule, by its local name if the IRI is unknown.
+
+    A lessons file puts the ontology's main namespace before a bare name, which may be wrong.
+    """
     terms = list(terms)
     is_known = any(term.iri == written for term in terms)
     return find_term(written if is_known else local_name(written), terms, what)
@@ -152,7 +155,9 @@ class _PageReader:
 
     def additions(self) -> list[Addition]:
         has_rows = bool(self._rule.rows)
-        return [(Row(x.start, x.end) if has_rows else None, facts) for x, facts in self._rows()]
+        return [
+            (RowRange(x.start, x.end) if has_rows else None, facts) for x, facts in self._rows()
+        ]
 
     def read(self) -> None:
         for row, facts in self._rows():
@@ -174,7 +179,7 @@ class _PageReader:
         table, page = self._applied.table, self._page
         mention = Mention(cell.text, cell, table.columns[0], has_its_cell=is_alone, confidence=1.0)
         if self._rule.rows or not is_alone:
-            mention.row = Row(min(row.start, cell.start), max(row.end, cell.end))
+            mention.row = RowRange(min(row.start, cell.start), max(row.end, cell.end))
             mention.link = cell.link or (self._link_named(cell.text, row) if is_alone else "")
             leads_to = None if is_in_page(mention.link) else self._site.page_at(mention.link)
             mention.page = leads_to if leads_to is not page else None
@@ -202,7 +207,7 @@ class _PageReader:
                 yield Cell(self._page, name, start, end, link, first.style, slot=first.slot)
 
     def _plainest_name(self, row: Selected) -> Iterator[tuple[Selected, str, Fact]]:
-        """A row's heading, or else its first line that is a name."""
+        """Yield a row's heading, or else its first line that is a name."""
         lines, start = [], row.start
         for spans in lines_of(self._document.spans[row.start : row.end]):
             lines.append((Selected(start, start := start + len(spans), None), spans))
@@ -212,7 +217,7 @@ class _PageReader:
                 return
 
     def _link_named(self, name: str, row: Selected) -> str:
-        """A link such as "Details" stands for the thing if its page bears the thing's name."""
+        """Return the link in a row, such as "Details", whose page bears the thing's name, or ""."""
         pages = (self._site.page_at(x.link) for x in self._document.spans[row.start : row.end])
         named = (x for x in pages if x and x is not self._page and names_agree(x.name, name))
         return next((page.url for page in named), "")

@@ -16,7 +16,10 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 
 class Survey:
-    """A reading copies a table or a mention before it changes it, so the survey stays as it is."""
+    """A site's tables and an ontology's targets, shared by all readings.
+
+    A reading copies a table or a mention before it changes it, so the survey stays as it is.
+    """
 
     def __init__(
         self,
@@ -26,7 +29,7 @@ class Survey:
         *,
         is_reread: bool = False,
     ) -> None:
-        """If it `is_reread`, a reading works out again only what its lessons bear on."""
+        """With `is_reread`, later readings work out again only what their lessons affect."""
         self.site, self.vocabulary, self.notebook = site, vocabulary, Notebook(is_kept=is_reread)
         self.targets, self.cue_finder = Targets(vocabulary), CueFinder(site)
         self._tables = find_tables(site) if tables is None else tables

@@ -63,11 +63,11 @@ class Targets:
         self._index_words()
 
     def targets_of(self, cls: str) -> list[str]:
-        """Its own, or none."""
+        """Return a list of the one target that stands for a class, or an empty list."""
         return [self._target_of[cls]] if cls in self._target_of else []
 
     def attribute_match(self, label: str, code: str) -> float:
-        """How well a label names a property whose values are literals, and no names."""
+        """Score how well a label names a property whose values are literals, not names."""
         vocabulary = self.vocabulary
         matches = vocabulary.properties(code).match(label)
         best = max(matches, key=matches.__getitem__, default="")
@@ -77,7 +77,7 @@ class Targets:
         return 0.0 if is_naming or self.named(label, code) else matches[best] ** 3
 
     def _broad_class(self, cls: str) -> str:
-        """The nearest one above it that was asked for, or else the top of its family."""
+        """Return the nearest class at or above `cls` that was asked for, or else its family's top."""
         crop, top = self.vocabulary.crop, self.vocabulary.family(cls)[-1]
         asked = set(map(crop.stand_in, crop.asked))
         is_person = cls in self.vocabulary.person_classes
@@ -140,7 +140,7 @@ class Targets:
         return direct | (narrow if len(narrow) <= 2 < len(self.all) or len(narrow) == 1 else set())
 
     def _senses(self, cls: str) -> tuple[int, ...]:
-        """Those of its English label's noun."""
+        """Return the WordNet senses of the noun in a class's English label."""
         for words in english_words(self.vocabulary.crop.classes[cls]):
             if found := words and (
                 wordnet.senses(" ".join(words[-2:])) or wordnet.senses(words[-1])
@@ -166,7 +166,7 @@ class Targets:
                         self._by_sense[above][iri] = max(score, self._by_sense[above].get(iri, 0))
 
     def _named(self, text: str, code: str) -> Scores:
-        """How well a text names each target, or a class below it."""
+        """Score how well a text names each target, or a class below it."""
         return self._by_target(self.vocabulary.classes(code).match(text))
 
     def _named_as_a_set(self, text: str, code: str) -> Scores:
@@ -181,7 +181,7 @@ class Targets:
         return scores
 
     def _hinted(self, text: str, code: str) -> Scores:
-        """How near any of its words comes to a word of each target's, in spelling or in meaning."""
+        """Score how near a text's words come to each target's, in spelling or in meaning."""
         scores: Scores = {}
         words = plain(text).split()
         for word in words if len(words) <= 8 else ():
@@ -211,7 +211,7 @@ class Targets:
         return scores
 
     def _kind_of(self, name: str, code: str) -> set[str]:
-        """The targets that WordNet has a name's noun under, as it has "dagger" under weapon."""
+        """Return the targets that WordNet has a name's noun under, as "dagger" is under weapon."""
         words = plain(name).split()
         nouns = (
             [" ".join(words), lemma(words[-1], "en")] if code == "en" and 0 < len(words) < 6 else []
@@ -221,7 +221,7 @@ class Targets:
         return {iri for each in above for iri in self._by_own_sense.get(each, ())}
 
     def _ranged(self, label: str, code: str) -> Scores:
-        """How well a label names a property whose values are of each target."""
+        """Score how well a label names a property whose values are of each target."""
         scores: Scores = {}
         for prop, match in self.vocabulary.properties(code).match(label).items():
             for iri in self._targets_in_range(self.vocabulary.crop.properties[prop]):
@@ -229,7 +229,7 @@ class Targets:
         return scores
 
     def _fielded(self, label: str, code: str) -> Scores:
-        """How much a field with this label speaks for each target."""
+        """Score how much a field with this label speaks for each target."""
         matches = self.vocabulary.properties(code).match(label)
         best = max(matches.values(), default=0)
         props = [prop for prop, match in matches.items() if match >= max(0.75, best - 0.05)]

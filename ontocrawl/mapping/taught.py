@@ -12,7 +12,7 @@ from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.fields import cells_of, column_named
 from ontocrawl.site.model import Fact, Mention, Table
-from ontocrawl.site.tables import complete
+from ontocrawl.site.tables import complete_tables
 from ontocrawl.text.naming import clean_name
 from ontocrawl.text.text import plain
 
@@ -34,21 +34,24 @@ class Teacher:
         self._keys = [key for key in abouts if isinstance(key, CollectionKey)]
 
     def teach(self, tables: Sequence[Table]) -> None:
-        """Comes before they are weighed."""
+        """Attach lessons and advice to their tables. Call this before the tables are weighed."""
         found = find_again(self._keys, tables) if self._keys else {}
         self.advice.attach_to(tables)
         # The others are completed once they have a class.
         with_columns = (
             x for x, key in found.items() if any(y.topic == "column" for y in self._lessons[key.id])
         )
-        complete(with_columns, self._site)
+        complete_tables(with_columns, self._site)
         for table, key in found.items():
             if not table.lessons:
                 table.key, table.lessons = key, self._lessons[key.id]
                 self._apply(table)
 
     def judged(self, table: Table) -> Table:
-        """For one that has its class by definition and may still grow: it can only be rejected."""
+        """Apply lessons to a table that has its class by definition and may still grow.
+
+        Such a table can only be rejected.
+        """
         layout = key_of(table).layout
         for key in (key for key in self._keys if key.layout == layout):
             table.key, table.lessons = key, self._lessons[key.id]

@@ -13,7 +13,7 @@ from ontocrawl.mapping.features import stacked
 from ontocrawl.mapping.main_tables import kin_chances, main_chances
 from ontocrawl.mapping.models import Array, Features, Forest, Linear, logit, shares, sigmoid
 from ontocrawl.mapping.targets import Targets
-from ontocrawl.site.likeness import Likeness
+from ontocrawl.site.likeness import TableLikeness
 from ontocrawl.site.model import Table
 from ontocrawl.site.pages import Site
 from ontocrawl.site.profiles import profile_of
@@ -35,12 +35,12 @@ class Candidates:
 
     credibility: Array
     ties: Sequence[Ties]
-    likeness: Likeness
+    likeness: TableLikeness
     is_open: NDArray[np.bool]
     """False where another reading of the same text is much more credible."""
 
     def kin(self, model: Forest) -> Callable[[int], Array]:
-        """For a table, each table's chance of holding the same kind of thing."""
+        """Return a function from a table to each table's chance of holding the same kind of thing."""
 
         @cache
         def kin_of(one: int) -> Array:
@@ -52,20 +52,20 @@ class Candidates:
 
 
 def credibilities(tables: Sequence[Table], names: Forest) -> list[float]:
-    """For each, the chance that its texts are the names of things."""
+    """Return each table's chance that its texts are the names of things."""
     chances = sigmoid(names.scores(stacked([table.traits for table in tables]), len(tables)))
     return [max(float(own), _by_build(table)) for table, own in zip(tables, chances, strict=True)]
 
 
 def credible(tables: Sequence[Table], chances: Sequence[float], vouched: set[Table]) -> list[Table]:
-    """Those whose texts may be the names of things. Sets the credibility of all."""
+    """Set every table's credibility, and return the tables whose texts may be names."""
     for table, own in zip(tables, chances, strict=True):
         table.credibility = own
     return [table for table in tables if table.credibility >= MIN_CREDIBILITY or table in vouched]
 
 
 def _by_build(table: Table) -> float:
-    """The least that a plain layout makes sure of, however odd its names look."""
+    """Return the least credibility that a table's layout assures, however odd its names look."""
     has = defaultdict(float, table.traits)
     if table.columns[0].key == TRAILS:
         return _FIRST_IN_ITS_ROW
@@ -91,7 +91,7 @@ def candidates_of(tables: Sequence[Table], site: Site) -> Candidates:
     profiles = {
         t: profile_of(t, site) for t in sorted(tables, key=lambda t: t.mentions[0].host.key)
     }
-    likeness = Likeness([profiles[t] for t in tables], [t.traits for t in tables], ties)
+    likeness = TableLikeness([profiles[t] for t in tables], [t.traits for t in tables], ties)
     return Candidates(credibility, ties, likeness, is_open)
 
 
@@ -111,7 +111,7 @@ def in_context(
     own: Linear,
     main: Linear,
 ) -> Features:
-    """The last model's features. `fixed` has the chances that are settled, and else NaN."""
+    """Return the last model's features. `fixed` has the settled chances, and NaN elsewhere."""
     first = np.where(np.isnan(fixed), shares(own.scores(pairs), axis=1), fixed)
     best = main_chances(main.scores(pairs), fixed)
     kin = np.where(np.isnan(fixed), kin_chances(best, kin_of), fixed)

@@ -19,7 +19,7 @@ from scrapy.pipelines import ItemPipelineManager
 from ontocrawl.crawl.protocols import Crawl
 from ontocrawl.errors import EmptyResultError, OntocrawlError
 from ontocrawl.graph.consistency import make_consistent
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.stages import Draft
 from ontocrawl.items import Attribute, Entity, Relation
 from ontocrawl.pipelines.steps import ObservationPipeline, StagePipeline
@@ -100,7 +100,7 @@ class EntityProcessor(ItemPipelineManager):
         entities = _relinked(await self._through(self.middlewares[end:], combined), combined)
         if combined and not entities:
             raise EmptyResultError(f"the pipelines dropped all {len(combined)} entities")
-        for left_out in make_consistent(entities, Schema([crawl.inputs.crop])):
+        for left_out in make_consistent(entities, JointSchema([crawl.inputs.crop])):
             logger.info(left_out)
         return entities
 

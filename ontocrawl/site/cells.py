@@ -76,17 +76,20 @@ class _Heading(NamedTuple):
     frame: int
 
 
-def cells_of(
+def cells_by_page(
     pages: Iterable[SitePage], site: Site
 ) -> Iterator[tuple[SitePage, list[tuple[ColumnKey, Cell]]]]:
-    """Each page with its cells. A line of a menu or a footer is cut only on the first few."""
+    """Yield each page with its cells. A menu or footer line is cut only on the first few pages."""
     furniture: dict[object, int] = {}
     for page in pages:
         yield page, list(_Cutter(page, site, {} if page.answers_for else furniture).cells())
 
 
 def _unspoken_names(host: SitePage, site: Site) -> dict[int, str]:
-    """By the span of its first link, the name of each page that no link here calls by it."""
+    """Return the names of pages that `host` links to, but never by name.
+
+    Each is keyed by the span of the first link to it.
+    """
     spans, first, spoken = host.observation.spans, dict[SitePage, int](), {host}
     for link in host.observation.links:
         if link.role != "link" or not 0 <= link.span < len(spans) or is_in_page(link.url):
@@ -149,7 +152,7 @@ class _Cutter:
         return seen > _ENOUGH_COPIES
 
     def _line_ranges(self) -> Iterator[tuple[int, int]]:
-        """A heading that is broken over two lines is one."""
+        """Yield each line's range of spans. A heading broken over two lines counts as one line."""
         spans, start = self._spans, 0
         for at in range(1, len(spans)):
             span, before = spans[at], spans[at - 1]
@@ -165,7 +168,7 @@ class _Cutter:
         return self._slots.place(self._slots.block(span.slot))
 
     def _level(self, shown: list[int], text: str) -> int:
-        """That of a heading; a line that is all bold is a minor one."""
+        """Return a line's heading level, or 0. A line that is all bold is a minor heading."""
         if not shown or len(text) > _MAX_HEADING or not _LETTERS.search(text):
             return 0
         first = self._spans[shown[0]]
@@ -248,7 +251,7 @@ class _Cutter:
                 yield ColumnKey(RUN, inline, label, bool(header)), part
 
     def _above(self, frame: int) -> tuple[tuple[str, ...], str]:
-        """The open headings, nearest first, and the nearest that heads a section."""
+        """Return the open headings, nearest first, and the nearest that heads a section."""
         if frame not in self._known_above:
             above = [each for each in reversed(self._open) if each.frame == frame]
             section = next((each.text for each in above if self._is_section(each)), "")
@@ -256,7 +259,7 @@ class _Cutter:
         return self._known_above[frame]
 
     def _is_badge(self, at: int, end: int) -> bool:
-        """A number in markup of its own after a link is a count or a key, and no part of a name."""
+        """Whether a span is a number in its own markup after a link: a count or a key, not a name."""
         span, before = self._spans[at], self._spans[at - 1]
         is_apart = span.slot != self._slots.block(span.slot) and before.link and not span.link
         return bool(is_apart) and at == end - 1 and span.text.isdecimal()
@@ -274,7 +277,7 @@ class _Cutter:
         return is_one_of_few or self._site.frequency[heading.text] > 2
 
     def _label_of(self, first: Span, shown: list[int], text: str) -> tuple[str, int]:
-        """The label of a line's value, and how much of the line's text it takes up."""
+        """Return the label of a line's value, and how much of the line's text it takes up."""
         place = self._place(first)
         if self._label and (first.join < self._label_depth or self._labelled not in (0, place)):
             self._label = ""
@@ -296,7 +299,7 @@ class _Cutter:
         return self._label, 0
 
     def _runs(self, shown: list[int], skipped: int) -> Iterator[tuple[int, int, str]]:
-        """The ranges and texts of the runs of like markup, after so many characters."""
+        """Yield the range and text of each run of like markup, after `skipped` characters."""
         spans, start = self._spans, 0
         for end in range(1, len(shown) + 1):
             if end == len(shown) or self._breaks(spans[shown[end - 1]], spans[shown[end]]):

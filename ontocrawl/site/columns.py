@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import BREADCRUMB, CHROME, ITALIC, STRONG
 from ontocrawl.page.urls import folder_of, is_in_page, is_web
-from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_of
+from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_by_page
 from ontocrawl.site.pages import Site, SitePage, Template
 from ontocrawl.site.sorting import Signs, sample_of
 from ontocrawl.text.name_kinds import kinds_of_name
@@ -29,7 +29,10 @@ Cells = list[Cell]
 
 
 def choose_samples(templates: Sequence[Template], site: Site) -> None:
-    """The pages of a menu or a pager are never left out, since each may have lists of its own."""
+    """Mark the pages of each template that are left out of its sample.
+
+    The pages of a menu or a pager are never left out, since each may have lists of its own.
+    """
     for template in templates:
         alike = [page for page in template.pages if _family(page, site) is template]
         sample = sample_of(alike)
@@ -39,7 +42,7 @@ def choose_samples(templates: Sequence[Template], site: Site) -> None:
 def pooled_cells(
     site: Site, templates: Sequence[Template]
 ) -> Iterator[tuple[ColumnKey, Cells, bool]]:
-    """Each column's cells, and whether they are the site's furniture."""
+    """Yield each column's cells, and whether they are the site's furniture."""
     pools = _by_place_and_family(site, {page for each in templates for page in each.unsampled})
     large = (each for each in templates if each.pages[1:])
     kinds_in = Counter(_top_folders(template.pages[0].url) for template in large)
@@ -59,13 +62,13 @@ def pooled_cells(
 
 
 def own_cells(pages: Iterable[SitePage], site: Site) -> Iterator[tuple[ColumnKey, Cell]]:
-    """Without the pages' names and the site's furniture."""
-    found = (each for _, cells in cells_of(pages, site) for each in cells)
+    """Yield the pages' cells, except the pages' own names and what the whole site repeats."""
+    found = (each for _, cells in cells_by_page(pages, site) for each in cells)
     return ((key, x) for key, x in found if not (_names_its_page(x) or _is_repeated(key, x, site)))
 
 
 def signs_of(cell: Cell, site: Site) -> Signs:
-    """All that the cells of one place are parted by."""
+    """Return the signs by which the cells of one place are split into columns."""
     line, block = (cell.position // 1000, cell.position % 10), cell.position // 10 % 100
     section = _unnumbered(cell.section) * (site.frequency.get(cell.section, 0) > 2)
     return section, _destination(cell, site), line, cell.word_before, block
@@ -85,7 +88,7 @@ def _by_place_and_family(
 ) -> dict[tuple[ColumnKey, object], Cells]:
     pools: dict[tuple[ColumnKey, object], Cells] = defaultdict(list)
     repeated: dict[tuple[ColumnKey, str, str], list[tuple[object, Cell]]] = defaultdict(list)
-    for page, cells in cells_of((x for x in site.pages.values() if x not in passed), site):
+    for page, cells in cells_by_page((x for x in site.pages.values() if x not in passed), site):
         family, results = _family(page, site), _results_on(page)
         for key, cell in cells:
             if page.answers_for:
@@ -110,13 +113,13 @@ def _reading_order(cell: Cell) -> tuple[str, int]:
 
 
 def _results_on(page: SitePage) -> range:
-    """The spans of the list that a search has kept as a page's results."""
+    """Return the spans of the list that a search has kept as a page's results."""
     regions = page.observation.regions if page.answers_for else ()
     return range(regions[0].records[0].start, regions[0].records[-1].end) if regions else range(0)
 
 
 def _family(page: SitePage, site: Site) -> object:
-    """The same for pages whose lists are parts of one: those of a template, or of one pager."""
+    """Return a key shared by pages whose lists are parts of one: by template or by pager."""
     if page.answers_for:
         return page.answers_for
     first = site.page_at(_NUMBERED_FIELD.sub("", page.url))
@@ -135,7 +138,10 @@ def _parted(cells: Cells, site: Site) -> Iterator[Cells]:
 
 
 def _by_kind_listed(cells: Cells, site: Site) -> list[Cells]:
-    """Like pages may each list another kind of page, as a wiki's categories do."""
+    """Split cells by the kind of page that their own page lists.
+
+    Like pages may each list another kind of page, as a wiki's categories do.
+    """
     hosts = _grouped(cells, lambda cell: cell.page)
     kinds: dict[Template | None, Cells] = defaultdict(list)
     for own in hosts if hosts[1:] else ():
@@ -148,7 +154,10 @@ def _by_kind_listed(cells: Cells, site: Site) -> list[Cells]:
 
 
 def _by_other_headers(cells: Cells) -> list[Cells]:
-    """Every table of a database has a "name", but their other columns tell them apart."""
+    """Split cells by the other headers on their page.
+
+    Every table of a database has a "name", but their other columns tell them apart.
+    """
     groups: dict[frozenset[str], Cells] = {}
     for own in _grouped(cells, lambda cell: cell.page_headers):
         headers = own[0].page_headers
@@ -158,14 +167,14 @@ def _by_other_headers(cells: Cells) -> list[Cells]:
 
 
 def _by_type_word(cells: Cells) -> list[Cells]:
-    """As in a list of "class Reader" and "exception Timeout"."""
+    """Split cells by the word before them, as in "class Reader" and "exception Timeout"."""
     groups = _grouped(cells, lambda cell: cell.word_before)
     is_typed = all(each[0].word_before and each[2:] for each in groups)
     return groups if is_typed and len(groups) <= _MAX_GROUPS // 2 else [cells]
 
 
 def _by_section(cells: Cells, site: Site) -> list[Cells]:
-    """A heading parts its list from others, unless it is one of many, or a year or a letter."""
+    """Split cells by their heading, unless it is one of many, or a year or a letter."""
     groups = _grouped(cells, lambda cell: _unnumbered(cell.section))
     if len(groups) == 1:
         return groups
@@ -189,7 +198,10 @@ def _by_destination(cells: Cells, site: Site) -> list[Cells]:
 
 
 def _position(cells: Cells) -> Callable[[Cell], Hashable]:
-    """A long or lone run of like blocks is a list: only the line within a block matters."""
+    """Return the function that gives the position by which these cells are grouped.
+
+    A long or lone run of like blocks is a list: only the line within a block matters.
+    """
     blocks = {cell.position // 10 % 100 for cell in cells}
     if len(blocks) > _MAX_GROUPS // 2 or (
         len(blocks) > 2 and len(cells) < 2 * len({c.position for c in cells})
@@ -199,7 +211,7 @@ def _position(cells: Cells) -> Callable[[Cell], Hashable]:
 
 
 def _kinship(key: ColumnKey, cells: Cells, site: Site, kinds_in: Counter[str]) -> object:
-    """The same for lists of one build that lead to like pages or stand under like words."""
+    """Return a key shared by lists of one build that lead to like pages or have like headings."""
     sample = cells[:: len(cells) // _PROFILE_SAMPLE + 1]
     end = Counter(_destination(cell, site) for cell in sample).most_common(1)[0][0]
     # Each entry of a menu is about something else.
@@ -240,7 +252,10 @@ def _grouped(cells: Cells, key: Callable[[Cell], Hashable]) -> list[Cells]:
 
 
 def _merge_alike(groups: list[Cells]) -> list[Cells]:
-    """A small group must differ more to stay apart, since its texts may differ by chance."""
+    """Merge the groups whose texts look alike.
+
+    A small group must differ more to stay apart, since its texts may differ by chance.
+    """
     if len(groups) < 2:
         return groups
     merged: list[tuple[list[float], Cells]] = []

@@ -20,7 +20,7 @@ _OPEN_PAGES = 1000
 
 
 def _best_records(page: SitePage) -> dict[int, Record]:
-    """For each span, the record of the best list that holds it."""
+    """Map each span to its record in the best list that holds it."""
     regions = reversed(page.observation.regions)
     return {at: x for region in regions for x in region.records for at in range(x.start, x.end)}
 
@@ -50,7 +50,7 @@ class CueFinder:
         return found
 
     def naming(self, mention: Mention) -> Cues:
-        """Only those that may name its class outright."""
+        """Return only the cues that may name a mention's class outright."""
         cues = self._around(mention, with_rows=False)
         if page := mention.own_page:
             own = self._naming_page(page)

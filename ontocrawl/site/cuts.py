@@ -39,33 +39,35 @@ _FOOTNOTE = re.compile(r"[*†‡,]+$")
 WHOLE, LIST, PEOPLE = "whole", "list", "people"
 
 
-class Cut(NamedTuple):
+class NameCut(NamedTuple):
     name: str
     apply: Callable[[str], list[str]]
 
 
-def cuts_for(texts: Sequence[str]) -> Iterator[Cut]:
-    """The whole text, and each other cut that most of these texts call for."""
+def cuts_for(texts: Sequence[str]) -> Iterator[NameCut]:
+    """Yield the whole text, and each other cut that most of these texts call for."""
     sample = list(dict.fromkeys(texts[:: len(texts) // _SAMPLE + 1]))
     found = {text: people_in(text) for text in sample}
     has_people = sum(map(bool, found.values())) >= _MIN_SHARE * len(sample)
     are_people = sum(names == [text] for text, names in found.items()) >= 0.8 * sum(
         map(bool, found.values())
     )
-    yield Cut(WHOLE, lambda text: [text])
+    yield NameCut(WHOLE, lambda text: [text])
     if has_people and not are_people:
-        yield Cut(PEOPLE, people_in)
+        yield NameCut(PEOPLE, people_in)
     for cut in _fitting(sample):
         parts = [part for text in sample for part in cut.apply(text)]
         if not (has_people and fmean(map(_is_only_people, parts or [""])) > _MIN_SHARE):
             yield cut
     if _are_lists(sample) and not (has_people and fmean(map(_is_only_people, sample)) > _MIN_SHARE):
-        yield Cut(LIST, lambda text: _listed([text]))
+        yield NameCut(LIST, lambda text: _listed([text]))
 
 
 @remembered
 def people_in(text: str) -> list[str]:
-    """The people's names in a byline, a citation or a line such as "Ana Reis (Porto): A title"."""
+    """Return the people's names in a byline, a citation or a line such as "Ana Reis (Porto): A
+    title".
+    """
     bare = without_footnotes(text)
     parts = (part for part in _BETWEEN_PARTS.split(_BRACKETS.sub(",", bare)) if part)
     listed = [name.strip() for part in parts for name in split_names(without_lead_in(part.strip()))]
@@ -80,25 +82,25 @@ def _is_only_people(text: str) -> bool:
     return 2 * sum(map(len, people_in(text))) > len(_BRACKETS.sub("", text))
 
 
-def _fitting(sample: list[str]) -> Iterator[Cut]:
+def _fitting(sample: list[str]) -> Iterator[NameCut]:
     def is_usual(test: Callable[[str], object], share: float = _MIN_SHARE) -> bool:
         spare = len(sample) - max(2, share * len(sample))
         return all(test(text) or (spare := spare - 1) >= 0 for text in sample) and spare >= 0
 
     for name, separator in _SEPARATORS.items():
         if is_usual(separator.search, _MIN_SHARE if name in ("comma", "colon") else 0.3):
-            yield Cut(f"before {name}", lambda text, s=separator: s.split(text, 1)[:1])  # type: ignore[misc]
+            yield NameCut(f"before {name}", lambda text, s=separator: s.split(text, 1)[:1])  # type: ignore[misc]
         if is_usual(separator.search):
-            yield Cut(f"after {name}", lambda text, s=separator: _after(s, text))  # type: ignore[misc]
+            yield NameCut(f"after {name}", lambda text, s=separator: _after(s, text))  # type: ignore[misc]
     if is_usual(_NUMBERED.match):
-        yield Cut("after number", lambda text: [_NUMBERED.sub("", text)])
+        yield NameCut("after number", lambda text: [_NUMBERED.sub("", text)])
     stems = (_TRAILING_NUMBER.sub("", text) for text in sample)
     if is_usual(_TRAILING_NUMBER.search, 0.7) and 2 * len(set(stems)) > len(sample):
-        yield Cut("before number", lambda text: [_TRAILING_NUMBER.sub("", text)])
+        yield NameCut("before number", lambda text: [_TRAILING_NUMBER.sub("", text)])
     if is_usual(_QUOTED.search):
-        yield Cut("quoted", lambda text: _QUOTED.findall(text)[:1])
+        yield NameCut("quoted", lambda text: _QUOTED.findall(text)[:1])
     if is_usual(lambda text: len(text) > 50 and split_citation(text)[1]):
-        yield Cut("title", lambda text: list(filter(None, split_citation(text)[1:2])))
+        yield NameCut("title", lambda text: list(filter(None, split_citation(text)[1:2])))
 
 
 def _after(separator: re.Pattern[str], text: str) -> list[str]:
@@ -122,7 +124,7 @@ def _listed(texts: list[str]) -> list[str]:
 
 @remembered
 def split_citation(text: str) -> tuple[str, str, str]:
-    """The authors, the title and the rest of a reference that starts with its authors."""
+    """Return the authors, the title and the rest of a reference that starts with its authors."""
     best = "", "", ""
     for end in _AUTHORS_END.finditer(text, 3):
         names = split_names(text[: end.start()])

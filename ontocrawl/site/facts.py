@@ -50,7 +50,10 @@ class _Label:
 def read_facts(
     lines: Sequence[Line], is_label: Callable[[Line], bool], names_property: Callable[[str], bool]
 ) -> Iterator[Fact]:
-    """`is_label` tells labels that nothing in the markup marks as such."""
+    """Yield the facts in some lines.
+
+    `is_label` tells labels that nothing in the markup marks as such.
+    """
     label: _Label | None = None
     section: _Label | None = None  # a heading that names a property holds through subheadings
     for line in _labels_first(list(_unstack(lines)), is_label):
@@ -139,7 +142,7 @@ def fact_of(line: Line) -> Fact:
 
 
 def _current(line: Line) -> Line:
-    """Without what is struck, or hidden beside what shows."""
+    """Return a line without its struck text, and without hidden text beside what shows."""
     if not any(span.style & (HIDDEN | STRUCK) for span in line.spans):
         return line
     shown = [span for span in line.spans if not span.style & HIDDEN] or line.spans
@@ -175,7 +178,10 @@ def _links(spans: Sequence[Span]) -> tuple[tuple[str, str], ...]:
 
 
 def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator[Fact]:
-    """The parts of "Ada Lovelace. Advisor: C. Babbage. Year: 1843", or "<b>Year</b> 1843"."""
+    """Yield the labelled values inside a line: "Advisor: C.
+
+    Babbage. Year: 1843". A label may also be set off by markup, as in "<b>Year</b> 1843".
+    """
     first = (line := _current(line)).spans[0]
     labels = list(_INLINE_LABEL.finditer(_with_breaks(line))) if ":" in line.text else []
     # A line that is nothing but fields needs no marks between them.
@@ -208,7 +214,7 @@ def _inline_facts(line: Line, names_property: Callable[[str], bool]) -> Iterator
 
 
 def _unmarked_field(line: Line, names_property: Callable[[str], bool]) -> Iterator[Fact]:
-    """ "Editor Ana Reis", where only the ontology tells that the first word is a label."""
+    """Read a line like "Editor Ana Reis", whose first word only the ontology shows as a label."""
     label, _, rest = line.text.partition(" ")
     if len(label) > 3 and label.isalpha() and rest[:1].isupper() and not line.spans[0].link:
         if names_property(label):
@@ -216,7 +222,7 @@ def _unmarked_field(line: Line, names_property: Callable[[str], bool]) -> Iterat
 
 
 def _with_breaks(line: Line) -> str:
-    """The line's text, with a line break before each span that may start with a label."""
+    """Return the line's text, with a line break before each span that may start with a label."""
     return "".join(
         ("\n" if ":" in span.text and not span.link else " ") * span.spaced + span.text
         for span in line.spans
@@ -225,7 +231,9 @@ def _with_breaks(line: Line) -> str:
 
 
 def side_facts(line: Line) -> Iterator[Fact]:
-    """Labels that sit inside a line: a unit, a link's own text, the words that lead to a value."""
+    """Return labels that sit inside a line: a unit, a link's own text, the words that lead to a
+    value.
+    """
     line = _current(line)
     text, slot, at = line.text, line.spans[0].slot, line.start
     if len(text) <= MAX_FIELD_LINE:

@@ -1,4 +1,4 @@
-"""A table seen as a table, whose columns a user can name."""
+"""Group a mention's facts into the columns that a user can name."""
 
 from ontocrawl.site.model import Fact, Mention
 from ontocrawl.text.text import plain
@@ -7,7 +7,10 @@ _SHOWN = ("plain", "label", "heading", "markup", "meta", "shape", "piece")
 
 
 def column_of(fact: Fact) -> str:
-    """Its label, or else a number for its place in the template. Empty if it is no cell."""
+    """Return a fact's column: its label, or else a number for its place in the template.
+
+    The result is empty for a fact that belongs in no column.
+    """
     if fact.how not in _SHOWN or not fact.text:
         return ""
     return plain(fact.label) or f"#{fact.slot % 16**5:05x}{'p' * (fact.how == 'piece')}"
@@ -18,7 +21,7 @@ def column_named(written: str) -> str:
 
 
 def untaught_facts(mention: Mention) -> list[Fact]:
-    """Without the columns that a user has named, and the units and links in those."""
+    """Return a mention's facts, except columns that a user has named and their units and links."""
     facts, roles = mention.facts, mention.roles
     if not roles:
         return facts

@@ -58,7 +58,7 @@ class _Bags:
         return np.bincount(holders, weights, len(self.bags)).astype(float)
 
 
-class Likeness:
+class TableLikeness:
     def __init__(
         self, profiles: Sequence[Profile], traits: Sequence[Traits], ties: Sequence[Ties]
     ) -> None:
@@ -74,7 +74,7 @@ class Likeness:
         }
 
     def to(self, one: int) -> dict[str, Values]:
-        """Each feature with a row for each table."""
+        """Return the features that compare every table with table `one`, a row for each table."""
         features = self._by_signs(one) | self._by_traits(one)
         for kind, ties in self._ties.items():
             features[f"{kind}, to it"] = ties.overlaps({one: 1})
@@ -107,7 +107,7 @@ class Likeness:
 
 
 def _tied(counts: Counter[frozenset[int]]) -> Bag:
-    """For each other table, the share of a sample's names that are tied to it."""
+    """Map each other table to the share of a sample's names that are tied to it."""
     shares: Bag = defaultdict(float)
     total = counts.total()
     for others, count in counts.items():

@@ -47,9 +47,9 @@ class Linking(NamedTuple):
 
 
 def machinery(pages: Mapping[str, Linking], seen: Mapping[str, Viewing]) -> set[str]:
-    """The keys of those that shun crawlers, and are views or mere indexes of pages that do not.
+    """Return the keys of pages that shun crawlers and only view or index pages that do not.
 
-    A directory that shuns crawlers for its people's sake stays, and so do their own pages.
+    A directory that shuns crawlers for its people's sake is not included, nor are their own pages.
     """
     welcoming = {key: page for key, page in pages.items() if not page.shuns_crawlers}
     listed = {key for page in welcoming.values() for key in page.targets} & welcoming.keys()
@@ -70,7 +70,10 @@ def machinery(pages: Mapping[str, Linking], seen: Mapping[str, Viewing]) -> set[
     menus = {key for page in welcoming.values() for key in page.menus}
 
     def named_by(page: Linking) -> set[str]:
-        """A shy list vouches for its pages only if the crawl found them worth reading."""
+        """Return the suspect pages that a page links to by name.
+
+        A list that shuns crawlers vouches for its pages only if the crawl found them worth reading.
+        """
         if page.shuns_crawlers and 2 * len(page.targets.keys() & pages.keys()) < len(page.targets):
             return set()
         found = (page.targets.keys() & suspects) - (menus if page.shuns_crawlers else set())
@@ -80,7 +83,10 @@ def machinery(pages: Mapping[str, Linking], seen: Mapping[str, Viewing]) -> set[
 
 
 def left_views(pages: Mapping[str, Viewing]) -> set[str]:
-    """The few that were tried of views that the crawl then left, such as "Editing Oslo"."""
+    """Return the keys of the few pages tried of a view that the crawl then gave up.
+
+    An example is "Editing Oslo".
+    """
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for page in sorted(pages.values(), key=lambda page: len(page.heading)):
         for key, shape in page.views.items():

@@ -13,7 +13,7 @@ from ontocrawl.site.pages import SitePage
 from ontocrawl.text.naming import names_agree
 from ontocrawl.text.text import tidy
 
-Node = dict[str, Any]
+MarkupItem = dict[str, Any]
 # These describe the page or the site, whatever it is about.
 _CONTAINERS = re.compile(
     r"Page$|WebSite|BreadcrumbList|ItemList|ListItem|Navigation|ImageObject|^WP"
@@ -31,17 +31,17 @@ _BARE_VALUES = ("value", "maxValue", "text", "contentUrl", "url")
 _TAGS = re.compile(r"</?[a-z][^<>]*>")
 
 
-def kinds_of(node: Node) -> list[str]:
+def kinds_of(node: MarkupItem) -> list[str]:
     return [spell_out(local_name(kind)) for kind in node.get("@type", ()) if isinstance(kind, str)]
 
 
-def name_of(node: Node) -> str:
+def name_of(node: MarkupItem) -> str:
     names = (*node.get("name", ()), *node.get("headline", ()), *node.get("title", ()))
     return next((x if isinstance(x, str) else name_of(x) for x in names), "")
 
 
-def described_things(page: SitePage) -> Iterator[Node]:
-    """The things that the markup describes, out of their pages and lists."""
+def described_things(page: SitePage) -> Iterator[MarkupItem]:
+    """Yield the things that the markup describes, out of their pages and lists."""
     waiting = list(reversed(page.observation.embedded))
     while waiting:
         node = waiting.pop()
@@ -54,8 +54,8 @@ def described_things(page: SitePage) -> Iterator[Node]:
             yield node
 
 
-def subjects(page: SitePage) -> list[Node]:
-    """The things that describe what the page itself is about."""
+def subjects(page: SitePage) -> list[MarkupItem]:
+    """Return the marked-up things that describe what the page itself is about."""
     things = list(described_things(page))
     named = [thing for thing in things if name_of(thing) and names_agree(name_of(thing), page.name)]
     unnamed = [thing for thing in things if not name_of(thing)]
@@ -73,7 +73,9 @@ def markup_facts(page: SitePage) -> Iterator[Fact]:
             yield from (Fact(label, part, "meta") for part in text.split("\n") if part)
 
 
-def node_facts(node: Node, by_id: dict[str, Node], group: int, depth: int = 0) -> Iterator[Fact]:
+def node_facts(
+    node: MarkupItem, by_id: dict[str, MarkupItem], group: int, depth: int = 0
+) -> Iterator[Fact]:
     for key, values in node.items():
         if key.startswith("@") or key in _ABOUT_THE_PAGE or (depth and key in _BARE_VALUES):
             continue
@@ -95,9 +97,9 @@ def node_facts(node: Node, by_id: dict[str, Node], group: int, depth: int = 0) -
                 yield from node_facts(value, by_id, group, depth + 1)
 
 
-def _first(node: Node, keys: tuple[str, ...]) -> str:
+def _first(node: MarkupItem, keys: tuple[str, ...]) -> str:
     return next((x for key in keys for x in node.get(key, ()) if isinstance(x, str)), "")
 
 
-def _by_id(page: SitePage) -> dict[str, Node]:
+def _by_id(page: SitePage) -> dict[str, MarkupItem]:
     return {str(node["@id"]): node for node in page.observation.embedded if "@id" in node}

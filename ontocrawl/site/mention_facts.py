@@ -59,7 +59,11 @@ class FactReader:
         return [*facts, *_stamps(mention), *self._filed_under(mention)]
 
     def _filed_under(self, mention: Mention) -> Iterator[Fact]:
-        """The heading over a row and the name of its page; for a page, the crumb before its own."""
+        """Yield what a mention is filed under.
+
+        For a row, that is its heading and its page's name; for a page, the breadcrumb before its
+        own.
+        """
         page = mention.host
         if not mention.row:
             trail = (x.text for x in page.breadcrumbs if x.link)
@@ -96,7 +100,9 @@ class FactReader:
         return [*facts, *read_facts(lines, is_label, lambda text: properties.best(text) >= 0.9)]
 
     def _fields(self, mention: Mention) -> Iterator[tuple[str, Span]]:
-        """The other spans of its row, each with its header and a slot that holds on every page."""
+        """Yield the other spans of a mention's row, with their headers and slots valid on all
+        pages.
+        """
         assert mention.row
         cell, spans = mention.cell, mention.host.observation.spans
         own = spans[cell.start : cell.end]
@@ -129,7 +135,7 @@ class FactReader:
             return plain(text) in in_any_language("type_labels") or values.best(text) >= 0.9
 
         def is_label(line: Line) -> bool:
-            """Short text that the template repeats, or that names a property."""
+            """Whether a line is short text that the template repeats, or that names a property."""
             count, first = within[line.text], line.spans[0]
             if count < _MIN_CONSTANT_SHARE * size or first.link or line.text[-1].isdigit():
                 return False
@@ -152,7 +158,11 @@ class FactReader:
         return [*beside, *markup_facts(page), *read_facts(lines, is_label, names_property)]
 
     def _is_field(self, label: Line, value: Line, page: SitePage) -> bool:
-        """Lists repeat a record's labels as headings, and a search's the values it asked for."""
+        """Whether two lines are a label and its value, though the site repeats the label.
+
+        Lists repeat a record's labels as headings, and a search repeats the values that it asked
+        for.
+        """
         if self._is_searched:
             return bool(label.style & (TERM | STRONG))
         is_pair = label.style & TERM and not (label.style & ASIDE or value.style & TERM)
@@ -170,7 +180,10 @@ class FactReader:
 
 
 def _below_in_its_column(mention: Mention, site: Site) -> Iterator[tuple[str, Span]]:
-    """In a table with a column for each thing, its cells, each with the first of its row."""
+    """Yield the cells below a mention, in an HTML table that has a column for each thing.
+
+    Each comes with the first cell of its row as its label.
+    """
     assert mention.row
     spans, (start, end) = mention.host.observation.spans, mention.row
     first = spans[start]
@@ -199,7 +212,10 @@ def _stamps(mention: Mention) -> Iterator[Fact]:
 
 
 def _after_it(mention: Mention) -> Iterator[Fact]:
-    """For one of a line's names: the brackets after it and its like, or what follows it alone."""
+    """Yield facts from what follows one of several names in a line.
+
+    That is the brackets after it and the names next to it, or the text that follows it alone.
+    """
     rest = mention.cell.text.partition(mention.name)[2].partition(";")[0]
     others, bracket, inside = rest.partition("(")
     if bracket and all(personal(name) > 0.3 for name in split_names(others)):
@@ -211,7 +227,7 @@ def _after_it(mention: Mention) -> Iterator[Fact]:
 
 
 def _in_its_cell(mention: Mention) -> Iterator[Fact]:
-    """What was cut off the name."""
+    """Yield facts from the parts of a mention's cell that were cut off its name."""
     cell = mention.cell
     spans = cell.page.observation.spans[cell.start : cell.end]
     authors, title, rest = split_citation(cell.text) if mention.column.cut != WHOLE else ("",) * 3
@@ -251,6 +267,6 @@ def _records_by_span(page: SitePage) -> dict[tuple[int, str], Sequence[tuple[Reg
 
 
 def _line_counts(site: Site, template: Template) -> Counter[str]:
-    """On how many of its pages each line is, if the site counts that line."""
+    """Count the template's pages that have each line, for the lines that the site counts."""
     lines = ({line.text for line in page.lines} for page in template.pages)
     return Counter(text for texts in lines for text in texts if text in site.frequency)

@@ -111,7 +111,7 @@ def properties_in(attributes: Sequence[Attribute], parts: Sequence[Part]) -> set
     return {x.property for x in (*attributes, *inner)} | {part.property for part in parts}
 
 
-class Row(NamedTuple):
+class RowRange(NamedTuple):
     """The range of a page's spans that is about one name."""
 
     start: int
@@ -148,13 +148,13 @@ class Column:
 
     @cached_property
     def is_list(self) -> bool:
-        """As against a field, of which a page has one, or a link in running text."""
+        """Whether this is a list, not a field that each page has once or a link in running text."""
         cells = {(each.host, each.cell.start) for each in self.mentions}
         return len(cells) > len({host for host, _ in cells}) or not cells
 
     @cached_property
     def names_each_once(self) -> bool:
-        """As a list of things does, and a column of their authors does not."""
+        """Whether names hardly repeat: true of a list of things, but not of their authors."""
         if self.key.unit == PAGE or not self.is_list:
             return self.key.unit == PAGE and bool(self.mentions)
         counts = Counter((each.host, each.key) for each in self.mentions)
@@ -168,7 +168,7 @@ class Column:
 
     @cached_property
     def sample(self) -> list["Mention"]:
-        """Different names, evenly spread."""
+        """Return different names, evenly spread."""
         distinct = list({each.key: each for each in reversed(self.mentions)}.values())[::-1]
         return distinct[:: len(distinct) // SAMPLE + 1]
 
@@ -187,7 +187,7 @@ class Mention:
     """The address that stands for the thing."""
     page: SitePage | None = None
     """The page at that address."""
-    row: Row | None = None
+    row: RowRange | None = None
     """None if the whole page is about it, or nothing but its name is."""
     has_its_cell: bool = True
     """False for one of several names in a line, whose row is about something else."""
@@ -219,7 +219,7 @@ class Mention:
 
     @property
     def host(self) -> SitePage:
-        """The page that shows it."""
+        """Return the page that shows it."""
         return self.cell.page
 
     @property
@@ -228,7 +228,7 @@ class Mention:
 
     @property
     def own_page(self) -> SitePage | None:
-        """The page that it links to, if that bears its name."""
+        """Return the page that it links to, if that bears its name."""
         return self.page if self.page and names_agree(self.name, self.page.name) else None
 
     @property
@@ -239,13 +239,13 @@ class Mention:
         return self._facts
 
     def as_shown(self) -> Hashable:
-        """The same for its copies, as long as they have its name, place and link."""
+        """Return a key that copies of this mention share while their name, place and link agree."""
         cell, column = self.cell, self.column if self.column.mentions else None
         place = cell.page, cell.start, cell.end, cell.text, column, self.row
         return self.name, *place, self.link, self.page, self.has_its_cell
 
     def unread_copy(self) -> "Mention":
-        """Without what is filled in once its table has a class."""
+        """Return a copy without the fields that are filled in once its table has a class."""
         shown = self.name, self.cell, self.column, self.link, self.page, self.row, self.has_its_cell
         return Mention(*shown, read_facts=self.read_facts, roles=self.roles)
 

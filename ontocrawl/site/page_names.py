@@ -32,7 +32,7 @@ def name_pages(site: Site) -> None:
 
 
 def _without_sequels(site: Site) -> list[SitePage]:
-    """The further pages of a list bear its name, and are not its namesakes."""
+    """Return the site's pages, except the further pages of a list, which only repeat its name."""
     firsts = {(page.key, page.name) for page in site.pages.values()}
 
     def is_sequel(page: SitePage) -> bool:
@@ -43,7 +43,7 @@ def _without_sequels(site: Site) -> list[SitePage]:
 
 
 def _drop_decorations(site: Site) -> None:
-    """Words that many pages add to what their links call them: "Module x", "x (Hardcover)"."""
+    """Remove from names what many pages add to their links' text: "Module x", "x (Hardcover)"."""
     splits: dict[SitePage, list[tuple[str, tuple[str, str]]]] = defaultdict(list)
     for page in site.pages.values():
         spans = page.name_line.spans if page.name_line else ()
@@ -62,7 +62,7 @@ def _drop_decorations(site: Site) -> None:
 
 
 def _witnesses(page: SitePage) -> list[str]:
-    """What the title, the markup and the links to a page call it."""
+    """Return what the title, the markup and the links to a page call it."""
     observation = page.observation
     stated = [n for thing in observation.embedded for n in thing.get("name", ())[:1]]
     texts = [page.title, *split_title(page.title)[:2], observation.meta.get("og:title", "")]
@@ -73,7 +73,7 @@ def _witnesses(page: SitePage) -> list[str]:
 
 
 def _name_page(page: SitePage, site: Site) -> None:
-    """Prefer a heading that the title or the links to the page agree with."""
+    """Set a page's name, preferring a heading that its title or the links to it agree with."""
     witnesses = [text for text in _witnesses(page) if text != site.name]
     score, heading = _main_heading(page, site, witnesses)
     if heading is None or (page.title and score < 2):
@@ -147,7 +147,7 @@ def _is_code(text: str) -> bool:
 
 
 def _heading_text(line: Line) -> str:
-    """Without the edit buttons and permalinks that sit inside headings."""
+    """Return a heading's text without the edit buttons and permalinks inside it."""
     shown = [span for span in line.spans if not span.style & UNSEEN]
     own = [span for span in shown if not span.link or is_name(span.text)]
     return text_of(own or shown)

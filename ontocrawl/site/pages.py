@@ -75,7 +75,7 @@ class SitePage:
 
     @property
     def locale(self) -> str:
-        """In which its numbers and dates are written."""
+        """The locale in which the page's numbers and dates are written."""
         return self.date_locale or self.stated_locale
 
     @property
@@ -85,12 +85,15 @@ class SitePage:
 
     @property
     def lines(self) -> list[Line]:
-        """Outside navigation and footers."""
+        """The page's lines outside navigation and footers."""
         return self.shelf.open(self.number).lines
 
 
 class Site:
-    """`pages` is ordered by address, so that nothing depends on the order of the responses."""
+    """All the pages of one site, and what they have in common.
+
+    `pages` is ordered by address, so that nothing depends on the order of the responses.
+    """
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
         self.address = start
@@ -175,7 +178,7 @@ class Site:
         return self.start.observation.meta.get("og:site_name", "") if self.start else ""
 
     def _add(self, shelf: Shelf) -> dict[str, Version]:
-        """Returns the language of each page, and its translations."""
+        """Add the shelf's pages, and return the language and translations of each."""
         by_content: dict[int, str] = {}
         versions = {}
         for number, (url, answers_for) in sorted(
@@ -210,7 +213,7 @@ class Site:
             del self.pages[key]
 
     def _forget_detours(self, moves: Mapping[str, str], start: str) -> None:
-        """A link that is sent up to its list, or home, has no page: it is not that list."""
+        """Forget redirects up to a list or to the home page: such a link has no page of its own."""
         folders = {key.rpartition("/")[0] for key in self.pages} | {start}
         arrivals = Counter(moves.values())
         for source, target in moves.items():
@@ -227,7 +230,10 @@ class Site:
                 self.pages[original].translated_titles += tuple(titles)[:1]
 
     def _settle_languages(self, versions: Mapping[str, Version]) -> None:
-        """An English abstract on a Spanish site still stands under Spanish labels."""
+        """Give English pages their declared language, if enough of the site is written in it.
+
+        An English abstract on a Spanish site still stands under Spanish labels.
+        """
         written = Counter(page.language for page in self.pages.values())
         for key, page in self.pages.items():
             declared = versions[key].declared
@@ -283,7 +289,10 @@ class Site:
 
 
 def _worth_counting(texts: set[str], seen: set[int]) -> Iterator[str]:
-    """A long line counts from its second page, or all of a site's prose would be kept."""
+    """Yield the lines to count.
+
+    A long line counts from its second page, or all of a site's prose would be kept.
+    """
     for text in texts:
         if len(text) <= LONG_LINE or hash(text) in seen:
             yield text

@@ -72,7 +72,7 @@ def _folders(url: str) -> list[str]:
 
 
 def _form_of(name: str) -> str:
-    """ "Ada Byron, 1815" has the form "^Aa Aa, 0$"."""
+    """Return a name's pattern of letters and digits: "^Aa Aa, 0$" for "Ada Byron, 1815"."""
     kinds = (
         "0" if x.isdigit() else "A" if x.isupper() else "a" if x.isalpha() else x for x in name
     )

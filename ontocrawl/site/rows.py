@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from ontocrawl.page.model import HEADING, Span
-from ontocrawl.site.model import PAGE, Column, Mention, Row
+from ontocrawl.site.model import PAGE, Column, Mention, RowRange
 from ontocrawl.site.slots import Slots
 
 _MAX_LONE_ROW = 60
@@ -32,18 +32,18 @@ def find_rows(column: Column, found: Sequence[Mention], slots: Slots) -> None:
         else:
             rows = dict(zip(cells, _rows(spans, cells, depths), strict=True))
         for mention in mentions:
-            mention.row = Row(*rows[mention.cell.start, mention.cell.end])
+            mention.row = RowRange(*rows[mention.cell.start, mention.cell.end])
 
 
 def _record_around(mention: Mention) -> tuple[int, int]:
-    """For a search's only result."""
+    """Return the span range of the record that holds a mention, for a search's only result."""
     cell, regions = mention.cell, mention.host.observation.regions
     records = ((each.start, each.end) for region in regions for each in region.records)
     return next((x for x in records if x[0] <= cell.start < x[1]), (cell.start, cell.end))
 
 
 def _gaps(mentions: Sequence[Mention]) -> list[int]:
-    """The depth of the element that holds each cell and the next."""
+    """Return the depth of the element that holds each cell and the next."""
     spans = mentions[0].host.observation.spans
     cells = dict.fromkeys((each.cell.start, each.cell.end) for each in mentions)
     return [
@@ -98,7 +98,10 @@ def _widened(
 
 
 def _lone_row(spans: Sequence[Span], start: int, end: int, depth: int | None) -> tuple[int, int]:
-    """As deep as on the pages that have several; if none has, it is a field and no row."""
+    """Return the row of a page's only name, as deep as the rows on pages that have several.
+
+    If no page has several, the name is a field and gets no row.
+    """
     if depth is None:
         return start, end
     limit = min(len(spans), end + _MAX_LONE_ROW)

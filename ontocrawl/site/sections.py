@@ -6,7 +6,7 @@ from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.facts import read_facts
-from ontocrawl.site.model import Fact, Mention, Row
+from ontocrawl.site.model import Fact, Mention, RowRange
 from ontocrawl.site.pages import Site, SitePage
 from ontocrawl.site.shelf import Line
 from ontocrawl.text.labels import LabelMatcher
@@ -28,7 +28,7 @@ class Sections:
             return None
         end = lines[-1].start + len(lines[-1].spans)
         cell = Cell(page, lines[0].text, lines[0].start, lines[0].start + len(lines[0].spans))
-        row = Row(cell.start, end)
+        row = RowRange(cell.start, end)
         mention = Mention(
             listed.name, cell, link=listed.link, row=row, confidence=listed.confidence
         )
@@ -37,7 +37,10 @@ class Sections:
 
 
 def _sections_by_name(page: SitePage) -> dict[str, list[Line]]:
-    """The lines from each heading to the next of its rank. A heading may add a word or two."""
+    """Return the lines from each heading to the next of its rank.
+
+    A heading may add a word or two.
+    """
     sections: dict[str, list[Line]] = {}
     open_ones: list[tuple[int, list[Line]]] = []
     for line in page.lines:

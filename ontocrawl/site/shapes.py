@@ -86,7 +86,7 @@ def shapes_in(fact: Fact, locale: str) -> Iterator[Shaped]:
 
 
 def date_with_time(text: str, locale: str) -> str:
-    """In the form of ISO 8601, if a text has both."""
+    """Return a text's date and time in ISO 8601, or "" unless it has both."""
     moment = read_moment(text, locale) if len(text) <= _MAX_SHORT else None
     return moment.isoformat() if moment else ""
 
@@ -98,7 +98,7 @@ def is_words(text: str, locale: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    """Running text, as opposed to a citation or an address, where most words have capitals."""
+    """Whether a text is prose, not a citation or an address, where most words have capitals."""
     words = text.split()
     return len(words) > 3 and sum(word[0].islower() for word in words) >= 0.6 * len(words)
 
@@ -186,7 +186,7 @@ def _in_segment(text: str, *, is_taken: bool) -> Iterator[Shaped]:
 
 
 def _in_series(text: str) -> Iterator[Shaped]:
-    """Commas part a text only where some of its parts are figures or people."""
+    """Yield a text's worded parts, split at commas only if some parts are figures or people."""
     parts = [part.strip(" .") for part in _IN_A_SERIES.split(text) if part.strip(" .")]
     people = [part for part in parts[:1] if parts[1:] and personal(part) > 0.7]
     worded = [part for part in parts if _is_worded(part) and part not in people]

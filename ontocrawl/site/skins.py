@@ -34,7 +34,7 @@ def part_by_labels(
 
 
 def _shortest_lists(site: Site) -> dict[SitePage, object]:
-    """For each page, the shortest list that leads to it and to others."""
+    """Map each page to the shortest list that leads to it and to others."""
     shortest: dict[SitePage, tuple[int, str, int]] = {}
     for host in site.pages.values():
         lists: dict[int, set[SitePage]] = defaultdict(set)
@@ -54,7 +54,7 @@ def _usual(pages: list[SitePage], labels: Mapping[SitePage, Labels]) -> Labels:
 
 
 def _joined(groups: list[tuple[Labels, list[SitePage]]]) -> list[list[SitePage]]:
-    """Groups are one if they share a label, or if both have none."""
+    """Join the groups of pages that share a label, and those that have no labels."""
     kinds: list[tuple[Labels, list[SitePage]]] = []
     for labels, pages in groups:
         alike = [kind for kind in kinds if kind[0] & labels or kind[0] == labels]

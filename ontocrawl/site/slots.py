@@ -33,22 +33,22 @@ class Slots:
         return self._steps.get(slot, _ROOT).tag
 
     def _path(self, slot: int) -> Iterator[tuple[int, Step]]:
-        """From a slot up to the root."""
+        """Yield each slot and step from a slot up to the root."""
         while step := self._steps.get(slot):
             yield slot, step
             slot = step.parent
 
     def _block(self, slot: int) -> int:
-        """The slot of the nearest element that starts a line."""
+        """Return the slot of the nearest element that starts a line."""
         return next((each for each, step in self._path(slot) if step.tag not in INLINE), slot)
 
     def _cell(self, slot: int) -> int:
-        """The slot of the table's cell that it is directly in, or 0."""
+        """Return the slot of the HTML table cell that a slot is directly in, or 0."""
         near = islice(self._path(self.block(slot)), 3)
         return next((each for each, step in near if step.tag in ("td", "th")), 0)
 
     def _wrapper(self, slot: int) -> int:
-        """The slot of the inline element that sets it apart by its class or its tag, or 0."""
+        """Return the nearest inline slot that is set apart by its class or its tag, or 0."""
         for each, step in self._path(slot):
             if step.tag not in INLINE:
                 break
@@ -57,21 +57,21 @@ class Slots:
         return 0
 
     def _place(self, slot: int) -> int:
-        """The same for slots whose paths end alike."""
+        """Return a number shared by slots whose paths end alike."""
         tail = [
             f"{step.tag}.{_lasting(step.classes)}" for _, step in islice(self._path(slot), _TAIL)
         ]
         return crc32("/".join(tail).encode()) if tail else slot
 
     def _steps_to(self, slot: int) -> tuple[str, ...]:
-        """The tags and classes of the nearest elements around it."""
+        """Return the tags and classes of the nearest elements around a slot."""
         return tuple(f"{x.tag}.{_lasting(x.classes)}" for _, x in islice(self._path(slot), 8))
 
     def _depth(self, slot: int) -> int:
         return sum(1 for _ in self._path(slot))
 
     def _words(self, slot: int) -> tuple[str, ...]:
-        """Those of the classes around it, nearest first."""
+        """Return the words of the HTML classes around a slot, nearest first."""
         names = (
             name for _, step in islice(self._path(slot), 8) for name in step.classes.split()[:6]
         )
@@ -79,7 +79,7 @@ class Slots:
 
 
 def words_in(name: str) -> str:
-    """Those of a class or an id."""
+    """Return the words in an HTML class or id, in lower case."""
     return " ".join(_WORD_BREAK.sub(" ", name).lower().split())
 
 

@@ -13,7 +13,7 @@ Signs = tuple[Hashable, ...]
 
 
 def sample_of(pages: Iterable[SitePage]) -> set[SitePage]:
-    """By a checksum of the path, so that a page stays in it from crawl to crawl."""
+    """Sample pages by a checksum of their path, so the sample holds from crawl to crawl."""
     ranked = sorted(pages, key=lambda page: zlib.crc32(page.key.partition("/")[2].encode()))
     return set(ranked[:SAMPLED_PAGES])
 
@@ -33,7 +33,7 @@ class Sorter:
                 self._votes[key, template, signs[:length]][number] += count
 
     def column_of(self, key: ColumnKey, cell: Cell, signs: Signs) -> int | None:
-        """That which has most of the cells with the longest run of the same signs."""
+        """Return the column with the most sampled cells that share the longest run of these signs."""
         for length in range(len(signs), -1, -1):
             if votes := self._votes.get((key, cell.page.template, signs[:length])):
                 return max(votes, key=votes.__getitem__)

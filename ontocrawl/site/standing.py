@@ -15,7 +15,7 @@ from ontocrawl.site.ties import FILLS_ITS_PAGE, IN_ITS_ROW, MOSTLY_PEOPLE, SAME_
 
 
 def standings(tables: Sequence[Table], ties: Sequence[Ties]) -> list[Traits]:
-    """For each, its weight as a share of the weightiest one's on its page, section and row."""
+    """Return each table's weight as a share of the heaviest on its page, section and row."""
     pages = _leads(tables, lambda mention: mention.host)
     sections = _leads(tables, lambda mention: (mention.host, mention.cell.section))
     found = []
@@ -39,7 +39,7 @@ def standings(tables: Sequence[Table], ties: Sequence[Ties]) -> list[Traits]:
 def _mean(
     tied: Counter[frozenset[int]], tables: Sequence[Table], measure: Callable[[Table], float]
 ) -> float:
-    """Over a table's names, of the largest measure among the tables that each is tied to."""
+    """Average, over a table's names, the largest measure of the tables that each is tied to."""
     largest = (max((measure(tables[n]) for n in others), default=0) for others in tied)
     return math.fsum(map(mul, largest, tied.values())) / (tied.total() or 1)
 
@@ -77,7 +77,7 @@ def _leads(tables: Sequence[Table], place_of: Callable[[Mention], Hashable]) -> 
 
 
 def _lead(own: dict[Hashable, float], most: dict[Hashable, float]) -> float:
-    """Where it is fullest."""
+    """Return a table's share of the greatest weight, in the places where it is fullest."""
     fullest = max(own.values(), default=0)
     shares = [weight / most[at] for at, weight in own.items() if weight > 0.8 * fullest]
     return sum(shares) / len(shares) if shares else 1.0

@@ -9,7 +9,7 @@ from ontocrawl.page.urls import folder_path_of, is_in_page, page_key
 from ontocrawl.page.views import added_keys
 from ontocrawl.site.cells import FIRST, LINE, LINK, PICTURE, RUN, Cell, ColumnKey
 from ontocrawl.site.columns import choose_samples, own_cells, pooled_cells, signs_of
-from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, Cut, cuts_for
+from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, NameCut, cuts_for
 from ontocrawl.site.model import PAGE, Column, Mention, Rest, Table
 from ontocrawl.site.page_names import name_pages
 from ontocrawl.site.pages import Site, SitePage, Template
@@ -29,7 +29,7 @@ _UNITS = (PAGE, LINE, FIRST, RUN, LINK, PICTURE)
 
 
 def find_tables(site: Site) -> list[Table]:
-    """Every set of names that the site may hold, with its traits. Some are rival readings."""
+    """Yield every set of names that the site may hold, with its traits. Some are rival readings."""
     name_pages(site)
     templates = find_templates(site)
     columns = [column for template in templates for column in _page_columns(template, site)]
@@ -58,7 +58,7 @@ def find_tables(site: Site) -> list[Table]:
     return tables
 
 
-def complete(tables: Iterable[Table], site: Site) -> None:
+def complete_tables(tables: Iterable[Table], site: Site) -> None:
     """Add the mentions from the pages outside the samples, in one pass over those pages."""
     tables = [table for table in tables if not table.is_complete]
     unread: dict[int, list[tuple[Column, Rest]]] = defaultdict(list)
@@ -118,7 +118,10 @@ def _page_columns(template: Template, site: Site) -> Iterator[Column]:
 
 
 def _trail_tables(templates: list[Template], site: Site) -> Iterator[Table]:
-    """A tree's levels are built unlike each other, so no other table holds them all."""
+    """Yield the table of the pages in the site's breadcrumb trails.
+
+    A tree's levels are built unlike each other, so no other table holds them all.
+    """
     pages = filing_pages(templates, site)
     if pages:
         column = Column(TRAILS, WHOLE)
@@ -135,7 +138,7 @@ def name_cell(page: SitePage) -> Cell:
     return Cell(page, page.name, line.start, end, page.url, line.style, slot=line.spans[0].slot)
 
 
-def _are_names(column: Column, cut: Cut, cells: list[Cell]) -> bool:
+def _are_names(column: Column, cut: NameCut, cells: list[Cell]) -> bool:
     sample = [name for cell in cells[:: len(cells) // 20 + 1] for name in cut.apply(cell.text)]
     is_few_and_titled = not cells[2:] and _is_titled(column, cells[0])
     return is_few_and_titled or sum(map(_may_be_name, sample)) >= _MIN_NAME_SHARE * len(sample)
@@ -169,7 +172,10 @@ def _mentions(
 
 
 def _only_filters(link: str, host: SitePage) -> bool:
-    """A facet names a thing, but its address is that of the list that it narrows."""
+    """Whether a link only filters the list that it is on.
+
+    A facet names a thing, but its address is that of the list that it narrows.
+    """
     return "?" in link and bool(host.observation.headers and added_keys(host.key, page_key(link)))
 
 
@@ -180,7 +186,7 @@ def _may_be_name(text: str) -> bool:
 
 
 def _joined(columns: list[Column]) -> list[list[Column]]:
-    """Each column joins the fullest one that has much the same names."""
+    """Group columns: each joins the fullest one that has much the same names."""
     columns.sort(key=lambda c: (-len(c.names), c.cut != WHOLE, _UNITS.index(c.key.unit)))
     groups: dict[Column, list[Column]] = {}
     by_name: dict[str, list[Column]] = defaultdict(list)

@@ -62,7 +62,7 @@ def find_templates(site: Site) -> list[Template]:
 
 
 def address_shapes(pages: list[SitePage]) -> dict[SitePage, str]:
-    """Each page's folder, with `*` for the parts that few pages share: `/study/*/overview`."""
+    """Return each page's folder, with `*` for parts that few pages share: `/study/*/overview`."""
     paths = {page: _parts(page) for page in pages}
     below: Counter[tuple[str, ...]] = Counter()
     names: Counter[tuple[int, str]] = Counter()

@@ -35,7 +35,7 @@ _FILLING = 0.3
 
 @dataclass
 class Ties:
-    """One table's. Other tables are given by their numbers."""
+    """One table's ties to other tables, which are given by their numbers."""
 
     rivals: set[int]
     """Other readings of its own text."""
@@ -112,7 +112,7 @@ def _is_unread(mention: Mention) -> bool:
 
 
 def _compete(one: Table, other: Table) -> bool:
-    """A line's people and its title are both right."""
+    """Whether two readings of one text exclude each other. A line's people and its title do not."""
     cuts = one.columns[0].cut, other.columns[0].cut
     are_people = [
         x.columns[0].cut == PEOPLE or x.traits["person"] > MOSTLY_PEOPLE for x in (one, other)

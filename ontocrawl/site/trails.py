@@ -13,7 +13,7 @@ _MIN_FILED = 5
 
 
 def filing_pages(templates: list[Template], site: Site) -> list[SitePage]:
-    """Those that lie above some pages of a template and not above others, with their root."""
+    """Return the pages that lie above only some of a template's pages, and their root."""
     found: dict[SitePage, None] = {}
     for pages in (each.pages for each in templates if len(each.pages) >= _MIN_FILED):
         trails = [trail for page in pages if (trail := _trail(page, site))]

@@ -14,7 +14,7 @@ _MAX_LABEL_WORDS = 3
 
 
 def advice(crop: Crop) -> dict[str, list[str]]:
-    """Each problem, with the names of the terms that have it."""
+    """Return each problem, with the names of the terms that have it."""
     terms: list[Term] = [*crop.classes.values(), *crop.properties.values()]
     graph = crop.ontology.graph
     owners = defaultdict(set)

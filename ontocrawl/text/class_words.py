@@ -10,7 +10,7 @@ _TALLY = re.compile(r" \(\d+ \w+\)$")
 
 
 def is_term(name: str, code: str, vocabulary: Vocabulary) -> bool:
-    """As "Gold Sponsors" is."""
+    """Whether a name only says a class, as "Gold Sponsors" does."""
     classes, name = vocabulary.classes(code), _TALLY.sub("", name)
     if not (match := classes.best(name)):
         return plain(name).partition(" ")[0] in in_any_language("totals") and name.count(" ") < 3

@@ -64,7 +64,7 @@ class Dated(NamedTuple):
 
 @remembered
 def dates_in(text: str, locale: str) -> list[Dated]:
-    """In the order in which they stand. "3–5 May 2021" gives its first day and its last."""
+    """Return a text's dates in order. "3–5 May 2021" gives its first day and its last."""
     found: dict[int, list[Dated]] = {}
     taken: set[int] = set()
     for match in (x for form in _FORMS if re.search(r"\d\d", text) for x in form.finditer(text)):
@@ -112,14 +112,17 @@ def _month(word: str, locale: str) -> int | None:
 
 
 def read_date(text: str, locale: str) -> date | None:
-    """The only one in a text."""
+    """Return the date in a text, or None unless there is exactly one."""
     days = {each.day for each in dates_in(text, locale)}
     return days.pop() if len(days) == 1 else None if days else _in_another_form(text, locale)
 
 
 @remembered
 def _in_another_form(text: str, locale: str) -> date | None:
-    """dateparser knows more forms, but is slow, and takes any number for a day if it is let."""
+    """Read a date with dateparser, if the text seems to have a day and a year.
+
+    It knows more forms, but is slow, and would otherwise take any number for a day.
+    """
     if sorted(len(x) == 4 for x in re.findall(r"\d+", _TIME.sub("", text)))[-2:] != [False, True]:
         return None
     import dateparser
@@ -132,7 +135,7 @@ def _in_another_form(text: str, locale: str) -> date | None:
 
 
 def read_month(text: str, locale: str) -> str | None:
-    """As "2021-03"."""
+    """Return the one month in a text, in the form "2021-03", or None."""
     if day := read_date(text, locale):
         return day.isoformat()[:7]
     found = ((x["year"] or x["y"], x["month"] or x["m"]) for x in _MONTH_OF_YEAR.finditer(text))
@@ -141,7 +144,7 @@ def read_month(text: str, locale: str) -> str | None:
 
 
 def read_moment(text: str, locale: str) -> datetime | None:
-    """A day with its time. Of "18:00–20:00" that is the start."""
+    """Return the date and time in a text. Of a range such as "18:00–20:00", take the start."""
     if len(stamps := STAMP.findall(text)) == 1 and not re.search(r"(?i)\d ?[ap]\.?m\b", text):
         try:
             return datetime.fromisoformat(stamps[0][:16] + stamps[0][16:].replace(" ", ""))
@@ -154,7 +157,7 @@ def read_moment(text: str, locale: str) -> datetime | None:
 
 
 def times_in(text: str) -> list[str]:
-    """Each as "14:30:00". In "2:30–4:00 pm", both are in the afternoon."""
+    """Return a text's times of day, as "14:30:00". In "2:30–4:00 pm", both are after noon."""
     text = _AFTERNOON.sub(r" \1 pm", _HOURS.sub(lambda x: f"{x[1]}:{x[2] or '00'} – ", text))
     found, matches = [], list(_TIME.finditer(text))
     for each in matches:
@@ -167,7 +170,7 @@ def times_in(text: str) -> list[str]:
 
 
 def read_duration(text: str, locale: str) -> str | None:
-    """As XSD writes it."""
+    """Return the length of time in a text as an `xsd:duration`, or None."""
     if _ISO_DURATION.fullmatch(text):
         return text
     if clock := _CLOCK.fullmatch(text):

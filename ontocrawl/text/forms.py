@@ -64,7 +64,7 @@ class WordForms:
         """The label words that a word, or one of `units`, may stand for, and how surely."""
 
     def units(self, words: list[str]) -> list[str]:
-        """Words, but "publishing house" as one and a German compound as two."""
+        """Regroup words into units: "publishing house" is one, and a German compound is two."""
         found, at = [], 0
         while at < len(words):
             pair = " ".join(words[at : at + 2]).lower()
@@ -77,7 +77,7 @@ class WordForms:
         return found
 
     def _parts(self, word: str) -> list[str]:
-        """A German compound as its two parts, if its last is a word that we look for."""
+        """Split a German compound in two, if its last part is a word that we look for."""
         if self._code != "de" or len(word) < 2 * _MIN_COMPOUND_PART or self.of(word):
             return [word]
         for cut in range(_MIN_COMPOUND_PART, len(word) - _MIN_COMPOUND_PART + 1):

@@ -9,7 +9,7 @@ from ontocrawl.text.text import plain
 
 @cache
 def from_english(code: str) -> dict[str, list[str]]:
-    """Each English word or phrase with its translations; empty for a language that has none."""
+    """Return each English word or phrase with its translations; empty for a language that has none."""
     text = (files("ontocrawl.text") / "data" / "glossary.tsv").read_text(encoding="utf-8")
     header, *rows = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
     if code not in header[1:]:
@@ -20,7 +20,7 @@ def from_english(code: str) -> dict[str, list[str]]:
 
 @cache
 def to_english(code: str) -> dict[str, list[str]]:
-    """The same the other way round, by folded text. One word never stands for several."""
+    """Map folded translations to their English terms. One word never stands for several."""
     found = defaultdict(list)
     for english, translations in from_english(code).items():
         for word in map(plain, translations):

@@ -102,7 +102,7 @@ class LabelMatcher:
         """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""
 
     def match(self, text: str) -> Mapping[str, float]:
-        """Each term that a text names, with how well, from 0 to 1."""
+        """Return each term that a text names, with a score from 0 to 1."""
         # Every name is asked about in several passes over a site, so a small cache would not do.
         if (found := self._matches.get(text)) is None:
             if len(self._matches) >= _MAX_REMEMBERED:
@@ -139,7 +139,10 @@ class LabelMatcher:
                     yield _Phrasing(term, (fold(content[0]) + lemmas[1],), last, weight)
 
     def _translated(self, term: str, label: Label) -> Iterable[_Phrasing]:
-        """Phrases that the glossary has whole. Single words are translated from the page's side."""
+        """Yield the glossary's translations of a label that is, or becomes, a phrase.
+
+        Single words are translated from the page's side instead.
+        """
         english = plain(_JOINED.sub("", label.text)) if label.language in ("", "en") else ""
         for text in from_english(self._code).get(english, ()):
             if " " in text or " " in english:
@@ -148,7 +151,7 @@ class LabelMatcher:
                         yield replace(phrasing, weight=phrasing.weight * TRANSLATION)
 
     def _read(self, parts: list[list[str]]) -> list[_Word]:
-        """The content words of a text, each with its place in a noun phrase."""
+        """Return the content words of a text, each with its place in a noun phrase."""
         found: list[_Word] = []
         phrase = 0
         for part in parts:
@@ -174,7 +177,9 @@ class LabelMatcher:
         return found
 
     def is_plural(self, word: str) -> bool:
-        """Also true where a language does not show it, and for a collective noun."""
+        """Whether a word may be plural: also true of collective nouns, and in languages without a
+        mark.
+        """
         folded = fold(word)
         is_unmarked = self._code not in ("en", "pt", "es", "fr")
         return (
@@ -241,7 +246,7 @@ class LabelMatcher:
 
 @remembered
 def _phrases(text: str) -> list[list[str]]:
-    """The words between a text's marks of punctuation."""
+    """Split a text at its punctuation, and return the words of each part."""
     if text.replace(" ", "").isalpha():
         return [text.split()]
     return [words(part) for part in _BREAK.split(_BEFORE_DIGITS.sub(" ", _JOINED.sub("", text)))]

@@ -92,7 +92,7 @@ def languages() -> dict[str, Language]:
 
 
 def language(code: str) -> Language:
-    """The rules of a language; English ones stand in for languages without a word list."""
+    """Return the rules of a language; English ones stand in for languages without a word list."""
     return languages().get(code) or languages()["en"]
 
 
@@ -102,12 +102,12 @@ def in_any_language(kind: str) -> Words:
 
 
 def any_of(kind: str) -> str:
-    """The same as a regular expression."""
+    """Return a regular expression for the words of a kind, in any language."""
     return f"(?:{'|'.join(map(re.escape, sorted(in_any_language(kind))))})"
 
 
 def detect(texts: Iterable[str], declared: str) -> str:
-    """The language of a page by its function words; templates often declare the wrong one."""
+    """Detect a page's language by its function words; templates often declare the wrong one."""
     if declared and declared not in languages():
         return declared
     owners, votes = _languages_by_word(), dict.fromkeys(languages(), 0)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @remembered
 def lemma(word: str, code: str) -> str:
-    """The folded dictionary form of a word."""
+    """Return the folded dictionary form of a word."""
     if len(word) < 4 or not word.isalpha() or code not in _languages():
         return fold(word)
     found = fold(_lemmatiser().get_lemma(word.lower(), code) or word)
@@ -28,8 +28,10 @@ def is_common_word(word: str, code: str) -> bool:
 
 @cache
 def _packed_dictionaries() -> "DictionaryFactory":
-    """These load several times faster than the others. By default only eight stay loaded, and a
-    site in more languages would load them again and again."""
+    """Return simplemma's packed dictionaries, which load several times faster than the others.
+
+    By default only eight stay loaded, and a site in more languages would load them again and again.
+    """
     from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
     return StreamDictionaryFactory(cache_max_size=len(_languages()))

@@ -26,7 +26,7 @@ _LENGTHS: tuple[Literal["narrow", "short", "long"], ...] = "narrow", "short", "l
 
 @cache
 def locale_of(tag: str) -> "Locale":
-    """For a tag such as "pt-BR". A region or a language that is unknown is passed over."""
+    """Return the locale for a tag such as "pt-BR", ignoring an unknown region or language."""
     from babel import Locale, UnknownLocaleError
 
     try:
@@ -46,7 +46,7 @@ def is_month_first(tag: str) -> bool:
 
 @cache
 def months(tag: str) -> dict[str, int]:
-    """By their folded names and abbreviations, English ones too."""
+    """Map the folded names and abbreviations of months, English ones too, to their numbers."""
     found = {"sept": 9}
     for locale in _with_english(tag):
         for context in ("format", "stand-alone"):
@@ -59,7 +59,7 @@ def months(tag: str) -> dict[str, int]:
 
 @cache
 def magnitudes(tag: str) -> dict[str, int]:
-    """The folded words and letters that multiply a number: "million", "k", "mio", "万"."""
+    """Return the folded words and letters that multiply a number: "million", "k", "mio", "万"."""
     found = {"bn": 10**9, "mn": 10**6}
     for locale in _with_english(tag):
         for by_plural in locale.compact_decimal_formats.values():
@@ -71,7 +71,7 @@ def magnitudes(tag: str) -> dict[str, int]:
 
 @cache
 def time_units(tag: str) -> dict[str, str]:
-    """Each folded word for a unit of time, with that unit's key in SECONDS."""
+    """Return each folded word for a unit of time, with that unit's key in SECONDS."""
     found = {"hrs": "hour", "mins": "minute", "mn": "minute", "secs": "second"}
     # The smaller units come later, so that "m" is a minute.
     return found | {word: unit for unit in SECONDS for word in _words_for(f"duration-{unit}", tag)}
@@ -79,7 +79,7 @@ def time_units(tag: str) -> dict[str, str]:
 
 @cache
 def kinds_of_unit(tag: str) -> dict[str, str]:
-    """What each folded word or sign for a common unit measures."""
+    """Map each folded word or sign for a common unit to what it measures."""
     units = ((kind, f"{kind}-{unit}") for kind, units in _UNITS.items() for unit in units)
     found = {word: kind for kind, unit in units for word in _words_for(unit, tag)}
     people = {word + end for word in in_any_language("person_words") for end in ("", "s", "en")}

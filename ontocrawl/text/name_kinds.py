@@ -28,7 +28,7 @@ _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 class NameKinds(NamedTuple):
-    """Probabilities. What is left of 1 is that of any other text."""
+    """The probability of each kind of name. The remainder is that of any other text."""
 
     person: float = 0.0
     organisation: float = 0.0
@@ -46,7 +46,7 @@ def kinds_of_name(text: str) -> NameKinds:
 
 
 def buckets_of(text: str) -> list[int]:
-    """The model's features that a text has."""
+    """Return the model's features that a text has."""
     words = _WORD.findall(text)
     own = (feature for word in words for feature in _word_features(word))
     return list(map(_bucket, (*_text_features(text, words), *own)))

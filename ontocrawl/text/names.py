@@ -29,7 +29,7 @@ _MAX_NAME_PARTS, _MIN_LONE_WORD = 7, 4
 
 @remembered
 def name_key(name: str) -> str:
-    """What two spellings of one name share. "C", "C++" and "C#" stay different."""
+    """Return a key shared by two spellings of one name. "C", "C++" and "C#" stay different."""
     if (joined := name.replace(" ", "")).isalnum() and joined.isascii():
         return joined.lower()
     spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
@@ -38,7 +38,7 @@ def name_key(name: str) -> str:
 
 @remembered
 def without_titles(name: str) -> str:
-    """A person's name without "Prof. Dr." before it or ", PhD" after it."""
+    """Return a person's name without "Prof. Dr." before it or ", PhD" after it."""
     parts = name.split()
     honorifics, degrees = in_any_language("honorifics"), in_any_language("degrees")
     while len(parts) > 2 and plain(parts[0]).partition(" ")[0] in honorifics:
@@ -55,18 +55,14 @@ def key_without_titles(name: str) -> str:
 
 @remembered
 def personal(name: str) -> float:
-    """How much a text looks like a person's name, from 0 to 1. One word alone is not enough."""
+    """Score how much a text looks like a person's name, from 0 to 1. One word is not enough."""
     bare = without_titles(_BRACKETED.sub(" ", name))
     is_one_word = " " not in bare and not is_unspaced(bare)
     return 0.0 if is_one_word or _NO_NAME.search(bare) else kinds_of_name(bare).person
 
 
-def has_initial(name: str) -> bool:
-    return bool(re.search(r"(?<!\w)[A-ZÀ-Þ]\.", name))
-
-
 def name_parts(name: str) -> list[str]:
-    """A person's names and initials, given names first."""
+    """Return a person's names and initials, given names first."""
     family, comma, given = without_titles(name).partition(",")
     *surname, last = family.split() or [""]
     if surname and not comma and len(last) <= 3 and last.isupper() and not surname[0].isupper():
@@ -92,7 +88,7 @@ def _abbreviates(one: str, other: str) -> bool:
 
 
 def split_names(text: str) -> list[str]:
-    """The names in "A. Reis, B. Lund and C. Diaz" or "Reis, A., Lund, B."."""
+    """Return the names in "A. Reis, B. Lund and C. Diaz" or "Reis, A., Lund, B."."""
     return list(_split_names(text))
 
 
@@ -116,7 +112,7 @@ def _split_names(text: str) -> list[str]:
 
 
 def without_lead_in(text: str) -> str:
-    """The names in "By Ana Reis" or "with Ana Reis"."""
+    """Return the names in "By Ana Reis" or "with Ana Reis"."""
     return _LEAD_IN.sub("", text)
 
 
@@ -131,7 +127,10 @@ class NameIndex(Generic[T]):
         self._first_words: set[str] = set()
 
     def names_in(self, text: str) -> Iterator[str]:
-        """The longest at each place. One word counts only with a capital, and not at the start."""
+        """Yield the indexed names in a text, the longest at each place.
+
+        A single word counts only with a capital, and not at the start.
+        """
         written, at = words(text), 0
         folded = list(map(str.lower if text.isascii() else fold, written))
         while at < len(written):
@@ -162,7 +161,7 @@ class NameIndex(Generic[T]):
         )
 
     def variants(self, name: str) -> list[T]:
-        """The people who may go by a name: with initials, in another order, or with a typo."""
+        """Return the people who may go by a name: with initials, in another order, or mistyped."""
         parts = name_parts(name) if self._people and name.count(" ") < _MAX_NAME_PARTS else []
         near = [
             pair for block in _blocks(parts) for pair in self._people.get(block, ())[:_MAX_COMPARED]
@@ -173,7 +172,10 @@ class NameIndex(Generic[T]):
 
 
 def _blocks(parts: list[str]) -> list[tuple[str, str]]:
-    """Two spellings of a name share a whole word, and the initial of another."""
+    """Return the index keys of a person's name.
+
+    Two spellings of a name share a whole word, and the initial of another.
+    """
     pairs = (
         (word, other[0])
         for n, word in enumerate(parts)
@@ -184,9 +186,10 @@ def _blocks(parts: list[str]) -> list[tuple[str, str]]:
 
 
 def _is_respelling(one: list[str], other: list[str]) -> bool:
-    """The same words in another order, or two letters swapped or one left out of a long word.
+    """Whether two names differ only in word order, or by a slip in one long word.
 
-    Another letter makes another name: Hansen is not Hanson.
+    A slip is two letters swapped or one left out. Another letter makes another name: Hansen is not
+    Hanson.
     """
     if sorted(one) == sorted(other):
         return True

@@ -24,7 +24,7 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 
 @remembered
 def clean_name(text: str) -> str:
-    """A name without bullets, numbering, quotation marks or a count after it."""
+    """Return a name without bullets, numbering, quotation marks or a count after it."""
     name = EDGES.sub("", _COUNT.sub("", without_footnotes(text)))
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
@@ -33,7 +33,7 @@ def clean_name(text: str) -> str:
 
 
 def split_gloss(name: str) -> list[str]:
-    """A name, and its other form: an acronym or script in brackets, or "org.example.Name"."""
+    """Split off a name's other form: an acronym or script in brackets, or "org.example.Name"."""
     if qualified := _QUALIFIED.fullmatch(name):
         return [qualified[1], name]
     gloss = _GLOSS.fullmatch(name)

@@ -48,7 +48,7 @@ class Figure(NamedTuple):
 
 
 def read_number(text: str, locale: str) -> Decimal | None:
-    """The only number in a text, or its only amount: "1.299,00 €" is 1299 in any locale.
+    """Return the only number in a text, or its only amount: "1.299,00 €" is 1299 in any locale.
 
     What is in brackets counts only if nothing else does: "240 lb (109 kg)" is 240.
     """
@@ -62,7 +62,7 @@ def read_number(text: str, locale: str) -> Decimal | None:
 
 
 def without_remarks(text: str) -> str:
-    """The amount in "Free (£5 deposit)" is not the price."""
+    """Remove remarks that hold an amount: in "Free (£5 deposit)", that is not the price."""
     return _WORDY_ASIDE.sub(lambda x: "" if _HAS_CURRENCY.search(x[0]) else x[0], text)
 
 
@@ -131,7 +131,7 @@ def _currencies_of(locale: str) -> list[str]:
 
 
 def currency_in(text: str, locale: str) -> str | None:
-    """The ISO code of the currency that a price is written in. A bare "$" needs a region."""
+    """Return the ISO code of the currency that a price is written in. A bare "$" needs a region."""
     from babel.numbers import is_currency
 
     if not (found := _HAS_CURRENCY.search(text)):

@@ -26,7 +26,10 @@ class Overlaps(Generic[T]):
                     self._by_initial[word[0]].append((word, term, count))
 
     def of(self, label: str, code: str) -> dict[T, float]:
-        """From 0 to 1: less for a small part of either, and for what several terms share."""
+        """Score the terms that a label resembles, from 0 to 1.
+
+        A match scores less if it is a small part of either, or if several terms share it.
+        """
         own = _content(_ASIDE.sub("", label))
         found: dict[T, dict[str, float]] = defaultdict(dict)
         for word in own if len(own) <= _MAX_WORDS else ():
@@ -48,7 +51,10 @@ def _content(text: str) -> list[str]:
 
 
 def _is_alike(word: str, other: str, *, may_be_short: bool) -> bool:
-    """As "founded" is like "founding", and "prep" and "dmg" are short for their words."""
+    """Whether two words share a stem, as "founded" and "founding" do, or one is shortened.
+
+    Examples of shortened words are "prep" and "dmg".
+    """
     shared = shared_start(word, other)
     if word == other or shared >= max(_MIN_STEM, min(len(word), len(other)) - 3):
         return True

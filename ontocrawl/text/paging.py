@@ -26,21 +26,21 @@ def _words() -> dict[str, str]:
 
 @cache
 def reading_words(kind: str) -> frozenset[str]:
-    """One of the lists in `reading.toml`, in all its languages."""
+    """Return one of the lists in `reading.toml`, in all its languages."""
     lists = tomllib.loads((files("ontocrawl.text") / "data" / "reading.toml").read_text("utf-8"))
     return frozenset(plain(word) for words in lists[kind].values() for word in words.split(","))
 
 
 @cache
 def paging_words(*kinds: str) -> frozenset[str]:
-    """The single words of the phrases of these kinds."""
+    """Return the single words of the phrases of these kinds."""
     phrases = (phrase for phrase, kind in _words().items() if kind in kinds)
     return frozenset(word for phrase in phrases for word in phrase.split())
 
 
 @remembered
 def direction(text: str) -> str:
-    """Where a link's text leads: "next", "more", "back", "arrow", "double arrow", or ""."""
+    """Return where a link's text leads: "next", "more", "back", "arrow", "double arrow", or ""."""
     text, known = text.strip("[]() "), _words()
     if text.count(" ") > 4:
         return ""

@@ -13,7 +13,10 @@ _NEUTRAL = ("average", "mean", "overall", "aggregate", "current", "main", "prima
 
 
 def class_nouns(classes: Mapping[str, Term], ontology: Ontology) -> dict[str, Label]:
-    """The noun of "research project", where all classes with that noun are of this one."""
+    """Label a class by its noun alone, "project" for "research project", if that is clear.
+
+    It is clear if all classes with that noun are this class or below it.
+    """
     users: dict[str, set[str]] = defaultdict(set)
     for iri, cls in classes.items():
         for words in _english(cls):
@@ -32,7 +35,10 @@ def class_nouns(classes: Mapping[str, Term], ontology: Ontology) -> dict[str, La
 def without_domain_words(
     properties: Mapping[str, Property], ontology: Ontology
 ) -> dict[str, Label]:
-    """On a course's page, "course code" is just "code". "Average rating" is "rating"."""
+    """Return property labels without their implied words.
+
+    On a course's page, "course code" is just "code". "Average rating" is "rating".
+    """
     users = Counter(
         word
         for prop in properties.values()

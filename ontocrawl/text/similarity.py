@@ -14,7 +14,7 @@ _HALF_WAY = 3.0
 
 @remembered
 def word_similarity(one: str, other: str) -> float:
-    """Equation 4; Levenshtein's distance where WordNet lacks a word."""
+    """Score two words' likeness by equation 4, or by spelling where WordNet lacks one."""
     senses, other_senses = wordnet.senses(one), wordnet.senses(other)
     if one == other or not set(senses[:2]).isdisjoint(other_senses[:2]):
         return 1.0
@@ -33,16 +33,19 @@ def _sense_similarity(one: int, other: int) -> float:
 
 
 def mean_best(rows: Sequence[Sequence[float]]) -> float:
-    """Equation 5: each row holds one word's likeness to every word of the other phrase."""
+    """Average each word's best likeness to a word of the other phrase (equation 5).
+
+    Each row holds one word's likenesses.
+    """
     return fmean(map(max, rows))
 
 
 def concept_similarity(likenesses: Sequence[Sequence[float]]) -> float:
-    """Equation 6."""
+    """Average `mean_best` in both directions (equation 6)."""
     return (mean_best(likenesses) + mean_best(list(zip(*likenesses, strict=True)))) / 2
 
 
 def phrase_similarity(one: Sequence[str], other: Sequence[str]) -> float:
-    """For two phrases as English lemmas."""
+    """Score the likeness of two phrases, each given as English lemmas."""
     rows = [[word_similarity(word, each) for each in other] for word in one]
     return concept_similarity(rows) if one and other else 0.0

@@ -10,12 +10,12 @@ from ontocrawl.text.names import name_key
 
 
 def classes_of(crop: Crop) -> list[Class]:
-    """The placeable ones, by name."""
+    """Return the classes that a collection can have, sorted by name."""
     return sorted(crop.placeable.values(), key=lambda cls: cls.name.casefold())
 
 
 def find_term(name: str, terms: Iterable[Term], what: str) -> str:
-    """The IRI that an IRI, a prefixed or local name, or a label stands for."""
+    """Return the IRI that an IRI, a prefixed or local name, or a label stands for."""
     known, key = list(terms), name_key(name.rpartition(":")[2])
     found = (
         [term for term in known if term.iri == name]

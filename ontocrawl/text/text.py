@@ -22,7 +22,7 @@ _UNSEEN = re.compile(
 
 
 def tidy(text: str) -> str:
-    """What a reader sees: single spaces, composed accents and no control characters."""
+    """Return what a reader sees: single spaces, composed accents and no control characters."""
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_UNSEEN.sub("", text).split())
@@ -42,7 +42,7 @@ def words(text: str) -> list[str]:
 
 @remembered
 def plain(text: str) -> str:
-    """The folded words of `text`, with single spaces between them."""
+    """Return the folded words of `text`, with single spaces between them."""
     return " ".join(words(fold(text)))
 
 
@@ -52,7 +52,7 @@ def is_unspaced(text: str) -> bool:
 
 
 def without_footnotes(text: str) -> str:
-    """ "Ana Reis¹,²" without its marks. Those of "m²" and "R²" are powers."""
+    """Remove footnote marks, as in "Ana Reis¹,²". The powers in "m²" and "R²" stay."""
     return text if text.isascii() else _FOOTNOTES.sub("", text)
 
 
@@ -65,18 +65,18 @@ def split_title(title: str) -> list[str]:
 
 
 def edit_cost(one: str, other: str) -> float:
-    """NECOW's measure: the Levenshtein distance over the longer length."""
+    """Return nECOW's measure: the Levenshtein distance over the longer length."""
     return Levenshtein.distance(one, other) / (max(len(one), len(other)) or 1)
 
 
 def shared_start(one: str, other: str) -> int:
-    """How many letters two words begin with in common."""
+    """Count the letters that two words share at their start."""
     pairs = enumerate(zip(one, other, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
 def counted(count: int, noun: str) -> str:
-    """As in "1 link" and "2 classes", for messages."""
+    """Return a count with its noun, for messages: "1 link", "2 classes"."""
     plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("s", "ch")) else "s")
     return f"{count} {noun if count == 1 else plural}"
 

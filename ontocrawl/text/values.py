@@ -39,7 +39,7 @@ _FACETS = {
 
 
 def read_value(text: str, datatype: str, locale: str) -> str | None:
-    """The lexical form of `text` as `datatype`, on a page whose locale is "pt" or "en-GB"."""
+    """Return the lexical form of `text` as `datatype`, in a locale such as "pt" or "en-GB"."""
     kind = datatype.removeprefix(XSD)
     if kind in _TEXTS or kind == datatype:
         return None if says_nothing(text) else text
@@ -122,7 +122,7 @@ READABLE = {*_TEXTS, *NUMBERS, *_READERS}
 
 
 def within_limits(value: str, prop: Property) -> str | None:
-    """The value as the property's range lists it, or None if the range rules it out."""
+    """Return the value as the property's range lists it, or None if the range rules it out."""
     if prop.values:
         return next((each for each in sorted(prop.values) if plain(each) == plain(value)), None)
     for facet, bound in prop.facets.items():

@@ -38,14 +38,14 @@ class Vocabulary:
         self._families: dict[str, list[str]] = {}
 
     def classes(self, code: str) -> LabelMatcher:
-        """The classes that a collection can have."""
+        """Return a matcher for the classes that a collection can have."""
         if ("classes", code) not in self._matchers:
             named = self.crop.placeable
             self._add("classes", code, named, class_nouns(named, self.ontology), self.distinctness)
         return self._matchers["classes", code]
 
     def value_classes(self, code: str) -> LabelMatcher:
-        """The classes that a value can have."""
+        """Return a matcher for the classes that a value can have."""
         if ("values", code) not in self._matchers:
             self._add("values", code, self.crop.classes | self.crop.value_classes, {}, 0)
         return self._matchers["values", code]
@@ -69,7 +69,7 @@ class Vocabulary:
         self._matchers[kind, code] = LabelMatcher(labels, code, short, by_meaning=by_meaning)
 
     def kinds_of(self, broad: str, code: str) -> LabelMatcher:
-        """Matches subclasses by their distinguishing words: "Journal" for "journal article"."""
+        """Return a matcher for subclasses by their own words: "Journal" for "journal article"."""
         if (broad, code) not in self._matchers:
             is_a = self.ontology.is_a
             below = [cls for cls in self.crop.classes.values() if is_a(cls.iri, broad)]
@@ -90,7 +90,9 @@ class Vocabulary:
         return self._matchers[broad, code]
 
     def family(self, cls: str) -> list[str]:
-        """A class and those of its superclasses that still say what a thing is, nearest first."""
+        """Return a class and those of its superclasses that still say what a thing is, nearest
+        first.
+        """
         if cls not in self._families:
             is_person = cls in self.person_classes
             above = [
@@ -117,7 +119,7 @@ class Vocabulary:
         return {above for cls in self.person_classes for above in self.ontology.above[cls]}
 
     def properties_for(self, shape: str, code: str) -> dict[str, float]:
-        """The properties that an unlabelled value of some shape, such as a price, may belong to."""
+        """Return the properties that may hold an unlabelled value of a shape, such as a price."""
         if (shape, code) not in self._shapes:
             found: dict[str, float] = {}
             for each in sorted({"en", code} & languages().keys()):
@@ -129,7 +131,7 @@ class Vocabulary:
         return self._shapes[shape, code]
 
     def properties_like(self, label: str, code: str) -> dict[str, float]:
-        """The properties for the shape that a label stands for: "homepage" for "Website"."""
+        """Return the properties for the shape that a label stands for: "homepage" for "Website"."""
         shape = _shapes_by_label(code).get(plain(label))
         return self.properties_for(shape, code) if shape else {}
 
@@ -142,7 +144,7 @@ class Vocabulary:
 
     @cached_property
     def contacts(self) -> set[str]:
-        """Those whose value is mostly one thing's alone, and which may change."""
+        """The properties, such as e-mail, whose value is mostly one thing's alone but may change."""
         return set(self.properties_for("email", "en"))
 
     def is_global_key(self, prop: str) -> bool:
@@ -150,7 +152,7 @@ class Vocabulary:
         return self.properties_for("global key", "en").get(prop, 0) > 0.85
 
     def name_properties(self, cls: str) -> list[Property]:
-        """The ontology's own property for a thing's name. A person's "title" is something else."""
+        """Return the ontology's own property for a name, if any. A person's "title" is not one."""
         if cls not in self._naming:
             words = in_any_language("name_labels") - (
                 {"title"} if cls in self.person_classes else set()
@@ -172,7 +174,7 @@ class Vocabulary:
         return {name: iris for name, iris in below.items() if len(iris) == 1} | own
 
     def choices(self, prop: Property) -> dict[str, str]:
-        """The instances of an enumerated range, by the key of their names."""
+        """Return the instances of an enumerated range, by the key of their names."""
         if prop not in self._choices:
             members = {member for union in prop.range for member in union}
             is_closed = bool(members) and members <= self._enumerations
@@ -192,7 +194,7 @@ class Vocabulary:
 
     @cached_property
     def person_classes(self) -> frozenset[str]:
-        """Those called so, their subclasses, and top classes such as "author" that can only be."""
+        """The classes of people: those called so, top classes such as "author", and subclasses."""
         trades = {
             iri
             for iri, cls in (self.crop.classes | self.crop.value_classes).items()
@@ -203,7 +205,7 @@ class Vocabulary:
 
     @cached_property
     def plain_person_classes(self) -> set[str]:
-        """Those that any person belongs to, as opposed to a trade or a role."""
+        """The classes that any person belongs to, as opposed to a trade or a role."""
         return self._called("person_words")
 
     def takes_addresses(self, prop: Property) -> bool:
@@ -227,7 +229,7 @@ class Vocabulary:
 
     @cached_property
     def known(self) -> dict[str, list[Individual]]:
-        """OB's own instances, by the key of each of their names."""
+        """The ontology's own instances, by the key of each of their names."""
         found = defaultdict(list)
         for individual in (each for each in self.ontology.individuals.values() if each.teaches):
             for key in {name_key(label.text) for label in individual.labels} - {""}:
@@ -235,14 +237,14 @@ class Vocabulary:
         return dict(found)
 
     def spellings(self, value: str) -> set[str]:
-        """The keys of the ways in which a page may show a value that OB holds."""
+        """Return the keys of the ways in which a page may show a value that the ontology holds."""
         if individual := self.ontology.individuals.get(value):
             return {name_key(label.text) for label in individual.labels}
         return {name_key(value.rstrip("0").rstrip(".") if _is_decimal(value) else value)}
 
 
 def _distinctness(terms: Sized) -> float:
-    """How much it says that a word is like one of so many terms, from 1 downwards."""
+    """Weigh a match with one of these terms: 1 if they are few, and less the more there are."""
     return float(min(1, (LARGE_CROP / (len(terms) or 1)) ** 0.15))
 
 
@@ -262,7 +264,7 @@ def _words(label: Label) -> list[str]:
 
 
 def english_words(term: Term) -> list[list[str]]:
-    """Those of each of its English labels, and then of the others' translations."""
+    """Return the words of each English label of a term, then of the others' translations."""
     own = [_words(label) for label in term.labels if label.language in ("", "en")]
     glossed = (to_english(x.language).get(plain(x.text), ()) for x in term.labels if x.language)
     return [words for words in own if words] + [text.split() for x in glossed for text in x[:1]]

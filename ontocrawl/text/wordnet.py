@@ -34,7 +34,10 @@ def _tables() -> tuple[_Lines, _Lines]:
 
 @remembered
 def senses(noun: str, most: int = 3) -> tuple[int, ...]:
-    """The commonest first; six at most are known. `noun` is one or two lower-case words."""
+    """Return a noun's senses, the commonest first; six at most are known.
+
+    `noun` is one or two lower-case words.
+    """
     words, start = _tables()[0], noun + "\t"
     line = words[min(bisect_left(words, start), len(words) - 1)]
     numbers = line[len(start) :].split()[:most] if line.startswith(start) else ()
@@ -43,7 +46,7 @@ def senses(noun: str, most: int = 3) -> tuple[int, ...]:
 
 @remembered
 def path_to_root(sense: int) -> list[int]:
-    """A sense and its hypernyms, nearest first."""
+    """Return a sense and its hypernyms, nearest first."""
     path, hypernyms = [sense], _tables()[1]
     while (above := hypernyms[path[-1]]) != "-" and int(above, 16) not in path:
         path.append(int(above, 16))

@@ -9,10 +9,10 @@ from ontocrawl.forms.deepweb.query import Condition, as_amount, kind_of
 from ontocrawl.forms.options import MONEY
 from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.graph.findings import Findings
-from ontocrawl.mapping.values.columns import Key, Source, label_id, layout_of, sources_of
+from ontocrawl.mapping.values.columns import FactSource, Key, label_id, layout_of, sources_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
-from ontocrawl.mapping.values.reading import Reader as ValueReader
+from ontocrawl.mapping.values.reading import ValueReader as ValueReader
 from ontocrawl.ontology.model import Property
 from ontocrawl.site.fields import cells_of
 from ontocrawl.site.model import Mention, Reference
@@ -84,17 +84,17 @@ def result_columns(findings: Findings, cls: str, asked: Sequence[Property]) -> l
     return [column for column in columns.values() if column.texts]
 
 
-def _taught(mentions: Sequence[Mention]) -> Iterator[tuple[Source, str]]:
+def _taught(mentions: Sequence[Mention]) -> Iterator[tuple[FactSource, str]]:
     for name, role in (mentions[0].roles or {}).items():
         cells = {x: facts for x in mentions if (facts := cells_of(x).get(name))}
-        yield Source(Key("label", name, 0), label_id("label", name), cells), role
+        yield FactSource(Key("label", name, 0), label_id("label", name), cells), role
 
 
-def _property_of(source: Source) -> str:
+def _property_of(source: FactSource) -> str:
     return next(iter(Counter(_properties_of(source)).most_common(1)), ("",))[0]
 
 
-def _properties_of(source: Source) -> Iterator[str]:
+def _properties_of(source: FactSource) -> Iterator[str]:
     for mention, facts in source.facts.items():
         quotes = {fact.quote for fact in facts}
         attributes = (*mention.attributes, *(x for part in mention.parts for x in part.attributes))

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
+from ontocrawl.graph.advisor.questions import NONE, PromptQuestion, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.subclasses import about_subclasses
 from ontocrawl.graph.advisor.terms import names_for, property_lines
 from ontocrawl.graph.findings import Findings
 from ontocrawl.lessons import IGNORED, Lesson
 from ontocrawl.mapping.values.columns import (
     WHOLE,
-    Column,
-    Source,
+    FactColumn,
+    FactSource,
     layout_of,
     sources_of,
     usual_labels,
@@ -82,7 +82,7 @@ class _Group:
 @dataclass(eq=False)
 class _Offer:
     group: _Group
-    column: Column
+    column: FactColumn
     text: str
     worth: float
     shown: list[Mention]
@@ -95,12 +95,12 @@ def about_columns(findings: Findings) -> Questionnaire | None:
     for offer in _within_room(findings, quote):
         if offer.column.id not in findings.advice.about(offer.group.cls, "column"):
             families[findings.advice.key_for(offer.group.cls).id].append(offer)
-    parts: list[str | Question] = []
+    parts: list[str | PromptQuestion] = []
     for family, offers in families.items():
         parts += _family_parts(
             family, offers, findings, quote, _ROOM_FOR_PROPERTIES // len(families)
         )
-    sure = [part for part in parts if isinstance(part, Question) and part.sure]
+    sure = [part for part in parts if isinstance(part, PromptQuestion) and part.sure]
     for question in sure[_MAX_SURE:]:
         question.sure = ()
     parts += about_subclasses(findings, quote)
@@ -113,7 +113,7 @@ def about_columns(findings: Findings) -> Questionnaire | None:
 
 def _family_parts(
     family: str, offers: Sequence[_Offer], findings: Findings, quote: Quoter, room: int
-) -> Iterator[str | Question]:
+) -> Iterator[str | PromptQuestion]:
     properties = properties_for(family, findings.vocabulary)
     if len(properties) > _MANY:  # leave out those of the subclasses that no table has
         present = {iri for x in offers for iri in x.group.meanings.destinations.by_property}
@@ -134,7 +134,9 @@ def _family_parts(
         )
         for offer in own:
             sure = [names[iri] for iri in _named_by_its_label(offer) if iri in names]
-            yield Question(offer.text, choices, Lesson(key, "column", "", offer.column.id), sure)
+            yield PromptQuestion(
+                offer.text, choices, Lesson(key, "column", "", offer.column.id), sure
+            )
 
 
 def _named_by_its_label(offer: _Offer) -> list[str]:
@@ -200,11 +202,11 @@ def _offers(group: _Group, findings: Findings, quote: Quoter) -> Iterator[_Offer
                 is_first = False
 
 
-def _is_worth_asking(column: Column) -> bool:
+def _is_worth_asking(column: FactColumn) -> bool:
     """A date gives its year too, and the scraps of running text are no values."""
     source = column.source
     if column.part == "year":
-        return len(Column(source, "date").cells()) < 0.8 * len(column.cells())
+        return len(FactColumn(source, "date").cells()) < 0.8 * len(column.cells())
     if column.shape == TEXT:
         return 2 * sum(len(source.facts[x]) > 3 for x in source.sample) < len(source.sample)
     return not column.part or source.key.how != "time"
@@ -216,18 +218,18 @@ def _repeats(content: Content, other: Content) -> bool:
     )
 
 
-def _fullest(sample: Sequence[Mention], sources: Sequence[Source]) -> list[Mention]:
+def _fullest(sample: Sequence[Mention], sources: Sequence[FactSource]) -> list[Mention]:
     """From each third of the sample, the one that has the most columns."""
     size = math.ceil(len(sample) / _SAMPLES)
     parts = (sample[start : start + size] for start in range(0, len(sample), size))
     return [max(part, key=lambda x: sum(x in source.facts for source in sources)) for part in parts]
 
 
-def _place_on_the_page(source: Source) -> tuple[bool, bool]:
+def _place_on_the_page(source: FactSource) -> tuple[bool, bool]:
     return source.key.how in ("meta", "script"), source.key.how == "piece"
 
 
-def _worth(column: Column, cells: dict[Mention, list[Fact]], group: _Group) -> float:
+def _worth(column: FactColumn, cells: dict[Mention, list[Fact]], group: _Group) -> float:
     how, label, _ = column.source.key
     is_constant = len(cells) > 2 and len({_text(facts[0]) for facts in cells.values()}) == 1
     is_named = bool(group.meanings.named(label, how, group.mentions[0].host))
@@ -237,7 +239,7 @@ def _worth(column: Column, cells: dict[Mention, list[Fact]], group: _Group) -> f
 
 
 def _title(
-    column: Column, cells: dict[Mention, list[Fact]], quote: Quoter, *, is_first: bool
+    column: FactColumn, cells: dict[Mention, list[Fact]], quote: Quoter, *, is_first: bool
 ) -> str:
     part = f"part, {column.part}" if column.part else ""
     if not is_first:

@@ -28,7 +28,7 @@ class BadReplyError(InputError):
 
 
 @dataclass(eq=False)
-class Question:
+class PromptQuestion:
     text: str
     choices: Mapping[str, str]
     """By each name that is offered, NONE too, the answer of the lesson that it makes."""
@@ -36,7 +36,7 @@ class Question:
     """With its answer still empty. None for one that only tests the model."""
     sure: Sequence[str] = ()
     """The names of which one must be right, if we are sure of that."""
-    related: Sequence[tuple[str, "Question"]] = ()
+    related: Sequence[tuple[str, "PromptQuestion"]] = ()
     """Remarks that end with another question's id."""
     twins: Sequence[Lesson] = ()
     """Further lessons that get the same answer."""
@@ -49,13 +49,13 @@ class Questionnaire:
     task: str
     terms: str
     """A digest of those that the crawl looks for."""
-    parts: list[str | Question] = field(default_factory=list)
+    parts: list[str | PromptQuestion] = field(default_factory=list)
     """The questions, and the headings between them."""
 
     @cached_property
-    def questions(self) -> dict[str, Question]:
+    def questions(self) -> dict[str, PromptQuestion]:
         """Their ids differ from prompt to prompt, so that no reply is taken for another's."""
-        asked = [part for part in self.parts if isinstance(part, Question)]
+        asked = [part for part in self.parts if isinstance(part, PromptQuestion)]
         digest = hashlib.sha256(repr([(x.lesson and x.lesson.question) for x in asked]).encode())
         mark = "".join(ascii_uppercase[byte % 26] for byte in digest.digest()[:2])
         return {f"{mark}{number}": question for number, question in enumerate(asked, 1)}
@@ -103,7 +103,7 @@ class Questionnaire:
                 remarks = (f" [{text} {ids[x]}]" for text, x in part.related if x in ids)
                 yield f"{ids[part]} {part.text}{''.join(remarks)}"
 
-    def _chosen(self, reply: str) -> dict[Question, str]:
+    def _chosen(self, reply: str) -> dict[PromptQuestion, str]:
         """Chats wrap their lines in lists, tables, bold type or JSON."""
         chosen = {}
         mark = next(iter(self.questions))[:2]
@@ -129,9 +129,9 @@ class Quoter:
         return json.dumps(text.replace('"', "'"), ensure_ascii=False)
 
 
-def warm_up(heading: str, *questions: tuple[str, str], offered: str) -> list[str | Question]:
+def warm_up(heading: str, *questions: tuple[str, str], offered: str) -> list[str | PromptQuestion]:
     """Questions about a made-up site, each with its answer. They come first, since a server
     that cuts a prompt to fit its model cuts there."""
     choices = dict.fromkeys((*offered.split(), NONE), "")
-    asked = (Question(text, choices, sure=[answer]) for text, answer in questions)
+    asked = (PromptQuestion(text, choices, sure=[answer]) for text, answer in questions)
     return [f"# Warm-up, on another site\n{heading}", *asked]

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from ontocrawl.graph.advisor.questions import NONE, Question, Quoter
+from ontocrawl.graph.advisor.questions import NONE, PromptQuestion, Quoter
 from ontocrawl.graph.advisor.terms import class_lines, names_for
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.hierarchy import telling_texts
@@ -29,7 +29,7 @@ subclass that it shows all of them to have, or `none`.
 Subclasses:"""
 
 
-def about_subclasses(findings: Findings, quote: Quoter) -> Iterator[str | Question]:
+def about_subclasses(findings: Findings, quote: Quoter) -> Iterator[str | PromptQuestion]:
     crop, advice = findings.vocabulary.crop, findings.advice
     families: dict[str, list[Thing]] = defaultdict(list)
     for thing in findings.things.all:
@@ -42,7 +42,7 @@ def about_subclasses(findings: Findings, quote: Quoter) -> Iterator[str | Questi
         key, answered = advice.key_for(family), advice.about(family, "subclass")
         texts = _shared_texts(things, findings)[: MAX_TEXTS // len(families)]
         asked = [
-            Question(
+            PromptQuestion(
                 f"{quote(text, 50)} ({kind})", choices, Lesson(key, "subclass", "", plain(text))
             )
             for kind, text in texts

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from statistics import fmean
 
-from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
+from ontocrawl.graph.advisor.questions import NONE, PromptQuestion, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.terms import class_lines, names_for
 from ontocrawl.graph.findings import Findings
 from ontocrawl.lessons import DOUBTFUL, REJECTED, Lesson
@@ -54,7 +54,9 @@ def about_tables(findings: Findings) -> Questionnaire | None:
     choices = {name + x: iri + x for iri, name in names.items() for x in ("", DOUBTFUL)}
     choices[NONE] = REJECTED
     asked = {
-        table: Question(_line(table, site, quote), choices, Lesson(key_of(table), "class", ""))
+        table: PromptQuestion(
+            _line(table, site, quote), choices, Lesson(key_of(table), "class", "")
+        )
         for table in sorted(shown, key=lambda table: (key_of(table).page, -len(table.names)))
         if not (table.advice or table.taught)
     }
@@ -150,7 +152,7 @@ def _usual(texts: Sequence[str]) -> str:
     return text if 2 * count > len(texts) else ""
 
 
-def _relate(asked: dict[Table, Question]) -> None:
+def _relate(asked: dict[Table, PromptQuestion]) -> None:
     """Each points to a larger one that reads its lines otherwise, or has most of its names."""
     by_size = sorted(asked, key=lambda table: -len(table.names))
     spots = {x: {(m.host, m.cell.start) for m in x.columns[0].mentions} for x in asked}
@@ -163,7 +165,9 @@ def _relate(asked: dict[Table, Question]) -> None:
         asked[table].related = [(text, asked[other]) for other, text in remarks.items()]
 
 
-def _mark_sure(asked: dict[Table, Question], names: dict[str, str], findings: Findings) -> None:
+def _mark_sure(
+    asked: dict[Table, PromptQuestion], names: dict[str, str], findings: Findings
+) -> None:
     """The surest table of a few classes, and a few whose texts are surely no names."""
     vocabulary = findings.vocabulary
     ranked = sorted(asked, key=lambda table: table.unadvised_chance)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ontocrawl.graph import associations as kinds
-from ontocrawl.graph.advisor.questions import NONE, Question, Questionnaire, Quoter, warm_up
+from ontocrawl.graph.advisor.questions import NONE, PromptQuestion, Questionnaire, Quoter, warm_up
 from ontocrawl.graph.advisor.terms import names_for, property_lines
 from ontocrawl.graph.associations import Association
 from ontocrawl.graph.findings import Findings
@@ -123,8 +123,10 @@ def _line(own: Sequence[Association], chooser: WayChooser, quote: Quoter) -> str
     return f"{one} A, {other} B: {_SAID[first.kind]}{label}, {where} ({size}): {'; '.join(cases)}"
 
 
-def _question(text: str, ways: list[Way], names: dict[str, str], lessons: list[Lesson]) -> Question:
+def _question(
+    text: str, ways: list[Way], names: dict[str, str], lessons: list[Lesson]
+) -> PromptQuestion:
     signed = ((INVERSE * (not forward), prop.iri) for prop, forward in ways)
     choices = {sign + names[iri]: sign + iri for sign, iri in signed}
     listed = f". Offered: {', '.join(choices)}" * (len(choices) <= _MAX_LISTED)
-    return Question(text + listed, choices | {NONE: IGNORED}, lessons[0], twins=lessons[1:])
+    return PromptQuestion(text + listed, choices | {NONE: IGNORED}, lessons[0], twins=lessons[1:])

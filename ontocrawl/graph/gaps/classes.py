@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.model import Commands, Gap
-from ontocrawl.graph.gaps.unplaced import described, new_names
+from ontocrawl.graph.gaps.unplaced import describe_table, new_names
 from ontocrawl.graph.hierarchy import most_specific
 from ontocrawl.lessons import REJECTED
 from ontocrawl.mapping.keys import key_of

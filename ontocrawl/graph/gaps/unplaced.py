@@ -67,7 +67,7 @@ def new_names(table: Table, findings: Findings) -> set[str]:
     return {x.key for x in table.mentions if not (things.at(x.link) or things.named(x.name))}
 
 
-def described(table: Table, only: Container[str] | None = None) -> str:
+def describe_table(table: Table, only: Container[str] | None = None) -> str:
     """So that a user knows it: by its size, its place, its title if that tells, and some names."""
     mentions = list({x.key: x for x in table.mentions if only is None or x.key in only}.values())
     some = "; ".join(shortened(x.name, 30) for x in mentions[:: len(mentions) // 3 + 1])

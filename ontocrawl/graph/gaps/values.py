@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.model import Commands, Gap
-from ontocrawl.graph.gaps.unplaced import described
+from ontocrawl.graph.gaps.unplaced import describe_table
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.site.model import Table, properties_in

@@ -5,7 +5,7 @@ from collections import defaultdict
 from ontocrawl.graph.authority import Sought, matches_of
 from ontocrawl.graph.iris import slug_of
 from ontocrawl.graph.sameness import Description, Sameness
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.wrappers.objects import Object
 from ontocrawl.items import IRI, Entity, Relation
 from ontocrawl.ontology.model import local_name
@@ -22,7 +22,7 @@ def name_objects(objects: list[Object], vocabulary: Vocabulary, base: str) -> li
     namesakes: dict[tuple[str, str], list[Object]] = defaultdict(list)
     for each in objects:
         namesakes[vocabulary.family(each.entity.type)[-1], name_key(each.entity.label)].append(each)
-    sameness = Sameness(Schema([vocabulary]))
+    sameness = Sameness(JointSchema([vocabulary]))
     by_slug: dict[str, list[list[Object]]] = defaultdict(list)
     matches = matches_of([_sought(group, sameness) for group in namesakes.values()], vocabulary)
     for ((_, key), group), found in zip(namesakes.items(), matches, strict=True):

@@ -33,7 +33,7 @@ class Key(NamedTuple):
 
 
 @dataclass(eq=False)
-class Source:
+class FactSource:
     """The facts with one label, or without a label in one place of a template."""
 
     key: Key
@@ -46,9 +46,9 @@ class Source:
     def sample(self) -> list[Mention]:
         return list(self.facts)[:: len(self.facts) // SAMPLE + 1]
 
-    def columns(self) -> list["Column"]:
+    def columns(self) -> list["FactColumn"]:
         shapes = (shape for mention in self.sample for shape in self.parts_of(mention))
-        return [Column(self, shape) for shape in dict.fromkeys(shapes)]
+        return [FactColumn(self, shape) for shape in dict.fromkeys(shapes)]
 
     def parts_of(self, mention: Mention) -> dict[str, list[Fact]]:
         if mention not in self._parts:
@@ -58,8 +58,8 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Column:
-    source: Source
+class FactColumn:
+    source: FactSource
     part: str
     """WHOLE, or a shape. Words of no other shape are numbered: "text 1" is their first run."""
 
@@ -77,20 +77,23 @@ class Column:
         return self.source.parts_of(mention).get(self.part, [])
 
     def cells(self) -> list[tuple[Mention, list[Fact]]]:
-        """Those of a sample of the mentions."""
+        """Return this column's facts for a sample of the mentions."""
         return [(x, facts) for x in self.source.sample if (facts := self.facts_of(x))]
 
 
 def layout_of(mention: Mention) -> object:
-    """The same for mentions whose facts lie in the same places."""
+    """Return a key shared by mentions whose facts lie in the same places."""
     return (mention.column.key, mention.has_its_cell) if mention.row else mention.host.template
 
 
 def sources_of(
     mentions: Sequence[Mention], meanings: Meanings, site: Site, kept: Container[str] = ()
-) -> list[Source]:
-    """For mentions of one layout. A label in `kept` counts even if it names no property."""
-    sources: dict[Key, Source] = {}
+) -> list[FactSource]:
+    """Group the facts of mentions of one layout by label or place.
+
+    A label in `kept` counts even if it names no property.
+    """
+    sources: dict[Key, FactSource] = {}
     for mention in mentions:
         for fact in _facts(mention, meanings, site):
             is_named = fact.how == "shape" or meanings.named(fact.label, fact.how, mention.host)
@@ -103,7 +106,7 @@ def sources_of(
                 fact = fact._replace(label="", how="plain") if fact.how == "heading" else fact
                 key = Key(fact.how, "", fact.slot)
             if key not in sources:
-                sources[key] = Source(key, _id_of(key, mention))
+                sources[key] = FactSource(key, _id_of(key, mention))
             sources[key].facts[mention].append(fact)
     return list(sources.values())
 
@@ -113,7 +116,7 @@ def label_id(how: str, label: str) -> str:
 
 
 def usual_labels(mentions: Sequence[Mention], meanings: Meanings, site: Site) -> set[str]:
-    """The ids of those that many of the mentions have."""
+    """Return the ids of the labels that many of the mentions have."""
     counts = Counter(
         label
         for mention in mentions

@@ -26,7 +26,7 @@ class Destination:
 
 
 class Destinations:
-    """Those of one class, by the IRI of their last property."""
+    """Where the values of one class can go, by the IRI of the last property on the way."""
 
     def __init__(self, cls: str, vocabulary: Vocabulary) -> None:
         self.cls, self._vocabulary = cls, vocabulary
@@ -62,7 +62,7 @@ class Destinations:
         return Destination(prop, owner, datatypes, kind, via)
 
     def leading_to(self, cls: str) -> Destination | None:
-        """The one relation that is made for values of this class, if there is just one."""
+        """Return the one relation that is made for values of this class, if there is just one."""
         ontology = self._vocabulary.ontology
         found = [
             destination
@@ -74,7 +74,7 @@ class Destinations:
 
 
 def properties_for(cls: str, vocabulary: Vocabulary) -> list[Property]:
-    """Those that a column of a class's table can fill, its subclasses' too."""
+    """Return the properties that a column can fill for a class or its subclasses."""
     classes = (each for each in vocabulary.crop.classes if vocabulary.ontology.is_a(each, cls))
     found = (
         x.prop for each in classes for x in Destinations(each, vocabulary).by_property.values()

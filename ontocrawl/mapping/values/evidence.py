@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column
+from ontocrawl.mapping.values.columns import LABELLED, WHOLE, FactColumn
 from ontocrawl.mapping.values.destinations import Destination
-from ontocrawl.mapping.values.looks import Cells, nouns_in
+from ontocrawl.mapping.values.looks import FactCells, nouns_in
 from ontocrawl.mapping.values.meanings import LOOSELY, Matches, Meanings
 from ontocrawl.mapping.values.witnesses import Keys, keys_of
 from ontocrawl.site.model import ABOVE, Mention, Traits
 from ontocrawl.site.shapes import TEXT
 
-Evidence = Iterator[tuple[str, Matches]]
+Clues = Iterator[tuple[str, Matches]]
 """Features, each with its value for the properties that have it."""
 MAX_FACTS = 8
 _WELL_NAMED, _MIN_RESEMBLANCE, _MAX_OF_A_TYPE, _MAX_CHOICE = 0.8, 0.3, 3, 40
@@ -24,8 +24,8 @@ def strength(match: float) -> float:
     return min(1.0, max(0.0, (match - 0.4) / 0.6))
 
 
-def by_words(column: Column, cells: Cells, named: Matches, meanings: Meanings) -> Evidence:
-    """By its label, and by the hints that are the words of its element's classes."""
+def by_words(column: FactColumn, cells: FactCells, named: Matches, meanings: Meanings) -> Clues:
+    """Yield the properties that a column's label, or its element's HTML classes, speak for."""
     mention, (fact, *_) = cells[0]
     how, page = column.source.key.how, mention.host
     hint = Counter(facts[0].hint for _, facts in cells).most_common(1)[0][0] * (how not in LABELLED)
@@ -53,8 +53,8 @@ def by_words(column: Column, cells: Cells, named: Matches, meanings: Meanings) -
 
 
 def by_looks(
-    column: Column, cells: Cells, looks: Traits, meanings: Meanings, *, is_person: bool
-) -> Evidence:
+    column: FactColumn, cells: FactCells, looks: Traits, meanings: Meanings, *, is_person: bool
+) -> Clues:
     shape, code = column.shape, cells[0][0].host.language
     if shape == WHOLE:
         is_short = all(len(facts[0].text) < _MAX_CHOICE for _, facts in cells)
@@ -73,8 +73,8 @@ def by_looks(
             yield f"only one of its {kind}", {x: 1 / len(typed) ** 2 for x in typed}
 
 
-def agreeing(column: Column, witnessed: Mapping[Mention, Keys], meanings: Meanings) -> Matches:
-    """For each property, in how many of the cases that can be checked it has that value."""
+def agreeing(column: FactColumn, witnessed: Mapping[Mention, Keys], meanings: Meanings) -> Matches:
+    """Score each property by how often a column has its known value, where that can be checked."""
     agreed: Counter[str] = Counter()
     checked: Counter[str] = Counter()
     for mention, known in witnessed.items():
@@ -88,9 +88,12 @@ def agreeing(column: Column, witnessed: Mapping[Mention, Keys], meanings: Meanin
 
 
 def _by_sorts(
-    column: Column, cells: Cells, looks: Traits, meanings: Meanings, *, is_person: bool
-) -> Evidence:
-    """Words may be of some sorts though none of them is known to be."""
+    column: FactColumn, cells: FactCells, looks: Traits, meanings: Meanings, *, is_person: bool
+) -> Clues:
+    """Yield the properties that suit a column's sort of words.
+
+    The words may be of some sort even if none of them is known to be.
+    """
     code, is_above = cells[0][0].host.language, column.source.key.how in ABOVE
     kinds: Counter[Destination] = Counter()
     for _, facts in cells:

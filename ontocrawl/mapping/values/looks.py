@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from statistics import fmean
 
-from ontocrawl.mapping.values.columns import WHOLE, Column
+from ontocrawl.mapping.values.columns import WHOLE, FactColumn
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, ITALIC
 from ontocrawl.site.model import ABOVE, Fact, Mention, Traits
@@ -21,7 +21,7 @@ from ontocrawl.text.names import split_names
 from ontocrawl.text.naming import names_agree
 from ontocrawl.text.text import plain
 
-Cells = Sequence[tuple[Mention, list[Fact]]]
+FactCells = Sequence[tuple[Mention, list[Fact]]]
 _KINDS_OF_NOUN = {
     "role": ("person",),
     "venue": ("publication", "conference", "proceedings"),
@@ -32,8 +32,8 @@ _FAR = 400
 _MIN_COVERAGE = 0.4
 
 
-def looks_of(column: Column, cells: Cells) -> Traits:
-    """By shape, the share of its cells that are nothing but that."""
+def shape_shares(column: FactColumn, cells: FactCells) -> Traits:
+    """Return, for each shape, the share of a column's cells that have only that shape."""
     if column.shape not in (WHOLE, TEXT):
         return {column.shape: 1.0}
     found: Counter[str] = Counter()
@@ -50,8 +50,8 @@ def looks_of(column: Column, cells: Cells) -> Traits:
     return {x: math.sqrt(y) if x in ("venue", "organisation") else y for x, y in looks.items()}
 
 
-def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
-    """`mentions` is the number of those that might have had it."""
+def traits_of(column: FactColumn, cells: FactCells, mentions: int) -> Traits:
+    """Return a column's traits. `mentions` counts the mentions that might have had it."""
     source, firsts = column.source, [facts[0] for _, facts in cells]
     coverage = len(cells) / len(source.sample) * len(source.facts) / mentions
     distinct = len({tuple(fact.text for fact in facts) for _, facts in cells})
@@ -77,7 +77,10 @@ def traits_of(column: Column, cells: Cells, mentions: int) -> Traits:
 
 
 def distance(fact: Fact, mention: Mention) -> float:
-    """From 0 to 1. What a page says of its subject comes soon after the name."""
+    """Return how far a fact is from its page's name, from 0 to 1.
+
+    What a page says of its subject comes soon after the name.
+    """
     if mention.row or fact.at < 0:
         return 0.0
     gap = fact.at - (name.start if (name := mention.host.name_line) else 0)
@@ -86,7 +89,7 @@ def distance(fact: Fact, mention: Mention) -> float:
 
 @remembered
 def nouns_in(text: str, code: str) -> tuple[str, ...]:
-    """In English, the last of each of its short parts."""
+    """Return the last word of each short part of a text, in English."""
     parts = [plain(part).split() for part in split_names(text)[:3]]
     return tuple(_in_english(words[-1], code) for words in parts if 0 < len(words) < 4)
 
@@ -96,7 +99,7 @@ def _in_english(word: str, code: str) -> str:
 
 
 def _first_place(mention: Mention) -> int:
-    """That of the first words after its name."""
+    """Return the position of the first words after a mention's name."""
     name = mention.host.name_line
     start = name.start if name and not mention.row else -2
     texts = (x for x in mention.facts if x.how in ("plain", "label") and plain(x.text))

@@ -40,7 +40,10 @@ class Meanings:
         self.of_type, self._resembling = cache(self._of_type), cache(self._resembled_by)
 
     def named(self, label: str, how: str, page: SitePage) -> Matches:
-        """By their property, or by their values' class. Machines' labels are English."""
+        """Return the destinations that a label names, by their property or their values' class.
+
+        Labels meant for machines are read as English.
+        """
         if not label:
             return {}
         return self._named(label, "" if how in _FOR_MACHINES else page.language)
@@ -52,7 +55,7 @@ class Meanings:
         return self._overlaps.of(label, code) or self._kinds_of(label, code)
 
     def _kinds_of(self, label: str, code: str) -> Matches:
-        """The properties whose noun is a kind of the label's, as a genre is of a category."""
+        """Return the properties whose noun is a kind of the label's, as genre is of category."""
         nouns = to_english(code).get(word := lemma(plain(label), code), ()) or (word,)
         senses = {sense for noun in nouns for sense in wordnet.senses(noun)}
         found = [
@@ -88,12 +91,12 @@ class Meanings:
         return loose | self._usable(self._vocabulary.properties_for(shape, code))
 
     def _of_type(self, shape: str) -> list[Destination]:
-        """Those whose datatype is made for a shape."""
+        """Return the destinations whose datatype is made for a shape."""
         types = {XSD + name for name in _TYPES.get(shape, ())}
         return [each for each in self.destinations.by_property.values() if each.datatypes & types]
 
     def above(self, noun: str) -> set[Destination]:
-        """Those of whose noun WordNet has this one as a kind, as it has "oak" of material."""
+        """Return the destinations whose noun WordNet has above this one, as material above "oak"."""
         above = (each for sense in wordnet.senses(noun) for each in wordnet.path_to_root(sense)[1:])
         return {destination for sense in above for destination in self._by_sense.get(sense, ())}
 

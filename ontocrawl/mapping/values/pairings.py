@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ontocrawl.items import Attribute
-from ontocrawl.mapping.values.columns import LABELLED, WHOLE, Column, Source
+from ontocrawl.mapping.values.columns import LABELLED, WHOLE, FactColumn, FactSource
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.evidence import MAX_FACTS, agreeing, by_looks, by_words, strength
-from ontocrawl.mapping.values.looks import Cells, looks_of, traits_of
+from ontocrawl.mapping.values.looks import FactCells, shape_shares, traits_of
 from ontocrawl.mapping.values.meanings import Matches, Meanings
-from ontocrawl.mapping.values.reading import Reader, Value
+from ontocrawl.mapping.values.reading import Value, ValueReader
 from ontocrawl.mapping.values.witnesses import Keys, Witnesses
 from ontocrawl.site.model import ABOVE, Mention, Reference, Traits
 from ontocrawl.text.names import personal
@@ -30,7 +30,7 @@ _MAX_WITNESSED, _WELL_NAMED = 30, 0.6
 
 @dataclass(eq=False)
 class Pairing:
-    column: Column
+    column: FactColumn
     destination: Destination
     features: Traits
     read: list[tuple[Mention, list[Value]]]
@@ -38,23 +38,23 @@ class Pairing:
 
     @property
     def trust(self) -> int:
-        """0 unless the site itself gives the column the property's name."""
+        """The rank of the way in which the site gives the column the property's name, or 0."""
         how = self.column.source.key.how
         is_named = how in _BY_TRUST and self.features.get(f"named by {how}", 0) > _WELL_NAMED
         return 1 + _BY_TRUST.index(how) if is_named else 0
 
 
 class Pairer:
-    """For the mentions of one class."""
+    """Pairs columns with the properties that they may hold, for the mentions of one class."""
 
     def __init__(
-        self, meanings: Meanings, reader: Reader, witnesses: Witnesses, vocabulary: Vocabulary
+        self, meanings: Meanings, reader: ValueReader, witnesses: Witnesses, vocabulary: Vocabulary
     ) -> None:
         self.meanings, self.reader = meanings, reader
         self._witnesses, self._vocabulary = witnesses, vocabulary
         self._is_person = meanings.destinations.cls in vocabulary.person_classes
 
-    def pairings(self, sources: Sequence[Source], mentions: Sequence[Mention]) -> list[Pairing]:
+    def pairings(self, sources: Sequence[FactSource], mentions: Sequence[Mention]) -> list[Pairing]:
         witnesses, has_known = self._witnesses, self._vocabulary.known
         known = {x: keys for x in mentions if has_known and (keys := witnesses.known(x))}
         known = dict(list(known.items())[:_MAX_WITNESSED])
@@ -64,13 +64,13 @@ class Pairer:
         return found
 
     def _of_column(
-        self, column: Column, mentions: int, known: dict[Mention, Keys]
+        self, column: FactColumn, mentions: int, known: dict[Mention, Keys]
     ) -> Iterator[Pairing]:
         cells = [(mention, facts[:MAX_FACTS]) for mention, facts in column.cells()]
         meanings, how, (mention, (fact, *_)) = self.meanings, column.source.key.how, cells[0]
         named = {} if how == "shape" else meanings.named(fact.label, how, mention.host)
         looks, own_pages = (
-            looks_of(column, cells),
+            shape_shares(column, cells),
             {x: self._witnesses.on_its_page(x) for x, _ in cells},
         )
         evidence: dict[Destination, Traits] = defaultdict(dict)
@@ -96,7 +96,7 @@ class Pairer:
                 yield pairing
 
     def _read(
-        self, destination: Destination, cells: Cells
+        self, destination: Destination, cells: FactCells
     ) -> Iterator[tuple[Mention, list[Value]]]:
         for mention, facts in cells:
             if any(fact.image or fact.links or not says_nothing(fact.text) for fact in facts):
@@ -154,7 +154,7 @@ class Pairer:
         }
 
     def _of_its_names(self, pairing: Pairing) -> Traits:
-        """How well the things that it names suit the property's range."""
+        """Score how well the things that a column names suit the property's range."""
         vocabulary, prop = self._vocabulary, pairing.destination.prop
         names = [x for _, values in pairing.read for x in values[:4] if isinstance(x, Reference)]
         members = {x for union in prop.range for x in union if x in vocabulary.ontology.classes}
@@ -175,7 +175,10 @@ class Pairer:
 
 
 def _compare_with_named(pairings: Sequence[Pairing]) -> None:
-    """A column that repeats what a more trusted one gives as a property is that property."""
+    """Add features for whether a column repeats a more trusted column's values of a property.
+
+    If it does, it holds that property.
+    """
 
     def texts(values: list[Value]) -> set[str]:
         return {x.name if isinstance(x, Reference) else x.value for x in values}

@@ -31,12 +31,12 @@ _LINK_FILLER = re.compile(r"[\W_]*(?:(?:and|e|y|et|und)\b[\W_]*)*")
 _MAX_NAME_WORDS, _MAX_SHORT_FIELD = 12, 60
 
 
-class Reader:
+class ValueReader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
 
     def values(self, destination: Destination, fact: Fact, page: SitePage) -> list[Value]:
-        """None at all if the text does not fit the property's range."""
+        """Read a fact as a property's values; there are none if it does not fit the range."""
         prop = destination.prop
         if destination.kind == "relation":
             return list(self._references(prop, fact))
@@ -122,7 +122,7 @@ class Reader:
                     yield Reference(prop.iri, name, "", fact, may_create)
 
     def _names_in(self, text: str, prop: Property) -> list[str]:
-        """People are cut out of what stands around them: "Ana Reis (editor)"."""
+        """Split a text into names, cutting people out of texts such as "Ana Reis (editor)"."""
         if self._vocabulary.person_classes.isdisjoint(x for union in prop.range for x in union):
             return split_names(text)
         names = split_names(without_lead_in(without_asides(text)))
@@ -135,7 +135,7 @@ def _attribute(prop: Property, value: str, kind: str, fact: Fact, page: SitePage
 
 
 def _by_exactness(datatype: str) -> tuple[object, ...]:
-    """A property with several datatypes gets the one that keeps most of a text's meaning."""
+    """Sort key that puts first the datatype that keeps most of a text's meaning."""
     return datatype == _ADDRESS, datatype == _STRING, datatype != XSD + "dateTime", datatype
 
 
@@ -147,7 +147,7 @@ def _address(fact: Fact) -> str:
 
 
 def _series(fact: Fact, language: str) -> list[str]:
-    """Several values, where the text is a row of links or names, or has a plural label."""
+    """Split a fact into values, if it is a row of links or names, or has a plural label."""
     anchors = [text for text, _ in fact.links if text and text in fact.text]
     rest = fact.text
     for anchor in anchors:

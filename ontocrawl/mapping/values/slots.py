@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ontocrawl.items import IRI, Attribute, Evidence
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge, by_the_models
-from ontocrawl.mapping.values.columns import WHOLE, Column, Source, sources_of
+from ontocrawl.mapping.values.columns import WHOLE, FactColumn, FactSource, sources_of
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import distance
 from ontocrawl.mapping.values.pairings import Pairer, Pairing
@@ -50,7 +50,7 @@ class _Offer(NamedTuple):
 
 
 class Filler:
-    """For the mentions of one class."""
+    """Chooses the values of each property, for the mentions of one class."""
 
     def __init__(
         self, pairer: Pairer, judge: Judge, advice: Advice, site: Site, vocabulary: Vocabulary
@@ -61,7 +61,10 @@ class Filler:
         self._advised_sources = {column.partition("/")[0] for column in self._advice}
 
     def fill(self, mentions: list[Mention]) -> list[Filling]:
-        """Also sets how sure each mention's values are, and which could not be read."""
+        """Return each mention's values.
+
+        Also record how sure they are, and which were unreadable.
+        """
         sources = sources_of(mentions, self._pairer.meanings, self._site, self._advised_sources)
         pairings = self._pairer.pairings(sources, mentions)
         offers: dict[Mention, dict[Destination, list[_Offer]]] = defaultdict(
@@ -87,19 +90,22 @@ class Filler:
         return fillings
 
     def _advised(
-        self, sources: Sequence[Source], scored: Scored
+        self, sources: Sequence[FactSource], scored: Scored
     ) -> Iterator[tuple[float, Pairing]]:
-        """Of several columns that the advisor gave one property, the model still has its pick."""
+        """Yield the pairings that the advisor chose, with scores.
+
+        If it gave several columns one property, the model still picks among them.
+        """
         own = {(x.column, x.destination): (score, x) for score, x in scored}
         by_id = {source.id: source for source in sources}
         for name, prop in self._advice.items():
             source, _, part = name.partition("/")
             if source in by_id and (destination := self._destinations.by_property.get(prop)):
-                key = Column(by_id[source], part), destination
+                key = FactColumn(by_id[source], part), destination
                 score, pairing = own.get(key) or (_UNOFFERED, Pairing(*key, {}, []))
                 yield ADVISED + max(score, _UNOFFERED), pairing
 
-    def _evidence(self, score: float, column: Column) -> Evidence:
+    def _evidence(self, score: float, column: FactColumn) -> Evidence:
         names = (
             x for x in self._advice if x.partition("/")[::2] == (column.source.id, column.part)
         )
@@ -172,7 +178,7 @@ class Filler:
     def _currencies(
         self, filling: Filling, mention: Mention
     ) -> Iterator[tuple[Destination, list[Value]]]:
-        """A price keeps the currency it was written with, where the ontology has a place for it."""
+        """Yield the currency that each price was written with, if the ontology has a place for it."""
         meant, code = self._vocabulary.properties_for, mention.host.language
         for destination, (price, *_) in filling.items():
             if destination.prop.iri in meant("price", code) and isinstance(price, Attribute):
@@ -188,8 +194,8 @@ class Filler:
                         )
                         yield place, [currency]
 
-    def _note_unread(self, sources: Sequence[Source], fillings: dict[Mention, Filling]) -> None:
-        """The texts under a property's own label from which it got no value."""
+    def _note_unread(self, sources: Sequence[FactSource], fillings: dict[Mention, Filling]) -> None:
+        """Record the texts under a property's own label from which it got no value."""
         for source in (each for each in sources if each.key.how in ("label", "markup")):
             for mention, (fact, *_) in source.facts.items():
                 named = self._pairer.meanings.named(fact.label, fact.how, mention.host)
@@ -207,7 +213,7 @@ def _with(value: Value, evidence: tuple[Evidence, ...]) -> Value:
 
 
 def _defying(scored: Scored, advised: Scored, asked: set[str]) -> Iterator[tuple[float, Pairing]]:
-    """The sure pairings of labelled columns that the advisor has denied."""
+    """Yield the sure pairings of labelled columns that the advisor has denied."""
     agreed = {(x.column.source, x.destination) for _, x in advised}
     for score, pairing in scored:
         source = pairing.column.source
@@ -232,13 +238,16 @@ def _note_near_misses(scored: Scored, filled: set[Destination]) -> None:
 
 
 def _chosen(scored: Scored) -> Iterator[tuple[float, Pairing]]:
-    """A column has one meaning, and its parts have none where a text is taken whole."""
-    taken: dict[Column, tuple[float, Destination]] = {}
+    """Yield the accepted pairings, best first.
+
+    A column has one meaning, and its parts have none where a text is taken whole.
+    """
+    taken: dict[FactColumn, tuple[float, Destination]] = {}
     for score, pairing in sorted(scored, key=lambda x: -x[0]):
         column, destination = pairing.column, pairing.destination
         if score < ACCEPT:
             return
-        whole = taken.get(Column(column.source, WHOLE))
+        whole = taken.get(FactColumn(column.source, WHOLE))
         if whole and column.part.startswith(("text", "author", "description")):
             continue
         # Relations to different classes may share a label; each name then finds its own.
@@ -249,7 +258,7 @@ def _chosen(scored: Scored) -> Iterator[tuple[float, Pairing]]:
 
 
 def _together(best: _Offer, offers: list[_Offer]) -> list[_Offer]:
-    """The offers that are values of one field with the best."""
+    """Return the offers that are values of the same field as the best offer."""
     fact = best.fact
     if fact.how == "anchor":
         return [offer for offer in offers if offer.fact.how == "anchor"]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
-from ontocrawl.mapping.values.columns import Column
+from ontocrawl.mapping.values.columns import FactColumn
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.site.model import Fact
 from ontocrawl.text.locales import kinds_of_unit
@@ -16,8 +16,11 @@ _MONEY = re.compile(CURRENCY)
 _SMALL_CHANGE = re.compile(r"\d\d? ?(?:p|ct?|¢)\.?")
 
 
-def in_its_usual_unit(column: Column, destination: Destination) -> Callable[[Fact], bool]:
-    """A test that "250 g" fails among kilograms. Texts and quantities keep their own units."""
+def in_its_usual_unit(column: FactColumn, destination: Destination) -> Callable[[Fact], bool]:
+    """Return a test for a column's usual unit, which "250 g" fails among kilograms.
+
+    Texts and quantities keep their own units, so they always pass.
+    """
     is_bare = destination.kind == "literal" and not destination.takes_any_text
     if not (cells := column.cells() if is_bare else []):
         return lambda _: True

@@ -33,12 +33,12 @@ class Witnesses:
                 self._pages[mention.page] = mention
 
     def classes_of(self, name: str, link: str) -> set[str]:
-        """Those of the placed things that a name or a link may be."""
+        """Return the classes of the placed things that a name or a link may stand for."""
         answer = self.testimony[name, link] = self._classes_of(name, link)
         return answer
 
     def on_its_page(self, mention: Mention) -> Keys:
-        """For a row, the values that its own page has been read to give."""
+        """Return the values that were read from the page that a row leads to."""
         if not (mention.row and mention.page):
             return {}
         answer = self.testimony[mention.page] = self._values_on(mention.page)
@@ -51,7 +51,7 @@ class Witnesses:
         )
 
     def known(self, mention: Mention) -> Keys:
-        """The values that OB has for it."""
+        """Return the values that the ontology has for a mention's name."""
         vocabulary = self._vocabulary
         return {
             iri: {key for value in values for key in vocabulary.spellings(value)}
@@ -76,7 +76,7 @@ class Witnesses:
 
 @remembered
 def keys_of(text: str, locale: str) -> frozenset[str]:
-    """The forms in which a value may be held that a page writes like this."""
+    """Return the keys of all the values that a text on a page may stand for."""
     kinds = ("decimal", "date", "duration") if any(map(str.isdigit, text)) else ()
     # Only the usual forms of a date: looking for the others in every text is slow.
     typed = (

@@ -18,7 +18,7 @@ from ontocrawl.graph.index import EntityIndex, Origin
 from ontocrawl.graph.relations import Suggestion
 from ontocrawl.graph.rows import readable_name
 from ontocrawl.graph.rule_reports import rule_reports
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.stages import entities_of
 from ontocrawl.graph.validation import Validation
 from ontocrawl.hints import Launch, commands_for
@@ -165,7 +165,7 @@ class StoredPortal:
         return self._consistent(validation.graph(accepted_only=accepted_only))
 
     def _consistent(self, entities: list[Entity]) -> list[Entity]:
-        make_consistent(copies := [replace(each) for each in entities], Schema([self.crop]))
+        make_consistent(copies := [replace(each) for each in entities], JointSchema([self.crop]))
         return copies
 
     def gaps(self) -> list[Gap]:

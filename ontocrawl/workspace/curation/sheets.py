@@ -14,7 +14,7 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.lessons import REJECTED, CollectionKey, Lesson
 from ontocrawl.mapping.keys import addresses_of, key_of
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.tables import complete
+from ontocrawl.site.tables import complete_tables
 from ontocrawl.workspace.curation.portal import Reading, StoredPortal
 from ontocrawl.workspace.curation.stakes import Stakes
 from ontocrawl.workspace.explanation.scores import verdict
@@ -130,7 +130,7 @@ class Sheet:
 
     def read_whole(self) -> None:
         """Of one that was left out, only the rows on a sample of its pages have been read."""
-        complete([self.collection], self.findings.site)
+        complete_tables([self.collection], self.findings.site)
         for name in ("rows", "names", "sample"):
             vars(self).pop(name, None)
 

@@ -7,7 +7,7 @@ from ontocrawl.graph.things import Thing
 from ontocrawl.items import Attribute, Relation
 from ontocrawl.ontology.model import local_name
 from ontocrawl.workspace.explanation.replay import Replay
-from ontocrawl.workspace.explanation.scores import described, points, verdict
+from ontocrawl.workspace.explanation.scores import described, reasons_and_rivals, verdict
 
 MAX_LISTED = 20
 _NOTES = {
@@ -31,7 +31,7 @@ def about_entity(thing: Thing, replay: Replay) -> Iterator[str]:
     collection = thing.table
     yield "Class:"
     yield f"  from the {described(collection)}, {verdict(collection)}"
-    yield from (f"    {line}" for line in points(collection))
+    yield from (f"    {line}" for line in reasons_and_rivals(collection))
     for rule in (x for x in replay.findings.rules if not x.picks.keys().isdisjoint(thing.mentions)):
         yield f"  your rule {rule.checked.rule.id!r} covers it"
     weighed = sorted(thing.classes.items(), key=lambda pair: (-pair[1], pair[0]))

@@ -12,7 +12,7 @@ from ontocrawl.text.names import name_key
 from ontocrawl.workspace.explanation.entities import about_entity
 from ontocrawl.workspace.explanation.pages import about_page, links_to
 from ontocrawl.workspace.explanation.replay import Replay
-from ontocrawl.workspace.explanation.scores import described, points, verdict
+from ontocrawl.workspace.explanation.scores import described, reasons_and_rivals, verdict
 
 MAX_NEAREST = 5
 _MAX_COLLECTIONS = 3
@@ -90,5 +90,5 @@ def _only_seen(name: str, replay: Replay) -> list[str]:
     ]
     for collection, member in holding[:_MAX_COLLECTIONS]:
         lines.append(f"  {described(collection)} on {member.host.url}")
-        lines += (f"    {x}" for x in (verdict(collection), *points(collection)))
+        lines += (f"    {x}" for x in (verdict(collection), *reasons_and_rivals(collection)))
     return [f"{name}: seen, but not an entity. It is in:", *lines] if lines else []

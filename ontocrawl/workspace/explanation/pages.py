@@ -14,7 +14,7 @@ from ontocrawl.site.model import Table
 from ontocrawl.site.pages import SitePage
 from ontocrawl.workspace.explanation.entities import section
 from ontocrawl.workspace.explanation.replay import Replay
-from ontocrawl.workspace.explanation.scores import described, points, verdict
+from ontocrawl.workspace.explanation.scores import described, reasons_and_rivals, verdict
 from ontocrawl.workspace.store import Visit
 
 MAX_COLLECTIONS = 10
@@ -123,7 +123,7 @@ def _contents(page: SitePage, replay: Replay) -> Iterator[str]:
     for collection in seen[:MAX_COLLECTIONS]:
         yield f"  {described(collection)}: {verdict(collection)}"
         yield f"    here: {_samples(collection, page)}"
-        yield from (f"    {line}" for line in points(collection))
+        yield from (f"    {line}" for line in reasons_and_rivals(collection))
     if seen[MAX_COLLECTIONS:]:
         yield f"  and {len(seen) - MAX_COLLECTIONS} more"
     names = [thing.name for thing in findings.things.all if page.url in thing.sources]

@@ -9,8 +9,8 @@ from ontocrawl.mapping.values.slots import ADVISED, TAUGHT
 from ontocrawl.ontology.model import local_name
 from ontocrawl.site.model import Mention, Table
 from ontocrawl.text.text import counted
+from ontocrawl.workspace.explanation.reasons import plain_reasons
 
-MAX_REASONS = 12
 _KINDS = {
     "pages": "set of pages",
     "menu": "menu entry",
@@ -62,13 +62,10 @@ def decided_by(prop: str, mentions: Iterable[Mention], advice: Advice) -> str:
     return "taught" if score > (TAUGHT + ADVISED) / 2 else adviser * (score > ADVISED / 2)
 
 
-def points(collection: Table) -> Iterator[str]:
-    """Yield what moves the log-odds of its best class most, then the classes that lost."""
-    if not (reasons := collection.reasons()):
+def reasons_and_rivals(collection: Table) -> Iterator[str]:
+    """Yield what speaks for and against a collection's best class, then the classes that lost."""
+    if not collection.reasons():
         return
-    strongest = sorted(reasons.items(), key=lambda pair: -abs(pair[1]))[:MAX_REASONS]
-    for reason, value in sorted(strongest, key=lambda pair: -pair[1]):
-        if round(value, 1):
-            yield f"{value:+5.1f}  {reason}"
+    yield from (f"{weight}: {reason}" for weight, reason in plain_reasons(collection))
     rivals = [f"{local_name(cls)} {chance:.0%}" for cls, chance in collection.chances.items()][1:]
     yield f"rival classes: {', '.join(rivals) or 'none'}"

@@ -45,7 +45,10 @@ class Association(NamedTuple):
 
 
 def loose_facts(mention: Mention, site: Site) -> tuple[Fact, ...]:
-    """Those that may mention other things. One whose label names a property is about that alone."""
+    """Return a mention's facts that may mention other things.
+
+    A fact whose label names a property is about that property alone.
+    """
     used = {a.quote for a in mention.attributes} | {r.fact.quote for r in mention.references}
     return tuple(
         fact
@@ -85,7 +88,7 @@ def _of(thing: Thing, mention: Mention, things: Things, named: _Mentioned) -> It
 
 
 def _nestings(things: Things) -> Iterator[Association]:
-    """Each name within the row of another thing."""
+    """Yield an association for each name within the row of another thing."""
     rows: dict[SitePage, list[tuple[RowRange, Mention, Thing]]] = defaultdict(list)
     for thing in things.all:
         for mention in thing.mentions:
@@ -111,14 +114,14 @@ def _nestings(things: Things) -> Iterator[Association]:
 
 
 def _is_in_a_taught_column(inner: Mention, outer: Mention) -> bool:
-    """A user has said what that column means, if anything."""
+    """Whether a name lies in a column of the outer row whose meaning a user has given."""
     roles = outer.roles or {}
     taught = (fact for fact in (outer.facts if roles else ()) if column_of(fact) in roles)
     return any(inner.name in fact.text for fact in taught)
 
 
 def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:
-    """The thing whose page lists a record, and the thing whose name heads it."""
+    """Yield associations with the thing whose page lists a record, and the one that heads it."""
     page, column = mention.host, mention.column
     if is_in_page(mention.link) and (home := things.at(address_of(mention.link))):
         # Whoever lists it, it is part of that page.
@@ -141,7 +144,7 @@ def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
 
 
 def _parents(thing: Thing, mention: Mention, things: Things) -> Iterator[Association]:
-    """The nearest thing above a page in its breadcrumb trail, or else in its address."""
+    """Yield an association with the nearest thing above a page, by breadcrumbs or address."""
     page = mention.host
     trail = [span for span in page.breadcrumbs if span.link]
     folder = page.url.partition("?")[0].rstrip("/").rpartition("/")[0]

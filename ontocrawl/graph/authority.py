@@ -49,7 +49,7 @@ class Sought(NamedTuple):
 
 
 def matches_of(things: Sequence[Sought], vocabulary: Vocabulary) -> list[list[Match]]:
-    """For each, its one sure match, or else the doubtful ones with the likeliest first."""
+    """Return each thing's one sure match, or else its doubtful ones, the likeliest first."""
     known = vocabulary.ontology.individuals.values()
     if not known:
         return [[] for _ in things]
@@ -94,7 +94,7 @@ class _Authority:
         found = [match for x in fitting if (match := self._match(thing, x, alike.get(x)))]
 
         def order(match: Match) -> tuple[int, int]:
-            """Its own name comes before its other names."""
+            """Sort key: the strongest first, and an entry's own name before its other names."""
             is_named = match.strength == Strength.NAME
             return -match.strength, alike[match.entry].rank if is_named else 0
 
@@ -147,7 +147,7 @@ class _Authority:
         return Match(entry, Strength.NEAR_NAME, "the name is only alike") if is_near else None
 
     def _is_code(self, prop: str) -> bool:
-        """As against one part of a key, such as a year."""
+        """Whether a property's value is a whole code, not one part of a key such as a year."""
         return prop in self._vocabulary.contacts or self._schema.is_identifier(prop)
 
     def _keys_in(self, values: Mapping[str, set[str]]) -> Iterator[Hashable]:
@@ -156,7 +156,7 @@ class _Authority:
             yield from ((key, x) for x in product(*(values.get(p, ()) for p in key)) if all(x))
 
     def _marks(self, values: Mapping[str, set[str]]) -> Iterator[Hashable]:
-        """Those by which an entry is found that has another name."""
+        """Yield the keys and codes by which an entry is found even under another name."""
         yield from self._keys_in(values)
         for prop in filter(self._is_code, values.keys() & self._telling):
             yield from ((prop, value) for value in values[prop] if len(value) >= _MIN_CODE_LENGTH)
@@ -170,7 +170,10 @@ class _Authority:
         return self._sameness.values_of(stated, entry.labels[0].text if entry.labels else "")
 
     def _stated(self, entry: Individual) -> Iterator[tuple[str, str]]:
-        """An e-mail address or an ORCID means the same under any vocabulary's property."""
+        """Yield an entry's properties and values, in the terms of the user's ontology.
+
+        An e-mail address or an ORCID means the same under any vocabulary's property.
+        """
         for predicate, values in entry.values.items():
             if predicate in self._schema.properties:
                 yield from ((predicate, value) for value in values)
@@ -188,7 +191,10 @@ class _Authority:
     def _notated_properties(
         self, things: Sequence[Sought], alike: Sequence[Mapping[Individual, NameLikeness]]
     ) -> set[str]:
-        """The identifiers whose values are the list's notations. A number alone may be chance."""
+        """Return the identifiers whose values are the list's notations.
+
+        A number alone may be chance.
+        """
         holders: dict[str, list[Individual]] = defaultdict(list)
         for entry in self._vocabulary.ontology.individuals.values() if self._telling else ():
             stated = (Attribute(_NOTATION, each) for each in entry.values.get(_NOTATION, ()))

@@ -39,7 +39,7 @@ def by_review(lesson: Lesson) -> tuple[Evidence, ...]:
 
 
 class Corrections:
-    """Work is done only for the entities that lessons touch, so a decision shows at once."""
+    """Applies a user's edits, only to the entities they touch, so that each shows at once."""
 
     def __init__(self, index: EntityIndex, lessons: Sequence[Lesson], crop: Crop) -> None:
         self.index, self._ontology = index, crop.ontology

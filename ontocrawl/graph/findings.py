@@ -43,7 +43,7 @@ class Findings:
     """For those that are not among them, as the answers of search forms."""
 
     def bare_entities(self) -> list[Entity]:
-        """With their table's class and without relations."""
+        """Return the entities with their table's class and without relations."""
         entities = []
         for thing in sorted(self.things.all, key=lambda thing: thing.iri):
             entity = Entity(thing.iri, thing.broad_class, thing.name, list(thing.other_names))
@@ -57,14 +57,14 @@ class Findings:
         return entities
 
     def set_class(self, entity: Entity, cls: str) -> None:
-        """To one that its thing was found under."""
+        """Give an entity one of the classes that its thing was found under."""
         ground = class_ground(self.by_iri[entity.iri], cls, self.vocabulary, self.advice)
         date([ground], self.times, self.time)
         entity.type = cls
         entity.grounds = [ground, *(each for each in entity.grounds if each.property != TYPE)]
 
     def relations_of(self, thing: Thing, among: Relations) -> list[Relation]:
-        """With those that lead to its parts."""
+        """Return a thing's relations, including those that lead to its parts."""
         found = among.of(thing)
         for part in thing.parts:
             first = part.attributes[0]
@@ -81,11 +81,11 @@ class Findings:
 
     @cached_property
     def relations(self) -> Relations:
-        """Those that hold if each thing has its narrowest class."""
+        """The relations that hold if each thing has its narrowest class."""
         return self._relations(self._narrowest)
 
     def relations_between(self, types: Mapping[str, str]) -> Relations:
-        """Those that hold if the things with these IRIs have these classes."""
+        """Return the relations that hold if the things with these IRIs have these classes."""
         crop = self.vocabulary.crop
         classes = self._narrowest | {
             self.by_iri[iri]: cls

@@ -21,7 +21,7 @@ _MAX_SHOWN = 5
 
 
 class Gates:
-    """Making them raises InputError, so that a slip shows before the crawl."""
+    """The checks that a graph must pass. Bad ones raise InputError at once, before the crawl."""
 
     def __init__(self, expect: Mapping[str, int], shapes: str, crop: Crop) -> None:
         classes = [*crop.classes.values(), *crop.value_classes.values()]
@@ -76,7 +76,7 @@ def _read_shapes(path: Path, crop: Crop) -> Graph:
 
 
 def _validated(data: Graph, shapes: Graph, *, is_trial: bool = False) -> Graph:
-    """A trial checks the shapes themselves."""
+    """Return pySHACL's report on a graph. With `is_trial`, check the shapes themselves too."""
     from pyshacl import validate
     from pyshacl.errors import ReportableRuntimeError
 

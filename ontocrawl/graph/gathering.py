@@ -128,7 +128,10 @@ def _all_that_is_read(mention: Mention) -> Hashable:
 
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:
-    """So that few facts are held at once. Each is spread over all, and so is a fair sample."""
+    """Split mentions into batches, so that few facts are held at once.
+
+    Each batch is spread over all the mentions, and so is a fair sample.
+    """
     size = sum(1 if each.row else _PAGE_AS_ROWS for each in mentions)
     count, runs = math.ceil(size / MAX_BATCH), list[list[Mention]]()
     for _, group in groupby(mentions, attrgetter("host")):  # so that a page is opened once

@@ -44,7 +44,7 @@ def name_ground(thing: Thing, name: str) -> Attribute:
 
 
 def part_grounds(cls: str, label: str, first: Attribute) -> Iterator[Attribute]:
-    """An offer or an address is there because of its first value."""
+    """Yield the grounds for the class and label of an offer or an address: its first value."""
     yield replace(first, property=TYPE, value=cls, datatype=IRI)
     yield replace(first, property=LABEL, value=label, datatype=None)
 

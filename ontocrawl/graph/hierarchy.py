@@ -101,7 +101,7 @@ def find_classes(
 
 
 def telling_texts(mention: Mention) -> Iterator[tuple[str, str]]:
-    """The texts that could show a thing's subclass, each after its kind of cue."""
+    """Yield the texts that could show a thing's subclass, each after its kind of cue."""
     for kind, texts in mention.cues.items():
         if kind in SPECIFICITY and (mention.has_its_cell or kind in _BESIDE_A_FIELD):
             yield from ((kind, text) for text in texts if len(text) <= _MAX_TYPE_FIELD)
@@ -110,13 +110,13 @@ def telling_texts(mention: Mention) -> Iterator[tuple[str, str]]:
 
 
 def advised_text(mention: Mention, cls: str, advice: Mapping[str, str]) -> tuple[str, str] | None:
-    """The text in which the advisor saw a mention's class: in plain form, and as it is written."""
+    """Return the text in which the advisor saw a mention's class: plain, and as written."""
     texts = (text for _, text in telling_texts(mention)) if advice else ()
     return next(((plain(x), x) for x in texts if advice.get(plain(x)) == cls), None)
 
 
 def naming_text(mention: Mention, cls: str, vocabulary: Vocabulary) -> str:
-    """The closest of the words around a mention that name a class, if any do."""
+    """Return the closest of the words around a mention that name a class, if any do."""
     match = vocabulary.classes(mention.host.language).match
     texts = (text for kind in SPECIFICITY for text in mention.cues.get(kind, ()))
     return next((text for text in texts if match(text).get(cls, 0) >= MIN_NAMING), "")
@@ -135,7 +135,7 @@ def _advised_classes(
 def _type_fields(
     mention: Mention, top: str, vocabulary: Vocabulary
 ) -> Iterator[tuple[object, float, dict[str, float]]]:
-    """A mention's short fields that name a kind of its class, by slot."""
+    """Yield a mention's short fields that name a kind of its class, by slot."""
     code, name_line = mention.host.language, mention.host.name_line
     start = name_line.start - 4 if name_line and not mention.row else -1
     near = 0
@@ -160,7 +160,7 @@ def _type_fields(
 def _kinds(
     text: str, top: str, code: str, vocabulary: Vocabulary, *, loose: bool = False
 ) -> dict[str, float]:
-    """The classes under `top` that a text names, by a label or by its distinguishing words."""
+    """Return the classes under `top` that a text names, by a label or its telling words."""
     is_a, matches = vocabulary.ontology.is_a, vocabulary.classes(code).match(text)
     named = {cls: match for cls, match in matches.items() if match >= MIN_NAMING and is_a(cls, top)}
     if whole := {cls: match for cls, match in named.items() if match >= _WHOLE_LABEL}:
@@ -176,7 +176,7 @@ def _kinds(
 
 
 def well_attested(classes: Mapping[str, float], broad: str, crop: Crop) -> Mapping[str, float]:
-    """Without the classes that are only hinted at, or far less plainly than a superclass."""
+    """Drop the classes that are only hinted at, or shown far less plainly than a superclass."""
 
     def is_attested(cls: str) -> bool:
         above = max(weight for other, weight in classes.items() if crop.ontology.is_a(cls, other))
@@ -186,7 +186,7 @@ def well_attested(classes: Mapping[str, float], broad: str, crop: Crop) -> Mappi
 
 
 def most_specific(classes: Mapping[str, float], crop: Crop) -> str:
-    """The deepest of the classes; between rivals the better attested, else what they share."""
+    """Return the deepest class; of rivals, the better attested, or else what they share."""
     if len(classes) == 1:
         return next(iter(classes))
     is_a = crop.ontology.is_a

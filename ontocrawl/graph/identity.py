@@ -41,7 +41,7 @@ class Things:
         return self._by_link.get(self._link_key(url)) if is_web(url) else None
 
     def _named(self, name: str) -> list[Thing]:
-        """The things with this name, or else the people of whose name it is a variant."""
+        """Return the things with this name, or else the people of whose name it is a variant."""
         return self._rather_not_split_off(
             self._by_name.exactly(name)
             or self._by_name.exactly(split_gloss(name)[0])
@@ -52,7 +52,7 @@ class Things:
         return thing in self._split_off.values()
 
     def as_on(self, thing: Thing, page: SitePage) -> Thing:
-        """What a page means by a thing's name: another, if a user has split that page off."""
+        """Return the thing that a page means by a name: another, if a user split that page off."""
         if not self._splits or self.is_split_off(thing):
             return thing
         mention = Mention(thing.name, Cell(page, thing.name), has_its_cell=False)
@@ -64,7 +64,7 @@ class Things:
         return other or thing
 
     def named_in(self, text: str) -> list[Thing]:
-        """The things whose names stand in a text, each the only one of its name."""
+        """Return the things whose names stand in a text, each the only one of its name."""
         names = self._by_name.names_in(text)
         found = (self._rather_not_split_off(self._by_name.exactly(name)) for name in names)
         return [named[0] for named in found if len(named) == 1]
@@ -131,7 +131,7 @@ class Things:
         return thing
 
     def description_of(self, thing: Thing) -> Description:
-        """Each property's values come from the first mention that has any."""
+        """Describe a thing, taking each property's values from the first mention that has any."""
         found = map(self._values_in, reversed(thing.mentions))
         values = {prop: each for values in found for prop, each in values.items()}
         return Description({thing.broad_class, *thing.classes}, values)
@@ -141,7 +141,7 @@ class Things:
         self.named.cache_clear()
 
     def settle_names(self) -> None:
-        """A thing's own page names it, unless the lists that lead there all call it otherwise."""
+        """Name each thing after its own page, unless the lists that lead there all disagree."""
         for thing in self.all:
             thing.mentions.sort(key=lambda mention: mention.row is not None or mention.page is None)
             first = thing.mentions[0]
@@ -155,7 +155,7 @@ class Things:
             thing.other_names = tuple(sorted(others.values())[:MAX_OTHER_NAMES])
 
     def _rather_not_split_off(self, things: list[Thing]) -> list[Thing]:
-        """A name that no lesson speaks of stays with the entity that it had."""
+        """Prefer things that were not split off: a name with no lesson stays with its entity."""
         if not self._split_off:
             return things
         return [each for each in things if not self.is_split_off(each)] or things
@@ -187,7 +187,10 @@ class Things:
         own: Description,
         mention: Mention,
     ) -> Thing | None:
-        """Shops reuse an SKU, so for a mere code the names must agree too."""
+        """Return the thing that has one of these keys or codes.
+
+        Shops reuse an SKU, so for a mere code the names must agree too.
+        """
         for key in (*keys, *codes):
             if (thing := self._by_key.get(key)) and self._are_kin(min(own.types), thing):
                 is_named_so = names_agree(thing.name, mention.name)
@@ -222,7 +225,10 @@ class Things:
         return is_there and mention.has_its_cell and column.names_each_once
 
     def _are_other_rows(self, mention: Mention, own: Description, thing: Thing) -> bool:
-        """Two rows of one list are one thing only if they have its name and say the same."""
+        """Whether a mention and a thing are different rows of one list.
+
+        Two rows of one list are one thing only if they have its name and say the same.
+        """
         is_list, column = self._in_one_list(mention, thing), mention.column
         rows = [each for each in thing.mentions[:_MAX_NAMESAKES] if each.column is column]
         if not (is_list or (rows and column.key.is_header and mention.has_its_cell)):
@@ -239,7 +245,7 @@ class Things:
         return False
 
     def _owner(self, mention: Mention) -> Thing | None:
-        """The thing in whose page a mention has its place."""
+        """Return the thing in whose page a mention has its place."""
         page, fragment = address_of(mention.link), is_in_page(mention.link)
         return self.at(page) if fragment else None
 

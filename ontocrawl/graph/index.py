@@ -13,7 +13,7 @@ from ontocrawl.text.naming import names_agree
 
 
 class Origin(NamedTuple):
-    """What keeps a lesson about one thing from passing to another."""
+    """The portal that a graph is from, which keeps a lesson from passing to another thing."""
 
     start: str
     """The portal's address."""
@@ -58,7 +58,7 @@ class EntityIndex:
 
     @cached_property
     def _folder(self) -> str:
-        """That of the start page, if the portal keeps to it."""
+        """The folder of the start page, or "" if the portal does not keep to it."""
         start = path_of(self._origin.start) if self._origin.start else ""
         folder = start.rpartition("/")[0] if "." in start.rpartition("/")[2] else start.rstrip("/")
         pages = (page for entity in self.by_iri.values() for page in entity.sources)

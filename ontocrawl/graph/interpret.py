@@ -64,7 +64,10 @@ def things_in(
 
 
 def _after_splits(labelled: list[Statement], things: Things, site: Site) -> list[Statement]:
-    """A page that was split off may name its thing only in passing, which then comes about here."""
+    """Point statements at the things that a user has split off.
+
+    A page that was split off may name its thing only in passing; that thing is then made here.
+    """
     list(associations(things, site))
     pages = (site.page_at(each.page) for each in labelled)
     return [

@@ -97,7 +97,7 @@ def _marks_of(unnamed: list[Thing], things: Things, vocabulary: Vocabulary) -> d
 
 
 class _Memory:
-    """What earlier crawls have given out."""
+    """The IRIs that earlier crawls have given out."""
 
     def __init__(self, minted: Mapping[str, str], things: Things) -> None:
         self._minted, schema = minted, things.sameness.schema
@@ -117,7 +117,7 @@ class _Memory:
                 self._at_page[at[2]].append((at[1], slug))
 
     def claims(self, marks: Mapping[Thing, _Marks]) -> Iterator[tuple[Thing, str]]:
-        """Every claim of a surer kind comes before any of the next."""
+        """Yield things with the earlier IRIs that they claim, the surer kinds of claim first."""
         namesakes = Counter(own.names[0] for own in marks.values())
         earlier = Counter(name for names in self._names.values() for name in names)
         waiting, taken = dict(marks), self._taken
@@ -150,7 +150,11 @@ class _Memory:
         return [slug for slug in self._slugs(own.keys) if name in self._names[slug]]
 
     def _by_key(self, own: _Marks) -> list[str]:
-        """An office's mailbox passes to the next holder, so there the names must be akin too."""
+        """Return the earlier slugs that share a key with a thing.
+
+        An office's mailbox passes to the next holder, so for such a key the names must be alike
+        too.
+        """
         return [
             slug
             for key in own.keys
@@ -160,7 +164,10 @@ class _Memory:
         ]
 
     def _by_page(self, own: _Marks) -> list[str]:
-        """An address that is reused for something else does not pass its IRI on."""
+        """Return the earlier slugs with the same page and a like name.
+
+        An address that is reused for something else does not pass its IRI on.
+        """
         earlier = self._at_page.get(at[2], []) if (at := _AT.fullmatch(own.place)) else []
         alike = (slug for name, slug in earlier if _likeness(own, [name]) >= _ALIKE_AT_A_PAGE)
         return [slug for slug in alike if not self._is_refuted(own, slug, self._keys[slug].keys())]
@@ -182,7 +189,7 @@ class _Memory:
 
 
 def _likeness(own: _Marks, earlier: Iterable[str]) -> float:
-    """How much of the shorter name its name and an earlier one start or end with."""
+    """Return the share of the shorter name that a name and an earlier one start or end with."""
     name = own.place.partition(" ")[0]
     shares = (
         max(shared_start(name, x), shared_start(name[::-1], x[::-1]))

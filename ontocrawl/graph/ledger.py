@@ -49,6 +49,6 @@ class Ledger:
                 entity.grounds += same or [replace(claimed, evidence=changed)]
 
     def _former_iri(self, entity: Entity) -> str:
-        """One whose IRI was changed is known by its name and pages."""
+        """Return an entity's IRI before the pipelines, found by name and pages if it changed."""
         alike = self._by_looks.get((entity.label, *entity.sources), ())
         return alike[0] if entity.iri not in self._grounds and len(alike) == 1 else entity.iri

@@ -25,7 +25,7 @@ _COVERED = 0.5
 
 
 class Linker:
-    """Making one gives each thing with a sure match its IRI or its link."""
+    """Links things to known ones. Creating it gives each sure match its IRI or its link."""
 
     def __init__(self, things: Things, vocabulary: Vocabulary, lessons: Sequence[Lesson]) -> None:
         self._vocabulary, self._ontology = vocabulary, vocabulary.ontology
@@ -41,7 +41,11 @@ class Linker:
             self._link(thing, match.entry)
 
     def suggestions(self) -> Iterator[Suggestion]:
-        """Once the things have their IRIs. An entry that surely is one thing is no other."""
+        """Yield the doubtful matches.
+
+        Call this once the things have their IRIs. An entry that surely is one thing is offered for
+        no other.
+        """
         for thing, matches in self._matches.items():
             free = (x for x in matches if x.entry not in self._taken and x.entry.iri != thing.iri)
             for entry, _, doubt, *_ in islice(free, MAX_CANDIDATES):
@@ -55,7 +59,10 @@ class Linker:
         self._matches[thing] = [each._replace(doubt=why) for each in self._matches[thing]]
 
     def _doubt_bare_words(self) -> None:
-        """A thesaurus has a Mercury, whatever the site's is."""
+        """Doubt matches with a concept that rest on a single word.
+
+        A thesaurus has a Mercury, whatever the site's Mercury is.
+        """
         sure, sizes = self._sure(), Counter(thing.broad_class for thing in self._matches)
         held = Counter(thing.broad_class for thing, match in sure if match.entry.is_concept)
         for thing, (entry, strength, *_) in sure:
@@ -65,7 +72,7 @@ class Linker:
                     self._doubt(thing, "one word agrees, and the concept may be of any kind")
 
     def _doubt_rivals(self) -> None:
-        """Of things that claim one entry, none is sure if they are namesakes or differ."""
+        """Doubt the matches of things that claim one entry, if they are namesakes or differ."""
         claims: dict[Individual, dict[Thing, tuple[bool, Strength]]] = defaultdict(dict)
         for thing, (entry, strength, *_) in self._sure():
             claims[entry][thing] = self._property(thing, entry) == SAME_AS, strength
@@ -78,7 +85,7 @@ class Linker:
                     self._doubt(thing, f"{len(own)} things of the portal may be this one")
 
     def _may_be_one(self, one: Thing, other: Thing) -> bool:
-        """As the site's "MIT" and "Massachusetts Institute of Technology" may."""
+        """Whether two things may be one, like "MIT" and "Massachusetts Institute of Technology"."""
         values = (self._sought[each].description.values for each in (one, other))
         return (
             name_key(one.name) != name_key(other.name)
@@ -87,7 +94,7 @@ class Linker:
         )
 
     def _doubt_the_reviewed(self, lessons: Sequence[Lesson]) -> None:
-        """What a review has decided stays its own, however sure a match has become since."""
+        """Leave to the review the matches it has decided, however sure they have become since."""
         decided: dict[str, list[tuple[str, Lesson]]] = defaultdict(list)
         for lesson in lessons:
             if isinstance(key := lesson.about, EntityKey) and lesson.part in MATCHES:
@@ -101,7 +108,10 @@ class Linker:
                         self._doubt(thing, "a review has decided on it")
 
     def _property(self, thing: Thing, entry: Individual) -> str:
-        """A concept is no instance of the thing's class, unless that is a class of concepts."""
+        """Return the property that links a thing to an entry.
+
+        A concept is no instance of the thing's class, unless that is a class of concepts.
+        """
         classes = thing.broad_class, *thing.classes
         is_one = any(self._ontology.is_a(cls, CONCEPT) for cls in classes)
         return EXACT_MATCH if entry.is_concept and not is_one else SAME_AS
@@ -119,7 +129,7 @@ class Linker:
         thing.add_classes(dict.fromkeys(thing.known_classes, 1.0))
 
     def _described(self, entry: Individual) -> str:
-        """Enough for a person to tell namesakes apart."""
+        """Describe an entry well enough for a person to tell namesakes apart."""
         names, known = {label.text for label in entry.labels}, self._ontology.individuals
         own_first = sorted(
             entry.values.items(), key=lambda x: x[0] not in self._ontology.properties
@@ -134,7 +144,10 @@ class Linker:
 
 
 def _overrules(lesson: Lesson, entry: Individual) -> bool:
-    """A thing whose match was confirmed keeps its own IRI, and with it the verdicts on it."""
+    """Whether a lesson adds another match than this entry, or rejects it.
+
+    A thing whose match was confirmed keeps its own IRI, and with it the verdicts on it.
+    """
     if lesson.answer == ADDED:
         return (lesson.part, lesson.value) != (EXACT_MATCH, entry.iri)
     return lesson.answer == REJECTED and lesson.value == entry.iri

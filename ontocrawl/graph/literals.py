@@ -16,7 +16,7 @@ _GTIN_LENGTH = 14
 
 
 def typed(text: str, prop: Property, locale: str) -> Attribute | None:
-    """The text as the narrowest type in the range that it can be read as, if there is any."""
+    """Return the text as the narrowest type in the range that it can be read as, or None."""
     for datatype in sorted(prop.datatypes, key=lambda each: (each == STRING, each)):
         value = read_value(text, datatype, locale)
         if kept := value and within_limits(value, prop):
@@ -26,7 +26,7 @@ def typed(text: str, prop: Property, locale: str) -> Attribute | None:
 
 
 def comparable(attribute: Attribute) -> str:
-    """The same for 5 and 5.0, and for texts that differ in case, accents or spacing."""
+    """Return a form shared by 5 and 5.0, and by texts that differ in case, accents or spacing."""
     value = attribute.value
     if attribute.datatype == IRI:
         return value.removeprefix("mailto:").rstrip("/")
@@ -37,7 +37,7 @@ def comparable(attribute: Attribute) -> str:
 
 
 def global_key(value: str) -> str:
-    """The same for a DOI and its link, and for an ISBN-10, its ISBN-13 and their GTIN."""
+    """Return a key shared by a DOI and its link, or by an ISBN-10, its ISBN-13 and their GTIN."""
     if doi := _DOI.search(value):
         return doi[0].lower()
     code = re.sub(r"^https?://[^/]+/|^(urn:)?isbn(-1[03])?|[\W_]", "", value.lower())

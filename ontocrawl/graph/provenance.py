@@ -22,7 +22,7 @@ _Said = dict[str, ox.NamedNode | ox.Literal]
 
 
 class Provenance:
-    """For one document, which describes each agent once."""
+    """Writes the provenance of one document's statements, describing each agent once."""
 
     def __init__(self) -> None:
         self._agents: dict[tuple[str, str], ox.NamedNode] = {}
@@ -39,7 +39,11 @@ class Provenance:
         words: ox.Literal | None,
         evidence: Evidence | None,
     ) -> Iterator[ox.Quad]:
-        """Its IRI depends on the statement, the page and who decided, and on no figure or time."""
+        """Yield the quads that give a statement's provenance.
+
+        The reified statement's IRI depends on the statement, the page and who decided, and on no
+        figure or time.
+        """
         ends = zip(_ENDS, triple, strict=True)
         said: _Said = dict(ends)
         if page:

@@ -40,7 +40,10 @@ _PREFIX_NAME = re.compile(r"([A-Za-z][\w-]*)?")
 
 
 class RdfWriter:
-    """Entities are pushed and pyoxigraph's writers pull; a temporary file joins the two."""
+    """Writes entities as RDF.
+
+    Entities are pushed and pyoxigraph's writers pull; a temporary file joins the two.
+    """
 
     def __init__(
         self, file: IO[bytes], extension: str, crops: Sequence[Crop], *, evidence: bool = False

@@ -157,7 +157,7 @@ class ReferenceResolver:
     def _class_for(
         self, source: Thing, prop: Property, name: str, *, has_page: bool, is_sure: bool
     ) -> str | None:
-        """The class of a new value, if there is no doubt about it."""
+        """Return the class of a new value, if there is no doubt about it."""
         people = self._vocabulary.person_classes
         ranges = [cls for cls in self._ranges(prop) if self._allows(source, prop, cls)]
         is_personal = personal(name) > 0.5

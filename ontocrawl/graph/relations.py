@@ -20,8 +20,11 @@ MAX_SUGGESTIONS = 10_000
 
 
 class Suggestion(NamedTuple):
-    """A relation that OB allows and the site does not state, or a doubtful match with a known
-    thing. It waits for a review."""
+    """A relation or a match that waits for a review.
+
+    It is a relation that the ontology allows and the site does not state, or a doubtful match with
+    a known thing.
+    """
 
     subject: str
     property: str
@@ -31,7 +34,7 @@ class Suggestion(NamedTuple):
 
 
 class Relations:
-    """Stated both ways where OB has an inverse."""
+    """The relations between a site's things, stated both ways where there is an inverse."""
 
     def __init__(
         self, chooser: WayChooser, things: Things, labelled: list[Statement], site: Site
@@ -57,7 +60,7 @@ class Relations:
         return [first[key] for key in sorted(first)]
 
     def suggestions(self) -> list[Suggestion]:
-        """Associations that several properties fit, then properties that nothing was found for."""
+        """Return associations that several properties fit, then properties that got nothing."""
         used = {each.property for found in self._found.values() for each in found}
         classes = sorted(set(self._class.values()))
         unused = [
@@ -71,7 +74,10 @@ class Relations:
         return [*self._doubts, *sorted(once.values())]
 
     def _take(self, tie: Tie) -> None:
-        """Only a label relates two things a second time, or adds to what a field has said."""
+        """Add a tie's statements.
+
+        Only a label relates two things a second time, or adds to what a field has said.
+        """
         statements, prop = tie.statements(), tie.way.prop
         if tie.features.get("named by its label", 0) < _WELL_NAMED:
             is_passing = tie.associations[0].kind == PROSE or tie.score < _ADDS_TO_OTHERS
@@ -99,7 +105,7 @@ class Relations:
                 self._doubts[Suggestion(subject.iri, prop.iri, value.iri, reason)] = None
 
     def _relate_the_portal(self, things: Things) -> None:
-        """What a portal lists as its own, and ties to nothing else of that kind, is its owner's."""
+        """Relate the owner to what its portal lists and ties to nothing else of that kind."""
         for owner in (thing for thing in things.all if thing.table.kind == "portal"):
             listed = [t for t in things.all if t is not owner and t.table.kind != "values"]
             for thing in listed:

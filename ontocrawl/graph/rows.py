@@ -15,14 +15,14 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 def readable_name(term: Term) -> str:
-    """Its local name, or its label if that is a code."""
+    """Return a term's local name, or its label if the local name is a code."""
     texts = [label.text.casefold() for label in term.labels]
     is_code = texts and spell_out(term.name).casefold() not in texts
     return term.labels[0].text if is_code else term.name
 
 
 def short_names(terms: Iterable[Term]) -> dict[str, str]:
-    """A short name for each term: its readable one, or its IRI where that is taken."""
+    """Map each term to its readable name, or to its IRI where that name is taken."""
     names: dict[str, str] = {}
     taken = {*FIRST_COLUMNS, *LAST_COLUMNS}
     for term in terms:
@@ -49,6 +49,6 @@ def as_row(entity: Entity, names: dict[str, str]) -> FlatRow:
 
 
 def as_cell(value: str | float | list[str]) -> str:
-    """A value as text that no spreadsheet will run as a formula."""
+    """Return a value as text that no spreadsheet will run as a formula."""
     text = " | ".join(value) if isinstance(value, list) else str(value)
     return "'" + text if _FORMULA.match(text) and not _NEGATIVE_NUMBER.fullmatch(text) else text

@@ -32,16 +32,16 @@ class RuleReport:
         return bool(self._applied.pages)
 
     def failures(self, prop: str) -> list[Mention]:
-        """The rows that a field does not fill."""
+        """Return the rows that a field does not fill."""
         return [x for x in self._applied.picks if not (x in self._owners and self._gives(x, prop))]
 
     def text_of(self, mention: Mention, prop: str) -> str:
-        """What a field finds in a row."""
+        """Return what a field finds in a row."""
         return "; ".join(x.text for x in self._applied.picks[mention] if x.label == label_for(prop))
 
     @property
     def shares(self) -> dict[str, float]:
-        """For each field, that of the rows which it fills. Its key changes when the rule does."""
+        """The share of the rows that each field fills, under a key that changes with the rule."""
         return {self._key(prop): count / (self._rows or 1) for prop, count in self._filled.items()}
 
     def __str__(self) -> str:
@@ -60,7 +60,7 @@ class RuleReport:
         return f"Rule {self.name!r}: {where} gave {found} {local_name(applied.checked.cls)}{fields}"
 
     def fault(self, earlier: Mapping[str, float] = {}) -> str:
-        """What of it matches nothing, or far less than its `earlier` shares."""
+        """Say which part of the rule matches nothing, or far less than its `earlier` shares."""
         applied, rule = self._applied, self._applied.checked.rule
         pages = counted(len(applied.pages), "page")
         if applied.waits:
@@ -89,7 +89,7 @@ class RuleReport:
         return f"it finds no {name} in any of its {rows}"
 
     def _gives(self, mention: Mention, prop: str) -> bool:
-        """Only by its own field, since other columns may fill the property too."""
+        """Whether the rule's own field gave a property, which other columns may fill too."""
         mark, owner = f"{label_for(prop)}:", self._owners[mention]
         values = (*mention.attributes, *(x for part in mention.parts for x in part.attributes))
         quotes = [x.fact.quote for x in mention.references if (owner, x.fact.quote) in self._stated]
@@ -100,7 +100,7 @@ class RuleReport:
         return [fact.text for facts in picks for fact in facts if fact.label == label_for(prop)]
 
     def _is_alike(self, prop: str) -> bool:
-        """As when a selector starts at the page, and not at the row."""
+        """Whether a field finds the same in every row, as when its selector starts at the page."""
         picks = self._applied.picks.values()
         found = {tuple(x.text for x in facts if x.label == label_for(prop)) for facts in picks}
         return len(picks) > 2 and len(found) == 1

@@ -52,7 +52,7 @@ class Sameness:
         return values
 
     def keys(self, values: Mapping[str, set[str]]) -> Iterator[Hashable]:
-        """The values that identify a thing, whatever it is called."""
+        """Yield the values that identify a thing, whatever it is called."""
         for prop in sorted(values):
             if self.schema.is_global_key(prop):
                 yield from sorted(x for x in values[prop] if len(x.lstrip("0")) >= _MIN_KEY_LENGTH)
@@ -76,7 +76,10 @@ class Sameness:
         return any(self.schema.is_single(prop, cls) for each in described for cls in each.types)
 
     def may_share_a_key(self, one: Described, other: Described) -> bool:
-        """A chapter may carry its book's ISBN, but has a class or a DOI of its own."""
+        """Whether two things that share a key may be one.
+
+        A chapter may carry its book's ISBN, but has a class or a DOI of its own.
+        """
         return (
             self.are_kin(one, other)
             and not self.are_disjoint(one, other)
@@ -85,7 +88,7 @@ class Sameness:
 
 
 def clashes(one: Mapping[str, set[str]], other: Mapping[str, set[str]]) -> list[str]:
-    """The properties that both have, with no value in common."""
+    """Return the properties that both have, with no value in common."""
     return [
         prop
         for prop in one.keys() & other.keys()

@@ -12,7 +12,10 @@ _SIZED_KEY = re.compile(r"(gtin|isbn|ean)[_-]?\d+", re.IGNORECASE)
 
 
 class JointSchema:
-    """Portals may bring different ontologies, and a pipeline may use terms that are in none."""
+    """What several ontologies say together.
+
+    Portals may bring different ontologies, and a pipeline may use terms that are in none.
+    """
 
     def __init__(self, crops: Iterable[Crop | Vocabulary]) -> None:
         given = (each if isinstance(each, Vocabulary) else Vocabulary(each) for each in crops)

@@ -18,8 +18,10 @@ _OWN_PAGE, _CLEAR_LEAD, _BEYOND_DOUBT = 2.5, 0.5, 3.5
 
 
 def settle_values(thing: Thing, vocabulary: Vocabulary) -> None:
-    """Each property's values come from one mention: the thing's own page, unless that is far
-    less sure of them than a list is."""
+    """Take each property's values from one of a thing's mentions.
+
+    That is the thing's own page, unless it is far less sure of them than a list is.
+    """
     ontology, cls = vocabulary.ontology, most_specific(thing.classes, vocabulary.crop)
     parts: dict[tuple[str, str], Part] = {}
     for part in (part for mention in thing.mentions for part in mention.parts):

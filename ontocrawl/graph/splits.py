@@ -12,7 +12,7 @@ _MAX_MENTION = 200
 
 
 def mention_of(mention: Mention) -> tuple[str, str]:
-    """Its page's path and its name; its whole record, if the page has the name several times."""
+    """Return a mention's page path and name, or its whole record if the page repeats the name."""
     page, record = path_of(mention.host.url), mention.row
     spans = mention.host.observation.spans
     places = [n for n, span in enumerate(spans) if mention.name in span.text] if record else []

@@ -32,7 +32,7 @@ class Draft:
 
     @cached_property
     def found(self) -> EntityIndex:
-        """What verdicts refer to: the graph before them, whatever a user's pipelines change."""
+        """The graph that verdicts refer to: before them, and whatever a user's pipelines change."""
         return EntityIndex(entities_of(self.findings), self.base_iri, self.findings.origin)
 
     def open_matches(self) -> list[Suggestion]:
@@ -85,7 +85,7 @@ class PreValidation:
         self._validation = Validation(draft.found, draft.lessons, crop) if draft.lessons else None
 
     def __call__(self, entity: Entity) -> Entity | None:
-        """None for one that was rejected, or merged into another."""
+        """Return the corrected entity, or None if it was rejected or merged into another."""
         return self._validation.apply(entity) if self._validation else entity
 
 
@@ -95,7 +95,7 @@ STAGES: tuple[type[Stage], ...] = HierarchyAnalysis, RelationshipRetrieval, PreV
 def entities_of(
     findings: Findings, lessons: Sequence[Lesson] = (), base_iri: str = ""
 ) -> list[Entity]:
-    """Run the stages without Scrapy."""
+    """Run the stages without Scrapy, and return the entities."""
     draft = Draft(findings, lessons, base_iri)
     for stage in (begin(draft) for begin in STAGES):
         passed = ((iri, stage(entity)) for iri, entity in draft.entities.items())

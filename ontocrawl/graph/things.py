@@ -10,7 +10,7 @@ from ontocrawl.site.model import Mention, Part, Table
 
 @dataclass(eq=False, slots=True)
 class Thing:
-    """The mentions that are one and the same."""
+    """One thing on a site, with all the mentions that stand for it."""
 
     name: str
     broad_class: str

@@ -64,7 +64,7 @@ class WayChooser:
     def best_ties(
         self, sets: Sequence[list[Association]], labelled: Sequence[Statement]
     ) -> list[Tie]:
-        """For each set of like associations its likeliest way, however unlikely. Surest first."""
+        """Return each set of like associations' likeliest way, however unlikely; surest first."""
         stated: dict[tuple[Thing, str], set[Thing]] = defaultdict(set)
         for source, prop, target, *_ in labelled:
             stated[source, prop.iri].add(target)
@@ -85,14 +85,14 @@ class WayChooser:
         return sorted(best, key=lambda tie: -tie.score)
 
     def general_ways(self, one: str, other: str) -> list[Way]:
-        """The most general properties that are made for two classes, and only one way round."""
+        """Return the most general properties made for two classes, and only one way round."""
         ways = [x for x in self.ways(one, other) if x.prop.domain and x.prop.range]
         ways = [x for x in ways if Way(x.prop, not x.forward) not in ways]
         general = {iri for prop, _ in ways for iri in (prop.iri, *prop.inverses)}
         return [way for way in ways if general.isdisjoint(way.prop.parents)]
 
     def sets_of(self, found: Iterable[Association]) -> list[list[Association]]:
-        """Like associations, each pair of things once."""
+        """Group like associations into sets, with each pair of things once in a set."""
         sets: dict[object, dict[object, Association]] = defaultdict(dict)
         for each in found:
             key = each.kind, each.place, self._label(each), *(x.broad_class for x in each[:2])
@@ -100,7 +100,10 @@ class WayChooser:
         return [list(own.values()) for own in sets.values()]
 
     def id_of(self, one: Association) -> str:
-        """That of its set, the same from crawl to crawl. Sets that are much alike share it."""
+        """Return the id of an association's set, which is the same from crawl to crawl.
+
+        Sets that are much alike share it.
+        """
         places = one.place if type(one.place) is tuple else (one.place,)
         lasting = [
             x.key if isinstance(x, Column) else x for x in places if not isinstance(x, Template)
@@ -218,7 +221,7 @@ class WayChooser:
         own: list[Association],
         stated: Mapping[tuple[Thing, str], set[Thing]],
     ) -> Traits:
-        """How it compares with what labels state, and with what the property allows."""
+        """Return features for how a way agrees with what labels state and the property allows."""
         prop, forward = way
         values: dict[Thing, set[Thing]] = defaultdict(set)
         for source, target, *_ in own:

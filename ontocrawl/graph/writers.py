@@ -70,7 +70,7 @@ class _JsonLinesWriter:
 
 
 class _CsvWriter:
-    """Rows wait until the end, since the header holds only the properties that are used."""
+    """Writes CSV at the end, since the header holds only the properties that are used."""
 
     def __init__(self, file: IO[bytes], names: dict[str, str]) -> None:
         self._file, self._names = file, names

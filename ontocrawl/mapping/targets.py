@@ -77,7 +77,7 @@ class Targets:
         return 0.0 if is_naming or self.named(label, code) else matches[best] ** 3
 
     def _broad_class(self, cls: str) -> str:
-        """Return the nearest class at or above `cls` that was asked for, or else its family's top."""
+        """Return the nearest class at or above `cls` that was asked for, or its family's top."""
         crop, top = self.vocabulary.crop, self.vocabulary.family(cls)[-1]
         asked = set(map(crop.stand_in, crop.asked))
         is_person = cls in self.vocabulary.person_classes

@@ -40,7 +40,7 @@ class Candidates:
     """False where another reading of the same text is much more credible."""
 
     def kin(self, model: Forest) -> Callable[[int], Array]:
-        """Return a function from a table to each table's chance of holding the same kind of thing."""
+        """Return a function giving each table's chance of being of a given table's kind."""
 
         @cache
         def kin_of(one: int) -> Array:

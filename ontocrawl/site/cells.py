@@ -259,7 +259,7 @@ class _Cutter:
         return self._known_above[frame]
 
     def _is_badge(self, at: int, end: int) -> bool:
-        """Whether a span is a number in its own markup after a link: a count or a key, not a name."""
+        """Whether a span is a number in its own markup after a link: a count or a key."""
         span, before = self._spans[at], self._spans[at - 1]
         is_apart = span.slot != self._slots.block(span.slot) and before.link and not span.link
         return bool(is_apart) and at == end - 1 and span.text.isdecimal()

@@ -168,7 +168,7 @@ class Column:
 
     @cached_property
     def sample(self) -> list["Mention"]:
-        """Return different names, evenly spread."""
+        """Mentions with different names, evenly spread over the column."""
         distinct = list({each.key: each for each in reversed(self.mentions)}.values())[::-1]
         return distinct[:: len(distinct) // SAMPLE + 1]
 
@@ -219,7 +219,7 @@ class Mention:
 
     @property
     def host(self) -> SitePage:
-        """Return the page that shows it."""
+        """The page that shows the mention."""
         return self.cell.page
 
     @property
@@ -228,7 +228,7 @@ class Mention:
 
     @property
     def own_page(self) -> SitePage | None:
-        """Return the page that it links to, if that bears its name."""
+        """The page that the mention links to, if that bears its name."""
         return self.page if self.page and names_agree(self.name, self.page.name) else None
 
     @property

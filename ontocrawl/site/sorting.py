@@ -33,7 +33,7 @@ class Sorter:
                 self._votes[key, template, signs[:length]][number] += count
 
     def column_of(self, key: ColumnKey, cell: Cell, signs: Signs) -> int | None:
-        """Return the column with the most sampled cells that share the longest run of these signs."""
+        """Return the column with the most cells that share the longest run of these signs."""
         for length in range(len(signs), -1, -1):
             if votes := self._votes.get((key, cell.page.template, signs[:length])):
                 return max(votes, key=votes.__getitem__)

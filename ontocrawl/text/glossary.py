@@ -9,7 +9,7 @@ from ontocrawl.text.text import plain
 
 @cache
 def from_english(code: str) -> dict[str, list[str]]:
-    """Return each English word or phrase with its translations; empty for a language that has none."""
+    """Map each English word or phrase to its translations, if the language has any."""
     text = (files("ontocrawl.text") / "data" / "glossary.tsv").read_text(encoding="utf-8")
     header, *rows = (line.split("\t") for line in text.splitlines() if not line.startswith("#"))
     if code not in header[1:]:

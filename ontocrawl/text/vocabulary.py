@@ -144,7 +144,7 @@ class Vocabulary:
 
     @cached_property
     def contacts(self) -> set[str]:
-        """The properties, such as e-mail, whose value is mostly one thing's alone but may change."""
+        """The e-mail properties, whose value is mostly one thing's alone but may change."""
         return set(self.properties_for("email", "en"))
 
     def is_global_key(self, prop: str) -> bool:

@@ -148,7 +148,10 @@ def _named_by_its_label(offer: _Offer) -> list[str]:
 
 
 def _within_room(findings: Findings, quote: Quoter) -> list[_Offer]:
-    """The worthiest columns, in their order. No column's advice changes the choice."""
+    """Return the worthiest columns that fit in the prompt, in their own order.
+
+    No column's advice changes the choice.
+    """
     offers: dict[tuple[object, str], _Offer] = {}
     for group in _groups(findings):
         for offer in _offers(group, findings, quote):
@@ -203,7 +206,10 @@ def _offers(group: _Group, findings: Findings, quote: Quoter) -> Iterator[_Offer
 
 
 def _is_worth_asking(column: FactColumn) -> bool:
-    """A date gives its year too, and the scraps of running text are no values."""
+    """Whether a column is worth a question.
+
+    A date gives its year too, and the scraps of running text are no values.
+    """
     source = column.source
     if column.part == "year":
         return len(FactColumn(source, "date").cells()) < 0.8 * len(column.cells())
@@ -219,7 +225,7 @@ def _repeats(content: Content, other: Content) -> bool:
 
 
 def _fullest(sample: Sequence[Mention], sources: Sequence[FactSource]) -> list[Mention]:
-    """From each third of the sample, the one that has the most columns."""
+    """Return the mention with the most columns from each third of the sample."""
     size = math.ceil(len(sample) / _SAMPLES)
     parts = (sample[start : start + size] for start in range(0, len(sample), size))
     return [max(part, key=lambda x: sum(x in source.facts for source in sources)) for part in parts]

@@ -24,7 +24,7 @@ _OWN_ORIGIN = r"(?:https?://)?(?:www\.)?{}"
 
 
 class BadReplyError(InputError):
-    """Nothing of it is taken."""
+    """An advisor's reply that cannot be trusted. Nothing of it is used."""
 
 
 @dataclass(eq=False)
@@ -54,7 +54,7 @@ class Questionnaire:
 
     @cached_property
     def questions(self) -> dict[str, PromptQuestion]:
-        """Their ids differ from prompt to prompt, so that no reply is taken for another's."""
+        """The questions by id. Ids differ between prompts, so no reply is taken for another's."""
         asked = [part for part in self.parts if isinstance(part, PromptQuestion)]
         digest = hashlib.sha256(repr([(x.lesson and x.lesson.question) for x in asked]).encode())
         mark = "".join(ascii_uppercase[byte % 26] for byte in digest.digest()[:2])
@@ -67,7 +67,7 @@ class Questionnaire:
         return "\n".join((self.task, _RULES.format(mark=first[:2]), *self._lines(), "", end))
 
     def lessons_from(self, reply: str, by: str) -> list[Lesson]:
-        """Raises BadReplyError unless the reply can be trusted."""
+        """Return the lessons in a reply, or raise BadReplyError if it cannot be trusted."""
         chosen = self._chosen(reply)
         if len(chosen) < _MIN_ANSWERED * len(self.questions):
             first, *_, last = self.questions
@@ -104,7 +104,7 @@ class Questionnaire:
                 yield f"{ids[part]} {part.text}{''.join(remarks)}"
 
     def _chosen(self, reply: str) -> dict[PromptQuestion, str]:
-        """Chats wrap their lines in lists, tables, bold type or JSON."""
+        """Parse a reply's answers, which may be wrapped in lists, tables, bold type or JSON."""
         chosen = {}
         mark = next(iter(self.questions))[:2]
         line = rf"\b({mark}\d+)[\"'*` ]*(?:[=:|→]|->)[\"'*` ]*(\^?[\w.~-]*\w\??)"
@@ -130,8 +130,10 @@ class Quoter:
 
 
 def warm_up(heading: str, *questions: tuple[str, str], offered: str) -> list[str | PromptQuestion]:
-    """Questions about a made-up site, each with its answer. They come first, since a server
-    that cuts a prompt to fit its model cuts there."""
+    """Return questions about a made-up site, each with its answer.
+
+    They come first, since a server that cuts a prompt to fit its model cuts there.
+    """
     choices = dict.fromkeys((*offered.split(), NONE), "")
     asked = (PromptQuestion(text, choices, sure=[answer]) for text, answer in questions)
     return [f"# Warm-up, on another site\n{heading}", *asked]

@@ -55,7 +55,10 @@ def about_subclasses(findings: Findings, quote: Quoter) -> Iterator[str | Prompt
 
 
 def _shared_texts(things: list[Thing], findings: Findings) -> list[tuple[str, str]]:
-    """Each with its kind. Those that most things share come first, but no mere name does."""
+    """Return the texts that things share, each with its kind of cue.
+
+    The most shared come first, unless they are mere names.
+    """
     counts: Counter[str] = Counter()
     written: dict[str, tuple[str, str]] = {}
     for thing in things[:: len(things) // _SURVEYED + 1]:

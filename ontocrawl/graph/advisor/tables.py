@@ -72,7 +72,10 @@ def about_tables(findings: Findings) -> Questionnaire | None:
 
 
 def likeliest(tables: Sequence[Table]) -> list[Table]:
-    """The choice rests on no advice, or each reply would bring up further questions."""
+    """Choose the tables to ask about.
+
+    The choice rests on no advice, or each reply would bring up further questions.
+    """
 
     def promise(table: Table) -> float:
         likely = table.unadvised_chance + 0.6 * math.sqrt(table.credibility + 0.01)
@@ -91,7 +94,7 @@ def likeliest(tables: Sequence[Table]) -> list[Table]:
 
 
 def _offered_classes(findings: Findings) -> list[Class]:
-    """Of a large crop, those that some table resembles, and then the most general."""
+    """Return the classes to offer: those that some table resembles, then the most general."""
     crop, votes = findings.vocabulary.crop, Counter[str]()
     for table in findings.candidates:
         votes.update(above for cls in table.chances for above in crop.lineage(cls))
@@ -153,7 +156,7 @@ def _usual(texts: Sequence[str]) -> str:
 
 
 def _relate(asked: dict[Table, PromptQuestion]) -> None:
-    """Each points to a larger one that reads its lines otherwise, or has most of its names."""
+    """Point each question to a larger table that has the same lines, or most of its names."""
     by_size = sorted(asked, key=lambda table: -len(table.names))
     spots = {x: {(m.host, m.cell.start) for m in x.columns[0].mentions} for x in asked}
     for rank, table in enumerate(by_size):
@@ -168,7 +171,10 @@ def _relate(asked: dict[Table, PromptQuestion]) -> None:
 def _mark_sure(
     asked: dict[Table, PromptQuestion], names: dict[str, str], findings: Findings
 ) -> None:
-    """The surest table of a few classes, and a few whose texts are surely no names."""
+    """Mark the questions whose answers are known, by which a reply is checked.
+
+    They are the surest table of a few classes, and a few tables whose texts are surely no names.
+    """
     vocabulary = findings.vocabulary
     ranked = sorted(asked, key=lambda table: table.unadvised_chance)
     surest = {table.cls: table for table in ranked if table.cls and table.unadvised_chance > _SURE}

@@ -20,7 +20,7 @@ _MARKUP = re.compile(r"<[^<>]*>|\[\[|\]\]|\\n")
 
 
 def names_for(terms: Iterable[Term]) -> dict[str, str]:
-    """By IRI, a word for each that no other has."""
+    """Map each term's IRI to a word that no other term has."""
     names, taken = {}, Counter([NONE])
     for term in terms:
         name = term.labels[0].text if term.labels and _OPAQUE.search(term.name) else term.name
@@ -54,7 +54,7 @@ def property_lines(properties: Sequence[Property], crop: Crop, room: int) -> lis
 def _described(
     terms: Sequence[Term], names: dict[str, str], heads: list[str], crop: Crop, room: int
 ) -> list[str]:
-    """With as much of each definition as there is room for."""
+    """Return a prompt's lines for some terms, with as much of each definition as fits."""
     share = min((room - sum(map(len, heads))) // (len(terms) or 1), _MAX_DEFINITION)
     if share < _MIN_DEFINITION:
         return [", ".join(heads if share >= 0 else names.values())]

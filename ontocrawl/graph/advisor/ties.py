@@ -74,11 +74,11 @@ def about_ties(findings: Findings) -> Questionnaire | None:
 
 
 def _distinct(sets: dict[Key, list[Association]], chooser: WayChooser) -> Iterator[list[Key]]:
-    """The set that adds most comes first, each with those that tie much the same pairs."""
+    """Yield groups of sets that tie much the same pairs, the one that adds most first."""
     seen: set[Pair] = set()
 
     def worth(key: Key) -> float:
-        """A menu ties all with all, and so has many cases but few things."""
+        """Score what a set adds. A menu ties all with all, and so has many cases but few things."""
         new = pairs[key] - seen
         things = min(len({one for one, _ in new}), len({other for _, other in new}))
         weight = 0.5 if sets[key][0].kind == kinds.PROSE else 1

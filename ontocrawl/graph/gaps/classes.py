@@ -67,7 +67,7 @@ class ClassGaps:
             yield Gap("class", text, self._commands.stored("collections"), without_table)
 
     def _doubtful_families(self) -> Iterator[Gap]:
-        """The models are unsure of what they found, and expect many more in other tables."""
+        """Yield gaps where the models doubt what they found, and expect more in other tables."""
         confidences: dict[str, list[float]] = defaultdict(list)
         for thing in (each for each in self._classes if each.table.kind != "portal"):
             confidences[self._family(thing.broad_class)[-1]].append(thing.confidence)
@@ -79,18 +79,21 @@ class ClassGaps:
                 yield self._placing("doubt", lead, best, family)
 
     def _large_tables(self) -> Iterator[Gap]:
-        """Beside an empty graph, any is large."""
+        """Yield a gap for each large table that was left out.
+
+        If the graph is empty, any is large.
+        """
         size, bar = (_LARGE, _LOOKS_LIKE_NAMES) if self._classes else (0, _MAY_BE_NAMES)
         large = (x for x in self._new if len(self._new[x]) >= size and x.credibility >= bar)
         ranked = sorted(large, key=lambda x: -(x.chance + x.credibility / 4) * len(self._new[x]))
         for table in islice(filter(self._is_unshown, ranked), _MAX_TABLES):
             self._shown |= self._new[table]
-            key, text = key_of(table).id, f"Left out is {described(table, self._new[table])}"
+            key, text = key_of(table).id, f"Left out is {describe_table(table, self._new[table])}"
             cls = local_name(table.best) if table.best and table.chance >= _MIN_CHANCE else "CLASS"
             yield Gap("table", text, self._commands.stored("teach", key, "--class", cls), [], key)
 
     def _empty_subclasses(self) -> Iterator[Gap]:
-        """Things that have only a broad class, while narrower ones have none or few."""
+        """Yield gaps where things have only a broad class, and narrower ones have few or none."""
         for cls, count in Counter(self._classes.values()).most_common():
             below = [x for x in self._crop.placeable if cls in self._crop.lineage(x)[1:]]
             # Of several narrower classes, some are rightly small.
@@ -103,7 +106,7 @@ class ClassGaps:
                     continue
                 text = (
                     f"{counted(count, 'thing')} are only {local_name(cls)}, and may be "
-                    f"{_either(lacking)}. Most are from {described(table)}"
+                    f"{_either(lacking)}. Most are from {describe_table(table)}"
                 )
                 key = key_of(table).id
                 is_mixed = own[table] < sum(thing.table is table for thing in self._classes)
@@ -129,7 +132,7 @@ class ClassGaps:
         self._shown |= self._new[table]
         name, key = local_name(cls), key_of(table).id
         command = self._commands.stored("teach", key, "--class", name)
-        text = f"{lead} {described(table, self._new[table])}"
+        text = f"{lead} {describe_table(table, self._new[table])}"
         text += ", which the advisor refused" * (table.advised == REJECTED)
         return Gap(kind, text, command, [name], key)
 

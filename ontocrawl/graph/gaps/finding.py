@@ -10,7 +10,10 @@ from ontocrawl.graph.gaps.values import empty_properties, unread_values
 
 
 def find_gaps(findings: Findings, commands: Commands, is_left: Callable[[str], bool]) -> list[Gap]:
-    """`is_left` tells the addresses that were not asked for, and that the user has not denied."""
+    """Return what a site's graph probably lacks.
+
+    `is_left` tells the addresses that were not asked for, and that the user has not denied.
+    """
     return [
         *unfinished_lists(findings, commands, is_left),
         *ClassGaps(findings, commands),

@@ -48,7 +48,10 @@ def unfinished_lists(
 def _unread_pages(
     findings: Findings, pages: Iterable[SitePage], is_left: Callable[[str], bool]
 ) -> list[str]:
-    """Not those of a list that only sorts or filters the rows of another, which was read."""
+    """Return the addresses of the further pages of lists that were not read.
+
+    A list is ignored if it only sorts or filters the rows of another that was read.
+    """
     unread = {
         page: {
             link.url
@@ -81,7 +84,7 @@ def _names_family(vocabulary: Vocabulary, family: str, code: str, word: str) -> 
 
 
 def _listing_pages(findings: Findings) -> dict[str, dict[SitePage, int]]:
-    """By family of classes, the pages that list its things, each with its number of rows."""
+    """Return the pages that list each family of classes, each with its number of rows."""
     rows: dict[str, Counter[tuple[SitePage, object]]] = defaultdict(Counter)
     for table in (each for each in findings.tables if each.cls):
         listed = (x for x in table.mentions if x.row and x.has_its_cell)

@@ -23,7 +23,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Commands:
-    """Those that act on one crawl, to be pasted into a shell."""
+    """Writes the commands that act on one crawl, to be pasted into a shell."""
 
     program: tuple[str, ...] = ("ontocrawl", "crawl")
     arguments: tuple[tuple[str, ...], ...] = ()
@@ -47,7 +47,7 @@ class Commands:
         return cls(*parts)
 
     def crawl(self, *change: str) -> str:
-        """With one option more, or with another value for it."""
+        """Return the crawl's command with one option added, or with another value for it."""
         kept = [each for each in self.arguments if each[:1] != change[:1]]
         listed = [each for each in self.lists if each[:1] == change[:1]]
         options = [each for each in (*kept, *listed, change) if each]
@@ -59,7 +59,7 @@ class Commands:
         return shlex.join((*self.program, *words, *settings))
 
     def option(self, name: str, value: str = "") -> str:
-        """As the program that ran the crawl takes it."""
+        """Return an option as the program that ran the crawl takes it."""
         return shlex.join(self._spelled(name, value))
 
     def stored(self, *arguments: str) -> str:

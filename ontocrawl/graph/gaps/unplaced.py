@@ -62,13 +62,13 @@ def unplaced_tables(findings: Findings) -> list[Unplaced]:
 
 
 def new_names(table: Table, findings: Findings) -> set[str]:
-    """The keys of those that nothing in the graph has."""
+    """Return the keys of a table's names that nothing in the graph has."""
     things = findings.things
     return {x.key for x in table.mentions if not (things.at(x.link) or things.named(x.name))}
 
 
 def describe_table(table: Table, only: Container[str] | None = None) -> str:
-    """So that a user knows it: by its size, its place, its title if that tells, and some names."""
+    """Describe a table to a user: its size, its place, its title if useful, and some names."""
     mentions = list({x.key: x for x in table.mentions if only is None or x.key in only}.values())
     some = "; ".join(shortened(x.name, 30) for x in mentions[:: len(mentions) // 3 + 1])
     if table.kind == "pages":
@@ -80,7 +80,7 @@ def describe_table(table: Table, only: Container[str] | None = None) -> str:
 
 
 def title_of(table: Table) -> str:
-    """The nearest words that stand over most of a table, and could be a class's label."""
+    """Return the nearest words that stand over most of a table, and could be a class's label."""
     first = table.mentions[0]
     sections = Counter(each.cell.section for each in table.mentions if each.column is first.column)
     is_over_most = 2 * sections[first.cell.section] > sections.total()
@@ -104,7 +104,7 @@ def title_of(table: Table) -> str:
 
 
 def _is_a_control(text: str) -> bool:
-    """It leads up to a choice, as "Sort by" does."""
+    """Whether a text introduces a choice, as "Sort by" does."""
     return plain(text).rpartition(" ")[2] in in_any_language("function_words")
 
 

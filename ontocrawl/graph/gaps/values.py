@@ -44,9 +44,8 @@ def empty_properties(findings: Findings, commands: Commands) -> Iterator[Gap]:
         guesses = sorted(_guesses(empty, findings, cls), key=lambda guess: -guess[0])
         for _, prop, table, column, sample in guesses[:_MAX_GUESSES]:
             key, text = key_of(table).id, f"No {local_name(cls)} has {prop.name}"
-            text += (
-                f'. Its likeliest column, with "{shortened(sample, 40)}", is in {described(table)}'
-            )
+            text += f'. Its likeliest column, with "{shortened(sample, 40)}", is in '
+            text += describe_table(table)
             command = commands.stored("teach", key, "--map", f"{column}={prop.name}")
             yield Gap("property", text, command, collection=key)
             empty.remove(prop)
@@ -54,14 +53,14 @@ def empty_properties(findings: Findings, commands: Commands) -> Iterator[Gap]:
         if made and len(own) <= _MAX_PROPERTIES:
             key = key_of(table := sizes.most_common(1)[0][0]).id
             named = ", ".join(made[:_MAX_NAMED]) + " and more" * bool(made[_MAX_NAMED:])
-            text = f"No {local_name(cls)} has {named}. Most are from {described(table)}"
+            text = f"No {local_name(cls)} has {named}. Most are from {describe_table(table)}"
             yield Gap("property", text, commands.stored("collections", key), collection=key)
 
 
 def _guesses(
     empty: list[Property], findings: Findings, family: str
 ) -> Iterator[tuple[float, Property, Table, str, str]]:
-    """For each property, the column that came nearest to getting it."""
+    """Yield, for each property, the column that came nearest to getting it."""
     tables = (x for x in findings.tables if x.cls and findings.vocabulary.are_kin(x.cls, family))
     near = [(x, table) for table in tables for each in table.mentions for x in each.near_misses]
     for prop in empty:

@@ -16,7 +16,10 @@ class ConfigurationError(InputError):
 
 @dataclass(slots=True)
 class Slot:
-    """A record is its root slot. Each attribute is a set of values, empty where one is missing."""
+    """A part of a record; a whole record is its root slot.
+
+    Each attribute is a set of values, empty where one is missing.
+    """
 
     label: str
     attributes: Sequence[Sequence[Any]]
@@ -25,7 +28,10 @@ class Slot:
 
 @dataclass(eq=False)
 class Vertex:
-    """A knowledge model is its root vertex. `property` is that of the edge from its parent."""
+    """A vertex of a knowledge model; a whole model is its root vertex.
+
+    `property` is that of the edge from its parent.
+    """
 
     name: str
     concept: str
@@ -47,7 +53,10 @@ class Location(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Instance:
-    """A knowledge entity is its root instance. Its identity is the paper's unique name."""
+    """An instance of a vertex; a knowledge entity is its root instance.
+
+    Its identity is the paper's unique name.
+    """
 
     vertex: Vertex
     children: list["Instance"] = field(default_factory=list)

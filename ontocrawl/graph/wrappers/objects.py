@@ -28,7 +28,7 @@ class Object:
 
     @cached_property
     def signature(self) -> str:
-        """The same for equal objects."""
+        """A digest that equal objects share."""
         entity = self.entity
         values = sorted({(each.property, each.value) for each in entity.attributes})
         links = sorted({(prop, target.signature) for prop, target in self.links})

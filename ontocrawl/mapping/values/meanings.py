@@ -96,7 +96,7 @@ class Meanings:
         return [each for each in self.destinations.by_property.values() if each.datatypes & types]
 
     def above(self, noun: str) -> set[Destination]:
-        """Return the destinations whose noun WordNet has above this one, as material above "oak"."""
+        """Return destinations whose noun is above this one in WordNet: material for "oak"."""
         above = (each for sense in wordnet.senses(noun) for each in wordnet.path_to_root(sense)[1:])
         return {destination for sense in above for destination in self._by_sense.get(sense, ())}
 

@@ -178,7 +178,7 @@ class Filler:
     def _currencies(
         self, filling: Filling, mention: Mention
     ) -> Iterator[tuple[Destination, list[Value]]]:
-        """Yield the currency that each price was written with, if the ontology has a place for it."""
+        """Yield the currency that each price is in, if the ontology has a place for it."""
         meant, code = self._vocabulary.properties_for, mention.host.language
         for destination, (price, *_) in filling.items():
             if destination.prop.iri in meant("price", code) and isinstance(price, Attribute):

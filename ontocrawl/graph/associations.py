@@ -34,7 +34,7 @@ class Association(NamedTuple):
     target: Thing
     kind: str
     place: object
-    """The same for those that one column or one place of a template shows."""
+    """A key shared by the associations that one column or one place of a template shows."""
     page: SitePage
     quote: str
     label: str = ""

@@ -44,7 +44,7 @@ class Corrections:
     def __init__(self, index: EntityIndex, lessons: Sequence[Lesson], crop: Crop) -> None:
         self.index, self._ontology = index, crop.ontology
         self.lessons: list[tuple[str, Lesson]] = []
-        """Those about entities that exist, each with its entity's IRI."""
+        """The lessons about entities that exist, each with its entity's IRI."""
         for lesson in lessons:
             if isinstance(lesson.about, EntityKey) and (iri := index.find(lesson.about)):
                 self.lessons.append((iri, lesson))

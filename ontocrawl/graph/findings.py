@@ -30,7 +30,7 @@ class Findings:
     labelled: list[Statement]
     """The relations that a label names."""
     judge: Judge
-    """Of the others."""
+    """The model that judges the relations that no label names."""
     advice: Advice
     candidates: list[Table]
     """Every table that was found, even the unlikely ones."""
@@ -40,7 +40,7 @@ class Findings:
     times: Mapping[str, str] = field(default_factory=dict)
     """By its address, when each page was read."""
     time: str = field(default_factory=now)
-    """For those that are not among them, as the answers of search forms."""
+    """The time for pages that are not in `times`, such as the answers of search forms."""
 
     def bare_entities(self) -> list[Entity]:
         """Return the entities with their table's class and without relations."""

@@ -26,7 +26,7 @@ class _Marks(NamedTuple):
     """The texts by which the workspace knows a thing again."""
 
     keys: list[str]
-    """Each of an identifier that no other thing has."""
+    """One text for each identifier that no other thing has."""
     place: str
     """Its name with its own page, or else with the page that lists it."""
     record: str

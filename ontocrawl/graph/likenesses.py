@@ -14,7 +14,7 @@ from ontocrawl.text.names import NameIndex, key_without_titles, name_key, name_p
 from ontocrawl.text.text import plain
 
 _MIN_LENGTH, _LONG = 6, 15
-"""Of a name in which one letter may be a slip, and two."""
+"""The length from which a name may have one mistyped letter, and from which it may have two."""
 _MAX_SCANNED = 40
 _THREE_PIECES = 11
 """The least length that holds three pieces of three letters, wherever the first begins."""

@@ -26,7 +26,7 @@ class Compared:
     types: set[str] = field(default_factory=set)
     """The most specific of its stated classes."""
     classes: set[str] = field(default_factory=set)
-    """Those with all their superclasses."""
+    """Its stated classes with all their superclasses."""
 
     @cached_property
     def values(self) -> frozenset[Value]:

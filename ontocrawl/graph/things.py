@@ -16,7 +16,7 @@ class Thing:
     broad_class: str
     confidence: float
     table: Table
-    """The one that gave it its class."""
+    """The table that gave it its class."""
     mentions: list[Mention] = field(default_factory=list)
     classes: Mapping[str, float] = field(default_factory=dict)
     """Every class that it was found under, with the weight of the evidence."""
@@ -25,9 +25,9 @@ class Thing:
     parts: Sequence[Part] = ()
     iri: str = ""
     known_classes: tuple[str, ...] = ()
-    """Those of the known instance that it is."""
+    """The classes of the known instance that it is."""
     link: Attribute | None = None
-    """To the known thing that it is, if it cannot have that one's IRI."""
+    """Its link to the known thing that it is, if it cannot have that one's IRI."""
 
     def add_classes(self, classes: Mapping[str, float]) -> None:
         more = {cls: weight for cls, weight in classes.items() if weight > self.classes.get(cls, 0)}

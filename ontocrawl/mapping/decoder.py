@@ -33,15 +33,15 @@ from ontocrawl.site.tables import complete_tables
 ACCEPT = 0.38
 """The probability from which a table is placed. F1 is highest at about half of itself."""
 ACCEPT_ROW = 0.35
-"""The same for one of its names, given that the table is right."""
+"""The chance that one of a table's names needs, given that the table is right."""
 _ACCEPT_TAUGHT_ROW = 0.03
 _ACCEPT_ADVISED_ROW = 0.2
 _ADVISED = 0.9
 _BEYOND_ADVICE = 0.98
-"""From here, a weak advisor is likelier to be wrong than the models are."""
+"""Above this chance, a weak advisor is likelier to be wrong than the models are."""
 _PLAINLY_RIGHT = 0.9
 _SURE = 0.72
-"""From here, a table keeps the names that are left to it, however few."""
+"""Above this chance, a table keeps the names that are left to it, however few."""
 _MIN_COPY_LIKENESS, MUCH_SURER = 0.6, 0.1
 _SHOWN_CLASSES = 4
 

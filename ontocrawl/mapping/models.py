@@ -39,7 +39,7 @@ def shares(scores: Array, axis: int) -> Array:
 
 class Weighable(Protocol):
     features: dict[str, float]
-    """Those that it lacks are 0."""
+    """A feature that is missing counts as 0."""
 
 
 Judge = Callable[[Sequence[Weighable]], list[float]]

@@ -65,7 +65,7 @@ class AppliedRule:
     checked: CheckedRule
     table: Table
     pages: set[SitePage] = field(default_factory=set)
-    """Those that its pattern covers."""
+    """The pages that the rule's pattern covers."""
     rows: int = 0
     picks: dict[Mention, list[Fact]] = field(default_factory=dict)
     """Each mention that it speaks of, which may be another table's, with what its fields find."""

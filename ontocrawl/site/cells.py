@@ -49,7 +49,7 @@ class Cell:
     link: str = ""
     style: int = 0
     headings: tuple[str, ...] = ()
-    """Those above it, nearest first."""
+    """The headings above the cell, nearest first."""
     section: str = ""
     """The nearest of them that does not just name a record."""
     position: int = 0
@@ -58,7 +58,7 @@ class Cell:
     word_before: str = ""
     """A word in markup of its own that starts its line."""
     page_headers: frozenset[str] = frozenset()
-    """Those of the columns on its page."""
+    """The headers of all the columns on its page."""
 
 
 class ColumnKey(NamedTuple):

@@ -48,7 +48,7 @@ class Fact(NamedTuple):
     at: int = -1
     """Where on the page it is."""
     group: int = -1
-    """The same for the values under one label."""
+    """A number shared by the values under one label."""
     style: int = 0
     hint: str = ""
     """What the markup calls the element that holds it."""
@@ -124,7 +124,7 @@ class Rest:
 
     sorter: Sorter
     number: int
-    """By which the sorter knows the column's cells."""
+    """The number by which the sorter knows the column's cells."""
     cut: Callable[[str], list[str]]
     mentions: list["Mention"] | None = None
     """Once they have been read."""
@@ -139,7 +139,7 @@ class Column:
     is_furniture: bool = False
     """Whether it is on every page, and so says nothing about the page that shows it."""
     mentions: list["Mention"] = field(default_factory=list)
-    """Of a template with many pages, only those on its sample."""
+    """For a template with many pages, only the mentions on its sampled pages."""
     rest: "Rest | None" = None
 
     @cached_property
@@ -201,15 +201,15 @@ class Mention:
     """For each property, the log-odds of the column that gave its values."""
     unread: tuple[Unread, ...] = ()
     near_misses: tuple[NearMiss, ...] = ()
-    """Those of its layout, if it is the one that stands for them."""
+    """The near misses of its layout, if this mention stands for that layout."""
     parts: Sequence[Part] = ()
     references: Sequence[Reference] = ()
     loose_facts: Iterable[Fact] = ()
-    """Those that no label tied to a property. They may still mention other things."""
+    """The facts that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its table's columns are."""
     rules: Mapping[str, str] | None = None
-    """For the properties that a rule picks, its name."""
+    """For each property that a rule picks, that rule's name."""
     placed_as: str = ""
     placed_by: Evidence = _UNWEIGHED
     """The class of its table, and who gave it that."""
@@ -265,7 +265,7 @@ class Table:
     title: str
     mentions: list[Mention]
     columns: list[Column] = field(default_factory=list)
-    """Those that hold much the same names, the fullest first."""
+    """The columns that hold much the same names, the fullest first."""
     layout: object = None
     """Its place in the site, in terms that hold from crawl to crawl."""
     traits: Traits = field(default_factory=dict)
@@ -286,7 +286,7 @@ class Table:
     is_mixed: bool = False
     """Whether the user gave that class only to the rows that are like the rest."""
     own_chance: float = 0.0
-    """That of its best class, had no lesson been given."""
+    """The chance of its best class, had no lesson been given."""
     advice: Lesson | None = None
     """What the advisor said of its class."""
     unadvised_class: str = ""

@@ -31,7 +31,7 @@ class Template:
 
     pages: list["SitePage"] = field(default_factory=list)
     unsampled: list["SitePage"] = field(default_factory=list)
-    """Those that are read only for the columns that the others have shown to matter."""
+    """The pages that are read only for the columns that the sample has shown to matter."""
 
 
 @dataclass(eq=False, slots=True)
@@ -43,18 +43,18 @@ class SitePage:
     key: str
     url: str
     language: str
-    """That of its labels."""
+    """The language of its labels."""
     stated_locale: str
-    """That of its own text."""
+    """The locale of its own text."""
     answers_for: str
     """If it shows the results of a search, the class that was searched for."""
     template: Template = field(default_factory=Template)
     anchors: tuple[str, ...] = ()
     """The texts of links to it, the commonest first."""
     menus: tuple[str, ...] = ()
-    """The same of the menu entries that those links hang from."""
+    """The texts of the menu entries that those links hang from."""
     title: str = ""
-    """Without the parts that the site puts in every title."""
+    """Its title, without the parts that the site puts in every title."""
     name: str = ""
     has_own_name: bool = False
     name_line: Line | None = None
@@ -64,7 +64,7 @@ class SitePage:
     """What its embedded data says that it is about."""
     translated_titles: tuple[str, ...] = ()
     date_locale: str = ""
-    """For its dates, where its own locale leaves their order open."""
+    """The locale for its dates, where its own leaves their order open."""
     has_breadcrumbs: bool = False
     is_a_list: bool | None = None
     """Whether most of its own text is links to other pages, once that has been asked."""

@@ -29,7 +29,7 @@ _UNITS = (PAGE, LINE, FIRST, RUN, LINK, PICTURE)
 
 
 def find_tables(site: Site) -> list[Table]:
-    """Yield every set of names that the site may hold, with its traits. Some are rival readings."""
+    """Return every set of names that a site may hold, with its traits. Some are rival readings."""
     name_pages(site)
     templates = find_templates(site)
     columns = [column for template in templates for column in _page_columns(template, site)]

@@ -17,7 +17,7 @@ IN_ITS_ROW, ITS_HOST, ON_ITS_PAGE, FILLS_ITS_PAGE = (
     "fills its page",
 )
 SAME_FOLDER = "same folder"
-"""Of a link that was not fetched, and of the other table's own pages."""
+"""A tie between a link that was not fetched and another table's own pages."""
 KINDS = (
     SAME_FOLDER,
     SAME_NAME,

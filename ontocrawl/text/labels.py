@@ -42,7 +42,7 @@ class _Phrasing:
     term: str
     lemmas: tuple[str, ...]
     preposition: str
-    """The one it ends with, which tells "author of" from "author"."""
+    """The preposition that it ends with, which tells "author of" from "author"."""
     weight: float
     is_english_noun: bool = False
 
@@ -99,7 +99,7 @@ class LabelMatcher:
         self._forms = WordForms(self._by_lemma.keys(), native, nouns, code, by_meaning)
         self._matches: dict[str, Mapping[str, float]] = {}
         self.match_plural = remembered(self._match_plural)
-        """The same for a text that should name a set: "Become a sponsor" heads no sponsors."""
+        """Like `match`, for a text that should name a set: "Become a sponsor" heads none."""
 
     def match(self, text: str) -> Mapping[str, float]:
         """Return each term that a text names, with a score from 0 to 1."""

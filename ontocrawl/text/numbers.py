@@ -20,7 +20,7 @@ _FIRSTS = re.escape("".join(sorted({sign[0] for sign in _SIGNS})))
 CURRENCY = f"(?:(?=[{_FIRSTS}])(?:{_SPELT}|{_MARKS}))"
 _HAS_CURRENCY = re.compile(CURRENCY)
 _OWN_SIGNS = {"₽": "RUB", "₺": "TRY", "₴": "UAH", "zł": "PLN", "Kč": "CZK", "US$": "USD"}
-"""Those of one currency each, which English does not use."""
+"""Signs that stand for one currency each, and that English does not use."""
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _FIGURE = re.compile(
     r"(?<![^\W\u2e80-\ud7ff])(?<![.,])(?P<sign>[-−])?"

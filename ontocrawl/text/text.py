@@ -65,7 +65,7 @@ def split_title(title: str) -> list[str]:
 
 
 def edit_cost(one: str, other: str) -> float:
-    """Return nECOW's measure: the Levenshtein distance over the longer length."""
+    """Return NECOW's measure: the Levenshtein distance over the longer length."""
     return Levenshtein.distance(one, other) / (max(len(one), len(other)) or 1)
 
 

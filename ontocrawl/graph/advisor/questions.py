@@ -33,7 +33,7 @@ class PromptQuestion:
     choices: Mapping[str, str]
     """By each name that is offered, NONE too, the answer of the lesson that it makes."""
     lesson: Lesson | None = None
-    """With its answer still empty. None for one that only tests the model."""
+    """The lesson to make, with its answer still empty. None if it only tests the model."""
     sure: Sequence[str] = ()
     """The names of which one must be right, if we are sure of that."""
     related: Sequence[tuple[str, "PromptQuestion"]] = ()

@@ -29,12 +29,12 @@ class Commands:
     arguments: tuple[tuple[str, ...], ...] = ()
     """The crawl's own, each as an option of `ontocrawl crawl` with its value."""
     lists: tuple[tuple[str, ...], ...] = ()
-    """The same for all that may be repeated, wherever they were given. A change adds to them."""
+    """The options that may be repeated, wherever they were given. A change adds to them."""
     settings: tuple[str, ...] = ()
     locating: tuple[str, ...] = ()
-    """Those that say where it is stored."""
+    """The options that say where the crawl is stored."""
     budget: tuple[str, ...] = ()
-    """If it stopped early, those that would let it go on."""
+    """If the crawl stopped early, the options that would let it go on."""
 
     def as_json(self) -> str:
         return json.dumps(astuple(self))

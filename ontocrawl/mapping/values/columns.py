@@ -38,7 +38,7 @@ class FactSource:
 
     key: Key
     id: str
-    """The same from crawl to crawl."""
+    """An id that is the same from crawl to crawl."""
     facts: dict[Mention, list[Fact]] = field(default_factory=lambda: defaultdict(list))
     _parts: dict[Mention, dict[str, list[Fact]]] = field(default_factory=dict)
 

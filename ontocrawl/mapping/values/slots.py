@@ -31,7 +31,7 @@ ADVISED = 50.0
 MAX_VALUES = 100
 _SURELY_NAMED, _NAMED_LEAD = 0.9, 3
 _BEYOND_ADVICE = 3.0
-"""From here, a column that its own label names keeps its property, whatever the advisor says."""
+"""Above this score, a column named by its own label keeps its property despite the advisor."""
 _UNOFFERED = -3.0
 """The score of a pairing that nothing spoke for."""
 Scored = Sequence[tuple[float, Pairing]]
@@ -46,7 +46,7 @@ class _Offer(NamedTuple):
     fact: Fact
     values: list[Value]
     lead: float = 0
-    """Over offers that only guess at the property, which often give parts of the values."""
+    """Its lead over offers that only guess at the property, which often give parts of values."""
 
 
 class Filler:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rdflib import SKOS
 
-from ontocrawl.graph.likenesses import Likeness, Named, likenesses
+from ontocrawl.graph.likenesses import Named, NameLikeness, likenesses
 from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
-from ontocrawl.graph.schema import Schema
+from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import EXACT_MATCH, SAME_AS, Attribute
 from ontocrawl.ontology.known import CONCEPT
 from ontocrawl.ontology.model import Individual, local_name
@@ -49,7 +49,7 @@ class Sought(NamedTuple):
 
 
 def matches_of(things: Sequence[Sought], vocabulary: Vocabulary) -> list[list[Match]]:
-    """For each, its one sure match, or else the doubtful ones with the likeliest first."""
+    """Return each thing's one sure match, or else its doubtful ones, the likeliest first."""
     known = vocabulary.ontology.individuals.values()
     if not known:
         return [[] for _ in things]
@@ -70,9 +70,9 @@ class _Authority:
         self,
         vocabulary: Vocabulary,
         things: Sequence[Sought],
-        alike: Sequence[Mapping[Individual, Likeness]],
+        alike: Sequence[Mapping[Individual, NameLikeness]],
     ) -> None:
-        self._vocabulary, self._schema = vocabulary, Schema([vocabulary])
+        self._vocabulary, self._schema = vocabulary, JointSchema([vocabulary])
         self._sameness, self._keys = Sameness(self._schema), set(vocabulary.ontology.keys)
         used = {prop for thing in things for prop in thing.description.values}
         self._telling = {x for x in used if self._schema.is_identifier(x)}
@@ -87,14 +87,14 @@ class _Authority:
             for mark in wanted.intersection(self._marks(self._values_of(entry, only_telling=True))):
                 self._marked[mark].append(entry)
 
-    def matches(self, thing: Sought, alike: Mapping[Individual, Likeness]) -> list[Match]:
+    def matches(self, thing: Sought, alike: Mapping[Individual, NameLikeness]) -> list[Match]:
         marks = self._marks(thing.description.values)
         entries = {*alike, *(entry for mark in marks for entry in self._marked.get(mark, ()))}
         fitting = (x for x in entries if self._may_be(thing.description, x))
         found = [match for x in fitting if (match := self._match(thing, x, alike.get(x)))]
 
         def order(match: Match) -> tuple[int, int]:
-            """Its own name comes before its other names."""
+            """Sort key: the strongest first, and an entry's own name before its other names."""
             is_named = match.strength == Strength.NAME
             return -match.strength, alike[match.entry].rank if is_named else 0
 
@@ -116,7 +116,9 @@ class _Authority:
         pairs = product(own.types, entry.types or entry.may_be)
         return is_open_concept(entry) or any(schema.are_kin(*pair) for pair in pairs)
 
-    def _match(self, thing: Sought, entry: Individual, likeness: Likeness | None) -> Match | None:
+    def _match(
+        self, thing: Sought, entry: Individual, likeness: NameLikeness | None
+    ) -> Match | None:
         own, other = thing.description, Description(entry.types, self._values(entry))
         agreeing = frozenset(p for p, x in own.values.items() if x & other.values.get(p, set()))
         differing = [
@@ -145,7 +147,7 @@ class _Authority:
         return Match(entry, Strength.NEAR_NAME, "the name is only alike") if is_near else None
 
     def _is_code(self, prop: str) -> bool:
-        """As against one part of a key, such as a year."""
+        """Whether a property's value is a whole code, not one part of a key such as a year."""
         return prop in self._vocabulary.contacts or self._schema.is_identifier(prop)
 
     def _keys_in(self, values: Mapping[str, set[str]]) -> Iterator[Hashable]:
@@ -154,7 +156,7 @@ class _Authority:
             yield from ((key, x) for x in product(*(values.get(p, ()) for p in key)) if all(x))
 
     def _marks(self, values: Mapping[str, set[str]]) -> Iterator[Hashable]:
-        """Those by which an entry is found that has another name."""
+        """Yield the keys and codes by which an entry is found even under another name."""
         yield from self._keys_in(values)
         for prop in filter(self._is_code, values.keys() & self._telling):
             yield from ((prop, value) for value in values[prop] if len(value) >= _MIN_CODE_LENGTH)
@@ -168,7 +170,10 @@ class _Authority:
         return self._sameness.values_of(stated, entry.labels[0].text if entry.labels else "")
 
     def _stated(self, entry: Individual) -> Iterator[tuple[str, str]]:
-        """An e-mail address or an ORCID means the same under any vocabulary's property."""
+        """Yield an entry's properties and values, in the terms of the user's ontology.
+
+        An e-mail address or an ORCID means the same under any vocabulary's property.
+        """
         for predicate, values in entry.values.items():
             if predicate in self._schema.properties:
                 yield from ((predicate, value) for value in values)
@@ -184,9 +189,12 @@ class _Authority:
             yield from ((prop, alias) for alias in aliases if f"//{name}.org/" in alias)
 
     def _notated_properties(
-        self, things: Sequence[Sought], alike: Sequence[Mapping[Individual, Likeness]]
+        self, things: Sequence[Sought], alike: Sequence[Mapping[Individual, NameLikeness]]
     ) -> set[str]:
-        """The identifiers whose values are the list's notations. A number alone may be chance."""
+        """Return the identifiers whose values are the list's notations.
+
+        A number alone may be chance.
+        """
         holders: dict[str, list[Individual]] = defaultdict(list)
         for entry in self._vocabulary.ontology.individuals.values() if self._telling else ():
             stated = (Attribute(_NOTATION, each) for each in entry.values.get(_NOTATION, ()))

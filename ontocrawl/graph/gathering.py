@@ -21,7 +21,7 @@ from ontocrawl.mapping.values.columns import layout_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.mapping.values.pairings import Pairer
-from ontocrawl.mapping.values.reading import Reader
+from ontocrawl.mapping.values.reading import ValueReader
 from ontocrawl.mapping.values.slots import Filler
 from ontocrawl.mapping.values.witnesses import Witnesses
 from ontocrawl.site.model import Mention, Table
@@ -77,7 +77,10 @@ class _BatchReader:
 
     def __init__(self, survey: Survey, witnesses: Witnesses, judge: Judge, advice: Advice) -> None:
         self._survey, self._witnesses, self._judge, self._advice = survey, witnesses, judge, advice
-        self._reader, self._filler_for = Reader(survey.site, survey.vocabulary), cache(self._filler)
+        self._reader, self._filler_for = (
+            ValueReader(survey.site, survey.vocabulary),
+            cache(self._filler),
+        )
 
     def read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
         notebook, witnesses = self._survey.notebook, self._witnesses
@@ -125,7 +128,10 @@ def _all_that_is_read(mention: Mention) -> Hashable:
 
 
 def _batches(mentions: list[Mention]) -> Iterator[list[Mention]]:
-    """So that few facts are held at once. Each is spread over all, and so is a fair sample."""
+    """Split mentions into batches, so that few facts are held at once.
+
+    Each batch is spread over all the mentions, and so is a fair sample.
+    """
     size = sum(1 if each.row else _PAGE_AS_ROWS for each in mentions)
     count, runs = math.ceil(size / MAX_BATCH), list[list[Mention]]()
     for _, group in groupby(mentions, attrgetter("host")):  # so that a page is opened once

@@ -23,7 +23,7 @@ _MAX_LINES = 60
 
 
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
-    """For the mentions of one column, each feature with a row for each."""
+    """Return the features of one column's mentions, with a row for each mention."""
     names = list(_traits(mentions[0], site, targets))
     rows = (tuple(_traits(mention, site, targets).values()) for mention in mentions)
     matrix = np.fromiter(rows, (float, len(names)), len(mentions))

@@ -48,7 +48,7 @@ class Fact(NamedTuple):
     at: int = -1
     """Where on the page it is."""
     group: int = -1
-    """The same for the values under one label."""
+    """A number shared by the values under one label."""
     style: int = 0
     hint: str = ""
     """What the markup calls the element that holds it."""
@@ -111,7 +111,7 @@ def properties_in(attributes: Sequence[Attribute], parts: Sequence[Part]) -> set
     return {x.property for x in (*attributes, *inner)} | {part.property for part in parts}
 
 
-class Row(NamedTuple):
+class RowRange(NamedTuple):
     """The range of a page's spans that is about one name."""
 
     start: int
@@ -124,7 +124,7 @@ class Rest:
 
     sorter: Sorter
     number: int
-    """By which the sorter knows the column's cells."""
+    """The number by which the sorter knows the column's cells."""
     cut: Callable[[str], list[str]]
     mentions: list["Mention"] | None = None
     """Once they have been read."""
@@ -139,7 +139,7 @@ class Column:
     is_furniture: bool = False
     """Whether it is on every page, and so says nothing about the page that shows it."""
     mentions: list["Mention"] = field(default_factory=list)
-    """Of a template with many pages, only those on its sample."""
+    """For a template with many pages, only the mentions on its sampled pages."""
     rest: "Rest | None" = None
 
     @cached_property
@@ -148,13 +148,13 @@ class Column:
 
     @cached_property
     def is_list(self) -> bool:
-        """As against a field, of which a page has one, or a link in running text."""
+        """Whether this is a list, not a field that each page has once or a link in running text."""
         cells = {(each.host, each.cell.start) for each in self.mentions}
         return len(cells) > len({host for host, _ in cells}) or not cells
 
     @cached_property
     def names_each_once(self) -> bool:
-        """As a list of things does, and a column of their authors does not."""
+        """Whether names hardly repeat: true of a list of things, but not of their authors."""
         if self.key.unit == PAGE or not self.is_list:
             return self.key.unit == PAGE and bool(self.mentions)
         counts = Counter((each.host, each.key) for each in self.mentions)
@@ -168,7 +168,7 @@ class Column:
 
     @cached_property
     def sample(self) -> list["Mention"]:
-        """Different names, evenly spread."""
+        """Mentions with different names, evenly spread over the column."""
         distinct = list({each.key: each for each in reversed(self.mentions)}.values())[::-1]
         return distinct[:: len(distinct) // SAMPLE + 1]
 
@@ -187,7 +187,7 @@ class Mention:
     """The address that stands for the thing."""
     page: SitePage | None = None
     """The page at that address."""
-    row: Row | None = None
+    row: RowRange | None = None
     """None if the whole page is about it, or nothing but its name is."""
     has_its_cell: bool = True
     """False for one of several names in a line, whose row is about something else."""
@@ -201,15 +201,15 @@ class Mention:
     """For each property, the log-odds of the column that gave its values."""
     unread: tuple[Unread, ...] = ()
     near_misses: tuple[NearMiss, ...] = ()
-    """Those of its layout, if it is the one that stands for them."""
+    """The near misses of its layout, if this mention stands for that layout."""
     parts: Sequence[Part] = ()
     references: Sequence[Reference] = ()
     loose_facts: Iterable[Fact] = ()
-    """Those that no label tied to a property. They may still mention other things."""
+    """The facts that no label tied to a property. They may still mention other things."""
     roles: Mapping[str, str] | None = None
     """What a user said its table's columns are."""
     rules: Mapping[str, str] | None = None
-    """For the properties that a rule picks, its name."""
+    """For each property that a rule picks, that rule's name."""
     placed_as: str = ""
     placed_by: Evidence = _UNWEIGHED
     """The class of its table, and who gave it that."""
@@ -219,7 +219,7 @@ class Mention:
 
     @property
     def host(self) -> SitePage:
-        """The page that shows it."""
+        """The page that shows the mention."""
         return self.cell.page
 
     @property
@@ -228,7 +228,7 @@ class Mention:
 
     @property
     def own_page(self) -> SitePage | None:
-        """The page that it links to, if that bears its name."""
+        """The page that the mention links to, if that bears its name."""
         return self.page if self.page and names_agree(self.name, self.page.name) else None
 
     @property
@@ -239,13 +239,13 @@ class Mention:
         return self._facts
 
     def as_shown(self) -> Hashable:
-        """The same for its copies, as long as they have its name, place and link."""
+        """Return a key that copies of this mention share while their name, place and link agree."""
         cell, column = self.cell, self.column if self.column.mentions else None
         place = cell.page, cell.start, cell.end, cell.text, column, self.row
         return self.name, *place, self.link, self.page, self.has_its_cell
 
     def unread_copy(self) -> "Mention":
-        """Without what is filled in once its table has a class."""
+        """Return a copy without the fields that are filled in once its table has a class."""
         shown = self.name, self.cell, self.column, self.link, self.page, self.row, self.has_its_cell
         return Mention(*shown, read_facts=self.read_facts, roles=self.roles)
 
@@ -265,7 +265,7 @@ class Table:
     title: str
     mentions: list[Mention]
     columns: list[Column] = field(default_factory=list)
-    """Those that hold much the same names, the fullest first."""
+    """The columns that hold much the same names, the fullest first."""
     layout: object = None
     """Its place in the site, in terms that hold from crawl to crawl."""
     traits: Traits = field(default_factory=dict)
@@ -286,7 +286,7 @@ class Table:
     is_mixed: bool = False
     """Whether the user gave that class only to the rows that are like the rest."""
     own_chance: float = 0.0
-    """That of its best class, had no lesson been given."""
+    """The chance of its best class, had no lesson been given."""
     advice: Lesson | None = None
     """What the advisor said of its class."""
     unadvised_class: str = ""

@@ -31,7 +31,7 @@ class Template:
 
     pages: list["SitePage"] = field(default_factory=list)
     unsampled: list["SitePage"] = field(default_factory=list)
-    """Those that are read only for the columns that the others have shown to matter."""
+    """The pages that are read only for the columns that the sample has shown to matter."""
 
 
 @dataclass(eq=False, slots=True)
@@ -43,18 +43,18 @@ class SitePage:
     key: str
     url: str
     language: str
-    """That of its labels."""
+    """The language of its labels."""
     stated_locale: str
-    """That of its own text."""
+    """The locale of its own text."""
     answers_for: str
     """If it shows the results of a search, the class that was searched for."""
     template: Template = field(default_factory=Template)
     anchors: tuple[str, ...] = ()
     """The texts of links to it, the commonest first."""
     menus: tuple[str, ...] = ()
-    """The same of the menu entries that those links hang from."""
+    """The texts of the menu entries that those links hang from."""
     title: str = ""
-    """Without the parts that the site puts in every title."""
+    """Its title, without the parts that the site puts in every title."""
     name: str = ""
     has_own_name: bool = False
     name_line: Line | None = None
@@ -64,7 +64,7 @@ class SitePage:
     """What its embedded data says that it is about."""
     translated_titles: tuple[str, ...] = ()
     date_locale: str = ""
-    """For its dates, where its own locale leaves their order open."""
+    """The locale for its dates, where its own leaves their order open."""
     has_breadcrumbs: bool = False
     is_a_list: bool | None = None
     """Whether most of its own text is links to other pages, once that has been asked."""
@@ -75,7 +75,7 @@ class SitePage:
 
     @property
     def locale(self) -> str:
-        """In which its numbers and dates are written."""
+        """The locale in which the page's numbers and dates are written."""
         return self.date_locale or self.stated_locale
 
     @property
@@ -85,12 +85,15 @@ class SitePage:
 
     @property
     def lines(self) -> list[Line]:
-        """Outside navigation and footers."""
+        """The page's lines outside navigation and footers."""
         return self.shelf.open(self.number).lines
 
 
 class Site:
-    """`pages` is ordered by address, so that nothing depends on the order of the responses."""
+    """All the pages of one site, and what they have in common.
+
+    `pages` is ordered by address, so that nothing depends on the order of the responses.
+    """
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
         self.address = start
@@ -175,7 +178,7 @@ class Site:
         return self.start.observation.meta.get("og:site_name", "") if self.start else ""
 
     def _add(self, shelf: Shelf) -> dict[str, Version]:
-        """Returns the language of each page, and its translations."""
+        """Add the shelf's pages, and return the language and translations of each."""
         by_content: dict[int, str] = {}
         versions = {}
         for number, (url, answers_for) in sorted(
@@ -210,7 +213,7 @@ class Site:
             del self.pages[key]
 
     def _forget_detours(self, moves: Mapping[str, str], start: str) -> None:
-        """A link that is sent up to its list, or home, has no page: it is not that list."""
+        """Forget redirects up to a list or to the home page: such a link has no page of its own."""
         folders = {key.rpartition("/")[0] for key in self.pages} | {start}
         arrivals = Counter(moves.values())
         for source, target in moves.items():
@@ -227,7 +230,10 @@ class Site:
                 self.pages[original].translated_titles += tuple(titles)[:1]
 
     def _settle_languages(self, versions: Mapping[str, Version]) -> None:
-        """An English abstract on a Spanish site still stands under Spanish labels."""
+        """Give English pages their declared language, if enough of the site is written in it.
+
+        An English abstract on a Spanish site still stands under Spanish labels.
+        """
         written = Counter(page.language for page in self.pages.values())
         for key, page in self.pages.items():
             declared = versions[key].declared
@@ -283,7 +289,10 @@ class Site:
 
 
 def _worth_counting(texts: set[str], seen: set[int]) -> Iterator[str]:
-    """A long line counts from its second page, or all of a site's prose would be kept."""
+    """Yield the lines to count.
+
+    A long line counts from its second page, or all of a site's prose would be kept.
+    """
     for text in texts:
         if len(text) <= LONG_LINE or hash(text) in seen:
             yield text

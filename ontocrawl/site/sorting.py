@@ -48,7 +48,7 @@ class Sorter:
                 self._votes[key, template, signs[:length]][number] += count
 
     def column_of(self, key: ColumnKey, cell: Cell, signs: Signs) -> int | None:
-        """That which has most of the cells with the longest run of the same signs."""
+        """Return the column with the most cells that share the longest run of these signs."""
         for length in range(len(signs), 0, -1):
             if votes := self._votes.get((key, cell.page.template, signs[:length])):
                 return max(votes, key=votes.__getitem__)

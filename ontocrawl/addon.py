@@ -54,7 +54,7 @@ _HANDLERS = {
 
 
 class Addon:
-    """It changes nothing for the project's other spiders."""
+    """Adds our spiders to a Scrapy project, and changes nothing for its other spiders."""
 
     @classmethod
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
@@ -65,7 +65,10 @@ class Addon:
 
 
 class Components:
-    """Our spiders add this after all other add-ons, since it wraps what those install."""
+    """Installs our components.
+
+    Our spiders add it last, since it wraps what other add-ons install.
+    """
 
     def update_settings(self, settings: BaseSettings) -> None:
         settings.setdict(_REQUIRED, "spider")

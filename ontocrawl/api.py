@@ -58,7 +58,7 @@ logger = logging.getLogger(__name__)
 def graph_of(
     url: File, ontology: File, *, settings: GivenSettings = None, **arguments: object
 ) -> Graph:
-    """A portal's contents, or with `query` the answers of its search form.
+    """Return a portal's contents as a graph, or with `query` the answers of its search form.
 
     `url` may be a folder or a WARC file, and `arguments` are those of the spiders. A failure raises
     OntocrawlError.
@@ -174,7 +174,7 @@ def deploy(
 
 
 def has_graph(outcomes: Sequence[Outcome]) -> bool:
-    """Whether these may replace an earlier output without losing a portal's part of it."""
+    """Whether the outcomes may replace an earlier output without losing a portal's part of it."""
     is_whole = not any(each.lost_earlier_graph for each in outcomes)
     return is_whole and any(each.entities and not each.error for each in outcomes)
 
@@ -240,7 +240,7 @@ async def _search(
 
 
 def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
-    """Each portal once."""
+    """Check that the output can be written, and return the portals without duplicates."""
     if not portals:
         raise InputError("no portal was given")
     if output:
@@ -250,7 +250,7 @@ def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
 
 
 def _project(settings: GivenSettings) -> Settings:
-    """Those of the Scrapy project around, so that no way of crawling skips its pipelines."""
+    """Return the settings, over those of the enclosing Scrapy project so that its pipelines run."""
     project = project_settings() or Settings()
     project.setmodule("ontocrawl.settings", "addon")
     project.setdict(_NOT_FROM_THE_PROJECT, "project")

@@ -11,7 +11,7 @@ from ontocrawl.spiders.portal import spider_of
 
 
 class CloseSpider(closespider.CloseSpider):
-    """What the route finds counts in the place of the entities that it will become."""
+    """Counts the things that the route finds as items, since entities come only at the end."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

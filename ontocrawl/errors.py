@@ -48,7 +48,7 @@ INTERRUPTED = 130
 
 
 def error_for(exit_code: int, message: str) -> OntocrawlError:
-    """A failure that another process has reported."""
+    """Rebuild a failure that another process has reported."""
     kinds = {kind.exit_code: kind for kind in OntocrawlError.__subclasses__()}
     return kinds.get(exit_code, OntocrawlError)(message)
 

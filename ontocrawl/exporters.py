@@ -1,4 +1,4 @@
-"""Scrapy item exporters for OB´."""
+"""Scrapy item exporters for the finished graph (NECOW's OB´)."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -41,7 +41,7 @@ def check_feeds(settings: BaseSettings, inputs: list[Path], *, evidence: bool) -
 
 
 def guard_storages(settings: BaseSettings) -> dict[str, type]:
-    """By scheme, storages for the feeds that store nothing once the crawl has failed."""
+    """Return feed storages, by scheme, that store nothing once the crawl has failed."""
     guarded: dict[str, type] = {}
     for scheme in {urlparse(str(uri)).scheme for uri in settings.getdict("FEEDS")}:
         if path := settings.getwithbase("FEED_STORAGES").get(scheme):

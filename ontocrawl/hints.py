@@ -23,7 +23,10 @@ class Launch(NamedTuple):
     output: str = ""
     settings: tuple[str, ...] = ()
     spider: str = ""
-    """Its name, if `scrapy crawl` runs it. Only that command has the project's components."""
+    """The spider's name, if `scrapy crawl` runs it.
+
+    Only that command has the project's components.
+    """
 
 
 def commands_for(portal: Portal, launch: Launch, stopped_by: str) -> Commands:
@@ -49,7 +52,7 @@ def commands_for(portal: Portal, launch: Launch, stopped_by: str) -> Commands:
 
 
 def _unchanged(portal: Portal) -> Portal:
-    """The portal as it would be if the command line named only its address or its entry."""
+    """Return the portal as it would be if the command line named only its address or its entry."""
     with suppress(InputError):  # the entry may be gone, or may lack what the command line gave
         if portal.config:
             return read_portals(Path(portal.config), [portal.name])[0]

@@ -11,13 +11,13 @@ WORKSPACE = Path(".ontocrawl")
 
 
 def project_folder() -> Path:
-    """That of the Scrapy project that the command is run in, or else the current one."""
+    """Return the folder of the enclosing Scrapy project, or else the current one."""
     here = Path.cwd()
     return next((x for x in (here, *here.parents) if (x / "scrapy.cfg").is_file()), here)
 
 
 def in_project(source: str, project: Path) -> str:
-    """A file by its path in a project, or by its name in `ontologies/`; else `source` itself."""
+    """Find a file by its path in a project or its name in `ontologies/`; else return `source`."""
     if not source or "://" in source:
         return source
     if (project / source).is_file():

@@ -13,7 +13,7 @@ class Evidence:
 
     by: Decider
     name: str = ""
-    """That of the advisor's model, or of the rule."""
+    """The name of the advisor's model, or of the rule."""
     confidence: float | None = None
     """The chance that the fitted models give it, if they weighed it."""
     time: str = ""
@@ -29,11 +29,11 @@ class Attribute:
     datatype: str | None = None
     """An XSD type's IRI, `IRI` when the value is itself an address, or None for plain text."""
     source: str = ""
-    """The page that says so."""
+    """The address of the page that states the value."""
     quote: str = ""
-    """The words in which it does."""
+    """The words in which the page states it."""
     evidence: tuple[Evidence, ...] = field(default=(), compare=False, repr=False)
-    """Who made it, and then who accepted it."""
+    """Who made the statement, and then who accepted it."""
 
 
 @dataclass(slots=True)

@@ -9,17 +9,19 @@ ACCEPTED, REJECTED, ADDED = "accepted", "rejected", "added"
 NAME, IGNORED = "name", "ignored"
 """What a column can be, besides a property."""
 KINDS = "list", "pages", "menu", "markup", "values", "portal"
-"""Of collections."""
+"""The kinds of collection."""
 INVERSE = "^"
-"""Before a property that runs the other way round."""
+"""The prefix of a property that runs the other way round."""
 DOUBTFUL = "?"
-"""After a class that the advisor is not sure of, or that a user gives only to most of a table."""
+"""The suffix of a class that the advisor is not sure of, or that a user gives only to most of a
+table.
+"""
 BY_THE_QUERY = "the query"
-"""In place of a model's name, for a column whose property only a search's query has shown."""
+"""Stands for a model's name where only a search's query has shown a column's property."""
 
 
 class Subject(NamedTuple):
-    """Lessons hold for every crawl of one host with one ontology."""
+    """What lessons apply to: every crawl of one host with one ontology."""
 
     host: str
     ontology: str
@@ -42,7 +44,7 @@ class CollectionKey(NamedTuple):
 
 
 class EntityKey(NamedTuple):
-    """The name and the page find an entity again if its IRI has changed."""
+    """Identifies an entity. The name and the page find it again if its IRI has changed."""
 
     id: str
     """Its IRI, without the base."""
@@ -72,9 +74,9 @@ class Rule(NamedTuple):
     pages: str
     """An address pattern."""
     rows: str = ""
-    """A selector. Without it, each page is one thing."""
+    """The selector of the rows. Without it, each page is one thing."""
     fields: tuple[tuple[str, Pick], ...] = ()
-    """For properties, and for NAME."""
+    """Where to find each property's value, and the NAME."""
     only: bool = False
     """Whether the class has no things but those of rules."""
     adds: bool = False
@@ -138,7 +140,7 @@ class Lesson(NamedTuple):
 
     @property
     def question(self) -> tuple[str, ...]:
-        """Equal for lessons that replace each other."""
+        """What the lesson answers. It is equal for lessons that replace each other."""
         target = self.other.id if self.other and self.topic == "statement" else ""
         kind = type(self.about).__name__ + " advice" * bool(self.by)
         return kind, self.about.id, self.topic, self.part, self.value, target
@@ -151,13 +153,13 @@ class Lesson(NamedTuple):
 
     @property
     def content(self) -> tuple[str, ...]:
-        """Equal for lessons that say the same."""
+        """The question with its answer. It is equal for lessons that say the same."""
         rule = repr(self.about) if isinstance(self.about, Rule) else ""
         return *self.question, self.answer, self.other.id if self.other else rule
 
     @property
     def spelling(self) -> str:
-        """For stored digests, which a field that is added later must not change."""
+        """The lesson as text for stored digests, which a field added later must not change."""
         fields = self._replace(time="")._asdict()
         said = (f"{k}={v!r}" for k, v in fields.items() if v or k not in ("by", "time"))
         return f"Lesson({', '.join(said)})"
@@ -174,6 +176,6 @@ class Lesson(NamedTuple):
 
 
 def standing(lessons: Iterable[Lesson]) -> list[Lesson]:
-    """The last answer to each question, in an order that does not depend on when it was given."""
+    """Return the last answer to each question, in an order that does not depend on their times."""
     latest = {lesson.question: lesson for lesson in lessons}
     return [latest[question] for question in sorted(latest) if latest[question].answer]

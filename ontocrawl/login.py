@@ -17,7 +17,7 @@ _NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
 class Login:
-    """No message of this class holds a value."""
+    """A portal's headers and cookies. No error message of this class holds one of their values."""
 
     def __init__(self, portal: Portal) -> None:
         self.headers = _pairs(portal.headers, "headers", "\n", ":")
@@ -36,7 +36,11 @@ class Login:
         return bool(self.headers or self.cookies)
 
     def is_for(self, url: str) -> bool:
-        """The start URL's host and port, wherever the boundary moves; never less safely than it."""
+        """Whether the login may be sent to an address.
+
+        That must have the start URL's host and port, wherever the boundary moves, and be no less
+        secure.
+        """
         return url in self._site and (urlsplit(url).scheme == "https" or not self._is_secure)
 
 

@@ -19,7 +19,7 @@ def remembered(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, 
 
 
 def shared(value: _Value) -> _Value:
-    """An equal value that was seen lately, so that all pages hold one copy; or else this one."""
+    """Return an equal value seen lately, so that all pages hold one copy, or else this one."""
     return cast(_Value, _first(value))
 
 
@@ -37,7 +37,7 @@ _first = lru_cache(SIZE, typed=True)(lambda value: value)
 
 
 class Notebook:
-    """Results by what they were worked out from. Those that the latest pages lack are let go."""
+    """A cache of results by their inputs, which drops those that the latest pages did not use."""
 
     def __init__(self, *, is_kept: bool) -> None:
         self.is_kept = is_kept
@@ -47,7 +47,7 @@ class Notebook:
         self._pages.appendleft({})
 
     def recall(self, key: Hashable) -> Any:
-        """None if there is no such note."""
+        """Return the result noted under a key, or None."""
         for page in self._pages:
             if (found := page.get(key)) is not None:
                 return found if page is self._pages[0] else self.note(key, page.pop(key))
@@ -65,7 +65,7 @@ class Notebook:
     def keeping(
         self, work: Callable[[_Subject], _Result], key_of: Callable[[_Subject], Hashable]
     ) -> Callable[[_Subject], _Result]:
-        """`key_of` gives all that the result depends on."""
+        """Return `work` with its results cached. `key_of` gives all that a result depends on."""
         if not self.is_kept:
             return work
         return lambda subject: self.result((work, key_of(subject)), lambda: work(subject))

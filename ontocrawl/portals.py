@@ -39,15 +39,15 @@ class Portal:
     max_pages: int = 50_000
     max_minutes: float = 600
     query: str = ""
-    """JSON, for the deepweb spider."""
+    """The query as JSON, for the deepweb spider."""
     render: str = ""
-    """Empty leaves it to ONTOCRAWL_RENDER."""
+    """When to run a page's scripts. Empty leaves it to ONTOCRAWL_RENDER."""
     cookies: tuple[str, ...] = field(default=(), repr=False)
     headers: tuple[str, ...] = field(default=(), repr=False)
-    """Both as written, with `${NAME}` for an environment variable. They are never stored."""
+    """The login as written, with `${NAME}` for an environment variable. It is never stored."""
     advisor: str = ""
     advisor_model: str = ""
-    """Empty leaves each to its setting."""
+    """The advisor's address and model. Empty leaves each to its setting."""
     expect: tuple[tuple[str, int], ...] = ()
     """Classes, each with its least number of instances."""
     shapes: str = ""
@@ -62,7 +62,7 @@ class Portal:
     name: str = ""
     """Its name in `portals.toml`."""
     config: str = ""
-    """That file."""
+    """The path of the portals file that it came from."""
 
     @property
     def key(self) -> str:
@@ -78,7 +78,7 @@ class Portal:
         return [path for path in paths if path.is_file()]
 
     def as_stored(self) -> dict[str, Any]:
-        """With whole paths, so that they mean the same from any folder."""
+        """Return the arguments with no login, and with paths that mean the same from any folder."""
         paths = {name: Path(source).expanduser() for name, source in self._sources().items()}
         saved = self.saved and str(Path(self.saved).expanduser().absolute())
         return asdict(replace(self, cookies=(), headers=(), saved=saved)) | {
@@ -86,7 +86,7 @@ class Portal:
         }
 
     def reading(self, lessons: Iterable[Lesson]) -> str:
-        """A digest of the user's inputs that decide how its pages are interpreted.
+        """Return a digest of the user's inputs that decide how its pages are interpreted.
 
         It is part of the stored format: while it holds, a graph is read as it was stored.
         """
@@ -106,7 +106,7 @@ ARGUMENTS = tuple(
 
 
 def portal_from(arguments: Mapping[str, object]) -> Portal:
-    """The portal that `-a` arguments describe. They override the entry that `portal` names."""
+    """Return the portal that `-a` arguments describe, over the entry that `portal` names."""
     given = dict(arguments)
     name, config = given.pop("portal", None), given.pop("config", None)
     check_names(given, (*ARGUMENTS, "portal", "config"), "argument")
@@ -127,7 +127,7 @@ def stored_portal(stored: Mapping[str, Any]) -> Portal:
 def read_portals(
     path: Path, names: Iterable[str] = (), overrides: Mapping[str, object] | None = None
 ) -> list[Portal]:
-    """The named entries of a portals file, or all of them."""
+    """Return the named entries of a portals file, or all of them."""
     data = read_toml(path)
     check_names(data, ("defaults", "portals"), f"table in {path}")
     defaults, entries = data.get("defaults", {}), data.get("portals")
@@ -193,7 +193,7 @@ def _portal(given: Mapping[str, object]) -> Portal:
 
 
 def _with_saved_pages(given: Mapping[str, object]) -> Mapping[str, object]:
-    """They may stand in the address's place, and they tell the address if none is given."""
+    """Accept saved pages in place of `url`, and take the address from them if none is given."""
     url, saved = given.get("url"), given.get("saved")
     if isinstance(url, Path) or (isinstance(url, str) and _is_a_path(url)):
         url, saved = "", url
@@ -203,7 +203,10 @@ def _with_saved_pages(given: Mapping[str, object]) -> Mapping[str, object]:
 
 
 def _is_a_path(text: str) -> bool:
-    """`example.org` is a host, even where a mirror of it has that name."""
+    """Whether a `url` argument is a local path.
+
+    `example.org` is a host, even where a mirror of it has that name.
+    """
     first = text.partition("/")[0]
     if "://" in text or not text:
         return False

@@ -15,7 +15,7 @@ _ADDON = "ontocrawl.addon"
 
 
 def project_settings() -> "Settings | None":
-    """None unless it has our add-on."""
+    """Return the enclosing project's settings, or None unless it has our add-on."""
     was_named = SETTINGS_VARIABLE in os.environ
     if not (was_named or (project_folder() / "scrapy.cfg").is_file()):
         return None
@@ -41,7 +41,10 @@ def default_workspace() -> Path:
 
 
 def _mentions_addon(module: str) -> bool:
-    """Another's project, whose packages may be installed elsewhere, must not stand in the way."""
+    """Whether a project's code names our add-on.
+
+    Another's project, whose packages may be installed elsewhere, must not stand in the way.
+    """
     top = project_folder() / module.partition(".")[0]
     sources = filter(Path.is_file, (*top.rglob("*.py"), top.with_suffix(".py"))) if module else ()
     return any(_ADDON.encode() in source.read_bytes() for source in sources)

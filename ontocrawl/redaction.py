@@ -28,7 +28,10 @@ class Secrets:
         ordered = sorted((each for each in secrets if each.value), key=lambda x: -len(x.value))
         self._patterns = [(re.compile(_pattern(each)), each.value) for each in ordered]
         self._by_parameter = {each.name: quote(unquote(each.value), safe="") for each in ordered}
-        """Only where the site itself has put a secret is it sent again."""
+        """The secret for each query parameter.
+
+        Only where the site itself has put one is it sent again.
+        """
 
     def hide(self, text: str) -> str:
         for pattern, value in self._patterns:
@@ -48,7 +51,10 @@ class Secrets:
 
 
 def _pattern(secret: Secret) -> str:
-    """The shorter and plainer a value, the more context it takes to tell it from other text."""
+    """Return the regular expression that finds a secret.
+
+    The shorter and plainer a value, the more context it takes to tell it from other text.
+    """
     value = secret.value
     spellings = sorted({value, unquote(value)}, key=len, reverse=True)
     written = f"(?:{'|'.join(''.join(map(_spellings, each)) for each in spellings)})"
@@ -63,7 +69,7 @@ def _pattern(secret: Secret) -> str:
 
 
 def _spellings(character: str) -> str:
-    """A pattern for it as it stands, or escaped as in an address, in HTML or in JSON."""
+    """Return a pattern for a character as it stands, or escaped as in an address, HTML or JSON."""
     if character.isascii() and character.isalnum():
         return character
     code = ord(character)

@@ -27,14 +27,14 @@ from ontocrawl.spiders.portal import PortalSpider
 T = TypeVar("T")
 R = TypeVar("R", bound=Crawl)
 Work = Callable[[threading.Event], Coroutine[Any, Any, T]]
-"""It ends early, and tidily, once the event is set."""
+"""A coroutine function that ends early, and tidily, once its event is set."""
 logger = logging.getLogger(__name__)
 _POLL_SECONDS = 0.1
 _starting = threading.Lock()
 
 
 def run_blocking(work: Work[T]) -> T:
-    """Ctrl-C or SIGTERM asks it to end. A second one raises KeyboardInterrupt."""
+    """Run work to its end. Ctrl-C or SIGTERM asks it to stop; a second raises KeyboardInterrupt."""
     if not (loop := _own_loop()):
         raise OntocrawlError(
             "this process has installed a Twisted reactor of its own; "
@@ -51,7 +51,7 @@ def run_blocking(work: Work[T]) -> T:
 
 
 async def run_async(work: Work[T]) -> T:
-    """If it is cancelled, it first lets the work end, so that the same call can resume."""
+    """Await work. If cancelled, first let the work end, so that the same call can resume."""
     loop, stop = _own_loop() or asyncio.get_running_loop(), threading.Event()
     future = asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work(stop), loop))
     try:
@@ -94,7 +94,7 @@ async def run_crawls(
 
 
 def _own_loop() -> asyncio.AbstractEventLoop | None:
-    """None if the program has its own reactor."""
+    """Return the loop of our reactor's thread, or None if the program has its own reactor."""
     with _starting:
         if (started_in := _process_of_the_reactor()) != os.getpid():
             raise OntocrawlError(
@@ -127,7 +127,7 @@ def _start_reactor() -> asyncio.AbstractEventLoop | None:
 
 @contextmanager
 def signals_as_interrupts() -> Iterator[None]:
-    """Only the main thread is told of signals."""
+    """Turn SIGINT and SIGTERM into KeyboardInterrupt. Only the main thread is told of signals."""
     with ExitStack() as stack:
         is_main = threading.current_thread() is threading.main_thread()
         for each in (signal.SIGINT, signal.SIGTERM) if is_main else ():

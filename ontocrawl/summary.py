@@ -69,18 +69,18 @@ class Summary:
     missing: list[Gap] = field(default_factory=list)
     pages: int = 0
     unchanged: int = 0
-    """Of those, the ones that the server did not have to send again."""
+    """How many of those pages the server did not have to send again."""
     rendering: Rendering = field(default_factory=Rendering)
     changes: dict[str, int] = field(default_factory=dict)
     """How many entities are new, changed and gone since the last good crawl."""
     decided: int = 0
     changed_on_site: list[str] | None = None
-    """How many more differ only by decisions taken since; if any do, the IRIs of the others."""
+    """How many more entities differ only by later decisions; if any do, the IRIs of the others."""
     resumed: int = 0
     kept: int = 0
     """Pages that failed or were not reached, and count as the last crawl saw them."""
     emptied: list[str] = field(default_factory=list)
-    """The addresses of those among them that were served without the things that they held."""
+    """The addresses of the kept pages that were served without the things that they held."""
     actions: int = 0
     withheld: list[WithheldKind] = field(default_factory=list)
     """How many requests were not sent because they might act, and their kinds."""
@@ -102,7 +102,7 @@ class Summary:
     doubtful_matches: int = 0
     lessons: int = 0
     idle_lessons: int = 0
-    """Those about something that this crawl did not find."""
+    """How many lessons are about something that this crawl did not find."""
     lapsed: dict[str, int] = field(default_factory=dict)
     """By the name of a term that the ontology has lost, how many lessons need it."""
     rules: list[str] = field(default_factory=list)

@@ -16,7 +16,7 @@ from ontocrawl.spiders.portal import PortalSpider, spider_of
 
 logger = logging.getLogger("ontocrawl")
 _CHATTY = ("addons", "middleware", "crawler")
-"""Their lists of components would bury the summary."""
+"""Scrapy's loggers whose lists of components would bury the summary."""
 
 
 class Command(StockCommand):
@@ -50,7 +50,7 @@ def _is_no_list(record: logging.LogRecord) -> bool:
 
 
 def _crawl(process: AsyncCrawlerProcess, name: str, arguments: dict[str, str]) -> int:
-    """Returns the exit code."""
+    """Run a spider to its end, and return the exit code."""
     crawler = process.create_crawler(name)
     task = process.crawl(crawler, **arguments)
     process.start()

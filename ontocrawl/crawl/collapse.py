@@ -24,7 +24,9 @@ def loss_since(
     lessons: list[Lesson],
     reader: str,
 ) -> str:
-    """In words, if too much has gone of what the stored graph has and `portal` still asks for."""
+    """Describe the loss if too much has gone of what the stored graph has and `portal` still asks
+    for.
+    """
     with closing(StoreReader(path)) as store:
         crawl, info = store.kept_crawl(), store.graph_info()
         assert crawl and info
@@ -40,7 +42,7 @@ def loss_since(
 
 
 def _pages_still_asked_for(store: StoreReader, crawl: StoredCrawl, portal: Portal) -> set[str]:
-    """Without those that are now out of bounds, and those that were reached through them."""
+    """Return a crawl's pages, less those now out of bounds and those reached through them."""
     earlier = stored_portal(crawl.arguments)
     scope, pages, cut_off = portal.scope(), set[str](), set[str]()
     for visit in store.visits(crawl.id, with_pages=False):

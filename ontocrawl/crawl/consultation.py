@@ -25,11 +25,14 @@ class Consultation:
 
     @property
     def is_open(self) -> bool:
-        """After one failure it is not asked again."""
+        """Whether the advisor may be asked. After one failure it is not asked again."""
         return bool(self._endpoint and not (self.report.failure or self._status.interrupted))
 
     async def ask(self, questionnaire: Questionnaire, url: str) -> bool:
-        """Stores the reply as lessons about the site at `url`. Returns whether there was one."""
+        """Ask, and store the reply as lessons about the site at `url`.
+
+        Return whether there was one.
+        """
         assert self._endpoint
         prompt, report = self._inputs.login.secrets.hide(questionnaire.prompt), self.report
         logger.info("Asking %s about %s of %s", report.model, questionnaire.about, url)
@@ -52,7 +55,7 @@ class Consultation:
     async def settle_fields(
         self, forms: Sequence[Schema], url: str, matcher: ConceptMatcher
     ) -> None:
-        """Gives the matcher all the advice on a site's search forms, asking about what is new."""
+        """Give the matcher all the advice on a site's search forms, asking about what is new."""
 
         def advice() -> Advice:
             return Advice(self._inputs.lessons_about(url), self._inputs.vocabulary)

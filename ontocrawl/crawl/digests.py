@@ -9,13 +9,19 @@ from ontocrawl.crawl.inputs import Inputs
 
 class Digests(NamedTuple):
     aim: str
-    """What was asked for."""
+    """A digest of what was asked for: the boundary, the ontology, the classes and `forms`."""
     recipe: str
-    """What shapes the graph. Only one of the same recipe can stand in for a crawl that fails."""
+    """A digest of what shapes the graph.
+
+    Only a graph with the same can stand in for a failed crawl.
+    """
     inputs: str
-    """All that steers a crawl. Only one with the same inputs can be resumed."""
+    """A digest of all that steers a crawl. Only a crawl with the same can be resumed."""
     reader: str
-    """All that decides what a page is seen to show. Only then does a stored page do for a 304."""
+    """A digest of how pages are fetched and parsed.
+
+    Only with the same does a stored page do for a 304.
+    """
 
     @classmethod
     def of(cls, inputs: Inputs) -> "Digests":

@@ -23,7 +23,7 @@ _PATH = "/chat/completions"
 
 
 class AdvisorError(OntocrawlError):
-    """It gave no reply."""
+    """The advisor gave no reply."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,10 @@ class Endpoint:
             raise AdvisorError(shortened(tidy(cause), 200)) from None
 
     async def _exchange(self, session: "aiohttp.ClientSession", prompt: str) -> str:
-        """It asks a second time only if the server says how that would succeed."""
+        """Post the prompt and return the reply.
+
+        Retry once if the server says how that would succeed.
+        """
         url = self.url.rstrip("/").removesuffix(_PATH) + _PATH
         message = {"role": "user", "content": prompt}
         request = {"model": self.model, "messages": [message], "temperature": 0}

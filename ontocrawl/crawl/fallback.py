@@ -15,14 +15,14 @@ _SHAPING = ("ontology", "classes", "allow", "deny", "forms")
 
 
 def failed_outcome(portal: Portal, cause: OntocrawlError, setup: Setup) -> Outcome:
-    """For a crawl that could not even begin."""
+    """Return the outcome of a crawl that could not even begin."""
     outcome = Outcome(portal, type(cause)(f"{portal.name or portal.url}: {cause}"))
     fall_back(outcome, setup)
     return outcome
 
 
 def fall_back(outcome: Outcome, setup: Setup, recipe: str = "") -> None:
-    """On the last good graph, less what has been rejected since, if it was made alike.
+    """Give a failed outcome the last good graph, if that was made alike, less later rejections.
 
     Without a recipe, as when the ontology cannot be read, the arguments must tell.
     """

@@ -34,11 +34,11 @@ class Setup:
     workspace: Path
     base_iri: str
     pipelines: str
-    """The user's own, as a text that changes when they do."""
+    """The user's own pipelines, as a text that changes when they do."""
     modules: tuple[str, ...]
-    """Those that hold them."""
+    """The modules that hold those pipelines."""
     settings_module: str
-    """That of the user's Scrapy project, if there is one."""
+    """The settings module of the user's Scrapy project, if there is one."""
     render: str
     requests_at_once: int
     advisor: str
@@ -50,7 +50,7 @@ class Setup:
     """For the commands that the summary suggests: where the graph goes, the settings from the
     command line, and the spider if `scrapy crawl` runs it."""
     at_home: Commands | None = None
-    """On a node, those of the machine that sent the job."""
+    """On a node, the commands to suggest on the machine that sent the job."""
 
     def commands_for(self, portal: Portal, stopped_by: str = "") -> Commands:
         launch = Launch(self.workspace, self.output, self.given, self.spider)
@@ -62,7 +62,7 @@ class Setup:
 
 
 class Inputs:
-    """Loading them raises InputError if one is bad."""
+    """A crawl's login, saved pages, ontology, gates and lessons. A bad one raises InputError."""
 
     def __init__(self, portal: Portal, setup: Setup) -> None:
         self.portal, self.setup = portal, setup
@@ -84,7 +84,7 @@ class Inputs:
         self._deadline = time.monotonic() + 60 * portal.max_minutes
 
     def lessons_about(self, url: str) -> list[Lesson]:
-        """As they stand now: some may be added while a crawl runs."""
+        """Return the lessons that stand now for a site. Some may be added while a crawl runs."""
         return self._decisions.lessons(self._subject(url))
 
     def learn(self, url: str, summary: str, lessons: Sequence[Lesson]) -> None:
@@ -97,7 +97,7 @@ class Inputs:
         return self._deadline - time.monotonic()
 
     def spent_budget(self, requests: int) -> str:
-        """In words, if no more may be requested after so many."""
+        """Say which budget is spent after so many requests, or return "" if none is."""
         if requests >= self.portal.max_pages:
             return f"max_pages={self.portal.max_pages} was reached"
         if self.seconds_left() < 0:

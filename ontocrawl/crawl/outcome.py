@@ -27,7 +27,7 @@ class Outcome:
     interrupted: bool = False
     crop: Crop | None = None
     entities: list[Entity] = field(default_factory=list)
-    """If it failed, those of its last good crawl."""
+    """The graph's entities; if the crawl failed, those of the last good one."""
     lost_earlier_graph: bool = False
     """Whether it failed, and has an earlier graph that cannot stand in."""
     summary: list[str] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Outcome:
         return INTERRUPTED if self.interrupted else self.error.exit_code if self.error else 0
 
     def graph(self) -> Graph:
-        """Its entities, with the declarations of their classes and properties."""
+        """Return the entities as RDF, with the declarations of their classes and properties."""
         graph, crops = Graph(bind_namespaces="none"), [self.crop] if self.crop else []
         write_entities(file := BytesIO(), "nt", self.entities, crops, evidence=self.portal.evidence)
         for prefix, namespace in prefixes_of(crops).items():
@@ -64,7 +64,7 @@ class Outcome:
         write_json(workspace / "reports" / f"{name}.json", self.report())
 
     def mark_delivered(self, workspace: Path) -> None:
-        """Its graph has reached the output, so the next difference starts from it."""
+        """Record that the graph has reached the output, so that the next diff starts from it."""
         if not self.exit_code:
             undelivered_mark(store_of(self.portal, workspace)).unlink(missing_ok=True)
 

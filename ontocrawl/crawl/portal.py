@@ -156,7 +156,10 @@ class PortalCrawl:
         return Outcome(self.portal, status.error, status.interrupted, *result, *told)
 
     async def _read_site(self) -> Draft:
-        """The graph is always made from stored lessons, so they reproduce it with no model."""
+        """Interpret the pages, asking the advisor if there is one.
+
+        The graph is always made from stored lessons, so they reproduce it with no model.
+        """
         consultation, url = self.route.consultation, self.portal.url
         shelf = self.route.fetching.hand_over_pages()
         for cls, page in self._harvest:
@@ -181,7 +184,7 @@ class PortalCrawl:
         return draft
 
     def _on_the_site(self, changes: Changes) -> Changes:
-        """Without those that the last crawl's pages would give too, with today's decisions."""
+        """Drop the changes that the last crawl's pages would give too, with today's decisions."""
         decisions, summary = Decisions(self._setup.workspace), self.summary
         info, digests = self._store.graph_info(), self._digests
         is_alike = info and (info.recipe, info.reader) == (digests.recipe, digests.reader)
@@ -205,7 +208,10 @@ class PortalCrawl:
         summary.count_unread(findings.unread())
 
     def _interpreted(self, shelf: Shelf) -> tuple[Draft, dict[str, str]]:
-        """With the IRIs that are given out after it."""
+        """Interpret the pages by the current lessons.
+
+        Return the draft and all IRIs minted so far.
+        """
         lessons, minted = self.inputs.lessons_about(self.portal.url), dict(self._minted)
         site = Site(shelf, self.route.scope.start, self.route.fetching.redirects)
         survey = Survey(site, self.inputs.vocabulary)
@@ -214,7 +220,10 @@ class PortalCrawl:
         return Draft(findings, lessons, self._base_iri), minted
 
     def _broken_rules(self) -> str:
-        """A crawl that stopped early may just not have reached a rule's pages."""
+        """Describe the rules that no longer match.
+
+        A crawl that stopped early is excused: it may just not have reached a rule's pages.
+        """
         if self.portal.force or self.summary.stopped_by:
             return ""
         last = self._store.kept_crawl() if self._earlier else None
@@ -223,7 +232,8 @@ class PortalCrawl:
         return "; ".join(f"the rule {name!r} does not match: {x}" for name, x in faults if x)
 
     def _collapse(self, entities: list[Entity], pages: int) -> str:
-        """In words, if so much is lost since the last crawl that something has gone wrong."""
+        """Describe the loss since the last crawl, if it is so large that something has gone wrong.
+        """
         if not self._earlier or self.portal.force:
             return ""
         if (failed := self.route.fetching.failing) > MIN_KEPT_SHARE * pages:

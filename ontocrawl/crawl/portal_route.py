@@ -55,7 +55,8 @@ class PortalRoute:
         self.crawl_id = self._requests = 0
 
     def begin(self, digest: str, base_iri: str) -> None:
-        """Resumes the last crawl, if that was cut off and its inputs had this digest."""
+        """Start a crawl, or resume the last one if that was cut off and its inputs had this digest.
+        """
         portal, store = self._inputs.portal, self._store
         if unfinished := None if portal.fresh else store.unfinished_crawl(digest):
             self.fetching.resume(store.visits(unfinished))
@@ -92,7 +93,9 @@ class PortalRoute:
         return self.fetching.navigator.finds
 
     def add_page(self, url: str, *, is_repeat: bool) -> Lead | None:
-        """A page that a user's code asks for now. None if it has been asked for already."""
+        """Return the lead for a page that a user's code asks for, or None if it was requested
+        already.
+        """
         frontier, url = self.fetching.navigator.frontier, address_of(clean_url(url))
         if frontier.is_taken(key := page_key(url)) and not is_repeat:
             return None
@@ -156,7 +159,7 @@ class PortalRoute:
         self.fetching.arrive(lead, stored)
 
     def complete(self) -> Harvest:
-        """Add the last crawl's pages that were not reached. Returns those that forms gave."""
+        """Add the last crawl's pages that were not reached. Return the pages that forms gave."""
         harvest, fetching, earlier = self.forms.harvest(), self.fetching, self._earlier
         if not earlier:
             return harvest

@@ -25,7 +25,7 @@ class Notes:
     rendering: Rendering = field(default_factory=Rendering)
     withheld: Withheld = field(default_factory=Withheld)
     sitemaps: list[str] = field(default_factory=list)
-    """Those that robots.txt names."""
+    """The sitemaps that robots.txt names."""
     refused: Counter[str] = field(default_factory=Counter)
     """How many links were not followed, by reason."""
 
@@ -38,30 +38,30 @@ class Route(Protocol):
     def has_next(self) -> bool: ...
 
     def has_links_left(self) -> bool:
-        """Whether any will be asked for, if only once an earlier one is answered."""
+        """Whether any link is still to be requested, if only once an earlier one is answered."""
 
     def next_lead(self) -> Lead | None: ...
 
     def stop_waiting(self) -> None:
-        """No request is under way any more."""
+        """Stop waiting for answers, since no request is under way any more."""
 
     def cut_short(self) -> None:
-        """Scrapy has closed the spider while requests were left."""
+        """Note that scrapy has closed the spider while requests were left."""
 
     def finds(self) -> int:
-        """How many things it seems to have met so far."""
+        """Return how many things the route seems to have met so far."""
 
     def covers(self, url: str) -> bool:
         """Whether an address may be requested at all."""
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
-        """None if it may be followed, and then its target counts as fetched; else the problem."""
+        """Return why a redirect is refused, or None, in which case its target counts as fetched."""
 
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
-        """Those of the stored page at an address, if a 304 would do for it."""
+        """Return the validators of the stored page at an address, if a 304 would do for it."""
 
     async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:
-        """Comes before a page is recorded."""
+        """Read a page's forms. This is called before the page is recorded."""
 
     def record(self, visit: Visit) -> None: ...
 
@@ -78,15 +78,15 @@ class Crawl(Protocol):
     def route(self) -> Route: ...
 
     async def drafts(self) -> list[Draft]:
-        """One for each site that was read; none if it has failed."""
+        """Return a draft graph for each site that was read, or none if the crawl has failed."""
 
     def combine(self, graphs: Sequence[list[Entity]]) -> list[Entity]:
-        """The entities for the user's pipelines, from those that the stages made of each draft."""
+        """Join the graphs that the stages made of the drafts, for the user's pipelines."""
 
     def save(self, entities: list[Entity]) -> None:
-        """Takes the finished graph, before the output is written."""
+        """Take the finished graph, before the output is written."""
 
     def close(self) -> None:
-        """Comes once the output is written or has failed."""
+        """End the crawl, once the output is written or has failed."""
 
     def outcome(self) -> Outcome: ...

@@ -13,11 +13,11 @@ from ontocrawl.workspace.store import GraphInfo, Harvest, Validators, Visit
 from ontocrawl.workspace.writing import PortalStore
 
 MAX_FAILING_DAYS = 30
-"""A page that has not been read for longer is no longer failing "for now"."""
+"""For how many days the stored copy may stand in for a page that fails."""
 MAX_EMPTIED_DAYS = 7
 """The same for a page that is served without its things, which may be the truth."""
 GONE = ("HTTP 404", "HTTP 410", "forbidden by robots.txt")
-"""Only these problems are a site's own word that a page is no longer to be had."""
+"""The only problems by which a site itself says that a page is no longer to be had."""
 EMPTIED = "no longer shows what it held"
 NOT_REACHED = "not reached"
 
@@ -27,7 +27,7 @@ class EarlierCrawl:
         """With `force`, a page that has lost its things is believed at once."""
         self._store, self.info, self._force = store, info, force
         self.validators: dict[str, Validators] = {}
-        """By address, for the pages that need not be sent again if they have not changed."""
+        """The validators, by address, of the pages that need not be sent again if unchanged."""
         if info.reader == reader:
             self.validators = store.validators(info.crawl)
         self.lacks_a_sitemap = False
@@ -36,7 +36,7 @@ class EarlierCrawl:
         self._answered: set[str] = set()
 
     def complete(self, visit: Visit) -> list[Visit]:
-        """With what the page showed before, if it was answered with 304 or has failed for now.
+        """Fill in a visit from the stored page, if it was answered with 304 or has failed for now.
 
         A second visit is that of a redirect's target, if it is a page in its own right.
         """
@@ -66,10 +66,11 @@ class EarlierCrawl:
     def missed(
         self, asked: Container[str], pages: Shelf, *, stopped_early: bool
     ) -> Iterator[Visit]:
-        """Its pages that the new crawl says nothing against, given the keys that it `asked` for.
+        """Yield the earlier pages that the new crawl, which `asked` for these keys, says nothing
+        against.
 
-        They lie beyond where it stopped or behind a failing sitemap, or they now redirect to one
-        of the new `pages` that does not show their things.
+        They lie beyond where it stopped or behind a failing sitemap, or they now redirect to one of
+        the new `pages` that does not show their things.
         """
         if not (stopped_early or self._diverted or self.lacks_a_sitemap):
             return
@@ -94,11 +95,11 @@ class EarlierCrawl:
 
     @cached_property
     def fruitful_links(self) -> set[str]:
-        """The keys of those on the way to a page that its graph came from."""
+        """The keys of the links on the way to a page that its graph came from."""
         return {key for keys in self._ways_on.values() for key in keys}
 
     def unrepeated(self, harvest: Harvest) -> Harvest:
-        """Its pages from search forms that are not among these."""
+        """Return the earlier pages from search forms that `harvest` lacks."""
         again = {page.url for _, page in harvest}
         return [pair for pair in self._store.harvest() if pair[1].url not in again]
 
@@ -143,6 +144,9 @@ class EarlierCrawl:
 
 
 def _may_stand_in(earlier: Visit, days: int) -> bool:
-    """One failure never ends it, however rarely the portal is crawled."""
+    """Whether a stored page may replace a failed one.
+
+    After a single failure it always may, however rarely the portal is crawled.
+    """
     age = datetime.now(UTC) - datetime.fromisoformat(earlier.read)
     return not earlier.problem or age.days < days

@@ -199,7 +199,10 @@ class Search:
         return Draft(findings, reader.lessons, base_iri)
 
     def _is_unsure(self, part: _Part) -> bool:
-        """Someone is waiting, so the advisor is asked only where a condition depends on it."""
+        """Whether a condition depends on the advisor.
+
+        Someone is waiting, so it is asked only then.
+        """
         haul, reader = part.source.session.haul, part.reader
         columns = reader.columns((haul.answers or haul.sample)[:1], haul.details)
         is_short = not {each.prop.iri for each in self.query} <= {each.prop for each in columns}
@@ -221,7 +224,7 @@ class Search:
         return draft
 
     def _why_empty(self, source: Source) -> str:
-        """For a source that gave nothing of the class; empty if it has no match, or has failed."""
+        """Say why a source gave nothing of the class; "" if it just has no match, or has failed."""
         if not source.verdict:
             return ""
         if not source.verdict.is_complete:

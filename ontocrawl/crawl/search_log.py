@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 class SearchLog:
-    """A source has one, which holds its latest search."""
+    """The store of one source's latest search."""
 
     def __init__(self, inputs: Inputs, url: str) -> None:
         self._portal = portal = replace(inputs.portal, url=url, more_urls=())
@@ -47,7 +47,7 @@ class SearchLog:
             return None
 
     def recall(self, fetch: Fetch) -> Page | None:
-        """What the search that was cut off got for a request."""
+        """Return the page that the interrupted search got for a request, if any."""
         if not (number := self._read.get((fetch.url, fetch.asked))):
             return None
         return Page(self._store.observation(number), html=self._store.html(number))
@@ -56,7 +56,7 @@ class SearchLog:
         self._store.add_visit(self._crawl, visit)
 
     def save(self, haul: Haul, reader: Reader, draft: Draft, answers: list[Entity]) -> None:
-        """Also after a failure, since a lesson about its results may mend that."""
+        """Store the results, even after a failure, since a lesson about them may mend that."""
         digests, found = self._digests, list(draft.found.by_iri.values())
         made_by = digests.aim, digests.recipe, digests.reader, self._portal.reading(draft.lessons)
         pages = [(reader.cls, page) for page in haul.answers or haul.sample]
@@ -68,7 +68,7 @@ class SearchLog:
             self._store.mark.unlink()
 
     def close(self, ending: str, reader: Reader) -> None:
-        """With no `ending`, the same search goes on from here."""
+        """Close the store. With no `ending`, the same search can resume from here."""
         try:
             if ending:
                 report = {"search": {"class": reader.cls, "columns": reader.adopted}}

@@ -45,7 +45,7 @@ class SearchRoute:
         return min(ready, key=lambda source: source.requests).next_lead() if ready else None
 
     def stop_waiting(self) -> None:
-        """A source asks for nothing until its last request is answered."""
+        """Do nothing: a source asks for nothing until its last request is answered."""
 
     def cut_short(self) -> None:
         for source in self.sources:
@@ -63,7 +63,7 @@ class SearchRoute:
         return source.follow_redirect(lead, url) if source else None
 
     def validators_for(self, lead: Lead, url: str) -> Validators | None:
-        """None: an answer is always asked for anew."""
+        """Return none: an answer is always asked for anew."""
         return None
 
     async def read_forms(self, lead: Lead, html: str, url: str, charset: str) -> None:

@@ -13,6 +13,6 @@ class Status:
     """Whether it failed in such a way that the same command may go on from there."""
 
     def fail(self, error: OntocrawlError, *, resumable: bool = True) -> None:
-        """No further page is fetched and no output is replaced. The first cause is the one told."""
+        """Fail the crawl: no more is fetched and no output is replaced. The first cause is kept."""
         if not self.error:
             self.error, self.is_resumable = error, resumable

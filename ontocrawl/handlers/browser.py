@@ -78,7 +78,10 @@ class _Provider(PlaywrightBrowserProvider):  # type: ignore[misc]
 
 
 def _for_the_browser(project: Settings) -> Settings:
-    """The project may use scrapy-playwright itself, with contexts and a browser of its choice."""
+    """Return settings for our own browser.
+
+    The project may use scrapy-playwright itself, with contexts and a browser of its choice.
+    """
     given = project.getdict("PLAYWRIGHT_LAUNCH_OPTIONS")
     options = {
         "executable_path": next(filter(None, map(shutil.which, _PROGRAMS)), None),

@@ -1,4 +1,6 @@
-"""Stands before the project's own download handler. Nothing above it ever sees a secret."""
+"""The download handler that wraps the project's own and adds the login, which nothing above it
+sees.
+"""
 
 import logging
 from typing import ClassVar, Self
@@ -61,7 +63,8 @@ class PortalHandler:
             await handler.close()
 
     def _logged_in(self, request: Request) -> Request:
-        """With the login's headers and cookies, and its token where a link had carried that."""
+        """Return a copy with the login's headers and cookies, and its token where a link had that.
+        """
         login, reveal = self._login, self._login.secrets.reveal
         body = reveal(f"?{request.body.decode('latin-1')}")[1:].encode("latin-1")
         real = request.replace(url=reveal(request.url), body=body)

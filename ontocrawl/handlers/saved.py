@@ -26,4 +26,4 @@ class SavedPagesHandler:
         return kind(request.url, status, headers, body)
 
     async def close(self) -> None:
-        """No file stays open."""
+        """Do nothing: no file stays open."""

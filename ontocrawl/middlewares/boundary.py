@@ -65,12 +65,15 @@ class BoundaryMiddleware:
 
 
 def may_load(portal: Sequence[str], other: Sequence[str]) -> bool:
-    """Whether a page on a host with these addresses may have anything from one with those."""
+    """Whether a page may load from another host: only if both have public addresses alone."""
     return _is_public(portal) and _is_public(other)
 
 
 async def _leads_inside(start: str, url: str) -> bool:
-    """Behind a proxy, names may have no address here at all."""
+    """Whether a redirect leads from a public to a private address.
+
+    A name with no address is not private: behind a proxy, names may have none here at all.
+    """
     target = await _addresses(url) if _is_public(await _addresses(start)) else []
     return bool(target) and not _is_public(target)
 

@@ -13,7 +13,7 @@ _HEADERS = ("If-None-Match", "If-Modified-Since")
 
 
 class ConditionalMiddleware:
-    """It works on each step of a redirect, since validators hold for one address only."""
+    """Sets the conditional headers anew on each redirect, since validators hold for one address."""
 
     def __init__(self, crawler: Crawler) -> None:
         if crawler.settings.getbool("HTTPCACHE_ENABLED"):  # which would keep a 304 for the page

@@ -26,7 +26,8 @@ class _NoPublicSuffix(DefaultCookiePolicy):
 
 
 class CookiesMiddleware:
-    """It heeds `Request.cookies` and the meta keys `cookiejar` and `dont_merge_cookies`."""
+    """Keeps cookies, by `Request.cookies` and the meta keys `cookiejar` and `dont_merge_cookies`.
+    """
 
     def __init__(self) -> None:
         self.jars: dict[object, CookieJar] = defaultdict(lambda: CookieJar(_NoPublicSuffix()))
@@ -54,7 +55,7 @@ class CookiesMiddleware:
 
 
 def _lines_of(request: Request) -> Iterator[str]:
-    """Its own cookies, as a server would set them."""
+    """Yield a request's own cookies as `Set-Cookie` lines."""
     given: Any = request.cookies
     short = given.items() if isinstance(given, dict) else None
     for cookie in [{"name": name, "value": x} for name, x in short] if short else given:

@@ -8,11 +8,14 @@ from scrapy.crawler import Crawler
 from ontocrawl.spiders.portal import spider_of
 
 GRACE_SECONDS = 5
-"""For a request that begins just before the budget of time is spent, or after."""
+"""The time given to a request that begins just before `max_minutes` is reached, or after."""
 
 
 class DeadlineMiddleware:
-    """Sits between the downloader and Scrapy's RetryMiddleware."""
+    """Limits time-outs and retries to the time left.
+
+    It sits between the downloader and Scrapy's RetryMiddleware.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._inputs = spider_of(crawler).inputs

@@ -15,15 +15,18 @@ from ontocrawl.spiders.problems import PageLost
 
 MAX_WAIT_SECONDS = 900
 MAX_PAGE_WAIT_SECONDS = 30
-"""One page may hold up the whole crawl for so long in all."""
+"""How long one page may hold up the whole crawl, in all."""
 UNSTATED_WAIT_SECONDS = 5
-"""After a 429 that names no time; it doubles with each retry."""
+"""The wait after a 429 that names no time; it doubles with each retry."""
 MAX_OVER_QUOTA = 3
-"""So many 429s in a row are meant for us, even if a page that a cache holds still answers."""
+"""After this many 429s in a row the whole site is closed to us, even if a cached page answers."""
 
 
 class RetryAfterMiddleware:
-    """Sits between the downloader and Scrapy's RetryMiddleware, which does the retrying."""
+    """Pauses the crawl as `Retry-After` asks.
+
+    It sits between the downloader and Scrapy's RetryMiddleware, which does the retrying.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._status = crawler, spider_of(crawler).status
@@ -50,7 +53,8 @@ class RetryAfterMiddleware:
         return response
 
     async def _is_alone_closed(self, request: Request) -> bool:
-        """Whether the page that led to it still answers."""
+        """Whether only this page is closed, which is so if the page that led to it still answers.
+        """
         lead = request.meta.get("lead")
         parent = lead.parent if lead else request.meta.get("needed_by")
         is_closed = self._over_quota >= MAX_OVER_QUOTA or self._pace.quiet_until > time.monotonic()

@@ -80,6 +80,8 @@ class RobotsMiddleware:
         return rules
 
     def _own_token(self, line: re.Match[bytes]) -> bytes:
-        """Only a whole product token names us; the parser would take "onto" for our name too."""
+        """Mask a `User-agent` line that is not a whole token of ours: the parser would match
+        "onto".
+        """
         tokens = re.findall(r"(?:^|[ (;])([a-z_-]+)(?=[/;) ]|$)", self._agent.lower())
         return line[1] + (line[2] if line[2].decode().lower() in tokens else b"somebody-else")

@@ -10,7 +10,10 @@ from ontocrawl.spiders.portal import spider_of
 
 
 class ShellMiddleware:
-    """It comes after the boundary and robots.txt, which hold for such a page too."""
+    """Serves known app documents.
+
+    It comes after the boundary and robots.txt, which hold for such a page too.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._shells = spider_of(crawler).scripts.shells

@@ -13,7 +13,7 @@ from ontocrawl.errors import InputError, UnreachableError
 GRACE_SECONDS = 10
 """A node that does not answer for this long counts as dead."""
 _TIMEOUTS = 10, 120
-"""To connect, and to answer: Scrapyd answers nobody while it inspects an egg."""
+"""Seconds to connect, and to answer: Scrapyd answers nobody while it inspects an egg."""
 _LOG_TAIL = 300
 
 
@@ -28,7 +28,7 @@ class Node:
             raise InputError("a Scrapyd node's address must be like http://host:6800")
         self._url = parts.geturl().rstrip("/")
         self.name = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl().rstrip("/")
-        """Without a password."""
+        """The node's address without its login."""
 
     def add_version(self, project: str, version: str, egg: Path) -> None:
         with egg.open("rb") as file:
@@ -38,7 +38,7 @@ class Node:
         self._call("schedule", {**job, "setting": [f"{name}={value}" for name, value in settings]})
 
     def state_of(self, project: str, job: str) -> str | None:
-        """ "pending", "running" or "finished"; None if the node has lost it."""
+        """Return "pending", "running" or "finished", or None if the node has lost the job."""
         deadline = time.monotonic() + GRACE_SECONDS
         while True:
             try:
@@ -58,7 +58,7 @@ class Node:
         self._call("delversion", {"project": project, "version": version})
 
     def fetch(self, project: str, name: str, target: Path) -> bool:
-        """A file from among a project's logs. False if there is none."""
+        """Download a file from among a project's logs. Return False if there is none."""
         with self._request("GET", f"logs/{project}/portal/{name}", stream=True) as response:
             if response.status_code == 404:
                 return False

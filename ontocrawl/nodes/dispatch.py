@@ -27,13 +27,16 @@ class Dispatcher:
     ) -> None:
         self._setup, self._settings, self._tell = setup, settings, tell
         self._load = Counter(dict.fromkeys(nodes, 0))
-        """The jobs on each node that is alive."""
+        """The number of jobs on each node that is alive."""
         self._changed = threading.Condition()
         self._stop = threading.Event()
         self._last_failure = ""
 
     def crawl(self, portals: Sequence[Portal]) -> list[Outcome]:
-        """Ctrl-C stops the jobs and brings home what they have; the same command resumes."""
+        """Crawl the portals on the nodes.
+
+        Ctrl-C stops the jobs and brings home what they have; the same command resumes.
+        """
         with ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool:
             futures = [pool.submit(self._outcome_of, portal) for portal in portals]
             try:

@@ -20,9 +20,10 @@ def write_egg(
     state: Mapping[str, Path] | None = None,
     settings: str = "",
 ) -> None:
-    """`modules` are a user's own, such as pipelines. `state` has workspace files by name.
+    """Write an egg with ontocrawl and the `shipped` files.
 
-    `settings` is the module of a user's project, whose package is then packed too.
+    `modules` are a user's own, such as pipelines. `state` has workspace files by name. `settings`
+    is the module of a user's project, whose package is then packed too.
     """
     settings = settings or "ontocrawl.settings"
     content: dict[str, Traversable | str] = {
@@ -51,7 +52,10 @@ def write_egg(
 
 
 def _source_of(module: str) -> Iterator[tuple[str, Traversable]]:
-    """The code of its top package, unless that is installed, as it must then be on the node."""
+    """Yield the source files of a module's top package.
+
+    An installed package is left out: it must be installed on the node too.
+    """
     top = module.partition(".")[0]
     spec = find_spec(top)
     if not spec:

@@ -50,7 +50,7 @@ class Job:
         return Path(self._settings["ONTOCRAWL_WORKSPACE"]).expanduser()
 
     def unpack(self, arguments: MutableMapping[str, Any]) -> None:
-        """Also points the arguments at the files that came in the egg."""
+        """Copy the shipped files out of the egg, and point the arguments at them."""
         folder = self._workspace / "shipped" / self._log.parent.parent.name
         targets = []
         for name, source in walk(files(SHIPPED), ".") if find_spec(SHIPPED) else ():
@@ -70,7 +70,10 @@ class Job:
             arguments[name] = found if is_current else str(shipped.get(given, given))
 
     def finish(self, outcome: Outcome | None, error: OntocrawlError | None) -> None:
-        """`error` is why there is no outcome. The report comes last, once the rest is there."""
+        """Leave the results beside the log, the report last.
+
+        `error` says why there is no outcome.
+        """
         outcome = outcome or Outcome(self._named, error)
         try:
             if self._is_dispatched:
@@ -105,7 +108,7 @@ class Job:
 
 
 def differing_versions(node: str, on_node: str, on_client: str) -> str:
-    """In words, if they do differ."""
+    """Describe the difference between two versions, or return "" if they are the same."""
     if on_node == on_client:
         return ""
     return f"{node} runs ontocrawl {on_node}, and the job was sent by {on_client}"

@@ -19,7 +19,7 @@ _STAGE = Path("build", "ontocrawl")
 
 
 def add_to_egg(distribution: Any) -> None:
-    """`distribution` is that of setuptools. The project's folder is the current one."""
+    """Add the files of the project in the current folder to a setuptools distribution."""
     if (settings := project_settings()) is None:
         return
     content = project_shipment(settings)
@@ -33,7 +33,7 @@ def add_to_egg(distribution: Any) -> None:
 def project_shipment(
     settings: BaseSettings, portals: Sequence[Portal] = (), named: Iterable[Path] = ()
 ) -> dict[str, Path | str]:
-    """Without `portals`, those of the project."""
+    """Return a project's files for an egg. Without `portals`, its own portals are shipped."""
     home = project_folder()
     portals, problems = (portals, {}) if portals else _portals(home / DEFAULT_CONFIG)
     folders = (home / name for name in _FOLDERS if (home / name).is_dir())
@@ -43,7 +43,7 @@ def project_shipment(
 
 
 def _staged(content: Mapping[str, Path | str]) -> Iterator[tuple[str, list[str]]]:
-    """As setuptools takes `data_files`."""
+    """Write the files to the build folder, and yield them as setuptools takes `data_files`."""
     shutil.rmtree(_STAGE, ignore_errors=True)
     for name, source in content.items():
         (target := _STAGE / name).parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +52,10 @@ def _staged(content: Mapping[str, Path | str]) -> Iterator[tuple[str, list[str]]
 
 
 def _portals(path: Path) -> tuple[list[Portal], dict[str, str]]:
-    """With the problems of those that are left out: scrapyd-deploy would show no message."""
+    """Return the portals that can be shipped, and the problems of the others.
+
+    These are not raised, since scrapyd-deploy would show no message.
+    """
     portals, problems = [], {}
     try:
         names = list(read_toml(path).get("portals", ())) if path.is_file() else []

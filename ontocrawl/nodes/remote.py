@@ -36,11 +36,14 @@ POLL_SECONDS = 1
 
 
 class JobDiedError(OntocrawlError):
-    """It was killed or crashed, on a node that still answers."""
+    """A job was killed or crashed, on a node that still answers."""
 
 
 class RemoteCrawl:
-    """It holds the portal's lock until closed, as a crawl on this machine does."""
+    """A portal's crawl on a node.
+
+    It holds the portal's lock until closed, as a local crawl does.
+    """
 
     def __init__(self, portal: Portal, setup: Setup, settings: Mapping[str, object]) -> None:
         self._portal, self._setup, self._settings = portal, setup, settings
@@ -56,7 +59,7 @@ class RemoteCrawl:
         self._store.close()
 
     def run_on(self, node: Node, stop: threading.Event) -> Outcome:
-        """Raises NodeError if the node fails, and the crawl may be tried on another."""
+        """Run the crawl on a node. After a NodeError it may be tried on another."""
         job = uuid.uuid4().hex
         with TemporaryDirectory(prefix="ontocrawl-") as name:
             folder = Path(name)
@@ -143,7 +146,8 @@ class RemoteCrawl:
         return outcome
 
     def _take_advice(self, folder: Path, node: Node) -> None:
-        """So that review shows the same graph, and the next crawl need not ask again."""
+        """Store the job's advice here, so that review shows the same graph and no crawl asks again.
+        """
         held = self._decisions.lessons(self._subject)
         decided, known = {x.question for x in held if not x.by}, {x.content for x in held}
         advised = (each for each in Decisions(folder).lessons(self._subject) if each.by)

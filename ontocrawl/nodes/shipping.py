@@ -17,9 +17,12 @@ from ontocrawl.ontology.documents import CATALOG, read_file, with_imports
 from ontocrawl.portals import ARGUMENTS, DEFAULT_CONFIG, FILES, Portal
 
 SHIPPED = "ontocrawl_shipped"
-"""A package of its own, since an ontocrawl that is installed on the node comes before the egg's."""
+"""The package that holds shipped files.
+
+It is apart from ours, since an ontocrawl that is installed on the node comes before the egg's.
+"""
 MANIFEST, MIRROR = "manifest.json", "project"
-"""In that package: who packed it, and the project's files as they lie there."""
+"""In that package: the file that says who packed it, and the folder that mirrors the project."""
 ENTRY_POINT = f"settings = {SHIPPED}.settings"
 _SETTINGS = """\
 import {module} as _project
@@ -28,7 +31,10 @@ from ontocrawl.addon import SPIDERS as _ours
 globals().update((name, value) for name, value in vars(_project).items() if name.isupper())
 SPIDER_MODULES = list(dict.fromkeys([_ours, *globals().get("SPIDER_MODULES", ())]))
 """
-"""Scrapyd runs only the spiders that `scrapy list` names, and that leaves out an add-on's."""
+"""A settings module that lists our spiders.
+
+Scrapyd runs only the spiders that `scrapy list` names, and that leaves out an add-on's.
+"""
 
 
 def shipment(
@@ -37,9 +43,10 @@ def shipment(
     others: Iterable[Path] = (),
     problems: Mapping[str, str] | None = None,
 ) -> dict[str, Path | str]:
-    """By their places in the egg. The `named` files bring what they import.
+    """Return the files to ship, by their paths in the egg.
 
-    `problems` say, by portal, why it was left out; its job will fail with that.
+    The `named` files bring what they import. `problems` say, by portal, why it was left out; its
+    job will fail with that.
     """
     named = [*named, *(file for portal in portals for file in portal.input_files)]
     own = [*others, *(each for file in named for each in _with_imports(file))]
@@ -52,12 +59,12 @@ def shipment(
 
 
 def settings_over(module: str) -> dict[str, str]:
-    """The module that `ENTRY_POINT` names."""
+    """Return the module that `ENTRY_POINT` names, which extends a project's settings `module`."""
     return {f"{SHIPPED}/settings.py": _SETTINGS.format(module=module)}
 
 
 def check_login(portal: Portal) -> None:
-    """An egg stays on the node's disk, so it may only say where the node finds a secret."""
+    """Refuse a login that is not given by variables, since an egg stays on the node's disk."""
     for entries, between in ((portal.cookies, ";"), (portal.headers, "\n")):
         pairs = (pair for entry in entries for pair in entry.split(between) if pair.strip())
         if not all(map(VARIABLE.search, pairs)):
@@ -88,7 +95,10 @@ def _entry(portal: Portal) -> dict[str, object]:
 
 
 def _place(file: Path) -> str:
-    """Files that lie together stay together, since an ontology imports its neighbours."""
+    """Return a file's path in the egg.
+
+    Neighbours stay together, since an ontology may import them.
+    """
     file, project = file.parent.resolve() / file.name, project_folder().resolve()
     if file.is_relative_to(project):
         return f"{MIRROR}/{file.relative_to(project).as_posix()}"

@@ -12,7 +12,10 @@ _VAGUE_TYPES = ("application/xml", "text/xml", "text/plain")
 
 
 def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
-    """The charset and the text. The header and the page each name a charset, and one may lie."""
+    """Return the charset and the text.
+
+    The header and the page each name a charset, and one may lie.
+    """
     first = html_encoding(content_type, body)
     named = list(dict.fromkeys((first, html_body_declared_encoding(body) or first)))
     fitting = named[1:] and from_bytes(body, cp_isolation=named, threshold=1).best()
@@ -20,13 +23,13 @@ def decode(body: bytes, content_type: str = "") -> tuple[str, str]:
 
 
 def may_be_html(content_type: str) -> bool:
-    """Whether it is worth downloading to see."""
+    """Whether a response of this type is worth downloading to see if it is HTML."""
     kind = content_type.partition(";")[0].strip().lower()
     return "html" in kind or kind in ("", "*/*", "unknown/unknown", *_VAGUE_TYPES)
 
 
 def is_html(text: str, content_type: str = "") -> bool:
-    """Scripts that serve files often leave the server's default type on them."""
+    """Whether a body is HTML. Scripts that serve files often leave the default type on them."""
     if content_type.lower().startswith(_VAGUE_TYPES):
         return bool(_DOCUMENT.match(text))
     is_binary = text.count("\0", 0, 1000) > _MAX_NULS

@@ -35,12 +35,18 @@ _PLAIN_RELS = {"nofollow", "noopener", "noreferrer", "bookmark", "external", "ta
 _ALIASES = {"type": "@type", "id": "@id", "graph": "@graph"}
 _MAX_TEXT = 5000
 _MAX_STEPS = 500_000
-"""With `itemref`, one element can be a part of any number of things."""
+"""The most elements to visit on a page.
+
+With `itemref`, one element can be a part of any number of things.
+"""
 _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
 
 
 def embedded_things(root: etree._Element, resolve: Resolver) -> list[Thing]:
-    """The top-level things of JSON-LD, microdata and RDFa. Values are lists of texts or things."""
+    """Return the top-level things of JSON-LD, microdata and RDFa.
+
+    Values are lists of texts or things.
+    """
     things: list[Thing] = []
     for script in root.iter("script"):
         if "ld+json" in script.get("type", "") and script.text:
@@ -55,7 +61,7 @@ def embedded_things(root: etree._Element, resolve: Resolver) -> list[Thing]:
 
 
 def json_at(text: str, start: int) -> tuple[object, int]:
-    """The value that starts there, with its numbers as they are written, and where it ends."""
+    """Return the JSON value at `start`, with its numbers as written, and where it ends."""
     try:
         return _JSON.raw_decode(text, start)
     except (ValueError, RecursionError):
@@ -69,7 +75,7 @@ def things_in_json(data: object) -> Iterator[Thing]:
 
 
 def meta_tags(root: etree._Element) -> dict[str, str]:
-    """OpenGraph and other named `<meta>` values that describe the page's subject."""
+    """Return openGraph and other named `<meta>` values that describe the page's subject."""
     tags: dict[str, str] = {}
     for meta in root.iter("meta"):
         name = (meta.get("property") or meta.get("name") or "").lower()
@@ -98,7 +104,7 @@ def _values(data: object, depth: int) -> Iterator[str | Thing]:
 
 
 def _key(name: str) -> str:
-    """Without its prefix or namespace."""
+    """Return a JSON-LD key without its prefix or namespace."""
     return _ALIASES.get(name) or re.split("[#/:]", tidy(name))[-1]
 
 
@@ -134,7 +140,7 @@ class _InlineReader:
         return {each.get("id"): each for each in reversed(self._root.findall(".//*[@id]"))}
 
     def _value(self, element: etree._Element, *, is_link: bool) -> str | Thing:
-        """A link gives its text too, since sites often mean that and not its address."""
+        """Return a property's value. A link gives its text too, since sites often mean that."""
         get = element.get
         stated = get("value") if element.tag in ("data", "meter") else None
         if not is_link and (stated := get("content") or get("datetime") or stated):

@@ -21,7 +21,7 @@ MIN_ROWS = 3
 _BATCHES = frozenset((10, 12, 15, 16, 18, 20, 24, 25, 30, 32, 36, 40, 48, 50, 60, 100))
 """The numbers of rows that programs send at a time."""
 _MIN_SHARE = 0.6
-"""Of a page's content, for a list to be what the page is about."""
+"""The share of a page's content that a list needs to be what the page is about."""
 _NEAR, _MAX_NOTE = 20, 80
 """A total stands within so many spans of its list, in a text of so many characters."""
 _WATCHED = re.compile(r"infinite|endless|sentinel|load-?_?(?:more|er|ing)|spinner", re.IGNORECASE)
@@ -36,7 +36,7 @@ _PLAIN_BUTTON = re.compile(r"\btype=[\"']?button", re.IGNORECASE)
 
 
 def turns_in_place(page: Page) -> bool:
-    """Whether its "Next" is the very link that led to it, as in `/courses?go=next`."""
+    """Whether a page's "Next" is the very link that led to it, as in `/courses?go=next`."""
     observation = page.observation
     own = page_key(observation.url)
     if not any(direction(x) == "next" for x in re.split(r"[\W_]+", own.partition("/")[2])):
@@ -70,7 +70,7 @@ class ListSigns:
 
     @cached_property
     def headings(self) -> list[str]:
-        """The words of its title and its highest headings."""
+        """The words of the page's title and its highest headings."""
         texts = (span.text for span in self._spans if 0 < span.style & HEADING < 3)
         return plain(" ".join((self._page.observation.title, *texts))).split()
 
@@ -89,7 +89,8 @@ class ListSigns:
         return max(groups, key=lambda rows: page.size(rows[0].start, rows[-1].end), default=[])
 
     def _open_on_a_click(self, rows: list[Node]) -> bool:
-        """Whether they have no link, and are marked to take a click or with their record's key."""
+        """Whether the rows have no link, and are marked to take a click or with their record's key.
+        """
         first = rows[0]
         if any(span.link for span in self._spans[first.start : first.end]):
             return False
@@ -102,7 +103,7 @@ class ListSigns:
         return bool(takes_clicks or has_key or attributes.get("role") in ("button", "link"))
 
     def _gives_bare_rows(self, span: int) -> bool:
-        """What a script fetches for a table comes without the table's headers."""
+        """Whether a script fetches a table's next rows, which then come without its headers."""
         if not 0 <= span < len(self._spans) or self.rows[0].tag != "tr":
             return False
         control = self._page.owners[span]
@@ -111,7 +112,11 @@ class ListSigns:
         return control.element.get("href", "#") == "#" and not control.element.get("onclick")
 
     def _has_an_input_pager(self) -> bool:
-        """Inputs are not in the page's tree. One that submits pages only by a post-back."""
+        """Whether an `<input>` is a pager.
+
+        Inputs are not in the page's tree, so the HTML is searched. One that submits counts only on
+        a page that posts back.
+        """
         posts_back = "__VIEWSTATE" in self._html
         tags = (x for x in _INPUT.findall(self._html) if posts_back or _PLAIN_BUTTON.search(x))
         values = (found[1] or found[2] for tag in tags if (found := _VALUE.search(tag)))
@@ -139,7 +144,7 @@ class ListSigns:
         return total.number > shown and is_first_part
 
     def _is_watched(self, rows: list[Node]) -> bool:
-        """Whether something at its end waits to be scrolled into sight."""
+        """Whether something at the list's end waits to be scrolled into sight."""
         last, nodes = rows[-1], self._page.nodes
         for node in (last.parent or last, last, *nodes[last.after : last.after + 4]):
             if node.start > last.end or NOT_PAGING.search(node.element.get("class", "")):

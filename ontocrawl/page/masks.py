@@ -10,7 +10,10 @@ _SIZES = re.compile(r"\s+[\d.]+[wx](?:\s*,.*)?$", re.DOTALL)
 
 
 def picture_address(element: Element) -> str:
-    """A picture that loads late has its address in a data attribute, and a stand-in as `src`."""
+    """Return a picture's address.
+
+    One that loads late has it in a data attribute, and a stand-in as `src`.
+    """
     late = [text for name, text in element.items() if _LATE_SOURCE.fullmatch(str(name))]
     found = (str(x).strip() for x in (*late, element.get("src"), element.get("srcset")) if x)
     return _SIZES.sub("", next((text for text in found if not text.startswith("data:")), ""))
@@ -28,7 +31,7 @@ def unmask_addresses(root: Element, html: str) -> None:
 
 
 def _decoded(code: str) -> str:
-    """Its first byte is the key by which the others are flipped."""
+    """Decode a masked e-mail address, whose first byte is the XOR key for the others."""
     key, *rest = bytes.fromhex(code) if _CODE.fullmatch(code) else b"\0"
     text = bytes(byte ^ key for byte in rest).decode(errors="replace")
     return text if text.isprintable() else ""

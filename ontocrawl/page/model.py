@@ -64,7 +64,10 @@ class Step(NamedTuple):
 
 
 Role = Literal["link", "frame", "refresh", "translation", "act", "page", "next"]
-"""An "act" changes something; a "page" is an entry of a pager, and "next" the next page."""
+"""What a link does.
+
+An "act" changes something; a "page" is an entry of a pager, and "next" the next page.
+"""
 
 
 class Link(NamedTuple):
@@ -80,7 +83,7 @@ class Link(NamedTuple):
     is_discouraged: bool = False
     """Whether it is marked `nofollow`."""
     is_button: bool = False
-    """Whether it is one, or is dressed as one."""
+    """Whether it is a button, or is styled as one."""
 
 
 class Record(NamedTuple):
@@ -115,11 +118,12 @@ class Region:
 
     xpath: str
     score: float
-    """From 0 up, it could be the page's main content."""
+    """How much it looks like the page's main list. From 0 up, it could be that."""
     place: int
-    """The same for the lists at one place of a page template."""
+    """A key that is the same for the lists at one place of a page template."""
     template: int
-    """The same for lists whose records are built in the same way, wherever they are."""
+    """A key that is the same for lists whose records are built in the same way, wherever they are.
+    """
     columns: Sequence[Column]
     records: list[Record]
 
@@ -132,13 +136,13 @@ class Observation:
     spans: list[Span]
     links: list[Link]
     regions: list[Region] = field(default_factory=list)
-    """The main one first."""
+    """The page's lists, the main one first."""
     embedded: Sequence[dict[str, Any]] = ()
     """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
     meta: Mapping[str, str] = field(default_factory=dict)
     declared_language: str = ""
     steps: Mapping[int, Step] = field(default_factory=dict)
-    """For each slot on the page, and each above one."""
+    """The step of each slot on the page, and of each slot above one."""
     headers: Mapping[int, str] = field(default_factory=dict)
     """For the lines in a table's cells, the header of their column."""
     stamps: Mapping[int, str] = field(default_factory=dict)
@@ -175,5 +179,5 @@ def lines_of(spans: Iterable[Span]) -> Iterator[tuple[Span, ...]]:
 
 
 def visible(spans: Sequence[Span]) -> Sequence[Span]:
-    """Without the hidden parts, unless all is hidden, as on a tab that is not open."""
+    """Return the spans that are not hidden, or all if all are, as on a tab that is not open."""
     return [span for span in spans if not span.style & (HIDDEN | UNSEEN)] or spans

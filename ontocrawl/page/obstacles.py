@@ -12,7 +12,7 @@ from ontocrawl.text.text import plain
 ASKS_LOGIN = "it asks for a login"
 MAX_SHELL_TEXT = 80
 MAX_FRAMED_SHELL_TEXT = 1000
-"""For a shell whose header and footer are not marked as such."""
+"""The most text in a shell whose header and footer are not marked as such."""
 MAX_INTRODUCTION, MAX_CRUMBS = 400, 3
 """The text and the links that may stand above a list that is left empty."""
 MAX_NOTICE_TEXT = 600
@@ -22,7 +22,7 @@ _TITLE_BREAK = re.compile(r"\s[-–—|·:]\s|[!.:…|]")
 
 
 def is_shell(page: Page) -> bool:
-    """Whether its content is left for a script to fill in."""
+    """Whether a page's content is left for a script to fill in."""
     observation = page.observation
     if not page.has_scripts or any(link.role == "refresh" for link in observation.links):
         return False
@@ -51,7 +51,7 @@ def _own_text(observation: Observation, enough: int) -> int:
 
 
 def _is_placeholder(node: Node, page: Page) -> bool:
-    """An element that a script can find, and that is empty or only says that it is loading."""
+    """Whether a script can find an element, and it is empty or only says that it is loading."""
     if node.style & (CHROME | HIDDEN) or node.end - node.start > 1:
         return False
     is_list = node.tag in _LISTS and (node.element.attrib or node.tag == "tbody")
@@ -72,7 +72,7 @@ def _loading_words() -> tuple[str, ...]:
 
 
 def passing_notice(page: Page, link_text: str, *, was_redirected: bool) -> str:
-    """What keeps us from a page for now, if it plainly says so, though it was served as a success.
+    """Name what keeps us from a page for now, if it plainly says so though served as a success.
 
     This spares a first crawl some junk. A recrawl knows any notice by what the page has lost.
     """

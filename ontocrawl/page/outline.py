@@ -12,7 +12,7 @@ _MAX_DEPTH = 40
 
 class Token(NamedTuple):
     kind: str
-    """That of a box which opens; or else "end", "break" or "text"."""
+    """The kind of a box that opens, or else "end", "break" or "text"."""
     at: int = -1
     """For a text, the index of its span."""
     text: str = ""
@@ -20,7 +20,7 @@ class Token(NamedTuple):
 
 
 def outline(page: Page, shown: Iterable[int]) -> Iterator[Token]:
-    """Of the spans with these indexes, in order. Each box that opens is ended."""
+    """Yield the tokens for the spans with these indexes, in order. Each box that opens is ended."""
     spans, opened, line = page.observation.spans, list[Node](), -1
     for at in (at for at in shown if spans[at].text):
         around = _boxes_around(page.owners[at])
@@ -37,7 +37,7 @@ def outline(page: Page, shown: Iterable[int]) -> Iterator[Token]:
 
 
 def _boxes_around(owner: Node | None) -> list[Node]:
-    """Outermost first: those of tables and lists, and the nearest block."""
+    """Return the table and list boxes around a node, and its nearest block, outermost first."""
     found: list[Node] = []
     while owner:
         if owner.tag in _BOXES or not (found or owner.tag in INLINE):

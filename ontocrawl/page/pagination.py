@@ -71,7 +71,10 @@ def mark_pagination(page: Page) -> None:
 
 
 def says_only_more(text: str, headings: list[str]) -> bool:
-    """As in "More", "Load 20 more stories" or, under the heading "Courses", "More courses"."""
+    """Whether a text only asks for more of a list.
+
+    Examples are "More", "Load 20 more stories" and, under the heading "Courses", "More courses".
+    """
     if direction(text.strip()) == "more":
         return True
     words = [word for word in plain(text).split() if not word.isdecimal()]
@@ -128,7 +131,7 @@ def _anchor(node: Node) -> Node:
 
 
 def _pagers(page: Page) -> Iterator[list[_Entry]]:
-    """Runs of numbers, years or letters that count up or down, most of them links."""
+    """Yield runs of numbers, years or letters that count up or down, most of them links."""
     run: list[_Entry] = []
     for entry in (*_entries(page), None):
         last = run[-1] if run else None
@@ -174,7 +177,7 @@ def _counting(run: list[_Entry]) -> Iterator[list[_Entry]]:
 
 
 def _successor(page: Page, pager: list[_Entry]) -> Iterator[tuple[str, float]]:
-    """The entry after the current one, which is the one that is no link or is marked."""
+    """Yield the link after the pager's current entry, which is unlinked or marked, with a score."""
     own = page_key(page.observation.url)
     marked = [entry for entry in pager if _is_marked(page.owners[entry.span])]
     unlinked = [e for e in pager if not e.url or (own and page_key(e.url) == own)]

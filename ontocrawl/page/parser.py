@@ -39,7 +39,7 @@ _SILENT = (
     "input",
 )
 MAX_PARTS = 150_000
-"""Reading a page of so many takes up to 500 MB."""
+"""The default limit on a page's parts. Reading a page of so many takes up to 500 MB."""
 _PREFORMATTED = re.compile(r"<pre\b.*?(?:</pre|\Z)", re.IGNORECASE | re.DOTALL)
 _JSON_LD = re.compile(r"ld\+json.*?(?:</script|\Z)", re.IGNORECASE | re.DOTALL)
 _MAX_NESTED_TAGS, _MAX_REPEATS = 40_000, 1_000_000
@@ -53,7 +53,7 @@ _END_TAGS = re.compile(r"</(?:[bB][oO][dD][yY]|[hH][tT][mM][lL])\s*>")
 
 
 def count_parts(html: str) -> int:
-    """About how many nodes reading a page would make, which is what its memory grows with."""
+    """Estimate how many nodes reading a page would make, which is what its memory grows with."""
     count = html.count("<") - html.count("</") + html.count("href") // 2
     if len(html) < MAX_PARTS // 10:
         return count
@@ -67,7 +67,8 @@ def parse_html(html: str) -> Element:
 
 
 def _as_browsers_nest_it(html: str) -> str:
-    """libxml2 has no rules for tags that are left open or cross; Lexbor has the standard's.
+    """Return HTML with its tags nested as a browser would. libxml2 has no rules for tags that are
+    left open or cross; Lexbor has the standard's.
 
     By those, the work grows with the square of the nesting, and each open formatting tag is
     repeated in every later block. So a page that could take too long stays as it is.
@@ -81,7 +82,7 @@ def _as_browsers_nest_it(html: str) -> str:
 
 
 def base_of(root: Element, url: str) -> str:
-    """The address that its references are relative to."""
+    """Return the address that a document's references are relative to."""
     base = next((b.get("href") for b in root.iter("base") if b.get("href")), None)
     return (base and Resolver(url)(base)) or url
 
@@ -89,7 +90,10 @@ def base_of(root: Element, url: str) -> str:
 def parse_page(
     html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
 ) -> Page:
-    """With `has_routes`, a script shows a page of its own for an address like `#/courses`."""
+    """Parse a page.
+
+    With `has_routes`, a script shows a page of its own for an address like `#/courses`.
+    """
     return read_document(parse_document(html), url, charset, has_routes=has_routes)
 
 
@@ -104,7 +108,10 @@ def parse_document(html: str) -> Element:
 def read_document(
     root: Element, url: str, charset: str = "utf-8", *, has_routes: bool = False
 ) -> Page:
-    """It takes out of `root` all that a browser does not show."""
+    """Read a parsed document as a page.
+
+    This removes from `root` all that a browser does not show.
+    """
     resolve = Resolver(base_of(root, url), charset, has_routes=has_routes)
     titles = (t for t in root.iter("title") if not list(t.iterancestors("svg")))
     title = tidy(next((t.text or "" for t in titles), ""))
@@ -137,7 +144,7 @@ def read_document(
 
 
 def _hide_heading_controls(spans: list[Span]) -> None:
-    """Links in square brackets after a heading's words, as in "Team [edit]", are no part of it."""
+    """Hide links in square brackets after a heading's words, as in "Team [edit]"."""
     start = 0
     for at, span in enumerate(spans):
         if span.text == "[" and span.style & HEADING and at and spans[at - 1].line == span.line:

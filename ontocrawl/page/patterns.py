@@ -70,7 +70,7 @@ class Pattern(NamedTuple):
 
 
 class PagePatterns:
-    """A rule's, between commas. Each names whole paths, with any further parameters."""
+    """A rule's comma-separated patterns. Each names whole paths, with any further parameters."""
 
     def __init__(self, text: str) -> None:
         self._texts = [each.strip() for each in text.split(",")]
@@ -86,7 +86,8 @@ class PagePatterns:
         )
 
     def lie_below(self, url: str) -> bool:
-        """Whether it is the page of a folder that holds them, and so probably leads there."""
+        """Whether an address is a folder that holds matching pages, and so probably leads to them.
+        """
         path = split_address(url).path
         depth = _INDEX_FILE.sub("", path).rstrip("/").count("/") + 1
         parts = (each.path.split("/") for each in self._patterns)
@@ -94,7 +95,7 @@ class PagePatterns:
 
     @property
     def single_pages(self) -> list[str]:
-        """The references of those that name one page each."""
+        """The patterns that name one page each, as references to resolve."""
         return [x for x in self._texts if "*" not in x and x.startswith(("/", "http"))]
 
 
@@ -126,7 +127,7 @@ def _pattern(text: str, argument: str) -> Pattern:
 
 
 def pattern_for(urls: Sequence[str]) -> str:
-    """The narrowest pattern for addresses that have the same parts, to be typed as it is."""
+    """Return the narrowest pattern for addresses with the same parts, as a user would type it."""
     addresses = list(map(split_address, urls))
     path = "/".join(map(_common, zip(*(each.path.split("/") for each in addresses), strict=False)))
     parameters = (
@@ -141,13 +142,16 @@ def _common(parts: Sequence[str]) -> str:
 
 
 def _is_host(name: str, port: str | None) -> bool:
-    """`*.pdf`, `index.php` and `news` are paths that lack their slash."""
+    """Whether a pattern starts with a host.
+
+    `*.pdf`, `index.php` and `news` are paths that lack their slash.
+    """
     if name.endswith((".php", ".html", ".htm", ".asp", ".aspx", ".jsp", ".cgi", ".cfm")):
         return False
     return bool(name) and ("." in name or name == "localhost" or bool(port))
 
 
 def _glob(text: str) -> str:
-    """Only `*` is special, and not where it is percent-encoded."""
+    """Return an `fnmatch` glob in which only `*` is special, unless it is percent-encoded."""
     parts = (re.sub(r"[*?[]", r"[\g<0>]", unquote(part)) for part in text.split("*"))
     return "*".join(parts)

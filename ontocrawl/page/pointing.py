@@ -18,7 +18,7 @@ _literal = GenericTranslator.xpath_literal
 
 
 def row_around(document: Document, name: int, at: int, names: Sequence[int]) -> Node:
-    """The element that is a name's row, as far as it takes to hold the span `at`.
+    """Return the element that is a name's row, as far as it takes to hold the span `at`.
 
     It holds none of the other `names`. The span may then lie in one of its siblings.
     """
@@ -41,7 +41,8 @@ def is_in_another_row(row: Node, at: int) -> bool:
 
 
 def row_selector(document: Document, row: Node, names: Sequence[int]) -> str:
-    """For a row and those of the other `names`, by the tags and classes that they all have."""
+    """Return a selector for a row and those of the other `names`, by their shared tags and classes.
+    """
     alike = [row]
     for node in (document.page.owners[name] for name in names):
         while node.parent and node.depth > row.depth:
@@ -55,7 +56,8 @@ def row_selector(document: Document, row: Node, names: Sequence[int]) -> str:
 def pick_for(
     document: Document, at: int, row: Node | None, is_label: Callable[[Span], bool]
 ) -> Pick:
-    """By the text's label if it has one, else by its class, else by its position."""
+    """Return a selector for the span `at`: by its label, else by its class, else by its position.
+    """
     within = document.whole if row is None else document.selected(row)
     for pick in _picks(document, at, row, is_label):
         found = list(document.select(as_xpath(pick.select), within))
@@ -109,7 +111,10 @@ def _siblings_between(first: Element, last: Element) -> Iterator[Element]:
 
 
 def _css_step(element: Element, *others: Element) -> str:
-    """Its tag with a class that the others have too. One with a figure is mostly a thing's own."""
+    """Return an element's tag with a class that the others have too.
+
+    A class with a digit is skipped, since it is mostly one thing's own.
+    """
     own = filter(_CLASS.fullmatch, element.get("class", "").split())
     classes = (x for x in own if all(x in other.get("class", "").split() for other in others))
     tag = str(element.tag) if str(element.tag).isalnum() else "*"
@@ -123,7 +128,7 @@ def _shows(found: Selected, at: int, document: Document) -> bool:
 
 
 def _are_together(found: Sequence[Selected]) -> bool:
-    """As a field's values are: one, or a run of links or of a list's entries."""
+    """Whether the matches could be one field's values: one, or a run of links or list entries."""
     elements = [each.element.root for each in found if each.element is not None]
     is_run = all(x.tag in INLINE or x.tag == "li" for x in elements)
     return len(found) == 1 or (is_run and len({x.getparent() for x in elements}) == 1)

@@ -35,7 +35,8 @@ class Navigations:
         self._scripts = [script.text for script in root.iter("script") if script.text]
 
     def target_of(self, code: str) -> str:
-        """The address in `location = '/a'`, or in `popup('/a')` if the page says what that does."""
+        """Return the address in `location = '/a'`, or in `popup('/a')` if the page defines that so.
+        """
         if found := _GOES_TO.search(code):
             return found[2].replace("\\/", "/")
         calls = (call for call in _CALL.finditer(code) if call[1] in self._openers)
@@ -54,7 +55,8 @@ class Navigations:
 
 
 def is_marked_to_act(element: etree._Element) -> bool:
-    """Whether it asks for a confirmation, or names a method other than GET, in any framework."""
+    """Whether an element asks for confirmation or names a method other than GET, in any framework.
+    """
     for name, value in ((str(name), str(value)) for name, value in element.items()):
         if name.endswith("method") and value.lower() != "get":
             return True
@@ -66,7 +68,7 @@ def is_marked_to_act(element: etree._Element) -> bool:
 
 
 def is_button(element: etree._Element) -> bool:
-    """Whether it is one or is dressed as one: by its class, its toolbar or the dialog it opens."""
+    """Whether an element is a button or looks like one, by its class, toolbar or dialog."""
     get = element.get
     if element.tag == "button" or get("role") == "button" or _has(_BUTTON_CLASS, get("class", "")):
         return True
@@ -84,7 +86,7 @@ def _has(pattern: re.Pattern[str], classes: str) -> bool:
 
 
 def scripted_redirect(root: etree._Element) -> str:
-    """Where a short script that runs at once, whatever the browser, sends the reader."""
+    """Return where a short script that runs at once, whatever the browser, sends the reader."""
     for script in root.iter("script"):
         code = script.text or ""
         if len(code) < _MAX_STUB_SCRIPT and not re.search(r"\bif\b", code):
@@ -94,7 +96,8 @@ def scripted_redirect(root: etree._Element) -> str:
 
 
 def control_links(root: etree._Element, resolve: Resolver) -> Iterator[Link]:
-    """The options of jump menus, forms that are only a button, embedded pages and image maps."""
+    """Yield the links of jump menus, forms that are only a button, embedded pages and image maps.
+    """
     for element in root.iter("option", "form", "object", "embed", "svg"):
         for target, text in _targets(element):
             if url := resolve(target):

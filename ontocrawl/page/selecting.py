@@ -26,7 +26,7 @@ class Selected(NamedTuple):
     """Its range among the page's spans. For a text or an attribute, that of its context."""
     element: Selector | None
     text: str | None = None
-    """Given where the spans do not show it: for a text, an attribute, a script or a meta tag."""
+    """Its text, where no span shows it: for a text node, an attribute, a script or a meta tag."""
     is_address: bool = False
 
     @property
@@ -36,7 +36,7 @@ class Selected(NamedTuple):
 
 
 def as_xpath(selector: str) -> str:
-    """Raises InputError for one that is neither CSS nor XPath."""
+    """Return a CSS or XPath selector as XPath. Raises InputError if it is neither."""
     try:
         xpath = selector if _XPATH.match(selector) else css2xpath(selector)
         Selector(text="<p>").xpath(xpath)

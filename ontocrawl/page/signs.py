@@ -29,7 +29,7 @@ _UNDER_WAY = ("...", "…")
 
 
 def script_signs(page: Page, html: str) -> frozenset[str]:
-    """Each is named so that it is the same on all pages of a template."""
+    """Return a page's signs, each named so that it is the same on all pages of a template."""
     return frozenset(_Signs(page, html))
 
 
@@ -87,7 +87,10 @@ class _Signs:
         return self._is_introduced(node) and (is_findable or (bool(name) and ends_it))
 
     def _awaits_a_value(self, node: Node) -> bool:
-        """A cell may well say "Loading dock"."""
+        """Whether a cell says "Loading…".
+
+        The dots are needed: a cell may well say "Loading dock".
+        """
         span = self._spans[node.start]
         is_notice = span.text.endswith(_UNDER_WAY) and says_loading(span.text)
         return (
@@ -95,7 +98,7 @@ class _Signs:
         )
 
     def _is_bare_table(self, node: Node) -> bool:
-        """No rows, under a header or where a script can find it."""
+        """Whether a table has no rows, but has a header or an id by which a script can find it."""
         if node.end - node.start > 40:
             return False
         inside = self._page.nodes[node.index : node.after]
@@ -105,7 +108,7 @@ class _Signs:
         return any(each.tag == "th" or each.element.get("id") for each in inside)
 
     def _lies_in_the_content(self, node: Node) -> bool:
-        """Below the page's heading and near it, unlike the places for dialogs and widgets."""
+        """Whether a node is below the page's heading and near it, unlike dialogs and widgets."""
         heading = self._heading
         if heading is None or node.start <= heading:
             return False
@@ -138,7 +141,7 @@ class _Signs:
         return "pager" * (is_pager and not self._has_next and self._follows_a_list(node))
 
     def _follows_a_list(self, node: Node) -> bool:
-        """Whether one of the last texts before it lies in a row that has others like it."""
+        """Whether one of the last texts before a node lies in a row that has others like it."""
         for index in range(max(0, node.start - 8), node.start):
             row: Node | None = self._page.owners[index]
             while row and row.parent and row.end <= node.start and not row.style & APART:
@@ -186,13 +189,13 @@ class _Signs:
 
     @cached_property
     def _heading(self) -> int | None:
-        """The index of the span of the highest one."""
+        """The index of the span of the highest heading."""
         levels = ((x.style & HEADING, n) for n, x in enumerate(self._spans) if not x.style & APART)
         return min((each for each in levels if each[0]), default=(0, None))[1]
 
     @cached_property
     def _introduction(self) -> list[int]:
-        """The indexes of the content's spans, if there is so little of it."""
+        """The indexes of the content's spans, if it is short enough to be only an introduction."""
         apart = APART | HEADING | UNSEEN
         content = {n: span for n, span in enumerate(self._spans) if not span.style & apart}
         lines, links = {x.line for x in content.values()}, {x.link for x in content.values()} - {""}

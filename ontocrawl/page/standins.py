@@ -8,7 +8,7 @@ from ontocrawl.page.model import BREADCRUMB, CHROME, HEADING, TERM, Observation,
 from ontocrawl.page.urls import folder_of, is_web, page_key
 
 _MIN_STANDING = 1 / 3
-"""Of what a page held, so much must still be there, or have a successor in its place."""
+"""The share of what a page held that must still be there, or have a successor in its place."""
 _MIN_ROWS = 3
 _MIN_TELLING = 4
 """A shorter text, such as a small number, can turn up anywhere by chance."""
@@ -76,7 +76,7 @@ def _telling(spans: Sequence[Span]) -> Sequence[Span]:
 
 
 def _is_shown(span: Span, shown: Container[str], in_its_place: Sequence[Span]) -> bool:
-    """Also in another place, as after a redesign."""
+    """Whether a span is still on the page, even in another place, as after a redesign."""
     if len(span.text) >= _MIN_TELLING and span.text in shown:
         return True
     if key := _key(span):

@@ -15,7 +15,7 @@ _MAX_LENGTH, _MAX_TRIES, _MAX_THINGS, _MAX_KEYS = 2_000_000, 50, 3, 80
 
 
 def scripted_things(root: Element) -> list[Thing]:
-    """JSON-LD that a script would add, and the objects that bear the main heading as their name."""
+    """Return JSON-LD that a script would add, and the objects named as the main heading is."""
     heading = next((tidy("".join(map(str, each.itertext()))) for each in root.iter("h1")), "")
     signs = ["@context", *((heading, json.dumps(heading)[1:-1]) if heading else ())]
     found: list[Thing] = []
@@ -51,7 +51,7 @@ def _json_in(text: str) -> Iterator[object]:
 
 
 def _shallow(value: dict[str, object], depth: int) -> dict[str, object]:
-    """A program's state leads everywhere; what lies deep in it is about other things."""
+    """Cut off a program's state at a depth, since what lies deep in it is about other things."""
 
     def kept(each: object) -> object:
         if isinstance(each, dict):

@@ -32,8 +32,11 @@ class Total(NamedTuple):
 def stated_total(
     page: Observation, rows: int = 0, names_them: Callable[[str], bool] = lambda _: False
 ) -> Total | None:
-    """In any language, "21–40 de 249" is one if the page has so many `rows`, and "249 Kurse" is
-    if that word `names_them`."""
+    """Return the total that a page states for its list, if any.
+
+    In any language, "21–40 de 249" is one if the page has so many `rows`, and "249 Kurse" is if
+    that word `names_them`.
+    """
     with_figures = {span.line for span in page.spans if _has_figures(span.text)}
     for spans in lines_of(span for span in page.spans if span.line in with_figures):
         text = text_of(spans)[:_MAX_LINE]

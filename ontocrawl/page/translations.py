@@ -27,7 +27,7 @@ class Version(NamedTuple):
 
 
 def mirrors(pages: Mapping[str, Version], language: str) -> Iterator[tuple[str, str]]:
-    """The key of each page that has a version in `language`, with the key of that version.
+    """Yield the key of each page that has a version in `language`, with the key of that version.
 
     Versions declare each other with `hreflang`, or differ only by a language in their address.
     """

@@ -28,7 +28,7 @@ class Node:
     path: int
     """A checksum of the steps from the root."""
     tag_path: int
-    """The same of the tags alone."""
+    """A checksum of the tags alone from the root."""
     depth: int
     index: int
     """Its place in `Page.nodes`."""
@@ -37,7 +37,7 @@ class Node:
     link: str
     menu: str
     children: list["Node"]
-    """Those that hold something, or that may separate things."""
+    """The children that hold something, or that may separate things."""
     hint: str
     hint_depth: int
     """The words of the nearest classes at or above it, and the depth of their element."""
@@ -46,7 +46,7 @@ class Node:
     """The index of the first node that is not inside it."""
     position: int = 0
     anchor: str = ""
-    """Both as in a span."""
+    """See `Span.position` and `Span.anchor`."""
     blocks: dict[str, int] | None = None
     """How many children of each step it has had."""
 
@@ -55,7 +55,7 @@ class Node:
 class Page:
     observation: Observation
     nodes: list[Node] = field(default_factory=list)
-    """In document order."""
+    """The page's elements, in document order."""
     owners: list[Node] = field(default_factory=list)
     """For each span, the element that directly holds it."""
     indents: dict[int, int] = field(default_factory=dict)

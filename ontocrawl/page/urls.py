@@ -47,7 +47,7 @@ class Resolver:
         self._is_clean = not base or bool(_PLAIN.fullmatch(self._folder))
 
     def __call__(self, reference: str) -> str:
-        """The absolute URL, or "" if there is none."""
+        """Return the absolute URL, or "" if there is none."""
         reference = reference.strip()
         # Most references need no repair, and the general way costs ten times as much.
         if (plain := _PLAIN.fullmatch(reference)) and not _is_suspect(reference):
@@ -90,7 +90,8 @@ def _resolve(base: str, reference: str) -> str:
 
 
 def clean_url(url: str) -> str:
-    """An http(s) URL as a valid IRI, without credentials, session ids or tracking parameters.
+    """Return an http(s) URL as a valid IRI, without credentials, session ids or tracking
+    parameters.
 
     Raises ValueError if it is no such URL.
     """
@@ -110,7 +111,7 @@ def _escape(part: str) -> str:
 
 @remembered
 def page_key(url: str) -> str:
-    """The same for all the usual spellings of one page's address."""
+    """Return a key that is the same for all the usual spellings of one page's address."""
     if simple := _SIMPLE.fullmatch(url):  # as most are, and this is asked very often
         return simple[1]
     return _key_of_parts(url)
@@ -131,12 +132,12 @@ def _unquote(text: str) -> str:
 
 
 def site_name_of(url: str) -> str:
-    """The "example" of "https://www.example.org/"."""
+    """Return the "example" of "https://www.example.org/"."""
     return url.split("/")[2].split(".")[-2:][0]
 
 
 def address_of(url: str) -> str:
-    """Without the place in its page that it may name. A script's route is no such place."""
+    """Return an address without its fragment, unless that is a script's route."""
     page, mark, fragment = url.partition("#")
     return url if mark and _ROUTE.match(mark + fragment) else page
 
@@ -146,7 +147,7 @@ def is_in_page(url: str) -> bool:
 
 
 def path_of(url: str) -> str:
-    """Its key without the host."""
+    """Return a page's key without the host."""
     return "/" + re.sub(r"^[^/?]*/?", "", page_key(url))
 
 
@@ -156,7 +157,7 @@ def is_web(url: str) -> bool:
 
 @remembered
 def segments(url: str) -> tuple[str, ...]:
-    """The words of each folder and of the file name, then of the query if there is one."""
+    """Return the words of each folder and of the file name, then of the query if there is one."""
     path, _, query = page_key(url).partition("?")
     parts = [_FILE_TYPE.sub("", part) if "." in part else part for part in path.split("/")[1:]]
     parts += [re.sub("[&=]", ", ", query)] if query else []
@@ -164,7 +165,7 @@ def segments(url: str) -> tuple[str, ...]:
 
 
 def folder_of(url: str) -> str:
-    """What a page's address shares with its siblings': its folder, or the keys of its query."""
+    """Return what a page's address shares with its siblings': its folder, or its query's keys."""
     path, _, query = page_key(url).partition("?")
     if query:
         keys = sorted({pair.partition("=")[0] for pair in query.split("&")})
@@ -178,6 +179,8 @@ def folder_path_of(url: str) -> str:
 
 
 def folders_over(url: str) -> list[str]:
-    """The keys of the folders that a page lies in, nearest first and short of the site's root."""
+    """Return the keys of the folders that a page lies in, nearest first and short of the site's
+    root.
+    """
     parts = page_key(url).partition("?")[0].split("/")
     return ["/".join(parts[:end]) for end in range(len(parts) - 1, 1, -1)]

@@ -13,7 +13,7 @@ SUBJECT = "*"
 
 
 def view_shape(own: str, other: str) -> str:
-    """How an address is built around what tells a page from its like, or "" if it is not.
+    """Return the pattern by which `other` is built around the subject of `own`, or "" if it is not.
 
     Both are keys. From `/wiki/Oslo`, `/w?action=edit&title=Oslo` has "w/action/edit/title/*".
     """
@@ -25,7 +25,7 @@ def view_shape(own: str, other: str) -> str:
 
 
 def added_keys(own: str, other: str) -> frozenset[str]:
-    """The query keys that an address adds to a page's own."""
+    """Return the query keys that an address adds to a page's own."""
     (path, _, query), (other_path, _, other_query) = own.partition("?"), other.partition("?")
     return _keys(other_query) - _keys(query) if path == other_path else frozenset()
 
@@ -36,7 +36,7 @@ def _keys(query: str) -> frozenset[str]:
 
 @remembered
 def _subjects(key: str) -> tuple[str, ...]:
-    """The values of its query, numbers first, or else the end of its path."""
+    """Return the values of a key's query, numbers first, or else the end of its path."""
     path, _, query = key.partition("?")
     ends = [_PARTS.split(pair)[-1] for pair in query.split("&") if pair] or _PARTS.split(path)[1:]
     found = _plain(ends if query else ends[-1:])

@@ -189,7 +189,10 @@ class Walk:
             node.link = sys.intern(self._resolve(target))
 
     def _read_script(self, node: Node, target: str) -> None:
-        """A row that can be clicked is a link, but its cells stay what they are."""
+        """Add the link that a script follows.
+
+        A clickable row is a link, but its cells stay as they are.
+        """
         has_own = node.link and node.tag in _REFERRING
         if target and not has_own and (url := self._resolve(target)):
             text = tidy("".join(map(str, node.element.itertext())))[:_MAX_LINK_TEXT]
@@ -244,7 +247,7 @@ class Walk:
         self._page.observation.links.append(shared_link(node.link, *shown, *marks))
 
     def _preformatted(self, raw: str, node: Node) -> None:
-        """Each line break is as good as a `<br>`."""
+        """Read preformatted text, taking each line break as a `<br>`."""
         for number, line in enumerate(raw.split("\n")):
             if number:
                 self._close(self._open(etree.Element("br"), node))
@@ -265,7 +268,8 @@ class Walk:
             self._spaced = raw[-1].isspace()
 
     def _is_raised(self, text: str, node: Node) -> bool:
-        """Cents, powers and footnotes must not run into the figure or the name before them."""
+        """Whether digits are cents, a power or a footnote, which must not run into the text before.
+        """
         before = [span for span in self._spans[-2:] if span.line == self._line]
         if not before or len(text) > 9:
             return False

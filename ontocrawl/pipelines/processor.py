@@ -30,7 +30,10 @@ logger = logging.getLogger(__name__)
 
 
 class EntityProcessor(ItemPipelineManager):
-    """Items that a user's own callbacks yield take Scrapy's usual way."""
+    """Runs pages and entities through the pipelines.
+
+    Items that a user's own callbacks yield take Scrapy's usual way.
+    """
 
     _is_open = False
 
@@ -78,12 +81,15 @@ class EntityProcessor(ItemPipelineManager):
         return [place for place, each in enumerate(self.middlewares) if isinstance(each, kind)]
 
     async def _send(self, signal: object, item: object, **more: object) -> None:
-        """Feeds and statistics listen to these."""
+        """Send an item signal, which feeds and statistics listen to."""
         send = self._ours.crawler.signals.send_catch_log_async
         await send(signal, item=item, response=None, spider=self._ours, **more)
 
     async def _finish(self, crawl: Crawl) -> list[Entity]:
-        """All are finished before any is exported, so that no relation points to a dropped one."""
+        """Pass all entities through the pipelines.
+
+        None is exported before that, so that no relation points to a dropped one.
+        """
         stages = self._places_of(StagePipeline)
         end = max(stages, default=-1) + 1
         graphs = []
@@ -105,7 +111,7 @@ class EntityProcessor(ItemPipelineManager):
         return entities
 
     async def _drafts(self, crawl: Crawl) -> list[Draft]:
-        """Ctrl-C must be noticed while they wait for the advisor."""
+        """Await the crawl's drafts, noticing Ctrl-C while they wait for the advisor."""
         drafts = asyncio.ensure_future(crawl.drafts())
         while not (await asyncio.wait([drafts], timeout=0.1))[0]:
             crawl.status.interrupted = not self._ours.crawler.crawling
@@ -142,7 +148,9 @@ class EntityProcessor(ItemPipelineManager):
 
 
 def _relinked(passed: Mapping[str, Entity], given: Container[str]) -> list[Entity]:
-    """Relations follow the `given` IRIs that pipelines changed, and go with those they dropped."""
+    """Point relations at the `given` IRIs as pipelines changed them, and drop those to dropped
+    ones.
+    """
     for entity in passed.values():
         entity.relations = [
             x for x in entity.relations if x.target in passed or x.target not in given
@@ -154,7 +162,7 @@ def _relinked(passed: Mapping[str, Entity], given: Container[str]) -> list[Entit
 
 
 def _as_entity(item: object) -> Entity:
-    """What the last pipeline returned, checked before any of it is written."""
+    """Check what the last pipeline returned before any is written, and return it as an Entity."""
     if not ItemAdapter.is_item(item):
         raise OntocrawlError(f"a pipeline's process_item returned {item!r} in place of the entity")
     if not isinstance(item, Entity):

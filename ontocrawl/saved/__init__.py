@@ -8,7 +8,10 @@ from ontocrawl.saved.model import SavedPages
 
 
 def open_saved(source: str, start: str = "") -> SavedPages:
-    """`start` is the address of the page to begin at, if the user has named one."""
+    """Open a folder or a WARC file.
+
+    `start` is the address of the page to begin at, if the user has named one.
+    """
     path = Path(source).expanduser()
     try:
         if path.is_dir():

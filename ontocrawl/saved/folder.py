@@ -67,7 +67,7 @@ class Folder:
 
 
 def _site_in(folder: Path, host: str) -> Path:
-    """A mirror has a folder for each host, and no page outside those."""
+    """Return the site's folder. A mirror has one for each host, and no page outside those."""
     if host:
         return folder / host if (folder / host).is_dir() else folder
     pages = (file for file in _files_in(folder) if _type_of(file) == "text/html")
@@ -84,7 +84,7 @@ def _address_of(folder: Path) -> str:
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
-    """Neither hidden ones, nor links to elsewhere."""
+    """Yield a folder's files, except hidden ones and links that lead out of it."""
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for file in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):

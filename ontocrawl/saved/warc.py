@@ -23,7 +23,10 @@ class _Capture(NamedTuple):
     is_html: bool
     head_at: int
     body_at: int
-    """A revisit has only the headers, and its body is that of an earlier record."""
+    """The offsets of the records with its headers and its body.
+
+    A revisit has only the headers, and its body is that of an earlier record.
+    """
 
 
 class Warc:

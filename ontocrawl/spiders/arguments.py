@@ -16,7 +16,10 @@ _ALL = (*ARGUMENTS, "portal", "config", "workspace", "output")
 
 
 def checked(spider: type[Spider], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Scrapy takes any name. A subclass declares its own as attributes, or in `__init__`."""
+    """Refuse unknown arguments, which Scrapy would take.
+
+    A subclass declares its own as attributes, or in `__init__`.
+    """
     arguments = {name.replace("-", "_"): value for name, value in given.items()}
     declared = {*dir(spider), *inspect.signature(spider).parameters}
     # Scrapyd adds arguments of its own, which start with an underscore.
@@ -33,7 +36,7 @@ def arguments_of(spider: Spider | type[Spider]) -> dict[str, Any]:
 
 
 def move_to_settings(arguments: dict[str, Any], settings: BaseSettings) -> None:
-    """Takes out those that stand for settings."""
+    """Move the `workspace` and `output` arguments into the settings."""
     if workspace := arguments.pop("workspace", None):
         settings.set("ONTOCRAWL_WORKSPACE", str(workspace), "cmdline")
     if output := arguments.pop("output", None):

@@ -71,7 +71,7 @@ def read_settings(settings: BaseSettings) -> Setup:
 
 
 def _given(settings: BaseSettings) -> Iterator[str]:
-    """Those from the command line, as `-s` takes them."""
+    """Yield the settings from the command line, as `-s` takes them."""
     for name in sorted(map(str, settings)):
         if settings.getpriority(name) == _COMMAND_LINE and not _NOT_REPEATED.search(name):
             text = _as_typed(settings[name])

@@ -16,7 +16,7 @@ class Pace:
     def __init__(self, crawler: Crawler, status: Status) -> None:
         self._crawler, self._status = crawler, status
         self.quiet_until = 0.0
-        """By `Retry-After`, on the monotonic clock."""
+        """When the wait that `Retry-After` asked for ends, on the monotonic clock."""
         self.delays: dict[str | None, float] = {}
         """Each host's `Crawl-delay`."""
         self._last_sent: dict[str | None, float] = {}

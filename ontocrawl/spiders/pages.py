@@ -38,7 +38,7 @@ class PageReader:
         self._hide, self._scripts, self._max_tags = inputs.login.secrets.hide, scripts, max_tags
 
     async def read(self, response: Response, lead: Lead, url: str) -> PageItem | str:
-        """The page as its scripts leave it, or else the problem."""
+        """Return the page as its scripts leave it, or else the problem."""
         headers, hide = response.headers, self._hide
         content_type = header(headers, "Content-Type")
         charset, html = decode(response.body, content_type)

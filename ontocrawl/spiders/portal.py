@@ -52,11 +52,14 @@ class PortalSpider(Spider):
     inputs: Inputs
     route: Route
     status: Status
-    """Those of its crawl. A component takes only the ones that it needs."""
+    """The parts of the crawl. A component takes only the ones that it needs."""
     scripts: Scripts
     pace: Pace
     store_page: Callable[[PageItem], Awaitable[None]]
-    """Set by the item processor. A page is no item to Scrapy, which would count and export it."""
+    """Stores a page; set by the item processor.
+
+    A page is no item to Scrapy, which would count and export it.
+    """
     has_begun = has_ended = False
     """Whether the route may be asked for links, and whether it was followed to its end."""
     _job: "Job | None"
@@ -92,7 +95,7 @@ class PortalSpider(Spider):
         return PortalCrawl(portal, setup)
 
     async def start(self) -> AsyncIterator[Any]:
-        """The scheduler takes every other request from the route, the first one too."""
+        """Yield only `start_urls`. The scheduler takes all other requests from the route."""
         self.has_begun = True
         for url in self.start_urls:
             yield Request(url, dont_filter=True)
@@ -111,11 +114,12 @@ class PortalSpider(Spider):
         return request
 
     def lead_of(self, request: Request) -> Lead | None:
-        """None for a request of a user's, even if it has copied the meta of one of ours."""
+        """Return the lead of our own request; None for a user's, even with meta copied from ours.
+        """
         return request.meta.get("lead") if request.errback == self._failed else None
 
     def adopt(self, request: Request) -> Request | None:
-        """One that a user added, with no callback, is for a page. None if that is read anyway."""
+        """Make a user's request with no callback one for a page. None if that is read anyway."""
         if request.callback not in (None, self.parse) or not isinstance(self.route, PortalRoute):
             return request
         is_repeat = request.dont_filter and not request.meta.get("is_start_request")
@@ -123,7 +127,9 @@ class PortalSpider(Spider):
         return self.as_ours(request.replace(callback=self.parse), lead) if lead else None
 
     def as_ours(self, request: Request, lead: Lead) -> Request:
-        """The route must hear how it ends, whatever errback or meta a user's code has given it."""
+        """Tie a request to a lead, so that the route hears how it ends whatever its errback or
+        meta.
+        """
         request.meta["lead"] = lead
         if request.errback != self._failed:
             request.meta["errback"], request.errback = request.errback, self._failed
@@ -202,7 +208,9 @@ class PortalSpider(Spider):
         return errback(failure) if (errback := request.meta.get("errback")) else None
 
     def _miss(self, visit: Visit, *, is_loss: bool) -> None:
-        """It is a loss if the page exists, but could not be read now."""
+        """Record a page that was not read, and warn if it exists but could not be read now
+        (`is_loss`).
+        """
         if is_loss and visit.lead.parent and visit.lead.reason != SITEMAP:
             self.logger.warning("%s was not read: %s", visit.lead.url, visit.problem)
         self.route.record(visit)
@@ -213,14 +221,20 @@ class PortalSpider(Spider):
             raise StopDownload(fail=False)
 
     def _spider_error(self, failure: Failure, response: Response | None) -> None:
-        """An error in a user's own callback is left to Scrapy, which logs and counts it."""
+        """Fail the crawl on our own error.
+
+        One in a user's callback is left to Scrapy to log and count.
+        """
         request = getattr(response, "request", None)
         if not request or (self.lead_of(request) and not request.meta.get("is_recorded")):
             where = f" at {request.url}" if request else ""
             self.status.fail(OntocrawlError(f"the spider failed{where}: {failure.value!r}"))
 
     def _idle(self) -> None:
-        """A user's middleware may have swallowed a response that the route waits for."""
+        """Go on or close when Scrapy is idle.
+
+        A user's middleware may have swallowed a response that the route waits for.
+        """
         self.has_begun = True
         self.route.stop_waiting()
         if self.route.has_next():
@@ -255,7 +269,7 @@ def spider_of(crawler: Crawler) -> PortalSpider:
 
 
 def _is_the_same(known: Validators, response: Response) -> bool:
-    """For a server that cannot say so itself."""
+    """Whether a page is unchanged by its checksum, for a server that cannot say so itself."""
     return known[0] == CHECKSUM and known == validators_of(response)
 
 

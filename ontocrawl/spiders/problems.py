@@ -21,7 +21,8 @@ class PageLost(exceptions.IgnoreRequest):
 
 
 def describe(error: BaseException | None) -> tuple[str, bool]:
-    """The problem, and whether to warn of it: a page was lost that exists and that we may read."""
+    """Return the problem, and whether to warn of it: a page was lost that exists and may be read.
+    """
     if isinstance(error, HttpError):
         status = error.response.status
         problem = f"HTTP {status} ({ASKS_LOGIN})" if status == 401 else f"HTTP {status}"

@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
     html: str
     problem: str = ""
     is_scripted: bool = True
-    """Whether it may change though the HTML that was sent does not."""
+    """Whether the page may change though the HTML that was sent does not."""
 
 
 class Scripts:
@@ -42,7 +42,7 @@ class Scripts:
         self._trials, self.shells = BrowserTrials(), Shells()
 
     async def run(self, page: Page, html: str) -> Outcome:
-        """The page as its scripts leave it, if they are needed and can be run."""
+        """Return the page as its scripts leave it, if they are needed and can be run."""
         mode, url = self._inputs.render, page.observation.url
         as_sent = Outcome(page, html, is_scripted=False)
         is_paged_in_place = turns_in_place(page)
@@ -116,7 +116,7 @@ class Scripts:
         return Browser(self._crawler, self._inputs.portal.scope().is_trusted)
 
     async def _render(self, page: Page, html: str) -> tuple[Outcome, list[str]]:
-        """With the addresses of the data that it asked the portal for."""
+        """Render a page. Return it with the addresses of the data that it asked the portal for."""
         url, hide = page.observation.url, self._inputs.login.secrets.hide
         rendered, gate = await self.browser.render(url, html)
         if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:

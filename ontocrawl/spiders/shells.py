@@ -13,11 +13,12 @@ _MAX_KEPT = 50
 class Shells:
     def __init__(self) -> None:
         self._documents: dict[str, str] = {}
-        """By address, for its routes; and by folder, while all its pages have been alike."""
+        """Apps' HTML: by address for its routes, and by folder while all its pages have been alike.
+        """
         self._alike: Counter[str] = Counter()
 
     def learn(self, url: str, html: str, data_urls: Sequence[str]) -> None:
-        """From a page that was rendered, and the data that it asked for."""
+        """Learn from a page that was rendered, and the data that it asked for."""
         self._keep(url.partition("#")[0], html)
         address, folder = urlsplit(url), folder_of(url)
         *above, name = address.path.strip("/").split("/")
@@ -28,7 +29,7 @@ class Shells:
             self._alike[folder] += is_routed
 
     def document_for(self, url: str, *, is_record: bool) -> str:
-        """Empty if it must be fetched."""
+        """Return the known HTML for an address, or "" if it must be fetched."""
         page, mark, _ = url.partition("#")
         if mark:
             return self._documents.get(page, "")

@@ -14,7 +14,7 @@ MAX_BYTES = 50 * 2**20
 
 
 def read_sitemap(body: bytes, url: str) -> tuple[list[str], list[str]]:
-    """Its pages, and its further sitemaps. One that is broken has what could be read."""
+    """Return a sitemap's pages and further sitemaps. Of a broken one, return what can be read."""
     pages: list[str] = []
     sitemaps: list[str] = []
     resolve = Resolver(url)

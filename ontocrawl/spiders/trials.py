@@ -10,7 +10,9 @@ from ontocrawl.page.obstacles import says_loading
 from ontocrawl.page.tree import Page
 
 MAX_IN_VAIN = 3
-"""After so many pages of a folder whose scripts fetch and add nothing, it has short pages."""
+"""After so many pages of a folder whose scripts fetch and add nothing, its pages count as just
+short.
+"""
 MAX_TRIALS_IN_VAIN = 10
 _MAX_NOTICE = 100
 _MAX_REMEMBERED_TEXTS = 50_000
@@ -20,9 +22,15 @@ _DIGITS = re.compile(r"\d+")
 class BrowserTrials:
     def __init__(self) -> None:
         self._credit: Counter[tuple[str, str]] = Counter()
-        """By sign and folder. One page is tried; each that shows more pays for a few others."""
+        """Browser runs left, by sign and folder.
+
+        One page is tried; each that shows more pays for a few others.
+        """
         self._failures: Counter[str] = Counter()
-        """By sign. One that has failed in two folders is a part of the site's frame."""
+        """Runs in vain, by sign.
+
+        A sign that has failed in two folders is a part of the site's frame.
+        """
         self._in_vain = 0
         self._paying: set[str] = set()
         self._added: set[str] = set()
@@ -42,12 +50,12 @@ class BrowserTrials:
         return is_worth
 
     def take_doubtful(self) -> int:
-        """How many more pages were skipped, though one with their sign has shown more."""
+        """Return and reset the count of pages skipped though one with their sign has shown more."""
         doubtful = [signs for signs in self._skipped if signs & self._paying]
         return sum(map(self._skipped.pop, doubtful))
 
     def shows_more(self, sent: Page, rendered: Page) -> bool:
-        """A banner that scripts add to every page is more only once; a value is so each time."""
+        """Whether scripts added content. A banner on every page counts once, a value each time."""
         before, after = content_of(sent), content_of(rendered)
         new = after - before
         unseen = new - self._added
@@ -72,7 +80,11 @@ class BrowserTrials:
             self._paying.update([sign] * has_paid)
 
     def _fills_a_varying_place(self, rendered: Page, new: set[str]) -> bool:
-        """As with "In stock" and "Sold out". A counter or a clock changes only its digits."""
+        """Whether scripts fill a slot differently on different pages, as with "In stock" and "Sold
+        out".
+
+        A counter or a clock, which changes only its digits, does not count.
+        """
         fillings: dict[int, set[str]] = {}
         for span in (span for span in rendered.observation.spans if span.text in new):
             fillings.setdefault(span.slot, set()).add(_DIGITS.sub("", span.text))
@@ -87,7 +99,7 @@ def content_of(page: Page) -> set[str]:
 
 
 def _fields(page: Page) -> Iterator[tuple[str, str]]:
-    """The values that follow a label, each after it."""
+    """Yield each label with the value that follows it."""
     shown = zip(page.observation.spans, page.owners, strict=True)
     for (label, owner), (value, _) in pairwise(shown):
         if (owner.tag in ("dt", "th") or label.text.endswith(":")) and not label.style & CHROME:

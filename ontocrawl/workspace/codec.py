@@ -24,7 +24,7 @@ class _Packed(NamedTuple):
     regions: list[tuple[str, float, int, int, tuple[Column, ...], list[Record]]]
     embedded: Raw
     meta: Raw
-    """These two may hold what only Python's own JSON can, such as half a character."""
+    """`embedded` and `meta` stay raw: only Python's own JSON can hold, say, half a character."""
     declared_language: str
     steps: list[tuple[int, Step]] | None = None
     headers: list[tuple[int, str]] | None = None

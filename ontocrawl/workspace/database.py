@@ -23,7 +23,7 @@ def connect(path: Path, *, writable: bool) -> sqlite3.Connection:
 
 
 def version_of(db: sqlite3.Connection, path: Path, newest: int) -> int:
-    """0 for a file that has no tables yet."""
+    """Return a file's format version, or 0 if it has no tables yet. Refuse one above `newest`."""
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > newest:
         raise StorageError(f"{path} was written by a newer ontocrawl; upgrade to use it")
@@ -43,7 +43,7 @@ def failures(path: Path) -> Iterator[None]:
 
 @contextmanager
 def writing(path: Path, version: int, tables: tuple[str, ...]) -> Iterator[sqlite3.Connection]:
-    """One transaction on a file that several processes may write."""
+    """Open one transaction on a file that several processes may write."""
     with failures(path), closing(connect(path, writable=True)) as db, db:
         db.execute("BEGIN IMMEDIATE")
         if (found := version_of(db, path, version)) < version:
@@ -54,7 +54,7 @@ def writing(path: Path, version: int, tables: tuple[str, ...]) -> Iterator[sqlit
 
 @contextmanager
 def reading(path: Path, version: int) -> Iterator[sqlite3.Connection | None]:
-    """One snapshot of such a file, or None if nothing was ever written to it."""
+    """Open one snapshot of such a file, or None if nothing was ever written to it."""
     with failures(path):
         if not path.exists():
             yield None

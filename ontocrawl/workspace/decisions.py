@@ -55,13 +55,13 @@ class Decision(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """What other decisions make of one."""
+    """How other decisions overrule or uphold a decision."""
 
     overruled_by: Decision | None = None
-    """A later one that has another answer to one of its questions."""
+    """A later decision that has another answer to one of its questions."""
     is_wholly_overruled: bool = False
     upheld_by: Decision | None = None
-    """For one that is undone, another that says the same."""
+    """For a decision that is undone, another that says the same."""
 
 
 class Decisions:
@@ -71,13 +71,16 @@ class Decisions:
         self._standing: dict[Subject, tuple[list[int], list[Lesson]]] = {}
 
     def history(self) -> list[Decision]:
-        """The latest first."""
+        """Return all decisions, the latest first."""
         with reading(self._path, FORMAT_VERSION) as db:
             rows = db.execute("SELECT * FROM decisions ORDER BY id DESC") if db else ()
             return list(map(Decision._make, rows))
 
     def lessons(self, subject: Subject) -> list[Lesson]:
-        """Those that stand. It is the same list for as long as they do not change."""
+        """Return the lessons that stand.
+
+        It is the same list object for as long as they do not change.
+        """
         with reading(self._path, FORMAT_VERSION) as db:
             return self._lessons(db, subject)
 
@@ -121,14 +124,14 @@ class Decisions:
                 raise InputError(f"there is no decision {decision}")
 
     def noted(self, file: str) -> dict[Subject, list[Lesson]]:
-        """What a file said when it was last saved or taken."""
+        """Return what a file said when it was last saved or taken."""
         query = "SELECT host, ontology, lessons FROM files WHERE path = ?"
         with reading(self._path, FORMAT_VERSION) as db:
             rows = db.execute(query, (file,)) if db else ()
             return {Subject(host, ontology): _unpack(data) for host, ontology, data in rows}
 
     def news_in(self, file: str, subject: Subject, lessons: Sequence[Lesson]) -> list[Lesson]:
-        """What has changed in a file since it was last saved or taken, deletions included.
+        """Return what has changed in a file since it was last saved or taken, deletions included.
 
         Of a file that is new here, only the lessons count that no decision has ever taught. So a
         lesson that was overruled in a review does not come back from an older file.
@@ -148,7 +151,7 @@ class Decisions:
         return [*(lesson._replace(answer="") for lesson in deleted), *added]
 
     def note(self, file: str, subject: Subject, lessons: Sequence[Lesson]) -> None:
-        """What a file says now."""
+        """Record what a file says now."""
         row = file, *subject, _pack(lessons)
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:
             db.execute("REPLACE INTO files VALUES (?, ?, ?, ?)", row)
@@ -173,7 +176,7 @@ class Decisions:
 
 
 def _pack(lessons: Iterable[Lesson]) -> str:
-    """Without their time, which is their decision's."""
+    """Return lessons as JSON, without their time, which is their decision's."""
     return json.dumps([(_KEYS.index(type(each.about)), *each[:-1]) for each in lessons])
 
 

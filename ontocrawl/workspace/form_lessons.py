@@ -26,7 +26,7 @@ class KnownSource(NamedTuple):
 
     url: str
     arguments: dict[str, Any]
-    """Those that a search of it needs, besides the address and the query."""
+    """The arguments that a search of it needs, besides the address and the query."""
     concepts: dict[str, list[str]]
     """The properties that its forms ask about, each with the options offered."""
 
@@ -51,7 +51,7 @@ def recall(workspace: Path, ontology: str) -> dict[str, str]:
 
 
 def known_sources(workspace: Path) -> dict[str, list[KnownSource]]:
-    """By ontology."""
+    """Return the pages with search forms that crawls have met, by ontology."""
     found: dict[str, list[KnownSource]] = {}
     with reading(workspace / FILE_NAME, FORMAT_VERSION) as db:
         for ontology, _, source in db.execute("SELECT * FROM sources ORDER BY 1, 2") if db else ():

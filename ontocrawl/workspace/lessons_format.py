@@ -66,7 +66,7 @@ def _entry_of(lesson: Lesson) -> tuple[str, ...]:
 
 
 def _head(lesson: Lesson, namespace: str) -> Table:
-    """What its entry is about."""
+    """Return the keys that say what a lesson's entry is about."""
     source = {"by": lesson.by, "terms": lesson.value} if lesson.by else {}
     match lesson.about:
         case ClassKey(cls):
@@ -140,7 +140,7 @@ def read_lessons(content: bytes, name: str) -> dict[Subject, list[Lesson]]:
 
 
 def _unambiguous(lessons: list[Lesson]) -> list[Lesson]:
-    """Two branches of the file may have been merged."""
+    """Refuse two answers to one question, as merging two branches of the file may leave."""
     first: dict[tuple[str, ...], Lesson] = {}
     for lesson in lessons:
         if first.setdefault(lesson.question, lesson).content != lesson.content:

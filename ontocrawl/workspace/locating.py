@@ -14,7 +14,10 @@ SEARCHES = "searches"
 
 
 def store_path(workspace: Path, key: str, name: str = "") -> Path:
-    """A portal that has a name keeps its file when its address, and so its key, is edited."""
+    """Return a portal's file.
+
+    A named portal keeps it when its address, and so its key, is edited.
+    """
     own = workspace / f"{_readable(key)}-{hashlib.sha256(key.encode()).hexdigest()[:8]}.sqlite"
     namesakes: dict[Path, tuple[bool, str]] = {}
     for path in workspace.glob(f"{_readable(name)}*.sqlite") if name else ():
@@ -29,12 +32,12 @@ def store_of(portal: Portal, workspace: Path) -> Path:
 
 
 def search_name(portal: Portal) -> str:
-    """What `--portal` calls a stored search."""
+    """Return what `--portal` calls a stored search."""
     return f"search:{portal.url.partition('//')[2].partition('?')[0].rstrip('/')}"
 
 
 def undelivered_mark(store: Path) -> Path:
-    """A file that exists while the stored graph has not reached the output.
+    """Return the path of a file that exists while the stored graph has not reached the output.
 
     The next `diff` then starts from the graph before. Removing a file needs no room on the disk.
     """

@@ -21,8 +21,12 @@ _VISITS = (
     "id, {} FROM visits WHERE crawl = ?"
 )
 Stage = Literal["found", "written", "earlier", "undelivered"]
-"""Before verdicts and users' pipelines, if those had a say; after them; the last delivered graph
-before that; and the graphs between those two, whose commands failed after storing them."""
+"""Which of a store's graphs is meant.
+
+"found" is before verdicts and users' pipelines, if those had a say, and "written" after them.
+"earlier" is the last delivered graph before that. "undelivered" are the graphs between those two,
+whose commands failed after storing them.
+"""
 Validators = tuple[str, str]
 """A response's `ETag` and `Last-Modified`; or if it has neither, `CHECKSUM` and its checksum."""
 CHECKSUM = "checksum"
@@ -38,9 +42,9 @@ class Visit(NamedTuple):
     read: str = ""
     """When the observation was last confirmed, if that was not in this crawl."""
     number: int = 0
-    """By which the store knows it, once it is stored."""
+    """The visit's id in the store, once it is stored."""
     html: str = ""
-    """For the store to keep. Read it back with `StoreReader.html`."""
+    """The page's HTML, for the store to keep. Read it back with `StoreReader.html`."""
 
 
 class GraphInfo(NamedTuple):
@@ -48,7 +52,7 @@ class GraphInfo(NamedTuple):
     aim: str
     recipe: str
     reader: str
-    """Three of the crawl's `crawl.digests`."""
+    """`aim`, `recipe` and `reader` are the crawl's digests; see `crawl.digests`."""
     reading: str
     """A digest of the ontology and the lessons by which its pages were interpreted."""
     entities: int
@@ -62,13 +66,13 @@ class StoredCrawl(NamedTuple):
     outcome: str | None
     base_iri: str
     pipelines: str
-    """The user's own, if there were any."""
+    """The user's own pipelines, if there were any."""
     arguments: dict[str, Any]
     report: dict[str, Any]
 
 
 class StoreReader:
-    """Takes no lock and changes nothing, so it can be used while a crawl runs."""
+    """Reads a store. It takes no lock and changes nothing, so it can be used while a crawl runs."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -80,7 +84,7 @@ class StoreReader:
         self._db.close()
 
     def crawls(self) -> list[StoredCrawl]:
-        """The latest first."""
+        """Return all crawls, the latest first."""
         query = f"SELECT {', '.join(StoredCrawl._fields)} FROM crawls ORDER BY id DESC"
         rows = self._rows(query) if self._version() else []
         return [
@@ -88,13 +92,13 @@ class StoreReader:
         ]
 
     def kept_crawl(self) -> StoredCrawl | None:
-        """The crawl that gave the stored graph, or else the latest."""
+        """Return the crawl that gave the stored graph, or else the latest."""
         crawls = self.crawls()
         info = self.graph_info() if crawls else None
         return next((each for each in crawls if not info or each.id == info.crawl), None)
 
     def visits(self, crawl: int, *, with_pages: bool = True) -> Iterator[Visit]:
-        """In the order in which they were made."""
+        """Yield a crawl's visits in the order in which they were made."""
         query = f"{_VISITS.format('observation' if with_pages else 'NULL')} AND id = ?"
         with failures(self.path):
             numbers = self._db.execute(
@@ -104,12 +108,15 @@ class StoreReader:
                 yield _visit(self._db.execute(query, (crawl, number)).fetchone())
 
     def page_numbers(self, crawl: int) -> set[int]:
-        """Those of the visits that have an observation."""
+        """Return the numbers of the visits that have an observation."""
         query = "SELECT id FROM visits WHERE crawl = ? AND observation NOT NULL"
         return {number for (number,) in self._rows(query, crawl)}
 
     def observation(self, number: int, crawl: int | None = None) -> Observation:
-        """Give `crawl` if another may have replaced it since `number` was read."""
+        """Return a visit's observation.
+
+        Give `crawl` if a newer one may have replaced it since `number` was read.
+        """
         query = "SELECT observation FROM visits WHERE id = ? AND crawl = coalesce(?, crawl)"
         if not (rows := self._rows(query, number, crawl)):
             raise StorageError(f"a newer crawl has replaced the pages in {self.path}; try again")
@@ -117,7 +124,8 @@ class StoreReader:
             return codec.unpack_observation(rows[0][0])
 
     def html(self, number: int) -> str:
-        """A stored visit's page as it was read, after any scripts; empty if none was kept."""
+        """Return a stored visit's page as it was read, after any scripts; empty if none was kept.
+        """
         query = "SELECT html FROM visits WHERE id = ? AND html NOT NULL"
         with failures(self.path):
             rows = self._rows(query, number) if self._version() > 1 else []
@@ -127,7 +135,7 @@ class StoreReader:
         return int(self._rows("SELECT count(*) FROM visits WHERE crawl = ?", crawl)[0][0])
 
     def page(self, crawl: int, column: Literal["key", "final_url"], value: str) -> Visit | None:
-        """A visit that has an observation."""
+        """Find a visit that has an observation, by its key or its final address."""
         known = "observation" if column == "key" else "validators"
         query = f"{_VISITS.format('observation')} AND {column} = ? AND {known} NOT NULL"
         with failures(self.path):
@@ -138,7 +146,7 @@ class StoreReader:
         return {url: _validators(text) for url, text in self._rows(query, crawl)}
 
     def read_times(self, crawl: int) -> dict[str, str]:
-        """By its address, when each page was last fetched or confirmed."""
+        """Return when each page was last fetched or confirmed, by its address."""
         query = "SELECT final_url, max(read) FROM visits WHERE crawl = ? AND observation NOT NULL"
         return dict(self._rows(f"{query} GROUP BY final_url", crawl))
 

@@ -70,7 +70,11 @@ COMMIT;
 
 
 class PortalStore(StoreReader):
-    """Holds a lock until closed: portals can share a workspace, two crawls of one cannot."""
+    """A writable store.
+
+    It holds a lock until closed: portals can share a workspace, but two crawls of one portal
+    cannot.
+    """
 
     def __init__(self, workspace: Path, key: str, name: str = "") -> None:
         self.path = store_path(workspace, key, name)
@@ -100,7 +104,8 @@ class PortalStore(StoreReader):
         self._lock.release()
 
     def unfinished_crawl(self, inputs: str) -> int | None:
-        """The latest crawl, if it had these inputs, was cut off, and is not stale by now."""
+        """Return the latest crawl's id, if it had these inputs, was cut off, and is not yet stale.
+        """
         latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
         for crawl, had, began, ended in latest:
             age = datetime.now(UTC) - datetime.fromisoformat(began)
@@ -116,7 +121,10 @@ class PortalStore(StoreReader):
         base_iri: str,
         pipelines: str,
     ) -> int:
-        """The last three are kept so that its pages can be interpreted again."""
+        """Start or resume a crawl, and return its id.
+
+        `arguments`, `base_iri` and `pipelines` are kept so that its pages can be interpreted again.
+        """
         described = json.dumps(arguments), base_iri, pipelines
         with failures(self.path), self._db:
             if resumed:
@@ -134,7 +142,7 @@ class PortalStore(StoreReader):
             self._db.execute(update, (now(), outcome, json.dumps(report), crawl))
 
     def add_visit(self, crawl: int, visit: Visit) -> Visit:
-        """Returns it with its number."""
+        """Store a visit, and return it with its number."""
         lead, page = visit.lead, visit.observation
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
         validators = visit.validators and "\n".join(visit.validators)

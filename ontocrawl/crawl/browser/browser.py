@@ -24,11 +24,11 @@ _SENDS_NOTHING = {
     "dont_obey_robotstxt": True,
     "dont_retry": True,
 }
-"""The gate answers this request with the page that it holds, so the portal never sees it."""
+"""The meta of a render request. The gate answers it from memory, so the portal never sees it."""
 
 
 class RenderError(Exception):
-    """Its text says why, in a user's words."""
+    """A page could not be rendered. The message says why, in a user's words."""
 
 
 class NoBrowserError(RenderError):
@@ -45,7 +45,7 @@ class Browser:
     async def render(
         self, url: str, html: str, work: Callable[[Page, Gate], Awaitable[str]] | None = None
     ) -> tuple[str, Gate]:
-        """The page once its scripts have run, and the gate, which knows what they did."""
+        """Return the HTML once the scripts have run, and the gate, which knows what they did."""
         async with self._turn:
             if not self._crawler.engine.running:
                 raise RenderError("interrupted")
@@ -77,7 +77,7 @@ class Browser:
         return html, gate
 
     async def _end_with_the_crawl(self, limit: asyncio.Timeout) -> None:
-        """A page with an endless script answers nothing, so it cannot be asked to stop."""
+        """Expire `limit` when the crawl stops: a page in an endless script cannot be asked to."""
         while self._crawler.engine.running:
             await asyncio.sleep(0.2)
         if not limit.expired():

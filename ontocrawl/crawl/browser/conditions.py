@@ -24,7 +24,7 @@ from ontocrawl.forms.words import says, without
 
 MAX_TRIALS, MAX_SECONDS = 150, 60
 SPARE_ROWS = 3
-"""How often a row in which the field is still to be chosen is added."""
+"""How many times to add a condition row whose field is still to be chosen."""
 _MAX_LABEL, _MAX_BOXES, _MAX_OPERATORS, _MAX_MISSES = 60, 3, 25, 3
 _TRIAL_TEXT = "ontocrawl"
 _TICK_SECONDS, _QUIET_TICKS, _WAITED_TICKS = 0.05, 6, 30
@@ -49,7 +49,7 @@ class _Control(TypedDict):
 
 
 async def write_down_conditions(page: Page, gate: Gate) -> str:
-    """Returns the page's HTML without its scripts, and with forms that work without them."""
+    """Return the page's HTML without its scripts, and with forms that work without them."""
     quiet, deadline = 0, time.monotonic() + MAX_SECONDS
     while quiet < _QUIET_TICKS and time.monotonic() < deadline:
         await asyncio.sleep(_TICK_SECONDS)
@@ -93,12 +93,13 @@ async def _call(tools: JSHandle, name: str, *arguments: object) -> Any:
 
 
 def _may_open(label: str) -> bool:
-    """To remove or to clear something would undo what was found."""
+    """Whether a button may be tried. One that removes or clears would undo what was found."""
     return 0 < len(label) <= _MAX_LABEL and not says(without(label, "adding"), "change")
 
 
 async def _try_opener(tools: JSHandle, number: int, label: str, *, is_option: bool) -> bool:
-    """Whether it added anything. One field's condition is written down.
+    """Press a button, write down the field's condition that it adds, and return whether it added
+    any control.
 
     Other controls that a button adds stay, to be read like any others.
     """
@@ -125,7 +126,7 @@ async def _try_opener(tools: JSHandle, number: int, label: str, *, is_option: bo
 
 
 def _parts(added: list[_Control]) -> tuple[int | None, list[_Control]]:
-    """The place of the list of operators, if the row has one, and the controls that take values."""
+    """Return the index of a row's list of operators, if any, and the controls that take values."""
     switch = next((n for n, each in enumerate(added[:-1]) if each["options"]), None)
     others = (each for n, each in enumerate(added) if n != switch and each["name"])
     return switch, [each for each in others if each["type"] not in ("hidden", "checkbox", "radio")]
@@ -138,7 +139,7 @@ def _entries(added: list[_Control], value: _Control) -> Entries:
 async def _form_for(
     box: ElementHandle, number: int, destinations: list[str], calls: list[str]
 ) -> str:
-    """For a search box that no form sends: one that goes where its script wants to go.
+    """Return a form for a search box that has none, which goes where the box's script would.
 
     If its script asks for data instead, one that stands for typing in the box.
     """

@@ -20,14 +20,15 @@ from ontocrawl.navigation.queries import Press, ScriptRequests, asks_for_a_page
 
 MAX_REQUESTS = 1000
 MAX_JSON_BYTES = 32 * 2**20
-"""Both for one page."""
+"""The most requests that one page may make, and the most JSON that is kept of it."""
 MAX_RELOADS = 1
 NO_QUERY = "a script sent it, and it is not plainly a query"
 _NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
 
 
 class Gate:
-    """For one page, which has been downloaded already."""
+    """Forwards or withholds the browser's requests for one page, whose HTML is downloaded already.
+    """
 
     def __init__(
         self, url: str, html: str, resources: Resources, is_trusted: Callable[[str], bool]
@@ -47,11 +48,11 @@ class Gate:
         self.had_trouble = False
         """Whether a script broke or was refused something. That happens on sound pages too."""
         self.data_urls: list[str] = []
-        """What its scripts asked the portal for."""
+        """The addresses of the data that the page's scripts asked the portal for."""
         self.exchanges: list[Exchange] = []
         """The requests that were answered with JSON."""
         self.unfinished = ""
-        """Why the browser left it before it had shown all."""
+        """Why the browser left the page before it had shown everything."""
         self.refusal = ""
         """Set if the portal would not give a further part of a list."""
         self.withheld: list[tuple[str, str, str]] = []
@@ -63,12 +64,12 @@ class Gate:
 
     @property
     def further_page(self) -> str:
-        """Where the pager that was pressed wanted to go, if that is more of its list."""
+        """The address that a pressed pager led to, if that is a further page of the same list."""
         url = self.destination
         return url if url and self._judge.is_further_page(url) else ""
 
     def expect(self, press: Press, caption: str = "") -> None:
-        """The requests from now on come of this."""
+        """Judge the requests that follow as caused by this press."""
         self._judge.expect(press, caption)
         self.destination, self._was_pressed = "", press is not Press.NONE
 
@@ -76,7 +77,7 @@ class Gate:
         self.unfinished = self.unfinished or cause
 
     def start_over(self) -> str:
-        """Serve the page and its data again as they came. Returns its address."""
+        """Prepare to serve the page and its data again as they came, and return its address."""
         self.expect(Press.NONE)
         self._loads = 0
         self._asked.clear()
@@ -185,7 +186,7 @@ class Gate:
         return is_page or source_of(asked.url) in lists
 
     def _is_needed(self, asked: BrowserRequest) -> bool:
-        """Pictures, fonts and beacons add nothing to the text."""
+        """Whether to forward a request. Pictures, fonts and beacons add nothing to the text."""
         if asked.resource_type in CODE and asked.method == "GET":
             return self._admits(asked, is_read=self._judge.is_code(asked.url))
         if asked.resource_type not in DATA:
@@ -194,7 +195,10 @@ class Gate:
         return self._admits(asked, is_read=is_read)
 
     def _posts_back(self, asked: BrowserRequest) -> bool:
-        """Trust in a page's address is no leave to send its forms, so only a pager sends one."""
+        """Whether a form may be posted.
+
+        Only a pager's is: trust in an address does not cover its forms.
+        """
         if self._judge.is_post_back(asked.url, _body(asked)):
             self._judge.expect(Press.NONE)  # once for each press
             return True

@@ -21,7 +21,7 @@ def make_plain_tables(root: Element) -> None:
 
 
 def header_over(row: Element) -> Element | None:
-    """The row of its table that names its cells."""
+    """Return the header row of a row's table, if it has as many cells."""
     table = next(row.iterancestors("table"), None) if row.tag == "tr" else None
     header = None if table is None else table.find(".//tr[th]")
     return header if header is not None and header is not row and len(header) == len(row) else None
@@ -43,7 +43,7 @@ def add_column(header: Element | None, label: str, values: dict[Element, str]) -
 
 
 def _rebuild(grid: Element) -> None:
-    """What else it holds, such as a pager, stays below the table."""
+    """Rebuild an ARIA grid as a table. Its other content, such as a pager, stays below."""
     if next(grid.iter("table"), None) is not None:
         return
     parts: dict[object, list[Element]] = defaultdict(list)
@@ -71,7 +71,7 @@ def _index(element: Element, name: str) -> int:
 
 
 def _join(head: Element, body: Element) -> None:
-    """A table that is only a header belongs to the next one, if that is as wide and has none."""
+    """Move a header-only table into the next one, if that is as wide and has no header."""
     header, first = head.find(".//tr"), body.find(".//tr")
     if header is None or first is None or head.find(".//td") is not None:
         return

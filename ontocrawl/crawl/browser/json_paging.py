@@ -22,7 +22,7 @@ _POSITION = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = 10**9
-"""A larger number is there only to get past caches."""
+"""A number in a request that is larger than this is a time stamp, there to get past caches."""
 
 
 @dataclass
@@ -44,12 +44,12 @@ class Exchange:
 
     @cached_property
     def stated(self) -> Record:
-        """What the answer says beside its lists."""
+        """The answer's plain values outside its lists."""
         return dict(_values(self.data, "")) if isinstance(self.data, dict) else {}
 
     @property
     def promises(self) -> set[str]:
-        """The keys by which it says that more follows."""
+        """The keys by which the answer says that more follows."""
         return {
             key
             for key, value in self.stated.items()
@@ -81,7 +81,7 @@ class Feed:
         return bool(self.exchanges[1:]) and str(count) in totals
 
     def ends_with(self, answer: Exchange | None, *, is_missing: bool) -> bool:
-        """Whether an answer without new rows shows the end, or else a missing page does."""
+        """Whether the list has ended, by an answer with no new rows or else by a missing page."""
         if answer:
             is_empty = not answer.lists.get(self.place) and _has_list(answer.data, self.place)
             return not answer.promises and (is_empty or self.place in answer.lists)
@@ -89,7 +89,7 @@ class Feed:
         return is_missing and last < first and not self.exchanges[-1].promises
 
     def following(self) -> Exchange | None:
-        """The request for the rows after those of the last answer, if that can be told."""
+        """Return the request for the rows after those of the last answer, if that can be told."""
         last = self.exchanges[-1]
         for key, value in last.stated.items():
             if _NEXT.search(key) and "?" in value and last.method == "GET":
@@ -99,7 +99,7 @@ class Feed:
         return Exchange(url, last.method, last.headers, body) if text else None
 
     def _guessed(self, stated: Record) -> str:
-        """From a single request, if its answer states a total that is larger than its list."""
+        """Guess the next request from a single one, whose answer states a total above its rows."""
         (only,) = self.exchanges
         text, size = f"{only.url}\n{only.body}", len(only.lists[self.place])
         totals = (x for key, x in stated.items() if _TOTAL.search(key) and x.isdecimal())
@@ -109,7 +109,8 @@ class Feed:
         return f"{text[: found.start(2)]}{number}{text[found.end(2) :]}"
 
     def _extrapolated(self) -> str:
-        """From the last two, if they differ only by a step of a page or of a page's rows."""
+        """Derive the next request from the last two, if they differ only by one page or its rows.
+        """
         first, second = (_NUMBER.split(f"{x.url}\n{x.body}") for x in self.exchanges[-2:])
         if first[::2] != second[::2]:
             return ""
@@ -122,14 +123,18 @@ class Feed:
         return "".join(str(int(x) + steps[n]) if n in steps else x for n, x in enumerate(second))
 
     def _may_be_cursor(self, number: str, step: int) -> bool:
-        """Whether it was a value of the row before, and the last row's is not a step further."""
+        """Whether a number may be a cursor, and not an offset.
+
+        It may if the earlier page's last row has it, and the latest row's value is not a step
+        further.
+        """
         before, last = (each.lists[self.place][-1] for each in self.exchanges[-2:])
         following = str(int(number) + step)
         return any(x == number and last.get(key) != following for key, x in before.items())
 
 
 def source_of(url: str) -> str:
-    """What the addresses of one list's pages have in common."""
+    """Return an address's path with its numbers zeroed, which all pages of one list share."""
     return _NUMBER.sub("0", urlsplit(url).path)
 
 
@@ -142,7 +147,10 @@ def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:
 
 
 def _has_list(data: object, place: str) -> bool:
-    """Unlike an error message, an empty page has the list, or null in its place."""
+    """Whether the list is empty or null in the answer.
+
+    An error message would lack it altogether.
+    """
     for key in place.split("/")[1:]:
         data = {"0": data[0]} if isinstance(data, list) and data else data
         if not isinstance(data, dict) or key not in data:
@@ -161,7 +169,7 @@ def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:
 
 
 def _values(data: dict[str, object], above: str) -> Iterator[tuple[str, str]]:
-    """Numbers have come as they are written, as texts."""
+    """Yield an object's plain values by dotted key. Numbers are texts already, as written."""
     for key, value in data.items():
         if isinstance(value, dict) and above.count(".") < 2:
             yield from _values(value, f"{above}{key}.")

@@ -32,13 +32,13 @@ class Format(NamedTuple):
     is_quoted: bool
 
     def of(self, record: Record) -> str:
-        """Empty if the record lacks the value."""
+        """Return the text for a record, or "" if the record lacks the value."""
         value = record.get(self.key, "")
         return value and self.before + (quote(value, "") if self.is_quoted else value) + self.after
 
 
 def formats(texts: Sequence[str], records: Sequence[Record]) -> Iterator[Format]:
-    """The ways to make each text of its record; those by an identifier come first."""
+    """Yield the formats that make each text from its record, those that use an identifier first."""
     text, first = next(((t, r) for t, r in zip(texts, records, strict=True) if t), ("", {}))
     for key in sorted(first, key=lambda key: (not _is_internal(key), len(key))):
         for value in dict.fromkeys((first[key], quote(first[key], "")) if first[key] else ()):
@@ -76,7 +76,7 @@ class ShownRecords:
                 add_column(header, label.capitalize(), values)
 
     def template(self) -> "RowTemplate | None":
-        """None unless the records account for all that differs between the rows."""
+        """Return a template for more rows, if the records explain all that differs between rows."""
         rows, records = list(self.rows)[:_SAMPLE], list(self.rows.values())[:_SAMPLE]
         if len({row.getparent() for row in rows}) > 1:
             return None
@@ -102,7 +102,7 @@ class ShownRecords:
 class RowTemplate:
     last: Element
     ways: list[Format | None]
-    """For each of a row's slots; None for those that every row has alike."""
+    """The format of each of a row's slots, or None for a slot that is the same in every row."""
     premises: Record
     """Values that all the rows shared. A text that seems fixed may have come of one of them."""
 
@@ -110,7 +110,10 @@ class RowTemplate:
         return all(record.get(key) == value for key, value in self.premises.items())
 
     def shown(self, record: Record) -> tuple[str, ...]:
-        """What its row would show. Other values, such as the time of asking, may change."""
+        """Return the texts of a record's row.
+
+        Other values, such as the time of asking, may vary.
+        """
         return tuple(way.of(record) for way in self.ways if way)
 
     def add(self, record: Record) -> None:
@@ -127,7 +130,7 @@ class RowTemplate:
 
 
 def shown_records(root: Element, feeds: Sequence[Feed]) -> ShownRecords | None:
-    """The largest list whose rows each show a text of one record of a feed."""
+    """Return the largest list whose rows each show a text of one record of a feed."""
     texts: dict[str, list[Text]] = defaultdict(list)
     for text in texts_in(root) if feeds else ():
         texts[text.value].append(text)
@@ -188,7 +191,10 @@ def _is_internal(key: str) -> bool:
 
 
 def _label(key: str, keys: dict[str, None]) -> str:
-    """`category.name` is the category. An object that wraps all the values adds no word."""
+    """Return the column label for a key.
+
+    `category.name` gives "category", and an object that wraps all the values adds no word.
+    """
     *above, last = key.split(".")
     above = [x for x in above if 2 * sum(k.startswith(f"{x}.") for k in keys) <= len(keys)]
     words = above if above and last in ("name", "title", "label") else [*above, last]

@@ -20,13 +20,19 @@ from ontocrawl.navigation.queries import Press
 from ontocrawl.page.tree import Element
 
 _MAX_DIRECT_TRIES = 3
-"""The request for the first page often lacks the number that the later ones have."""
+"""How often to try asking for JSON directly.
+
+The request for the first page often lacks the number that the later ones have.
+"""
 _ROOM = 0.6
 """The share of the limit on tags that a list may fill, since links count for more."""
 
 
 class _Attempt(NamedTuple):
-    """Direct paging that could not show the end. It counts unless the pager gets further."""
+    """The result of direct paging that did not find the end.
+
+    It is used unless the pager gets further.
+    """
 
     whole: Element
     refusal: str
@@ -34,7 +40,7 @@ class _Attempt(NamedTuple):
 
 
 class Listing:
-    """From the state that the view is in."""
+    """Gathers a list's rows into one document, `whole`, starting from the view's present state."""
 
     def __init__(self, view: View, first: Element, max_tags: int) -> None:
         self._view, self.whole, self._max_tags = view, first, max_tags
@@ -122,7 +128,10 @@ class Listing:
         return is_over and has_added
 
     async def _add_further_rows(self, feed: Feed, template: RowTemplate) -> bool:
-        """True if the list's end was shown, or a limit was reached."""
+        """Fetch and add the remaining rows.
+
+        Return True if the list ended or a limit was reached.
+        """
         view = self._view
         known = {tuple(record.items()) for record in feed.records}
         shown = set(map(template.shown, feed.records))

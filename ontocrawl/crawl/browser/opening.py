@@ -17,10 +17,10 @@ from ontocrawl.page.tree import Element
 from ontocrawl.text.text import tidy
 
 SAMPLES = 3
-"""So many rows must agree on how their addresses are built, or show that they open nothing."""
+"""How many rows must agree on how their addresses are built, or show that they open nothing."""
 _MAX_REMARK = 40
 _NAME = "row-name"
-"""`view.js` puts this element around the name of each such row."""
+"""The element that `view.js` puts around the name of each row that may open on a click."""
 
 
 class Rows:
@@ -38,7 +38,10 @@ class Rows:
         """Whether a click since the page was loaded has shown nothing yet, and still might."""
 
     async def open(self, start_over: Callable[[], Awaitable[Listing]]) -> None:
-        """Click as few as it takes. `start_over` brings the view back to the list's beginning."""
+        """Open the rows with the fewest clicks.
+
+        `start_over` takes the view back to the list's start.
+        """
         while self._waiting and await self._pass_through(await start_over()):
             pass
         if self._panels:
@@ -49,7 +52,7 @@ class Rows:
         etree.strip_tags(self._whole, _NAME)
 
     def _add_panels(self) -> None:
-        """Their plain labelled values become columns, and the rest makes a last one."""
+        """Add the panels to their rows: each labelled value as a column, the rest as a last one."""
         header = header_over(self._rows[next(iter(self._panels))])
         values = {key: dict(_take_pairs(panel)) for key, panel in self._panels.items()}
         for label in dict.fromkeys(label for each in values.values() for label in each):
@@ -62,7 +65,10 @@ class Rows:
             place.extend([self._panels[key]] if key in self._panels else [])
 
     async def _pass_through(self, listing: Listing) -> bool:
-        """Until the list ends, or a click takes it out of view. False if no row was left to try."""
+        """Click rows until the list ends or leaves the view.
+
+        Return False if none was left to try.
+        """
         view, before, self._is_owed = self._view, len(self._waiting), False
         while self._waiting:
             shown = [key for key in await view.rows() if key in self._names]
@@ -77,7 +83,10 @@ class Rows:
         return len(self._waiting) < before
 
     async def _click(self, key: str) -> bool:
-        """False if what it showed may be an earlier row's, so that it needs a fresh page."""
+        """Click a row.
+
+        Return False if what it showed may be an earlier row's, which needs a fresh page.
+        """
         view = self._view
         self._waiting.remove(key)
         before = await view.snapshot()
@@ -103,7 +112,7 @@ class Rows:
         return True
 
     def _named_by(self, panel: Element, clicked: str) -> str | None:
-        """The row whose name a panel starts with, if any."""
+        """Return the key of the row whose name a panel starts with, if any."""
         first = next(texts_in(panel)).value
         keys = (clicked, *self._names)
         return next((key for key in keys if tidy(self._names[key].text or "") == first), None)
@@ -119,7 +128,7 @@ class Rows:
 
 
 def _rows_around(names: dict[str, Element]) -> Iterator[tuple[str, Element]]:
-    """A row is the smallest element around its name that has all its text."""
+    """Yield each name's row: the smallest element around the name that has all the row's text."""
     for key, name in names.items():
         around = (each for each in name.iterancestors() if _length(each) >= len(key))
         row = next(around, name)
@@ -131,7 +140,7 @@ def _length(element: Element) -> int:
 
 
 def _record(row: Element, fetched: dict[Element, Record]) -> Record:
-    """All that its address could be made of: what was fetched for it, its markup and its texts."""
+    """Return all that a row's address could be made of: its fetched record, markup and texts."""
     around = (row, *row.iterancestors())
     record = next((dict(fetched[each]) for each in around if each in fetched), {})
     for number, element in enumerate((row, *row.iterchildren(etree.Element))):
@@ -140,12 +149,12 @@ def _record(row: Element, fetched: dict[Element, Record]) -> Record:
 
 
 def _tells(panel: Element) -> bool:
-    """Whether it is more than a remark such as "1 row selected"."""
+    """Whether a panel is more than a remark such as "1 row selected"."""
     return len(list(texts_in(panel))) > 1 or _length(panel) > _MAX_REMARK
 
 
 def _as_content(panel: Element) -> Element:
-    """Without the buttons of a dialog, and without the cells of a row that has unfolded."""
+    """Return a copy of a panel without a dialog's buttons or an unfolded row's cell tags."""
     copy = deepcopy(panel)
     copy.tail = None
     copy.attrib.pop("role", "")
@@ -157,7 +166,7 @@ def _as_content(panel: Element) -> Element:
 
 
 def _take_pairs(panel: Element) -> Iterator[tuple[str, str]]:
-    """Take out each term that has one value, which is no link."""
+    """Remove and yield each of a panel's terms that has one value, if that value is no link."""
     for term in list(panel.iter("dt", "th")):
         value, *rest = [*islice(term.itersiblings(), 2), None]
         is_pair = value is not None and value.tag in ("dd", "td") and value.find(".//a") is None

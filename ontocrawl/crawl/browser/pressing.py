@@ -21,16 +21,16 @@ class Control(NamedTuple):
     place: int
     text: str
     label: str
-    """What it is called for those who cannot see it."""
+    """Its accessible name, as a screen reader would say it."""
     markup: str
     surroundings: str
-    """The classes and ids in it, and those around it."""
+    """The classes and ids inside the control (`markup`), and those around it."""
     before: str
     """For a number or a sign, the number that stands before it."""
     is_button: bool
     is_tab: bool
     is_declared_tab: bool
-    """Whether it says so itself. A bar of tabs may hold buttons that act, too."""
+    """Whether its own markup calls it a tab. A bar of tabs may hold buttons that act, too."""
     is_selected: bool
     is_in_menu: bool
     submits: bool
@@ -41,7 +41,7 @@ class Control(NamedTuple):
 def ways_on(
     controls: Sequence[Control], number: int, headings: list[str]
 ) -> Iterator[tuple[Control, Press]]:
-    """What may show more of a list that is on its page of this number, the surest first."""
+    """Yield the controls that may show more of a list now on page `number`, the surest first."""
     buttons = [x for x in reversed(controls) if not (x.is_tab or NOT_PAGING.search(x.surroundings))]
     loose = [each for each in buttons if not (each.is_in_menu or each.submits)]
     yield from ((x, Press.MORE) for x in loose if says_only_more(x.text or x.label, headings))
@@ -54,14 +54,17 @@ def ways_on(
 
 
 def closed_tabs(controls: Sequence[Control]) -> list[str]:
-    """Their captions."""
+    """Return the captions of the tabs that are not selected and name no action."""
     tabs = [each for each in controls if each.is_tab and each.text and not each.submits]
     closed = (x.text for x in tabs if not (x.is_selected or says_order("", x.text)))
     return list(dict.fromkeys(closed)) if tabs[1:] else []
 
 
 def subject_of(tab: Control) -> str:
-    """The words that it may ask for data by. What only looks like a tab may be an order."""
+    """Return the words by which a tab may ask for data.
+
+    One that only looks like a tab may act, so it gets none.
+    """
     return tab.text if tab.is_declared_tab else ""
 
 
@@ -76,6 +79,6 @@ def _says_next(control: Control) -> bool:
 
 
 def _is_known(control: Control) -> bool:
-    """Whether it is a part of a pager, or says that it acts."""
+    """Whether a control is part of a pager, or says that it acts."""
     texts = control.text, control.label
     return any(plain(x).isdecimal() or direction(x) or says_order("", x) for x in texts if x)

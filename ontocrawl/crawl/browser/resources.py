@@ -19,12 +19,15 @@ _ANY = ""
 class _Kept(NamedTuple):
     response: Response
     document: str
-    """The one that it holds for, or `_ANY`."""
+    """The address of the document that the response is valid for, or `_ANY`."""
 
 
 class Resources:
-    """Scripts and styles hold for every page. Data holds for the routes of one document, and for
-    all pages once two of them have got the same."""
+    """Fetches and caches what pages load.
+
+    Scripts and styles are shared by all pages. Data is shared by the routes of one document, and by
+    all pages once two of them have got the same.
+    """
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler = crawler

@@ -24,7 +24,7 @@ def typing_in(source: Source, max_tags: int) -> Callable[[Page, Gate], Awaitable
 
 
 async def _search(source: Source, max_tags: int, page: Page, gate: Gate) -> str:
-    """Returns the page with all its results, as a snapshot, which has no script to run again."""
+    """Fill in the form, and return a snapshot with all the results and no script to run again."""
     assert source.typing
     view = View(page, gate)
     await view.arrive()

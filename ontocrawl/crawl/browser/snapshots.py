@@ -42,7 +42,8 @@ def texts_in(element: Element, above: tuple[str, ...] = ()) -> Iterator[Text]:
 
 
 def shows_more_rows(whole: Element, snapshot: Element) -> bool:
-    """Whether it has new texts in a place that repeats, beyond a pager's changing numbers."""
+    """Whether a snapshot has new texts in a place that repeats, beyond a pager's changing numbers.
+    """
     before = list(texts_in(whole))
     places, known = Counter(text.path for text in before), {text.value for text in before}
     new = {
@@ -86,7 +87,7 @@ def _continues_table(whole: Element, snapshot: Element) -> bool:
 
 
 class _Contents(dict[Element, tuple[str, ...]]):
-    """Each element's texts and links, which are equal for two showings of a row."""
+    """A cache of each element's texts and links, which are equal for two showings of a row."""
 
     def __missing__(self, element: Element) -> tuple[str, ...]:
         parts = [tidy(element.text or ""), _target(element)]
@@ -131,7 +132,8 @@ def _merge(whole: Element, snapshot: Element, contents: _Contents) -> None:
 
 
 def _is_pager(element: Element) -> bool:
-    """Whether it has only numbers and signs, all but the current one on controls of scripts."""
+    """Whether an element has only numbers and signs, all but the current one on scripted controls.
+    """
     if not all(map(_is_pager_entry, texts_in(element))) or _links(element):
         return False
     is_plain = [{"a", "button"}.isdisjoint(text.path) for text in texts_in(element)]
@@ -144,7 +146,8 @@ def _is_pager_entry(text: Text) -> bool:
 
 
 def _add_loose_rows(whole: Element, parts: list[Element]) -> None:
-    """Names and values lie side by side, and a value counts though an earlier row had it too."""
+    """Append rows whose names and values are plain siblings, keeping values seen in earlier rows.
+    """
     tags = {tag for tag, count in Counter(each.tag for each in whole).items() if count > 1}
     end = 1 + max(n for n, each in enumerate(whole) if each.tag in tags)
     last = max(n for n, each in enumerate(parts) if each.tag in tags)
@@ -153,7 +156,7 @@ def _add_loose_rows(whole: Element, parts: list[Element]) -> None:
 
 
 def new_part(before: Element, after: Element) -> Element | None:
-    """The element of `after` that holds what is new in it: a tab's panel, or a dialog."""
+    """Return the element of `after` that holds its new texts: a tab's panel, or a dialog."""
     known = {text.value for text in texts_in(before)}
     counts: Counter[Element] = Counter()
     news: Counter[Element] = Counter()
@@ -198,7 +201,7 @@ def heading_words(root: Element) -> list[str]:
 
 
 def _main_heading(root: Element) -> str:
-    """The first of the highest rank that does not repeat, as those of rows do."""
+    """Return the first heading of the highest rank that does not repeat, as those of rows do."""
     found = [text for text in texts_in(root) if not set(text.path).isdisjoint(_HEADINGS)]
     holders = Counter(path for path, _ in {(text.path, text.holder) for text in found})
     own = [text for text in found if holders[text.path] == 1]
@@ -220,7 +223,7 @@ def _links(element: Element) -> set[str]:
 
 
 def _grown_into(gone: list[Element], child: Element, contents: _Contents) -> Element | None:
-    """An earlier state of it, which it has only added to."""
+    """Return the element among `gone` that `child` has only added to, if any."""
     content = set(contents[child])
     for earlier in gone[-100:]:
         if earlier.tag == child.tag:
@@ -230,13 +233,15 @@ def _grown_into(gone: list[Element], child: Element, contents: _Contents) -> Ele
 
 
 def _twin(gone: list[Element], child: Element) -> Element | None:
-    """The element in its place, whose classes may have changed with its state."""
+    """Return the element among `gone` most like `child`; its classes may have changed with its
+    state.
+    """
     twins = [each for each in gone if each.tag == child.tag]
     return max(twins, key=lambda each: _likeness(each, child), default=None)
 
 
 def _are_rows(child: Element, gone: list[Element], new: list[Element]) -> bool:
-    """Whether it is one of a list's entries, and not a frame around a list or a part of a row."""
+    """Whether `child` is a list's entry, and not a frame around a list or a part of a row."""
     if child.tag in ("tr", "li") or child.get("role") in ("row", "listitem"):
         if next(child.iterdescendants("tr", "li"), None) is None:
             return True
@@ -245,7 +250,10 @@ def _are_rows(child: Element, gone: list[Element], new: list[Element]) -> bool:
 
 
 def _last_row(whole: Element, first_new: Element) -> Element | None:
-    """Where new rows go: after those like them, and so before a pager or a footer."""
+    """Return the last row like the new one.
+
+    New rows go after it, and so before a pager or a footer.
+    """
     alike = (each for each in reversed(whole) if each.tag == first_new.tag)
     return next((each for each in alike if _likeness(each, first_new) > _ALIKE), None)
 

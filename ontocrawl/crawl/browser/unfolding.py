@@ -22,7 +22,7 @@ MAX_TABS = 60
 
 
 async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
-    """Returns the page's HTML at its fullest. The page has been sent to its address."""
+    """Return the HTML of a loading page once its lists, tabs and rows have all been opened."""
     view = View(page, gate)
     await view.arrive()
     if gate.destination:
@@ -46,7 +46,8 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
 
 
 def _retire_controls(whole: Element, resolve: Resolver, fetched: set[str]) -> None:
-    """A "load more" whose rows are in the page must not lead the crawl to them again."""
+    """Remove the address from a "load more" whose rows are in the page, so that it is not crawled.
+    """
     for control in whole.iter("a", "button"):
         for name in NEXT_ADDRESS:
             if (target := control.get(name)) and resolve(target) in fetched:

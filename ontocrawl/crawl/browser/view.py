@@ -20,13 +20,16 @@ from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_html, parse_page
 from ontocrawl.page.tree import Element
 
 SCRIPT = (files("ontocrawl.crawl.browser") / "view.js").read_text("utf-8")
-"""A page needs it as an init script."""
+"""The helpers that a `View` calls, which the page needs as an init script."""
 MAX_SECONDS, MAX_MOVES = 240, 400
 MAX_SETTLING_SECONDS = 30
 QUIET_SECONDS, FIRST_QUIET_SECONDS = 0.3, 2.0
-"""How long nothing must happen; longer while a page has shown nothing new yet."""
+"""How long a page must be idle to count as settled; longer while it has shown nothing new."""
 _TICK_SECONDS, _MIN_LOOKS = 0.05, 5
-"""On a busy machine, time passes in which the page has not run. A look proves that it has."""
+"""The time between looks at a page, and how many must find it unchanged.
+
+On a busy machine, time passes in which the page has not run. A look proves that it has.
+"""
 _FETCH = """([url, method, headers, body]) => fetch(url, { method, headers, body: body || null })
     .then((reply) => reply.text()).then(() => 0, () => 0)"""
 
@@ -37,10 +40,13 @@ class View:
         self._deadline, self._moves = time.monotonic() + MAX_SECONDS, 0
         self._may_act_late = False
         self.is_as_loaded = True
-        """False once its list has been moved in."""
+        """False once the list has been scrolled, paged or clicked."""
 
     def may_go_on(self) -> bool:
-        """Counts a move. Once the limits allow no more, the page is marked as unfinished."""
+        """Count a move, and return whether the limits allow it.
+
+        If not, mark the page as unfinished.
+        """
         self._moves += 1
         if self._moves > MAX_MOVES:
             self.gate.give_up(f"it was still growing after {MAX_MOVES} scrolls and presses")
@@ -58,7 +64,7 @@ class View:
             await self._settle()
 
     async def start_over(self) -> None:
-        """Load it again, from what has been fetched."""
+        """Load the page again, from what has been fetched."""
         await self._call("release")
         await self._call("forget")
         await self._page.goto("about:blank")
@@ -72,7 +78,8 @@ class View:
         return root
 
     async def outcomes(self) -> AsyncIterator[Element]:
-        """What a move has led to; then, for a caller who is not content, what comes late."""
+        """Yield a snapshot after a move and, if the caller asks on, another after pending timers.
+        """
         await self._settle()
         yield await self.snapshot()
         if await self.wait_for_timers():
@@ -87,7 +94,7 @@ class View:
         return bool(await self._call("adjoinsList", [control.place, is_pager]))
 
     async def scroll(self) -> bool:
-        """False at the page's end."""
+        """Scroll down, and return False if the page was at its end."""
         if self._may_act_late:  # what a press has put off must not pass for the page's own doing
             await self.wait_for_timers()
         self._may_act_late = False
@@ -104,11 +111,14 @@ class View:
             await self._page.evaluate("(n) => __view.press(n)", control.place)
 
     async def rows(self) -> list[str]:
-        """The rows that may open on a click, each by its text without spaces."""
+        """Return the rows that may open on a click, each by its text without spaces."""
         return list(await self._call("rows"))
 
     async def press_row(self, row: str, words: str) -> str:
-        """The address that it opens, if any. It may ask for data by these words."""
+        """Click a row, and return the address that it opens, if any.
+
+        It may ask for data by `words`.
+        """
         self.gate.expect(Press.ROW, words)
         self.is_as_loaded, self._may_act_late = False, True
         await self._call("pressRow", row)
@@ -131,13 +141,16 @@ class View:
         return next((x for x in self.gate.exchanges[earlier:] if x.url == asked.url), None)
 
     async def wait_for_timers(self) -> bool:
-        """For those that are set by now, not for those that they set in turn. False if none was."""
+        """Wait for the timers that are set now, not for those they set.
+
+        Return False if none was.
+        """
         left: float = await self._call("waiting")
         await asyncio.sleep(max(0, left) / 1000)
         return left > 0
 
     async def _settle(self, *, awaits_content: bool = False) -> None:
-        """Wait until its size stays the same and nothing is being fetched."""
+        """Wait until the page's size stays the same and nothing is being fetched."""
         began = changed = time.monotonic()
         size, looks = "", 0
         while (now := time.monotonic()) < began + MAX_SETTLING_SECONDS:

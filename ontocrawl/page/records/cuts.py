@@ -48,14 +48,17 @@ def likeness(one: Shape, other: Shape) -> float:
 
 
 def usual_shape(shapes: Sequence[Shape]) -> Shape:
-    """What at least half of the shapes have."""
+    """Return the parts that at least half of the shapes have."""
     sample = shapes[:: len(shapes) // 40 + 1]
     counts = Counter(token for shape in sample for token in shape)
     return frozenset(token for token, count in counts.items() if 2 * count >= len(sample))
 
 
 class Cutter:
-    """A shape is the set of classes, and of pairs of parent and child tags, that hold content."""
+    """Cuts a page's nodes into would-be records.
+
+    A shape is the set of classes, and of pairs of parent and child tags, that hold content.
+    """
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -77,7 +80,7 @@ class Cutter:
         return cut
 
     def outline_item(self, item: Node, sublist: Node | None) -> Cut:
-        """An item up to its sublist, with a shape that is the same at every depth."""
+        """Cut an item up to its sublist, with a shape that is the same at every depth."""
         end, after = (sublist.start, sublist.index) if sublist else (item.end, item.after)
         inside = self._page.nodes[item.index : after][:SHAPE_NODES]
         shape = frozenset((n.tag, n.depth - item.depth) for n in inside if n.start < n.end <= end)

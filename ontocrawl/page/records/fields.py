@@ -47,7 +47,7 @@ class _Key(NamedTuple):
 def align(
     page: Page, grids: Grids, cuts: list[Cut]
 ) -> tuple[Sequence[Column], list[tuple[Span, ...]]]:
-    """The columns, and each record's fields, whose slots are column numbers."""
+    """Return the columns, and each record's fields, whose slots are column numbers."""
     records = [list(_places(page, grids, cut)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])
     columns: dict[Column, int] = {}
@@ -94,7 +94,7 @@ def _tags(steps: Path) -> Path:
 
 
 def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
-    """For each way to a span, the key of its column.
+    """Return the column key for each path to a span.
 
     Classes count only where they tell apart two places of one record. Inline markup that few
     records have is emphasis, and belongs to the text around it.
@@ -126,7 +126,8 @@ def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
 
 
 def _repeating(records: list[list[_Place]]) -> set[Path]:
-    """The ways to elements of which records have a varying number, as papers have authors."""
+    """Return the paths to elements of which records have a varying number, as papers have authors.
+    """
     counts: dict[Path, set[int]] = defaultdict(set)
     for record in records:
         nodes: dict[Path, set[Node]] = defaultdict(set)

@@ -56,7 +56,7 @@ def find_headings(spans: Sequence[Span]) -> list[Heading]:
 
 
 def caption_before(page: Page, cut: Cut) -> Heading | None:
-    """A few words alone on the line before a list head it, whatever their markup."""
+    """Return a few words alone on the line before a list as its heading, whatever their markup."""
     spans, index = page.observation.spans, cut.start - 1
     if index < 0 or (span := spans[index]).link or span.style & (UNSEEN | CHROME | LISTED):
         return None
@@ -70,7 +70,7 @@ def caption_before(page: Page, cut: Cut) -> Heading | None:
 
 
 def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list[Heading]:
-    """A heading in one of these ascending ranges speaks for nothing past that range."""
+    """Limit each heading that lies in one of these ascending ranges to that range."""
     confined = []
     for heading in headings:
         index = bisect_right(records, (heading.start, math.inf)) - 1
@@ -83,7 +83,8 @@ def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list
 def headings_above(
     spans: Sequence[Span], headings: Iterable[Heading], starts: Sequence[int]
 ) -> list[tuple[str, ...]]:
-    """For each of the ascending span indexes `starts`, the headings over it, nearest first."""
+    """For each of the ascending span indexes `starts`, return the headings over it, nearest first.
+    """
     aside = spans[min(starts[0], len(spans) - 1)].style & ASIDE
     waiting = [h for h in headings if spans[h.start].style & ASIDE == aside][::-1]
     stack: list[Heading] = []

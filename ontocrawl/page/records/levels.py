@@ -34,7 +34,7 @@ def nest(page: Page, cuts: list[Cut], records: list[Record]) -> list[Record]:
 
 
 def _indent(page: Page, cut: Cut, top: int) -> float:
-    """Roughly how many pixels a record's first text is pushed to the right."""
+    """Estimate how many pixels a record's first text is pushed to the right."""
     pixels: float = _SPACE_PIXELS * page.indents.get(cut.start, 0)
     node: Node | None = page.owners[cut.start]
     while node and node.depth > top:

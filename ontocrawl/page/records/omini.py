@@ -18,7 +18,7 @@ def tag_count(node: Node) -> int:
 
 
 def object_rich_subtrees(page: Page, count: int) -> list[Node]:
-    """The best subtrees by the product of the three measures.
+    """Return the best subtrees by the product of the three measures.
 
     An ancestor always has more text and tags than its descendant. Between the two, the one whose
     commonest child tag repeats more comes first.

@@ -31,7 +31,11 @@ WEIGHTS = {
     "takes turns": -1.1,
     "repeated texts": -1.2,
 }
-"""From `tools/fit_records.py`, which leaves out some rules: check a new fit on the benchmark."""
+"""The weight of each feature.
+
+They come from `tools/fit_records.py`, which leaves out some rules: check a new fit on the
+benchmark.
+"""
 MAIN_LIST = 15.6
 """A page whose best list scores less has no main list."""
 SAMPLE = 12
@@ -63,7 +67,8 @@ class Ranker:
         self._aside: dict[Node | None, bool] = {None: False}
 
     def score(self, proposal: Proposal, floor: float = -math.inf) -> float:
-        """How far it is above `MAIN_LIST`. One that cannot reach `floor` is not looked into."""
+        """Return a proposal's score above `MAIN_LIST`, or -inf as soon as it cannot reach `floor`.
+        """
         score = _weighed(self._outline(proposal)) - MAIN_LIST
         if score + _BEST_DETAILS < floor:
             return -math.inf
@@ -73,7 +78,7 @@ class Ranker:
         return self._outline(proposal) | self._details(proposal.cuts)
 
     def _outline(self, proposal: Proposal) -> dict[str, float]:
-        """What sizes and places alone tell."""
+        """Return the features that sizes and places alone tell."""
         page, cuts = self._page, proposal.cuts
         middle = cuts[len(cuts) // 2]
         sizes = [page.size(cut.start, cut.end) for cut in cuts]
@@ -105,7 +110,7 @@ class Ranker:
         }
 
     def _details(self, cuts: list[Cut]) -> dict[str, float]:
-        """What a look into a sample of the records tells."""
+        """Return the features that need a look into a sample of the records."""
         sample, spans = cuts[:: len(cuts) // SAMPLE + 1], self._page.observation.spans
         usual, middle = usual_shape([cut.shape for cut in sample]), sample[len(sample) // 2]
         fields = linked = titled = headed = 0
@@ -135,7 +140,7 @@ class Ranker:
         }
 
     def _alternation(self, cuts: list[Cut]) -> float:
-        """Whether each record is more like the next but one than the next: they are halves."""
+        """Return how often a record is more like the next but one than the next, as halves are."""
         looks = [cut.shape | {-(cut.end - cut.start)} for cut in cuts]
         if len(cuts) < 6:
             return 0.0
@@ -171,7 +176,10 @@ class Ranker:
         return 0.0
 
     def _is_aside(self, node: Node) -> bool:
-        """Whether markup calls it a menu or a side column. A wrapper of the page does not count."""
+        """Whether markup calls a node a menu or a side column.
+
+        A wrapper of the page does not count.
+        """
         chain = []
         current: Node | None = node
         while current and current not in self._aside:

@@ -21,7 +21,7 @@ _MAX_VALUE_SPANS = 100
 @dataclass
 class Row:
     cells: dict[int, Node] = field(default_factory=dict)
-    """By first column; a cell that spans rows is in each of them."""
+    """The cells by their first column. A cell that spans rows is in each of them."""
     headers: dict[int, str] = field(default_factory=dict)
     is_header: bool = False
 
@@ -42,7 +42,7 @@ class Grids:
         return self._rows.setdefault(node, Row())
 
     def headers_by_line(self) -> dict[int, str]:
-        """An inner table's headers replace those of the table around it."""
+        """Return the column header of each line in a cell. An inner table's replace the outer's."""
         spans = self._page.observation.spans
         return {
             span.line: header
@@ -54,7 +54,9 @@ class Grids:
         }
 
     def join_wrapped_lines(self) -> None:
-        """Where only a column's longest texts have a `<br>`, it stands for a space."""
+        """Join a cell's two lines if only the column's longest texts have a `<br>`, which is then a
+        space.
+        """
         spans = self._page.observation.spans
         for table in (node for node in self._page.nodes if node.tag == "table"):
             columns: dict[int, list[Node]] = defaultdict(list)
@@ -91,7 +93,8 @@ class Grids:
                 yield from ((row.headers.get(n, ""), cell) for n, cell in row.cells.items())
 
     def _runs_across(self, rows: list[Row]) -> bool:
-        """Whether it has a column for each thing: its rows are headed, and each of one kind."""
+        """Whether a table has a column for each thing: its rows are headed, and each of one kind.
+        """
         spans, width = self._page.observation.spans, len(rows[0].cells) if rows else 0
         grid = [list(row.cells.values()) for row in rows[1:]]
         if width < 3 or not grid or any(len(cells) != width for cells in grid):
@@ -129,7 +132,7 @@ class Grids:
             previous = row
 
     def _place(self, row: Node, hanging: dict[int, tuple[Node, int]]) -> dict[int, Node]:
-        """The cell that covers each column of a row. Updates what hangs into the next row."""
+        """Return the cell that covers each column of a row, and update what hangs into the next."""
         covered = {column: cell for column, (cell, _) in hanging.items()}
         for column, (cell, left) in list(hanging.items()):
             if left > 1:
@@ -149,7 +152,7 @@ class Grids:
         return dict(sorted(covered.items()))
 
     def _sorts(self, row: Node) -> bool:
-        """Whether each of its cells is words that link to another view of this very page."""
+        """Whether each cell of a row is words that link to another view of this very page."""
         seen = self._page.observation
         view = seen.url.partition("?")[0] + "?"
         is_linked = all(
@@ -183,7 +186,7 @@ def _rows_in(table: Node) -> list[Node]:
 
 
 def _form_of(text: str) -> tuple[str, bool, bool]:
-    """What values of one kind share: the signs around their number, or a kind of name."""
+    """Return what values of one kind share: the signs around their number, or a kind of name."""
     is_figure = 3 * sum(map(str.isdigit, text)) >= len(text) or text[:1].isdigit()
     return _FIGURE.sub("0", text) if is_figure else "", "@" in text, personal(text[:60]) > 0.5
 

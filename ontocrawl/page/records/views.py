@@ -12,7 +12,7 @@ Json = dict[str, Any]
 
 
 def column_names(region: Region) -> list[str]:
-    """A column's header or label where it has one, else the end of its path."""
+    """Name each column by its header or label, or else by the end of its path."""
     names: dict[object, str] = {}
     used: Counter[str] = Counter()
     for column in region.columns:

@@ -15,7 +15,7 @@ _NAMING_TERMS = ("class", "column", "statement")
 
 
 def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityIndex) -> list[Lesson]:
-    """Those about something that the portal does not show now. They wait for it to come back."""
+    """Return the lessons about something that the portal does not show now. They wait for it."""
     used = {
         lesson
         for collection in findings.tables
@@ -33,7 +33,7 @@ def idle_lessons(lessons: Sequence[Lesson], findings: Findings, index: EntityInd
 
 
 def lapsed_terms(lessons: Sequence[Lesson], ontology: Ontology) -> dict[str, int]:
-    """By name, the classes and properties that a user's lessons name and the ontology lacks."""
+    """Count a user's lessons by the name of each class or property that the ontology lacks."""
     own = (each for each in lessons if not each.by and each.topic in _NAMING_TERMS)
     terms = (each.part if each.topic == "statement" else each.term for each in own)
     usable = {*ontology.classes, *ontology.properties, *MATCHES, REJECTED, NAME, IGNORED}
@@ -43,7 +43,7 @@ def lapsed_terms(lessons: Sequence[Lesson], ontology: Ontology) -> dict[str, int
 def inherited(
     judged: Sequence[tuple[str, Lesson]], before: Findings, after: Findings, index: EntityIndex
 ) -> Iterator[Lesson]:
-    """Verdicts for the new entities that a name column or a split makes of judged ones.
+    """Yield verdicts for the new entities that a name column or a split makes of judged ones.
 
     `judged` has each lesson with its entity's IRI before; `index` is of the entities after.
     """
@@ -62,6 +62,6 @@ def inherited(
 
 
 def _place(member: Mention) -> tuple[str, object]:
-    """A name under a relation has no record of its own."""
+    """Return a key for where a mention stands. A name under a relation has no record of its own."""
     is_page = member.page is member.host
     return member.host.url, member.row.start if member.row else is_page or member.name

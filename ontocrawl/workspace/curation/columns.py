@@ -26,14 +26,14 @@ class Column(NamedTuple):
     property: str
     """The property that its values go to now."""
     by: str
-    """Who said so: "taught", "advised", "guessed" by a search, or else empty."""
+    """Who chose the property: "taught", "advised", "guessed" by a search, or else empty."""
     is_minor: bool
     """Whether few rows have it, or all have the same text there."""
     is_by_rule: bool
 
 
 def cells_in(row: SheetRow) -> dict[str, str]:
-    """The texts, by the ids of their columns."""
+    """Return a row's texts by the ids of their columns."""
     found = {x: facts for each in reversed(row.mentions) for x, facts in cells_of(each).items()}
     return {column: "; ".join(fact.text for fact in facts) for column, facts in found.items()}
 
@@ -45,7 +45,7 @@ def described(column: Column) -> str:
 
 
 def columns_of(sheet: Sheet, rows: Sequence[SheetRow] | None = None) -> list[Column]:
-    """Those of some rows, in the order of the page. By default, the rows are a wide sample."""
+    """Return the columns of some rows, in page order. By default, the rows are a wide sample."""
     rows = surveyed_rows(sheet) if rows is None else rows
     cells: dict[str, list[tuple[Mention, list[Fact]]]] = {}
     filled: Counter[str] = Counter()
@@ -81,7 +81,7 @@ def surveyed_rows(sheet: Sheet) -> list[SheetRow]:
 
 
 def properties_from(mention: Mention, facts: Sequence[Fact]) -> list[str]:
-    """One for each value that a mention has from these facts."""
+    """Return the property of each value that a mention has from these facts."""
     quotes = {text for fact in facts for text in (fact.quote, fact.text[:200])}
     attributes = (*mention.attributes, *(x for part in mention.parts for x in part.attributes))
     return [each.property for each in attributes if each.quote in quotes] + [
@@ -94,7 +94,8 @@ def properties_from(mention: Mention, facts: Sequence[Fact]) -> list[str]:
 def _property_of(
     cells: Sequence[tuple[Mention, Sequence[Fact]]], sheet: Sheet, *, is_taught: bool
 ) -> str:
-    """That of most of its values; or else of the relations to the things that it names."""
+    """Return the property of most of a column's values, or else of the relations to what it names.
+    """
     found = Counter(prop for cell in cells for prop in properties_from(*cell))
     findings, sample = sheet.findings, () if found or is_taught else cells[:_SAMPLED_CELLS]
     for mention, facts in sample:

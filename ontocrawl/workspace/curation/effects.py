@@ -45,7 +45,7 @@ class Affected(NamedTuple):
 
 
 class Shift(NamedTuple):
-    """Of the statements with one property, about the entities that stay."""
+    """The change in the statements with one property, about the entities that stay."""
 
     property: str
     before: int
@@ -88,7 +88,10 @@ class Effect:
 
 
 def effect_of(portal: StoredPortal, lessons: Sequence[Lesson]) -> Effect:
-    """Nothing is saved. If these lessons are saved next, the pages need not be read again."""
+    """Work out what lessons would change, saving nothing.
+
+    If they are saved next, the pages need not be read again.
+    """
     before, after = portal.reading, portal.reading_with(lessons)
     together = standing([*portal.lessons, *portal.with_inherited(lessons)])
     effect = between(

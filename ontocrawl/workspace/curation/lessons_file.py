@@ -56,7 +56,7 @@ def take_in(
     decisions: Decisions,
     crops: Mapping[Subject, Crop],
 ) -> list[int]:
-    """Follow what has changed in a file. Returns the decisions, whose summaries say what it did.
+    """Follow what has changed in a file. Return the decisions, whose summaries say what it did.
 
     `crops` are those of the workspace's portals. A file that shares nothing with the last one of
     its name is another's, and withdraws nothing.
@@ -102,7 +102,7 @@ def _known_as(path: Path) -> str:
 
 
 def save(path: Path, decisions: Decisions) -> None:
-    """It refuses to replace what someone else has put into the file."""
+    """Write all lessons to a file, unless that would replace what someone else has put there."""
     held = load_lessons(path) if path.is_file() and path.stat().st_size else {}
     file = _known_as(path)
     subjects = {*held, *decisions.noted(file)} if path.is_file() and path.stat().st_size else ()
@@ -120,7 +120,9 @@ def save(path: Path, decisions: Decisions) -> None:
 
 
 def check(lessons: Iterable[Lesson], crop: Crop) -> None:
-    """A slip in a file that was edited by hand must not pass for a lesson that was applied."""
+    """Check lessons against the ontology, so that a slip in an edited file does not pass as
+    applied.
+    """
     ontology = crop.ontology
     for lesson in (each for each in lessons if each.answer and not each.by):
         where = f"in the lessons about {lesson.about.id}"

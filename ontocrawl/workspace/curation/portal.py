@@ -39,11 +39,11 @@ from ontocrawl.workspace.store import Stage, StoreReader, Visit
 
 _QUICKLY_READ = 1000
 _KEPT_READINGS = 2
-"""Besides the one in force."""
+"""How many readings are cached besides the one in force."""
 
 
 class StoredPortal:
-    """It holds for one stored crawl. Everything is read when it is first needed."""
+    """A view of one stored crawl. Everything is read when it is first needed."""
 
     def __init__(self, path: Path, decisions: Decisions, ontology: str = "") -> None:
         self.path, self.decisions, self._is_other = path, decisions, bool(ontology)
@@ -56,7 +56,7 @@ class StoredPortal:
             self._stamp = self._stamp_of(store)
         self._read: tuple[list[Lesson], Reading] | None = None
         self._readings: dict[str, Reading] = {}
-        """The latest, by their digests, so that undoing and saving a preview cost nothing."""
+        """The latest readings by digest, so that undoing and saving a preview cost nothing."""
         self._survey: Survey | None = None
         self._validated: tuple[list[Lesson], Validation] | None = None
 
@@ -102,7 +102,7 @@ class StoredPortal:
 
     @property
     def reading(self) -> "Reading":
-        """Its pages are interpreted again only for a lesson that changes how they are read."""
+        """The reading in force. Only a lesson that changes how pages are read makes a new one."""
         lessons = self.lessons
         if not self._read or self._read[0] is not lessons:
             self._read = lessons, self._reading_by(lessons)
@@ -116,13 +116,13 @@ class StoredPortal:
         return self._validated[1]
 
     def decide(self, summary: str, lessons: Sequence[Lesson]) -> int:
-        """Returns the decision's number."""
+        """Save the lessons as one decision, and return its number."""
         if not lessons:
             raise InputError("that would change nothing")
         return self.decisions.add(self.subject, summary, self.with_inherited(lessons))
 
     def with_inherited(self, lessons: Sequence[Lesson]) -> Sequence[Lesson]:
-        """Verdicts pass to the entities that these lessons make of others."""
+        """Return the lessons, plus the verdicts that pass to entities which they make of others."""
         judged = any(x.shapes_reading for x in lessons) and self.validation.corrections.lessons
         if not judged:
             return lessons
@@ -132,17 +132,23 @@ class StoredPortal:
         return [*lessons, *(each for each in passed_on if each.question not in asked)]
 
     def reading_with(self, lessons: Sequence[Lesson]) -> "Reading":
-        """As it would be if these were added. It is kept, in case they are."""
+        """Return the reading as it would be with these lessons added.
+
+        It is cached, in case they are.
+        """
         return self._reading_by(standing([*self.lessons, *lessons]))
 
     def graph(self, *, accepted_only: bool = False) -> list[Entity]:
-        """OB´. Nothing gets into it that a user's own pipelines have not seen."""
+        """Return the graph (OB´).
+
+        Nothing gets into it that a user's own pipelines have not seen.
+        """
         if self.crawl.pipelines:
             return self.written(accepted_only=accepted_only)
         return self._consistent(self.validation.graph(accepted_only=accepted_only))
 
     def written(self, *, accepted_only: bool = False) -> list[Entity]:
-        """What the last good crawl wrote, less what has been rejected since."""
+        """Return what the last good crawl wrote, less what has been rejected since."""
         base = self.crawl.base_iri
         written = EntityIndex(self.stored("written"), base)
         gone: set[str | None] = set()
@@ -191,7 +197,7 @@ class StoredPortal:
 
     @cached_property
     def changes(self) -> Changes | None:
-        """On the site, from the crawl before the last good one to that one."""
+        """What changed on the site between the last good crawl and the one before."""
         if not (earlier := self.stored("earlier")):
             return None
         changes = changes_between(earlier, self.stored("written"))
@@ -256,7 +262,10 @@ class StoredPortal:
         return crawl, info or (crawl and store.visit_count(crawl.id)), edited
 
     def open(self) -> closing[StoreReader]:
-        """Never kept open: that would stop a running crawl from trimming its journal."""
+        """Open the store.
+
+        Close it soon: a reader stops a running crawl from trimming its journal.
+        """
         return closing(StoreReader(self.path))
 
 

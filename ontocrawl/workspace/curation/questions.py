@@ -11,14 +11,14 @@ from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.sheets import Sheet, sheets_of
 
 _WORTH_ASKING = 0.5
-"""A doubt: about the number of things by which the graph is expected to be wrong."""
+"""The least doubt worth a question: about how many things the graph is expected to be wrong by."""
 _MIN_CHANCE, _LIKELY, _SURE = 0.005, 0.2, 0.95
 
 
 class Question(NamedTuple):
     sheet: Sheet
     names: list[str]
-    """Those that the answer would bring in or take out."""
+    """The names that the answer would bring in or take out."""
 
     @property
     def likely_class(self) -> str | None:
@@ -27,7 +27,7 @@ class Question(NamedTuple):
 
 
 def questions_of(portal: StoredPortal) -> list[Sheet]:
-    """The collections that are worth a question, the weightiest first."""
+    """Return the collections that are worth a question, the weightiest first."""
     return [each for each in sheets_of(portal) if each.doubt >= _WORTH_ASKING]
 
 
@@ -44,13 +44,16 @@ class ClassStanding:
     missing: tuple[Sheet, float] | None = None
     """Of the collections that were left out, the likeliest to hold more of it, and its chance."""
     doubtful: tuple[Sheet, float] | None = None
-    """Of those that gave it entities, the one with the largest doubt."""
+    """Of the collections that gave it entities, the one with the largest doubt, and its chance."""
 
 
 def class_standings(
     portal: StoredPortal, entities: Iterable[Entity], sheets: Iterable[Sheet]
 ) -> list[ClassStanding]:
-    """The fullest first. Of a large ontology, only the classes that the site may have."""
+    """Return each class's standing, the fullest first.
+
+    Of a large ontology, only the classes that the site may have are listed.
+    """
     crop, asked = portal.crop, {portal.crop.stand_in(each) for each in portal.crop.asked}
 
     def head_of(cls: str) -> str:

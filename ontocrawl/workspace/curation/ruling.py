@@ -13,8 +13,10 @@ from ontocrawl.workspace.explanation.replay import Replay
 
 
 def tried_rule(portal: StoredPortal, rule: Rule, cls: str) -> tuple[Lesson, str]:
-    """The lesson that adds it, and what it does. Its class and fields may be named as a user
-    types them."""
+    """Try a rule, and return the lesson that adds it and a report of what it does.
+
+    Its class and fields may be named as a user types them.
+    """
     cls = find_term(cls, classes_of(portal.crop), "class of this crawl")
     own, what = properties_for(cls, portal.vocabulary), f"property of {local_name(cls)}"
     fields = ((x if x == NAME else find_term(x, own, what), pick) for x, pick in rule.fields)

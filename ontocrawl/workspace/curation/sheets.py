@@ -50,7 +50,7 @@ class Sheet:
     findings: Findings
     stakes: Stakes
     address: str = ""
-    """Unlike its id, this stays the same when its rows change."""
+    """A name for the collection which, unlike its id, stays the same when its rows change."""
 
     @property
     def key(self) -> CollectionKey:
@@ -122,21 +122,29 @@ class Sheet:
 
     @cached_property
     def rows(self) -> list[SheetRow]:
-        """Namesakes are apart where they are known to be different things."""
+        """One row for each thing.
+
+        Namesakes are apart where they are known to be different things.
+        """
         found: dict[Thing | str, list[Mention]] = defaultdict(list)
         for mention in self.collection.mentions:
             found[self.stakes.owners.get(mention) or mention.key].append(mention)
         return [SheetRow(own, None if isinstance(x, str) else x) for x, own in found.items()]
 
     def read_whole(self) -> None:
-        """Of one that was left out, only the rows on a sample of its pages have been read."""
+        """Read all rows.
+
+        Of a collection that was left out, only a sample of pages had been read.
+        """
         complete([self.collection], self.findings.site)
         for name in ("rows", "names", "sample"):
             vars(self).pop(name, None)
 
     @cached_property
     def rows_left_out(self) -> list[SheetRow]:
-        """Of a collection in the graph: those unlike the rest, or read by a likelier one."""
+        """The rows that a collection in the graph omits: unlike the rest, or read by a likelier
+        one.
+        """
         table, found = self.collection, defaultdict[str, list[Mention]](list)
         cells, keys = {x.cell for x in table.mentions}, {x.key for x in table.mentions}
         for column in table.columns if table.cls else ():
@@ -151,7 +159,7 @@ class Sheet:
 
 
 def sheets_of(portal: StoredPortal, reading: Reading | None = None) -> list[Sheet]:
-    """The largest doubt first."""
+    """Return a portal's sheets, the largest doubt first."""
     reading = reading or portal.reading
     if reading not in _sheets:
         _sheets[reading] = sheets_in(reading.findings)
@@ -170,7 +178,7 @@ def sheets_in(findings: Findings) -> list[Sheet]:
 
 
 def find_sheet(portal: StoredPortal, wanted: str, reading: Reading | None = None) -> Sheet:
-    """By its id, or by an address that it has or had."""
+    """Find a sheet by its id, or by an address that it has or had."""
     sheets = sheets_of(portal, reading)
     found = [x for x in sheets if x.key.id == wanted][:1]
     found = found or [x for x in sheets if wanted in addresses_of(x.key)]

@@ -10,7 +10,8 @@ from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.traits import few
 
 _LEAST_RISK = 0.05
-"""That a table in the graph is wrong: a site may use one of our words for something else."""
+"""The least chance that a table in the graph is wrong: a site may use our word for something else.
+"""
 _WITHOUT_WORDS = 0.2
 """The chance that a list of sure names is wanted, though nothing on the site says so."""
 _MOST_PROMISE, _REFUSED_BEFORE = 0.9, 0.3
@@ -26,7 +27,8 @@ class Stakes:
         self._refused = [x.names for x in findings.tables if x.taught == REJECTED]
 
     def names(self, table: Table) -> list[str]:
-        """Those that the graph has by this table and by no surer one, or else would gain by it."""
+        """Return the names that the graph owes to this table and no surer one, or would gain by it.
+        """
         return list({x.key: x.name for x in self._at_stake(table, table.mentions)}.values())
 
     def doubt(self, table: Table) -> float:

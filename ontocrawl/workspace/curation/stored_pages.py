@@ -21,12 +21,12 @@ from ontocrawl.site.pages import SitePage
 from ontocrawl.workspace.curation.sheets import Sheet, SheetRow
 
 MAX_SHOWN = 2500
-"""Spans of one page."""
+"""The most spans of one page that are shown."""
 _LEAD_IN = 100
 
 
 def pages_showing(row: SheetRow) -> list[SitePage]:
-    """Those that list it, then its own."""
+    """Return the pages that list a row's thing, then its own pages."""
     own = (mention.page for mention in row.mentions if mention.page)
     return list(dict.fromkeys((*(mention.host for mention in row.mentions), *own)))
 
@@ -51,7 +51,7 @@ class StoredPage:
         return document_of(self.page)
 
     def tokens(self, row: SheetRow) -> Iterator[tuple[Token, str]]:
-        """Without its menus, and if it is very long, only around one row.
+        """Yield the page's outline without menus; of a very long page, only the part around `row`.
 
         Each comes with its mark: "name", "row" for the rest of a row, or nothing.
         """
@@ -79,7 +79,9 @@ class StoredPage:
         self._about(at)
 
     def rule_for(self, at: int, cls: str, prop: str) -> Lesson:
-        """One that takes the like of a span as a property's value, in each row or on each page."""
+        """Return a rule that takes spans like this as a property's value, in each row or on each
+        page.
+        """
         self.text_at(at)
         document, mentions, mention = self.document, self.sheet.collection.mentions, self._about(at)
         assert document
@@ -99,7 +101,7 @@ class StoredPage:
         return Lesson(Rule(name, _pattern(pages), rows, fields, adds=True), "rule", cls)
 
     def _about(self, at: int) -> Mention | None:
-        """The row that a span belongs to, or None if it belongs to the whole page."""
+        """Return the row that a span belongs to, or None if it belongs to the whole page."""
         listed = [x for x in self._mentions if x.row]
         around = [x for x in listed if x.row and x.row.start <= at < x.row.end]
         if around or self.is_own:

@@ -27,7 +27,7 @@ class Plan:
         """The changes, in words."""
 
     def give_class(self, written: str, *, mostly: bool = False) -> None:
-        """`mostly` leaves out the rows that are unlike the rest."""
+        """Give the collection a class. `mostly` leaves out the rows that are unlike the rest."""
         sheet = self._unless_a_rule()
         if sheet.takes_lessons:
             self.cls = find_term(written, classes_of(self.portal.crop), "class of this crawl")
@@ -42,7 +42,10 @@ class Plan:
         self.steps.append("left out of the graph")
 
     def give_roles(self, roles: Mapping[str, str]) -> None:
-        """A role is a property, NAME, IGNORED, or empty to leave the column to the crawler."""
+        """Give columns their roles.
+
+        A role is a property, NAME, IGNORED, or empty to leave the column to the crawler.
+        """
         if roles and not (sheet := self._unless_a_rule()).takes_lessons:
             raise InputError(_CLASSED_BY_THE_ONTOLOGY.format(sheet.kind))
         if sum(role == NAME for role in roles.values()) > 1:
@@ -61,7 +64,7 @@ class Plan:
             )
 
     def add_clicked(self, rule: Lesson, prop: str, text: str) -> None:
-        """A property has one column, so this takes the place of any that it had."""
+        """Add a rule made by a click. A property has one column, so it replaces any earlier one."""
         if any(
             x.answer == prop or (x.answer and x.about.id == rule.about.id) for x in self.lessons
         ):
@@ -103,7 +106,7 @@ class Plan:
         return effect_of(self.portal, self.lessons)
 
     def save(self) -> int:
-        """Returns the decision's number."""
+        """Save the lessons as one decision, and return its number."""
         return self.portal.decide(self.summary, self.lessons)
 
     def _unless_a_rule(self) -> Sheet:

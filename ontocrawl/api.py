@@ -127,7 +127,7 @@ def crawl_on_nodes(
     tell: Callable[[str], None] = logger.info,
 ) -> list[Outcome]:
     """Like `crawl`, on Scrapyd nodes. The workspace here ends up as if the crawls had run here."""
-    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.client import ScrapydNode
     from ontocrawl.nodes.dispatch import Dispatcher
     from ontocrawl.nodes.shipping import check_login
 
@@ -143,7 +143,7 @@ def crawl_on_nodes(
     sent |= {"FEEDS": "{}", "JOBDIR": ""}
     if setup.advisor:  # it may have been named in the environment here
         sent |= {"ONTOCRAWL_ADVISOR": setup.advisor, "ONTOCRAWL_ADVISOR_MODEL": setup.advisor_model}
-    dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
+    dispatcher = Dispatcher(list(map(ScrapydNode, dict.fromkeys(nodes))), setup, sent, tell)
     with signals_as_interrupts():  # or the jobs would crawl on, unwatched
         outcomes = dispatcher.crawl(portals)
     return _written(outcomes, output, setup.workspace)
@@ -156,12 +156,12 @@ def deploy(
     modules: Sequence[str] = (),
 ) -> None:
     """Put the project on Scrapyd nodes, with these portals and one's own files and modules."""
-    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.client import ScrapydNode
     from ontocrawl.nodes.egg import write_egg
     from ontocrawl.nodes.project import project_shipment
     from ontocrawl.nodes.shipping import shipment
 
-    targets, module = list(map(Node, nodes)), read_settings(_project(None)).settings_module
+    targets, module = list(map(ScrapydNode, nodes)), read_settings(_project(None)).settings_module
     for portal in portals:
         load_ontology(portal.ontology, portal.known)
     shipped = shipment(portals, files)

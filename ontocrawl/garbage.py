@@ -5,7 +5,6 @@ import gc
 
 
 def collect_less() -> None:
-    """Collect garbage seldom: a crawl's millions of small objects would be scanned again and again.
-    """
+    """Collect garbage seldom, or a crawl's millions of objects are scanned again and again."""
     gc.set_threshold(100_000, 50, 100)
     atexit.register(gc.freeze)  # or it would take them all apart on exit

@@ -13,9 +13,7 @@ KINDS = "list", "pages", "menu", "markup", "values", "portal"
 INVERSE = "^"
 """The prefix of a property that runs the other way round."""
 DOUBTFUL = "?"
-"""The suffix of a class that the advisor is not sure of, or that a user gives only to most of a
-table.
-"""
+"""The suffix of a class that the advisor is unsure of, or that a user gives to most of a table."""
 BY_THE_QUERY = "the query"
 """Stands for a model's name where only a search's query has shown a column's property."""
 

@@ -6,10 +6,10 @@ import pytest
 from mockportal import COURSES, Reply, S, bullets, labels, link, page, slug
 
 from ontocrawl.crawl.browser.grids import make_plain_tables
-from ontocrawl.crawl.browser.json_paging import Exchange, feeds_in
+from ontocrawl.crawl.browser.json_paging import Exchange, json_lists_in
 from ontocrawl.crawl.browser.json_rows import shown_records
-from ontocrawl.crawl.browser.pressing import Control, subject_of
-from ontocrawl.crawl.browser.snapshots import merge, shows_another_subject, texts_in
+from ontocrawl.crawl.browser.pressing import Clickable, subject_of
+from ontocrawl.crawl.browser.snapshots import merge_snapshot, shows_another_subject, texts_in
 from ontocrawl.navigation.queries import Press, ScriptRequests
 from ontocrawl.page.parser import parse_html, parse_page
 from ontocrawl.page.signs import script_signs
@@ -37,7 +37,7 @@ def cards(*names):
     ],
 )
 def test_snapshots_are_joined_row_by_row(first, second, expected):
-    merge(whole := parse_html(first), parse_html(second))
+    merge_snapshot(whole := parse_html(first), parse_html(second))
     assert shown(whole) == expected
 
 
@@ -74,7 +74,7 @@ def test_a_grid_with_a_pinned_column_becomes_a_table():
 
 def feed_of(urls, rows, **more):
     answer = json.dumps({"rows": rows, **more})
-    return feeds_in([Exchange(SITE + url, "GET", {}, "", answer) for url in urls])[0]
+    return json_lists_in([Exchange(SITE + url, "GET", {}, "", answer) for url in urls])[0]
 
 
 @pytest.mark.parametrize(
@@ -95,9 +95,9 @@ def test_the_request_for_further_rows(urls, more, expected):
 
 @pytest.mark.parametrize(("last_id", "expected"), [(4, f"{SITE}/a?after=4"), (9, None)])
 def test_a_cursor_is_not_taken_for_an_offset(last_id, expected):
-    feed = feed_of(["/a?after=0"], [{"id": 1}, {"id": 2}])
-    feed.exchanges += feed_of(["/a?after=2"], [{"id": 3}, {"id": last_id}]).exchanges
-    following = feed.following()
+    json_list = feed_of(["/a?after=0"], [{"id": 1}, {"id": 2}])
+    json_list.exchanges += feed_of(["/a?after=2"], [{"id": 3}, {"id": last_id}]).exchanges
+    following = json_list.following()
     assert (following and following.url) == expected
 
 
@@ -114,9 +114,9 @@ def test_a_cursor_is_not_taken_for_an_offset(last_id, expected):
     ],
 )
 def test_a_short_page_ends_a_list_only_if_it_says_so(first, last, expected):
-    feed = feed_of(["/a?page=1"], [{"name": "A"}, {"name": "B"}], **first)
-    feed.exchanges += feed_of(["/a?page=2"], [{"name": "C"}], **last).exchanges
-    assert feed.is_complete is expected
+    json_list = feed_of(["/a?page=1"], [{"name": "A"}, {"name": "B"}], **first)
+    json_list.exchanges += feed_of(["/a?page=2"], [{"name": "C"}], **last).exchanges
+    assert json_list.is_complete is expected
 
 
 def test_a_text_that_the_first_rows_share_is_not_given_to_others():
@@ -270,7 +270,7 @@ def test_the_later_states_of_a_pager_are_no_rows():
         rows = f"<tr><td>{name}<td>5<tr><td colspan=2><table><tr>{pager}</table>"
         return parse_html(f"<table>{rows}</table>")
 
-    merge(whole := grid("Knots", [1, 2, "..."]), grid("Oars", ["...", 3, 4]))
+    merge_snapshot(whole := grid("Knots", [1, 2, "..."]), grid("Oars", ["...", 3, 4]))
     assert [x.value for x in texts_in(whole)] == ["Knots", "5", "Oars", "5", "1", "2", "..."]
 
 
@@ -293,8 +293,8 @@ def test_the_type_and_not_the_ending_makes_a_page(run, portal):
 
 @pytest.mark.parametrize(("caption", "is_declared"), [("Dismiss", False), ("Reviews", True)])
 def test_only_a_declared_tab_vouches_for_its_own_word(caption, is_declared):
-    blank = dict.fromkeys(Control._fields, "")
-    tab = Control(**blank | {"text": caption, "is_tab": True, "is_declared_tab": is_declared})
+    blank = dict.fromkeys(Clickable._fields, "")
+    tab = Clickable(**blank | {"text": caption, "is_tab": True, "is_declared_tab": is_declared})
     judge = ScriptRequests(f"{SITE}/courses/")
     judge.expect(Press.TAB, subject_of(tab))
     assert judge.is_read("GET", f"{SITE}/api/courses/7/{caption.lower()}", b"", {}) is is_declared

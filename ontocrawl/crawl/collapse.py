@@ -24,9 +24,7 @@ def loss_since(
     lessons: list[Lesson],
     reader: str,
 ) -> str:
-    """Describe the loss if too much has gone of what the stored graph has and `portal` still asks
-    for.
-    """
+    """Describe the loss, if too much is gone of the stored graph that `portal` still asks for."""
     with closing(StoreReader(path)) as store:
         crawl, info = store.kept_crawl(), store.graph_info()
         assert crawl and info

@@ -232,8 +232,7 @@ class PortalCrawl:
         return "; ".join(f"the rule {name!r} does not match: {x}" for name, x in faults if x)
 
     def _collapse(self, entities: list[Entity], pages: int) -> str:
-        """Describe the loss since the last crawl, if it is so large that something has gone wrong.
-        """
+        """Describe the loss since the last crawl, if it is so large that something went wrong."""
         if not self._earlier or self.portal.force:
             return ""
         if (failed := self.route.fetching.failing) > MIN_KEPT_SHARE * pages:

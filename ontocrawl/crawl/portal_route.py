@@ -55,8 +55,7 @@ class PortalRoute:
         self.crawl_id = self._requests = 0
 
     def begin(self, digest: str, base_iri: str) -> None:
-        """Start a crawl, or resume the last one if that was cut off and its inputs had this digest.
-        """
+        """Start a crawl, or resume the last one if it was cut off and had this digest of inputs."""
         portal, store = self._inputs.portal, self._store
         if unfinished := None if portal.fresh else store.unfinished_crawl(digest):
             self.fetching.resume(store.visits(unfinished))
@@ -93,9 +92,7 @@ class PortalRoute:
         return self.fetching.navigator.finds
 
     def add_page(self, url: str, *, is_repeat: bool) -> Lead | None:
-        """Return the lead for a page that a user's code asks for, or None if it was requested
-        already.
-        """
+        """Return a lead for a page that a user's code asks for; None if it was asked for before."""
         frontier, url = self.fetching.navigator.frontier, address_of(clean_url(url))
         if frontier.is_taken(key := page_key(url)) and not is_repeat:
             return None

@@ -66,8 +66,7 @@ class EarlierCrawl:
     def missed(
         self, asked: Container[str], pages: Shelf, *, stopped_early: bool
     ) -> Iterator[Visit]:
-        """Yield the earlier pages that the new crawl, which `asked` for these keys, says nothing
-        against.
+        """Yield the earlier pages that the new crawl says nothing against, given its `asked` keys.
 
         They lie beyond where it stopped or behind a failing sitemap, or they now redirect to one of
         the new `pages` that does not show their things.

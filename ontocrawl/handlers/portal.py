@@ -1,6 +1,4 @@
-"""The download handler that wraps the project's own and adds the login, which nothing above it
-sees.
-"""
+"""Wraps the project's download handler and adds the login, so nothing above it sees a secret."""
 
 import logging
 from typing import ClassVar, Self
@@ -63,8 +61,7 @@ class PortalHandler:
             await handler.close()
 
     def _logged_in(self, request: Request) -> Request:
-        """Return a copy with the login's headers and cookies, and its token where a link had that.
-        """
+        """Return a copy with the login's headers and cookies, and its token where a link had it."""
         login, reveal = self._login, self._login.secrets.reveal
         body = reveal(f"?{request.body.decode('latin-1')}")[1:].encode("latin-1")
         real = request.replace(url=reveal(request.url), body=body)

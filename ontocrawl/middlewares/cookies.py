@@ -26,8 +26,7 @@ class _NoPublicSuffix(DefaultCookiePolicy):
 
 
 class CookiesMiddleware:
-    """Keeps cookies, by `Request.cookies` and the meta keys `cookiejar` and `dont_merge_cookies`.
-    """
+    """Keeps cookies. It heeds `Request.cookies`, `cookiejar` and `dont_merge_cookies`."""
 
     def __init__(self) -> None:
         self.jars: dict[object, CookieJar] = defaultdict(lambda: CookieJar(_NoPublicSuffix()))

@@ -53,8 +53,7 @@ class RetryAfterMiddleware:
         return response
 
     async def _is_alone_closed(self, request: Request) -> bool:
-        """Whether only this page is closed, which is so if the page that led to it still answers.
-        """
+        """Whether only this page is closed: the page that led to it still answers."""
         lead = request.meta.get("lead")
         parent = lead.parent if lead else request.meta.get("needed_by")
         is_closed = self._over_quota >= MAX_OVER_QUOTA or self._pace.quiet_until > time.monotonic()

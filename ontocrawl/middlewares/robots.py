@@ -80,8 +80,6 @@ class RobotsMiddleware:
         return rules
 
     def _own_token(self, line: re.Match[bytes]) -> bytes:
-        """Mask a `User-agent` line that is not a whole token of ours: the parser would match
-        "onto".
-        """
+        """Mask a `User-agent` that is no whole token of ours: the parser would match "onto"."""
         tokens = re.findall(r"(?:^|[ (;])([a-z_-]+)(?=[/;) ]|$)", self._agent.lower())
         return line[1] + (line[2] if line[2].decode().lower() in tokens else b"somebody-else")

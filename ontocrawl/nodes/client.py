@@ -21,7 +21,7 @@ class NodeError(UnreachableError):
     """The node cannot be used; another one may do."""
 
 
-class Node:
+class ScrapydNode:
     def __init__(self, url: str) -> None:
         parts = urlsplit(url if "//" in url else f"http://{url}")
         if parts.scheme not in ("http", "https") or not parts.hostname:

@@ -10,7 +10,7 @@ from ontocrawl.crawl.fallback import failed_outcome
 from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, UnreachableError
-from ontocrawl.nodes.client import Node, NodeError
+from ontocrawl.nodes.client import NodeError, ScrapydNode
 from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
 from ontocrawl.portals import Portal
 
@@ -20,7 +20,7 @@ JOBS_PER_NODE = 4
 class Dispatcher:
     def __init__(
         self,
-        nodes: Sequence[Node],
+        nodes: Sequence[ScrapydNode],
         setup: Setup,
         settings: Mapping[str, object],
         tell: Callable[[str], None],
@@ -78,7 +78,7 @@ class Dispatcher:
                         self._last_failure = str(error)
 
     @contextmanager
-    def _free_node(self, rather_not: Node | None) -> Iterator[Node]:
+    def _free_node(self, rather_not: ScrapydNode | None) -> Iterator[ScrapydNode]:
         load = self._load
         with self._changed:
             self._changed.wait_for(lambda: min(load.values(), default=0) < JOBS_PER_NODE)

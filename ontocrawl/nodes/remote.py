@@ -18,7 +18,7 @@ from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, error_for
 from ontocrawl.lessons import Subject
 from ontocrawl.navigation.scope import host_of
-from ontocrawl.nodes.client import Node, NodeError
+from ontocrawl.nodes.client import NodeError, ScrapydNode
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.nodes.job import DISPATCHED, differing_versions
 from ontocrawl.nodes.shipping import shipment
@@ -58,7 +58,7 @@ class RemoteCrawl:
     def close(self) -> None:
         self._store.close()
 
-    def run_on(self, node: Node, stop: threading.Event) -> Outcome:
+    def run_on(self, node: ScrapydNode, stop: threading.Event) -> Outcome:
         """Run the crawl on a node. After a NodeError it may be tried on another."""
         job = uuid.uuid4().hex
         with TemporaryDirectory(prefix="ontocrawl-") as name:
@@ -93,7 +93,7 @@ class RemoteCrawl:
         )
         return egg
 
-    def _wait(self, node: Node, job: str, stop: threading.Event) -> None:
+    def _wait(self, node: ScrapydNode, job: str, stop: threading.Event) -> None:
         is_cancelled = False
         while (state := node.state_of(self._project, job)) != "finished":
             if state is None and is_cancelled:
@@ -105,7 +105,7 @@ class RemoteCrawl:
                 is_cancelled = True
             time.sleep(POLL_SECONDS)
 
-    def _bring_home(self, node: Node, job: str, folder: Path) -> Outcome:
+    def _bring_home(self, node: ScrapydNode, job: str, folder: Path) -> Outcome:
         def fetched(extension: str, name: str) -> Path | None:
             return (
                 folder / name
@@ -145,9 +145,8 @@ class RemoteCrawl:
             outcome.entities = StoredPortal(self._store.path, self._decisions).written()
         return outcome
 
-    def _take_advice(self, folder: Path, node: Node) -> None:
-        """Store the job's advice here, so that review shows the same graph and no crawl asks again.
-        """
+    def _take_advice(self, folder: Path, node: ScrapydNode) -> None:
+        """Store a job's advice, so that review shows the same graph and no crawl asks again."""
         held = self._decisions.lessons(self._subject)
         decided, known = {x.question for x in held if not x.by}, {x.content for x in held}
         advised = (each for each in Decisions(folder).lessons(self._subject) if each.by)

@@ -13,7 +13,7 @@ from ontocrawl.page.masks import picture_address
 from ontocrawl.page.urls import Resolver
 from ontocrawl.text.text import tidy
 
-Thing = dict[str, Any]
+EmbeddedThing = dict[str, Any]
 _MAX_NESTING = 6
 
 
@@ -42,12 +42,12 @@ With `itemref`, one element can be a part of any number of things.
 _JSON = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
 
 
-def embedded_things(root: etree._Element, resolve: Resolver) -> list[Thing]:
+def embedded_things(root: etree._Element, resolve: Resolver) -> list[EmbeddedThing]:
     """Return the top-level things of JSON-LD, microdata and RDFa.
 
     Values are lists of texts or things.
     """
-    things: list[Thing] = []
+    things: list[EmbeddedThing] = []
     for script in root.iter("script"):
         if "ld+json" in script.get("type", "") and script.text:
             # It is often wrapped in a comment or CDATA, or followed by a semicolon.
@@ -68,7 +68,7 @@ def json_at(text: str, start: int) -> tuple[object, int]:
         return None, start + 1
 
 
-def things_in_json(data: object) -> Iterator[Thing]:
+def things_in_json(data: object) -> Iterator[EmbeddedThing]:
     for value in _values(data, 0):
         if isinstance(value, dict):
             yield from (each for each in value.get("@graph", [value]) if isinstance(each, dict))
@@ -88,7 +88,7 @@ def meta_tags(root: etree._Element) -> dict[str, str]:
     return tags
 
 
-def _values(data: object, depth: int) -> Iterator[str | Thing]:
+def _values(data: object, depth: int) -> Iterator[str | EmbeddedThing]:
     if depth > _MAX_NESTING * 2 or data is None:
         return
     if isinstance(data, list):
@@ -113,8 +113,8 @@ class _InlineReader:
         self._root, self._resolve = root, resolve
         self._steps_left = _MAX_STEPS
 
-    def thing(self, scope: etree._Element, syntax: _Syntax, depth: int) -> Thing:
-        thing: Thing = {"@type": tidy(scope.get(syntax.kind, "")).split()}
+    def thing(self, scope: etree._Element, syntax: _Syntax, depth: int) -> EmbeddedThing:
+        thing: EmbeddedThing = {"@type": tidy(scope.get(syntax.kind, "")).split()}
         referred = (self._by_id.get(name) for name in scope.get("itemref", "").split())
         waiting = [*(each for each in referred if each is not None), *reversed(scope)]
         while waiting and self._steps_left:
@@ -139,7 +139,7 @@ class _InlineReader:
     def _by_id(self) -> dict[str | None, etree._Element]:
         return {each.get("id"): each for each in reversed(self._root.findall(".//*[@id]"))}
 
-    def _value(self, element: etree._Element, *, is_link: bool) -> str | Thing:
+    def _value(self, element: etree._Element, *, is_link: bool) -> str | EmbeddedThing:
         """Return a property's value. A link gives its text too, since sites often mean that."""
         get = element.get
         stated = get("value") if element.tag in ("data", "meter") else None

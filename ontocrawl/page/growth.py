@@ -89,8 +89,7 @@ class ListSigns:
         return max(groups, key=lambda rows: page.size(rows[0].start, rows[-1].end), default=[])
 
     def _open_on_a_click(self, rows: list[Node]) -> bool:
-        """Whether the rows have no link, and are marked to take a click or with their record's key.
-        """
+        """Whether the rows have no link, and are marked as clickable or with a record's key."""
         first = rows[0]
         if any(span.link for span in self._spans[first.start : first.end]):
             return False

@@ -67,11 +67,10 @@ def parse_html(html: str) -> Element:
 
 
 def _as_browsers_nest_it(html: str) -> str:
-    """Return HTML with its tags nested as a browser would. libxml2 has no rules for tags that are
-    left open or cross; Lexbor has the standard's.
+    """Return HTML with its tags nested by the standard's rules, which libxml2 lacks.
 
-    By those, the work grows with the square of the nesting, and each open formatting tag is
-    repeated in every later block. So a page that could take too long stays as it is.
+    Lexbor has them. But its work grows with the square of the nesting, and each open formatting tag
+    is repeated in every later block. So a page that could take too long stays as it is.
     """
     tags = html.count("<")
     may_repeat = tags * tags > _MAX_REPEATS and tags * len(set(_FORMATTING.findall(html)))

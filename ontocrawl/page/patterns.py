@@ -86,8 +86,7 @@ class PagePatterns:
         )
 
     def lie_below(self, url: str) -> bool:
-        """Whether an address is a folder that holds matching pages, and so probably leads to them.
-        """
+        """Whether an address is a folder of matching pages, and so probably leads to them."""
         path = split_address(url).path
         depth = _INDEX_FILE.sub("", path).rstrip("/").count("/") + 1
         parts = (each.path.split("/") for each in self._patterns)

@@ -41,8 +41,7 @@ def is_in_another_row(row: Node, at: int) -> bool:
 
 
 def row_selector(document: Document, row: Node, names: Sequence[int]) -> str:
-    """Return a selector for a row and those of the other `names`, by their shared tags and classes.
-    """
+    """Return a selector for a row and those of the other `names`, by shared tags and classes."""
     alike = [row]
     for node in (document.page.owners[name] for name in names):
         while node.parent and node.depth > row.depth:
@@ -56,8 +55,7 @@ def row_selector(document: Document, row: Node, names: Sequence[int]) -> str:
 def pick_for(
     document: Document, at: int, row: Node | None, is_label: Callable[[Span], bool]
 ) -> Pick:
-    """Return a selector for the span `at`: by its label, else by its class, else by its position.
-    """
+    """Return a selector for the span `at`: by its label, else its class, else its position."""
     within = document.whole if row is None else document.selected(row)
     for pick in _picks(document, at, row, is_label):
         found = list(document.select(as_xpath(pick.select), within))

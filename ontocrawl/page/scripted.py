@@ -35,8 +35,7 @@ class Navigations:
         self._scripts = [script.text for script in root.iter("script") if script.text]
 
     def target_of(self, code: str) -> str:
-        """Return the address in `location = '/a'`, or in `popup('/a')` if the page defines that so.
-        """
+        """Return the address in `location = '/a'`, or in `popup('/a')` if that goes there."""
         if found := _GOES_TO.search(code):
             return found[2].replace("\\/", "/")
         calls = (call for call in _CALL.finditer(code) if call[1] in self._openers)
@@ -55,8 +54,7 @@ class Navigations:
 
 
 def is_marked_to_act(element: etree._Element) -> bool:
-    """Whether an element asks for confirmation or names a method other than GET, in any framework.
-    """
+    """Whether an element asks to confirm, or names a method other than GET, in any framework."""
     for name, value in ((str(name), str(value)) for name, value in element.items()):
         if name.endswith("method") and value.lower() != "get":
             return True
@@ -96,8 +94,7 @@ def scripted_redirect(root: etree._Element) -> str:
 
 
 def control_links(root: etree._Element, resolve: Resolver) -> Iterator[Link]:
-    """Yield the links of jump menus, forms that are only a button, embedded pages and image maps.
-    """
+    """Yield the links of jump menus, one-button forms, embedded pages and image maps."""
     for element in root.iter("option", "form", "object", "embed", "svg"):
         for target, text in _targets(element):
             if url := resolve(target):

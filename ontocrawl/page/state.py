@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from ontocrawl.page.embedded import Thing, json_at, things_in_json
+from ontocrawl.page.embedded import EmbeddedThing, json_at, things_in_json
 from ontocrawl.page.tree import Element
 from ontocrawl.text.text import tidy
 
@@ -14,11 +14,11 @@ _START = re.compile(r'\[\s*(?:\d+\s*,\s*)?["{]|\{\s*"')
 _MAX_LENGTH, _MAX_TRIES, _MAX_THINGS, _MAX_KEYS = 2_000_000, 50, 3, 80
 
 
-def scripted_things(root: Element) -> list[Thing]:
+def scripted_things(root: Element) -> list[EmbeddedThing]:
     """Return JSON-LD that a script would add, and the objects named as the main heading is."""
     heading = next((tidy("".join(map(str, each.itertext()))) for each in root.iter("h1")), "")
     signs = ["@context", *((heading, json.dumps(heading)[1:-1]) if heading else ())]
-    found: list[Thing] = []
+    found: list[EmbeddedThing] = []
     for script in root.iter("script"):
         text = "" if "ld+json" in script.get("type", "") else script.text or ""
         if len(text) <= _MAX_LENGTH and any(sign in text for sign in signs):
@@ -26,7 +26,7 @@ def scripted_things(root: Element) -> list[Thing]:
     return sorted(found, key=len, reverse=True)[:_MAX_THINGS]
 
 
-def _things_in(text: str, heading: str, signs: list[str]) -> Iterator[Thing]:
+def _things_in(text: str, heading: str, signs: list[str]) -> Iterator[EmbeddedThing]:
     waiting = list(_json_in(text))
     while waiting:
         value = waiting.pop()

@@ -90,8 +90,7 @@ def _resolve(base: str, reference: str) -> str:
 
 
 def clean_url(url: str) -> str:
-    """Return an http(s) URL as a valid IRI, without credentials, session ids or tracking
-    parameters.
+    """Return an http(s) URL as a valid IRI, with no credentials, session ids or tracking.
 
     Raises ValueError if it is no such URL.
     """
@@ -179,8 +178,6 @@ def folder_path_of(url: str) -> str:
 
 
 def folders_over(url: str) -> list[str]:
-    """Return the keys of the folders that a page lies in, nearest first and short of the site's
-    root.
-    """
+    """Return the keys of a page's folders, nearest first and short of the site's root."""
     parts = page_key(url).partition("?")[0].split("/")
     return ["/".join(parts[:end]) for end in range(len(parts) - 1, 1, -1)]

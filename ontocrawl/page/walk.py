@@ -268,8 +268,7 @@ class Walk:
             self._spaced = raw[-1].isspace()
 
     def _is_raised(self, text: str, node: Node) -> bool:
-        """Whether digits are cents, a power or a footnote, which must not run into the text before.
-        """
+        """Whether digits are cents, a power or a footnote, and must not run into what precedes."""
         before = [span for span in self._spans[-2:] if span.line == self._line]
         if not before or len(text) > 9:
             return False

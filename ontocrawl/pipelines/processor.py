@@ -148,9 +148,7 @@ class EntityProcessor(ItemPipelineManager):
 
 
 def _relinked(passed: Mapping[str, Entity], given: Container[str]) -> list[Entity]:
-    """Point relations at the `given` IRIs as pipelines changed them, and drop those to dropped
-    ones.
-    """
+    """Update relations to `given` IRIs that pipelines changed; remove those to dropped ones."""
     for entity in passed.values():
         entity.relations = [
             x for x in entity.relations if x.target in passed or x.target not in given

@@ -31,7 +31,7 @@ from ontocrawl.spiders.defaults import FOR_SAVED_PAGES, set_defaults
 from ontocrawl.spiders.ending import Ending
 from ontocrawl.spiders.pace import Pace
 from ontocrawl.spiders.pages import PageItem, PageReader, header, validators_of
-from ontocrawl.spiders.problems import describe
+from ontocrawl.spiders.problems import problem_of
 from ontocrawl.spiders.scripts import Scripts
 from ontocrawl.spiders.sitemaps import MAX_BYTES as MAX_SITEMAP_BYTES
 from ontocrawl.spiders.sitemaps import read_sitemap
@@ -114,8 +114,7 @@ class PortalSpider(Spider):
         return request
 
     def lead_of(self, request: Request) -> Lead | None:
-        """Return the lead of our own request; None for a user's, even with meta copied from ours.
-        """
+        """Return the lead of our own request; None for a user's, even one with our meta."""
         return request.meta.get("lead") if request.errback == self._failed else None
 
     def adopt(self, request: Request) -> Request | None:
@@ -127,9 +126,7 @@ class PortalSpider(Spider):
         return self.as_ours(request.replace(callback=self.parse), lead) if lead else None
 
     def as_ours(self, request: Request, lead: Lead) -> Request:
-        """Tie a request to a lead, so that the route hears how it ends whatever its errback or
-        meta.
-        """
+        """Tie a request to a lead, so the route hears how it ends whatever its errback or meta."""
         request.meta["lead"] = lead
         if request.errback != self._failed:
             request.meta["errback"], request.errback = request.errback, self._failed
@@ -175,7 +172,7 @@ class PortalSpider(Spider):
         self.pace, self._last_progress = Pace(crawler, self.status), time.monotonic()
         max_tags = self.settings.getint("ONTOCRAWL_MAX_TAGS")
         self._reader = PageReader(self.inputs, self.scripts, max_tags)
-        self._ending = Ending(crawler, crawl, self._report)
+        self._ending = Ending(crawler, crawl, self._report)  # signals hold it only weakly
         crawler.signals.connect(self._skip_downloads, signals.headers_received)
         crawler.signals.connect(self._spider_error, signals.spider_error)
         crawler.signals.connect(self._idle, signals.spider_idle)
@@ -202,15 +199,13 @@ class PortalSpider(Spider):
 
     def _failed(self, failure: Failure) -> Any:
         request: Request = failure.request  # type: ignore[attr-defined]
-        problem, is_loss = describe(failure.value)
+        problem, is_loss = problem_of(failure.value)
         self._miss(Visit(request.meta["lead"], request.url, problem), is_loss=is_loss)
         request.meta["is_recorded"] = True
         return errback(failure) if (errback := request.meta.get("errback")) else None
 
     def _miss(self, visit: Visit, *, is_loss: bool) -> None:
-        """Record a page that was not read, and warn if it exists but could not be read now
-        (`is_loss`).
-        """
+        """Record an unread page, and warn if it `is_loss`: it exists but cannot be read now."""
         if is_loss and visit.lead.parent and visit.lead.reason != SITEMAP:
             self.logger.warning("%s was not read: %s", visit.lead.url, visit.problem)
         self.route.record(visit)

@@ -20,9 +20,8 @@ class PageLost(exceptions.IgnoreRequest):
     """A request that was given up, though its page exists and may be read."""
 
 
-def describe(error: BaseException | None) -> tuple[str, bool]:
-    """Return the problem, and whether to warn of it: a page was lost that exists and may be read.
-    """
+def problem_of(error: BaseException | None) -> tuple[str, bool]:
+    """Return the problem, and whether to warn: a page was lost that exists and may be read."""
     if isinstance(error, HttpError):
         status = error.response.status
         problem = f"HTTP {status} ({ASKS_LOGIN})" if status == 401 else f"HTTP {status}"

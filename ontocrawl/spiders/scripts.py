@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SKIPPED = "scripts added only to some of its kind; with render set to always, all are run"
 
 
-class Outcome(NamedTuple):
+class ScriptedPage(NamedTuple):
     page: Page
     html: str
     problem: str = ""
@@ -41,10 +41,10 @@ class Scripts:
         self._worthwhile: set[str] = set()
         self._trials, self.shells = BrowserTrials(), Shells()
 
-    async def run(self, page: Page, html: str) -> Outcome:
+    async def run(self, page: Page, html: str) -> ScriptedPage:
         """Return the page as its scripts leave it, if they are needed and can be run."""
         mode, url = self._inputs.render, page.observation.url
-        as_sent = Outcome(page, html, is_scripted=False)
+        as_sent = ScriptedPage(page, html, is_scripted=False)
         is_paged_in_place = turns_in_place(page)
         if is_paged_in_place and mode == "never":
             self._tally.miss("render is set to never")
@@ -76,7 +76,7 @@ class Scripts:
             return True
         return False
 
-    async def _tried(self, page: Page, html: str, signs: frozenset[str]) -> Outcome:
+    async def _tried(self, page: Page, html: str, signs: frozenset[str]) -> ScriptedPage:
         from ontocrawl.crawl.browser.browser import NoBrowserError, RenderError
 
         folder = folder_of(page.observation.url)
@@ -86,14 +86,14 @@ class Scripts:
             self._tally.miss(str(error))
             self._trials.learn(signs, folder, has_paid=False)
             problem = "" if isinstance(error, NoBrowserError) else _needs_scripts(error)
-            return Outcome(page, html, problem)
+            return ScriptedPage(page, html, problem)
         has_paid = self._trials.shows_more(page, outcome.page)
         self._trials.learn(signs, folder, has_paid=has_paid)
         if has_paid or content_of(outcome.page) > content_of(page):
             return outcome
-        return Outcome(page, html, outcome.problem, is_scripted=bool(asked))
+        return ScriptedPage(page, html, outcome.problem, is_scripted=bool(asked))
 
-    async def _rendered(self, page: Page, html: str) -> Outcome:
+    async def _rendered(self, page: Page, html: str) -> ScriptedPage:
         from ontocrawl.crawl.browser.browser import RenderError
 
         url = page.observation.url
@@ -101,7 +101,7 @@ class Scripts:
             outcome, asked = await self._render(page, html)
         except RenderError as error:
             self._tally.miss(str(error))
-            return Outcome(page, html, _needs_scripts(error))
+            return ScriptedPage(page, html, _needs_scripts(error))
         before, after = page.observation, outcome.page.observation
         if asked or len(after.spans) > len(before.spans) or len(after.links) > len(before.links):
             self._worthwhile.add(folder_of(url))
@@ -115,14 +115,14 @@ class Scripts:
 
         return Browser(self._crawler, self._inputs.portal.scope().is_trusted)
 
-    async def _render(self, page: Page, html: str) -> tuple[Outcome, list[str]]:
+    async def _render(self, page: Page, html: str) -> tuple[ScriptedPage, list[str]]:
         """Render a page. Return it with the addresses of the data that it asked the portal for."""
         url, hide = page.observation.url, self._inputs.login.secrets.hide
         rendered, gate = await self.browser.render(url, html)
         if len(rendered) > self._crawler.settings.getint("DOWNLOAD_MAXSIZE") > 0:
-            return Outcome(page, html, "larger than DOWNLOAD_MAXSIZE"), gate.data_urls
+            return ScriptedPage(page, html, "larger than DOWNLOAD_MAXSIZE"), gate.data_urls
         if count_parts(rendered) > self._crawler.settings.getint("ONTOCRAWL_MAX_TAGS"):
-            return Outcome(page, html, TOO_DENSE), gate.data_urls
+            return ScriptedPage(page, html, TOO_DENSE), gate.data_urls
         self._tally.pages += 1
         if gate.refusal:
             self._tally.cut_short(f"the portal answered {gate.refusal}")
@@ -136,7 +136,7 @@ class Scripts:
             result.observation.links.append(Link(target, "", "refresh"))
         has_failed = gate.had_trouble and not target and is_shell(result)
         problem = "its scripts failed and left it empty" if has_failed else gate.refusal
-        return Outcome(result, rendered, problem), gate.data_urls
+        return ScriptedPage(result, rendered, problem), gate.data_urls
 
 
 def _needs_scripts(error: Exception) -> str:

@@ -10,9 +10,7 @@ from ontocrawl.page.obstacles import says_loading
 from ontocrawl.page.tree import Page
 
 MAX_IN_VAIN = 3
-"""After so many pages of a folder whose scripts fetch and add nothing, its pages count as just
-short.
-"""
+"""How many pages of a folder may gain nothing by scripts before its pages count as just short."""
 MAX_TRIALS_IN_VAIN = 10
 _MAX_NOTICE = 100
 _MAX_REMEMBERED_TEXTS = 50_000
@@ -80,8 +78,7 @@ class BrowserTrials:
             self._paying.update([sign] * has_paid)
 
     def _fills_a_varying_place(self, rendered: Page, new: set[str]) -> bool:
-        """Whether scripts fill a slot differently on different pages, as with "In stock" and "Sold
-        out".
+        """Whether scripts fill a slot differently between pages, as "In stock" and "Sold out".
 
         A counter or a clock, which changes only its digits, does not count.
         """

@@ -54,7 +54,7 @@ class Decision(NamedTuple):
     is_undone: bool
 
 
-class Effect(NamedTuple):
+class DecisionStatus(NamedTuple):
     """How other decisions overrule or uphold a decision."""
 
     overruled_by: Decision | None = None
@@ -95,7 +95,7 @@ class Decisions:
                 self._read(db, decision.id, decision.time)
         return self._taught[decision.id]
 
-    def effect_of(self, decision: Decision) -> Effect:
+    def effect_of(self, decision: Decision) -> DecisionStatus:
         own = {lesson.question: lesson for lesson in self.taught_by(decision)}
         last: dict[tuple[str, ...], tuple[Decision, Lesson]] = {}
         for other in self.history():
@@ -106,9 +106,9 @@ class Decisions:
                 last = said | last
         against = [other for key, (other, x) in last.items() if x.content != own[key].content]
         if not decision.is_undone:
-            return Effect(next(iter(against), None), len(against) == len(own))
+            return DecisionStatus(next(iter(against), None), len(against) == len(own))
         is_upheld = len(last) == len(own) and not against
-        return Effect(upheld_by=next(iter(last.values()))[0] if is_upheld and own else None)
+        return DecisionStatus(upheld_by=next(iter(last.values()))[0] if is_upheld and own else None)
 
     def add(self, subject: Subject, summary: str, lessons: Sequence[Lesson]) -> int:
         with writing(self._path, FORMAT_VERSION, _TABLES) as db:

@@ -29,7 +29,7 @@ from ontocrawl.lessons import (
 
 FORMAT_VERSION = 1
 MAX_LESSONS_BYTES = 100 * 2**20
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 _HEADER = "# Decisions from `ontocrawl review`. A crawl takes them with -a lessons=FILE.\n"
 _ENTRIES = {CollectionKey: "collection", EntityKey: "entity", ClassKey: "advice", Rule: "rule"}
 _ADVICE: dict[Topic, str] = {
@@ -65,7 +65,7 @@ def _entry_of(lesson: Lesson) -> tuple[str, ...]:
     return lesson.by, lesson.value * bool(lesson.by), _ENTRIES[type(lesson.about)], lesson.about.id
 
 
-def _head(lesson: Lesson, namespace: str) -> Table:
+def _head(lesson: Lesson, namespace: str) -> TomlTable:
     """Return the keys that say what a lesson's entry is about."""
     source = {"by": lesson.by, "terms": lesson.value} if lesson.by else {}
     match lesson.about:
@@ -88,7 +88,7 @@ def _short(term: str, namespace: str) -> str:
     return term if ":" in rest or rest in (NAME, IGNORED, REJECTED, "") else rest
 
 
-def _write(lesson: Lesson, entry: Table, namespace: str) -> None:
+def _write(lesson: Lesson, entry: TomlTable, namespace: str) -> None:
     def short(term: str) -> str:
         return _short(term, namespace)
 
@@ -113,7 +113,7 @@ def _write(lesson: Lesson, entry: Table, namespace: str) -> None:
             entry.setdefault("statement", []).append(statement)
 
 
-def _filled(table: Table) -> Table:
+def _filled(table: TomlTable) -> TomlTable:
     return {key: value for key, value in table.items() if value}
 
 
@@ -152,7 +152,7 @@ class _SiteReader:
     def __init__(self, namespace: str) -> None:
         self._namespace = namespace
 
-    def lessons(self, site: Table) -> Iterator[Lesson]:
+    def lessons(self, site: TomlTable) -> Iterator[Lesson]:
         for entry in _tables(site, "collection", (*CollectionKey._fields, *_ABOUT_A_COLLECTION)):
             yield from _from_its_source(self._about_collection(entry), entry)
         for entry in _tables(site, "advice", ("by", "terms", "class", *_ADVICE.values())):
@@ -161,7 +161,7 @@ class _SiteReader:
         for entry in _tables(site, "entity", (*EntityKey._fields, *_ABOUT_AN_ENTITY)):
             yield from self._about_entity(entry)
 
-    def _about_collection(self, entry: Table) -> Iterator[Lesson]:
+    def _about_collection(self, entry: TomlTable) -> Iterator[Lesson]:
         examples, columns = entry.get("examples", []), _table(entry, "columns")
         if not isinstance(examples, list):
             raise InputError("a collection's examples must be a list")
@@ -181,13 +181,13 @@ class _SiteReader:
         for column in columns:
             yield Lesson(key, "column", self._role(_text(columns, column)), column)
 
-    def _advice(self, entry: Table) -> Iterator[Lesson]:
+    def _advice(self, entry: TomlTable) -> Iterator[Lesson]:
         key = ClassKey(self._term(_text(entry, "class")) if "class" in entry else "")
         for topic, name in _ADVICE.items():
             for part in (answers := _table(entry, name)):
                 yield Lesson(key, topic, self._role(_text(answers, part)), part)
 
-    def _rule(self, entry: Table) -> Lesson:
+    def _rule(self, entry: TomlTable) -> Lesson:
         cls, pages = _text(entry, "class").strip(), _text(entry, "pages").strip()
         fields = []
         for role, pick in _table(entry, "fields").items():
@@ -199,7 +199,7 @@ class _SiteReader:
         rule = Rule(name, pages, rows, tuple(sorted(fields)), *flags)
         return Lesson(rule, "rule", self._term(cls))
 
-    def _about_entity(self, entry: Table) -> Iterator[Lesson]:
+    def _about_entity(self, entry: TomlTable) -> Iterator[Lesson]:
         key = _entity_key(entry)
         if "verdict" in entry:
             yield Lesson(key, "verdict", _choice(entry, ACCEPTED, REJECTED))
@@ -230,7 +230,7 @@ class _SiteReader:
         return name if ":" in name else self._namespace + name
 
 
-def _from_its_source(lessons: Iterator[Lesson], entry: Table) -> Iterator[Lesson]:
+def _from_its_source(lessons: Iterator[Lesson], entry: TomlTable) -> Iterator[Lesson]:
     by, terms = _text(entry, "by", ""), _text(entry, "terms", "")
     return (lesson._replace(by=by, value=terms) for lesson in lessons) if by else lessons
 
@@ -240,7 +240,7 @@ def _entity_key(entry: object) -> EntityKey:
     return EntityKey(_text(table, "id"), _text(table, "name", ""), _text(table, "page", ""))
 
 
-def _tables(parent: Table, key: str, allowed: Sequence[str]) -> list[Table]:
+def _tables(parent: TomlTable, key: str, allowed: Sequence[str]) -> list[TomlTable]:
     tables = parent.get(key, [])
     if not isinstance(tables, list) or not all(isinstance(each, dict) for each in tables):
         raise InputError(f"{key} must be a list of tables, written with [[double brackets]]")
@@ -249,26 +249,26 @@ def _tables(parent: Table, key: str, allowed: Sequence[str]) -> list[Table]:
     return tables
 
 
-def _table(parent: Table, key: str) -> Table:
+def _table(parent: TomlTable, key: str) -> TomlTable:
     if not isinstance(table := parent.get(key, {}), dict):
         raise InputError(f"{key} must be a table, in {str(parent)[:120]}")
     return table
 
 
-def _text(table: Table, key: str, default: str | None = None) -> str:
+def _text(table: TomlTable, key: str, default: str | None = None) -> str:
     value = table.get(key, default)
     if not isinstance(value, str):
         raise InputError(f"{key} must be given, in quotation marks, in {str(table)[:120]}")
     return value
 
 
-def _flag(table: Table, key: str) -> bool:
+def _flag(table: TomlTable, key: str) -> bool:
     if not isinstance(value := table.get(key, False), bool):
         raise InputError(f"{key} must be true or false, not {value!r}")
     return value
 
 
-def _choice(table: Table, *choices: str, key: str = "verdict") -> str:
+def _choice(table: TomlTable, *choices: str, key: str = "verdict") -> str:
     if (chosen := _text(table, key).strip().lower()) not in choices:
         raise InputError(f"a {key} here is {' or '.join(choices)}, not {chosen!r}")
     return chosen

@@ -124,8 +124,7 @@ class StoreReader:
             return codec.unpack_observation(rows[0][0])
 
     def html(self, number: int) -> str:
-        """Return a stored visit's page as it was read, after any scripts; empty if none was kept.
-        """
+        """Return a visit's HTML as it was read, after any scripts; empty if none was kept."""
         query = "SELECT html FROM visits WHERE id = ? AND html NOT NULL"
         with failures(self.path):
             rows = self._rows(query, number) if self._version() > 1 else []

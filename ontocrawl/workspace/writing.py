@@ -104,8 +104,7 @@ class PortalStore(StoreReader):
         self._lock.release()
 
     def unfinished_crawl(self, inputs: str) -> int | None:
-        """Return the latest crawl's id, if it had these inputs, was cut off, and is not yet stale.
-        """
+        """Return the latest crawl's id, if it had these inputs, was cut off, and is not stale."""
         latest = self._rows("SELECT id, inputs, began, ended FROM crawls ORDER BY id DESC LIMIT 1")
         for crawl, had, began, ended in latest:
             age = datetime.now(UTC) - datetime.fromisoformat(began)

@@ -98,8 +98,7 @@ def _may_open(label: str) -> bool:
 
 
 async def _try_opener(tools: JSHandle, number: int, label: str, *, is_option: bool) -> bool:
-    """Press a button, write down the field's condition that it adds, and return whether it added
-    any control.
+    """Press a button, and return whether it added anything. One field's condition is written down.
 
     Other controls that a button adds stay, to be read like any others.
     """

@@ -14,7 +14,7 @@ from playwright.async_api import Request as BrowserRequest
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from ontocrawl.crawl.browser.json_paging import Exchange, source_of
+from ontocrawl.crawl.browser.json_paging import Exchange, path_pattern
 from ontocrawl.crawl.browser.resources import CODE, DATA, Resources
 from ontocrawl.navigation.queries import Press, ScriptRequests, asks_for_a_page
 
@@ -27,8 +27,7 @@ _NOT_RETURNED = ("content-encoding", "content-length", "transfer-encoding")
 
 
 class Gate:
-    """Forwards or withholds the browser's requests for one page, whose HTML is downloaded already.
-    """
+    """Forwards or withholds the browser's requests for one page, which is downloaded already."""
 
     def __init__(
         self, url: str, html: str, resources: Resources, is_trusted: Callable[[str], bool]
@@ -181,9 +180,9 @@ class Gate:
     def _continues_a_list(self, asked: BrowserRequest) -> bool:
         if asked.resource_type not in DATA:
             return False
-        lists = {source_of(each.url) for each in self.exchanges if each.lists}
+        lists = {path_pattern(each.url) for each in self.exchanges if each.lists}
         is_page = self._was_pressed and asks_for_a_page(asked.url, _body(asked))
-        return is_page or source_of(asked.url) in lists
+        return is_page or path_pattern(asked.url) in lists
 
     def _is_needed(self, asked: BrowserRequest) -> bool:
         """Whether to forward a request. Pictures, fonts and beacons add nothing to the text."""

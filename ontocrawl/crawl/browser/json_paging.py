@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 from ontocrawl.page.embedded import json_at
 
-Record = dict[str, str]
+JsonRecord = dict[str, str]
 """A row's plain values, by their keys; those of an object in it are under `object.key`."""
 _MAX_DEPTH = 6
 _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(\d{1,18})")
@@ -38,12 +38,12 @@ class Exchange:
         return json_at(self.answer.lstrip(), 0)[0]
 
     @cached_property
-    def lists(self) -> dict[str, list[Record]]:
+    def lists(self) -> dict[str, list[JsonRecord]]:
         """Each list of objects in the answer, by the keys above it."""
         return dict(_lists(self.data, ""))
 
     @cached_property
-    def stated(self) -> Record:
+    def stated(self) -> JsonRecord:
         """The answer's plain values outside its lists."""
         return dict(_values(self.data, "")) if isinstance(self.data, dict) else {}
 
@@ -59,14 +59,14 @@ class Exchange:
 
 
 @dataclass
-class Feed:
-    """One list, as the answers from one address have given it."""
+class JsonList:
+    """One list, as the JSON answers from one address have given it."""
 
     place: str
     exchanges: list[Exchange] = field(default_factory=list)
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[JsonRecord]:
         found = (record for each in self.exchanges for record in each.lists[self.place])
         return list({tuple(record.items()): record for record in found}.values())
 
@@ -98,7 +98,7 @@ class Feed:
         url, _, body = text.partition("\n")
         return Exchange(url, last.method, last.headers, body) if text else None
 
-    def _guessed(self, stated: Record) -> str:
+    def _guessed(self, stated: JsonRecord) -> str:
         """Guess the next request from a single one, whose answer states a total above its rows."""
         (only,) = self.exchanges
         text, size = f"{only.url}\n{only.body}", len(only.lists[self.place])
@@ -109,8 +109,7 @@ class Feed:
         return f"{text[: found.start(2)]}{number}{text[found.end(2) :]}"
 
     def _extrapolated(self) -> str:
-        """Derive the next request from the last two, if they differ only by one page or its rows.
-        """
+        """Derive the next request from the last two, if they differ only by a page or its rows."""
         first, second = (_NUMBER.split(f"{x.url}\n{x.body}") for x in self.exchanges[-2:])
         if first[::2] != second[::2]:
             return ""
@@ -133,17 +132,17 @@ class Feed:
         return any(x == number and last.get(key) != following for key, x in before.items())
 
 
-def source_of(url: str) -> str:
+def path_pattern(url: str) -> str:
     """Return an address's path with its numbers zeroed, which all pages of one list share."""
     return _NUMBER.sub("0", urlsplit(url).path)
 
 
-def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:
-    feeds: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
+def json_lists_in(exchanges: Sequence[Exchange]) -> list[JsonList]:
+    json_lists: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for each in {(each.url, each.body): each for each in exchanges}.values():
         for place in each.lists:
-            feeds[source_of(each.url), place].append(each)
-    return [Feed(place, found) for (_, place), found in feeds.items()]
+            json_lists[path_pattern(each.url), place].append(each)
+    return [JsonList(place, found) for (_, place), found in json_lists.items()]
 
 
 def _has_list(data: object, place: str) -> bool:
@@ -159,7 +158,7 @@ def _has_list(data: object, place: str) -> bool:
     return not data
 
 
-def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:
+def _lists(data: object, place: str) -> Iterator[tuple[str, list[JsonRecord]]]:
     if isinstance(data, list) and data and all(isinstance(each, dict) for each in data):
         yield place, [dict(_values(each, "")) for each in data]
         data = {"0": data[0]} if len(data) == 1 else None  # a batch of one query

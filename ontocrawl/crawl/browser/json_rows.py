@@ -9,8 +9,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from ontocrawl.crawl.browser.grids import add_column, header_over
-from ontocrawl.crawl.browser.json_paging import Feed, Record
-from ontocrawl.crawl.browser.snapshots import Text, texts_in
+from ontocrawl.crawl.browser.json_paging import JsonList, JsonRecord
+from ontocrawl.crawl.browser.snapshots import ShownText, texts_in
 from ontocrawl.navigation.orders import words_of
 from ontocrawl.page.tree import Element
 from ontocrawl.text.text import plain, tidy
@@ -23,7 +23,7 @@ _TAGS = re.compile(r"</?[a-z][^<>]*>")
 _ADDRESSES = ("href", "src", "alt", "title", "data-href", "onclick")
 
 
-class Format(NamedTuple):
+class ValueFormat(NamedTuple):
     """How a text is made of one of a record's values."""
 
     before: str
@@ -31,28 +31,28 @@ class Format(NamedTuple):
     after: str
     is_quoted: bool
 
-    def of(self, record: Record) -> str:
+    def of(self, record: JsonRecord) -> str:
         """Return the text for a record, or "" if the record lacks the value."""
         value = record.get(self.key, "")
         return value and self.before + (quote(value, "") if self.is_quoted else value) + self.after
 
 
-def formats(texts: Sequence[str], records: Sequence[Record]) -> Iterator[Format]:
+def formats(texts: Sequence[str], records: Sequence[JsonRecord]) -> Iterator[ValueFormat]:
     """Yield the formats that make each text from its record, those that use an identifier first."""
     text, first = next(((t, r) for t, r in zip(texts, records, strict=True) if t), ("", {}))
     for key in sorted(first, key=lambda key: (not _is_internal(key), len(key))):
         for value in dict.fromkeys((first[key], quote(first[key], "")) if first[key] else ()):
             for found in re.finditer(rf"(?<!\d){re.escape(value)}(?!\d)", text):
                 for is_quoted in (False, True):
-                    way = Format(text[: found.start()], key, text[found.end() :], is_quoted)
+                    way = ValueFormat(text[: found.start()], key, text[found.end() :], is_quoted)
                     if all(way.of(r) == t for t, r in zip(texts, records, strict=True)):
                         yield way
 
 
 @dataclass
 class ShownRecords:
-    feed: Feed
-    rows: dict[Element, Record]
+    json_list: JsonList
+    rows: dict[Element, JsonRecord]
 
     def fills(self, root: Element) -> bool:
         """Whether the rows have most of the texts outside the page's menus."""
@@ -82,7 +82,7 @@ class ShownRecords:
             return None
         if len({tuple(each.tag for each in row.iter()) for row in rows}) > 1:
             return None
-        ways: list[Format | None] = []
+        ways: list[ValueFormat | None] = []
         has_fixed_text = False
         for slots in zip(*map(_slots, rows), strict=True):
             texts = [_read(*slot) for slot in slots]
@@ -101,22 +101,22 @@ class ShownRecords:
 @dataclass
 class RowTemplate:
     last: Element
-    ways: list[Format | None]
+    ways: list[ValueFormat | None]
     """The format of each of a row's slots, or None for a slot that is the same in every row."""
-    premises: Record
+    premises: JsonRecord
     """Values that all the rows shared. A text that seems fixed may have come of one of them."""
 
-    def fits(self, record: Record) -> bool:
+    def fits(self, record: JsonRecord) -> bool:
         return all(record.get(key) == value for key, value in self.premises.items())
 
-    def shown(self, record: Record) -> tuple[str, ...]:
+    def shown(self, record: JsonRecord) -> tuple[str, ...]:
         """Return the texts of a record's row.
 
         Other values, such as the time of asking, may vary.
         """
         return tuple(way.of(record) for way in self.ways if way)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: JsonRecord) -> None:
         row = deepcopy(self.last)
         for (element, name), way in zip(_slots(row), self.ways, strict=True):
             if way and name in ("text", "tail"):
@@ -129,25 +129,25 @@ class RowTemplate:
         self.last = row
 
 
-def shown_records(root: Element, feeds: Sequence[Feed]) -> ShownRecords | None:
-    """Return the largest list whose rows each show a text of one record of a feed."""
-    texts: dict[str, list[Text]] = defaultdict(list)
-    for text in texts_in(root) if feeds else ():
+def shown_records(root: Element, json_lists: Sequence[JsonList]) -> ShownRecords | None:
+    """Return the largest list whose rows each show a text of one record of a JSON list."""
+    texts: dict[str, list[ShownText]] = defaultdict(list)
+    for text in texts_in(root) if json_lists else ():
         texts[text.value].append(text)
     best = None
-    for feed in feeds:
-        records = feed.records
+    for json_list in json_lists:
+        records = json_list.records
         for key in list(records[0])[:MAX_COLUMNS]:
             rows = _rows_named_by(key, records, texts)
             if len(rows) > (len(best.rows) if best else 1):
-                best = ShownRecords(feed, rows)
+                best = ShownRecords(json_list, rows)
     return best
 
 
 def _rows_named_by(
-    key: str, records: list[Record], texts: dict[str, list[Text]]
-) -> dict[Element, Record]:
-    named: dict[str, list[Record]] = defaultdict(list)
+    key: str, records: list[JsonRecord], texts: dict[str, list[ShownText]]
+) -> dict[Element, JsonRecord]:
+    named: dict[str, list[JsonRecord]] = defaultdict(list)
     for record in records:
         named[record.get(key, "")].append(record)
     names = [name for name in named if name in texts and any(map(str.isalpha, name))]
@@ -182,7 +182,7 @@ def _read(element: Element, name: str) -> str:
     return tidy((getattr(element, name) if name in ("text", "tail") else element.get(name)) or "")
 
 
-def _texts(element: Element | None) -> Iterator[Text]:
+def _texts(element: Element | None) -> Iterator[ShownText]:
     return iter(()) if element is None else texts_in(element)
 
 

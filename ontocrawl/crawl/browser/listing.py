@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from ontocrawl.crawl.browser.json_paging import Feed, feeds_in
+from ontocrawl.crawl.browser.json_paging import JsonList, json_lists_in
 from ontocrawl.crawl.browser.json_rows import RowTemplate, shown_records
 from ontocrawl.crawl.browser.pressing import ways_on
 from ontocrawl.crawl.browser.snapshots import (
     heading_words,
-    merge,
+    merge_snapshot,
     shows_another_subject,
     shows_more_rows,
     texts_in,
@@ -39,7 +39,7 @@ class _Attempt(NamedTuple):
     was_promised_more: bool
 
 
-class Listing:
+class ListWalk:
     """Gathers a list's rows into one document, `whole`, starting from the view's present state."""
 
     def __init__(self, view: View, first: Element, max_tags: int) -> None:
@@ -67,7 +67,7 @@ class Listing:
         if await view.scroll():
             async for snapshot in view.outcomes():
                 has_more = shows_more_rows(self.whole, snapshot)
-                merge(self.whole, snapshot)
+                merge_snapshot(self.whole, snapshot)
                 if has_more:
                     break
             return view.may_go_on()
@@ -95,7 +95,7 @@ class Listing:
                 break
             has_more = shows_more_rows(self.whole, snapshot)
             if has_more or press is not Press.UNKNOWN:
-                merge(self.whole, snapshot)
+                merge_snapshot(self.whole, snapshot)
             if has_more:
                 return True
         return False
@@ -106,44 +106,48 @@ class Listing:
         A list that has not grown may be a taste of another, so it must be the page's main content.
         """
         exchanges = self._view.gate.exchanges
-        feeds = [each for each in feeds_in(exchanges) if bool(each.exchanges[1:]) == has_grown]
-        self._direct_tries += bool(feeds)
-        shown = self._direct_tries <= _MAX_DIRECT_TRIES and shown_records(self.whole, feeds)
-        if not shown or len(shown.rows) < len(shown.feed.records):
+        json_lists = [
+            each for each in json_lists_in(exchanges) if bool(each.exchanges[1:]) == has_grown
+        ]
+        self._direct_tries += bool(json_lists)
+        shown = self._direct_tries <= _MAX_DIRECT_TRIES and shown_records(self.whole, json_lists)
+        if not shown or len(shown.rows) < len(shown.json_list.records):
             return False
         if not (has_grown or shown.fills(self.whole)) or not (template := shown.template()):
             return False
-        gate, feed = self._view.gate, shown.feed
-        if feed.is_complete or not feed.following():
+        gate, json_list = self._view.gate, shown.json_list
+        if json_list.is_complete or not json_list.following():
             return False
         refusal, gate.refusal = gate.refusal, ""
         before = deepcopy(self.whole)
-        is_over = await self._add_further_rows(feed, template)
+        is_over = await self._add_further_rows(json_list, template)
         has_added = _size(self.whole) > _size(before)
         if not (is_over and has_added):
-            self._attempt = _Attempt(self.whole, gate.refusal, bool(feed.exchanges[-1].promises))
+            self._attempt = _Attempt(
+                self.whole, gate.refusal, bool(json_list.exchanges[-1].promises)
+            )
             self.whole = before
             self._direct_tries = _MAX_DIRECT_TRIES
         gate.refusal = refusal
         return is_over and has_added
 
-    async def _add_further_rows(self, feed: Feed, template: RowTemplate) -> bool:
+    async def _add_further_rows(self, json_list: JsonList, template: RowTemplate) -> bool:
         """Fetch and add the remaining rows.
 
         Return True if the list ended or a limit was reached.
         """
         view = self._view
-        known = {tuple(record.items()) for record in feed.records}
-        shown = set(map(template.shown, feed.records))
-        while not feed.is_complete:
-            if not (asked := feed.following()):
+        known = {tuple(record.items()) for record in json_list.records}
+        shown = set(map(template.shown, json_list.records))
+        while not json_list.is_complete:
+            if not (asked := json_list.following()):
                 return False
             if not (self._has_room(1) and view.may_go_on()):
                 return True
             answer = await view.send(asked)
-            found = answer.lists.get(feed.place, []) if answer else []
+            found = answer.lists.get(json_list.place, []) if answer else []
             if not answer or shown.issuperset(map(template.shown, found)):
-                return feed.ends_with(answer, is_missing=not view.gate.refusal)
+                return json_list.ends_with(answer, is_missing=not view.gate.refusal)
             new = [record for record in found if tuple(record.items()) not in known]
             if not all(map(template.fits, new)):
                 return False
@@ -151,7 +155,7 @@ class Listing:
                 template.add(record)
             known.update(tuple(record.items()) for record in new)
             shown.update(map(template.shown, new))
-            feed.exchanges.append(answer)
+            json_list.exchanges.append(answer)
         return True
 
     def _has_room(self, coming: int) -> bool:

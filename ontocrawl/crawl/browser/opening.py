@@ -7,9 +7,9 @@ from itertools import islice
 from lxml import etree
 
 from ontocrawl.crawl.browser.grids import add_column, header_over
-from ontocrawl.crawl.browser.json_paging import Record
+from ontocrawl.crawl.browser.json_paging import JsonRecord
 from ontocrawl.crawl.browser.json_rows import ShownRecords, formats
-from ontocrawl.crawl.browser.listing import Listing
+from ontocrawl.crawl.browser.listing import ListWalk
 from ontocrawl.crawl.browser.snapshots import heading_words, new_part, texts_in
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.navigation.orders import says_order
@@ -23,7 +23,7 @@ _NAME = "row-name"
 """The element that `view.js` puts around the name of each row that may open on a click."""
 
 
-class Rows:
+class RowOpener:
     def __init__(self, view: View, whole: Element, shown: ShownRecords | None) -> None:
         self._view, self._whole = view, whole
         self._names = {name.get("row", ""): name for name in whole.iter(_NAME)}
@@ -37,7 +37,7 @@ class Rows:
         self._is_owed = False
         """Whether a click since the page was loaded has shown nothing yet, and still might."""
 
-    async def open(self, start_over: Callable[[], Awaitable[Listing]]) -> None:
+    async def open(self, start_over: Callable[[], Awaitable[ListWalk]]) -> None:
         """Open the rows with the fewest clicks.
 
         `start_over` takes the view back to the list's start.
@@ -64,7 +64,7 @@ class Rows:
             place = etree.SubElement(row, "td") if row.tag == "tr" else row
             place.extend([self._panels[key]] if key in self._panels else [])
 
-    async def _pass_through(self, listing: Listing) -> bool:
+    async def _pass_through(self, walk: ListWalk) -> bool:
         """Click rows until the list ends or leaves the view.
 
         Return False if none was left to try.
@@ -78,7 +78,7 @@ class Rows:
                 # Rows from both ends differ in more than the first few do.
                 if not await self._click(waiting[-(len(self._waiting) % 2)]):
                     break
-            elif not (shown or before == len(self._waiting)) or not await listing.advance():
+            elif not (shown or before == len(self._waiting)) or not await walk.advance():
                 break
         return len(self._waiting) < before
 
@@ -139,7 +139,7 @@ def _length(element: Element) -> int:
     return len("".join("".join(map(str, element.itertext())).split()))
 
 
-def _record(row: Element, fetched: dict[Element, Record]) -> Record:
+def _record(row: Element, fetched: dict[Element, JsonRecord]) -> JsonRecord:
     """Return all that a row's address could be made of: its fetched record, markup and texts."""
     around = (row, *row.iterancestors())
     record = next((dict(fetched[each]) for each in around if each in fetched), {})

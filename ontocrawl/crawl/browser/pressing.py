@@ -15,7 +15,7 @@ _TO_THE_END = re.compile(r"\b(?:last|double|end)\b")
 _ICON_NAME = re.compile(r"[a-z]+(?:_[a-z]+)+")
 
 
-class Control(NamedTuple):
+class Clickable(NamedTuple):
     """Something that takes a click and is no link, as `view.js` describes it."""
 
     place: int
@@ -39,8 +39,8 @@ class Control(NamedTuple):
 
 
 def ways_on(
-    controls: Sequence[Control], number: int, headings: list[str]
-) -> Iterator[tuple[Control, Press]]:
+    controls: Sequence[Clickable], number: int, headings: list[str]
+) -> Iterator[tuple[Clickable, Press]]:
     """Yield the controls that may show more of a list now on page `number`, the surest first."""
     buttons = [x for x in reversed(controls) if not (x.is_tab or NOT_PAGING.search(x.surroundings))]
     loose = [each for each in buttons if not (each.is_in_menu or each.submits)]
@@ -53,14 +53,14 @@ def ways_on(
     yield from ((each, Press.UNKNOWN) for each in unknown)
 
 
-def closed_tabs(controls: Sequence[Control]) -> list[str]:
+def closed_tabs(controls: Sequence[Clickable]) -> list[str]:
     """Return the captions of the tabs that are not selected and name no action."""
     tabs = [each for each in controls if each.is_tab and each.text and not each.submits]
     closed = (x.text for x in tabs if not (x.is_selected or says_order("", x.text)))
     return list(dict.fromkeys(closed)) if tabs[1:] else []
 
 
-def subject_of(tab: Control) -> str:
+def subject_of(tab: Clickable) -> str:
     """Return the words by which a tab may ask for data.
 
     One that only looks like a tab may act, so it gets none.
@@ -68,7 +68,7 @@ def subject_of(tab: Control) -> str:
     return tab.text if tab.is_declared_tab else ""
 
 
-def _says_next(control: Control) -> bool:
+def _says_next(control: Clickable) -> bool:
     said = direction(control.label) or direction(control.text)
     if said in ("next", "arrow"):
         return True
@@ -78,7 +78,7 @@ def _says_next(control: Control) -> bool:
     return bool(is_icon and is_onward and said != "back")
 
 
-def _is_known(control: Control) -> bool:
+def _is_known(control: Clickable) -> bool:
     """Whether a control is part of a pager, or says that it acts."""
     texts = control.text, control.label
     return any(plain(x).isdecimal() or direction(x) or says_order("", x) for x in texts if x)

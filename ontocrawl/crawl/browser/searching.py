@@ -11,7 +11,7 @@ from lxml import etree
 from playwright.async_api import Page
 
 from ontocrawl.crawl.browser.gate import Gate
-from ontocrawl.crawl.browser.listing import Listing
+from ontocrawl.crawl.browser.listing import ListWalk
 from ontocrawl.crawl.browser.view import View
 from ontocrawl.forms.deepweb.source import Source
 
@@ -40,7 +40,7 @@ async def _search(source: Source, max_tags: int, page: Page, gate: Gate) -> str:
         if refused := gate.withheld[withheld:]:
             address, method, _ = refused[0]
             source.cut_short(f"its script's {method} to {address} is not plainly a query")
-        shown = await Listing(view, shown, max_tags).read_to_the_end()
+        shown = await ListWalk(view, shown, max_tags).read_to_the_end()
     if cause := gate.refusal or gate.unfinished:
         source.cut_short(cause)
     for script in [each for each in shown.iter("script") if "json" not in each.get("type", "")]:

@@ -22,28 +22,27 @@ _MOSTLY, _ALIKE = 0.6, 0.4
 _SHAPE_TEXTS = 50
 
 
-class Text(NamedTuple):
+class ShownText(NamedTuple):
     value: str
     holder: Element
     path: tuple[str, ...]
     """The tags above it."""
 
 
-def texts_in(element: Element, above: tuple[str, ...] = ()) -> Iterator[Text]:
+def texts_in(element: Element, above: tuple[str, ...] = ()) -> Iterator[ShownText]:
     if not _is_read(element):
         return
     path = above if element.tag == "row-name" else (*above, element.tag)
     if value := tidy(element.text or ""):
-        yield Text(value, element, path)
+        yield ShownText(value, element, path)
     for child in element:
         yield from texts_in(child, path)
         if value := tidy(child.tail or ""):
-            yield Text(value, element, path)
+            yield ShownText(value, element, path)
 
 
 def shows_more_rows(whole: Element, snapshot: Element) -> bool:
-    """Whether a snapshot has new texts in a place that repeats, beyond a pager's changing numbers.
-    """
+    """Whether a snapshot has new texts in a repeating place, beyond a pager's changing numbers."""
     before = list(texts_in(whole))
     places, known = Counter(text.path for text in before), {text.value for text in before}
     new = {
@@ -98,7 +97,7 @@ class _Contents(dict[Element, tuple[str, ...]]):
         return content
 
 
-def merge(whole: Element, snapshot: Element) -> None:
+def merge_snapshot(whole: Element, snapshot: Element) -> None:
     """Add the rows that `whole` lacks. Of other things that differ, the earlier stays."""
     _merge(whole, snapshot, _Contents())
 
@@ -132,22 +131,20 @@ def _merge(whole: Element, snapshot: Element, contents: _Contents) -> None:
 
 
 def _is_pager(element: Element) -> bool:
-    """Whether an element has only numbers and signs, all but the current one on scripted controls.
-    """
+    """Whether an element has only numbers and signs, all but one of them on scripted controls."""
     if not all(map(_is_pager_entry, texts_in(element))) or _links(element):
         return False
     is_plain = [{"a", "button"}.isdisjoint(text.path) for text in texts_in(element)]
     return sum(is_plain) < 2 < len(is_plain)
 
 
-def _is_pager_entry(text: Text) -> bool:
+def _is_pager_entry(text: ShownText) -> bool:
     words = plain(text.value)
     return not words or words.isdecimal() or bool(direction(text.value))
 
 
 def _add_loose_rows(whole: Element, parts: list[Element]) -> None:
-    """Append rows whose names and values are plain siblings, keeping values seen in earlier rows.
-    """
+    """Append rows whose names and values are plain siblings, even values seen in earlier rows."""
     tags = {tag for tag, count in Counter(each.tag for each in whole).items() if count > 1}
     end = 1 + max(n for n, each in enumerate(whole) if each.tag in tags)
     last = max(n for n, each in enumerate(parts) if each.tag in tags)
@@ -233,9 +230,7 @@ def _grown_into(gone: list[Element], child: Element, contents: _Contents) -> Ele
 
 
 def _twin(gone: list[Element], child: Element) -> Element | None:
-    """Return the element among `gone` most like `child`; its classes may have changed with its
-    state.
-    """
+    """Return the element in `gone` most like `child`, whose classes may change with its state."""
     twins = [each for each in gone if each.tag == child.tag]
     return max(twins, key=lambda each: _likeness(each, child), default=None)
 

@@ -6,10 +6,10 @@ from lxml import etree
 from playwright.async_api import Page
 
 from ontocrawl.crawl.browser.gate import Gate
-from ontocrawl.crawl.browser.json_paging import feeds_in
+from ontocrawl.crawl.browser.json_paging import json_lists_in
 from ontocrawl.crawl.browser.json_rows import shown_records
-from ontocrawl.crawl.browser.listing import Listing
-from ontocrawl.crawl.browser.opening import Rows
+from ontocrawl.crawl.browser.listing import ListWalk
+from ontocrawl.crawl.browser.opening import RowOpener
 from ontocrawl.crawl.browser.pressing import closed_tabs
 from ontocrawl.crawl.browser.snapshots import add_tab, heading, new_part
 from ontocrawl.crawl.browser.view import View
@@ -46,8 +46,7 @@ async def unfold(page: Page, gate: Gate, max_tags: int) -> str:
 
 
 def _retire_controls(whole: Element, resolve: Resolver, fetched: set[str]) -> None:
-    """Remove the address from a "load more" whose rows are in the page, so that it is not crawled.
-    """
+    """Remove the address of a "load more" whose rows are in the page, so that it is not crawled."""
     for control in whole.iter("a", "button"):
         for name in NEXT_ADDRESS:
             if (target := control.get(name)) and resolve(target) in fetched:
@@ -56,14 +55,14 @@ def _retire_controls(whole: Element, resolve: Resolver, fetched: set[str]) -> No
 
 async def _read(view: View, tab: str, max_tags: int) -> Element:
     whole = await (await _begin(view, tab, max_tags)).read_to_the_end()
-    shown = shown_records(whole, feeds_in(view.gate.exchanges))
-    await Rows(view, whole, shown).open(partial(_begin, view, tab, max_tags))
+    shown = shown_records(whole, json_lists_in(view.gate.exchanges))
+    await RowOpener(view, whole, shown).open(partial(_begin, view, tab, max_tags))
     if shown:
         shown.add_unshown_values()
     return whole
 
 
-async def _begin(view: View, tab: str, max_tags: int) -> Listing:
+async def _begin(view: View, tab: str, max_tags: int) -> ListWalk:
     """Put the view at the start of a tab's list, or of the page's."""
     if not view.is_as_loaded:
         await view.start_over()
@@ -76,4 +75,4 @@ async def _begin(view: View, tab: str, max_tags: int) -> Listing:
         async for first in view.outcomes():
             if new_part(before, first) is not None:
                 break
-    return Listing(view, first, max_tags)
+    return ListWalk(view, first, max_tags)

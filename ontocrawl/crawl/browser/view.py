@@ -13,7 +13,7 @@ from playwright.async_api import Page
 from ontocrawl.crawl.browser.gate import Gate
 from ontocrawl.crawl.browser.grids import make_plain_tables
 from ontocrawl.crawl.browser.json_paging import Exchange
-from ontocrawl.crawl.browser.pressing import Control, subject_of
+from ontocrawl.crawl.browser.pressing import Clickable, subject_of
 from ontocrawl.navigation.queries import Press
 from ontocrawl.page.obstacles import is_shell
 from ontocrawl.page.parser import MAX_PARTS, count_parts, parse_html, parse_page
@@ -78,18 +78,17 @@ class View:
         return root
 
     async def outcomes(self) -> AsyncIterator[Element]:
-        """Yield a snapshot after a move and, if the caller asks on, another after pending timers.
-        """
+        """Yield a snapshot after a move and, on request, another after the pending timers."""
         await self._settle()
         yield await self.snapshot()
         if await self.wait_for_timers():
             await self._settle()
             yield await self.snapshot()
 
-    async def controls(self) -> list[Control]:
-        return [Control(**each) for each in await self._call("controls")]
+    async def controls(self) -> list[Clickable]:
+        return [Clickable(**each) for each in await self._call("controls")]
 
-    async def adjoins_list(self, control: Control, press: Press) -> bool:
+    async def adjoins_list(self, control: Clickable, press: Press) -> bool:
         is_pager = press in (Press.NEXT, Press.NUMBER)
         return bool(await self._call("adjoinsList", [control.place, is_pager]))
 
@@ -103,7 +102,7 @@ class View:
         self.is_as_loaded &= not has_moved
         return has_moved
 
-    async def press(self, control: Control, press: Press) -> None:
+    async def press(self, control: Clickable, press: Press) -> None:
         self.gate.expect(press, subject_of(control))
         self._may_act_late |= press is Press.TAB
         self.is_as_loaded &= press is Press.TAB

@@ -25,13 +25,13 @@ _WITHIN_WORDS = {"sub", "sup", "wbr", "abbr", "acronym", "bdi", "nobr"}
 _NO_SERIES = {*_FORMATTING, "p", "tr", "dt", "dd"}
 _MAX_LABEL_LENGTH = 30
 _MAX_NUMBERED_LINES = 9
-Path = tuple[str, ...]
+StepPath = tuple[str, ...]
 
 
 class _Place(NamedTuple):
     """The way from a record down to the element that holds a span."""
 
-    steps: Path
+    steps: StepPath
     nodes: tuple[Node, ...]
     header: str = ""
 
@@ -39,7 +39,7 @@ class _Place(NamedTuple):
 class _Key(NamedTuple):
     """What the spans of one column share."""
 
-    path: Path
+    path: StepPath
     repeat: int
     """How many of the steps lead to an element that repeats within a record; 0 if none does."""
 
@@ -89,11 +89,11 @@ def _place(owner: Node, known: dict[Node, _Place]) -> _Place:
     return place
 
 
-def _tags(steps: Path) -> Path:
+def _tags(steps: StepPath) -> StepPath:
     return tuple(step.partition(".")[0] for step in steps)
 
 
-def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
+def _keys(records: list[list[_Place]]) -> dict[StepPath, _Key]:
     """Return the column key for each path to a span.
 
     Classes count only where they tell apart two places of one record. Inline markup that few
@@ -101,7 +101,7 @@ def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
     """
     layouts = Counter(frozenset(place.steps for place in record) for record in records)
     tags_of = {steps: _tags(steps) for layout in layouts for steps in layout}
-    frequency: Counter[Path] = Counter()
+    frequency: Counter[StepPath] = Counter()
     ambiguous, beside_text = set(), set()
     for layout, count in layouts.items():
         seen = Counter(tags_of[steps] for steps in layout)
@@ -125,12 +125,11 @@ def _keys(records: list[list[_Place]]) -> dict[Path, _Key]:
     return keys
 
 
-def _repeating(records: list[list[_Place]]) -> set[Path]:
-    """Return the paths to elements of which records have a varying number, as papers have authors.
-    """
-    counts: dict[Path, set[int]] = defaultdict(set)
+def _repeating(records: list[list[_Place]]) -> set[StepPath]:
+    """Return the paths to elements that vary in number between records, like a paper's authors."""
+    counts: dict[StepPath, set[int]] = defaultdict(set)
     for record in records:
-        nodes: dict[Path, set[Node]] = defaultdict(set)
+        nodes: dict[StepPath, set[Node]] = defaultdict(set)
         for steps, path, _ in set(record):
             for depth in range(1, len(steps)):
                 nodes[steps[: depth + 1]].add(path[depth])
@@ -147,12 +146,12 @@ def _repeating(records: list[list[_Place]]) -> set[Path]:
 
 
 def _fields(
-    record: list[tuple[Span, _Place]], keys: dict[Path, _Key], columns: dict[Column, int]
+    record: list[tuple[Span, _Place]], keys: dict[StepPath, _Key], columns: dict[Column, int]
 ) -> tuple[Span, ...]:
     fields: list[Span] = []
-    lines: dict[Path, list[int]] = defaultdict(list)
+    lines: dict[StepPath, list[int]] = defaultdict(list)
     items: dict[Node, int] = {}
-    last: tuple[Path, int] = ((), -1)
+    last: tuple[StepPath, int] = ((), -1)
     after = label = ""
     awaits_value = False
     for span, place in record:

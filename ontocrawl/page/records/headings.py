@@ -83,8 +83,7 @@ def confine(headings: list[Heading], records: Sequence[tuple[int, int]]) -> list
 def headings_above(
     spans: Sequence[Span], headings: Iterable[Heading], starts: Sequence[int]
 ) -> list[tuple[str, ...]]:
-    """For each of the ascending span indexes `starts`, return the headings over it, nearest first.
-    """
+    """Return the headings over each of the ascending span indexes `starts`, nearest first."""
     aside = spans[min(starts[0], len(spans) - 1)].style & ASIDE
     waiting = [h for h in headings if spans[h.start].style & ASIDE == aside][::-1]
     stack: list[Heading] = []

@@ -67,8 +67,7 @@ class Ranker:
         self._aside: dict[Node | None, bool] = {None: False}
 
     def score(self, proposal: Proposal, floor: float = -math.inf) -> float:
-        """Return a proposal's score above `MAIN_LIST`, or -inf as soon as it cannot reach `floor`.
-        """
+        """Return a proposal's score above `MAIN_LIST`, or -inf if it cannot reach `floor`."""
         score = _weighed(self._outline(proposal)) - MAIN_LIST
         if score + _BEST_DETAILS < floor:
             return -math.inf

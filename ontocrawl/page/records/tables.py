@@ -19,7 +19,7 @@ _MAX_VALUE_SPANS = 100
 
 
 @dataclass
-class Row:
+class GridRow:
     cells: dict[int, Node] = field(default_factory=dict)
     """The cells by their first column. A cell that spans rows is in each of them."""
     headers: dict[int, str] = field(default_factory=dict)
@@ -31,15 +31,15 @@ class Grids:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._rows: dict[Node, Row] = {}
+        self._rows: dict[Node, GridRow] = {}
 
-    def row(self, node: Node) -> Row:
+    def row(self, node: Node) -> GridRow:
         if node not in self._rows:
             table = node.parent or node
             if table.tag in ("thead", "tbody", "tfoot") and table.parent:
                 table = table.parent
             self._read(table)
-        return self._rows.setdefault(node, Row())
+        return self._rows.setdefault(node, GridRow())
 
     def headers_by_line(self) -> dict[int, str]:
         """Return the column header of each line in a cell. An inner table's replace the outer's."""
@@ -54,9 +54,7 @@ class Grids:
         }
 
     def join_wrapped_lines(self) -> None:
-        """Join a cell's two lines if only the column's longest texts have a `<br>`, which is then a
-        space.
-        """
+        """Read a `<br>` as a space where only a column's longest texts have one."""
         spans = self._page.observation.spans
         for table in (node for node in self._page.nodes if node.tag == "table"):
             columns: dict[int, list[Node]] = defaultdict(list)
@@ -83,7 +81,7 @@ class Grids:
         is_people = is_wrapped and all(personal(one.text) > 0.5 for one, _ in broken.values())
         return list(broken) if is_wrapped and not is_people else []
 
-    def _headed_cells(self, rows: list[Row]) -> Iterator[tuple[str, Node]]:
+    def _headed_cells(self, rows: list[GridRow]) -> Iterator[tuple[str, Node]]:
         if self._runs_across(rows):
             for first, *cells in (row.cells.values() for row in rows):
                 # Only the corner can be empty, and the top row names the things.
@@ -92,9 +90,8 @@ class Grids:
             for row in (row for row in rows if not row.is_header):
                 yield from ((row.headers.get(n, ""), cell) for n, cell in row.cells.items())
 
-    def _runs_across(self, rows: list[Row]) -> bool:
-        """Whether a table has a column for each thing: its rows are headed, and each of one kind.
-        """
+    def _runs_across(self, rows: list[GridRow]) -> bool:
+        """Whether a table has a column for each thing: its rows are headed, each of one kind."""
         spans, width = self._page.observation.spans, len(rows[0].cells) if rows else 0
         grid = [list(row.cells.values()) for row in rows[1:]]
         if width < 3 or not grid or any(len(cells) != width for cells in grid):
@@ -111,10 +108,10 @@ class Grids:
     def _read(self, table: Node) -> None:
         headers: dict[int, str] = {}
         hanging: dict[int, tuple[Node, int]] = {}
-        previous = Row()
+        previous = GridRow()
         for node in _rows_in(table):
             covered = self._place(node, hanging)
-            row = self._rows[node] = Row(headers=headers)
+            row = self._rows[node] = GridRow(headers=headers)
             row.cells = {c: cell for c, cell in covered.items() if covered.get(c - 1) is not cell}
             row.is_header = self._is_header(node, is_first=not headers)
             if row.is_header:

@@ -11,7 +11,7 @@ _PUNCTUATION = re.compile(r"[\s.,;:|/·•()\[\]–—-]*")
 Json = dict[str, Any]
 
 
-def column_names(region: Region) -> list[str]:
+def _field_names(region: Region) -> list[str]:
     """Name each column by its header or label, or else by the end of its path."""
     names: dict[object, str] = {}
     used: Counter[str] = Counter()
@@ -24,7 +24,7 @@ def column_names(region: Region) -> list[str]:
 
 
 def region_as_data(region: Region) -> Json:
-    names = column_names(region)
+    names = _field_names(region)
     groups: dict[str, str] = {}
     for column, name in zip(region.columns, names, strict=True):
         groups.setdefault(column.group, name)

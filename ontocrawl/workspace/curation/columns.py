@@ -16,7 +16,7 @@ _SURVEYED_ROWS, _SAMPLED_CELLS = 100, 10
 _MIN_FILLED = 0.25
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     id: str
     label: str
     """What the site calls it, if anything."""
@@ -38,13 +38,13 @@ def cells_in(row: SheetRow) -> dict[str, str]:
     return {column: "; ".join(fact.text for fact in facts) for column, facts in found.items()}
 
 
-def described(column: Column) -> str:
+def column_in_words(column: SheetColumn) -> str:
     if column.label:
         return f"the column “{shortened(tidy(column.label), 40)}”"
     return f"the column with “{shortened(tidy(column.example), 40)}”"
 
 
-def columns_of(sheet: Sheet, rows: Sequence[SheetRow] | None = None) -> list[Column]:
+def columns_of(sheet: Sheet, rows: Sequence[SheetRow] | None = None) -> list[SheetColumn]:
     """Return the columns of some rows, in page order. By default, the rows are a wide sample."""
     rows = surveyed_rows(sheet) if rows is None else rows
     cells: dict[str, list[tuple[Mention, list[Fact]]]] = {}
@@ -71,7 +71,7 @@ def columns_of(sheet: Sheet, rows: Sequence[SheetRow] | None = None) -> list[Col
         is_by_rule = first.label in map(label_for, found[0][0].rules or ())
         is_minor = not (role or prop or is_by_rule or (is_usual and first.how != "piece"))
         columns.append(
-            Column(column, first.label, first.text, role, prop, by, is_minor, is_by_rule)
+            SheetColumn(column, first.label, first.text, role, prop, by, is_minor, is_by_rule)
         )
     return columns
 
@@ -94,8 +94,7 @@ def properties_from(mention: Mention, facts: Sequence[Fact]) -> list[str]:
 def _property_of(
     cells: Sequence[tuple[Mention, Sequence[Fact]]], sheet: Sheet, *, is_taught: bool
 ) -> str:
-    """Return the property of most of a column's values, or else of the relations to what it names.
-    """
+    """Return the property of most of a column's values, else of the relations to what it names."""
     found = Counter(prop for cell in cells for prop in properties_from(*cell))
     findings, sample = sheet.findings, () if found or is_taught else cells[:_SAMPLED_CELLS]
     for mention, facts in sample:

@@ -120,9 +120,7 @@ def save(path: Path, decisions: Decisions) -> None:
 
 
 def check(lessons: Iterable[Lesson], crop: Crop) -> None:
-    """Check lessons against the ontology, so that a slip in an edited file does not pass as
-    applied.
-    """
+    """Check lessons against the ontology, so that a slip in a file does not pass as applied."""
     ontology = crop.ontology
     for lesson in (each for each in lessons if each.answer and not each.by):
         where = f"in the lessons about {lesson.about.id}"

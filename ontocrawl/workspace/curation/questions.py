@@ -15,7 +15,7 @@ _WORTH_ASKING = 0.5
 _MIN_CHANCE, _LIKELY, _SURE = 0.005, 0.2, 0.95
 
 
-class Question(NamedTuple):
+class SheetQuestion(NamedTuple):
     sheet: Sheet
     names: list[str]
     """The names that the answer would bring in or take out."""
@@ -31,9 +31,9 @@ def questions_of(portal: StoredPortal) -> list[Sheet]:
     return [each for each in sheets_of(portal) if each.doubt >= _WORTH_ASKING]
 
 
-def question_about(sheet: Sheet) -> Question:
+def question_about(sheet: Sheet) -> SheetQuestion:
     sheet.read_whole()
-    return Question(sheet, sheet.stakes.names(sheet.collection))
+    return SheetQuestion(sheet, sheet.stakes.names(sheet.collection))
 
 
 @dataclass

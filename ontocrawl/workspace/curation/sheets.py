@@ -142,9 +142,7 @@ class Sheet:
 
     @cached_property
     def rows_left_out(self) -> list[SheetRow]:
-        """The rows that a collection in the graph omits: unlike the rest, or read by a likelier
-        one.
-        """
+        """The rows left out of a collection in the graph: odd ones, or read by a likelier one."""
         table, found = self.collection, defaultdict[str, list[Mention]](list)
         cells, keys = {x.cell for x in table.mentions}, {x.key for x in table.mentions}
         for column in table.columns if table.cls else ():

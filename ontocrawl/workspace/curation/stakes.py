@@ -27,8 +27,7 @@ class Stakes:
         self._refused = [x.names for x in findings.tables if x.taught == REJECTED]
 
     def names(self, table: Table) -> list[str]:
-        """Return the names that the graph owes to this table and no surer one, or would gain by it.
-        """
+        """Return the names that the graph owes to this table and no surer one, or would gain."""
         return list({x.key: x.name for x in self._at_stake(table, table.mentions)}.values())
 
     def doubt(self, table: Table) -> float:

@@ -79,9 +79,7 @@ class StoredPage:
         self._about(at)
 
     def rule_for(self, at: int, cls: str, prop: str) -> Lesson:
-        """Return a rule that takes spans like this as a property's value, in each row or on each
-        page.
-        """
+        """Return a rule that takes such spans as a property's value, in each row or page."""
         self.text_at(at)
         document, mentions, mention = self.document, self.sheet.collection.mentions, self._about(at)
         assert document

@@ -9,7 +9,7 @@ from ontocrawl.ontology.model import local_name
 from ontocrawl.site.fields import column_named
 from ontocrawl.text.terms import classes_of, find_term
 from ontocrawl.text.text import shortened
-from ontocrawl.workspace.curation.columns import Column, columns_of, described
+from ontocrawl.workspace.curation.columns import SheetColumn, column_in_words, columns_of
 from ontocrawl.workspace.curation.effects import Effect, effect_of
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.curation.sheets import Sheet
@@ -60,7 +60,7 @@ class Plan:
                 self.lessons[:0] = (each._replace(answer="") for each in earlier)
             self.lessons.append(Lesson(sheet.key, "column", role, column.id))
             self.steps.append(
-                f"{described(column)} {said.get(role) or f'fills {local_name(role)}'}"
+                f"{column_in_words(column)} {said.get(role) or f'fills {local_name(role)}'}"
             )
 
     def add_clicked(self, rule: Lesson, prop: str, text: str) -> None:
@@ -116,7 +116,7 @@ class Plan:
             )
         return self.sheet
 
-    def _column(self, written: str) -> Column:
+    def _column(self, written: str) -> SheetColumn:
         sheet, ids = self.sheet, (column_named(written), f"#{written}")
         for rows in (None, sheet.rows):
             for column in (columns := columns_of(sheet, rows)):

@@ -58,7 +58,7 @@ logger = logging.getLogger(__name__)
 def graph_of(
     url: File, ontology: File, *, settings: GivenSettings = None, **arguments: object
 ) -> Graph:
-    """A portal's contents, or with `query` the answers of its search form.
+    """Return a portal's contents as a graph, or with `query` the answers of its search form.
 
     `url` may be a folder or a WARC file, and `arguments` are those of the spiders. A failure raises
     OntocrawlError.
@@ -127,7 +127,7 @@ def crawl_on_nodes(
     tell: Callable[[str], None] = logger.info,
 ) -> list[Outcome]:
     """Like `crawl`, on Scrapyd nodes. The workspace here ends up as if the crawls had run here."""
-    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.client import ScrapydNode
     from ontocrawl.nodes.dispatch import Dispatcher
     from ontocrawl.nodes.shipping import check_login
 
@@ -143,7 +143,7 @@ def crawl_on_nodes(
     sent |= {"FEEDS": "{}", "JOBDIR": ""}
     if setup.advisor:  # it may have been named in the environment here
         sent |= {"ONTOCRAWL_ADVISOR": setup.advisor, "ONTOCRAWL_ADVISOR_MODEL": setup.advisor_model}
-    dispatcher = Dispatcher(list(map(Node, dict.fromkeys(nodes))), setup, sent, tell)
+    dispatcher = Dispatcher(list(map(ScrapydNode, dict.fromkeys(nodes))), setup, sent, tell)
     with signals_as_interrupts():  # or the jobs would crawl on, unwatched
         outcomes = dispatcher.crawl(portals)
     return _written(outcomes, output, setup.workspace)
@@ -156,12 +156,12 @@ def deploy(
     modules: Sequence[str] = (),
 ) -> None:
     """Put the project on Scrapyd nodes, with these portals and one's own files and modules."""
-    from ontocrawl.nodes.client import Node
+    from ontocrawl.nodes.client import ScrapydNode
     from ontocrawl.nodes.egg import write_egg
     from ontocrawl.nodes.project import project_shipment
     from ontocrawl.nodes.shipping import shipment
 
-    targets, module = list(map(Node, nodes)), read_settings(_project(None)).settings_module
+    targets, module = list(map(ScrapydNode, nodes)), read_settings(_project(None)).settings_module
     for portal in portals:
         load_ontology(portal.ontology, portal.known)
     shipped = shipment(portals, files)
@@ -174,7 +174,7 @@ def deploy(
 
 
 def has_graph(outcomes: Sequence[Outcome]) -> bool:
-    """Whether these may replace an earlier output without losing a portal's part of it."""
+    """Whether the outcomes may replace an earlier output without losing a portal's part of it."""
     is_whole = not any(each.lost_earlier_graph for each in outcomes)
     return is_whole and any(each.entities and not each.error for each in outcomes)
 
@@ -240,7 +240,7 @@ async def _search(
 
 
 def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
-    """Each portal once."""
+    """Check that the output can be written, and return the portals without duplicates."""
     if not portals:
         raise InputError("no portal was given")
     if output:
@@ -250,7 +250,7 @@ def _checked(portals: Sequence[Portal], output: File | None) -> list[Portal]:
 
 
 def _project(settings: GivenSettings) -> Settings:
-    """Those of the Scrapy project around, so that no way of crawling skips its pipelines."""
+    """Return the settings, over those of the enclosing Scrapy project so that its pipelines run."""
     project = project_settings() or Settings()
     project.setmodule("ontocrawl.settings", "addon")
     project.setdict(_NOT_FROM_THE_PROJECT, "project")

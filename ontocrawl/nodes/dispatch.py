@@ -10,7 +10,7 @@ from ontocrawl.crawl.fallback import failed_outcome
 from ontocrawl.crawl.inputs import Setup
 from ontocrawl.crawl.outcome import Outcome
 from ontocrawl.errors import OntocrawlError, UnreachableError
-from ontocrawl.nodes.client import Node, NodeError
+from ontocrawl.nodes.client import NodeError, ScrapydNode
 from ontocrawl.nodes.remote import JobDiedError, RemoteCrawl
 from ontocrawl.portals import Portal
 
@@ -20,20 +20,23 @@ JOBS_PER_NODE = 4
 class Dispatcher:
     def __init__(
         self,
-        nodes: Sequence[Node],
+        nodes: Sequence[ScrapydNode],
         setup: Setup,
         settings: Mapping[str, object],
         tell: Callable[[str], None],
     ) -> None:
         self._setup, self._settings, self._tell = setup, settings, tell
         self._load = Counter(dict.fromkeys(nodes, 0))
-        """The jobs on each node that is alive."""
+        """The number of jobs on each node that is alive."""
         self._changed = threading.Condition()
         self._stop = threading.Event()
         self._last_failure = ""
 
     def crawl(self, portals: Sequence[Portal]) -> list[Outcome]:
-        """Ctrl-C stops the jobs and brings home what they have; the same command resumes."""
+        """Crawl the portals on the nodes.
+
+        Ctrl-C stops the jobs and brings home what they have; the same command resumes.
+        """
         with ThreadPoolExecutor(JOBS_PER_NODE * len(self._load)) as pool:
             futures = [pool.submit(self._outcome_of, portal) for portal in portals]
             try:
@@ -75,7 +78,7 @@ class Dispatcher:
                         self._last_failure = str(error)
 
     @contextmanager
-    def _free_node(self, rather_not: Node | None) -> Iterator[Node]:
+    def _free_node(self, rather_not: ScrapydNode | None) -> Iterator[ScrapydNode]:
         load = self._load
         with self._changed:
             self._changed.wait_for(lambda: min(load.values(), default=0) < JOBS_PER_NODE)

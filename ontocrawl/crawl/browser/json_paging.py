@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 from ontocrawl.page.embedded import json_at
 
-Record = dict[str, str]
+JsonRecord = dict[str, str]
 """A row's plain values, by their keys; those of an object in it are under `object.key`."""
 _MAX_DEPTH = 6
 _NUMBER = re.compile(r"(?<!%)(?<!%[0-9A-F])(\d{1,18})")
@@ -22,7 +22,7 @@ _POSITION = re.compile(
     re.IGNORECASE,
 )
 _CLOCK = 10**9
-"""A larger number is there only to get past caches."""
+"""A number in a request that is larger than this is a time stamp, there to get past caches."""
 
 
 @dataclass
@@ -38,18 +38,18 @@ class Exchange:
         return json_at(self.answer.lstrip(), 0)[0]
 
     @cached_property
-    def lists(self) -> dict[str, list[Record]]:
+    def lists(self) -> dict[str, list[JsonRecord]]:
         """Each list of objects in the answer, by the keys above it."""
         return dict(_lists(self.data, ""))
 
     @cached_property
-    def stated(self) -> Record:
-        """What the answer says beside its lists."""
+    def stated(self) -> JsonRecord:
+        """The answer's plain values outside its lists."""
         return dict(_values(self.data, "")) if isinstance(self.data, dict) else {}
 
     @property
     def promises(self) -> set[str]:
-        """The keys by which it says that more follows."""
+        """The keys by which the answer says that more follows."""
         return {
             key
             for key, value in self.stated.items()
@@ -59,14 +59,14 @@ class Exchange:
 
 
 @dataclass
-class Feed:
-    """One list, as the answers from one address have given it."""
+class JsonList:
+    """One list, as the JSON answers from one address have given it."""
 
     place: str
     exchanges: list[Exchange] = field(default_factory=list)
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[JsonRecord]:
         found = (record for each in self.exchanges for record in each.lists[self.place])
         return list({tuple(record.items()): record for record in found}.values())
 
@@ -81,7 +81,7 @@ class Feed:
         return bool(self.exchanges[1:]) and str(count) in totals
 
     def ends_with(self, answer: Exchange | None, *, is_missing: bool) -> bool:
-        """Whether an answer without new rows shows the end, or else a missing page does."""
+        """Whether the list has ended, by an answer with no new rows or else by a missing page."""
         if answer:
             is_empty = not answer.lists.get(self.place) and _has_list(answer.data, self.place)
             return not answer.promises and (is_empty or self.place in answer.lists)
@@ -89,7 +89,7 @@ class Feed:
         return is_missing and last < first and not self.exchanges[-1].promises
 
     def following(self) -> Exchange | None:
-        """The request for the rows after those of the last answer, if that can be told."""
+        """Return the request for the rows after those of the last answer, if that can be told."""
         last = self.exchanges[-1]
         for key, value in last.stated.items():
             if _NEXT.search(key) and "?" in value and last.method == "GET":
@@ -98,8 +98,8 @@ class Feed:
         url, _, body = text.partition("\n")
         return Exchange(url, last.method, last.headers, body) if text else None
 
-    def _guessed(self, stated: Record) -> str:
-        """From a single request, if its answer states a total that is larger than its list."""
+    def _guessed(self, stated: JsonRecord) -> str:
+        """Guess the next request from a single one, whose answer states a total above its rows."""
         (only,) = self.exchanges
         text, size = f"{only.url}\n{only.body}", len(only.lists[self.place])
         totals = (x for key, x in stated.items() if _TOTAL.search(key) and x.isdecimal())
@@ -109,7 +109,7 @@ class Feed:
         return f"{text[: found.start(2)]}{number}{text[found.end(2) :]}"
 
     def _extrapolated(self) -> str:
-        """From the last two, if they differ only by a step of a page or of a page's rows."""
+        """Derive the next request from the last two, if they differ only by a page or its rows."""
         first, second = (_NUMBER.split(f"{x.url}\n{x.body}") for x in self.exchanges[-2:])
         if first[::2] != second[::2]:
             return ""
@@ -122,27 +122,34 @@ class Feed:
         return "".join(str(int(x) + steps[n]) if n in steps else x for n, x in enumerate(second))
 
     def _may_be_cursor(self, number: str, step: int) -> bool:
-        """Whether it was a value of the row before, and the last row's is not a step further."""
+        """Whether a number may be a cursor, and not an offset.
+
+        It may if the earlier page's last row has it, and the latest row's value is not a step
+        further.
+        """
         before, last = (each.lists[self.place][-1] for each in self.exchanges[-2:])
         following = str(int(number) + step)
         return any(x == number and last.get(key) != following for key, x in before.items())
 
 
-def source_of(url: str) -> str:
-    """What the addresses of one list's pages have in common."""
+def path_pattern(url: str) -> str:
+    """Return an address's path with its numbers zeroed, which all pages of one list share."""
     return _NUMBER.sub("0", urlsplit(url).path)
 
 
-def feeds_in(exchanges: Sequence[Exchange]) -> list[Feed]:
-    feeds: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
+def json_lists_in(exchanges: Sequence[Exchange]) -> list[JsonList]:
+    json_lists: dict[tuple[str, str], list[Exchange]] = defaultdict(list)
     for each in {(each.url, each.body): each for each in exchanges}.values():
         for place in each.lists:
-            feeds[source_of(each.url), place].append(each)
-    return [Feed(place, found) for (_, place), found in feeds.items()]
+            json_lists[path_pattern(each.url), place].append(each)
+    return [JsonList(place, found) for (_, place), found in json_lists.items()]
 
 
 def _has_list(data: object, place: str) -> bool:
-    """Unlike an error message, an empty page has the list, or null in its place."""
+    """Whether the list is empty or null in the answer.
+
+    An error message would lack it altogether.
+    """
     for key in place.split("/")[1:]:
         data = {"0": data[0]} if isinstance(data, list) and data else data
         if not isinstance(data, dict) or key not in data:
@@ -151,7 +158,7 @@ def _has_list(data: object, place: str) -> bool:
     return not data
 
 
-def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:
+def _lists(data: object, place: str) -> Iterator[tuple[str, list[JsonRecord]]]:
     if isinstance(data, list) and data and all(isinstance(each, dict) for each in data):
         yield place, [dict(_values(each, "")) for each in data]
         data = {"0": data[0]} if len(data) == 1 else None  # a batch of one query
@@ -161,7 +168,7 @@ def _lists(data: object, place: str) -> Iterator[tuple[str, list[Record]]]:
 
 
 def _values(data: dict[str, object], above: str) -> Iterator[tuple[str, str]]:
-    """Numbers have come as they are written, as texts."""
+    """Yield an object's plain values by dotted key. Numbers are texts already, as written."""
     for key, value in data.items():
         if isinstance(value, dict) and above.count(".") < 2:
             yield from _values(value, f"{above}{key}.")

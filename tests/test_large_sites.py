@@ -1,7 +1,7 @@
 """A template with more pages than its sample gives all that a small one does."""
 
 import pytest
-from sites import ORIGIN, TERMS, Website, attribute, bullets, classes, fields, table
+from sites import ORIGIN, TERMS, Website, attribute, bullets, classes, fields, relation, table
 
 from ontocrawl.graph import gathering
 from ontocrawl.lessons import Lesson
@@ -66,6 +66,16 @@ def test_a_list_that_a_user_gives_its_class_is_read_beyond_the_sample():
     assert len(listed.names) == 16
     result = site.read(terms, lessons=[Lesson(key_of(listed), "class", TERMS + "Frob")])
     assert named(result, "Frob") == sorted(PEOPLE)
+
+
+def test_a_column_that_a_user_maps_to_a_relation_makes_its_targets():
+    terms = classes("Course", "Person") + classes("Backer", under="Person")
+    terms += relation("backer", "Course", "Backer")
+    details = {x: fields({"Zork": f"{x.split()[1]} Holdings Ltd"}) for x in TOPICS[:5]}
+    site = Website().catalogue("Courses", details)
+    listed = next(x for x in site.read(terms).findings.tables if x.cls)
+    result = site.read(terms, lessons=[Lesson(key_of(listed), "column", TERMS + "backer", "zork")])
+    assert named(result, "Backer") == sorted(f"{x.split()[1]} Holdings Ltd" for x in TOPICS[:5])
 
 
 def test_a_things_own_page_beats_a_list_that_mostly_agrees_with_it():

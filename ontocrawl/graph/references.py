@@ -135,7 +135,8 @@ class ReferenceResolver:
         ):
             return None
         is_ruled = reference.fact.label == label_for(prop.iri)
-        cls = self._class_for(source, prop, name, has_page=bool(page), is_sure=is_ruled)
+        is_sure = is_ruled or any(each.by == "lesson" for each in reference.evidence)
+        cls = self._class_for(source, prop, name, has_page=bool(page), is_sure=is_sure)
         closed = (each.checked.cls for each in self._teacher.rules if each.checked.rule.only)
         if not cls or (not is_ruled and any(vocabulary.are_kin(cls, each) for each in closed)):
             return None

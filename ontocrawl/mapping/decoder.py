@@ -118,12 +118,8 @@ def _weigh(tables: Sequence[Table], survey: Survey, models: Models) -> list[Tabl
 
 def _as_read(table: Table) -> Hashable:
     """Return a key that a table keeps in each reading that takes its names from one column."""
-    is_filled = table.is_complete and any(column.rest for column in table.columns)
-    return (
-        table.columns[0],
-        is_filled,
-        *(each.part for each in table.lessons if each.answer == NAME),
-    )
+    renamed = (each.part for each in table.lessons if each.answer == NAME)
+    return table.columns[0], table.is_complete, *renamed
 
 
 def _precedence(table: Table) -> tuple[object, ...]:

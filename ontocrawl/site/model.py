@@ -300,6 +300,11 @@ class Table:
         return {mention.key for mention in self.mentions}
 
     @property
+    def has_unread_rows(self) -> bool:
+        """Whether pages outside a sample may have more of its rows."""
+        return not self.is_complete and any(column.rest for column in self.columns)
+
+    @property
     def advised(self) -> str:
         """The advisor's class or REJECTED, unless a user has decided.
 

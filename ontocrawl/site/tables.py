@@ -58,7 +58,7 @@ def find_tables(site: Site) -> list[Table]:
 
 def complete_tables(tables: Iterable[Table], site: Site) -> None:
     """Add the mentions from the pages outside the samples, in one pass over those pages."""
-    tables = [table for table in tables if not table.is_complete]
+    tables = [table for table in tables if table.has_unread_rows]
     unread: dict[int, list[tuple[Column, Rest]]] = defaultdict(list)
     for column in (column for table in tables for column in table.columns):
         if column.rest and column.rest.mentions is None:

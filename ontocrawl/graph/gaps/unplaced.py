@@ -76,7 +76,8 @@ def describe_table(table: Table, only: Container[str] | None = None) -> str:
         return f"the set of {counted(len(mentions), 'page')} in {folder} ({some})"
     title = f' "{shortened(title, 40)}"' if (title := title_of(table)) else ""
     listed = next((x for x in table.mentions if x.row and x.key == mentions[0].key), mentions[0])
-    return f"the list{title} of {len(mentions)} on {path_of(listed.host.url)} ({some})"
+    size = "at least " * table.has_unread_rows + str(len(mentions))
+    return f"the list{title} of {size} on {path_of(listed.host.url)} ({some})"
 
 
 def title_of(table: Table) -> str:

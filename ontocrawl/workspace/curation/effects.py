@@ -151,11 +151,15 @@ def _fillings(lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]) -> It
             yield Filling(lesson, prop, len(rows), failures, texts)
     is_mapping = lesson.topic == "column" and lesson.answer not in (NAME, IGNORED, "")
     if is_mapping and isinstance(lesson.about, CollectionKey):
+        related = {x.source for x in findings.labelled if x.prop.iri == lesson.answer}
         for sheet in (x for x in sheets if lesson in x.collection.lessons):
             failures = []
             for row in sheet.rows:
                 cells = [(x, cells_of(x).get(column_named(lesson.part), [])) for x in row.mentions]
-                if not any(lesson.answer in properties_from(*cell) for cell in cells):
+                is_read = any(lesson.answer in properties_from(*cell) for cell in cells)
+                # A name that was read may still lead to no thing.
+                is_named = any(x.property == lesson.answer for y, _ in cells for x in y.references)
+                if not is_read or (is_named and row.thing not in related):
                     shown = (fact.text for _, facts in cells for fact in facts)
                     failures.append((row.name, next(shown, "")))
             yield Filling(lesson, lesson.answer, len(sheet.rows), failures)

@@ -15,6 +15,7 @@ from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.tables import complete_tables
 from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit
 
@@ -116,9 +117,11 @@ class Replay:
             answers, details = [x for cls, x in pages if cls], [x for cls, x in pages if not cls]
             return reader.findings(answers, details, self.crawl.base_iri)
         self.survey, minted = self.survey or self._surveyed(), self._store.minted_iris()
-        return interpret(
-            self.survey, base_iri=self.crawl.base_iri, minted=minted, lessons=self.lessons
-        )
+        base_iri = self.crawl.base_iri
+        findings = interpret(self.survey, base_iri=base_iri, minted=minted, lessons=self.lessons)
+        if len(findings.site.pages) <= _MAX_NOTED_PAGES:  # a reviewer sees the left-out ones too
+            complete_tables(findings.tables, findings.site)
+        return findings
 
     def _surveyed(self) -> Survey:
         reached = {visit.lead.url: visit.final_url for visit in self.visits}

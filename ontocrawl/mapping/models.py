@@ -15,6 +15,7 @@ from ontocrawl.items import Evidence
 
 Array = NDArray[np.float64]
 Features = dict[str, Array]
+_ROWS_AT_ONCE = 200
 BASE = "any table"
 """The name of a linear model's intercept."""
 
@@ -84,11 +85,13 @@ class Forest:
         """
         columns = np.hstack([features.get(name, np.zeros((count, 1))) for name in self.names]).T
         tested, thresholds, tests, ruled_out, values = self._layout
-        fails = columns.copy()[tested] > thresholds[:, None]
-        gone = np.bitwise_or.reduce(fails[tests] * ruled_out[:, :, None], axis=1)
-        leaves = np.bitwise_count(gone & ~(gone + 1))
-        total: Array = np.take_along_axis(values, leaves, axis=1).sum(axis=0)
-        return total
+        totals = []
+        for first in range(0, count, _ROWS_AT_ONCE):
+            fails = columns[:, first : first + _ROWS_AT_ONCE].copy()[tested] > thresholds[:, None]
+            gone = np.bitwise_or.reduce(fails[tests] * ruled_out[:, :, None], axis=1)
+            leaves = np.bitwise_count(gone & ~(gone + 1))
+            totals.append(np.take_along_axis(values, leaves, axis=1).sum(axis=0))
+        return np.concatenate(totals) if totals else np.zeros(0)
 
     @cached_property
     def _layout(self) -> tuple[NDArray[Any], ...]:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
@@ -95,7 +95,9 @@ class Shelf:
         return self._keep(number, self._load(number))
 
     def _keep(self, number: int, observation: Observation) -> OpenPage:
-        page = self._open[number] = OpenPage(observation)
+        # Minor lists only steer the crawl, and can take more room than the rest of the page.
+        main = [x for n, x in enumerate(observation.regions) if x.score >= 0 or not n]
+        page = self._open[number] = OpenPage(replace(observation, regions=main))
         self._size += len(observation.spans) + _PAGE_COST
         if len(self.entries) > _MANY_PAGES and len(
             self.entries

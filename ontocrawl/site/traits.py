@@ -47,6 +47,7 @@ _SHAPES = {
 }
 SHAPES = (*_SHAPES, "picture", "prose", "people")
 _LABELLED = re.compile(r"[^\W\d][^:：.]{1,25}(?:：|:(?:\s|$))")
+_FIGURE = re.compile(r"\d")
 _FEW = 12
 _MAX_LOOKED_UP = 3
 _MAX_ROW = 40
@@ -276,7 +277,8 @@ def _shapes_in(spans: Sequence[Span]) -> Traits:
 def _text_shapes(text: str) -> frozenset[str]:
     if len(text) > 160:
         return frozenset({"prose"})
-    found = {shape for shape, pattern in _SHAPES.items() if pattern.search(text)}
+    has_figures = _FIGURE.search(text)
+    found = {x for x, y in _SHAPES.items() if (has_figures or x == "email") and y.search(text)}
     first = text.partition(",")[0].partition("(")[0].rpartition(":")[2]
     if " " in first.strip() and kinds_of_name(first).person > 0.7:
         found.add("people")

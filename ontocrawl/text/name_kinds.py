@@ -60,7 +60,9 @@ def _weights_of(feature: str) -> list[int]:
 
 @remembered
 def _weights_of_word(word: str) -> list[int]:
-    return list(map(sum, zip(*map(_weights_of, _word_features(word)), strict=True)))
+    rows = _weights().take(list(map(_bucket, _word_features(word))), axis=0)
+    weights: list[int] = np.add.reduce(rows, dtype=int).tolist()
+    return weights
 
 
 def _text_features(text: str, words: list[str]) -> list[str]:

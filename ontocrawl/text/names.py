@@ -19,6 +19,7 @@ _BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
 _INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
 _DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
+_AFTER_A_WORD = re.compile(r"\w\w\.$")
 _ET_AL = re.compile(r",? et al\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
 T = TypeVar("T")
@@ -106,7 +107,7 @@ def _split_names(text: str) -> list[str]:
             names[-1] += f", {part}"
         elif names and part.rstrip(".") in ("Jr", "Sr"):
             names[-1] += f" {part}"
-        elif part := part.removesuffix(".") if re.search(r"\w\w\.$", part) else part:
+        elif part := part.removesuffix(".") if _AFTER_A_WORD.search(part[-3:]) else part:
             names.append(part)
     return [name for name in names if plain(name)]
 

@@ -29,7 +29,7 @@ def clean_name(text: str) -> str:
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     name = _ARGUMENTS.sub("", name)
-    return name.removesuffix(".") if re.search(r"\w{5}\.$", name) else name
+    return name.removesuffix(".") if name[-1:] == "." and re.search(r"\w{5}\.$", name) else name
 
 
 def split_gloss(name: str) -> list[str]:

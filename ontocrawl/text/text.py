@@ -43,7 +43,9 @@ def words(text: str) -> list[str]:
 @remembered
 def plain(text: str) -> str:
     """Return the folded words of `text`, with single spaces between them."""
-    return " ".join(words(fold(text)))
+    folded = fold(text)
+    is_plain = folded.replace(" ", "").isalnum()
+    return " ".join(folded.split() if is_plain else words(folded))
 
 
 def is_unspaced(text: str) -> bool:

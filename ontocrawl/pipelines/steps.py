@@ -6,7 +6,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from ontocrawl.crawl.protocols import Route
-from ontocrawl.forms.deepweb.source import source_of
 from ontocrawl.graph.stages import (
     Draft,
     HierarchyAnalysis,
@@ -15,7 +14,6 @@ from ontocrawl.graph.stages import (
     Stage,
 )
 from ontocrawl.items import Entity
-from ontocrawl.page.records.experience import Experience
 from ontocrawl.page.records.regions import find_regions
 from ontocrawl.spiders.pages import PageItem
 from ontocrawl.spiders.portal import spider_of
@@ -25,14 +23,9 @@ from ontocrawl.workspace.store import Visit
 class ObjectSeparationPipeline:
     """Step iii-B: finds a page's lists and cuts them into records."""
 
-    def __init__(self) -> None:
-        self._experience = Experience()
-
     def process_item(self, item: object) -> object:
         if isinstance(item, PageItem):
-            # The answers of a search must be read whole, however often they were empty before.
-            experience = None if source_of(item.lead) else self._experience
-            item.page.observation.regions = find_regions(item.page, experience=experience)
+            item.page.observation.regions = find_regions(item.page)
         return item
 
 

@@ -99,9 +99,8 @@ class Shelf:
         main = [x for n, x in enumerate(observation.regions) if x.score >= 0 or not n]
         page = self._open[number] = OpenPage(replace(observation, regions=main))
         self._size += len(observation.spans) + _PAGE_COST
-        if len(self.entries) > _MANY_PAGES and len(
-            self.entries
-        ) * self._size > 2 * MAX_OPEN_SPANS * len(self._open):
+        expected = len(self.entries) * self._size / len(self._open)
+        if len(self.entries) > _MANY_PAGES and expected > 2 * MAX_OPEN_SPANS:
             self._room = min(self._room, _WORKING_SPANS)
         while self._size > self._room and len(self._open) > 1:
             self._size -= len(self._open.popitem(last=False)[1].observation.spans) + _PAGE_COST

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from operator import attrgetter
 
@@ -17,18 +17,12 @@ MAX_KINDS = 16
 MIN_TEXT = 8
 
 
-def propose(
-    page: Page,
-    grids: Grids,
-    subtrees: list[Node],
-    min_text: float,
-    is_worth_trying: Callable[[Node], bool],
-) -> list[Proposal]:
+def propose(page: Page, grids: Grids, subtrees: list[Node], min_text: float) -> list[Proposal]:
     """Distinct proposals, refined, from the places that hold at least so many characters."""
-    proposer = _Proposer(page, grids, min_text, is_worth_trying)
+    proposer = _Proposer(page, grids, min_text)
     found: dict[object, Proposal] = {}
     refined: dict[object, list[Cut]] = {}
-    for method, cuts in proposer.all(list(filter(is_worth_trying, subtrees))):
+    for method, cuts in proposer.all(subtrees):
         if (extent := tuple(cut[:2] for cut in cuts)) not in refined:
             refined[extent] = refine(page, (cut for cut in cuts if not proposer.is_furniture(cut)))
         cuts = refined[extent]
@@ -40,9 +34,7 @@ def propose(
 
 
 class _Proposer:
-    def __init__(
-        self, page: Page, grids: Grids, min_text: float, is_worth_trying: Callable[[Node], bool]
-    ) -> None:
+    def __init__(self, page: Page, grids: Grids, min_text: float) -> None:
         self._min_text = min_text
         self._page, self._grids, self._cutter = page, grids, Cutter(page)
         self._pager = sorted(x.span for x in page.observation.links if x.role in ("page", "next"))
@@ -51,7 +43,6 @@ class _Proposer:
             for node in page.nodes
             if node.children and not node.style & (CHROME | BREADCRUMB) and not node.link
             if page.size(node.start, node.end) >= MIN_TEXT or len(node.children) > 2
-            if is_worth_trying(node)
         ]
 
     def all(self, subtrees: list[Node]) -> Iterator[tuple[str, list[Cut]]]:

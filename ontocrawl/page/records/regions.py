@@ -9,7 +9,6 @@ from itertools import pairwise
 from ontocrawl.memo import shared
 from ontocrawl.page.model import CHROME, HEADING, Record, Region
 from ontocrawl.page.records.cuts import Cut, Cutter, Proposal
-from ontocrawl.page.records.experience import Experience
 from ontocrawl.page.records.fields import align
 from ontocrawl.page.records.headings import (
     Heading,
@@ -35,23 +34,20 @@ _LISTING_TAGS = {"li", "tr", "dt", "br", "article", "h2", "h3", "h4", "h5"}
 
 
 def proposals_with_ranker(
-    page: Page, grids: Grids, *, minor: bool = False, experience: Experience | None = None
+    page: Page, grids: Grids, *, minor: bool = False
 ) -> tuple[list[Proposal], Ranker]:
     subtrees = object_rich_subtrees(page, SUBTREES)
     min_text = 0 if minor else MIN_MAIN_SHARE * page.size(0, len(page.owners))
-    is_worth_trying = (experience or Experience()).may_hold_a_list
-    return propose(page, grids, subtrees, min_text, is_worth_trying), Ranker(page, subtrees)
+    return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
 
 
-def find_regions(
-    page: Page, *, minor: bool = True, experience: Experience | None = None
-) -> list[Region]:
+def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
     """Without `minor`, only lists that could be a page's main content: perhaps none.
 
     A crawl wants the minor ones too, such as three staff members in a side column.
     """
     grids = Grids(page)
-    proposals, ranker = proposals_with_ranker(page, grids, minor=minor, experience=experience)
+    proposals, ranker = proposals_with_ranker(page, grids, minor=minor)
     scored = [(ranker.score(p, -math.inf if minor else 0), p.cuts) for p in proposals]
     headings = find_headings(page.observation.spans)
     chosen: list[tuple[float, list[Cut]]] = []
@@ -61,8 +57,6 @@ def find_regions(
         if score >= 0 or (_may_be_minor_list(page, cuts) and not _is_layout(page, cuts)):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
-    if experience:
-        experience.end_page({cut.parent for _, cuts in chosen for cut in cuts})
     headings = _scoped(page, headings, [cuts for _, cuts in chosen])
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
 

@@ -60,6 +60,16 @@ def test_a_list_that_few_pages_have_is_found_and_kept_apart():
     )
 
 
+def test_a_list_that_one_page_has_in_a_place_of_its_own_is_found():
+    site = courses("Students")
+    one = site.read(TERMS_OF_COURSES).findings.site.page_at(ORIGIN + "/courses/urban-law")
+    shown = site.pages[path := one.template.unsampled[0].url.removeprefix(ORIGIN)]
+    more = [f"Advanced {topic}" for topic in TOPICS]
+    rows = table(("Course", "Credits"), [(name, 5) for name in more])
+    site.page(path, shown.title, shown.content + rows)
+    assert named(site.read(TERMS_OF_COURSES), "Course") == sorted([*TOPICS, *more])
+
+
 def test_a_list_that_a_user_gives_its_class_is_read_beyond_the_sample():
     site, terms = courses("Zork"), classes("Course", "Frob")
     listed = next(x for x in site.read(terms).findings.candidates if x.title == "Zork")

@@ -17,17 +17,19 @@ Signs = tuple[Hashable, ...]
 def sample_of(pages: Iterable[SitePage], parts: Mapping[SitePage, Set[object]]) -> set[SitePage]:
     """Choose pages by a checksum of their paths, so that they stay chosen from crawl to crawl.
 
-    Then add some for each of their `parts`, such as a heading, that too few of those have.
+    Then add some for each of their `parts` that too few of those have: for every place in the
+    layout, which is a number, and for the commonest labels as long as there is room.
     """
     ranked = sorted(pages, key=lambda page: zlib.crc32(page.key.partition("/")[2].encode()))
     sample, others = set(ranked[:SAMPLED_PAGES]), ranked[SAMPLED_PAGES:]
     counts = Counter(part for page in ranked for part in parts[page]) if others else Counter()
     shown = Counter(part for page in sample for part in parts[page])
     for part, count in sorted(counts.items(), key=lambda pair: (-pair[1], repr(pair[0]))):
-        if count < _COPIES or len(sample) >= 2 * SAMPLED_PAGES:
-            break
+        is_wanted = isinstance(part, int) or len(sample) < 2 * SAMPLED_PAGES
+        if not is_wanted or shown[part] >= min(count, _COPIES):
+            continue
         having = (page for page in others if page not in sample and part in parts[page])
-        for page in list(islice(having, max(0, _COPIES - shown[part]))):
+        for page in list(islice(having, _COPIES - shown[part])):
             sample.add(page)
             shown.update(parts[page])
     return sample

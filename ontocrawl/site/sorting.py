@@ -3,7 +3,6 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
-from itertools import islice
 
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.pages import SitePage, Template
@@ -21,17 +20,13 @@ def sample_of(pages: Iterable[SitePage], parts: Mapping[SitePage, Set[object]]) 
     layout, which is a number, and for the commonest labels as long as there is room.
     """
     ranked = sorted(pages, key=lambda page: zlib.crc32(page.key.partition("/")[2].encode()))
-    sample, others = set(ranked[:SAMPLED_PAGES]), ranked[SAMPLED_PAGES:]
-    counts = Counter(part for page in ranked for part in parts[page]) if others else Counter()
-    shown = Counter(part for page in sample for part in parts[page])
-    for part, count in sorted(counts.items(), key=lambda pair: (-pair[1], repr(pair[0]))):
-        is_wanted = isinstance(part, int) or len(sample) < 2 * SAMPLED_PAGES
-        if not is_wanted or shown[part] >= min(count, _COPIES):
-            continue
-        having = (page for page in others if page not in sample and part in parts[page])
-        for page in list(islice(having, _COPIES - shown[part])):
-            sample.add(page)
-            shown.update(parts[page])
+    sample, having = set(ranked[:SAMPLED_PAGES]), defaultdict[object, list[SitePage]](list)
+    for page in ranked if len(ranked) > SAMPLED_PAGES else ():
+        for part in parts[page]:
+            having[part].append(page)
+    for part, own in sorted(having.items(), key=lambda pair: (-len(pair[1]), repr(pair[0]))):
+        if isinstance(part, int) or (own[1:] and len(sample) < 2 * SAMPLED_PAGES):
+            sample.update(own[:_COPIES])
     return sample
 
 

@@ -155,7 +155,10 @@ def main():
         command += ["--ontology", "shop.ttl", "-sAUTOTHROTTLE_ENABLED=0", "-sDOWNLOAD_DELAY=0"]
         subprocess.run([*command, "-sONTOCRAWL_RENDER=never"], cwd=folder, check=True)
         graph = Path(folder, "out.nt").read_text()
-    found, priced = graph.count("#Product> ."), graph.count('#price> "')
+    found, priced = (
+        graph.count("#type> <https://shop.example/terms#Product>"),
+        graph.count('#price> "'),
+    )
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{found} of {len(shop.names)} products, {priced} with a price")
     print(f"{used.ru_utime + used.ru_stime:.1f} CPU seconds, {used.ru_maxrss / 1024:.0f} MB")

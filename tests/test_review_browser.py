@@ -110,6 +110,8 @@ def test_a_question_is_answered_and_a_collection_is_changed_beside_its_page(run,
         expect(tab.locator("tbody .new")).to_have_text(["21", "22", "23", "24", "25"])
         preview.get_by_text("1 row fails").click()
         expect(preview).to_contain_text("Oar Mending: cannot read “soon”")
+        stored.get_by_role("button", name="Frob").click()
+        expect(preview).to_contain_text("in none of the marked rows")
         preview.get_by_role("button", name="Save 2 changes").click()
         told(tab, "filled 24 of 25")
     assert ("Oar Carving", "7") in facts(run.graph(), S.credits)

@@ -49,10 +49,14 @@ class Changes:
         self.plan.give_roles({x: role for x, role in asked.items() if role != held.get(x, "")})
         for prop in self._named(_RULE):
             self.plan.drop_clicked(prop)
-        clicked = dict.fromkeys(filter(None, [self._fields.get("pick")]), _UNCHOSEN)
-        for place, prop in (clicked | self._named(_PICK)).items():
+        for place, prop in self._named(_PICK).items():
             if prop != _DROPPED:
                 self._read_pick(place, "" if prop == _UNCHOSEN else prop)
+
+    def read_click(self) -> None:
+        """Add the text that has just been clicked, unless it is a column already."""
+        if (place := self._fields.get("pick")) and place not in self._named(_PICK):
+            self._read_pick(place, "")
 
     def _read_class(self) -> None:
         plan, table = self.plan, self._table
@@ -87,6 +91,7 @@ def show(ask: Ask) -> Response:
     try:
         changes.read()
         preview = plan.preview() if plan.lessons else None
+        changes.read_click()  # last, so that a stray one leaves the other changes in view
     except InputError as error:
         problem = str(error)
     paged = ask.paged([*sheet.rows, *sheet.rows_left_out], PAGE_SIZE)

@@ -1,4 +1,4 @@
-"""Facts that must be kept until a whole site has been read, in a tenth of the memory."""
+"""Facts that must be kept until a whole site has been read, compressed."""
 
 import zlib
 from collections.abc import Iterator, Sequence

@@ -12,7 +12,7 @@ from ontocrawl.memo import remembered
 
 
 class _Lines:
-    """A text's lines by number, in a fifth of the memory of a list."""
+    """A text's lines by number, without a string object for each."""
 
     def __init__(self, text: bytes) -> None:
         ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1

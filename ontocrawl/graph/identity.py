@@ -86,8 +86,8 @@ class Things:
         if is_person and sum(" " in x and personal(x) > 0.5 for x in split_names(mention.name)) > 1:
             return None
         names = split_gloss(without_titles(mention.name) if is_person else mention.name)
-        mention.name, *glosses = names if is_person else (mention.name, *names)
-        names = [mention.name, *glosses]
+        names = names if is_person else [mention.name, *names]
+        mention.rename(names[0])
         thing = self.at(mention.link)
         if thing and not self._are_kin(cls, thing):
             return None
@@ -117,7 +117,7 @@ class Things:
         thing.mentions.append(mention)
         mention.placed_as = str(table.cls)
         thing.confidence = max(thing.confidence, mention.confidence)
-        thing.other_names += tuple(name for name in glosses if name not in thing.other_names)
+        thing.other_names += tuple(name for name in names[1:] if name not in thing.other_names)
         thing.add_classes(mention.classes)
         if is_web(mention.link):
             self._by_link.setdefault(self._link_key(mention.link), thing)

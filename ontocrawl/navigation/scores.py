@@ -107,7 +107,7 @@ class PageScores:
     @property
     def has_things(self) -> bool:
         """Whether its main heading is a class's label, or its values stand under properties'."""
-        main = text_of(span for span in self._page.spans if span.style & HEADING == 1)
+        main = text_of([span for span in self._page.spans if span.style & HEADING == 1])
         return self._classes.best(main) >= _WHOLE_LABEL or self.shows_labels
 
     def is_a_term(self, text: str) -> bool:

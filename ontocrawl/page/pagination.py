@@ -70,6 +70,19 @@ def mark_pagination(page: Page) -> None:
         links[best[1]] = links[best[1]]._replace(role="next")
 
 
+def may_turn_pages(page: Page, node: Node, links: list[Link]) -> bool:
+    """Whether the element that was just walked could hold a pager's control, on any page."""
+    texts = [span.text[:60] for span in page.observation.spans[node.start :]]
+    if sum(bool(_ENTRY.fullmatch(text)) for text in texts) > 1:
+        return True
+    elements = (each.element for each in page.nodes[node.index :])
+    texts += filter(None, (x.get("aria-label") or x.get("title") for x in elements))
+    return any(
+        direction(text) not in ("", "back") or says_only_more(text, plain(text).split())
+        for text in texts
+    ) or any(_says_next(page, link) or _page_number(link.url, 0) for link in links)
+
+
 def says_only_more(text: str, headings: list[str]) -> bool:
     """Whether a text only asks for more of a list.
 
@@ -97,6 +110,8 @@ def _is_elsewhere(url: str, own: str) -> bool:
 def _says_next(page: Page, link: Link) -> float:
     if link.span < 0:
         return 2.5 if link.role == "next" else 0.0
+    if page.owners[link.span].is_folded:
+        return 0.0
     said = direction(link.text) if len(link.text) < 40 else ""
     node = _anchor(page.owners[link.span])
     get, is_icon = node.element.get, len(link.text) < 3 and not link.text.isalnum()

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ontocrawl.memo import shared, shared_mapping
 from ontocrawl.page.embedded import embedded_things, meta_tags
+from ontocrawl.page.furniture import FoldingWalk, KnownFurniture
 from ontocrawl.page.links import canonical_address, head_links, robots_directives
 from ontocrawl.page.masks import unmask_addresses
 from ontocrawl.page.model import HEADING, UNSEEN, Link, Observation, Span
@@ -87,13 +88,20 @@ def base_of(root: Element, url: str) -> str:
 
 
 def parse_page(
-    html: str, url: str = "", charset: str = "utf-8", *, has_routes: bool = False
+    html: str,
+    url: str = "",
+    charset: str = "utf-8",
+    *,
+    has_routes: bool = False,
+    furniture: KnownFurniture | None = None,
 ) -> Page:
     """Parse a page.
 
-    With `has_routes`, a script shows a page of its own for an address like `#/courses`.
+    With `has_routes`, a script shows a page of its own for an address like `#/courses`. With
+    `furniture`, the menus and footers that the site's pages share are walked only once.
     """
-    return read_document(parse_document(html), url, charset, has_routes=has_routes)
+    root = parse_document(html)
+    return read_document(root, url, charset, has_routes=has_routes, furniture=furniture)
 
 
 def parse_document(html: str) -> Element:
@@ -105,7 +113,12 @@ def parse_document(html: str) -> Element:
 
 
 def read_document(
-    root: Element, url: str, charset: str = "utf-8", *, has_routes: bool = False
+    root: Element,
+    url: str,
+    charset: str = "utf-8",
+    *,
+    has_routes: bool = False,
+    furniture: KnownFurniture | None = None,
 ) -> Page:
     """Read a parsed document as a page.
 
@@ -126,7 +139,8 @@ def read_document(
     )
     controls, navigations = list(control_links(root, resolve)), Navigations(root)
     etree.strip_elements(root, etree.Comment, etree.PI, *_READ_ALREADY, *_SILENT, with_tail=False)
-    Walk(page, resolve, navigations).over(root)
+    tools = page, resolve, navigations
+    (Walk(*tools) if furniture is None else FoldingWalk(*tools, furniture)).over(root)
     observation.links += controls
     _hide_heading_controls(observation.spans)
     grids = Grids(page)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import starmap
 
 from lxml import etree
 
@@ -21,6 +21,12 @@ _CONFIRMS = re.compile(r"confirm|\.submit\(", re.IGNORECASE)
 _ACTING_ATTRIBUTE = re.compile(r"confirm|[-:](?:post|put|patch|delete)$")
 _NAMES_A_DIALOG = ("target", "controls", "toggle", "modal", "dialog")
 _BUTTON_CLASS = re.compile(r"(?<![a-z])(?:btn|button|danger|destructive)(?![a-z])|[a-z]Button")
+_BUTTON_MARKS = {
+    ("role", "button"),
+    ("aria-haspopup", "dialog"),
+    ("data-toggle", "modal"),
+    ("data-bs-toggle", "modal"),
+}
 _TOOLBAR = re.compile(r"tool-?bar|(?<![a-z])actions(?![a-z])", re.IGNORECASE)
 _ADDRESS = re.compile(r"/|https?://|\?\w|[\w./-]+\.(?:html?|php|aspx?|jsp)\b")
 _MAX_STUB_SCRIPT = 500
@@ -55,32 +61,43 @@ class Navigations:
 
 def is_marked_to_act(element: etree._Element) -> bool:
     """Whether an element asks to confirm, or names a method other than GET, in any framework."""
-    for name, value in ((str(name), str(value)) for name, value in element.items()):
-        if name.endswith("method") and value.lower() != "get":
-            return True
-        is_script = name.startswith("on") or name == "class" or value.startswith("javascript:")
-        may_confirm = is_script or name.endswith(_NAMES_A_DIALOG)
-        if _ACTING_ATTRIBUTE.search(name) or (may_confirm and _CONFIRMS.search(value)):
-            return True
-    return False
+    return any(starmap(_acts, element.items()))
+
+
+def _acts(name: str, value: str) -> bool:
+    acts, is_method, may_confirm = _kind_of_attribute(name)
+    if acts or (is_method and value.lower() != "get"):
+        return True
+    return (may_confirm or value.startswith("javascript:")) and _has(_CONFIRMS, value)
+
+
+@remembered
+def _kind_of_attribute(name: str) -> tuple[bool, bool, bool]:
+    may_confirm = name.startswith("on") or name == "class" or name.endswith(_NAMES_A_DIALOG)
+    return bool(_ACTING_ATTRIBUTE.search(name)), name.endswith("method"), may_confirm
 
 
 def is_button(element: etree._Element) -> bool:
     """Whether an element is a button or looks like one, by its class, toolbar or dialog."""
-    get = element.get
-    if element.tag == "button" or get("role") == "button" or _has(_BUTTON_CLASS, get("class", "")):
+    if element.tag == "button" or (len(element) and element[0].tag == "button"):
         return True
-    if get("aria-haspopup") == "dialog" or "modal" in (get("data-toggle"), get("data-bs-toggle")):
+    if any(x in _BUTTON_MARKS for x in element.items()):
         return True
-    if len(element) and element[0].tag == "button":
+    if (classes := element.get("class")) and _has(_BUTTON_CLASS, classes):
         return True
-    bars = islice(element.iterancestors(), 2)
-    return any(x.get("role") == "toolbar" or _has(_TOOLBAR, x.get("class", "")) for x in bars)
+    parent = element.getparent()
+    return is_toolbar(parent) or (parent is not None and is_toolbar(parent.getparent()))
+
+
+def is_toolbar(element: etree._Element | None) -> bool:
+    if element is None or not element.keys():
+        return False
+    return element.get("role") == "toolbar" or _has(_TOOLBAR, element.get("class", ""))
 
 
 @remembered
-def _has(pattern: re.Pattern[str], classes: str) -> bool:
-    return bool(pattern.search(classes))
+def _has(pattern: re.Pattern[str], text: str) -> bool:
+    return bool(pattern.search(text))
 
 
 def scripted_redirect(root: etree._Element) -> str:

@@ -49,6 +49,8 @@ class Node:
     """See `Span.position` and `Span.anchor`."""
     blocks: dict[str, int] | None = None
     """How many children of each step it has had."""
+    is_folded: bool = False
+    """Whether it is a menu or a footer whose inner elements are left out of the tree."""
 
 
 @dataclass

@@ -43,6 +43,8 @@ class Resolver:
         self._base = base.partition("#")[0]
         parts = urlsplit(base)
         self._origin = f"{parts.scheme}://{parts.netloc}/" if parts.netloc else base
+        self.site = self._origin, charset, has_routes
+        """All that it needs to resolve an absolute reference, or one that starts with a slash."""
         self._folder = urljoin(base, ".") if base else ""
         self._is_clean = not base or bool(_PLAIN.fullmatch(self._folder))
 
@@ -94,6 +96,8 @@ def clean_url(url: str) -> str:
 
     Raises ValueError if it is no such URL.
     """
+    if (plain := _PLAIN.fullmatch(url)) and plain[1] and not _is_suspect(url):
+        return url
     parts = urlsplit(safe_url_string(url))
     if parts.scheme not in _DEFAULT_PORTS or not re.fullmatch(r"[\w.:-]+", parts.hostname or ""):
         raise ValueError(url)

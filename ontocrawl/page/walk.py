@@ -2,7 +2,8 @@
 
 import re
 import sys
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from lxml import etree
@@ -91,18 +92,31 @@ def _number(block: Node, parent: Node) -> None:
 
 class Walk:
     def __init__(self, page: Page, resolve: Resolver, navigations: Navigations) -> None:
-        self._page, self._resolve, self._navigations = page, resolve, navigations
+        self._page, self._navigations = page, navigations
+        self._resolve: Callable[[str], str] = resolve
         self._spans, self._nodes = page.observation.spans, page.nodes
         self._line, self._spaced, self._join = 0, True, 0
         page.observation.steps = self._steps = dict[int, Step]()
         page.observation.stamps = self._stamps = dict[int, str]()
 
     def over(self, root: Element) -> None:
-        node = Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0)
-        for event, element in etree.iterwalk(root, events=("start", "end")):
+        node = self._open(root, Node(root, "", "", None, 0, 0, 0, -1, 0, 0, "", "", [], "", 0))
+        self._inside(node)
+        self._close(node)
+
+    def _inside(self, node: Node) -> None:
+        top = node.element
+        events: Any = etree.iterwalk(top, events=("start", "end"))
+        for event, element in events:
             if event == "start":
-                node = self._open(element, node)
+                if element is not top:
+                    node = self._open(element, node)
+                    if node.style & model.CHROME and self._takes_over(node):
+                        events.skip_subtree()
+                        continue
                 text = element.text if node.tag != "iframe" else None
+            elif element is top:
+                return
             else:
                 node, text = self._close(node), element.tail
             if not text:
@@ -113,6 +127,10 @@ class Walk:
                 self._spaced = True
             else:
                 self._text(text, node)
+
+    def _takes_over(self, node: Node) -> bool:
+        """Let a subclass read the inside of a menu or footer in its own way."""
+        return False
 
     def _open(self, element: Element, parent: Node) -> Node:
         tag, get, attributes = element.tag, element.get, element.keys()

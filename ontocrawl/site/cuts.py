@@ -10,7 +10,8 @@ from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.names import personal, split_names, without_lead_in, without_titles
 from ontocrawl.text.text import without_footnotes
 
-_BRACKETS = re.compile(r"\s*[(\[（][^()\[\]（）]*[)\]）]|(?<=[^\W\d])[\d*†‡,]+(?=\s|$)(?<!,)")
+_ASIDES = re.compile(r"\s*[(\[（][^()\[\]（）]*[)\]）]|(?<=[^\W\d])[\d*†‡,]+(?=\s|$)(?<!,)")
+_STARTS_AN_ASIDE = re.compile(r"[(\[（\d*†‡]")
 _SEPARATORS = {
     "dash": re.compile(r"\s+[-|/•·]\s+|\s*[–—]\s+|\s+[–—]"),
     "colon": re.compile(r":\s+|："),
@@ -31,11 +32,10 @@ _MIN_SHARE, _MIN_LISTS = 0.5, 0.15
 _MAX_LISTED_WORDS = 5
 _SAMPLE = 30
 _BETWEEN_PARTS = re.compile(
-    r":\s|\s[-|•·]\s|[–—\"“”«»、，：]|(?<![A-Z])\d(?: ?[ap]\.?m\b\.?)?"
+    r"(?=[\W\d])(?::\s|\s[-|•·]\s|[–—\"“”«»、，：]|(?<![A-Z])\d(?: ?[ap]\.?m\b\.?)?"
     r"|(?<=\w\w\w)\.\s(?<!Prof\.\s)(?<!Profa\.\s)"
-    r"|(?<=[A-Z]\.)\s(?=\w+ [a-z]+ )|\s(?:by|with|por|par|door|avec|mit)\s|;(?=.*,.*,)"
+    r"|(?<=[A-Z]\.)\s(?=\w+ [a-z]+ )|\s(?:by|with|por|par|door|avec|mit)\s|;(?=.*,.*,))"
 )
-_FOOTNOTE = re.compile(r"[*†‡,]+$")
 WHOLE, LIST, PEOPLE = "whole", "list", "people"
 
 
@@ -69,28 +69,35 @@ def people_in(text: str) -> list[str]:
     title".
     """
     bare = without_footnotes(text)
-    parts = (part for part in _BETWEEN_PARTS.split(_BRACKETS.sub(",", bare)) if part)
+    parts = (part for part in _BETWEEN_PARTS.split(_without_asides(bare, ",")) if part)
     listed = [name.strip() for part in parts for name in split_names(without_lead_in(part.strip()))]
-    names = [without_titles(_FOOTNOTE.sub("", name)) for name in listed]
+    names = [without_titles(name.rstrip("*†‡,")) for name in listed]
     scores = list(map(personal, names))
     # Among people, an unusual name is one too.
     least = 0.15 if len(scores) > 2 and fmean(scores) > 0.65 else 0.5
     return [name for name, score in zip(names, scores, strict=True) if score > least]
 
 
+def _without_asides(text: str, instead: str = "") -> str:
+    """Remove what stands in brackets, and the marks of footnotes."""
+    return _ASIDES.sub(instead, text) if _STARTS_AN_ASIDE.search(text) else text
+
+
 def _is_only_people(text: str) -> bool:
-    return 2 * sum(map(len, people_in(text))) > len(_BRACKETS.sub("", text))
+    return 2 * sum(map(len, people_in(text))) > len(_without_asides(text))
 
 
 def _fitting(sample: list[str]) -> Iterator[NameCut]:
     def is_usual(test: Callable[[str], object], share: float = _MIN_SHARE) -> bool:
-        spare = len(sample) - max(2, share * len(sample))
-        return all(test(text) or (spare := spare - 1) >= 0 for text in sample) and spare >= 0
+        return sum(map(bool, map(test, sample))) >= max(2, share * len(sample))
 
+    if not sample[1:]:
+        return
     for name, separator in _SEPARATORS.items():
-        if is_usual(separator.search, _MIN_SHARE if name in ("comma", "colon") else 0.3):
+        count = sum(map(bool, map(separator.search, sample)))
+        if count >= max(2, len(sample) * (_MIN_SHARE if name in ("comma", "colon") else 0.3)):
             yield NameCut(f"before {name}", lambda text, s=separator: s.split(text, 1)[:1])  # type: ignore[misc]
-        if is_usual(separator.search):
+        if count >= max(2, len(sample) * _MIN_SHARE):
             yield NameCut(f"after {name}", lambda text, s=separator: _after(s, text))  # type: ignore[misc]
     if is_usual(_NUMBERED.match):
         yield NameCut("after number", lambda text: [_NUMBERED.sub("", text)])
@@ -99,8 +106,12 @@ def _fitting(sample: list[str]) -> Iterator[NameCut]:
         yield NameCut("before number", lambda text: [_TRAILING_NUMBER.sub("", text)])
     if is_usual(_QUOTED.search):
         yield NameCut("quoted", lambda text: _QUOTED.findall(text)[:1])
-    if is_usual(lambda text: len(text) > 50 and split_citation(text)[1]):
+    if is_usual(lambda text: len(text) > 50) and is_usual(_is_citation):
         yield NameCut("title", lambda text: list(filter(None, split_citation(text)[1:2])))
+
+
+def _is_citation(text: str) -> bool:
+    return len(text) > 50 and bool(split_citation(text)[1])
 
 
 def _after(separator: re.Pattern[str], text: str) -> list[str]:
@@ -109,7 +120,7 @@ def _after(separator: re.Pattern[str], text: str) -> list[str]:
 
 
 def _are_lists(texts: list[str]) -> bool:
-    if sum(bool(_LISTING.search(_BRACKETS.sub("", text))) for text in texts) < _MIN_LISTS * len(
+    if sum(bool(_LISTING.search(_without_asides(text))) for text in texts) < _MIN_LISTS * len(
         texts
     ):
         return False
@@ -118,7 +129,7 @@ def _are_lists(texts: list[str]) -> bool:
 
 
 def _listed(texts: list[str]) -> list[str]:
-    bare = (_BRACKETS.sub("", without_lead_in(text)).replace("、", ",") for text in texts)
+    bare = (_without_asides(without_lead_in(text)).replace("、", ",") for text in texts)
     return [name for text in bare for name in split_names(text.replace("，", ","))]
 
 

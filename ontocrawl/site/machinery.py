@@ -22,7 +22,7 @@ class Viewing(NamedTuple):
     def of(cls, page: Observation) -> "Viewing":
         own = page_key(page.url)
         keys = (page_key(x.url) for x in page.links if x.role == "link" and is_web(x.url))
-        heading = text_of(span for span in page.spans if span.style & HEADING == 1) or page.title
+        heading = text_of([span for span in page.spans if span.style & HEADING == 1]) or page.title
         return cls(heading, {key: shape for key in keys if (shape := view_shape(own, key))})
 
 

@@ -216,15 +216,19 @@ class Mention:
     only_adds: bool = False
     """Where a rule says which things there are, it may join one but is none by itself."""
     _facts: list[Fact] | None = field(default=None, init=False)
+    key: str = field(init=False)
+    """Its name, as it is compared."""
+
+    def __post_init__(self) -> None:
+        self.key = key_without_titles(self.name)
+
+    def rename(self, name: str) -> None:
+        self.name, self.key = name, key_without_titles(name)
 
     @property
     def host(self) -> SitePage:
         """The page that shows the mention."""
         return self.cell.page
-
-    @property
-    def key(self) -> str:
-        return key_without_titles(self.name)
 
     @property
     def own_page(self) -> SitePage | None:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from statistics import fmean, median
@@ -47,11 +47,14 @@ _SHAPES = {
 }
 SHAPES = (*_SHAPES, "picture", "prose", "people")
 _LABELLED = re.compile(r"[^\W\d][^:：.]{1,25}(?:：|:(?:\s|$))")
-_FIGURE = re.compile(r"\d")
+_FIGURE_OR_AT = re.compile(r"[\d@]")
 _FEW = 12
 _MAX_LOOKED_UP = 3
 _MAX_ROW = 40
 _MAX_PAGE_LINES = 80
+_BREAK = re.compile(r"[:(|]|\s[-–—]\s")
+_FULL_STOP = re.compile(r"\.(?<=\w{3}\.)\s")
+_LIKE_CODE = re.compile(r"\w_\w|[a-z][A-Z]|\w\.\w\w")
 _TITLE_WORDS = re.compile(r"[^\W\d_]{4,}")
 
 
@@ -98,11 +101,15 @@ class Describer:
         cells = len({(m.host, m.cell.start) for m in column.mentions})
 
         def share(test: Callable[[Mention], object]) -> float:
-            return sum(bool(test(mention)) for mention in sample) / len(sample)
+            return len(list(filter(test, sample))) / len(sample)
 
+        styles = Counter(mention.cell.style for mention in sample).items()
         name_labels = in_any_language("name_labels")
         return {
-            **{name: share(lambda m, bit=bit: m.cell.style & bit) for name, bit in _STYLES.items()},  # type: ignore[misc]
+            **{
+                name: sum(count for style, count in styles if style & bit) / len(sample)
+                for name, bit in _STYLES.items()
+            },
             "hosts": math.log(len(hosts)),
             "rows a host": math.log(len(column.mentions) / len(hosts)),
             "names a cell": len(column.mentions) / cells,
@@ -147,7 +154,7 @@ class Describer:
             site.label_frequency[x.text.partition(":")[0]] > 2 for x in lines if ":" in x.text
         )
         return {
-            **{f"page has {shape}": found for shape, found in _shapes_in(spans).items()},
+            **_shapes_in(spans, "page"),
             "page's text": math.log(self._own_text(page)),
             "page lists": math.log1p(listed),
             "page's links": min(1.0, linked / self._own_text(page)),
@@ -198,15 +205,16 @@ def _of_cut(column: Column) -> Traits:
 
 
 def _of_names(sample: Sequence[Mention]) -> Traits:
-    traits = _means(name_traits(mention.name) for mention in sample)
-    lengths = [name_traits(mention.name)["length"] for mention in sample]
+    rows = [name_traits(mention.name) for mention in sample]
+    traits, lengths = _means(rows), [row["length"] for row in rows]
     traits["lengths vary"] = sum(abs(each - traits["length"]) for each in lengths) / len(lengths)
     # Some people are called "Mark Baker", but no list of people is all of that kind.
     traits["dictionary words"] = common = fmean(map(_is_all_common_words, few(sample)))
     traits["person"] *= min(1, 1.5 * (1 - common))
+    names = [plain(mention.name).split() for mention in sample]
     for end, place in (("start", 0), ("end", -1)):
-        words = Counter(plain(mention.name).split()[place] for mention in sample)
-        traits[f"names {end} alike"] = (words.most_common(1)[0][1] - 1) / len(sample)
+        words = [name[place] for name in names]
+        traits[f"names {end} alike"] = (max(map(words.count, words)) - 1) / len(sample)
     return traits
 
 
@@ -218,20 +226,21 @@ def _is_all_common_words(mention: Mention) -> bool:
 @remembered
 def name_traits(name: str) -> Traits:
     kinds, words = kinds_of_name(name), _TITLE_WORDS.findall(name)
+    digits = 0 if name.replace(" ", "").isalpha() else sum(map(str.isdigit, name))
     return {
         "length": math.log(len(name.encode())),
         "is one word": " " not in name and name.isascii(),
         "starts small": name[0].islower(),
         "capitals": sum(not word[0].islower() for word in words) / len(words) if words else 0.5,
-        "digits": min(1.0, 3 * sum(map(str.isdigit, name)) / len(name)),
+        "digits": min(1.0, 3 * digits / len(name)),
         "is a sentence": is_sentence(name),
         "is a question": name.endswith("?"),
         "has commas": min(3, name.count(",")) / 3,
-        "has a break": bool(re.search(r"[:(|]|\s[-–—]\s", name)),
-        "has a full stop": bool(re.search(r"\w{3}\.\s", name)),
-        "has a year": bool(YEAR.search(name)),
+        "has a break": bool(_BREAK.search(name)),
+        "has a full stop": bool(_FULL_STOP.search(name)),
+        "has a year": bool(digits and YEAR.search(name)),
         "is cut off": name.endswith(("…", "...")) or name.count("(") != name.count(")"),
-        "is like code": bool(re.search(r"\w_\w|[a-z][A-Z]|\w\.\w\w", name)) and " " not in name,
+        "is like code": " " not in name and bool(_LIKE_CODE.search(name)),
         "person": kinds.person,
         "organisation": kinds.organisation,
         "place": kinds.place,
@@ -249,7 +258,7 @@ def _of_row(mention: Mention) -> Traits:
     is_marked = bool(cell.style & model.HEADING)
     line = cell.page.observation.spans[cell.start].line
     return {
-        **{f"row has {shape}": found for shape, found in _shapes_in(others).items()},
+        **_shapes_in(others, "row"),
         "heads labelled values": (is_marked or not any(at < cell.start for at, _ in shown))
         * (not mention.column.key.label)
         * min(2, sum(bool(_LABELLED.match(s.text) or s.style & model.TERM) for s in rivals)),
@@ -264,21 +273,29 @@ def _of_row(mention: Mention) -> Traits:
     }
 
 
-def _shapes_in(spans: Sequence[Span]) -> Traits:
-    found = set().union(
-        *(_text_shapes(span.text) for span in spans if not span.style & model.UNSEEN)
-    )
-    found |= {"picture" for span in spans if span.image}
-    found |= {"email" for span in spans if span.link.startswith("mailto:")}
-    return {shape: shape in found for shape in SHAPES}
+def _shapes_in(spans: Sequence[Span], holder: str) -> Traits:
+    found: set[str] = set()
+    for span in spans:
+        if not span.style & model.UNSEEN:
+            found |= _text_shapes(span.text)
+        if span.image:
+            found.add("picture")
+        if span.link.startswith("mailto:"):
+            found.add("email")
+    return _as_traits(frozenset(found), holder)
+
+
+@remembered
+def _as_traits(shapes: frozenset[str], holder: str) -> Traits:
+    return {f"{holder} has {shape}": shape in shapes for shape in SHAPES}
 
 
 @remembered
 def _text_shapes(text: str) -> frozenset[str]:
     if len(text) > 160:
         return frozenset({"prose"})
-    has_figures = _FIGURE.search(text)
-    found = {x for x, y in _SHAPES.items() if (has_figures or x == "email") and y.search(text)}
+    shapes = _SHAPES.items() if _FIGURE_OR_AT.search(text) else ()
+    found = {shape for shape, pattern in shapes if pattern.search(text)}
     first = text.partition(",")[0].partition("(")[0].rpartition(":")[2]
     if " " in first.strip() and kinds_of_name(first).person > 0.7:
         found.add("people")
@@ -286,10 +303,7 @@ def _text_shapes(text: str) -> frozenset[str]:
 
 
 def _means(rows: Iterable[Traits]) -> Traits:
-    sums: Traits = defaultdict(float)
-    count = 0
-    for row in rows:
-        count += 1
-        for name, value in row.items():
-            sums[name] += value
-    return {name: total / count for name, total in sums.items()}
+    """Return the mean of each trait. All rows have the same ones, in one order."""
+    rows = list(rows)
+    sums = map(sum, zip(*map(dict.values, rows), strict=True))
+    return {name: total / len(rows) for name, total in zip(rows[0], sums, strict=True)}

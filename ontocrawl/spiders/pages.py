@@ -9,6 +9,7 @@ from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.frontier import Lead
 from ontocrawl.page.decoding import decode, is_html
+from ontocrawl.page.furniture import KnownFurniture
 from ontocrawl.page.links import header_links
 from ontocrawl.page.parser import count_parts, parse_page
 from ontocrawl.page.tree import Page
@@ -36,6 +37,7 @@ class PageItem:
 class PageReader:
     def __init__(self, inputs: Inputs, scripts: Scripts, max_tags: int) -> None:
         self._hide, self._scripts, self._max_tags = inputs.login.secrets.hide, scripts, max_tags
+        self._furniture = KnownFurniture()
 
     async def read(self, response: Response, lead: Lead, url: str) -> PageItem | str:
         """Return the page as its scripts leave it, or else the problem."""
@@ -46,7 +48,7 @@ class PageReader:
             return NOT_HTML
         if len(html) > self._max_tags and count_parts(html) > self._max_tags:
             return TOO_DENSE
-        page = parse_page(html := hide(html), url, charset)
+        page = parse_page(html := hide(html), url, charset, furniture=self._furniture)
         sent = header(headers, "Refresh"), header(headers, "Link")
         page.observation.links += header_links(url, *map(hide, sent)) if any(sent) else ()
         page, html, problem, is_scripted = await self._scripts.run(page, html)

@@ -97,8 +97,9 @@ def language(code: str) -> Language:
 
 
 @cache
-def in_any_language(kind: str) -> Words:
-    return frozenset(word for each in languages().values() for word in getattr(each, kind))
+def in_any_language(*kinds: str) -> Words:
+    lists = (getattr(each, kind) for each in languages().values() for kind in kinds)
+    return frozenset(word for words in lists for word in words)
 
 
 def any_of(kind: str) -> str:

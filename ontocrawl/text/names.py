@@ -16,9 +16,10 @@ _NO_NAME = re.compile(r"[\d@:/!?]")
 _BRACKETED = re.compile(r"[(（\"“][^()]*[)）\"”]")
 _SIGNS = re.compile(r"(?<=\w)(?:[+#]+|[<>=!*/&|^%~-]+$)|^~")
 _BETWEEN_NAMES = re.compile(r"\s*(?:, (?:and|&)\s|[,·•|]|\s(?:and|e|y|et|und|&|/)\s)\s*")
+_MAY_PART_NAMES = re.compile(r"[,·•|&/]|\s(?:and|e|y|et|und)\s")
 _JOINER = re.compile(r"^\s*(?:and|&)\s")
 _INVERTED = re.compile(r"[^\W\d_]+, [^\W\d_]+")
-_DECIMAL = re.compile(r"(?<=\d)[.,/](?=\d)")
+_DECIMAL = re.compile(r"[.,/](?<=\d.)(?=\d)")
 _AFTER_A_WORD = re.compile(r"\w\w\.$")
 _ET_AL = re.compile(r",? et al\.?")
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]?){1,3}")
@@ -34,7 +35,8 @@ def name_key(name: str) -> str:
     if (joined := name.replace(" ", "")).isalnum() and joined.isascii():
         return joined.lower()
     spelled = _DECIMAL.sub(" point ", name.replace("&", " and "))
-    return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name))
+    has_signs = "+" in name or "#" in name or not (name[:1].isalnum() and name[-1].isalnum())
+    return plain(spelled).replace(" ", "") + "".join(_SIGNS.findall(name) if has_signs else ())
 
 
 @remembered
@@ -97,10 +99,11 @@ def split_names(text: str) -> list[str]:
 def _split_names(text: str) -> list[str]:
     if ";" in text:
         return [name for part in text.split(";") if (name := _JOINER.sub("", part).strip(" ."))]
-    if _INVERTED.fullmatch(text) and personal(text) > 0.8:
+    if ", " in text and _INVERTED.fullmatch(text) and personal(text) > 0.8:
         return [text]
     names: list[str] = []
-    for part in _BETWEEN_NAMES.split(_ET_AL.sub("", text)):
+    text = _ET_AL.sub("", text) if " et al" in text else text
+    for part in _BETWEEN_NAMES.split(text) if _MAY_PART_NAMES.search(text) else [text]:
         part = part.strip(" *†")
         is_acronym = names and len(part) == 3 and part.isalpha() and " " in names[-1]
         if names and _INITIALS.fullmatch(part) and "," not in names[-1] and not is_acronym:

@@ -25,7 +25,10 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 @remembered
 def clean_name(text: str) -> str:
     """Return a name without bullets, numbering, quotation marks or a count after it."""
-    name = EDGES.sub("", _COUNT.sub("", without_footnotes(text)))
+    name = without_footnotes(text)
+    if name[:2].isalpha() and name[-1].isalnum():  # as most are
+        return name
+    name = EDGES.sub("", _COUNT.sub("", name))
     if quoted := _QUOTED.fullmatch(name):
         return quoted[1]
     name = _ARGUMENTS.sub("", name)
@@ -45,7 +48,7 @@ def is_name(text: str) -> bool:
     key = plain(text)
     if not key or len(text) > MAX_NAME_LENGTH or key.replace(" ", "").isdecimal():
         return False
-    operates = any(key in in_any_language(kind) for kind in ("controls", "nothing", "loading"))
+    operates = key in in_any_language("controls", "nothing", "loading")
     is_cut = ")" in text and "(" not in text and not text[0].isupper()
     return not operates and not is_cut and not text.startswith(("http://", "https://"))
 

@@ -2,34 +2,41 @@
 
 import lzma
 from array import array
-from bisect import bisect_left
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-
-import numpy as np
+from itertools import repeat
 
 from ontocrawl.memo import remembered
 
+_BLOCK = 2000
+"""About so many bytes of the list of nouns are searched for one."""
 
-class _Lines:
-    """A text's lines by number, without a string object for each."""
+
+class _Nouns:
+    """The sorted list of nouns, without a string object for each."""
 
     def __init__(self, text: bytes) -> None:
-        ends = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("\n")) + 1
-        self._text, self._starts = text, array("I", [0, *ends.tolist(), len(text) + 1])
+        self._text = text = b"\n%b\n" % text
+        self._starts = [text.rfind(b"\n", 0, at) for at in range(1, len(text), _BLOCK)]
+        self._firsts = [text[at : text.find(b"\t", at) + 1] for at in self._starts]
+        self._starts.append(len(text))
 
-    def __len__(self) -> int:
-        return len(self._starts) - 1
-
-    def __getitem__(self, number: int) -> str:
-        return self._text[self._starts[number] : self._starts[number + 1] - 1].decode()
+    def senses(self, noun: str) -> list[bytes]:
+        text, key = self._text, b"\n%b\t" % noun.encode(errors="replace")
+        block = max(0, bisect_right(self._firsts, key) - 1)
+        at = text.find(key, self._starts[block], self._starts[block + 1])
+        return text[at + len(key) : text.find(b"\n", at + 1)].split() if at >= 0 else []
 
 
 @cache
-def _tables() -> tuple[_Lines, _Lines]:
+def _tables() -> tuple[_Nouns, Sequence[int]]:
+    """Return the nouns, and by each sense's number its hypernym, or -1."""
     packed = (files("ontocrawl.text") / "data" / "wordnet.txt.xz").read_bytes()
-    words, _, hypernyms = lzma.decompress(packed).partition(b"\n\n")
-    return _Lines(words), _Lines(hypernyms)
+    nouns, _, hypernyms = lzma.decompress(packed).partition(b"\n\n")
+    above = map(int, hypernyms.replace(b"-", b"-1").split(), repeat(16))
+    return _Nouns(nouns), array("i", above)
 
 
 @remembered
@@ -38,16 +45,13 @@ def senses(noun: str, most: int = 3) -> tuple[int, ...]:
 
     `noun` is one or two lower-case words.
     """
-    words, start = _tables()[0], noun + "\t"
-    line = words[min(bisect_left(words, start), len(words) - 1)]
-    numbers = line[len(start) :].split()[:most] if line.startswith(start) else ()
-    return tuple(int(number, 16) for number in numbers)
+    return tuple(int(number, 16) for number in _tables()[0].senses(noun)[:most])
 
 
 @remembered
 def path_to_root(sense: int) -> list[int]:
     """Return a sense and its hypernyms, nearest first."""
     path, hypernyms = [sense], _tables()[1]
-    while (above := hypernyms[path[-1]]) != "-" and int(above, 16) not in path:
-        path.append(int(above, 16))
+    while (above := hypernyms[path[-1]]) >= 0 and above not in path:
+        path.append(above)
     return path

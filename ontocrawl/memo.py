@@ -3,7 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
+from threading import Lock
 from typing import Any, ParamSpec, TypeVar, cast
+from weakref import WeakSet
 
 SIZE = 6000
 _KEPT_PAGES = 4
@@ -13,9 +15,27 @@ _Subject = TypeVar("_Subject")
 _Value = TypeVar("_Value", bound=Hashable)
 
 
+_caches: WeakSet[Any] = WeakSet()
+_lock = Lock()
+
+
 def remembered(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
     """`lru_cache`, with one size for the whole program and with the function's own types."""
-    return cast(Callable[_Arguments, _Result], lru_cache(SIZE)(function))
+    return cast(Callable[_Arguments, _Result], forgettable(lru_cache(SIZE)(function)))
+
+
+def forgettable(cache: _Subject) -> _Subject:
+    """Have `forget` call this object's `cache_clear`."""
+    with _lock:
+        _caches.add(cache)
+    return cache
+
+
+def forget() -> None:
+    """Empty all caches. Each step of a large site's reading fills others, and needs the room."""
+    with _lock:
+        for cache in _caches:
+            cache.cache_clear()
 
 
 def shared(value: _Value) -> _Value:
@@ -33,7 +53,7 @@ def _mapping(items: tuple[tuple[str, _Value], ...]) -> Mapping[str, _Value]:
 
 
 # A score of 1.0 must not come back as the number 1.
-_first = lru_cache(SIZE, typed=True)(lambda value: value)
+_first = forgettable(lru_cache(SIZE, typed=True)(lambda value: value))
 
 
 class Notebook:

@@ -112,7 +112,7 @@ def write_graphs(size):
         for first in size // 10, 0:
             crawl = store.begin_crawl(None, "", portal.as_stored(), BASE, "")
             info = GraphInfo(crawl, "", "", "", portal.reading([]), size, 3 * size)
-            store.save_graph(info, {"written": entities(range(first, first + size))}, {}, [], [])
+            store.save_graph(info, {"written": entities(range(first, first + size))}, [], [])
             store.mark.unlink(missing_ok=True)  # as when its output has been written
 
 

@@ -1,5 +1,6 @@
 """The state of a portal's crawl while it fetches: what waits, and what each answer taught."""
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
@@ -75,7 +76,7 @@ class Fetching:
 
     def _learn(self, visit: Visit) -> None:
         lead = visit.lead
-        self.answered.add(lead.key)
+        self.answered.add(sys.intern(lead.key))
         final_url = visit.observation.url if visit.observation else visit.final_url
         if final_url != lead.url:
             self.redirects[lead.url] = final_url

@@ -56,7 +56,6 @@ class PortalCrawl:
         self._base_iri = setup.base_iri_for(portal.url)
         self._digests = Digests.of(self.inputs)
         self._store = store = PortalStore(setup.workspace, portal.key, portal.name)
-        self._minted = store.minted_iris()
         info = None if portal.fresh else store.graph_info()
         self._earlier = info and EarlierCrawl(store, info, self._digests.reader, force=portal.force)
         self.route = PortalRoute(self.inputs, self.status, store, self._earlier)
@@ -128,7 +127,7 @@ class PortalCrawl:
         graphs: dict[Stage, list[Entity]] = {"written": entities}
         if self._draft.lessons or self._setup.pipelines:
             graphs["found"] = list(self._draft.found.by_iri.values())
-        self._store.save_graph(self._info, graphs, self._minted, suggestions, self._harvest)
+        self._store.save_graph(self._info, graphs, suggestions, self._harvest)
 
     def close(self) -> None:
         status = self.status
@@ -164,13 +163,13 @@ class PortalCrawl:
         shelf = self.route.fetching.hand_over_pages()
         for cls, page in self._harvest:
             shelf.hold(page, cls)
-        draft, minted = self._interpreted(shelf)
+        draft = self._interpreted(shelf)
         for questions_on in ROUNDS:
             if consultation.is_open and (questionnaire := questions_on(draft.findings)):
                 if await consultation.ask(questionnaire, url):
                     del draft
-                    draft, minted = self._interpreted(shelf)
-        self._minted, findings, summary = minted, draft.findings, self.summary
+                    draft = self._interpreted(shelf)
+        findings, summary = draft.findings, self.summary
         taught = [each for each in draft.lessons if not each.by and each.topic != "rule"]
         if taught:
             summary.lessons = len(taught)
@@ -207,17 +206,19 @@ class PortalCrawl:
         summary.unplaced = unplaced_tables(findings)
         summary.count_unread(findings.unread())
 
-    def _interpreted(self, shelf: Shelf) -> tuple[Draft, dict[str, str]]:
-        """Interpret the pages by the current lessons.
-
-        Return the draft and all IRIs minted so far.
-        """
-        lessons, minted = self.inputs.lessons_about(self.portal.url), dict(self._minted)
+    def _interpreted(self, shelf: Shelf) -> Draft:
+        """Interpret the pages by the current lessons."""
+        lessons = self.inputs.lessons_about(self.portal.url)
         site = Site(shelf, self.route.scope.start, self.route.fetching.redirects)
-        survey = Survey(site, self.inputs.vocabulary)
+        survey = Survey(site, self.inputs.vocabulary, is_read_once=True)
+        minted = self._store.minted_iris()
         findings = interpret(survey, base_iri=self._base_iri, minted=minted, lessons=lessons)
+        self._store.propose_iris(minted)
+        del minted
         findings.times = self._store.read_times(self.route.crawl_id)
-        return Draft(findings, lessons, self._base_iri), minted
+        _ = findings.relations  # before the entities, which then get the room that this needed
+        site.make_room()
+        return Draft(findings, lessons, self._base_iri)
 
     def _broken_rules(self) -> str:
         """Describe the rules that no longer match.

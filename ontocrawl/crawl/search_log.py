@@ -64,7 +64,7 @@ class SearchLog:
         graphs: dict[Stage, list[Entity]] = {"found": found, "written": answers}
         if pages:
             info = GraphInfo(self._crawl, *made_by, *size_of(found))
-            self._store.save_graph(info, graphs, {}, [], pages)
+            self._store.save_graph(info, graphs, [], pages)
             self._store.mark.unlink()
 
     def close(self, ending: str, reader: Reader) -> None:

@@ -1,5 +1,6 @@
 """The ways in which a site puts two things together without a field that names the relation."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
 from ontocrawl.graph.things import Thing
-from ontocrawl.memo import remembered
+from ontocrawl.memo import remembered, shared
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
@@ -131,8 +132,10 @@ def _holders(thing: Thing, mention: Mention, things: Things) -> Iterator[Associa
     headings = (*mention.cues.get("heading", ()), *mention.cues.get("outer heading", ()))
     label = column.key.label or "".join(headings[:1])
     if owner := things.at(page.url):
-        quote = f"listed under {label or owner.name}"
-        yield Association(owner, thing, LISTED, (column.key, column.cut), page, quote, label)
+        quote = sys.intern(f"listed under {label or owner.name}")
+        yield Association(
+            owner, thing, LISTED, shared((column.key, column.cut)), page, quote, label
+        )
     for rank, heading in enumerate((*headings, *([] if owner else [page.name]))):
         named = things.named(clean_name(heading)) or things.named_in(heading)
         if len(named) == 1 and named[0] is not owner:

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from functools import cache
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import chain, groupby, islice
 from operator import attrgetter
 
@@ -30,8 +29,9 @@ from ontocrawl.text.names import name_key
 
 MAX_BATCH = 1000
 _PAGE_AS_ROWS = 4
-_MANY_PAGES = 1000
 _MAX_EXAMPLES, _MAX_RUN = 50, 25
+_Kind = tuple[object, str, bool]
+"""Mentions' layout, their table's class, and whether a user or the advisor gave it."""
 _RESULTS = (
     "classes",
     "attributes",
@@ -50,19 +50,14 @@ def gather(
 ) -> None:
     placed, vocabulary = placed_mentions(tables, survey), survey.vocabulary
     add_to_things(placed, teacher.rules, vocabulary)
-    groups: dict[tuple[object, str, bool], list[Mention]] = defaultdict(list)
+    groups: dict[_Kind, list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
         groups[layout_of(mention), str(table.cls), bool(table.taught or table.advised)].append(
             mention
         )
-    reader = _BatchReader(survey, Witnesses(placed, vocabulary), judge, teacher.advice)
-    for (_, broad, is_decided), mentions in groups.items():
-        # Every batch must see the mentions whose known values show what the slots mean.
-        known = (mention for mention in mentions if name_key(mention.name) in vocabulary.known)
-        examples = list(islice(known, _MAX_EXAMPLES)) if vocabulary.known else []
-        for batch in _batches(mentions):
-            reader.read(list(dict.fromkeys((*batch, *examples))), broad, is_decided=is_decided)
+    _BatchReader(survey, Witnesses(placed, vocabulary), judge, teacher.advice).read_all(groups)
+    survey.site.make_room()
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for table, mention in sorted(
         placed, key=lambda x: (x[1].only_adds, bool(x[1].row), not x[1].page, not x[1].link)
@@ -77,12 +72,19 @@ class _BatchReader:
 
     def __init__(self, survey: Survey, witnesses: Witnesses, judge: Judge, advice: Advice) -> None:
         self._survey, self._witnesses, self._judge, self._advice = survey, witnesses, judge, advice
-        self._reader, self._filler_for = (
-            ValueReader(survey.site, survey.vocabulary),
-            cache(self._filler),
-        )
+        self._reader = ValueReader(survey.site, survey.vocabulary)
+        self._fillers: dict[str, Filler] = {}
 
-    def read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
+    def read_all(self, groups: Mapping[_Kind, list[Mention]]) -> None:
+        known = self._survey.vocabulary.known
+        for (_, broad, is_decided), mentions in groups.items():
+            # Every batch must see the mentions whose known values show what the slots mean.
+            shown = (mention for mention in mentions if name_key(mention.name) in known)
+            examples = list(islice(shown, _MAX_EXAMPLES)) if known else []
+            for batch in _batches(mentions):
+                self._read(list(dict.fromkeys((*batch, *examples))), broad, is_decided=is_decided)
+
+    def _read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
         notebook, witnesses = self._survey.notebook, self._witnesses
         shown = map(_all_that_is_read, batch) if notebook.is_kept else ()
         key = broad, is_decided, self._advice.on_values, *shown
@@ -105,11 +107,13 @@ class _BatchReader:
         for mention in batch:
             by_class[most_specific(mention.classes, vocabulary.crop)].append(mention)
         for cls, alike in by_class.items():
-            assemble(alike, self._filler_for(cls).fill(alike), cls)
-        is_large = len(self._survey.site.pages) > _MANY_PAGES
+            if cls not in self._fillers:
+                self._fillers[cls] = self._filler(cls)
+            assemble(alike, self._fillers[cls].fill(alike), cls)
+        site = self._survey.site
         for mention in batch:
-            loose = loose_facts(mention, self._survey.site)
-            mention.loose_facts = PackedFacts(loose) if is_large and loose else loose
+            loose = loose_facts(mention, site)
+            mention.loose_facts = PackedFacts(loose) if site.is_large and loose else loose
 
     def _filler(self, cls: str) -> Filler:
         site, vocabulary, notebook = (

@@ -1,5 +1,6 @@
 """Join a site's mentions into things: by link, by key and by name."""
 
+import sys
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
@@ -8,7 +9,7 @@ from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
 from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
-from ontocrawl.memo import SIZE
+from ontocrawl.memo import SIZE, forgettable
 from ontocrawl.page.urls import address_of, is_in_page, is_web
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
@@ -34,7 +35,7 @@ class Things:
         self._by_name: NameIndex[Thing] = NameIndex()
         self._values: dict[Thing, Values] = {}
         """Only for things that have had a namesake."""
-        self.named = lru_cache(SIZE)(self._named)
+        self.named = forgettable(lru_cache(SIZE)(self._named))
         self._values_by_name = lru_cache(_MAX_NAMESAKES**2)(self._values_under)
 
     def at(self, url: str) -> Thing | None:
@@ -120,7 +121,7 @@ class Things:
         thing.other_names += tuple(name for name in names[1:] if name not in thing.other_names)
         thing.add_classes(mention.classes)
         if is_web(mention.link):
-            self._by_link.setdefault(self._link_key(mention.link), thing)
+            self._by_link.setdefault(sys.intern(self._link_key(mention.link)), thing)
         self._by_key.update((key, thing) for key in (*keys, *codes) if key not in self._by_key)
         if thing in self._values:
             self._values[thing] = {**own.values, **self._values[thing]}

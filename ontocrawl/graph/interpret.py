@@ -35,6 +35,7 @@ def interpret(
     findings.origin = Origin(survey.site.address, set(minted.values()))
     for thing in findings.things.all:
         settle_values(thing, vocabulary)
+    survey.site.make_room()
     return findings
 
 
@@ -48,6 +49,7 @@ def things_in(
     site, vocabulary, candidates = survey.site, survey.vocabulary, survey.begin_reading()
     teacher = Teacher(lessons, survey)
     tables = classify_tables(candidates, survey, teacher, models)
+    survey.make_room()
     if any(table.cls for table in tables):
         tables += map(teacher.judged, own_entity(site, vocabulary))
     things = Things(site, vocabulary, splits := Splits(lessons))
@@ -57,6 +59,7 @@ def things_in(
     labelled = resolver.statements()
     tables += resolver.tables.values()
     things.settle_names()
+    site.make_room()
     if splits:
         labelled = _after_splits(labelled, things, site)
     decided = teacher.advice, candidates, teacher.rules

@@ -1,5 +1,6 @@
 """Relationship retrieval (NECOW, step iii-D): keep the associations that OB has a property for."""
 
+import sys
 from collections import defaultdict
 from itertools import chain
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from ontocrawl.graph.associations import PROSE, Association, associations
 from ontocrawl.graph.identity import Things
 from ontocrawl.graph.references import Statement
-from ontocrawl.graph.things import Thing
+from ontocrawl.graph.things import Pair, Thing, pair_of
 from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
 from ontocrawl.mapping.rules import label_for
@@ -44,7 +45,7 @@ class Relations:
         self._found: dict[Thing, list[Relation]] = defaultdict(list)
         self._values: dict[tuple[Thing, str], dict[Thing, str]] = defaultdict(dict)
         """For a thing and a property, each value with its class."""
-        self._related: set[frozenset[Thing]] = set()
+        self._related: set[Pair] = set()
         self._doubts: dict[Suggestion, None] = {}
         self._in_fields = {(x.source, x.prop.iri) for x in labelled if x.is_labelled}
         self._ruled = {(x.source, x.prop.iri) for x in labelled if _is_by_rule(x)}
@@ -54,6 +55,7 @@ class Relations:
         for tie in chooser.best_ties(self.sets, labelled):
             (self._take if tie.score >= ACCEPT else self._doubt)(tie)
         self._relate_the_portal(things)
+        del self._values, self._related, self._in_fields, self._ruled
 
     def of(self, thing: Thing) -> list[Relation]:
         first = {(r.property, r.target): r for r in reversed(self._found.get(thing, ()))}
@@ -84,7 +86,7 @@ class Relations:
             statements = [
                 each
                 for each in statements
-                if frozenset((each.source, each.target)) not in self._related
+                if pair_of(each.source, each.target) not in self._related
                 if not (is_passing and self._values.get((each.source, prop.iri)))
                 if (each.source, prop.iri) not in self._in_fields
                 if all((each.target, inverse) not in self._in_fields for inverse in prop.inverses)
@@ -96,7 +98,10 @@ class Relations:
         for each in tie.associations:
             classes = self._class[each.source], self._class[each.target]
             ways = self.chooser.general_ways(*classes)
-            if frozenset(each[:2]) in self._related or len(self._doubts) >= MAX_SUGGESTIONS:
+            if (
+                pair_of(each.source, each.target) in self._related
+                or len(self._doubts) >= MAX_SUGGESTIONS
+            ):
                 continue
             cause = "several properties fit" if ways[1:] else "it may mean nothing"
             for prop, forward in ways if classes[0] != classes[1] else ():
@@ -110,7 +115,7 @@ class Relations:
             listed = [t for t in things.all if t is not owner and t.table.kind != "values"]
             for thing in listed:
                 ways = self.chooser.general_ways(self._class[thing], self._class[owner])
-                if len(ways) == 1 and frozenset((thing, owner)) not in self._related:
+                if len(ways) == 1 and pair_of(thing, owner) not in self._related:
                     prop, forward = ways[0]
                     names = {prop.iri} if forward else prop.inverses
                     if not any(self._values.get((thing, name)) for name in names):
@@ -132,10 +137,12 @@ class Relations:
             classes = chain(self._values[subject, each.iri].values(), [self._class[value]])
             if not self._ontology.has_room(each, self._class[subject], classes):
                 return
-        self._related.add(frozenset((source, target)))
+        self._related.add(pair_of(source, target))
         for subject, each, value in ways:
             self._values[subject, each.iri][value] = self._class[value]
-            self._found[subject].append(Relation(each.iri, value.iri, page, quote, evidence))
+            self._found[subject].append(
+                Relation(each.iri, value.iri, page, sys.intern(quote), evidence)
+            )
 
 
 def _is_by_rule(statement: Statement) -> bool:

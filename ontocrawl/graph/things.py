@@ -36,3 +36,11 @@ class Thing:
     @property
     def sources(self) -> list[str]:
         return list(dict.fromkeys(mention.host.url for mention in self.mentions))
+
+
+Pair = tuple[Thing, Thing]
+
+
+def pair_of(one: Thing, other: Thing) -> Pair:
+    """Return a key for two things that is the same in either order, and smaller than a set."""
+    return (one, other) if id(one) < id(other) else (other, one)

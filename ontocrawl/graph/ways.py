@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ontocrawl.graph.associations import HOLDING, Association
 from ontocrawl.graph.references import Statement
-from ontocrawl.graph.things import Thing
+from ontocrawl.graph.things import Pair, Thing, pair_of
 from ontocrawl.items import Evidence
 from ontocrawl.lessons import INVERSE
 from ontocrawl.mapping.advice import Advice
@@ -70,7 +70,7 @@ class WayChooser:
             stated[source, prop.iri].add(target)
             for inverse in prop.inverses:
                 stated[target, inverse].add(source)
-        pairs = Counter(x for own in sets for x in {frozenset(each[:2]) for each in own})
+        pairs = Counter(x for own in sets for x in {pair_of(*each[:2]) for each in own})
         best = []
         for own in sets:
             cls, name = own[0].source.broad_class, self.id_of(own[0])
@@ -130,7 +130,7 @@ class WayChooser:
         self,
         own: list[Association],
         stated: Mapping[tuple[Thing, str], set[Thing]],
-        pairs: Counter[frozenset[Thing]],
+        pairs: Counter[Pair],
     ) -> Iterable[Tie]:
         sample = own[:: len(own) // _SAMPLE + 1]
         classes = Counter((self.classes[x.source], self.classes[x.target]) for x in sample)
@@ -172,7 +172,7 @@ class WayChooser:
                 yield Tie(own, way, features)
 
     def _of_set(
-        self, own: list[Association], sample: list[Association], pairs: Counter[frozenset[Thing]]
+        self, own: list[Association], sample: list[Association], pairs: Counter[Pair]
     ) -> Traits:
         first, vocabulary = own[0], self.vocabulary
         sources, targets = {x.source for x in own}, {x.target for x in own}
@@ -185,7 +185,7 @@ class WayChooser:
             "many people to one": is_person * min(2, max(0, math.log(len(own) / len(sources) / 5))),
             "a lone case": len(sources) == 1,
             "few cases": 1 / len(own),
-            "shown elsewhere too": fmean(pairs[frozenset(x[:2])] > 1 for x in sample),
+            "shown elsewhere too": fmean(pairs[pair_of(*x[:2])] > 1 for x in sample),
             "its label names a class": names_class,
         }
 

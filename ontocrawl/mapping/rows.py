@@ -1,9 +1,7 @@
 """Features of one name as a member of its table: how it differs from the others."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 
 import numpy as np
 
@@ -12,14 +10,12 @@ from ontocrawl.mapping.targets import Targets
 from ontocrawl.page.model import HEADING, STRONG, TERM
 from ontocrawl.page.urls import folder_of, is_web
 from ontocrawl.site.model import Mention, Traits
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import COUNT, Site
 from ontocrawl.site.traits import name_traits, row_of
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 
-_COUNT = re.compile(r"\(\d{1,3}\)$")
 _WHOLE_LABEL = 0.85
-_MAX_LINES = 60
 
 
 def row_features(mentions: Sequence[Mention], cls: str, site: Site, targets: Targets) -> Features:
@@ -60,16 +56,6 @@ def _top_folder(link: str) -> str:
     return "/".join(folder_of(link).split("/")[:2]) if is_web(link) else ""
 
 
-def _is_a_list(page: SitePage, site: Site) -> bool:
-    if page.is_a_list is None:
-        lines = (x for x in page.lines if x != page.name_line and not site.is_common(x.text))
-        sizes = [0, 0]
-        for span in (span for line in islice(lines, _MAX_LINES) for span in line.spans):
-            sizes[bool(span.link and site.page_at(span.link))] += len(span.text)
-        page.is_a_list = sizes[True] > sizes[False]
-    return page.is_a_list
-
-
 def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
     name, cell, vocabulary = mention.name, mention.cell, targets.vocabulary
     code, words = mention.host.language, plain(name).split()
@@ -82,8 +68,9 @@ def _traits(mention: Mention, site: Site, targets: Targets) -> Traits:
         and all(site.frequency[part.strip()] for part in name.split(",")),
         "linked": bool(mention.link),
         "follows a name": not mention.has_its_cell and cell.text.find(name) > len(name) / 2,
-        "has a count": any(_COUNT.search(span.text) for span in row_of(mention)),
-        "leads to a list": bool(mention.page and _is_a_list(mention.page, site)),
+        "has a count": mention.host.has_counts
+        and any(COUNT.search(span.text) for span in row_of(mention)),
+        "leads to a list": bool(mention.page and mention.page.is_a_list),
         "has its page": bool(mention.own_page),
         "has a row": bool(
             mention.row and mention.row.end - mention.row.start > cell.end - cell.start

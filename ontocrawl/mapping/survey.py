@@ -28,8 +28,13 @@ class Survey:
         tables: list[Table] | None = None,
         *,
         is_reread: bool = False,
+        is_read_once: bool = False,
     ) -> None:
-        """With `is_reread`, later readings work out again only what their lessons affect."""
+        """With `is_reread`, later readings work out again only what their lessons affect.
+
+        With `is_read_once`, there is no later reading.
+        """
+        self._is_read_once = is_read_once
         self.site, self.vocabulary, self.notebook = site, vocabulary, Notebook(is_kept=is_reread)
         self.targets, self.cue_finder = Targets(vocabulary), CueFinder(site)
         self._tables = find_tables(site) if tables is None else tables
@@ -43,6 +48,13 @@ class Survey:
     def begin_reading(self) -> list[Table]:
         self.notebook.turn_page()
         return list(map(copy, self._tables))
+
+    def make_room(self) -> None:
+        """Once the tables have their classes, let go of what only that step needed."""
+        for table in self._tables if self._is_read_once else ():
+            for rest in (column.rest for column in table.columns if column.rest):
+                rest.mentions = []
+        self.site.make_room()
 
     @cached_property
     def facts(self) -> Callable[[Mention], list[Fact]]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from ontocrawl.memo import remembered, shared_mapping
+from ontocrawl.memo import forgettable, remembered, shared_mapping
 from ontocrawl.page.model import HEADING, STRONG, TERM, UNSEEN, Record, Span
 from ontocrawl.page.urls import is_in_page, is_web, segments
 from ontocrawl.site.model import PAGE, Column, Cues, CueShares, Mention
@@ -34,10 +34,9 @@ class CueFinder:
         self._site = site
         self._of_host, self._of_page = (
             remembered(self._host_cues),
-            lru_cache(_OPEN_PAGES)(self._page_cues),
+            forgettable(lru_cache(_OPEN_PAGES)(self._page_cues)),
         )
-        self._naming_page = cache(lambda page: _naming(self._of_page(page)))
-
+        self._naming_page = forgettable(cache(lambda page: _naming(self._of_page(page))))
         self._records_on = lru_cache(4)(_best_records)
 
     def of_column(self, column: Column) -> CueShares:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 
+from ontocrawl.memo import forgettable
 from ontocrawl.page.model import (
     ASIDE,
     BREADCRUMB,
@@ -47,7 +48,7 @@ class FactReader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
         self._lines_in, self._records_of = (
-            cache(partial(_line_counts, site)),
+            forgettable(cache(partial(_line_counts, site))),
             lru_cache(4)(_records_by_span),
         )
         self._is_searched = any(page.answers_for for page in site.pages.values())
@@ -147,8 +148,8 @@ class FactReader:
         }
         lines = [
             line
-            for line in page.lines
-            if line != page.name_line and not line.style & BREADCRUMB
+            for line in page.other_lines
+            if not line.style & BREADCRUMB
             if line.start in fields
             or not line.text
             or not self._is_furniture(line, page.template)

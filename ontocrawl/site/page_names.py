@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, UNSEEN, text_of
 from ontocrawl.page.urls import folders_over
 from ontocrawl.site.markup import kinds_of, subjects
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import NameLine, Site, SitePage
 from ontocrawl.site.shelf import Line
 from ontocrawl.text.naming import EDGES, MAX_NAME_LENGTH, clean_name, is_name
 from ontocrawl.text.text import plain, split_title
@@ -46,8 +46,8 @@ def _drop_decorations(site: Site) -> None:
     """Remove from names what many pages add to their links' text: "Module x", "x (Hardcover)"."""
     splits: dict[SitePage, list[tuple[str, tuple[str, str]]]] = defaultdict(list)
     for page in site.pages.values():
-        spans = page.name_line.spans if page.name_line else ()
-        first = [span.text for span in spans[:1] if span.text in page.title]
+        line = page.name_line
+        first = [line.first_text] if line and line.first_text in page.title else []
         for text in map(clean_name, (*page.anchors[:2], *first)):
             before, found, after = page.name.partition(text) if is_name(text) else ("", "", "")
             if found and (before or after) and before[-1:] in ("", " ") and after[:1] in ("", " "):
@@ -80,7 +80,7 @@ def _name_page(page: SitePage, site: Site) -> None:
         page.name = clean_name(next(iter(split_title(page.title)), "")) or next(iter(witnesses), "")
         page.name = page.name if " " in page.name else clean_name(page.title) or page.name
         return
-    page.name_line, page.name = heading, clean_name(_heading_text(heading))
+    page.name_line, page.name = NameLine.of(heading), clean_name(_heading_text(heading))
     first = next(span.text for span in heading.spans if not span.style & UNSEEN)
     for witness in (*witnesses, *[clean_name(first)] * (first in page.title)):
         before, found, after = page.name.partition(witness)

@@ -6,7 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
+from ontocrawl.memo import forget, shared
 from ontocrawl.page.model import BREADCRUMB, HEADING, Observation, Span
 from ontocrawl.page.translations import Version, mirrors
 from ontocrawl.page.urls import is_in_page, is_web, page_key
@@ -22,6 +24,8 @@ _FREQUENT_SHARE = 0.15
 _MIN_LANGUAGE_SHARE = 0.05
 _MAX_LABEL = 40
 LONG_LINE = 100
+_MANY_PAGES = 1000
+COUNT = re.compile(r"\(\d{1,3}\)$")
 _SLASHED = re.compile(r"(?<![\w/])(\d\d?)/(\d\d?)/\d{4}\b")
 
 
@@ -32,6 +36,21 @@ class Template:
     pages: list["SitePage"] = field(default_factory=list)
     unsampled: list["SitePage"] = field(default_factory=list)
     """The pages that are read only for the columns that the sample has shown to matter."""
+
+
+class NameLine(NamedTuple):
+    """The line that shows a page's name. Only this much of it stays in memory."""
+
+    start: int
+    end: int
+    style: int
+    slot: int
+    first_text: str
+
+    @classmethod
+    def of(cls, line: Line) -> "NameLine":
+        first, end = line.spans[0], line.start + len(line.spans)
+        return cls(line.start, end, shared(line.style), shared(first.slot), sys.intern(first.text))
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +76,7 @@ class SitePage:
     """Its title, without the parts that the site puts in every title."""
     name: str = ""
     has_own_name: bool = False
-    name_line: Line | None = None
+    name_line: NameLine | None = None
     beside_name: tuple[str, ...] = ()
     """What its main heading says besides the name."""
     kinds: tuple[str, ...] = ()
@@ -66,8 +85,10 @@ class SitePage:
     date_locale: str = ""
     """The locale for its dates, where its own leaves their order open."""
     has_breadcrumbs: bool = False
-    is_a_list: bool | None = None
-    """Whether most of its own text is links to other pages, once that has been asked."""
+    has_counts: bool = False
+    """Whether any text ends like "Novels (12)"."""
+    is_a_list: bool = False
+    """Whether most of its own text is links to other pages."""
 
     @property
     def observation(self) -> Observation:
@@ -88,6 +109,12 @@ class SitePage:
         """The page's lines outside navigation and footers."""
         return self.shelf.open(self.number).lines
 
+    @property
+    def other_lines(self) -> list[Line]:
+        """Its lines without the one that shows its name."""
+        named = self.name_line.start if self.name_line else -1
+        return [line for line in self.lines if line.start != named]
+
 
 class Site:
     """All the pages of one site, and what they have in common.
@@ -96,7 +123,7 @@ class Site:
     """
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
-        self.address = start
+        self.address, self._shelf = start, shelf
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         moves = dict(self._aliases)
@@ -117,11 +144,23 @@ class Site:
         """How many lines start with each text before a colon."""
         self.further_pages: set[str] = set()
         """The keys of those that a pager leads to."""
-        self._link_frequency: Counter[str] = Counter()
+        self._common_links: set[str] = set()
         self._title_parts: Counter[str] = Counter()
+        """On how many pages each is, for those that are on several."""
         self._survey()
+        self.make_room()
         self.name = self._own_name()
         """What the site calls itself in most of its titles."""
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.pages) > _MANY_PAGES
+
+    def make_room(self) -> None:
+        """Between two steps of a large site's reading, let go of what the last one had at hand."""
+        if self.is_large:
+            self._shelf.close_all()
+            forget()
 
     def key_of(self, url: str) -> str:
         key = page_key(url)
@@ -140,15 +179,14 @@ class Site:
         return self.frequency.get(text, 0) >= self._common
 
     def is_common_link(self, url: str) -> bool:
-        return self._link_frequency.get(url, 0) >= self._common
+        return url in self._common_links
 
     def is_in_menu(self, page: SitePage) -> bool:
         return page.key in self._menu_pages
 
     @cached_property
     def _menu_pages(self) -> set[str]:
-        links = filter(self.is_common_link, self._link_frequency)
-        return {self.key_of(url) for url in links if is_web(url)}
+        return {self.key_of(url) for url in self._common_links if is_web(url)}
 
     def is_frequent(self, text: str) -> bool:
         """Whether a text is in the template of at least a large section."""
@@ -184,10 +222,12 @@ class Site:
         for number, (url, answers_for) in sorted(
             shelf.entries.items(), key=lambda x: (len(x[1][0]), x[1][0])
         ):
-            observation, key = shelf.open(number).observation, page_key(url)
+            observation, key = shelf.open(number).observation, sys.intern(page_key(url))
             language, locale = map(sys.intern, (observation.language, observation.locale))
             page = SitePage(shelf, number, key, url, language, locale, answers_for)
             page.has_breadcrumbs = any(span.style & BREADCRUMB for span in observation.spans)
+            texts = (span.text for span in observation.spans if span.text[-1:] == ")")
+            page.has_counts = any(map(COUNT.search, texts))
             if _is_missing_page(page):
                 continue
             content = hash((observation.title, *(line.text for line in page.lines)))
@@ -243,6 +283,7 @@ class Site:
     def _survey(self) -> None:
         """Count what the pages repeat, in one pass over them."""
         links: Counter[tuple[str, str, str]] = Counter()
+        linking, title_parts = Counter[str](), Counter[str]()
         english, long_lines = [], set[int]()
         dates: set[tuple[str, str]] = set()
         for page in self.pages.values():
@@ -253,8 +294,8 @@ class Site:
             self.label_frequency.update(
                 a.strip() for a, c, _ in parts if c and len(a) <= _MAX_LABEL
             )
-            self._title_parts.update(list(dict.fromkeys(split_title(observation.title))))
-            self._link_frequency.update({link.url for link in observation.links})
+            title_parts.update(list(dict.fromkeys(split_title(observation.title))))
+            linking.update({link.url for link in observation.links})
             for link in observation.links:
                 if link.role == "link" and not is_in_page(link.url):
                     links[link.url, link.text, link.menu] += 1
@@ -266,6 +307,8 @@ class Site:
                     found for text in texts if "/" in text for found in _SLASHED.findall(text)
                 )
         self.frequency.update([x for x in self.frequency if len(x) > LONG_LINE])  # the first time
+        self._common_links = {url for url, count in linking.items() if count >= self._common}
+        self._title_parts.update({part: n for part, n in title_parts.items() if n > 1})
         self._read_links(links)
         # One "11/28/2006" says how a site means "09/12/2005", if no date contradicts it.
         is_american, is_british = (any(int(date[n]) > 12 for date in dates) for n in (1, 0))

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
+from ontocrawl.memo import remembered
 from ontocrawl.page.model import HEADING, Span
 from ontocrawl.site.model import PAGE, Column, Mention, RowRange
 from ontocrawl.site.slots import Slots
 
 _MAX_LONE_ROW = 60
+_shared_range = remembered(RowRange)
 
 
 def find_rows(column: Column, found: Sequence[Mention], slots: Slots) -> None:
@@ -32,7 +34,7 @@ def find_rows(column: Column, found: Sequence[Mention], slots: Slots) -> None:
         else:
             rows = dict(zip(cells, _rows(spans, cells, depths), strict=True))
         for mention in mentions:
-            mention.row = RowRange(*rows[mention.cell.start, mention.cell.end])
+            mention.row = _shared_range(*rows[mention.cell.start, mention.cell.end])
 
 
 def _record_around(mention: Mention) -> tuple[int, int]:

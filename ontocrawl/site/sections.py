@@ -46,7 +46,7 @@ def _sections_by_name(page: SitePage) -> dict[str, list[Line]]:
     for line in page.lines:
         if (level := line.spans[0].style & HEADING) and line.text:
             open_ones = [each for each in open_ones if each[0] < level]
-            if line != page.name_line and level > 1:
+            if level > 1 and not (page.name_line and line.start == page.name_line.start):
                 lines: list[Line] = []
                 open_ones.append((level, lines))
                 sections.setdefault(line.text, lines)  # "operator<" is not "operator>"

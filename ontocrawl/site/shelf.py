@@ -1,5 +1,6 @@
 """The pages of a site, of which only those used lately are in memory."""
 
+import sys
 from collections import OrderedDict
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -68,7 +69,7 @@ class Shelf:
 
     def add(self, number: int, url: str, page: Observation | None = None) -> None:
         """Add a stored page. If it is at hand, that may save loading it."""
-        self.entries[number] = url, ""
+        self.entries[number] = sys.intern(url), ""
         if page:
             self._keep(number, page)
 
@@ -93,6 +94,10 @@ class Shelf:
             return page
         assert self._load
         return self._keep(number, self._load(number))
+
+    def close_all(self) -> None:
+        self._open.clear()
+        self._size = 0
 
     def _keep(self, number: int, observation: Observation) -> OpenPage:
         # Minor lists only steer the crawl, and can take more room than the rest of the page.

@@ -11,13 +11,19 @@ from ontocrawl.site.pages import Site, SitePage, Template
 _OWN = 0.9
 """A label is a template's own if this share of the pages that have it are of that template."""
 Labels = set[object]
+PageList = tuple[int, str, int]
+"""A list of links: its length, its page's key and its place."""
 
 
 def part_by_labels(
-    templates: Sequence[Template], labels: Mapping[SitePage, Labels], site: Site
+    templates: Sequence[Template],
+    labels: Mapping[SitePage, Labels],
+    lists: Mapping[SitePage, PageList],
+    site: Site,
 ) -> list[Template]:
+    """`lists` has, for a page, the shortest list that leads to it and to others."""
     everywhere = Counter(label for own in labels.values() for label in own)
-    skin, lists = labels[site.start] if site.start else set(), _shortest_lists(site)
+    skin = labels[site.start] if site.start else set()
     parted: list[Template] = []
     for template in templates:
         counts = Counter(label for page in template.pages for label in labels[page] - skin)
@@ -31,21 +37,6 @@ def part_by_labels(
         else:
             parted.append(template)
     return parted
-
-
-def _shortest_lists(site: Site) -> dict[SitePage, object]:
-    """Map each page to the shortest list that leads to it and to others."""
-    shortest: dict[SitePage, tuple[int, str, int]] = {}
-    for host in site.pages.values():
-        lists: dict[int, set[SitePage]] = defaultdict(set)
-        for span in (span for line in host.lines for span in line.spans if span.link):
-            if not site.is_common_link(span.link) and (page := site.page_at(span.link)):
-                lists[site.slots.place(span.slot)].add(page)
-        for place, pages in lists.items():
-            for page in pages if len(pages) > 1 else ():
-                own = len(pages), host.key, place
-                shortest[page] = min(own, shortest.get(page, own))
-    return dict(shortest)
 
 
 def _usual(pages: list[SitePage], labels: Mapping[SitePage, Labels]) -> Labels:

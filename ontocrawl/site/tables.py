@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from ontocrawl.memo import remembered
+from ontocrawl.memo import remembered, shared
 from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import folder_path_of, is_in_page, page_key
 from ontocrawl.page.views import added_keys
@@ -31,6 +31,7 @@ def find_tables(site: Site) -> list[Table]:
     """Return every set of names that a site may hold, with its traits. Some are rival readings."""
     name_pages(site)
     templates = sampled_templates(site)
+    site.make_room()
     columns = [column for template in templates for column in _page_columns(template, site)]
     sorter, sampled = Sorter(), {x for x in templates if x.unsampled}
     for number, (key, cells, is_furniture) in enumerate(pooled_cells(site, templates)):
@@ -90,6 +91,7 @@ def _read_rest(wanted: Mapping[int, list[tuple[Column, Rest]]], site: Site) -> N
         cells: dict[int | None, list[Cell]] = defaultdict(list)
         for key, cell in own_cells(pages[first : first + SAMPLED_PAGES], site):
             if key in keys:
+                cell.style, cell.slot = shared(cell.style), shared(cell.slot)
                 cells[sorter.column_of(key, cell, signs_of(cell, site))].append(cell)
         for column, rest in columns:
             mentions = list(_mentions(column, rest.cut, cells[rest.number], site))
@@ -132,8 +134,7 @@ def _trail_tables(templates: list[Template], site: Site) -> Iterator[Table]:
 def name_cell(page: SitePage) -> Cell:
     if not (line := page.name_line):
         return Cell(page, page.name, link=page.url)
-    end = line.start + len(line.spans)
-    return Cell(page, page.name, line.start, end, page.url, line.style, slot=line.spans[0].slot)
+    return Cell(page, page.name, line.start, line.end, page.url, line.style, slot=line.slot)
 
 
 def _are_names(column: Column, cut: NameCut, cells: list[Cell]) -> bool:

@@ -4,15 +4,16 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
 
 from ontocrawl.memo import shared
 from ontocrawl.page.model import HEADING, STRONG, TERM
 from ontocrawl.site.pages import Site, SitePage, Template
-from ontocrawl.site.skins import part_by_labels
+from ontocrawl.site.skins import PageList, part_by_labels
 
 MIN_LIKENESS = 0.38
 _MAX_COMPARED = 60
-_MAX_LABEL = 40
+_MAX_LABEL, _MAX_LINES = 40, 60
 _LABEL_WEIGHT, _KIND_WEIGHT = 1.5, 3.0
 _MIN_FOLDER = 3
 _NUMBER = re.compile(r"\d+")
@@ -39,14 +40,19 @@ def find_templates(site: Site) -> tuple[list[Template], dict[SitePage, set[objec
     the places that it fills and its labels."""
     shapes = address_shapes(list(site.pages.values()))
     signs: dict[SitePage, set[object]] = {page: set() for page in site.pages.values()}
-    for host, own in signs.items():
+    shortest: dict[SitePage, PageList] = {}
+    for host, own in signs.items():  # all that needs a page's content, so that it is loaded once
         own.update(map(shared, _signs(host, site)))
+        host.is_a_list = _is_a_list(host, site)
         # Pages that one list leads to are of one kind.
-        for span in (span for line in host.lines for span in line.spans if span.link):
-            page = not site.is_common_link(span.link) and site.page_at(span.link)
-            if page and shapes[host] != shapes[page]:
-                place = "listed", site.slots.place(span.slot)
-                signs[page].update((shared(place), shared((*place, _NUMBER.sub("", host.key)))))
+        for place, pages in _lists_on(host, site).items():
+            listed = shared(("listed", place)), shared(("listed", place, _NUMBER.sub("", host.key)))
+            this = len(pages), host.key, place
+            for page in pages:
+                if shapes[host] != shapes[page]:
+                    signs[page].update(listed)
+                if len(pages) > 1:
+                    shortest[page] = min(this, shortest.get(page, this))
     counts = Counter(sign for own in signs.values() for sign in own)
     # What one page has says nothing, and what all have says little.
     weights = {
@@ -61,7 +67,7 @@ def find_templates(site: Site) -> tuple[list[Template], dict[SitePage, set[objec
     templates = [each.template for found in by_shape.values() for each in found]
     for own in signs.values():
         own.difference_update(list(filter(_is_listing, own)))
-    templates = part_by_labels(templates, labels, site)
+    templates = part_by_labels(templates, labels, shortest, site)
     return sorted(templates, key=lambda each: -len(each.pages)), signs
 
 
@@ -105,6 +111,23 @@ def _signs(page: SitePage, site: Site) -> set[object]:
         if is_marked and not first.link and 0 < len(label) < _MAX_LABEL:
             signs.add(("label", label))
     return signs
+
+
+def _lists_on(host: SitePage, site: Site) -> dict[int, set[SitePage]]:
+    """Return the pages that a page's own links lead to, by the links' place."""
+    lists: dict[int, set[SitePage]] = defaultdict(set)
+    for span in (span for line in host.lines for span in line.spans if span.link):
+        if not site.is_common_link(span.link) and (page := site.page_at(span.link)):
+            lists[site.slots.place(span.slot)].add(page)
+    return lists
+
+
+def _is_a_list(page: SitePage, site: Site) -> bool:
+    lines = (x for x in page.other_lines if not site.is_common(x.text))
+    sizes = [0, 0]
+    for span in (span for line in islice(lines, _MAX_LINES) for span in line.spans):
+        sizes[bool(span.link and site.page_at(span.link))] += len(span.text)
+    return sizes[True] > sizes[False]
 
 
 def _is_listing(sign: object) -> bool:

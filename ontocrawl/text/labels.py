@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import chain
 
-from ontocrawl.memo import remembered
+from ontocrawl.memo import forgettable, remembered
 from ontocrawl.ontology.model import Label
 from ontocrawl.text.forms import DERIVED, NOTHING, TRANSLATION, WordForms
 from ontocrawl.text.glossary import from_english
@@ -34,7 +35,7 @@ _BREAK = re.compile(r"[,;:|/()\[\]·•»>&+]|\s[-–—]\s|\.\s")
 _JOINED = re.compile(r"(?<=\w)(?:['’]s\b|\((?:e?s|a|as|os)\))")
 _NUMBER = re.compile(r"(?<=[^\W\d])[- ]?(\d{1,2})\b")
 _BEFORE_DIGITS = re.compile(r"(?<=[A-Za-z]{3})(?=\d\d?\b)")
-_MAX_REMEMBERED = 300_000
+_MAX_REMEMBERED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,18 +98,11 @@ class LabelMatcher:
         native = {lemma(label.text, code) for label in own if code != "en"}
         nouns = set(single) if by_meaning else ()
         self._forms = WordForms(self._by_lemma.keys(), native, nouns, code, by_meaning)
-        self._matches: dict[str, Mapping[str, float]] = {}
+        # Every name is asked about in several passes over a site, so a small cache would not do.
+        self.match = forgettable(lru_cache(_MAX_REMEMBERED)(self._match))
+        """Each term that a text names, with a score from 0 to 1."""
         self.match_plural = remembered(self._match_plural)
         """Like `match`, for a text that should name a set: "Become a sponsor" heads none."""
-
-    def match(self, text: str) -> Mapping[str, float]:
-        """Return each term that a text names, with a score from 0 to 1."""
-        # Every name is asked about in several passes over a site, so a small cache would not do.
-        if (found := self._matches.get(text)) is None:
-            if len(self._matches) >= _MAX_REMEMBERED:
-                self._matches.clear()
-            found = self._matches[text] = self._match(text) or NOTHING
-        return found
 
     def best(self, text: str) -> float:
         return max(found.values()) if (found := self.match(text)) else 0.0
@@ -210,7 +204,7 @@ class LabelMatcher:
             if numbers and numbers.isdisjoint(self._numbers.get(phrasing.term, numbers)):
                 continue
             scores[phrasing.term] = max(score, scores.get(phrasing.term, 0.0))
-        return dict(sorted(scores.items()))
+        return dict(sorted(scores.items())) or NOTHING
 
     def _fit(self, phrasing: _Phrasing, read: list[_Word]) -> tuple[float, set[int]] | None:
         covered, likeness = set(), 1.0
@@ -244,7 +238,7 @@ class LabelMatcher:
         return score * WITH_COMPLEMENT * 0.98 ** len(rest) if rest else score, covered
 
 
-@remembered
+@lru_cache(100)  # several matchers are asked about a text in turn
 def _phrases(text: str) -> list[list[str]]:
     """Split a text at its punctuation, and return the words of each part."""
     if text.replace(" ", "").isalpha():

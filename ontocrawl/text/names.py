@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import Levenshtein
 
-from ontocrawl.memo import remembered
+from ontocrawl.memo import remembered, shared
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.name_kinds import kinds_of_name
 from ontocrawl.text.text import fold, is_unspaced, plain, words
@@ -126,8 +126,8 @@ class NameIndex(Generic[T]):
     def __init__(self) -> None:
         self._by_key: dict[str, list[T]] = defaultdict(list)
         self._people: dict[tuple[str, str], list[tuple[list[str], T]]] = defaultdict(list)
-        self._lengths: dict[str, set[int]] = defaultdict(set)
-        """By their first two words, how many words names have."""
+        self._lengths: dict[str, tuple[int, ...]] = {}
+        """By their first two words, how many words names have, the most first."""
         self._first_words: set[str] = set()
 
     def names_in(self, text: str) -> Iterator[str]:
@@ -141,7 +141,7 @@ class NameIndex(Generic[T]):
             if folded[at] not in self._first_words:
                 at += 1
                 continue
-            lengths = sorted(self._lengths.get(" ".join(folded[at : at + 2]), ()), reverse=True)
+            lengths = list(self._lengths.get(" ".join(folded[at : at + 2]), ()))
             lengths += [1] * (folded[at] in self._lengths)
             names = (" ".join(written[at : at + length]) for length in lengths)
             name = next((each for each in names if name_key(each) in self._by_key), "")
@@ -153,7 +153,8 @@ class NameIndex(Generic[T]):
         if thing not in (namesakes := self._by_key[name_key(name)])[-_MAX_COMPARED:]:
             namesakes.append(thing)
             if (own := plain(name).split())[1:] or len(name) >= _MIN_LONE_WORD:
-                self._lengths[" ".join(own[:2])].add(len(own))
+                lengths = {len(own), *self._lengths.get(start := " ".join(own[:2]), ())}
+                self._lengths[start] = shared(tuple(sorted(lengths, reverse=True)))
                 self._first_words.update(own[:1])
             parts = name_parts(name) if is_person else []
             for block in _blocks(parts):

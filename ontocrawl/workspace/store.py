@@ -1,6 +1,7 @@
 """One portal's database: its crawls, their link trees and observations, and its last graphs."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -147,7 +148,8 @@ class StoreReader:
     def read_times(self, crawl: int) -> dict[str, str]:
         """Return when each page was last fetched or confirmed, by its address."""
         query = "SELECT final_url, max(read) FROM visits WHERE crawl = ? AND observation NOT NULL"
-        return dict(self._rows(f"{query} GROUP BY final_url", crawl))
+        rows = self._rows(f"{query} GROUP BY final_url", crawl)
+        return {sys.intern(url): sys.intern(time) for url, time in rows}
 
     def harvest(self) -> Harvest:
         rows = self._rows("SELECT * FROM harvest ORDER BY rowid")

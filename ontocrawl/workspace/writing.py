@@ -95,6 +95,7 @@ class PortalStore(StoreReader):
                     self._db.executescript(_SCHEMA)
                 elif version < FORMAT_VERSION:
                     self._db.executescript(_FROM_VERSION_1)
+                self._db.execute("CREATE TEMP TABLE proposed_iris (identity, name)")
         except StorageError:
             self._lock.release()
             raise
@@ -164,11 +165,16 @@ class PortalStore(StoreReader):
             with self._marking() if is_new else nullcontext():
                 copy.backup(self._db)
 
+    def propose_iris(self, minted: Mapping[str, str]) -> None:
+        """Hold the IRIs of a graph out of memory. They are stored only if that graph is."""
+        with failures(self.path), self._db:
+            self._db.execute("DELETE FROM proposed_iris")
+            self._db.executemany("INSERT INTO proposed_iris VALUES (?, ?)", minted.items())
+
     def save_graph(
         self,
         info: GraphInfo,
         graphs: Mapping[Stage, Iterable[Entity]],
-        minted: Mapping[str, str],
         suggestions: Iterable[Suggestion],
         harvest: Harvest,
     ) -> None:
@@ -182,7 +188,7 @@ class PortalStore(StoreReader):
                 db.execute("UPDATE entities SET stage = 'undelivered' WHERE stage = 'written'")
             rows = ((stage, codec.pack_entity(e)) for stage, each in graphs.items() for e in each)
             db.executemany("INSERT INTO entities VALUES (NULL, ?, ?)", rows)
-            db.executemany("REPLACE INTO iris VALUES (?, ?)", minted.items())
+            db.execute("REPLACE INTO iris SELECT * FROM proposed_iris")
             for table in ("suggestions", "harvest", "graph"):
                 db.execute(f"DELETE FROM {table}")
             db.executemany("INSERT INTO suggestions VALUES (?, ?, ?, ?)", suggestions)

@@ -12,7 +12,7 @@ from ontocrawl.mapping.survey import Survey
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.parser import parse_page
-from ontocrawl.page.records.regions import find_regions
+from ontocrawl.page.records.regions import portal_regions
 from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
 from ontocrawl.sources import load_ontology
@@ -147,7 +147,7 @@ def observe(pages):
     observations = []
     for path, html in pages.items():
         page = parse_page(html, ORIGIN + path)
-        page.observation.regions = find_regions(page)
+        page.observation.regions = portal_regions(page)
         observations.append(page.observation)
     return observations
 

@@ -28,7 +28,7 @@ def test_every_page_has_its_line():
     ("name", "count"), [(name, int(count)) for name, count, _ in EXPECTED if name not in MISCOUNTED]
 )
 def test_the_main_list_has_all_its_records(name, count):
-    regions = find_regions(parsed(name), minor=False)
+    regions = find_regions(parsed(name))
     assert (len(regions[0].records) if regions else 0) == count
 
 

@@ -14,7 +14,7 @@ from ontocrawl.navigation.scope import Scope
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.parser import parse_page
-from ontocrawl.page.records.regions import find_regions
+from ontocrawl.page.records.regions import portal_regions
 
 NAMES = [*COURSES, "Net Mending", "Oar Carving"]
 WORDS = vocabulary(classes("Course", "Teacher", "Review"))
@@ -34,7 +34,7 @@ def navigate(pages, *, is_logged_in=False, trust=()):
         asked.add(path := lead.url.removeprefix(ORIGIN))
         if path in pages:
             parsed = parse_page(pages[path], lead.url)
-            parsed.observation.regions = find_regions(parsed)
+            parsed.observation.regions = portal_regions(parsed)
             navigator.learn(lead, parsed.observation)
     return navigator, asked - {"/sitemap.xml"}
 

@@ -43,7 +43,7 @@ def site(content):
 
 
 def main_list(content):
-    return region_as_data(find_regions(site(content), minor=False)[0])["records"]
+    return region_as_data(find_regions(site(content))[0])["records"]
 
 
 CARD = "<div class=card><h3>{a}</h3><p>{about}</p></div>"
@@ -80,7 +80,7 @@ def test_the_main_list_beats_menus_facets_and_tag_clouds(layout):
 
 def test_an_article_has_no_list():
     paragraphs = (" ".join(map(about, BIRDS[:n])) for n in (2, 5, 1, 3, 6, 2))
-    assert find_regions(site("".join(f"<p>{text}</p>" for text in paragraphs)), minor=False) == []
+    assert find_regions(site("".join(f"<p>{text}</p>" for text in paragraphs))) == []
 
 
 @pytest.mark.parametrize(
@@ -95,13 +95,16 @@ def test_an_article_has_no_list():
     ids=["a banner and a body", "menu, content and footer"],
 )
 def test_the_parts_of_a_page_are_not_even_a_minor_list(html):
-    assert find_regions(parse_page(html, "http://x.example/birds")) == []
+    assert find_regions(parse_page(html, "http://x.example/birds"), minor=True) == []
 
 
 def test_several_lists_each_keep_their_headings():
     sightings = each("<tr><td>{name}<td>Seen from the north hide<td>3 May", BIRDS[:6])
     content = f"<h2>Species</h2>{LAYOUTS['cards']}<h2>Sightings</h2><table>{sightings}</table>"
-    lists = {r.records[0].headings[:1]: r.records for r in reversed(find_regions(site(content)))}
+    lists = {
+        r.records[0].headings[:1]: r.records
+        for r in reversed(find_regions(site(content), minor=True))
+    }
     first, second = lists["Species",], lists["Sightings",]
     assert (len(first), first[-1].headings) == (12, ("Species", "Birds"))
     assert (len(second), second[0].headings) == (6, ("Sightings", "Birds"))
@@ -238,6 +241,6 @@ def test_long_records_of_a_minor_list_keep_all_their_fields():
     boxes = "".join(f"<li class=box>{box(name)}<u>end of {name}</u></li>" for name in "ABC")
     rows = "".join(f"<li><h3><a href=/{n}>Course {n}</a></h3><p>{'Text. ' * 30}" for n in range(20))
     html = f"<main><ul>{rows}</ul></main><aside><ul>{boxes}</ul></aside>"
-    minor = [region for region in find_regions(parse_page(html)) if region.score < 0]
+    minor = [region for region in find_regions(parse_page(html), minor=True) if region.score < 0]
     ends = {record.fields[-1].text for region in minor for record in region.records}
     assert {"end of A", "end of B", "end of C"} <= ends

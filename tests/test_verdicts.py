@@ -24,7 +24,7 @@ from ontocrawl.forms.deepweb.verdicts import Extent
 from ontocrawl.navigation.scope import Scope
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.parser import parse_page
-from ontocrawl.page.records.regions import find_regions
+from ontocrawl.page.records.regions import portal_regions
 from ontocrawl.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(CROP)
@@ -93,7 +93,7 @@ def converse(portal, *where, steps=search):
         if reply.status == 200:
             source.read_forms(html, reply.url, "utf-8")
             parsed = parse_page(html, reply.url)
-            parsed.observation.regions = find_regions(parsed)
+            parsed.observation.regions = portal_regions(parsed)
             source.receive(parsed.observation, "")
         else:
             source.receive(None, f"HTTP {reply.status}")

@@ -184,7 +184,7 @@ def show_ontology(
 def records(
     sources: Annotated[list[str], typer.Argument(metavar="FILE|URL...")],
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a page.")] = False,
-    minor: Annotated[bool, typer.Option("--all", help="Minor lists too, as a crawl does.")] = False,
+    minor: Annotated[bool, typer.Option("--all", help="Minor lists too.")] = False,
     url_map: Annotated[
         Path | None, typer.Option(help="A JSON object from files to the URLs they came from.")
     ] = None,

@@ -72,7 +72,7 @@ def _read(
         return error
     regions = list(map(region_as_data, find_regions(page, minor=minor)))
     following = next((x.url for x in page.observation.links if x.role == "next"), None)
-    has_only_minor = hints and not regions and not minor and bool(find_regions(page))
+    has_only_minor = hints and not regions and not minor and bool(find_regions(page, minor=True))
     return _PageLists(regions, following, page.is_cut_short, has_only_minor)
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from ontocrawl.navigation.frontier import EXPLORE, FAR, TRANSLATED, Lead
+from ontocrawl.navigation.listed import listed_links
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
@@ -47,14 +48,15 @@ class PageScores:
         self._page, self._lead, self._vocabulary, self._wanted = page, lead, vocabulary, wanted
         self._classes = vocabulary.classes(page.language)
         self._site = site
-        self.record_links: dict[str, float] = {}
-        """For each link in a record, how well the list's heading or columns name a class."""
-        for region in page.regions:
-            headers = self._best(column.header for column in region.columns)
-            for record in region.records:
-                named = max(headers, max(map(self._names_class, record.headings[:2]), default=0))
-                for url in {x.link for x in record.fields if not x.style & CHROME} - {""}:
-                    self.record_links[url] = max(named, self.record_links.get(url, 0.0))
+
+    @cached_property
+    def _record_links(self) -> dict[str, float]:
+        """For each link in a list, how well the list's headings or columns name a class."""
+        found: dict[str, float] = {}
+        for urls, headings, headers in listed_links(self._page):
+            named = max(self._best(headers), max(map(self._names_class, headings), default=0))
+            found |= {url: max(named, found.get(url, 0.0)) for url in urls}
+        return found
 
     @cached_property
     def main_links(self) -> set[str]:
@@ -150,7 +152,7 @@ class PageScores:
             scores.append((TAUGHT, "a lesson placed what it leads to"))
         if name_key(link.text) in self._vocabulary.known:
             scores.append((KNOWN_NAME, "its text is a known name"))
-        if (named := self.record_links.get(link.url)) is not None:
+        if (named := self._record_links.get(link.url)) is not None:
             scores.append((UNDER_HEADING * named, "its list names a class"))
             scores.append((RECORD_OF_RELEVANT_PAGE * relevant, "a record on a relevant page"))
             if self._wanted.has_rows_on(self._page.url):

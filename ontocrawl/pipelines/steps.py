@@ -6,6 +6,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from ontocrawl.crawl.protocols import Route
+from ontocrawl.forms.deepweb.source import source_of
 from ontocrawl.graph.stages import (
     Draft,
     HierarchyAnalysis,
@@ -14,7 +15,7 @@ from ontocrawl.graph.stages import (
     Stage,
 )
 from ontocrawl.items import Entity
-from ontocrawl.page.records.regions import find_regions
+from ontocrawl.page.records.regions import find_regions, portal_regions
 from ontocrawl.spiders.pages import PageItem
 from ontocrawl.spiders.portal import spider_of
 from ontocrawl.workspace.store import Visit
@@ -25,7 +26,9 @@ class ObjectSeparationPipeline:
 
     def process_item(self, item: object) -> object:
         if isinstance(item, PageItem):
-            item.page.observation.regions = find_regions(item.page)
+            page, is_answer = item.page, source_of(item.lead)  # whose results may be few and small
+            found = find_regions(page, minor=True) if is_answer else portal_regions(page)
+            page.observation.regions = found
         return item
 
 

@@ -100,7 +100,7 @@ class Shelf:
         self._size = 0
 
     def _keep(self, number: int, observation: Observation) -> OpenPage:
-        # Minor lists only steer the crawl, and can take more room than the rest of the page.
+        # Of minor lists only the best is read. Older stores have many, which take much room.
         main = [x for n, x in enumerate(observation.regions) if x.score >= 0 or not n]
         page = self._open[number] = OpenPage(replace(observation, regions=main))
         self._size += len(observation.spans) + _PAGE_COST

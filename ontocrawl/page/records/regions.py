@@ -41,24 +41,33 @@ def proposals_with_ranker(
     return propose(page, grids, subtrees, min_text), Ranker(page, subtrees)
 
 
-def find_regions(page: Page, *, minor: bool = True) -> list[Region]:
-    """Without `minor`, only lists that could be a page's main content: perhaps none.
+def find_regions(page: Page, *, minor: bool = False, or_best: int = 0) -> list[Region]:
+    """Return the lists that could be a page's main content, or else the `or_best` likeliest.
 
-    A crawl wants the minor ones too, such as three staff members in a side column.
+    With `minor`, all others follow, such as three staff members in a side column.
     """
     grids = Grids(page)
     proposals, ranker = proposals_with_ranker(page, grids, minor=minor)
-    scored = [(ranker.score(p, -math.inf if minor else 0), p.cuts) for p in proposals]
-    headings = find_headings(page.observation.spans)
+    scored = [(ranker.score(p, -math.inf if minor else 0), p) for p in proposals]
+    room, headings = MAX_REGIONS, find_headings(page.observation.spans) if scored else []
+    if or_best and all(score < 0 for score, _ in scored):
+        scored, room = [(x if x > -math.inf else ranker.score(p), p) for x, p in scored], or_best
+    elif not minor:
+        scored = [pair for pair in scored if pair[0] >= 0]
     chosen: list[tuple[float, list[Cut]]] = []
-    for score, cuts in sorted(scored, key=lambda pair: -pair[0]):
-        if len(chosen) == MAX_REGIONS or (score < 0 and not minor):
+    for score, cuts in sorted(((x, p.cuts) for x, p in scored), key=lambda pair: -pair[0]):
+        if len(chosen) == room:
             break
         if score >= 0 or (_may_be_minor_list(page, cuts) and not _is_layout(page, cuts)):
             if all(_adds_to(page, headings, cuts, better) for _, better in chosen):
                 chosen.append((score, cuts))
-    headings = _scoped(page, headings, [cuts for _, cuts in chosen])
+    headings = _scoped(page, headings, [cuts for _, cuts in chosen]) if chosen else []
     return [_region(page, grids, cuts, headings, score) for score, cuts in chosen]
+
+
+def portal_regions(page: Page) -> list[Region]:
+    """Return the lists of a portal's page that steer its crawl. A list's last page may be short."""
+    return find_regions(page, or_best=2)
 
 
 def lone_region(page: Page, node: Node) -> Region:

@@ -24,8 +24,8 @@ from rdflib import Graph
 from reading.cases import Corpus
 
 from ontocrawl.errors import EmptyResultError
-from ontocrawl.garbage import collect_less
 from ontocrawl.outputs import write_graph
+from ontocrawl.own_process import collect_less
 from ontocrawl.text.names import without_titles
 from ontocrawl.text.naming import split_gloss
 from ontocrawl.workspace.curation.questions import question_about, questions_of

@@ -1,7 +1,6 @@
 """The commands and their options."""
 
 import io
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -31,7 +30,7 @@ from ontocrawl.cli.options import (
 )
 from ontocrawl.cli.workspace_commands import commands
 from ontocrawl.errors import InputError, OntocrawlError
-from ontocrawl.garbage import collect_less
+from ontocrawl.own_process import collect_less, use_one_thread
 
 app = typer.Typer(
     help="Give it an ontology and a web portal's address; get the portal's contents as RDF.",
@@ -315,8 +314,7 @@ app.add_typer(commands)
 
 def main() -> None:
     collect_less()
-    # Our matrices are small, and idle BLAS threads spin on every core as numpy loads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    use_one_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -9,7 +9,7 @@ from scrapy.exceptions import UsageError
 
 from ontocrawl import settings as own_project
 from ontocrawl.errors import INTERRUPTED, OntocrawlError
-from ontocrawl.garbage import collect_less
+from ontocrawl.own_process import collect_less
 from ontocrawl.portals import LISTS
 from ontocrawl.spiders.defaults import RDF_EXPORTERS, add_missing
 from ontocrawl.spiders.portal import PortalSpider, spider_of

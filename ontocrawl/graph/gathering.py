@@ -57,7 +57,6 @@ def gather(
             mention
         )
     _BatchReader(survey, Witnesses(placed, vocabulary), judge, teacher.advice).read_all(groups)
-    survey.site.make_room()
     # Pages say what exists, then links to other addresses; bare names join what is there.
     for table, mention in sorted(
         placed, key=lambda x: (x[1].only_adds, bool(x[1].row), not x[1].page, not x[1].link)
@@ -83,6 +82,7 @@ class _BatchReader:
             examples = list(islice(shown, _MAX_EXAMPLES)) if known else []
             for batch in _batches(mentions):
                 self._read(list(dict.fromkeys((*batch, *examples))), broad, is_decided=is_decided)
+                self._survey.site.make_room()
 
     def _read(self, batch: list[Mention], broad: str, *, is_decided: bool) -> None:
         notebook, witnesses = self._survey.notebook, self._witnesses

@@ -51,10 +51,12 @@ class Survey:
 
     def make_room(self) -> None:
         """Once the tables have their classes, let go of what only that step needed."""
-        for table in self._tables if self._is_read_once else ():
-            for rest in (column.rest for column in table.columns if column.rest):
-                rest.mentions = []
         self.site.make_room()
+        if self._is_read_once and self.site.is_large:
+            self.site.shelf.narrow()
+            for rest in (x.rest for table in self._tables for x in table.columns if x.rest):
+                rest.mentions = []
+                rest.sorter.forget()
 
     @cached_property
     def facts(self) -> Callable[[Mention], list[Fact]]:

@@ -242,8 +242,9 @@ class Navigator:
             return True
         self.frontier.take(key)
         self.refused[refusal] += 1
-        if refusal == OUTSIDE and scores.score(link)[0] > MIN_RELEVANCE:
-            self.sister_hosts.update(filter(None, [self.scope.sister_host(link.url)]))
+        sister = refusal == OUTSIDE and self.scope.sister_host(link.url)
+        if sister and scores.score(link)[0] > MIN_RELEVANCE:
+            self.sister_hosts[sister] += 1
         return False
 
     def _lead_for(

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Hashable
+from hashlib import blake2b
 from typing import NamedTuple
 
 from lxml import etree
@@ -14,7 +15,7 @@ from ontocrawl.page.urls import Resolver
 from ontocrawl.page.walk import Walk
 
 _MIN_SPANS = 4
-_KEPT = 48
+_KEPT_SPANS = 10_000
 _SCRIPTED = b"onclick", b"script:"
 """Where such a link leads depends on the rest of its page."""
 
@@ -36,8 +37,23 @@ class _Piece(NamedTuple):
     """These two are as the walk had them at its end."""
 
 
-class KnownFurniture(OrderedDict[Hashable, _Piece]):
+class KnownFurniture:
     """The pieces that a site's latest pages had."""
+
+    def __init__(self) -> None:
+        self._pieces, self._spans = OrderedDict[Hashable, _Piece](), 0
+
+    def get(self, key: Hashable) -> _Piece | None:
+        if piece := self._pieces.get(key):
+            self._pieces.move_to_end(key)
+        return piece
+
+    def keep(self, key: Hashable, piece: _Piece) -> None:
+        former = self._pieces.pop(key, None)
+        self._pieces[key] = piece
+        self._spans += len(piece.spans) - (len(former.spans) if former else 0)
+        while self._spans > _KEPT_SPANS:
+            self._spans -= len(self._pieces.popitem(last=False)[1].spans)
 
 
 class FoldingWalk(Walk):
@@ -50,24 +66,23 @@ class FoldingWalk(Walk):
         self, page: Page, resolve: Resolver, navigations: Navigations, known: KnownFurniture
     ) -> None:
         super().__init__(page, resolve, navigations)
-        self._known, self._resolver = known, resolve
+        self._known, self._site = known, resolve.site
 
     def _takes_over(self, node: Node) -> bool:
         assert node.parent
-        if node.parent.style & (CHROME | LISTED) or node.tag in INLINE:
+        # A menu that marks the current page still has its other lists in common with other pages.
+        is_list = node.tag == "ul" and len(node.element) >= _MIN_SPANS
+        if not is_list and (node.parent.style & (CHROME | LISTED) or node.tag in INLINE):
             return False
         markup = etree.tostring(node.element, with_tail=False)
         if any(sign in markup for sign in _SCRIPTED):
             return False
-        key = markup, *self._surroundings(node)
+        key = blake2b(markup).digest(), *self._surroundings(node)
         piece = self._known.get(key)
-        if piece and all(self._resolver(x) == url for x, url in piece.relative.items()):
-            self._known.move_to_end(key)
+        if piece and all(self._resolve(x) == url for x, url in piece.relative.items()):
             self._put(piece)
         elif piece := self._read_piece(node):
-            self._known[key] = piece
-            if len(self._known) > _KEPT:
-                self._known.popitem(last=False)
+            self._known.keep(key, piece)
         else:
             return True
         del self._nodes[node.index + 1 :], self._page.owners[node.start :]
@@ -80,22 +95,22 @@ class FoldingWalk(Walk):
         assert node.parent
         place = node.path, node.tag_path, node.style, node.position, node.anchor, self._join
         said = node.link, node.menu, node.hint, node.hint_depth, is_toolbar(node.parent.element)
-        return *place, *said, self._resolver.site
+        return *place, *said, self._site
 
     def _read_piece(self, node: Node) -> _Piece | None:
         """Walk the inside of an element. Return None if later steps may need its tree."""
         links, steps, relative = self._page.observation.links, self._steps, dict[str, str]()
-        first_link, line = len(links), self._line
+        first_link, line, outer = len(links), self._line, self._resolve
 
         def resolve(reference: str) -> str:
-            url = self._resolver(reference)
+            url = outer(reference)
             if not reference.startswith(("/", "http://", "https://")):
                 relative[reference] = url
             return url
 
         self._steps, self._resolve = {}, resolve
         self._inside(node)
-        own_steps, self._steps, self._resolve = self._steps, steps, self._resolver
+        own_steps, self._steps, self._resolve = self._steps, steps, outer
         self._add_steps(own_steps)
         spans, inside = self._spans[node.start :], self._nodes[node.index :]
         if len(spans) < _MIN_SPANS or any(x.tag == "table" or x.depth >= MAX_DEPTH for x in inside):

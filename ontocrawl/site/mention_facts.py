@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 
-from ontocrawl.memo import forgettable
 from ontocrawl.page.model import (
     ASIDE,
     BREADCRUMB,
@@ -47,8 +46,8 @@ _AROUND_A_PART = ' ,;:|·•()-–—"“”'
 class FactReader:
     def __init__(self, site: Site, vocabulary: Vocabulary) -> None:
         self._site, self._vocabulary = site, vocabulary
-        self._lines_in, self._records_of = (
-            forgettable(cache(partial(_line_counts, site))),
+        self._elsewhere, self._records_of = (
+            cache(partial(_lines_elsewhere, site)),
             lru_cache(4)(_records_by_span),
         )
         self._is_searched = any(page.answers_for for page in site.pages.values())
@@ -126,7 +125,7 @@ class FactReader:
     def _of_page(self, page: SitePage) -> list[Fact]:
         properties = self._vocabulary.properties(page.language)
         values = self._vocabulary.value_classes(page.language)
-        within, size = self._lines_in(page.template), len(page.template.pages)
+        elsewhere, size = self._elsewhere(page.template), len(page.template.pages)
 
         def names_property(text: str) -> bool:
             is_short = len(text) <= _MAX_LABEL_LENGTH
@@ -137,7 +136,7 @@ class FactReader:
 
         def is_label(line: Line) -> bool:
             """Whether a line is short text that the template repeats, or that names a property."""
-            count, first = within[line.text], line.spans[0]
+            count, first = self._site.frequency[line.text] - elsewhere[line.text], line.spans[0]
             if count < _MIN_CONSTANT_SHARE * size or first.link or line.text[-1].isdigit():
                 return False
             is_template = count > 2 and count >= _MIN_LABEL_SHARE * size
@@ -171,7 +170,7 @@ class FactReader:
 
     def _is_furniture(self, line: Line, template: Template) -> bool:
         site = self._site
-        elsewhere = site.frequency[line.text] - self._lines_in(template)[line.text]
+        elsewhere = self._elsewhere(template)[line.text]
         outside = len(site.pages) - len(template.pages)
         if any(span.link and not site.is_common_link(span.link) for span in line.spans):
             return False
@@ -267,7 +266,17 @@ def _records_by_span(page: SitePage) -> dict[tuple[int, str], Sequence[tuple[Reg
     return dict(found)
 
 
-def _line_counts(site: Site, template: Template) -> Counter[str]:
-    """Count the template's pages that have each line, for the lines that the site counts."""
-    lines = ({line.text for line in page.lines} for page in template.pages)
-    return Counter(text for texts in lines for text in texts if text in site.frequency)
+def _lines_elsewhere(site: Site, template: Template) -> Counter[str]:
+    """For each of a template's lines, count the other pages that have it.
+
+    Only the smaller part of the site is loaded for that.
+    """
+    is_most = 2 * len(template.pages) > len(site.pages)
+    pages = (
+        (x for x in site.pages.values() if x.template is not template)
+        if is_most
+        else template.pages
+    )
+    lines = ({line.text for line in page.lines} for page in pages)
+    counts = Counter(text for texts in lines for text in texts if site.frequency[text] > 1)
+    return counts if is_most else +Counter({x: site.frequency[x] - n for x, n in counts.items()})

@@ -123,7 +123,7 @@ class Site:
     """
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
-        self.address, self._shelf = start, shelf
+        self.address, self.shelf = start, shelf
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         moves = dict(self._aliases)
@@ -159,7 +159,7 @@ class Site:
     def make_room(self) -> None:
         """Between two steps of a large site's reading, let go of what the last one had at hand."""
         if self.is_large:
-            self._shelf.close_all()
+            self.shelf.close_all()
             forget()
 
     def key_of(self, url: str) -> str:

@@ -13,6 +13,7 @@ MAX_OPEN_SPANS = 200_000
 """About 60 MB, and the whole of most sites."""
 _WORKING_SPANS = 45_000
 """Kept of a site with many pages: they are read in turn, and only a sample need stay open."""
+_FEW_SPANS = 10_000
 _MANY_PAGES = 1500
 _PAGE_COST = 100
 """What an open page costs besides its spans, in spans."""
@@ -94,6 +95,10 @@ class Shelf:
             return page
         assert self._load
         return self._keep(number, self._load(number))
+
+    def narrow(self) -> None:
+        """From now on, pages are only read in turn."""
+        self._room = _FEW_SPANS
 
     def close_all(self) -> None:
         self._open.clear()

@@ -44,6 +44,9 @@ class Sorter:
             for length in range(1, len(signs) + 1):
                 self._votes[key, template, signs[:length]][number] += count
 
+    def forget(self) -> None:
+        self._votes.clear()
+
     def column_of(self, key: ColumnKey, cell: Cell, signs: Signs) -> int | None:
         """Return the column with the most cells that share the longest run of these signs."""
         for length in range(len(signs), 0, -1):

@@ -121,8 +121,12 @@ def _buckets(features: list[str]) -> list[int]:
 def _weights() -> Sequence[int]:
     """Return each bucket's three weights as one number, so that one sum adds up all three."""
     packed = (files("ontocrawl.text") / "data" / "name_kinds.npz").read_bytes()
-    weights = np.load(BytesIO(packed))["weights"] @ np.array([1, _FIELD, _FIELD**2], np.int64)
-    return array("q", weights.tobytes())
+    result = array("q", [0]) * BUCKETS
+    total = np.frombuffer(result, np.int64)
+    for weights in np.load(BytesIO(packed))["weights"].T[::-1]:
+        total *= _FIELD
+        total += weights
+    return result
 
 
 def _unpacked(total: int) -> tuple[int, int, int]:

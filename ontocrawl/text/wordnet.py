@@ -6,7 +6,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import repeat
+
+import numpy as np
 
 from ontocrawl.memo import remembered
 
@@ -31,12 +32,13 @@ class _Nouns:
 
 
 @cache
-def _tables() -> tuple[_Nouns, Sequence[int]]:
-    """Return the nouns, and by each sense's number its hypernym, or -1."""
+def _tables() -> tuple[_Nouns, bytes, Sequence[int]]:
+    """Return the nouns, the lines that give each sense's hypernym, and where those lines end."""
     packed = (files("ontocrawl.text") / "data" / "wordnet.txt.xz").read_bytes()
     nouns, _, hypernyms = lzma.decompress(packed).partition(b"\n\n")
-    above = map(int, hypernyms.replace(b"-", b"-1").split(), repeat(16))
-    return _Nouns(nouns), array("i", above)
+    hypernyms = b"\n%b\n" % hypernyms
+    ends = np.flatnonzero(np.frombuffer(hypernyms, np.uint8) == ord("\n"))
+    return _Nouns(nouns), hypernyms, array("q", ends.astype(np.int64).tobytes())
 
 
 @remembered
@@ -51,7 +53,9 @@ def senses(noun: str, most: int = 3) -> tuple[int, ...]:
 @remembered
 def path_to_root(sense: int) -> list[int]:
     """Return a sense and its hypernyms, nearest first."""
-    path, hypernyms = [sense], _tables()[1]
-    while (above := hypernyms[path[-1]]) >= 0 and above not in path:
-        path.append(above)
+    path, (_, lines, ends) = [sense], _tables()
+    while (above := lines[ends[path[-1]] + 1 : ends[path[-1] + 1]]) != b"-":
+        if int(above, 16) in path:
+            break
+        path.append(int(above, 16))
     return path

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from ontocrawl.mapping.values.destinations import Destination, Destinations
 from ontocrawl.mapping.values.trust import MIN_NAMING
+from ontocrawl.memo import remembered
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text import wordnet
 from ontocrawl.text.glossary import to_english
@@ -36,8 +37,8 @@ _TYPES = {
 class Meanings:
     def __init__(self, destinations: Destinations, vocabulary: Vocabulary) -> None:
         self.destinations, self._vocabulary = destinations, vocabulary
-        self._named, self.for_shape = cache(self._named_by), cache(self._for_shape)
-        self.of_type, self._resembling = cache(self._of_type), cache(self._resembled_by)
+        self._named, self.for_shape = remembered(self._named_by), cache(self._for_shape)
+        self.of_type, self._resembling = cache(self._of_type), remembered(self._resembled_by)
 
     def named(self, label: str, how: str, page: SitePage) -> Matches:
         """Return the destinations that a label names, by their property or their values' class.

@@ -145,6 +145,8 @@ class _Proposer:
         return sum(gap > least for gap in gaps) >= 0.5 * len(gaps)
 
     def _by_shape(self, children: list[Node]) -> Iterator[tuple[str, list[Node]]]:
+        tags = Counter(child.tag for child in children)
+        children = [x for x in children if tags[x.tag] > 1 or x.tag in ("li", "tr")]
         keys = [(child.tag, self._cutter.single(child).shape) for child in children]
         leaders: list[tuple[str, Shape]] = []
         groups: list[list[Node]] = []

@@ -1,4 +1,4 @@
-"""How Python runs in the processes that are ours. A user's program or project keeps its own ways."""
+"""How Python runs in the processes that are ours. A user's program keeps its own ways."""
 
 import atexit
 import gc

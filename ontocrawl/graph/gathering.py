@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ontocrawl.graph.assembly import assemble
 from ontocrawl.graph.associations import loose_facts
-from ontocrawl.graph.hierarchy import find_classes, most_specific, well_attested
+from ontocrawl.graph.hierarchy import find_classes, most_specific, own_cues, well_attested
 from ontocrawl.graph.identity import Things
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.claims import placed_mentions
@@ -23,8 +23,8 @@ from ontocrawl.mapping.values.pairings import Pairer
 from ontocrawl.mapping.values.reading import ValueReader
 from ontocrawl.mapping.values.slots import Filler
 from ontocrawl.mapping.values.witnesses import Witnesses
+from ontocrawl.site.fact_file import FactFile
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.packing import PackedFacts
 from ontocrawl.text.names import name_key
 
 MAX_BATCH = 1000
@@ -53,6 +53,7 @@ def gather(
     groups: dict[_Kind, list[Mention]] = defaultdict(list)
     # Pages come first, since what they give shows what the columns of lists hold.
     for table, mention in sorted(placed, key=lambda pair: bool(pair[1].row)):
+        mention.cues = own_cues(mention) if survey.site.is_large else mention.cues
         groups[layout_of(mention), str(table.cls), bool(table.taught or table.advised)].append(
             mention
         )
@@ -72,6 +73,7 @@ class _BatchReader:
     def __init__(self, survey: Survey, witnesses: Witnesses, judge: Judge, advice: Advice) -> None:
         self._survey, self._witnesses, self._judge, self._advice = survey, witnesses, judge, advice
         self._reader = ValueReader(survey.site, survey.vocabulary)
+        self._file = FactFile() if survey.site.is_large else None
         self._fillers: dict[str, Filler] = {}
 
     def read_all(self, groups: Mapping[_Kind, list[Mention]]) -> None:
@@ -113,7 +115,7 @@ class _BatchReader:
         site = self._survey.site
         for mention in batch:
             loose = loose_facts(mention, site)
-            mention.loose_facts = PackedFacts(loose) if site.is_large and loose else loose
+            mention.loose_facts = self._file.put(loose) if self._file and loose else loose
 
     def _filler(self, cls: str) -> Filler:
         site, vocabulary, notebook = (

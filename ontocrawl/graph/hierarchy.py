@@ -7,7 +7,7 @@ from itertools import islice
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.memo import shared_mapping
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.site.model import BESIDE_NAME, Mention
+from ontocrawl.site.model import BESIDE_NAME, Cues, Mention
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import personal
 from ontocrawl.text.text import plain
@@ -50,6 +50,14 @@ _ABOUT_THE_LIST = (
     "page address",
     "breadcrumb",
 )
+
+
+def own_cues(mention: Mention) -> Cues:
+    """Return a mention's cues, without those about the page of which it is only a field."""
+    if mention.has_its_cell:
+        return mention.cues
+    kept = *_BESIDE_A_FIELD, "outer heading"
+    return shared_mapping({kind: texts for kind, texts in mention.cues.items() if kind in kept})
 
 
 def find_classes(

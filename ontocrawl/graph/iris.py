@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Set
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -42,16 +43,16 @@ def assign_iris(
     `minted` maps marks to the ends of IRIs, and is brought up to date.
     """
     marks = _marks_of([thing for thing in things.all if not thing.iri], things, vocabulary)
-    stayed = {thing: own for thing, own in marks.items() if not things.is_split_off(thing)}
-    split_off = {thing: own for thing, own in marks.items() if thing not in stayed}
+    split_off = {thing: marks.pop(thing) for thing in list(marks) if things.is_split_off(thing)}
     memory = _Memory(minted, things)
     # What a user has split off is the new thing, even if it has the page that the old one had.
-    for thing, slug in (*memory.claims(stayed), *memory.claims(split_off)):
+    for thing, slug in (*memory.claims(marks), *memory.claims(split_off)) if minted else ():
         thing.iri = base + slug
+    del memory
     known = (iri.removeprefix(base) for iri in vocabulary.ontology.individuals)
     reserved = {*minted.values(), *known}
-    namesakes = Counter(slug_of(thing.name) for thing in stayed)
-    for thing, own in (stayed | split_off).items():
+    namesakes = Counter(slug_of(thing.name) for thing in marks)
+    for thing, own in chain(marks.items(), split_off.items()):
         slug, salt = slug_of(thing.name), own.place
         clashes = namesakes[slug] > 1 or not slug
         while not thing.iri:
@@ -135,7 +136,7 @@ class _Memory:
             self._by_page,
             by_name,
         )
-        for kind in kinds if self._minted else ():
+        for kind in kinds:
             for thing, own in list(waiting.items()):
                 if slug := next((each for each in kind(own) if each not in taken), ""):
                     taken.add(slug)

@@ -171,7 +171,7 @@ shared_step = remembered(Step)
 
 def text_of(spans: Sequence[Span]) -> str:
     if len(spans) == 1 and not spans[0].style & UNSEEN:
-        return spans[0].text
+        return sys.intern(spans[0].text)
     parts = [" " + s.text if s.spaced else s.text for s in spans if not s.style & UNSEEN]
     return sys.intern("".join(parts).strip())
 

@@ -279,4 +279,5 @@ def _lines_elsewhere(site: Site, template: Template) -> Counter[str]:
     )
     lines = ({line.text for line in page.lines} for page in pages)
     counts = Counter(text for texts in lines for text in texts if site.frequency[text] > 1)
-    return counts if is_most else +Counter({x: site.frequency[x] - n for x, n in counts.items()})
+    shared = {text: count for text, count in counts.items() if count < site.frequency[text]}
+    return Counter(shared if is_most else {x: site.frequency[x] - n for x, n in shared.items()})

@@ -278,7 +278,7 @@ class Site:
         for key, page in self.pages.items():
             declared = versions[key].declared
             if page.language == "en" and written[declared] >= _MIN_LANGUAGE_SHARE * len(self.pages):
-                page.language = declared
+                page.language = sys.intern(declared)
 
     def _survey(self) -> None:
         """Count what the pages repeat, in one pass over them."""

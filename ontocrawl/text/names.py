@@ -1,6 +1,7 @@
 """Names of things, and of people in particular."""
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Generic, TypeVar
@@ -53,7 +54,7 @@ def without_titles(name: str) -> str:
 
 @remembered
 def key_without_titles(name: str) -> str:
-    return name_key(without_titles(name))
+    return sys.intern(name_key(without_titles(name)))
 
 
 @remembered
@@ -150,7 +151,7 @@ class NameIndex(Generic[T]):
             at += name.count(" ") + 1
 
     def add(self, name: str, thing: T, *, is_person: bool) -> None:
-        if thing not in (namesakes := self._by_key[name_key(name)])[-_MAX_COMPARED:]:
+        if thing not in (namesakes := self._by_key[sys.intern(name_key(name))])[-_MAX_COMPARED:]:
             namesakes.append(thing)
             if (own := plain(name).split())[1:] or len(name) >= _MIN_LONE_WORD:
                 lengths = {len(own), *self._lengths.get(start := " ".join(own[:2]), ())}

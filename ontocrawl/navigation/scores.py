@@ -62,7 +62,7 @@ class PageScores:
     def main_links(self) -> set[str]:
         """Those in the records of its main list."""
         records = (record for region in self._page.regions[:1] for record in region.records)
-        return {field.link for record in records for field in record.fields}
+        return {x.link for record in records for x in record.fields if not x.style & CHROME}
 
     @cached_property
     def is_relevant(self) -> bool:

@@ -64,13 +64,16 @@ class _Proposer:
                 yield OUTLINE, self._outline(root)
 
     def is_furniture(self, cut: Cut) -> bool:
-        """Whether it is a header row or the pager."""
+        """Whether it is a menu, a header row or the pager."""
+        spans = self._page.observation.spans
+        if cut.end > cut.start and spans[cut.start].style & spans[cut.end - 1].style & CHROME:
+            if all(span.style & CHROME for span in spans[cut.start : cut.end]):
+                return True
         pager = self._pager and bisect_left(self._pager, cut.end) - bisect_left(
             self._pager, cut.start
         )
         if pager and self._page.size(cut.start, cut.end) < 30 + 8 * pager:
             return True
-        spans = self._page.observation.spans
         if spans[min(cut.start, len(spans) - 1)].text == "1":  # a pager that scripts drive
             if [span.text for span in spans[cut.start : cut.end][:4]] == list("1234"):
                 return True

@@ -211,3 +211,13 @@ def test_a_small_budget_is_shared_with_a_class_that_is_named_less_plainly():
     sections = {"Courses": data_sheet, "Sailing vessels": data_sheet}
     assert first_folders(sections, 60)["sailing-vessels"] <= 2
     assert min(first_folders(sections, 60, budget=60)[slug(title)] for title in sections) >= 6
+
+
+def test_the_links_of_a_small_list_are_scored_by_its_heading_and_those_in_a_sentence_are_not():
+    listed = bullets(link(name, f"/x/{slug(name)}") for name in CRAFTS[:2])
+    told = f"<p>Ask {link('the harbour', '/y/1')} or {link('the pilot', '/y/2')} about it.</p>"
+    seen = parse_page(f"<h1>Welcome</h1><h2>Courses</h2>{listed}{told}", ORIGIN).observation
+    lead = Lead(ORIGIN, ORIGIN, 1.0)
+    scores = PageScores(seen, lead, vocabulary(classes("Course")), Wanted([]), "")
+    reasons = [scores.score(each)[1] for each in seen.links]
+    assert reasons == ["its list names a class"] * 2 + ["exploring"] * 2

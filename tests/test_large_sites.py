@@ -1,12 +1,30 @@
 """A template with more pages than its sample gives all that a small one does."""
 
 import pytest
-from sites import ORIGIN, TERMS, Website, attribute, bullets, classes, fields, relation, table
+from sites import (
+    ORIGIN,
+    TERMS,
+    Website,
+    attribute,
+    bullets,
+    classes,
+    fields,
+    observe,
+    relation,
+    table,
+    vocabulary,
+)
 
-from ontocrawl.graph import gathering
+from ontocrawl.cli.demo.site import pages as university
+from ontocrawl.graph.interpret import interpret
+from ontocrawl.graph.stages import entities_of
 from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.keys import key_of
+from ontocrawl.mapping.survey import Survey
 from ontocrawl.site import sorting
+from ontocrawl.site.pages import Site
+from ontocrawl.site.shelf import Shelf
+from ontocrawl.sources import bundled_ontologies
 
 TOPICS = [
     f"{a} {b}"
@@ -37,7 +55,7 @@ def named(result, cls):
 @pytest.fixture(autouse=True)
 def small_samples(monkeypatch):
     monkeypatch.setattr(sorting, "SAMPLED_PAGES", 8)
-    monkeypatch.setattr(gathering, "_MANY_PAGES", 8)
+    monkeypatch.setattr(Site, "is_large", True)
 
 
 def test_a_list_on_every_page_is_read_beyond_the_sample():
@@ -98,3 +116,19 @@ def test_a_things_own_page_beats_a_list_that_mostly_agrees_with_it():
     ]
     site.page("/courses/", "Courses", table(("Course", "Credits"), rows))
     assert [x.value for x in site.read(TERMS_OF_COURSES)[TOPICS[0]].attributes] == ["1"]
+
+
+def test_what_a_large_site_lets_go_of_changes_nothing_in_its_graph(monkeypatch):
+    def statements(is_large):
+        monkeypatch.setattr(Site, "is_large", is_large)
+        shelf = Shelf(observations.__getitem__)
+        for number, observation in enumerate(observations):
+            shelf.add(number, observation.url)
+        survey = Survey(Site(shelf, ORIGIN + "/", {}), terms, is_read_once=is_large)
+        return entities_of(interpret(survey, base_iri="urn:t:", minted={}))
+
+    observations = observe(university())
+    terms = vocabulary(bundled_ontologies()["education"].read_text("utf-8"))
+    usual = statements(is_large=False)
+    assert sum(len(entity.relations) for entity in usual) > 50
+    assert statements(is_large=True) == usual

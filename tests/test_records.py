@@ -91,8 +91,10 @@ def test_an_article_has_no_list():
         "<div><div><nav><p><a href=/>Home</a></p><p><a href=/birds>Birds</a></p></nav></div>"
         f"<div><section><p>Heron</p><p>{about('Heron')}</p></section></div>"
         "<div><footer><p>Estuary Trust</p><p>Charity 1024</p></footer></div></div>",
+        f"<h1>Heron</h1><div><div><nav>{each('<p>{a}</p>', BIRDS[:6])}</nav></div>"
+        f"<div><nav>{each('<p>{a}</p>', BIRDS[6:])}</nav></div></div>",
     ],
-    ids=["a banner and a body", "menu, content and footer"],
+    ids=["a banner and a body", "menu, content and footer", "two menus"],
 )
 def test_the_parts_of_a_page_are_not_even_a_minor_list(html):
     assert find_regions(parse_page(html, "http://x.example/birds"), minor=True) == []

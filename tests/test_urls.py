@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontocrawl.navigation.scope import Scope
-from ontocrawl.page.urls import Resolver, _key_of_parts, _resolve, page_key
+from ontocrawl.page.urls import Resolver, _key_of_parts, _repaired, _resolve, clean_url, page_key
 
 PARTS = ["a", "B-1", ".", "..", "/", "//", "?", "&", "=", "#", "%2F", "%", " ", "é", ":", "\\"]
 PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1", ";jsessionid=1"]
@@ -16,6 +16,12 @@ PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1
 )
 def test_the_quick_way_to_resolve_a_link_agrees_with_the_thorough_one(base, reference):
     assert Resolver(base, has_routes=True)(reference) == _resolve(base, reference)
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(PARTS), max_size=7).map("".join))
+def test_the_quick_way_to_clean_an_address_agrees_with_the_thorough_one(rest):
+    assert clean_url(url := f"https://x.example/{rest}") == _repaired(url)
 
 
 @settings(max_examples=2000)

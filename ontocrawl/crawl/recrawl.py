@@ -48,10 +48,12 @@ class EarlierCrawl:
         if not (problem or visit.observation or visit.validators):
             self._diverted[lead.key] = target
             return [visit]
+        same = None
         if visit.validators and not visit.observation:
             same = self._store.page(self.info.crawl, "final_url", visit.final_url)
             visit = same._replace(lead=lead, problem="", read="") if same else visit
-        earlier = self._page(lead.key) if visit.observation else None
+        is_as_before = same and same.lead.key == lead.key
+        earlier = self._page(lead.key) if visit.observation and not is_as_before else None
         if earlier and visit.observation and self._is_emptied(earlier, visit.observation):
             own = (
                 self._page(target)

@@ -85,7 +85,7 @@ def _resolve(base: str, reference: str) -> str:
         url = urljoin(base, path.replace("\\", "/") + question + query)
         scheme = urlsplit(url).scheme
         if scheme in _DEFAULT_PORTS:
-            return clean_url(url)
+            return _repaired(url)
     except ValueError:
         return ""
     return url if scheme in ("", "mailto", "tel", "ftp") and url.isprintable() else ""
@@ -98,6 +98,10 @@ def clean_url(url: str) -> str:
     """
     if (plain := _PLAIN.fullmatch(url)) and plain[1] and not _is_suspect(url):
         return url
+    return _repaired(url)
+
+
+def _repaired(url: str) -> str:
     parts = urlsplit(safe_url_string(url))
     if parts.scheme not in _DEFAULT_PORTS or not re.fullmatch(r"[\w.:-]+", parts.hostname or ""):
         raise ValueError(url)

@@ -57,10 +57,10 @@ CREATE TABLE harvest (answers_for TEXT NOT NULL, observation BLOB NOT NULL);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
-# A visit that stands in for a new one has its number, and brings its HTML along.
-_ADD_VISIT = f"""INSERT INTO visits VALUES (
-    NULL, {"?, " * 12} coalesce(nullif(?, ''), (SELECT html FROM visits WHERE id = ?))
-)"""
+_ADD_VISIT = f"INSERT INTO visits VALUES (NULL, {'?, ' * 12} ?)"
+_REPEAT_VISIT = (
+    f"INSERT INTO visits SELECT NULL, {'?, ' * 11} observation, html FROM visits WHERE id = ?"
+)
 _FROM_VERSION_1 = f"""
 BEGIN;
 ALTER TABLE visits ADD COLUMN html BLOB;
@@ -142,14 +142,18 @@ class PortalStore(StoreReader):
             self._db.execute(update, (now(), outcome, json.dumps(report), crawl))
 
     def add_visit(self, crawl: int, visit: Visit) -> Visit:
-        """Store a visit, and return it with its number."""
+        """Store a visit, and return it with its number. One that has a number repeats that page."""
         lead, page = visit.lead, visit.observation
         row = crawl, lead.key, lead.url, lead.parent, lead.text, lead.score, lead.reason
         validators = visit.validators and "\n".join(visit.validators)
         result = visit.final_url, visit.problem, validators, visit.read or now()
-        content = page and codec.pack_observation(page), visit.html and codec.pack_text(visit.html)
         with failures(self.path), self._db:
-            added = self._db.execute(_ADD_VISIT, (*row, *result, *content, visit.number))
+            if visit.number:
+                added = self._db.execute(_REPEAT_VISIT, (*row, *result, visit.number))
+            else:
+                html = codec.pack_text(visit.html) if visit.html else None
+                content = page and codec.pack_observation(page), html
+                added = self._db.execute(_ADD_VISIT, (*row, *result, *content))
         return visit._replace(number=added.lastrowid or 0, html="")
 
     def replace_with(self, path: Path, arguments: Mapping[str, object]) -> None:

@@ -6,7 +6,7 @@ import shutil
 from mockportal import COURSES, SCHOOL, S, bullets, facts, labels, link, page, school_pages, slug
 from rdflib import Graph
 
-from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.judging import EntityJudge
 from ontocrawl.workspace.curation.listing import Listing
 from ontocrawl.workspace.curation.workspace import Workspace
 
@@ -43,7 +43,7 @@ def exported(run, *options):
 
 def judge(run):
     (portal,) = Workspace(run.folder / ".ontocrawl").portals()
-    return Judge(portal)
+    return EntityJudge(portal)
 
 
 def iri(name):
@@ -102,7 +102,7 @@ def test_a_failing_portal_stands_in_without_what_was_rejected_since(run, elsewhe
     arguments += ("-s", "DOWNLOAD_DELAY=0", "-s", "AUTOTHROTTLE_ENABLED=False")
     succeed(run, *arguments)
     (portal,) = Workspace(run.folder / ".ontocrawl").portals(elsewhere.url + "/")
-    Judge(portal).judge_entities([iri("Oar Carving")], "rejected")
+    EntityJudge(portal).judge_entities([iri("Oar Carving")], "rejected")
     elsewhere.pages.clear()
     assert run.ontocrawl(*arguments).returncode == 3
     courses = labels(Graph().parse(run.folder / "all.nt"), S.Course)
@@ -151,7 +151,7 @@ def test_a_suggested_relation_enters_the_graph_when_it_is_confirmed(run):
     (portal,) = Workspace(run.folder / ".ontocrawl").portals()
     wanted = {"verdict": "suggested", "property": str(S.taughtBy)}
     rows = Listing(portal).select_statements(wanted).rows
-    Judge(portal).judge_statements([row.claim for row in rows], "accepted")
+    EntityJudge(portal).judge_statements([row.claim for row in rows], "accepted")
     graph = run.graph(ontology="terms.ttl")
     assert facts(graph, S.taughtBy) == {(name, teacher) for name, (_, teacher) in COURSES.items()}
     assert facts(graph, S.examinedBy) == set()

@@ -24,7 +24,7 @@ from ontocrawl.lessons import ACCEPTED, Lesson, Pick, Rule
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.outputs import check_output
 from ontocrawl.sources import load_ontology
-from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.judging import EntityJudge
 from ontocrawl.workspace.curation.workspace import Workspace
 
 OC = Namespace("urn:ontocrawl:terms#")
@@ -151,10 +151,10 @@ def test_a_table_cannot_hold_evidence(crawled, tmp_path, name):
 def test_a_review_is_credited_with_what_it_typed_and_accepted(run):
     run.graph()
     (portal,) = Workspace(run.folder / ".ontocrawl").crawled()
-    Judge(portal).state(str(ROPES), "credits", "4", "3")
-    Judge(portal).correct(str(OONA), str(S.Teacher), "Oona T.")
-    Judge(portal).judge_statements([(str(ROPES), str(S.taughtBy), str(OONA))], ACCEPTED)
-    Judge(portal).merge(str(BASE["sail-repair"]), "Bell Founding")
+    EntityJudge(portal).state(str(ROPES), "credits", "4", "3")
+    EntityJudge(portal).correct(str(OONA), str(S.Teacher), "Oona T.")
+    EntityJudge(portal).judge_statements([(str(ROPES), str(S.taughtBy), str(OONA))], ACCEPTED)
+    EntityJudge(portal).merge(str(BASE["sail-repair"]), "Bell Founding")
     with closing(sqlite3.connect(run.folder / ".ontocrawl" / "decisions.db")) as db, db:
         db.execute("UPDATE decisions SET time = '2020-05-01T10:00:00+00:00'")
     graph = exported(run)

@@ -10,7 +10,7 @@ from ontocrawl.graph.rdf import prefixes_of
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.review.engine import Query, QueryEngine
 from ontocrawl.sources import load_ontology
-from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.judging import EntityJudge
 from ontocrawl.workspace.curation.listing import Listing
 from ontocrawl.workspace.curation.workspace import Workspace
 
@@ -43,26 +43,26 @@ def credits(portal):
 
 
 def test_the_latest_value_of_a_single_property_is_published(stored):
-    Judge(stored).state(ROPES, "credits", "5", "3")
-    Judge(stored).state(ROPES, "credits", "7")
+    EntityJudge(stored).state(ROPES, "credits", "5", "3")
+    EntityJudge(stored).state(ROPES, "credits", "7")
     assert credits(stored) == ["7"]
     assert stored.decisions.history()[0].summary.endswith("credits 7, in place of 5")
     with pytest.raises(InputError, match="changed since you saw it"):
-        Judge(stored).state(ROPES, "credits", "9", "5")
-    Judge(stored).state(ROPES, "credits", "1", "7")
+        EntityJudge(stored).state(ROPES, "credits", "9", "5")
+    EntityJudge(stored).state(ROPES, "credits", "1", "7")
     assert credits(stored) == ["1"]
 
 
 def test_clearing_verdicts_leaves_what_was_typed(stored):
-    Judge(stored).state(ROPES, "credits", "5", "3")
-    Judge(stored).judge_statements([(SAILS, CREDITS, "2")], "rejected")
-    Judge(stored).judge_statements(
+    EntityJudge(stored).state(ROPES, "credits", "5", "3")
+    EntityJudge(stored).judge_statements([(SAILS, CREDITS, "2")], "rejected")
+    EntityJudge(stored).judge_statements(
         [x.claim for x in Listing(stored).select_statements({}).rows], ""
     )
     assert credits(stored) == ["5"]
     assert (SAILS, CREDITS, "2") not in stored.validation.statement_verdicts
     with pytest.raises(InputError, match="no verdict to clear"):
-        Judge(stored).judge_statements([(ROPES, CREDITS, "5")], "")
+        EntityJudge(stored).judge_statements([(ROPES, CREDITS, "5")], "")
 
 
 @pytest.mark.parametrize(
@@ -70,33 +70,33 @@ def test_clearing_verdicts_leaves_what_was_typed(stored):
 )
 def test_an_unchanged_edit_is_no_decision(stored, edit):
     with pytest.raises(InputError, match="change nothing"):
-        Judge(stored).state(ROPES, *edit)
+        EntityJudge(stored).state(ROPES, *edit)
     assert stored.decisions.history() == []
 
 
 def test_separating_takes_back_the_verdict_that_a_merge_lent(stored):
-    Judge(stored).judge_entities([ROPES], "accepted")
-    Judge(stored).merge(ROPES, "Sail Repair")
+    EntityJudge(stored).judge_entities([ROPES], "accepted")
+    EntityJudge(stored).merge(ROPES, "Sail Repair")
     assert stored.validation.verdicts[SAILS] == "accepted"
-    Judge(stored).unmerge(ROPES)
+    EntityJudge(stored).unmerge(ROPES)
     assert stored.validation.verdicts == {ROPES: "accepted"}
 
 
 def test_nothing_is_accepted_or_added_about_a_rejected_entity(stored):
-    Judge(stored).judge_entities([OONA], "rejected")
+    EntityJudge(stored).judge_entities([OONA], "rejected")
     for decide in (
         lambda judge: judge.judge_statements([(ROPES, TAUGHT_BY, OONA)], "accepted"),
         lambda judge: judge.state(SAILS, "taughtBy", "Oona Trevisick"),
         lambda judge: judge.state(OONA, "email", "o@school.example"),
     ):
         with pytest.raises(InputError, match="Oona Trevisick is rejected"):
-            decide(Judge(stored))
+            decide(EntityJudge(stored))
 
 
 def test_an_undone_decision_that_another_repeats_is_told_to_hold(stored):
     decisions = stored.decisions
     for _ in range(2):
-        decisions.set_undone(Judge(stored).judge_entities([ROPES], "rejected"), False)
+        decisions.set_undone(EntityJudge(stored).judge_entities([ROPES], "rejected"), False)
     decisions.set_undone(2, True)
     second, first = decisions.history()
     assert decisions.effect_of(second).upheld_by == first
@@ -108,7 +108,7 @@ def test_entities_are_found_by_any_words_old_names_and_several_values(stored):
     def found(**wanted):
         return [entity.label for entity in Listing(stored).select_entities(wanted).rows]
 
-    Judge(stored).correct(ROPES, str(S.Course), "Cordage")
+    EntityJudge(stored).correct(ROPES, str(S.Course), "Cordage")
     assert found(text="making rope") == ["Cordage"]
     assert found(text="Trevisick, Oona") == ["Oona Trevisick"]
     assert found(**{"class": f"{S.Course} {S.Teacher}"}) == found() != found(**{"class": S.Course})
@@ -118,7 +118,7 @@ def test_entities_are_found_by_any_words_old_names_and_several_values(stored):
 def test_a_likely_duplicate_is_offered_until_it_is_merged(stored):
     ((one, other),) = Listing(stored).duplicates()
     assert {one.label, other.label} == {"Lighthouse Optics", "Lighthouse Optiks"}
-    Judge(stored).merge(one.iri, other.iri)
+    EntityJudge(stored).merge(one.iri, other.iri)
     assert Listing(stored).duplicates() == []
 
 
@@ -150,9 +150,9 @@ def test_each_ontology_has_a_prefix():
 
 
 def test_the_ticked_mention_is_the_new_thing(stored):
-    Judge(stored).correct(ROPES, str(S.Course), "Cordage")
-    own_page, *_ = Judge(stored).mentions(ROPES)
-    Judge(stored).split(ROPES, [own_page])
+    EntityJudge(stored).correct(ROPES, str(S.Course), "Cordage")
+    own_page, *_ = EntityJudge(stored).mentions(ROPES)
+    EntityJudge(stored).split(ROPES, [own_page])
     old, new = (x for x in stored.graph() if x.iri.startswith(ROPES))
     assert (old.iri, old.label, new.label) == (ROPES, "Cordage", "Rope Making")
     assert new.sources[0].endswith(own_page[0])
@@ -160,8 +160,8 @@ def test_the_ticked_mention_is_the_new_thing(stored):
 
 def test_a_page_that_only_names_a_person_is_split_off(stored):
     place = "/courses/rope-making", "Oona Trevisick"
-    assert place in Judge(stored).mentions(OONA)
-    Judge(stored).split(OONA, [place])
+    assert place in EntityJudge(stored).mentions(OONA)
+    EntityJudge(stored).split(OONA, [place])
     teachers = {
         x.label: r.target for x in stored.graph() for r in x.relations if r.property == TAUGHT_BY
     }

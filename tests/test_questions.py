@@ -57,8 +57,8 @@ def test_the_first_question_is_about_the_long_list_and_is_not_asked_twice(run):
     effect = plan.preview()
     assert portal.decisions.history() == []
     assert (effect.lost, sorted(effect.gained[str(S.Course)])) == ({}, sorted(CRAFTS))
-    (filling,) = effect.fillings
-    assert (filling.filled, filling.failures) == (24, [("Oar Mending", "soon")])
+    (coverage,) = effect.coverages
+    assert (coverage.filled, coverage.failures) == (24, [("Oar Mending", "soon")])
     plan.save()
     assert all(CRAFTS[0] not in each.names for each in questions_of(portal))
 
@@ -128,7 +128,7 @@ def test_a_clicked_column_waits_while_its_collection_is_left_out_and_replaces_a_
     shown = StoredPage(plan.sheet, plan.sheet.rows[0].mentions[0].host)
     at = shown.start_of(plan.sheet.rows[0]) + 1
     plan.add_clicked(shown.rule_for(at, str(S.Course), str(S.credits)), str(S.credits), "1")
-    assert [(x.filled, x.rows) for x in plan.preview().fillings] == [(24, 25)]
+    assert [(x.filled, x.rows) for x in plan.preview().coverages] == [(24, 25)]
     plan.save()
     assert sorted(x.topic for x in portal.lessons) == ["class", "rule"]
     plan = Plan(portal, sheet_with(portal, CRAFTS[0]))

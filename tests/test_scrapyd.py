@@ -20,7 +20,7 @@ from rdflib import Graph
 from ontocrawl import __version__
 from ontocrawl.nodes.egg import write_egg
 from ontocrawl.nodes.shipping import shipment
-from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.judging import EntityJudge
 from ontocrawl.workspace.curation.workspace import Workspace
 
 KEY = "n0de-5ecret-key"
@@ -215,7 +215,7 @@ def test_portals_are_spread_over_nodes_and_outlive_one(
         assert not [path for path in stored if KEY.encode() in path.read_bytes()]
 
         (north,) = Workspace(run.folder / ".ontocrawl").portals("north")
-        Judge(north).judge_entities(["urn:ontocrawl:127.0.0.1:bell-founding"], "rejected")
+        EntityJudge(north).judge_entities(["urn:ontocrawl:127.0.0.1:bell-founding"], "rejected")
         portal.pages = school_pages(COURSES | {"Oar Carving": (2, "Zoë Marchetti")})
         listing, reached, killed = portal.pages["/courses/"], threading.Event(), threading.Event()
         portal.pages["/courses/"] = lambda: (reached.set(), killed.wait(60), listing)[2]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ontocrawl.cli.terminal import complain, say
 from ontocrawl.errors import InputError
-from ontocrawl.graph.changes import Changes, Fact, changes_between
+from ontocrawl.graph.changes import Changes, PropertyValue, changes_between
 from ontocrawl.graph.update import sparql_update
 from ontocrawl.items import TYPE, Entity
 from ontocrawl.ontology.model import local_name
@@ -63,7 +63,7 @@ def _lines(changes: Changes, names: dict[str, str]) -> Iterator[str]:
     def named(entity: Entity) -> str:
         return f"{entity.label} ({local_name(entity.type)})"
 
-    def said(fact: Fact) -> str:
+    def said(fact: PropertyValue) -> str:
         prop, value = fact
         shown = local_name(value) if prop == TYPE else names.get(value, value)
         return f"{local_name(prop)}: {shown[:200]}"

@@ -39,7 +39,7 @@ def effect_lines(effect: Effect) -> Iterator[str]:
         yield f"{change:>8}  {local_name(cls)}, now {effect.totals[cls]}"
     for old, new in effect.renamed[:1]:
         yield f"{counted(len(effect.renamed), 'name')} changed, as {_quoted(old)} to {_quoted(new)}"
-    for each in effect.fillings:
+    for each in effect.coverages:
         yield f"{local_name(each.property)}: filled {each.filled} of {counted(each.rows, 'row')}"
         for name, text in each.failures[:_MAX_SHOWN]:
             yield f"    {_quoted(name)}: " + (f"cannot read {_quoted(text)}" if text else "empty")

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 from ontocrawl.cli.pages import read_page
 from ontocrawl.cli.terminal import complain, printable, say
 from ontocrawl.errors import InputError
+from ontocrawl.json_data import Json
 from ontocrawl.page.records.regions import find_regions
-from ontocrawl.page.records.views import Json, region_as_data
+from ontocrawl.page.records.views import region_as_data
 from ontocrawl.page.urls import is_web
 from ontocrawl.text.text import counted, shortened
 

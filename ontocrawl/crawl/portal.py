@@ -36,7 +36,7 @@ from ontocrawl.text.text import counted
 from ontocrawl.workspace.curation.bearing import idle_lessons, lapsed_terms
 from ontocrawl.workspace.curation.portal import StoredPortal
 from ontocrawl.workspace.decisions import Decisions
-from ontocrawl.workspace.store import GraphInfo, Harvest, Stage
+from ontocrawl.workspace.store import GraphInfo, GraphKind, Harvest
 from ontocrawl.workspace.writing import PortalStore
 
 _INTERRUPTED = "interrupted; the same command resumes"
@@ -124,7 +124,7 @@ class PortalCrawl:
         if before := self._store.last_delivered():
             changes = self._on_the_site(changes_between(before, entities))
             self.summary.changes = {kind: len(found) for kind, found in vars(changes).items()}
-        graphs: dict[Stage, list[Entity]] = {"written": entities}
+        graphs: dict[GraphKind, list[Entity]] = {"written": entities}
         if self._draft.lessons or self._setup.pipelines:
             graphs["found"] = list(self._draft.found.by_iri.values())
         self._store.save_graph(self._info, graphs, suggestions, self._harvest)

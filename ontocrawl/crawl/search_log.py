@@ -7,14 +7,14 @@ from ontocrawl.crawl.collapse import size_of
 from ontocrawl.crawl.digests import Digests
 from ontocrawl.crawl.inputs import Inputs
 from ontocrawl.errors import BusyError
-from ontocrawl.forms.deepweb.pages import Page
+from ontocrawl.forms.deepweb.pages import FetchedPage
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.session import Haul
 from ontocrawl.forms.deepweb.submission import Fetch
 from ontocrawl.graph.stages import Draft
 from ontocrawl.items import Entity
 from ontocrawl.workspace.locating import SEARCHES
-from ontocrawl.workspace.store import GraphInfo, Stage, Visit
+from ontocrawl.workspace.store import GraphInfo, GraphKind, Visit
 from ontocrawl.workspace.writing import PortalStore
 
 logger = logging.getLogger(__name__)
@@ -46,11 +46,11 @@ class SearchLog:
             logger.warning("Another search of %s is running, so this one is not stored", url)
             return None
 
-    def recall(self, fetch: Fetch) -> Page | None:
+    def recall(self, fetch: Fetch) -> FetchedPage | None:
         """Return the page that the interrupted search got for a request, if any."""
         if not (number := self._read.get((fetch.url, fetch.asked))):
             return None
-        return Page(self._store.observation(number), html=self._store.html(number))
+        return FetchedPage(self._store.observation(number), html=self._store.html(number))
 
     def add(self, visit: Visit) -> None:
         self._store.add_visit(self._crawl, visit)
@@ -61,7 +61,7 @@ class SearchLog:
         made_by = digests.aim, digests.recipe, digests.reader, self._portal.reading(draft.lessons)
         pages = [(reader.cls, page) for page in haul.answers or haul.sample]
         pages += [("", page) for page in haul.details]
-        graphs: dict[Stage, list[Entity]] = {"found": found, "written": answers}
+        graphs: dict[GraphKind, list[Entity]] = {"found": found, "written": answers}
         if pages:
             info = GraphInfo(self._crawl, *made_by, *size_of(found))
             self._store.save_graph(info, graphs, [], pages)

@@ -1,11 +1,8 @@
 """Schemas and the unified interface as plain data."""
 
-from typing import Any
-
 from ontocrawl.forms.model import FormAttribute, Schema
 from ontocrawl.forms.unified import UnifiedAttribute
-
-Json = dict[str, Any]
+from ontocrawl.json_data import Json
 
 
 def schema_as_data(schema: Schema) -> Json:

@@ -6,21 +6,21 @@ from ontocrawl.graph.translation.model import (
     DATUM,
     Instance,
     Location,
+    ModelStep,
     Slot,
-    Step,
     model_from_paths,
 )
 from ontocrawl.graph.translation.translator import Translator
 from ontocrawl.items import Attribute
 from ontocrawl.mapping.values.destinations import Destination
-from ontocrawl.mapping.values.slots import Filling
+from ontocrawl.mapping.values.slots import FilledSlots
 from ontocrawl.site.model import Mention, Part, Reference
 
-_NAME: Step = "name", DATUM
+_NAME: ModelStep = "name", DATUM
 _OTHER_THING = "a named thing"
 
 
-def assemble(mentions: list[Mention], fillings: list[Filling], cls: str) -> None:
+def assemble(mentions: list[Mention], fillings: list[FilledSlots], cls: str) -> None:
     """Set the mentions' attributes, parts and references.
 
     The record's root slot holds the name and the literals. Each name under a relation is a child
@@ -28,7 +28,7 @@ def assemble(mentions: list[Mention], fillings: list[Filling], cls: str) -> None
     """
     used = list(dict.fromkeys(destination for filling in fillings for destination in filling))
     literals = [destination for destination in used if destination.kind != "relation"]
-    paths: dict[tuple[Step, ...], Location] = {(_NAME,): Location("record", 1)}
+    paths: dict[tuple[ModelStep, ...], Location] = {(_NAME,): Location("record", 1)}
     paths |= {
         _path(destination): Location("record", n) for n, destination in enumerate(literals, 2)
     }
@@ -49,7 +49,7 @@ def assemble(mentions: list[Mention], fillings: list[Filling], cls: str) -> None
         _unpack(entity, mention)
 
 
-def _path(destination: Destination) -> tuple[Step, ...]:
+def _path(destination: Destination) -> tuple[ModelStep, ...]:
     if destination.kind == "relation":
         return (destination.prop.iri, _OTHER_THING), _NAME
     last = destination.prop.iri, DATUM

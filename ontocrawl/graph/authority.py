@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rdflib import SKOS
 
 from ontocrawl.graph.likenesses import Named, NameLikeness, likenesses
-from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
+from ontocrawl.graph.sameness import Description, Sameness, ValuesByProperty, clashes
 from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import EXACT_MATCH, SAME_AS, Attribute
 from ontocrawl.ontology.known import CONCEPT
@@ -161,7 +161,7 @@ class _Authority:
         for prop in filter(self._is_code, values.keys() & self._telling):
             yield from ((prop, value) for value in values[prop] if len(value) >= _MIN_CODE_LENGTH)
 
-    def _values_of(self, entry: Individual, *, only_telling: bool = False) -> Values:
+    def _values_of(self, entry: Individual, *, only_telling: bool = False) -> ValuesByProperty:
         stated = (
             Attribute(prop, value)
             for prop, value in self._stated(entry)

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from ontocrawl.items import LABEL, TYPE, Entity
 
 ALT_LABEL = "http://www.w3.org/2004/02/skos/core#altLabel"
-Fact = tuple[str, str]
+PropertyValue = tuple[str, str]
 """A property, and a literal or an IRI."""
 
 
 class Change(NamedTuple):
     entity: Entity
-    added: list[Fact]
-    removed: list[Fact]
+    added: list[PropertyValue]
+    removed: list[PropertyValue]
 
 
 @dataclass
@@ -47,7 +47,7 @@ def changes_between(before: Iterable[Entity], after: Iterable[Entity]) -> Change
     return changes
 
 
-def facts_of(entity: Entity) -> set[Fact]:
+def facts_of(entity: Entity) -> set[PropertyValue]:
     return {
         (TYPE, entity.type),
         (LABEL, entity.label),

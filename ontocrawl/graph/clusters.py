@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ontocrawl.graph.sameness import Sameness, Values, clashes
+from ontocrawl.graph.sameness import Sameness, ValuesByProperty, clashes
 from ontocrawl.graph.schema import JointSchema
 from ontocrawl.items import Entity
 from ontocrawl.text.names import name_key, name_parts, without_titles
@@ -26,7 +26,7 @@ class Cluster:
     mentions: list[GraphMention]
     graphs: set[int]
     types: set[str]
-    values: Values
+    values: ValuesByProperty
     known: set[str]
     """The IRIs that the ontology has for it."""
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from functools import lru_cache
 
 from ontocrawl.graph.hierarchy import most_specific
-from ontocrawl.graph.sameness import Description, Sameness, Values, clashes
+from ontocrawl.graph.sameness import Description, Sameness, ValuesByProperty, clashes
 from ontocrawl.graph.schema import JointSchema
 from ontocrawl.graph.splits import Group, Splits
 from ontocrawl.graph.things import Thing
@@ -33,7 +33,7 @@ class Things:
         self.sameness = Sameness(JointSchema([vocabulary]))
         self._by_key: dict[Hashable, Thing] = {}
         self._by_name: NameIndex[Thing] = NameIndex()
-        self._values: dict[Thing, Values] = {}
+        self._values: dict[Thing, ValuesByProperty] = {}
         """Only for things that have had a namesake."""
         self.named = forgettable(lru_cache(SIZE)(self._named))
         self._values_by_name = lru_cache(_MAX_NAMESAKES**2)(self._values_under)
@@ -174,10 +174,10 @@ class Things:
             {most_specific(thing.classes, self._vocabulary.crop)}, self._values[thing]
         )
 
-    def _values_in(self, mention: Mention) -> Values:
+    def _values_in(self, mention: Mention) -> ValuesByProperty:
         return self._values_by_name(mention, mention.name)
 
-    def _values_under(self, mention: Mention, name: str) -> Values:
+    def _values_under(self, mention: Mention, name: str) -> ValuesByProperty:
         parts = (each for part in mention.parts for each in part.attributes)
         return self.sameness.values_of((*mention.attributes, *parts), name)
 

@@ -14,7 +14,7 @@ from ontocrawl.text.names import key_without_titles, name_key
 
 _MAX_COMPARED = 20
 """More gold candidates than this are looked up by their values, and not compared one by one."""
-Value = tuple[str, str]
+ComparableValue = tuple[str, str]
 """A property, and a literal in comparable form."""
 
 
@@ -29,7 +29,7 @@ class Compared:
     """Its stated classes with all their superclasses."""
 
     @cached_property
-    def values(self) -> frozenset[Value]:
+    def values(self) -> frozenset[ComparableValue]:
         stated = (each for each in self.entity.attributes if each.property != SAME_AS)
         return frozenset((each.property, comparable(each)) for each in stated)
 
@@ -106,7 +106,7 @@ class _Candidates:
             yield _proposal(one, [other], other.values)
 
     @cached_property
-    def _rare_values(self) -> dict[Value, list[Compared]]:
+    def _rare_values(self) -> dict[ComparableValue, list[Compared]]:
         """The values that few members have, each with those members."""
         holders = defaultdict(list)
         for member in self._members:
@@ -115,16 +115,18 @@ class _Candidates:
         return {value: few for value, few in holders.items() if len(few) <= _MAX_COMPARED}
 
     @cached_property
-    def _interchangeable(self) -> list[tuple[frozenset[Value], list[Compared]]]:
+    def _interchangeable(self) -> list[tuple[frozenset[ComparableValue], list[Compared]]]:
         """Groups of members that differ only in rare values, each with its other values."""
-        groups: dict[tuple[frozenset[Value], Hashable], list[Compared]] = defaultdict(list)
+        groups: dict[tuple[frozenset[ComparableValue], Hashable], list[Compared]] = defaultdict(
+            list
+        )
         for each in reversed(self._members):
             common = frozenset(value for value in each.values if value not in self._rare_values)
             groups[common, (frozenset(each.types), each.label_key)].append(each)
         return [(common, members) for (common, _), members in groups.items()]
 
 
-def _proposal(one: Compared, gold: list[Compared], values: frozenset[Value]) -> _Proposal:
+def _proposal(one: Compared, gold: list[Compared], values: frozenset[ComparableValue]) -> _Proposal:
     other, shared = gold[0], len(one.values & values)
     is_same_label = one.label_key == other.label_key
     likeness = are_in_line(one, other), is_same_label, shared, are_alike(one, other)

@@ -14,7 +14,7 @@ from ontocrawl.items import Attribute
 from ontocrawl.ontology.model import local_name
 from ontocrawl.text.text import plain
 
-Values = dict[str, set[str]]
+ValuesByProperty = dict[str, set[str]]
 """For each property, its values in comparable form."""
 _NAMES = ("name", "title")
 _MIN_KEY_LENGTH = 8
@@ -40,8 +40,8 @@ class Sameness:
     def __init__(self, schema: JointSchema) -> None:
         self.schema = schema
 
-    def values_of(self, attributes: Iterable[Attribute], name: str) -> Values:
-        values: Values = defaultdict(set)
+    def values_of(self, attributes: Iterable[Attribute], name: str) -> ValuesByProperty:
+        values: ValuesByProperty = defaultdict(set)
         for each in attributes:
             if self.schema.is_global_key(each.property):
                 values[each.property].add(global_key(each.value))

@@ -11,7 +11,7 @@ from ontocrawl.page.totals import stated_total
 from ontocrawl.page.urls import page_key
 
 
-class Row(NamedTuple):
+class ListRow(NamedTuple):
     headers: frozenset[str] = frozenset()
     cells: tuple[int, ...] = ()
 
@@ -33,7 +33,7 @@ class Lists:
     _records: set[int] = field(default_factory=set)
     headers: set[frozenset[str]] = field(default_factory=set)
     """Those of each table."""
-    _rows: dict[int, Row] = field(default_factory=dict)
+    _rows: dict[int, ListRow] = field(default_factory=dict)
     """Their rows, each by its own link and by each of its own texts."""
     news: int = 0
     """How many records of the last page no earlier one had."""
@@ -60,12 +60,12 @@ class Lists:
             (self._going_on.add if following else self._going_on.discard)(first)
         return first
 
-    def row_for(self, lead: Lead) -> Row:
+    def row_for(self, lead: Lead) -> ListRow:
         """The one that a link stands for."""
-        return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), Row())
+        return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), ListRow())
 
     def _add_row(self, record: Record, headers: frozenset[str]) -> None:
-        own, row = own_link(record), Row(headers, tuple(hash(x.text) for x in record.fields))
+        own, row = own_link(record), ListRow(headers, tuple(hash(x.text) for x in record.fields))
         for name in (own, *(each.text for each in record.fields if each.link in ("", own))):
             self._rows.setdefault(hash(name), row)
 

@@ -18,7 +18,7 @@ STRONG = 0.7
 _MANY = 10
 _DEEP = 4
 _NUMBERS = re.compile(r"\d+")
-Judge = Callable[[list[str], list[str]], bool]
+SampleCheck = Callable[[list[str], list[str]], bool]
 """Whether the pages at these addresses may hold things, given those that led to them."""
 
 
@@ -33,7 +33,7 @@ class _Set:
 
 
 class Sampler:
-    def __init__(self, may_hold_things: Judge, is_spared: Callable[[Lead], bool]) -> None:
+    def __init__(self, may_hold_things: SampleCheck, is_spared: Callable[[Lead], bool]) -> None:
         """`is_spared` tells the links that must not be left."""
         self._may_hold_things, self._is_spared = may_hold_things, is_spared
         self.clear()

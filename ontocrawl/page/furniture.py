@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from ontocrawl.page.model import CHROME, LISTED, Link, Span, Step
+from ontocrawl.page.model import CHROME, LISTED, Link, SlotStep, Span
 from ontocrawl.page.pagination import may_turn_pages
 from ontocrawl.page.scripted import Navigations, is_toolbar
 from ontocrawl.page.tree import INLINE, MAX_DEPTH, Node, Page
@@ -25,7 +25,7 @@ class _Piece(NamedTuple):
 
     spans: list[Span]
     links: list[Link]
-    steps: dict[int, Step]
+    steps: dict[int, SlotStep]
     stamps: dict[int, str]
     relative: dict[str, str]
     """Its relative references, which on another page may lead elsewhere."""
@@ -134,5 +134,5 @@ class FoldingWalk(Walk):
         self._line += piece.lines
         self._spaced, self._join = piece.is_spaced, piece.join
 
-    def _add_steps(self, steps: dict[int, Step]) -> None:
+    def _add_steps(self, steps: dict[int, SlotStep]) -> None:
         self._steps |= {slot: step for slot, step in steps.items() if slot not in self._steps}

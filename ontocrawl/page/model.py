@@ -54,7 +54,7 @@ class Span(NamedTuple):
     """The `id` of the nearest element around it that has one."""
 
 
-class Step(NamedTuple):
+class SlotStep(NamedTuple):
     """The last step of a slot's path."""
 
     parent: int
@@ -102,7 +102,7 @@ class Record(NamedTuple):
         return text_of(visible(self.fields))
 
 
-class Column(NamedTuple):
+class RegionColumn(NamedTuple):
     path: str
     header: str = ""
     label: str = ""
@@ -124,7 +124,7 @@ class Region:
     template: int
     """A key that is the same for lists whose records are built in the same way, wherever they are.
     """
-    columns: Sequence[Column]
+    columns: Sequence[RegionColumn]
     records: list[Record]
 
 
@@ -141,7 +141,7 @@ class Observation:
     """The things that JSON-LD or microdata describe, in JSON-LD's shape."""
     meta: Mapping[str, str] = field(default_factory=dict)
     declared_language: str = ""
-    steps: Mapping[int, Step] = field(default_factory=dict)
+    steps: Mapping[int, SlotStep] = field(default_factory=dict)
     """The step of each slot on the page, and of each slot above one."""
     headers: Mapping[int, str] = field(default_factory=dict)
     """For the lines in a table's cells, the header of their column."""
@@ -165,8 +165,12 @@ class Observation:
 
 
 # Menus and labels come again on every page, and all pages are kept.
-shared_span, shared_link, shared_column = remembered(Span), remembered(Link), remembered(Column)
-shared_step = remembered(Step)
+shared_span, shared_link, shared_column = (
+    remembered(Span),
+    remembered(Link),
+    remembered(RegionColumn),
+)
+shared_step = remembered(SlotStep)
 
 
 def text_of(spans: Sequence[Span]) -> str:

@@ -11,7 +11,7 @@ from lxml import etree
 from ontocrawl.memo import remembered
 from ontocrawl.page import model
 from ontocrawl.page.masks import picture_address
-from ontocrawl.page.model import Link, Role, Step, shared_link, shared_span, shared_step
+from ontocrawl.page.model import Link, Role, SlotStep, shared_link, shared_span, shared_step
 from ontocrawl.page.scripted import Navigations, is_button, is_marked_to_act
 from ontocrawl.page.tree import INLINE, Element, Node, Page
 from ontocrawl.page.urls import Resolver
@@ -96,7 +96,7 @@ class Walk:
         self._resolve: Callable[[str], str] = resolve
         self._spans, self._nodes = page.observation.spans, page.nodes
         self._line, self._spaced, self._join = 0, True, 0
-        page.observation.steps = self._steps = dict[int, Step]()
+        page.observation.steps = self._steps = dict[int, SlotStep]()
         page.observation.stamps = self._stamps = dict[int, str]()
 
     def over(self, root: Element) -> None:

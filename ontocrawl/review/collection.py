@@ -33,7 +33,7 @@ class Picked:
     rule: Lesson | None = None
 
 
-class Changes:
+class FormChanges:
     """What the page's form says, as far as it differs from what holds."""
 
     def __init__(self, ask: Ask, fields: Mapping[str, str]) -> None:
@@ -86,7 +86,7 @@ class Changes:
 
 
 def show(ask: Ask) -> Response:
-    changes, problem, preview = Changes(ask, ask.query), "", None
+    changes, problem, preview = FormChanges(ask, ask.query), "", None
     plan, sheet = changes.plan, changes.plan.sheet
     try:
         changes.read()
@@ -119,7 +119,7 @@ def show(ask: Ask) -> Response:
 
 
 def save(ask: Ask) -> Response:
-    changes = Changes(ask, {name: ask.field(name) for name in ask.form if ask.field(name)})
+    changes = FormChanges(ask, {name: ask.field(name) for name in ask.form if ask.field(name)})
     changes.read()
     for unchosen in (each for each in changes.picks if not each.rule):
         raise InputError(f"say which property “{shortened(unchosen.text, 40)}” is, or drop it")

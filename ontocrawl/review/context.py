@@ -23,7 +23,7 @@ from ontocrawl.workspace.curation.workspace import Workspace
 PAGE_SIZE = 50
 _NEWS = ("did",)
 """Parameters that tell of the last action, and are not carried on to other pages."""
-Row = TypeVar("Row")
+T = TypeVar("T")
 
 
 class NotFoundError(InputError):
@@ -60,8 +60,8 @@ class Context:
 
 
 @dataclass
-class Paged(Generic[Row]):
-    rows: Sequence[Row]
+class Paged(Generic[T]):
+    rows: Sequence[T]
     number: int
     last: int
     total: int
@@ -114,7 +114,7 @@ class Ask:
             **{facet: " ".join(sorted({*self.query.get(facet, "").split()} ^ {value}))}
         )
 
-    def paged(self, rows: Sequence[Row], size: int = PAGE_SIZE) -> Paged[Row]:
+    def paged(self, rows: Sequence[T], size: int = PAGE_SIZE) -> Paged[T]:
         last = max(1, -(-len(rows) // size))
         number = min(last, max(1, number_in(self.query.get("page", ""))))
         return Paged(rows[(number - 1) * size : number * size], number, last, len(rows))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import islice
+from typing import TypeVar
 from urllib.parse import urlencode
 
 from starlette.responses import JSONResponse, RedirectResponse, Response
@@ -17,19 +18,19 @@ from ontocrawl.review.picture import draw
 from ontocrawl.text.terms import classes_of
 from ontocrawl.text.text import fold
 from ontocrawl.workspace.curation.effects import between
-from ontocrawl.workspace.curation.judging import Judge
+from ontocrawl.workspace.curation.judging import EntityJudge
 from ontocrawl.workspace.curation.listing import (
     SORTS,
     UNDECIDED,
     Filter,
     Listing,
-    Row,
     Selection,
     StatementRow,
 )
 
 MAX_COMPLETIONS = 12
 MAX_STATEMENTS = 200
+T = TypeVar("T")
 
 
 def show_entities(ask: Ask) -> Response:
@@ -67,7 +68,7 @@ def judge_entities(ask: Ask) -> Response:
     if "shown" in ask.form:
         listing = ask.context.listing(ask.portal)
         iris = [entity.iri for entity in _all_chosen(ask, listing.select_entities)]
-    return ask.done(Judge(ask.portal).judge_entities(iris, ask.field("verdict")))
+    return ask.done(EntityJudge(ask.portal).judge_entities(iris, ask.field("verdict")))
 
 
 def judge_statements(ask: Ask) -> Response:
@@ -77,7 +78,7 @@ def judge_statements(ask: Ask) -> Response:
     else:
         subject, prop, value = _texts(ask.field("claim"), 3)
         claims = [(subject, prop, value)]
-    return ask.done(Judge(ask.portal).judge_statements(claims, ask.field("verdict")))
+    return ask.done(EntityJudge(ask.portal).judge_statements(claims, ask.field("verdict")))
 
 
 def show_entity(ask: Ask) -> Response:
@@ -96,7 +97,7 @@ def show_entity(ask: Ask) -> Response:
         absorbed=[
             corrections.index.by_iri[each] for each in corrections.absorbed.get(entity.iri, ())
         ],
-        mentions=Judge(portal).mentions(entity.iri) if "split" in ask.query else None,
+        mentions=EntityJudge(portal).mentions(entity.iri) if "split" in ask.query else None,
         classes=classes_of(portal.crop),
         dropped_by=partial(_dropped_by, portal.crop.ontology, uses),
         properties=sorted(portal.crop.properties_of(entity.type), key=lambda p: p.name.casefold()),
@@ -104,7 +105,7 @@ def show_entity(ask: Ask) -> Response:
 
 
 def edit_entity(ask: Ask) -> Response:
-    judge, iri = Judge(ask.portal), ask.field("iri")
+    judge, iri = EntityJudge(ask.portal), ask.field("iri")
     match ask.field("action"):
         case "correct":
             before = _with_its_neighbours(ask, iri)
@@ -133,7 +134,7 @@ def edit_entity(ask: Ask) -> Response:
 
 
 def _with_its_neighbours(ask: Ask, iri: str) -> list[Entity]:
-    listing, entity = ask.context.listing(ask.portal), Judge(ask.portal).entity(iri)
+    listing, entity = ask.context.listing(ask.portal), EntityJudge(ask.portal).entity(iri)
     others = {row.subject.iri: row.subject for row in listing.pointing_to(entity.iri)}
     return list((others | {entity.iri: listing.by_iri[entity.iri]}).values())
 
@@ -166,7 +167,7 @@ def _dropped_by(ontology: Ontology, uses: Counter[tuple[str, ...]], cls: str) ->
     return dropped
 
 
-def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[Row]]) -> list[Row]:
+def _all_chosen(ask: Ask, select: Callable[[Filter], Selection[T]]) -> list[T]:
     """Return the rows that a verdict on the whole filter is for.
 
     Earlier verdicts are overruled only where the filter asks for them.

@@ -25,7 +25,7 @@ MAX_PAGES, MAX_MINUTES = 100, 2
 
 
 @dataclass
-class Field:
+class SearchField:
     prop: Property
     kind: Kind
     options: dict[str, None] = field(default_factory=dict)
@@ -56,13 +56,13 @@ def show(ask: Ask) -> Response:
     )
 
 
-def _fields(sources: list[KnownSource]) -> list[Field]:
+def _fields(sources: list[KnownSource]) -> list[SearchField]:
     """Those that most sources have come first."""
-    fields: dict[str, Field] = {}
+    fields: dict[str, SearchField] = {}
     for source in sources:
         properties = _ontology(str(source.arguments["ontology"])).properties
         for iri in (iri for iri in source.concepts if iri in properties):
-            found = fields.setdefault(iri, Field(properties[iri], kind_of(properties[iri])))
+            found = fields.setdefault(iri, SearchField(properties[iri], kind_of(properties[iri])))
             found.options |= dict.fromkeys(source.concepts[iri])
             found.sources += 1
     return sorted(fields.values(), key=lambda each: (-each.sources, each.kind != "text"))
@@ -74,7 +74,7 @@ def _ontology(source: str) -> Ontology:
 
 
 def _search(
-    ask: Ask, sources: list[KnownSource], fields: list[Field]
+    ask: Ask, sources: list[KnownSource], fields: list[SearchField]
 ) -> tuple[AnswerTable, list[str]]:
     asked = [source for source in sources if source.url in ask.form.getlist("source")]
     query = []

@@ -12,7 +12,7 @@ from ontocrawl.site.model import Traits
 from ontocrawl.site.profiles import NAMES, PARTS, SIGNS, Bag, Profile
 from ontocrawl.site.ties import KINDS, SAME_NAME, Ties
 
-Values = NDArray[np.float64]
+FloatArray = NDArray[np.float64]
 _OF_NAMES = (
     *("length", "person", "organisation", "place", "digits", "capitals", "starts small"),
     *("is one word", "is a sentence", "has a break", "has commas", "is like code"),
@@ -49,7 +49,7 @@ class _Bags:
         self.are_filled = np.array(list(map(bool, bags)))
         self._weights = cache(lambda sign: [bags[n][sign] for n in self._holders[sign]])
 
-    def overlaps(self, bag: Bag) -> Values:
+    def overlaps(self, bag: Bag) -> FloatArray:
         held = [sign for sign in bag if sign in self._holders]
         numbers = list(map(self._holders.__getitem__, held))
         weights = np.fromiter(chain.from_iterable(map(self._weights, held)), float)
@@ -73,7 +73,7 @@ class TableLikeness:
             for name in {*_COMPARED, *_OF_EACH}
         }
 
-    def to(self, one: int) -> dict[str, Values]:
+    def to(self, one: int) -> dict[str, FloatArray]:
         """Return the features that compare every table with table `one`, a row for each table."""
         features = self._by_signs(one) | self._by_traits(one)
         for kind, ties in self._ties.items():
@@ -82,7 +82,7 @@ class TableLikeness:
             own[np.array(list(ties.bags[one]), int)] = list(ties.bags[one].values())
         return {name: values[:, None] for name, values in features.items()}
 
-    def _by_signs(self, one: int) -> dict[str, Values]:
+    def _by_signs(self, one: int) -> dict[str, FloatArray]:
         features = {}
         for kind in SIGNS:
             signs = self._signs[kind]
@@ -94,7 +94,7 @@ class TableLikeness:
             "parts of its names": names.overlaps(parts.bags[one]),
         }
 
-    def _by_traits(self, one: int) -> dict[str, Values]:
+    def _by_traits(self, one: int) -> dict[str, FloatArray]:
         traits = self._traits
         gaps = {name: traits[name] - traits[name][one] for name in _COMPARED}
         return {

@@ -6,25 +6,25 @@ from functools import cache
 from itertools import islice
 from zlib import crc32
 
-from ontocrawl.page.model import Step
+from ontocrawl.page.model import SlotStep
 from ontocrawl.page.tree import INLINE
 
 _TAIL = 4
 """So many steps of a path tell a place; the same card is wrapped otherwise on other pages."""
 _STATE = re.compile(r"odd|even|first|last|active|current|selected|\d$")
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
-_ROOT = Step(0, "", "")
+_ROOT = SlotStep(0, "", "")
 
 
 class Slots:
     def __init__(self) -> None:
-        self._steps: dict[int, Step] = {}
+        self._steps: dict[int, SlotStep] = {}
         self.block, self.place = cache(self._block), cache(self._place)
         self.depth, self.words = cache(self._depth), cache(self._words)
         self.wrapper, self.cell = cache(self._wrapper), cache(self._cell)
         self.steps = cache(self._steps_to)
 
-    def add(self, steps: Mapping[int, Step]) -> None:
+    def add(self, steps: Mapping[int, SlotStep]) -> None:
         for slot in steps.keys() - self._steps.keys():
             step = steps[slot]  # the classes of the body describe its page, not the template
             self._steps[slot] = step._replace(classes="") if step.tag in ("html", "body") else step
@@ -32,7 +32,7 @@ class Slots:
     def tag(self, slot: int) -> str:
         return self._steps.get(slot, _ROOT).tag
 
-    def _path(self, slot: int) -> Iterator[tuple[int, Step]]:
+    def _path(self, slot: int) -> Iterator[tuple[int, SlotStep]]:
         """Yield each slot and step from a slot up to the root."""
         while step := self._steps.get(slot):
             yield slot, step

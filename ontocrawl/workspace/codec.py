@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from ontocrawl.items import Attribute, Entity, Evidence, Relation
 from ontocrawl.memo import remembered
-from ontocrawl.page.model import Column, Link, Observation, Record, Region, Span, Step
+from ontocrawl.page.model import Link, Observation, Record, Region, RegionColumn, SlotStep, Span
 
 
 class _Packed(NamedTuple):
@@ -21,12 +21,12 @@ class _Packed(NamedTuple):
     locale: str
     spans: list[Span]
     links: list[Link]
-    regions: list[tuple[str, float, int, int, tuple[Column, ...], list[Record]]]
+    regions: list[tuple[str, float, int, int, tuple[RegionColumn, ...], list[Record]]]
     embedded: Raw
     meta: Raw
     """`embedded` and `meta` stay raw: only Python's own JSON can hold, say, half a character."""
     declared_language: str
-    steps: list[tuple[int, Step]] | None = None
+    steps: list[tuple[int, SlotStep]] | None = None
     headers: list[tuple[int, str]] | None = None
     stamps: list[tuple[int, str]] | None = None
     robots: tuple[str, ...] = ()

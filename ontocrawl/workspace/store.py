@@ -21,7 +21,7 @@ _VISITS = (
     "SELECT key, url, parent, link_text, score, reason, final_url, problem, validators, read, "
     "id, {} FROM visits WHERE crawl = ?"
 )
-Stage = Literal["found", "written", "earlier", "undelivered"]
+GraphKind = Literal["found", "written", "earlier", "undelivered"]
 """Which of a store's graphs is meant.
 
 "found" is before verdicts and users' pipelines, if those had a say, and "written" after them.
@@ -162,9 +162,9 @@ class StoreReader:
     def graph_info(self) -> GraphInfo | None:
         return next(map(GraphInfo._make, self._rows("SELECT * FROM graph")), None)
 
-    def graph(self, stage: Stage = "written") -> list[Entity]:
-        rows = self._rows("SELECT entity FROM entities WHERE stage = ? ORDER BY id", stage)
-        if not rows and stage == "found":
+    def graph(self, kind: GraphKind = "written") -> list[Entity]:
+        rows = self._rows("SELECT entity FROM entities WHERE stage = ? ORDER BY id", kind)
+        if not rows and kind == "found":
             return self.graph()
         with failures(self.path):
             return [codec.unpack_entity(data) for (data,) in rows]

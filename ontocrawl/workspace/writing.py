@@ -17,8 +17,8 @@ from ontocrawl.workspace.locating import store_path, undelivered_mark
 from ontocrawl.workspace.store import (
     FORMAT_VERSION,
     GraphInfo,
+    GraphKind,
     Harvest,
-    Stage,
     StoreReader,
     Visit,
 )
@@ -178,7 +178,7 @@ class PortalStore(StoreReader):
     def save_graph(
         self,
         info: GraphInfo,
-        graphs: Mapping[Stage, Iterable[Entity]],
+        graphs: Mapping[GraphKind, Iterable[Entity]],
         suggestions: Iterable[Suggestion],
         harvest: Harvest,
     ) -> None:
@@ -190,7 +190,7 @@ class PortalStore(StoreReader):
             else:
                 db.execute("DELETE FROM entities WHERE stage = 'found'")
                 db.execute("UPDATE entities SET stage = 'undelivered' WHERE stage = 'written'")
-            rows = ((stage, codec.pack_entity(e)) for stage, each in graphs.items() for e in each)
+            rows = ((kind, codec.pack_entity(e)) for kind, each in graphs.items() for e in each)
             db.executemany("INSERT INTO entities VALUES (NULL, ?, ?)", rows)
             db.execute("REPLACE INTO iris SELECT * FROM proposed_iris")
             for table in ("suggestions", "harvest", "graph"):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ontocrawl.graph.ways import Tie
+from ontocrawl.json_data import Json
 from ontocrawl.mapping.models import Judge, Judges
 from ontocrawl.mapping.values.pairings import Pairing
 from ontocrawl.mapping.values.reading import Value
@@ -17,7 +18,6 @@ _RIVAL = 0.2
 """What it counts for that a column which is right for one property is wrong for the others."""
 _MAX_WEIGHT = 1.5
 """Of all examples of one property on one site."""
-Json = dict[str, Any]
 
 
 class Example(NamedTuple):

@@ -6,13 +6,13 @@ from ontocrawl.cli.demo.facts import (
     Course,
     Department,
     Person,
+    PersonRole,
     Programme,
     Publication,
     PublicationKind,
-    Role,
     University,
 )
-from ontocrawl.cli.demo.layout import Page, page
+from ontocrawl.cli.demo.layout import DemoPage, page
 from ontocrawl.cli.demo.links import mention, mentions, path_of, slug
 from ontocrawl.cli.demo.markup import (
     Html,
@@ -30,7 +30,7 @@ from ontocrawl.cli.demo.markup import (
 
 _PUBLICATIONS_PER_PAGE = 6
 
-_ROLE_HEADINGS: dict[Role, str] = {
+_ROLE_HEADINGS: dict[PersonRole, str] = {
     "professor": "Faculty",
     "researcher": "Researchers",
     "doctoral_student": "PhD students",
@@ -46,7 +46,7 @@ _KIND_NAMES: dict[PublicationKind, str] = {
 }
 
 
-def academic_pages(university: University) -> Iterator[Page]:
+def academic_pages(university: University) -> Iterator[DemoPage]:
     departments = grid(card(mention(d.name), d.description) for d in university.departments)
     yield page("/departments/", "Departments", departments)
     yield from (_department(d, university) for d in university.departments)
@@ -59,7 +59,7 @@ def academic_pages(university: University) -> Iterator[Page]:
     yield from _publications(university)
 
 
-def _department(department: Department, university: University) -> Page:
+def _department(department: Department, university: University) -> DemoPage:
     programmes = [p for p in university.programmes if p.department == department.name]
     members = [p for p in university.people if p.department == department.name]
     details = {
@@ -78,7 +78,7 @@ def _department(department: Department, university: University) -> Page:
     )
 
 
-def _study(university: University) -> Iterator[Page]:
+def _study(university: University) -> Iterator[DemoPage]:
     yield page(
         "/study/",
         "Study",
@@ -109,7 +109,7 @@ def _study(university: University) -> Iterator[Page]:
     )
 
 
-def _programme(programme: Programme, university: University) -> Page:
+def _programme(programme: Programme, university: University) -> DemoPage:
     catalogue = {course.name: course for course in university.courses}
     courses = [catalogue[name] for name in programme.courses]
     details = {
@@ -131,7 +131,7 @@ def _programme(programme: Programme, university: University) -> Page:
     )
 
 
-def _course(course: Course, university: University) -> Page:
+def _course(course: Course, university: University) -> DemoPage:
     details = {
         "Course code": course.code,
         "Credits": str(course.credits),
@@ -143,7 +143,7 @@ def _course(course: Course, university: University) -> Page:
     return page(path_of(course.name), course.name, tag("p", course.description), fields(details))
 
 
-def _people(university: University) -> Page:
+def _people(university: University) -> DemoPage:
     sections = []
     for role, heading in _ROLE_HEADINGS.items():
         people = [p for p in university.people if p.role == role]
@@ -152,7 +152,7 @@ def _people(university: University) -> Page:
     return page("/people/", "People", *sections)
 
 
-def _profile(person: Person, university: University) -> Page:
+def _profile(person: Person, university: University) -> DemoPage:
     courses = [mention(c.name) for c in university.courses if c.teacher == person.name]
     projects = [mention(p.name) for p in university.projects if person.name in p.members]
     details = {
@@ -173,7 +173,7 @@ def _profile(person: Person, university: University) -> Page:
     )
 
 
-def _research(university: University) -> Iterator[Page]:
+def _research(university: University) -> Iterator[DemoPage]:
     yield page(
         "/research/",
         "Research",
@@ -192,7 +192,7 @@ def _research(university: University) -> Iterator[Page]:
     yield page("/research/projects/", "Research projects", *content)
 
 
-def _publications(university: University) -> Iterator[Page]:
+def _publications(university: University) -> Iterator[DemoPage]:
     starts = range(0, len(university.publications), _PUBLICATIONS_PER_PAGE)
     first = "/research/publications/"
     paths = [first, *(f"{first}page/{number}/" for number in range(2, len(starts) + 1))]

@@ -8,7 +8,7 @@ from importlib import resources
 from typing import Any, Literal
 
 Level = Literal["bachelor", "master", "doctoral"]
-Role = Literal["professor", "researcher", "doctoral_student", "masters_student", "staff"]
+PersonRole = Literal["professor", "researcher", "doctoral_student", "masters_student", "staff"]
 PublicationKind = Literal["journal_article", "conference_paper", "book", "thesis"]
 
 
@@ -52,7 +52,7 @@ class Course:
 @dataclass(frozen=True)
 class Person:
     name: str
-    role: Role
+    role: PersonRole
     title: str
     department: str
     email: str

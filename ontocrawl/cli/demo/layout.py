@@ -41,17 +41,17 @@ footer, .breadcrumbs { background: #f0f4f5; font-size: .9rem }
 
 
 @dataclass(frozen=True)
-class Page:
+class DemoPage:
     path: str
     title: str
     content: tuple[Html, ...]
 
 
-def page(path: str, title: str, *content: Html) -> Page:
-    return Page(path, title, content)
+def page(path: str, title: str, *content: Html) -> DemoPage:
+    return DemoPage(path, title, content)
 
 
-def render(current: Page, university: University, titles: Mapping[str, str]) -> str:
+def render(current: DemoPage, university: University, titles: Mapping[str, str]) -> str:
     """The whole document. ``titles`` gives every page's title by path, for the navigation."""
     title = university.name if current.path == "/" else f"{current.title} | {university.name}"
     head = tag(
@@ -79,7 +79,7 @@ def _menu(titles: Mapping[str, str]) -> Html:
     return tag("nav", bullets(items), aria_label="Main")
 
 
-def _breadcrumbs(current: Page, titles: Mapping[str, str]) -> Html:
+def _breadcrumbs(current: DemoPage, titles: Mapping[str, str]) -> Html:
     if current.path == "/":
         return Html()
     above = sorted(path for path in titles if current.path.startswith(path))[1:-1]

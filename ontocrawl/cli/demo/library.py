@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from ontocrawl.cli.demo.layout import Page, page
+from ontocrawl.cli.demo.layout import DemoPage, page
 from ontocrawl.cli.demo.markup import Html, join, link, table, tag
 
 PATH = "/library/"
@@ -49,7 +49,7 @@ BOOKS = [
 ]
 
 
-def catalogue(asked: Mapping[str, str]) -> Page:
+def catalogue(asked: Mapping[str, str]) -> DemoPage:
     """The form, and the results if it was submitted."""
     lengths = tag("select", *(tag("option", each) for each in _LENGTHS), name="length")
     form = tag(

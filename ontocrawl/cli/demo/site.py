@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ontocrawl.cli.demo.academic import academic_pages
 from ontocrawl.cli.demo.facts import Article, University, load
-from ontocrawl.cli.demo.layout import Page, page, render
+from ontocrawl.cli.demo.layout import DemoPage, page, render
 from ontocrawl.cli.demo.library import catalogue
 from ontocrawl.cli.demo.links import mention, path_of
 from ontocrawl.cli.demo.markup import (
@@ -38,7 +38,7 @@ def pages(asked: Mapping[str, str] | None = None) -> dict[str, str]:
     return {each.path: render(each, university, titles) for each in site}
 
 
-def _general(university: University) -> Iterator[Page]:
+def _general(university: University) -> Iterator[DemoPage]:
     highlights = [
         card(link("Study with us", "/study/"), "Find the degree that suits you."),
         card(link("Our research", "/research/"), "See what we are working on."),
@@ -72,7 +72,7 @@ def _general(university: University) -> Iterator[Page]:
     )
 
 
-def _campus(university: University) -> Iterator[Page]:
+def _campus(university: University) -> Iterator[DemoPage]:
     services = [
         link("Join a club", "/campus/clubs/"),
         link("See what is for lunch", "/campus/cafeteria/"),
@@ -104,7 +104,7 @@ def _campus(university: University) -> Iterator[Page]:
     yield page("/campus/parking/", "Parking", bullets(rules))
 
 
-def _news(university: University) -> Iterator[Page]:
+def _news(university: University) -> Iterator[DemoPage]:
     teasers = (tag("article", tag("h2", mention(a.name)), _dateline(a)) for a in university.news)
     yield page("/news/", "News", *teasers)
     for article in university.news:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval
 from ontocrawl.forms.deepweb.intervals import EVERYTHING, Interval, asked_intervals
-from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, quoted, same_form
+from ontocrawl.forms.deepweb.pages import FetchedPage, OpenForm, Step, quoted, same_form
 from ontocrawl.forms.deepweb.paging import USUAL_CAPS, ListOutcome, joined, read_list
 from ontocrawl.forms.deepweb.presets import Preset, is_layout, presets
 from ontocrawl.forms.deepweb.query import Condition, Kind, kind_of
@@ -27,7 +27,7 @@ MAX_HALVINGS = 20
 _MAX_REFINEMENTS = 6
 _MIN_SPAN = 3
 _MIN_OVERLAP = 3
-Splits = Sequence[list[Filling]]
+Partitions = Sequence[list[Filling]]
 
 
 class Asker:
@@ -37,7 +37,7 @@ class Asker:
         self._session, self._form, self._reader = session, form, reader
         self._plan, self._refusals = plan or QueryPlan(), Refusals(session, form)
         self._halvings = MAX_HALVINGS if reader.query else math.inf
-        self._widest: Page | None = None
+        self._widest: FetchedPage | None = None
         """The first page of an empty search."""
 
     def whole(self, filling: Filling, *, most: float = math.inf) -> Step[ListOutcome]:
@@ -69,7 +69,7 @@ class Asker:
         return outcome
 
     def in_parts(
-        self, filling: Filling, whole: ListOutcome, splits: Splits | None = None
+        self, filling: Filling, whole: ListOutcome, splits: Partitions | None = None
     ) -> Step[ListOutcome]:
         """Ask once for each option of a list, or else for halves of a range, until none is cut."""
         if splits is None:
@@ -171,7 +171,7 @@ class Asker:
                 parts.append(outcome)
         return parts
 
-    def _refined(self, page: Page) -> Step[Page]:
+    def _refined(self, page: FetchedPage) -> Step[FetchedPage]:
         """Add the left-out conditions to a form that keeps its values and grows a row for more."""
         schema = self._form.schema
         size, rest = len(schema.attributes), list[Condition](self._plan.left_out)

@@ -9,7 +9,7 @@ from ontocrawl.forms.deepweb.query import Condition, as_amount, kind_of
 from ontocrawl.forms.options import MONEY
 from ontocrawl.forms.words import is_only, says, spelled
 from ontocrawl.graph.findings import Findings
-from ontocrawl.mapping.values.columns import FactSource, Key, label_id, layout_of, sources_of
+from ontocrawl.mapping.values.columns import FactSource, SourceKey, label_id, layout_of, sources_of
 from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.mapping.values.reading import ValueReader as ValueReader
@@ -87,7 +87,7 @@ def result_columns(findings: Findings, cls: str, asked: Sequence[Property]) -> l
 def _taught(mentions: Sequence[Mention]) -> Iterator[tuple[FactSource, str]]:
     for name, role in (mentions[0].roles or {}).items():
         cells = {x: facts for x in mentions if (facts := cells_of(x).get(name))}
-        yield FactSource(Key("label", name, 0), label_id("label", name), cells), role
+        yield FactSource(SourceKey("label", name, 0), label_id("label", name), cells), role
 
 
 def _property_of(source: FactSource) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ontocrawl.forms.deepweb.pages import Page, Step
+from ontocrawl.forms.deepweb.pages import FetchedPage, Step
 from ontocrawl.forms.deepweb.query import Condition
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.session import Session
@@ -45,7 +45,7 @@ def _link_name(mention: Mention) -> bool:
     return False
 
 
-def read_own_page(session: Session, url: str, name: str) -> Step[Page]:
+def read_own_page(session: Session, url: str, name: str) -> Step[FetchedPage]:
     """Fetch a result's own page, and give it the result's name if it has none.
 
     A program may call every record's page "Show record".

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from ontocrawl.forms.added import may_add_conditions
 from ontocrawl.forms.deepweb.blocks import lists_records
-from ontocrawl.forms.deepweb.pages import OpenForm, Page, SourceError, Step
+from ontocrawl.forms.deepweb.pages import FetchedPage, OpenForm, SourceError, Step
 from ontocrawl.forms.deepweb.submission import EXPLORING, Fetch
 from ontocrawl.forms.submitting import says_only_search
 from ontocrawl.page.urls import address_of
@@ -16,7 +16,7 @@ _MAX_FORM_PAGES = 3
 class FormFinder:
     def __init__(self, url: str, *, may_run_scripts: bool) -> None:
         self._url, self._may_explore = url, may_run_scripts
-        self.pages: list[Page] = []
+        self.pages: list[FetchedPage] = []
         """Those on which forms were looked for."""
         self.requests = 0
         self.why_no_form = "it shows no search form"
@@ -71,6 +71,6 @@ class FormFinder:
             if (page := (yield from self._get(Fetch(url, known[0])))).observation:
                 self.pages.append(page)
 
-    def _get(self, fetch: Fetch) -> Step[Page]:
+    def _get(self, fetch: Fetch) -> Step[FetchedPage]:
         self.requests += 1
         return (yield fetch)

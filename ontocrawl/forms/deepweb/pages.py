@@ -20,7 +20,7 @@ T = TypeVar("T")
 _MAX_QUOTE = 120
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     """What came of a request."""
 
     observation: Observation | None
@@ -89,18 +89,18 @@ class Page(NamedTuple):
         shown = (span for span in around if not span.style & (CHROME | HIDDEN))
         return [text for line in lines_of(shown) if (text := text_of(line))]
 
-    def notice(self, form_page: "Page") -> list[str]:
+    def notice(self, form_page: "FetchedPage") -> list[str]:
         """Return what it says about a search: the lines that the form's own page lacks."""
         usual = set(form_page.lines)
         return [line for line in self.lines if line not in usual]
 
-    def looks_like(self, other: "Page") -> bool:
+    def looks_like(self, other: "FetchedPage") -> bool:
         mine, theirs = (
             each.observation.spans if each.observation else () for each in (self, other)
         )
         return [span.text for span in mine] == [span.text for span in theirs]
 
-    def as_results(self) -> "Page":
+    def as_results(self) -> "FetchedPage":
         """Treat a page that no search gave as results, if it lists records."""
         seen = self.observation
         main = seen.regions[:1] if seen and lists_records(seen) else []
@@ -118,7 +118,7 @@ def _offers_all(text: str) -> bool:
     return says(text, "any") and bool(words & showing) and words <= known
 
 
-Step = Generator[Fetch, Page, T]
+Step = Generator[Fetch, FetchedPage, T]
 
 
 class SourceError(Exception):
@@ -126,11 +126,11 @@ class SourceError(Exception):
 
 
 class OpenForm(NamedTuple):
-    page: Page
+    page: FetchedPage
     schema: Schema
 
 
-def same_form(page: Page, schema: Schema) -> OpenForm | None:
+def same_form(page: FetchedPage, schema: Schema) -> OpenForm | None:
     """Find a form again on a later page."""
     form = schema.form
     names = {control.name for control in form.controls if not is_added(control)}

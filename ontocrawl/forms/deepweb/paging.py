@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ontocrawl.forms.deepweb.blocks import keep_data_block
-from ontocrawl.forms.deepweb.pages import Page, Step, quoted
+from ontocrawl.forms.deepweb.pages import FetchedPage, Step, quoted
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import PAGING
 from ontocrawl.forms.deepweb.verdicts import SourceVerdict, complete, partial, together, unknown
@@ -50,8 +50,8 @@ def joined(parts: Sequence[ListOutcome]) -> ListOutcome:
 
 def read_list(
     session: Session,
-    page: Page,
-    origin: Page,
+    page: FetchedPage,
+    origin: FetchedPage,
     schema: Schema | None = None,
     *,
     patience: int = 0,
@@ -108,7 +108,7 @@ def _judge_end(outcome: ListOutcome, notice: Sequence[str]) -> None:
         outcome.verdict = complete(f"its list ends after {counted(rows, 'result')}")
 
 
-def _judge_last_page(outcome: ListOutcome, first: Page, last: Page) -> None:
+def _judge_last_page(outcome: ListOutcome, first: FetchedPage, last: FetchedPage) -> None:
     """Doubt a list that ends on a full page, with a remark that its first page lacks."""
     if outcome.verdict.is_complete and not outcome.stated and last is not first:
         remarks = [line for line in last.notice(first) if line.count(" ") >= _MIN_REMARK]
@@ -117,7 +117,7 @@ def _judge_last_page(outcome: ListOutcome, first: Page, last: Page) -> None:
             outcome.is_cut = True
 
 
-def _judge_gap(outcome: ListOutcome, page: Page, origin: Page) -> None:
+def _judge_gap(outcome: ListOutcome, page: FetchedPage, origin: FetchedPage) -> None:
     """Judge a list that led to a page with no new records. Some pagers do go one past the end."""
     if not outcome.pages:
         outcome.verdict = complete(f"it shows no result{quoted(page.notice(origin))}")

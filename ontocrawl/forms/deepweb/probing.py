@@ -12,7 +12,7 @@ from ontocrawl.forms.deepweb.columns import MIN_ROWS, MOSTLY, ResultColumn, amou
 from ontocrawl.forms.deepweb.details import links_of, read_own_page
 from ontocrawl.forms.deepweb.filling import Filling, choose, fill_interval, fill_text
 from ontocrawl.forms.deepweb.intervals import asked_intervals
-from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step
+from ontocrawl.forms.deepweb.pages import FetchedPage, OpenForm, Step
 from ontocrawl.forms.deepweb.query import Condition, as_amount
 from ontocrawl.forms.deepweb.results import Reader
 from ontocrawl.forms.deepweb.rewriting import FieldWay, by_selectivity, is_keyword_box, is_served
@@ -211,7 +211,7 @@ class Prober:
                 self._settle(slot, "")
         return None
 
-    def _bears_out(self, page: Page, seen: Condition, column: ResultColumn) -> bool:
+    def _bears_out(self, page: FetchedPage, seen: Condition, column: ResultColumn) -> bool:
         assert page.observation
         if seen.kind == "text":
             shown = [plain(seen.values[0]) in plain(record.text) for record in page.records]
@@ -241,9 +241,13 @@ class Prober:
                 hopeful = hopeful or (slot if known or page.records[0].text not in sample else None)
         return hopeful, None
 
-    def _probe(self, form: OpenForm, filling: Filling) -> Step[Page]:
+    def _probe(self, form: OpenForm, filling: Filling) -> Step[FetchedPage]:
         self._probes -= 1
-        return (yield from self._session.send(form, filling)) if self._probes >= 0 else Page(None)
+        return (
+            (yield from self._session.send(form, filling))
+            if self._probes >= 0
+            else FetchedPage(None)
+        )
 
     def _settle(self, slot: FormSlot, prop: str) -> None:
         self._session.fields[slot.id] = prop

@@ -6,7 +6,7 @@ A word that no record has shows what the site says when nothing matches.
 from collections.abc import Iterable, Sequence
 
 from ontocrawl.forms.deepweb.filling import Filling
-from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step
+from ontocrawl.forms.deepweb.pages import FetchedPage, OpenForm, Step
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.text.text import plain
 
@@ -17,10 +17,10 @@ _MIN_SENTENCE = 3
 class Refusals:
     def __init__(self, session: Session, form: OpenForm) -> None:
         self._session, self._form = session, form
-        self._no_match: dict[str, tuple[Page, Filling]] = {}
+        self._no_match: dict[str, tuple[FetchedPage, Filling]] = {}
         """By the box that took the word, the answer and all that was entered."""
 
-    def in_answer(self, page: Page, filling: Filling) -> Step[list[str]]:
+    def in_answer(self, page: FetchedPage, filling: Filling) -> Step[list[str]]:
         """Return the lines by which a page without records says something other than "no match"."""
         origin = self._form.page
         notice = page.notice(origin)

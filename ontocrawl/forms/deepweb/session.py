@@ -7,7 +7,7 @@ from ontocrawl.forms.deepweb.blocks import keep_data_block, keep_own_record
 from ontocrawl.forms.deepweb.columns import MIN_ROWS
 from ontocrawl.forms.deepweb.filling import Filling, written_out
 from ontocrawl.forms.deepweb.finding import FormFinder
-from ontocrawl.forms.deepweb.pages import OpenForm, Page, Step, same_form
+from ontocrawl.forms.deepweb.pages import FetchedPage, OpenForm, Step, same_form
 from ontocrawl.forms.deepweb.presets import opened
 from ontocrawl.forms.deepweb.submission import Fetch, in_browser, submit
 from ontocrawl.forms.field_ids import settle
@@ -33,7 +33,7 @@ class Haul:
     seen: set[str] = field(default_factory=set)
     """The texts of the answers' records."""
 
-    def add(self, page: Page) -> int:
+    def add(self, page: FetchedPage) -> int:
         """Keep a page that has new records, and return how many it has."""
         new = {record.text for record in page.records} - self.seen
         if new and page.observation:
@@ -45,7 +45,7 @@ class Haul:
     def sample_size(self) -> int:
         return sum(len(page.regions[0].records) for page in self.sample)
 
-    def take_sample(self, page: Page) -> None:
+    def take_sample(self, page: FetchedPage) -> None:
         if page.observation and self.sample_size < min(MIN_ROWS, len(page.records)):
             self.sample = [page.observation]
 
@@ -62,7 +62,7 @@ class Session:
         """The actions of the forms that have proved to need the browser."""
         self._problems: list[str] = []
         """Those of the latest searches, since one last gave a page."""
-        self._last: tuple[Fetch, Page] | None = None
+        self._last: tuple[Fetch, FetchedPage] | None = None
 
     @property
     def asked(self) -> str:
@@ -73,7 +73,9 @@ class Session:
         for attribute in schema.attributes:
             settle(attribute, self.fields)
 
-    def send(self, form: OpenForm, filling: Filling, *, is_current: bool = False) -> Step[Page]:
+    def send(
+        self, form: OpenForm, filling: Filling, *, is_current: bool = False
+    ) -> Step[FetchedPage]:
         """Submit a form. One that `is_current` is on the last result page, and keeps its values."""
         action = form.schema.form.action
         if not is_current:
@@ -89,7 +91,7 @@ class Session:
             return typed if action in self._scripted or not result.records else result
         return result
 
-    def _submit(self, form: OpenForm, filling: Filling, *, is_current: bool) -> Step[Page]:
+    def _submit(self, form: OpenForm, filling: Filling, *, is_current: bool) -> Step[FetchedPage]:
         """Send a form without the browser.
 
         A posted form is read again first, since its token may have been spent.
@@ -105,7 +107,7 @@ class Session:
         fetch = submit(schema, filling, page.observation.url, page.charset)
         return (yield from self._results(fetch._replace(asked=written_out(filling)), page))
 
-    def _type(self, form: OpenForm, filling: Filling) -> Step[Page]:
+    def _type(self, form: OpenForm, filling: Filling) -> Step[FetchedPage]:
         assert form.page.observation
         fetch = in_browser(form.schema, filling, form.page.observation.url)
         result = yield from self._results(fetch, form.page)
@@ -114,11 +116,11 @@ class Session:
             return (yield from self._results(onward, form.page))
         return result
 
-    def _results(self, fetch: Fetch, form_page: Page) -> Step[Page]:
+    def _results(self, fetch: Fetch, form_page: FetchedPage) -> Step[FetchedPage]:
         if self._last and self._last[0] == fetch and not fetch.body:  # a probe was the answer
             return self._last[1]
         if len(self._problems) >= MAX_FAILURES:
-            return Page(None, problem=self._problems[-1])
+            return FetchedPage(None, problem=self._problems[-1])
         self.submissions += 1
         result = yield fetch
         self._problems = [] if result.observation else [*self._problems, result.problem]
@@ -130,7 +132,7 @@ class Session:
         return result
 
 
-def _awaits_scripts(form: OpenForm, result: Page) -> bool:
+def _awaits_scripts(form: OpenForm, result: FetchedPage) -> bool:
     """Tell whether sending it did nothing, on a page whose scripts may do the searching."""
     own = form.schema.form
     has_no_address = not own.attributes.get("action", "").strip("#")

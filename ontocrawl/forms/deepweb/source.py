@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ontocrawl.forms.concepts import ConceptMatcher
-from ontocrawl.forms.deepweb.pages import Page, SourceError, Step
+from ontocrawl.forms.deepweb.pages import FetchedPage, SourceError, Step
 from ontocrawl.forms.deepweb.session import Session
 from ontocrawl.forms.deepweb.submission import DETAILS, PAGING, Fetch, Typing, has_next_button
 from ontocrawl.forms.deepweb.verdicts import SourceVerdict, partial
@@ -27,7 +27,7 @@ class Source:
         scope: Scope,
         matcher: ConceptMatcher,
         withheld: Withheld,
-        recall: Callable[[Fetch], Page | None] | None = None,
+        recall: Callable[[Fetch], FetchedPage | None] | None = None,
     ) -> None:
         """`recall` gives the pages of the same search that was cut off."""
         self.session, self.scope, self.matcher = session, scope, matcher
@@ -40,7 +40,7 @@ class Source:
         """What the browser is to enter on the page that is under way."""
         self._steps = steps
         self._waiting: Fetch | None = None
-        self._page, self._is_result = Page(None), False
+        self._page, self._is_result = FetchedPage(None), False
         self._advance(None)
 
     @property
@@ -101,11 +101,14 @@ class Source:
             self.session.finder.why_no_form = (
                 f"its form is not plainly a search: {form.doubt} ({trust} sends it)"
             )
-        self._page = Page(None, sendable, charset, html, self._page.problem)
+        self._page = FetchedPage(None, sendable, charset, html, self._page.problem)
 
     def receive(self, observation: Observation | None, problem: str) -> None:
         problem = problem or self._page.problem
-        page, self._page = self._page._replace(observation=observation, problem=problem), Page(None)
+        page, self._page = (
+            self._page._replace(observation=observation, problem=problem),
+            FetchedPage(None),
+        )
         self.pages += observation is not None
         if not self.is_done:
             self._advance(page)
@@ -115,7 +118,7 @@ class Source:
             return OUTSIDE
         return ACTION if self.scope.may_act(url) else ""
 
-    def _advance(self, page: Page | None) -> None:
+    def _advance(self, page: FetchedPage | None) -> None:
         try:
             fetch = self._steps.send(page) if page else next(self._steps)
             while known := self._without_asking(fetch):
@@ -126,10 +129,10 @@ class Source:
         except SourceError as error:
             self.fail(str(error))
 
-    def _without_asking(self, fetch: Fetch) -> Page | None:
+    def _without_asking(self, fetch: Fetch) -> FetchedPage | None:
         # What a user searches for is no order, so only the path of a search is judged.
         if refusal := self.refusal(fetch.url.partition("?")[0] if fetch.is_search else fetch.url):
-            return Page(None, problem=f"the link is {refusal}")
+            return FetchedPage(None, problem=f"the link is {refusal}")
         page = self._recall(fetch) if self._recall and fetch.is_result else None
         # A search with further pages is sent again, since the site may keep it in its session.
         is_by_link = fetch.reason == DETAILS or (fetch.reason == PAGING and not fetch.body)

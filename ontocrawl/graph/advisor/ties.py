@@ -18,8 +18,8 @@ from ontocrawl.text.text import plain
 
 ROOM_FOR_TIES, _ROOM_FOR_PROPERTIES = 6500, 1500
 _SAMPLES, _MAX_SETS, _MAX_LISTED = 2, 200, 8
-Key = tuple[ClassKey, str]
-Pair = tuple[Thing, Thing]
+WayKey = tuple[ClassKey, str]
+DirectedPair = tuple[Thing, Thing]
 _TASK = """\
 A website is being turned into a knowledge graph. Its things are known. A program has found ways \
 in which the site puts a thing A and a thing B together. For each way, say which relation it states.
@@ -48,7 +48,7 @@ _SAID = {
 def about_ties(findings: Findings) -> Questionnaire | None:
     chooser, advice, start = findings.relations.chooser, findings.advice, findings.site.start
     quote = Quoter(start.url if start else "")
-    sets: dict[Key, list[Association]] = defaultdict(list)
+    sets: dict[WayKey, list[Association]] = defaultdict(list)
     for own in findings.relations.sets:
         sets[advice.key_for(own[0].source.broad_class), chooser.id_of(own[0])] += own
     room, asked = ROOM_FOR_TIES, []
@@ -73,11 +73,11 @@ def about_ties(findings: Findings) -> Questionnaire | None:
     )
 
 
-def _distinct(sets: dict[Key, list[Association]], chooser: WayChooser) -> Iterator[list[Key]]:
+def _distinct(sets: dict[WayKey, list[Association]], chooser: WayChooser) -> Iterator[list[WayKey]]:
     """Yield groups of sets that tie much the same pairs, the one that adds most first."""
-    seen: set[Pair] = set()
+    seen: set[DirectedPair] = set()
 
-    def worth(key: Key) -> float:
+    def worth(key: WayKey) -> float:
         """Score what a set adds. A menu ties all with all, and so has many cases but few things."""
         new = pairs[key] - seen
         things = min(len({one for one, _ in new}), len({other for _, other in new}))

@@ -63,15 +63,15 @@ class Instance:
     values: Sequence[Any] = ()
 
 
-Step = tuple[str, str]
+ModelStep = tuple[str, str]
 """A property and the concept that it leads to."""
 
 
 def model_from_paths(
-    concept: str, paths: Mapping[tuple[Step, ...], Location]
+    concept: str, paths: Mapping[tuple[ModelStep, ...], Location]
 ) -> tuple[Vertex, dict[Vertex, Location]]:
     """Return the smallest model that has these paths to data vertices, and its location map."""
-    vertices: dict[tuple[Step, ...], Vertex] = {(): Vertex(concept, concept)}
+    vertices: dict[tuple[ModelStep, ...], Vertex] = {(): Vertex(concept, concept)}
     for path in paths:
         for depth, (prop, target) in enumerate(path, 1):
             if path[:depth] not in vertices:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ontocrawl.errors import InputError, check_names
 from ontocrawl.graph.iris import BASE_IRI
-from ontocrawl.graph.translation.model import DATUM, Step
+from ontocrawl.graph.translation.model import DATUM, ModelStep
 from ontocrawl.inputs import read_toml
 from ontocrawl.ontology.lookup import find_class
 from ontocrawl.ontology.model import Property, local_name
@@ -21,7 +21,7 @@ _KEYS = ("class", "locale", "base", "fields")
 _STEP = re.compile(r"(<[^<>]+>|[^<>/\[\]]+)(?:\[([^\[\]]+)\])?")
 _PATH = re.compile(rf"{_STEP.pattern}(?:/{_STEP.pattern})*")
 _LOCALE = re.compile(r"[a-z]{2}(-[A-Z]{2})?")
-ModelPath = tuple[Step, ...]
+ModelPath = tuple[ModelStep, ...]
 
 
 @dataclass
@@ -81,7 +81,7 @@ def _path(text: object, cls: str, vocabulary: Vocabulary) -> ModelPath:
         raise InputError(f'write a path of properties like "address/city/label", not {text!r}')
     ontology = vocabulary.ontology
     written = [(name.strip(), target) for name, target in _STEP.findall(text)]
-    steps: list[Step] = []
+    steps: list[ModelStep] = []
     for number, (name, target) in enumerate(written, 1):
         is_last = number == len(written)
         if name in SPECIAL:

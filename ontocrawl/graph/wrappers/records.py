@@ -6,14 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.translation.model import DATUM, ConfigurationError, Location, Slot
 from ontocrawl.graph.wrappers.mapfile import ModelPath, RecordMap
 from ontocrawl.inputs import read_text
+from ontocrawl.json_data import Json
 
-Json = dict[str, Any]
 _ROOT = "."
 """The label of the root slot. Any other's is the dotted path of its list."""
 

@@ -26,7 +26,7 @@ PASSING = ("unit", "words before", "anchor")
 _MAX_TEXTS = 3
 
 
-class Key(NamedTuple):
+class SourceKey(NamedTuple):
     how: str
     label: str
     slot: int
@@ -36,7 +36,7 @@ class Key(NamedTuple):
 class FactSource:
     """The facts with one label, or without a label in one place of a template."""
 
-    key: Key
+    key: SourceKey
     id: str
     """An id that is the same from crawl to crawl."""
     facts: dict[Mention, list[Fact]] = field(default_factory=lambda: defaultdict(list))
@@ -93,18 +93,20 @@ def sources_of(
 
     A label in `kept` counts even if it names no property.
     """
-    sources: dict[Key, FactSource] = {}
+    sources: dict[SourceKey, FactSource] = {}
     for mention in mentions:
         for fact in _facts(mention, meanings, site):
             is_named = fact.how == "shape" or meanings.named(fact.label, fact.how, mention.host)
             is_labelled = fact.how in LABELLED and fact.how != "heading"
             if is_named or is_labelled or (kept and label_id(fact.how, fact.label) in kept):
-                key = Key(fact.how, fact.label if fact.how == "shape" else plain(fact.label), 0)
+                key = SourceKey(
+                    fact.how, fact.label if fact.how == "shape" else plain(fact.label), 0
+                )
             elif fact.how in PASSING:
                 continue
             else:
                 fact = fact._replace(label="", how="plain") if fact.how == "heading" else fact
-                key = Key(fact.how, "", fact.slot)
+                key = SourceKey(fact.how, "", fact.slot)
             if key not in sources:
                 sources[key] = FactSource(key, _id_of(key, mention))
             sources[key].facts[mention].append(fact)
@@ -125,7 +127,7 @@ def usual_labels(mentions: Sequence[Mention], meanings: Meanings, site: Site) ->
     return {label for label, count in counts.items() if count >= max(2, len(mentions) / 5)}
 
 
-def _id_of(key: Key, mention: Mention) -> str:
+def _id_of(key: SourceKey, mention: Mention) -> str:
     if key.label:
         return label_id(key.how, key.label)
     place = key.slot, layout_of(mention) if mention.row else None

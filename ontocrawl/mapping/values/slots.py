@@ -35,7 +35,7 @@ _BEYOND_ADVICE = 3.0
 _UNOFFERED = -3.0
 """The score of a pairing that nothing spoke for."""
 Scored = Sequence[tuple[float, Pairing]]
-Filling = dict[Destination, list[Value]]
+FilledSlots = dict[Destination, list[Value]]
 
 
 class _Offer(NamedTuple):
@@ -60,7 +60,7 @@ class Filler:
         self._advice = advice.about(self._destinations.cls, "column")
         self._advised_sources = {column.partition("/")[0] for column in self._advice}
 
-    def fill(self, mentions: list[Mention]) -> list[Filling]:
+    def fill(self, mentions: list[Mention]) -> list[FilledSlots]:
         """Return each mention's values.
 
         Also record how sure they are, and which were unreadable.
@@ -131,7 +131,7 @@ class Filler:
                     ]
                 yield _Offer(own, column, fact, [_with(x, evidence) for x in values])
 
-    def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> Filling:
+    def _filling(self, mention: Mention, offers: dict[Destination, list[_Offer]]) -> FilledSlots:
         for fact in mention.facts if mention.roles else ():
             role = (mention.roles or {}).get(column := column_of(fact), "")
             if destination := self._destinations.by_property.get(role):
@@ -176,7 +176,7 @@ class Filler:
         return [first] if is_single else [*values]
 
     def _currencies(
-        self, filling: Filling, mention: Mention
+        self, filling: FilledSlots, mention: Mention
     ) -> Iterator[tuple[Destination, list[Value]]]:
         """Yield the currency that each price is in, if the ontology has a place for it."""
         meant, code = self._vocabulary.properties_for, mention.host.language
@@ -194,7 +194,9 @@ class Filler:
                         )
                         yield place, [currency]
 
-    def _note_unread(self, sources: Sequence[FactSource], fillings: dict[Mention, Filling]) -> None:
+    def _note_unread(
+        self, sources: Sequence[FactSource], fillings: dict[Mention, FilledSlots]
+    ) -> None:
         """Record the texts under a property's own label from which it got no value."""
         for source in (each for each in sources if each.key.how in ("label", "markup")):
             for mention, (fact, *_) in source.facts.items():

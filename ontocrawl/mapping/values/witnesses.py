@@ -13,7 +13,8 @@ from ontocrawl.text.vocabulary import Vocabulary
 
 Keys = Mapping[str, set[str]]
 """By property, the keys of its values."""
-Testimony = dict[tuple[str, str] | SitePage, object]
+WitnessAnswers = dict[tuple[str, str] | SitePage, object]
+"""What the witnesses have said, by the name and link or the page that they were asked about."""
 _MAX_COMPARED = 120
 _SURE = 1.0
 """In log-odds."""
@@ -22,7 +23,7 @@ _SURE = 1.0
 class Witnesses:
     def __init__(self, placed: Iterable[tuple[Table, Mention]], vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self.testimony: Testimony = {}
+        self.testimony: WitnessAnswers = {}
         """What they have been asked since it was last emptied, with their answers."""
         self._pages: dict[SitePage, Mention] = {}
         self._classes: dict[str, set[str]] = defaultdict(set)
@@ -44,7 +45,7 @@ class Witnesses:
         answer = self.testimony[mention.page] = self._values_on(mention.page)
         return answer
 
-    def would_repeat(self, testimony: Testimony) -> bool:
+    def would_repeat(self, testimony: WitnessAnswers) -> bool:
         return all(
             said == (self._classes_of(*of) if isinstance(of, tuple) else self._values_on(of))
             for of, said in testimony.items()

@@ -11,7 +11,7 @@ from ontocrawl.page.model import (
     STRUCK,
     TERM,
     UNSEEN,
-    Column,
+    RegionColumn,
     Span,
     shared_column,
     shared_span,
@@ -46,11 +46,11 @@ class _Key(NamedTuple):
 
 def align(
     page: Page, grids: Grids, cuts: list[Cut]
-) -> tuple[Sequence[Column], list[tuple[Span, ...]]]:
+) -> tuple[Sequence[RegionColumn], list[tuple[Span, ...]]]:
     """Return the columns, and each record's fields, whose slots are column numbers."""
     records = [list(_places(page, grids, cut)) for cut in cuts]
     keys = _keys([[place for _, place in record] for record in records])
-    columns: dict[Column, int] = {}
+    columns: dict[RegionColumn, int] = {}
     fields = [_fields(record, keys, columns) for record in records]
     return shared(tuple(columns)), fields
 
@@ -146,7 +146,7 @@ def _repeating(records: list[list[_Place]]) -> set[StepPath]:
 
 
 def _fields(
-    record: list[tuple[Span, _Place]], keys: dict[StepPath, _Key], columns: dict[Column, int]
+    record: list[tuple[Span, _Place]], keys: dict[StepPath, _Key], columns: dict[RegionColumn, int]
 ) -> tuple[Span, ...]:
     fields: list[Span] = []
     lines: dict[StepPath, list[int]] = defaultdict(list)

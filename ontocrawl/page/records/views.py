@@ -3,12 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from itertools import groupby
-from typing import Any
 
+from ontocrawl.json_data import Json
 from ontocrawl.page.model import Record, Region, Span, text_of, visible
 
 _PUNCTUATION = re.compile(r"[\s.,;:|/·•()\[\]–—-]*")
-Json = dict[str, Any]
 
 
 def _field_names(region: Region) -> list[str]:

@@ -19,7 +19,7 @@ from ontocrawl.workspace.curation.sheets import Sheet, sheets_of
 
 
 @dataclass
-class Filling:
+class PropertyCoverage:
     """How well a column or a rule's field gives a property."""
 
     lesson: Lesson
@@ -64,7 +64,7 @@ class Effect:
     dropped: Counter[str] = field(default_factory=Counter)
     """By property, the statements that entities lose along with their former class."""
     shifts: list[Shift] = field(default_factory=list)
-    fillings: list[Filling] = field(default_factory=list)
+    coverages: list[PropertyCoverage] = field(default_factory=list)
     others: list[Affected] = field(default_factory=list)
     totals: Counter[str] = field(default_factory=Counter)
     """The entities afterwards, by class."""
@@ -80,7 +80,7 @@ class Effect:
     @property
     def empty_rules(self) -> list[str]:
         """The properties that a new rule fills nowhere. Such a rule would fail the next crawl."""
-        return [x.property for x in self.fillings if x.lesson.topic == "rule" and not x.filled]
+        return [x.property for x in self.coverages if x.lesson.topic == "rule" and not x.filled]
 
     @property
     def changes_the_graph(self) -> bool:
@@ -98,7 +98,7 @@ def effect_of(portal: StoredPortal, lessons: Sequence[Lesson]) -> Effect:
         portal.validation.graph(), Validation(after.index, together, portal.crop).graph()
     )
     sheets = sheets_of(portal, after)
-    effect.fillings = [x for each in lessons for x in _fillings(each, after.findings, sheets)]
+    effect.coverages = [x for each in lessons for x in _coverages(each, after.findings, sheets)]
     earlier = {key_of(x).id: x.cls for x in before.findings.tables if x.mentions}
     own = {each.about.id for each in lessons}
     effect.others = [
@@ -136,7 +136,9 @@ def between(before: Sequence[Entity], after: Sequence[Entity]) -> Effect:
     return effect
 
 
-def _fillings(lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]) -> Iterator[Filling]:
+def _coverages(
+    lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]
+) -> Iterator[PropertyCoverage]:
     for applied in (each for each in findings.rules if each.checked.lesson == lesson):
         report = RuleReport(applied, findings)
         owner = next((x for x in sheets if lesson in x.clicked.values()), None)
@@ -148,7 +150,7 @@ def _fillings(lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]) -> It
                 picked = [each for each in mentions if each in applied.picks]
                 texts[name] = next(filter(None, (report.text_of(x, prop) for x in picked)), "")
                 failures += [(name, texts[name])] * failing.issuperset(picked)
-            yield Filling(lesson, prop, len(rows), failures, texts)
+            yield PropertyCoverage(lesson, prop, len(rows), failures, texts)
     is_mapping = lesson.topic == "column" and lesson.answer not in (NAME, IGNORED, "")
     if is_mapping and isinstance(lesson.about, CollectionKey):
         related = {x.source for x in findings.labelled if x.prop.iri == lesson.answer}
@@ -162,4 +164,4 @@ def _fillings(lesson: Lesson, findings: Findings, sheets: Sequence[Sheet]) -> It
                 if not is_read or (is_named and row.thing not in related):
                     shown = (fact.text for _, facts in cells for fact in facts)
                     failures.append((row.name, next(shown, "")))
-            yield Filling(lesson, lesson.answer, len(sheet.rows), failures)
+            yield PropertyCoverage(lesson, lesson.answer, len(sheet.rows), failures)

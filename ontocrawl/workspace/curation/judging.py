@@ -21,7 +21,7 @@ from ontocrawl.workspace.curation.portal import StoredPortal
 _VERBS = {ACCEPTED: "Accepted", REJECTED: "Rejected", "": "Cleared the verdict on"}
 
 
-class Judge:
+class EntityJudge:
     def __init__(self, portal: StoredPortal) -> None:
         self._portal, self._ontology = portal, portal.crop.ontology
         self._index, self._corrections = portal.reading.index, portal.validation.corrections

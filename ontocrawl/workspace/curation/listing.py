@@ -24,7 +24,7 @@ SORTS: dict[str, Callable[[Entity], float]] = {
     "most statements first": lambda entity: -len(statements_of(entity)),
     "fewest statements first": lambda entity: len(statements_of(entity)),
 }
-Row = TypeVar("Row")
+T = TypeVar("T")
 
 
 class StatementRow(NamedTuple):
@@ -38,8 +38,8 @@ class StatementRow(NamedTuple):
 
 
 @dataclass
-class Selection(Generic[Row]):
-    rows: list[Row]
+class Selection(Generic[T]):
+    rows: list[T]
     counts: dict[str, Counter[str]]
     """For each facet, what each of its values would select, with the others as they are."""
 
@@ -238,8 +238,8 @@ def _contain(texts: list[str], words: str) -> list[bool]:
 
 
 def _select(
-    rows: list[Row], facets: Mapping[str, list[str]], masks: Sequence[list[bool]], wanted: Filter
-) -> Selection[Row]:
+    rows: list[T], facets: Mapping[str, list[str]], masks: Sequence[list[bool]], wanted: Filter
+) -> Selection[T]:
     """Filter the rows and count the facets, a whole column at a time for speed."""
     chosen = {
         name: list(map(set(wanted[name].split()).__contains__, column))

@@ -35,7 +35,7 @@ from ontocrawl.workspace.curation.bearing import inherited
 from ontocrawl.workspace.decisions import Decisions
 from ontocrawl.workspace.explanation.replay import Replay
 from ontocrawl.workspace.locating import search_name
-from ontocrawl.workspace.store import Stage, StoreReader, Visit
+from ontocrawl.workspace.store import GraphKind, StoreReader, Visit
 
 _QUICKLY_READ = 1000
 _KEPT_READINGS = 2
@@ -222,9 +222,9 @@ class StoredPortal:
             visits = store.visits(self.crawl.id, with_pages=False)
             return list({visit.lead.key: visit for visit in visits}.values())
 
-    def stored(self, stage: Stage) -> list[Entity]:
+    def stored(self, kind: GraphKind) -> list[Entity]:
         with self.open() as store:
-            return store.graph(stage)
+            return store.graph(kind)
 
     def replay(self, store: StoreReader) -> Replay:
         crawl = store.kept_crawl() or self.crawl

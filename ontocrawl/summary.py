@@ -11,7 +11,7 @@ from ontocrawl.items import Entity
 from ontocrawl.navigation.withheld import WithheldKind
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
-from ontocrawl.site.model import Unread
+from ontocrawl.site.fact_model import Unread
 from ontocrawl.text.text import counted, shortened
 
 _MAX_SHOWN = 5

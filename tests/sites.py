@@ -13,8 +13,8 @@ from ontocrawl.ontology.crop import Crop
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.records.regions import portal_regions
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary

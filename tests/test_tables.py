@@ -15,8 +15,8 @@ from sites import (
 )
 
 from ontocrawl.page.model import text_of
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.site.tables import find_tables
 
 

@@ -55,7 +55,7 @@ class Fetching:
         self._count(visit, is_kept=True)
 
     def arrive_at_sitemap(self, lead: Lead, pages: list[str], more: list[str], room: int) -> None:
-        self.turns.arrive(lead, partial(self.navigator.learn_sitemap, lead, pages, more, room))
+        self.turns.arrive(lead, partial(self.navigator.sitemaps.learn, lead, pages, more, room))
 
     def finish(self) -> None:
         self.turns.finish()
@@ -63,7 +63,7 @@ class Fetching:
         summary.sister_hosts = [h for h, _ in navigator.sister_hosts.most_common(_MAX_SISTER_HOSTS)]
         summary.barren = dict(navigator.barren().most_common())
         summary.repeats = dict(navigator.repeats().most_common())
-        summary.unlisted = navigator.unlisted
+        summary.unlisted = navigator.sitemaps.unlisted
         summary.actions, summary.withheld = len(navigator.withheld), navigator.withheld.kinds()
         navigator.refused += Counter(
             {ACTION: summary.actions, "gave too little": sum(summary.barren.values())}

@@ -30,8 +30,8 @@ from ontocrawl.items import Entity
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import Portal
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.text.text import counted
 from ontocrawl.workspace.curation.bearing import idle_lessons, lapsed_terms
 from ontocrawl.workspace.curation.portal import StoredPortal

@@ -17,8 +17,9 @@ from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.sampling import may_hold_things
 from ontocrawl.navigation.focus import Focus
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.navigator import SITEMAP, Navigator
+from ontocrawl.navigation.navigator import Navigator
 from ontocrawl.navigation.sampler import Sampler
+from ontocrawl.navigation.sitemaps import SITEMAP
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.page.urls import address_of, clean_url, page_key
 from ontocrawl.site.shelf import Shelf
@@ -51,7 +52,7 @@ class PortalRoute:
             was_read=self._was_fruitful,
             focus=Focus(portal.max_pages),
         )
-        self.notes.refused, self.notes.sitemaps = navigator.refused, navigator.sitemaps
+        self.notes.refused, self.notes.sitemaps = navigator.refused, navigator.sitemaps.named
         shelf = Shelf(store.observation, store.html)
         self.fetching = Fetching(navigator, self.summary, shelf, inputs.setup.requests_at_once)
         self.crawl_id = self._requests = 0

@@ -14,7 +14,8 @@ from ontocrawl.graph.translation.translator import Translator
 from ontocrawl.items import Attribute
 from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.slots import FilledSlots
-from ontocrawl.site.model import Mention, Part, Reference
+from ontocrawl.site.fact_model import Part, Reference
+from ontocrawl.site.model import Mention
 
 _NAME: ModelStep = "name", DATUM
 _OTHER_THING = "a named thing"

@@ -13,10 +13,12 @@ from ontocrawl.memo import remembered, shared
 from ontocrawl.ontology.model import Property
 from ontocrawl.page.model import STRUCK
 from ontocrawl.page.urls import address_of, is_in_page
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.fields import column_of, untaught_facts
-from ontocrawl.site.model import Fact, Mention, RowRange
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.model import Mention, RowRange
+from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shapes import is_prose
+from ontocrawl.site.site import Site
 from ontocrawl.text.names import split_names, without_lead_in
 from ontocrawl.text.naming import clean_name
 

@@ -16,8 +16,9 @@ from ontocrawl.items import TYPE, Entity, Relation, now
 from ontocrawl.mapping.advice import Advice
 from ontocrawl.mapping.models import Judge
 from ontocrawl.mapping.rules import AppliedRule
-from ontocrawl.site.model import Part, Table, Unread, properties_in
-from ontocrawl.site.pages import Site
+from ontocrawl.site.fact_model import Part, Unread, properties_in
+from ontocrawl.site.model import Table
+from ontocrawl.site.site import Site
 from ontocrawl.text.vocabulary import Vocabulary
 
 

@@ -7,7 +7,8 @@ from itertools import islice
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.memo import shared_mapping
 from ontocrawl.ontology.crop import Crop
-from ontocrawl.site.model import BESIDE_NAME, Cues, Mention
+from ontocrawl.site.fact_model import BESIDE_NAME
+from ontocrawl.site.model import Cues, Mention
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import personal
 from ontocrawl.text.text import plain

@@ -13,7 +13,8 @@ from ontocrawl.memo import SIZE, forgettable
 from ontocrawl.page.urls import address_of, is_in_page, is_web
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import SitePage
+from ontocrawl.site.site import Site
 from ontocrawl.text.names import NameIndex, name_key, personal, split_names, without_titles
 from ontocrawl.text.naming import clean_name, names_agree, split_gloss
 from ontocrawl.text.vocabulary import Vocabulary

@@ -18,7 +18,7 @@ from ontocrawl.mapping.own_entity import own_entity
 from ontocrawl.mapping.reading import classify_tables
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.taught import Teacher
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 
 
 def interpret(

@@ -13,9 +13,10 @@ from ontocrawl.ontology.model import Property
 from ontocrawl.page.urls import address_of, is_in_page, page_key
 from ontocrawl.page.views import view_shape
 from ontocrawl.site.cells import Cell
-from ontocrawl.site.model import Mention, Reference, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.fact_model import Reference
+from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.shapes import is_words
+from ontocrawl.site.site import Site
 from ontocrawl.text.class_words import is_term
 from ontocrawl.text.names import key_without_titles, name_key, personal
 from ontocrawl.text.naming import clean_name, is_name, is_sentence, names_agree

@@ -12,7 +12,7 @@ from ontocrawl.graph.things import Pair, Thing, pair_of
 from ontocrawl.graph.ways import ACCEPT, Tie, WayChooser
 from ontocrawl.items import Relation
 from ontocrawl.mapping.rules import label_for
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 
 _WELL_NAMED = 0.8
 _ADDS_TO_OTHERS = 1.5

@@ -10,7 +10,8 @@ from ontocrawl.graph.rdf import LANGUAGE
 from ontocrawl.graph.things import Thing
 from ontocrawl.items import Attribute
 from ontocrawl.mapping.values.slots import ADVISED
-from ontocrawl.site.model import Mention, Part
+from ontocrawl.site.fact_model import Part
+from ontocrawl.site.model import Mention
 from ontocrawl.text.vocabulary import Vocabulary
 
 _OWN_PAGE, _CLEAR_LEAD, _BEYOND_DOUBT = 2.5, 0.5, 3.5

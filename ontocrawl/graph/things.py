@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ontocrawl.items import Attribute
 from ontocrawl.memo import shared_mapping
-from ontocrawl.site.model import Mention, Part, Table
+from ontocrawl.site.fact_model import Part
+from ontocrawl.site.model import Mention, Table
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,7 @@ from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from ontocrawl.navigation.navigator import SITEMAP
+from ontocrawl.navigation.sitemaps import SITEMAP
 from ontocrawl.saved.model import Reply, SavedPages
 
 

@@ -10,9 +10,11 @@ from ontocrawl.mapping.values.trust import MIN_PROPERTY_MATCH
 from ontocrawl.page.model import HEADING, UNSEEN
 from ontocrawl.page.urls import is_in_page, is_web
 from ontocrawl.site.cuts import PEOPLE
-from ontocrawl.site.model import Fact, Mention, RowRange, Table
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.fact_model import Fact
+from ontocrawl.site.model import Mention, RowRange, Table
+from ontocrawl.site.pages import SitePage
 from ontocrawl.site.sections import Sections
+from ontocrawl.site.site import Site
 from ontocrawl.site.tables import name_cell
 from ontocrawl.site.trails import TRAILS
 from ontocrawl.text.class_words import is_term

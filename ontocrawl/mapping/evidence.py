@@ -7,7 +7,7 @@ from dataclasses import replace
 from ontocrawl.mapping.targets import Scores, Targets
 from ontocrawl.site.cues import FIELD, CueFinder
 from ontocrawl.site.model import Column, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 from ontocrawl.text.text import split_title
 
 CueScores = dict[tuple[str, str], float]

@@ -14,7 +14,7 @@ from ontocrawl.mapping.models import Array, Features, logit
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.site.cues import CueFinder
 from ontocrawl.site.model import Table, Traits
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 
 _USUAL_LENGTH = 3.3
 """The logarithm of a name's length."""

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from ontocrawl.items import Evidence
 from ontocrawl.lessons import IGNORED
 from ontocrawl.mapping.rules import RULE, AppliedRule, label_for, place_of
-from ontocrawl.site.model import Fact, Mention, Table
+from ontocrawl.site.fact_model import Fact
+from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary

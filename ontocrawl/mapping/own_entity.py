@@ -6,7 +6,7 @@ from ontocrawl.items import Evidence
 from ontocrawl.mapping.values.trust import MIN_NAMING
 from ontocrawl.site.cells import Cell
 from ontocrawl.site.model import Mention, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.names import name_key
 from ontocrawl.text.text import edit_cost, fold, split_title, words

@@ -10,7 +10,7 @@ from ontocrawl.mapping.targets import Targets
 from ontocrawl.page.model import HEADING, STRONG, TERM
 from ontocrawl.page.urls import folder_of, is_web
 from ontocrawl.site.model import Mention, Traits
-from ontocrawl.site.pages import COUNT, Site
+from ontocrawl.site.site import COUNT, Site
 from ontocrawl.site.traits import name_traits, row_of
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain

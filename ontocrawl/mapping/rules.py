@@ -17,8 +17,9 @@ from ontocrawl.page.selecting import Document, Selected, as_xpath
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.cells import Cell, ColumnKey
 from ontocrawl.site.cuts import WHOLE
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.facts import fact_of
-from ontocrawl.site.model import Column, Fact, Mention, RowRange, Table
+from ontocrawl.site.model import Column, Mention, RowRange, Table
 from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shelf import Line
 from ontocrawl.site.tables import name_cell

@@ -8,8 +8,8 @@ from ontocrawl.mapping.reading import classify_tables
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.taught import Teacher
 from ontocrawl.site.model import PAGE, Table
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.text.vocabulary import Vocabulary
 
 _MIN_SHARED_LABELS = 2

@@ -8,9 +8,10 @@ from ontocrawl.mapping.keys import key_of
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.memo import Notebook
 from ontocrawl.site.cues import CueFinder
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.mention_facts import FactReader
-from ontocrawl.site.model import Cues, Fact, Mention, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.model import Cues, Mention, Table
+from ontocrawl.site.site import Site
 from ontocrawl.site.tables import find_tables
 from ontocrawl.text.vocabulary import Vocabulary
 

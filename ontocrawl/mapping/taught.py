@@ -10,8 +10,9 @@ from ontocrawl.mapping.keys import find_again, key_of
 from ontocrawl.mapping.rules import apply_rules
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.page.urls import is_in_page
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.fields import cells_of, column_named
-from ontocrawl.site.model import Fact, Mention, Table
+from ontocrawl.site.model import Mention, Table
 from ontocrawl.site.tables import complete_tables
 from ontocrawl.text.naming import clean_name
 from ontocrawl.text.text import plain

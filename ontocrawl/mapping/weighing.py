@@ -15,8 +15,8 @@ from ontocrawl.mapping.models import Array, Features, Forest, Linear, logit, sha
 from ontocrawl.mapping.targets import Targets
 from ontocrawl.site.likeness import TableLikeness
 from ontocrawl.site.model import Table
-from ontocrawl.site.pages import Site
 from ontocrawl.site.profiles import profile_of
+from ontocrawl.site.site import Site
 from ontocrawl.site.standing import standings
 from ontocrawl.site.ties import Ties, find_ties
 from ontocrawl.site.trails import TRAILS

@@ -10,8 +10,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
-from ontocrawl.navigation.navigator import SITEMAP
 from ontocrawl.navigation.scope import ACTION, host_of
+from ontocrawl.navigation.sitemaps import SITEMAP
 from ontocrawl.page.urls import clean_url
 from ontocrawl.spiders.portal import spider_of
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from urllib.parse import urljoin
 
 from ontocrawl.navigation.directives import Directives
 from ontocrawl.navigation.families import Families, varies_a_view
@@ -18,21 +17,18 @@ from ontocrawl.navigation.roles import PageLinks, ShownLink, folder_shape
 from ontocrawl.navigation.sampler import Sampler
 from ontocrawl.navigation.scope import ACTION, OUTSIDE, Scope
 from ontocrawl.navigation.scores import ALLOW, ALLOWED, MIN_RELEVANCE, TAUGHT, PageScores, site_name
+from ontocrawl.navigation.sitemaps import SITEMAP, Sitemaps
 from ontocrawl.navigation.trials import Trials
 from ontocrawl.navigation.vetting import Vetting
 from ontocrawl.navigation.wanted import Wanted
 from ontocrawl.navigation.withheld import Withheld
 from ontocrawl.page.model import CHROME, Link, Observation
 from ontocrawl.page.obstacles import ASKS_LOGIN
-from ontocrawl.page.patterns import split_address
 from ontocrawl.page.scripted import MAX_STUB_SPANS
 from ontocrawl.page.urls import address_of, folder_of, is_web, page_key
 from ontocrawl.text.vocabulary import Vocabulary
 
 _NUMBERS = re.compile(r"\d+")
-SITEMAP = "a sitemap"
-_SITEMAP_SCORE = 0.12
-"""Below that of any link that is followed, since a link says more about its page."""
 
 
 class Navigator:
@@ -57,15 +53,11 @@ class Navigator:
         """Hosts outside the portal that promising links pointed to."""
         self.refused: Counter[str] = Counter()
         """How many links were not followed, by reason."""
-        self.sitemaps: list[str] = []
-        """Those that robots.txt names."""
-        self.unlisted = 0
-        """The entries of sitemaps for which the budget left no room."""
+        self.sitemaps = Sitemaps(scope, self.frontier, self._offer)
         self.finds = 0
         """How many pages have shown something new that may be a thing."""
         self._site_name = ""
         self._usual_robots: tuple[str, ...] = ()
-        self._start: PageScores | None = None
         self.forget()
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
@@ -148,15 +140,12 @@ class Navigator:
         self._trials.after_pagers(list_key)
         self.frontier.review()
         if lead.is_start:
-            self._start = scores
             for url in self._wanted.single_pages(page.url):
                 if not (self.scope.refusal(url) or self.scope.may_act(url)):
                     self._offer(
                         Lead(url, page_key(url), TAUGHT, url, page.url, "", "a rule names it")
                     )
-            is_named = any(url in self.scope for url in self.sitemaps)
-            usual = [] if is_named else [urljoin(page.url, "/sitemap.xml")]
-            self._offer_sitemaps([*self.sitemaps, *usual], page.url)
+            self.sitemaps.begin(page.url, scores)
 
     def miss(self, lead: Lead, problem: str) -> None:
         """A request gave no page, or one that was already read."""
@@ -165,26 +154,6 @@ class Navigator:
             self.scope.files.miss(lead.url, problem)
             self._focus.miss(lead)
             self.frontier.report(lead, productive=False)
-
-    def learn_sitemap(self, lead: Lead, pages: list[str], sitemaps: list[str], room: int) -> None:
-        """Its pages are scored by their addresses, and sampled folder by folder."""
-        assert self._start
-        if len(self.frontier) < room:
-            site = split_address(lead.url)[:2]
-            near = [url for url in sitemaps if url in self.scope or split_address(url)[:2] == site]
-            self._offer_sitemaps(near, lead.url)
-        for url in map(address_of, filter(is_web, pages)):
-            key = page_key(url)
-            if self.frontier.is_taken(key) or self.frontier.score_of(key):
-                continue
-            if len(self.frontier) >= room:
-                self.unlisted += 1
-            elif not (self.scope.refusal(url) or self.scope.may_act(url)):
-                score, reason = self._start.score(Link(url, ""))
-                if reason == "exploring":
-                    score, reason = _SITEMAP_SCORE, "in the sitemap"
-                kind = SITEMAP, top_folder(key)
-                self._offer(Lead(url, key, score, folder_of(url), lead.url, "", reason, kind=kind))
 
     def reconsider(self) -> None:
         """When nothing waits, the links that were held back are judged on what is known."""
@@ -292,12 +261,6 @@ class Navigator:
         if self.scope.files.is_file(lead.url):
             return True
         return self._aliases.is_known(lead) or self.sampler.leaves(lead)
-
-    def _offer_sitemaps(self, urls: list[str], parent: str) -> None:
-        for url in urls:
-            if not (self.scope.is_denied(url) or self.scope.may_act(url)):
-                key = f"{SITEMAP} {page_key(url)}"
-                self.frontier.offer(Lead(url, key, _SITEMAP_SCORE, SITEMAP, parent, "", SITEMAP))
 
     def _is_start_redirect(self, lead: Lead, page: Observation, url: str) -> bool:
         return lead.is_start and len(page.spans) <= MAX_STUB_SPANS and not self.scope.is_denied(url)

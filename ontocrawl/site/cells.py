@@ -21,7 +21,8 @@ from ontocrawl.page.model import (
     text_of,
 )
 from ontocrawl.page.urls import is_in_page
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import SitePage
+from ontocrawl.site.site import Site
 from ontocrawl.text.naming import names_agree
 from ontocrawl.text.paging import direction
 from ontocrawl.text.text import plain

@@ -10,7 +10,8 @@ from ontocrawl.memo import remembered
 from ontocrawl.page.model import BREADCRUMB, CHROME, ITALIC, STRONG
 from ontocrawl.page.urls import folder_of, is_in_page, is_web
 from ontocrawl.site.cells import FIRST, LINE, Cell, ColumnKey, cells_by_page
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.pages import SitePage, Template
+from ontocrawl.site.site import Site
 from ontocrawl.site.sorting import Signs, sample_of
 from ontocrawl.site.templates import find_templates
 from ontocrawl.text.name_kinds import kinds_of_name

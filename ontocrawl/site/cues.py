@@ -7,7 +7,8 @@ from ontocrawl.memo import forgettable, remembered, shared_mapping
 from ontocrawl.page.model import HEADING, STRONG, TERM, UNSEEN, Record, Span
 from ontocrawl.page.urls import is_in_page, is_web, segments
 from ontocrawl.site.model import PAGE, Column, Cues, CueShares, Mention
-from ontocrawl.site.pages import COMMON_SHARE, Site, SitePage
+from ontocrawl.site.pages import SitePage
+from ontocrawl.site.site import COMMON_SHARE, Site
 from ontocrawl.site.slots import words_in
 from ontocrawl.site.traits import few, row_of
 from ontocrawl.text.text import plain, split_title

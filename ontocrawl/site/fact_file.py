@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from ontocrawl.errors import StorageError
-from ontocrawl.site.model import Fact
+from ontocrawl.site.fact_model import Fact
 
 _DECODER = msgspec.msgpack.Decoder(list[Fact])
 

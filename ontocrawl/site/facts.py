@@ -7,7 +7,7 @@ from itertools import chain, groupby, takewhile
 
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import HEADING, HIDDEN, STRONG, STRUCK, TERM, UNSEEN, Span, text_of
-from ontocrawl.site.model import BESIDE_NAME, Fact
+from ontocrawl.site.fact_model import BESIDE_NAME, Fact
 from ontocrawl.site.shelf import Line
 from ontocrawl.text.languages import any_of
 from ontocrawl.text.paging import direction

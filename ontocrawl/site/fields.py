@@ -1,6 +1,7 @@
 """Group a mention's facts into the columns that a user can name."""
 
-from ontocrawl.site.model import Fact, Mention
+from ontocrawl.site.fact_model import Fact
+from ontocrawl.site.model import Mention
 from ontocrawl.text.text import plain
 
 _SHOWN = ("plain", "label", "heading", "markup", "meta", "shape", "piece")

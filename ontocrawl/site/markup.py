@@ -8,7 +8,7 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.state import IN_A_SCRIPT
 from ontocrawl.page.urls import is_web
-from ontocrawl.site.model import Fact
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.pages import SitePage
 from ontocrawl.text.naming import names_agree
 from ontocrawl.text.text import tidy

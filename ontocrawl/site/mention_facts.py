@@ -21,11 +21,13 @@ from ontocrawl.page.model import (
     text_of,
 )
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, people_in, split_citation
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.facts import fact_of, facts_beside_name, read_facts, side_facts
 from ontocrawl.site.markup import markup_facts
-from ontocrawl.site.model import Fact, Mention
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.model import Mention
+from ontocrawl.site.pages import SitePage, Template
 from ontocrawl.site.shelf import Line
+from ontocrawl.site.site import Site
 from ontocrawl.site.trails import TRAILS
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.names import personal, split_names

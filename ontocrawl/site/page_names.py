@@ -6,8 +6,9 @@ from collections import Counter, defaultdict
 from ontocrawl.page.model import ASIDE, BREADCRUMB, HEADING, HIDDEN, UNSEEN, text_of
 from ontocrawl.page.urls import folders_over
 from ontocrawl.site.markup import kinds_of, subjects
-from ontocrawl.site.pages import NameLine, Site, SitePage
+from ontocrawl.site.pages import NameLine, SitePage
 from ontocrawl.site.shelf import Line
+from ontocrawl.site.site import Site
 from ontocrawl.text.naming import EDGES, MAX_NAME_LENGTH, clean_name, is_name
 from ontocrawl.text.text import plain, split_title
 

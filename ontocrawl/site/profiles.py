@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 
 from ontocrawl.page.urls import folder_of, is_web
 from ontocrawl.site.model import PAGE, Mention, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 from ontocrawl.site.traits import few, row_of
 from ontocrawl.text.text import plain
 

@@ -5,10 +5,12 @@ from functools import cache
 from ontocrawl.page.model import HEADING
 from ontocrawl.page.urls import is_in_page
 from ontocrawl.site.cells import Cell
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.facts import read_facts
-from ontocrawl.site.model import Fact, Mention, RowRange
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.model import Mention, RowRange
+from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shelf import Line
+from ontocrawl.site.site import Site
 from ontocrawl.text.labels import LabelMatcher
 from ontocrawl.text.text import plain
 from ontocrawl.text.vocabulary import Vocabulary

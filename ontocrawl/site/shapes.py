@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ontocrawl.memo import remembered
-from ontocrawl.site.model import Fact
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.text.dates import STAMP, YEAR, dates_in, read_duration, read_moment, times_in
 from ontocrawl.text.languages import any_of
 from ontocrawl.text.locales import kinds_of_unit

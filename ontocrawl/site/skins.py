@@ -6,7 +6,8 @@ Its kinds of page have no label in common, and different pages list them.
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.pages import SitePage, Template
+from ontocrawl.site.site import Site
 
 _OWN = 0.9
 """A label is a template's own if this share of the pages that have it are of that template."""

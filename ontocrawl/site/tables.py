@@ -12,8 +12,9 @@ from ontocrawl.site.columns import own_cells, pooled_cells, sampled_templates, s
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE, NameCut, cuts_for
 from ontocrawl.site.model import PAGE, Column, Mention, Rest, Table
 from ontocrawl.site.page_names import name_pages
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.pages import SitePage, Template
 from ontocrawl.site.rows import find_rows
+from ontocrawl.site.site import Site
 from ontocrawl.site.sorting import SAMPLED_PAGES, Sorter
 from ontocrawl.site.trails import TRAILS, filing_pages
 from ontocrawl.site.traits import Describer

@@ -8,7 +8,8 @@ from itertools import islice
 
 from ontocrawl.memo import shared
 from ontocrawl.page.model import HEADING, STRONG, TERM
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.pages import SitePage, Template
+from ontocrawl.site.site import Site
 from ontocrawl.site.skins import PageList, part_by_labels
 
 MIN_LIKENESS = 0.38

@@ -5,7 +5,8 @@ from posixpath import commonpath
 
 from ontocrawl.site.cells import ColumnKey
 from ontocrawl.site.model import PAGE
-from ontocrawl.site.pages import Site, SitePage, Template
+from ontocrawl.site.pages import SitePage, Template
+from ontocrawl.site.site import Site
 
 TRAILS = ColumnKey(PAGE, 0, "categories")
 """The key of its column. A menu shows only some of a tree, and never says what it is."""

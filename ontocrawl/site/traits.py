@@ -14,7 +14,8 @@ from ontocrawl.page.urls import is_in_page, is_web
 from ontocrawl.site.cells import LINK, PICTURE, RUN
 from ontocrawl.site.cuts import LIST, PEOPLE, WHOLE
 from ontocrawl.site.model import PAGE, Column, Mention, Table, Traits
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.pages import SitePage
+from ontocrawl.site.site import Site
 from ontocrawl.text.dates import YEAR
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import is_common_word

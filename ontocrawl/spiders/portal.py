@@ -20,7 +20,7 @@ from ontocrawl.crawl.status import Status
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.navigation.endings import NOT_HTML
 from ontocrawl.navigation.frontier import Lead
-from ontocrawl.navigation.navigator import SITEMAP
+from ontocrawl.navigation.sitemaps import SITEMAP
 from ontocrawl.page.decoding import may_be_html
 from ontocrawl.page.obstacles import passing_notice
 from ontocrawl.page.urls import address_of, clean_url

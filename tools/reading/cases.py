@@ -18,8 +18,8 @@ from rdflib import RDF, RDFS, Graph, Literal, URIRef
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.ontology.crop import Crop
 from ontocrawl.site.model import Table
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.site.tables import find_tables
 from ontocrawl.sources import load_ontology
 from ontocrawl.text.names import name_key, without_titles

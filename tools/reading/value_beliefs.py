@@ -12,7 +12,7 @@ import numpy as np
 from ontocrawl.graph import associations as kinds
 from ontocrawl.mapping.features import stacked
 from ontocrawl.mapping.models import BASE
-from ontocrawl.site.model import ABOVE
+from ontocrawl.site.fact_model import ABOVE
 from reading.examples import Examples
 from reading.fitting import Belief, fit_logistic
 from reading.value_examples import Example

@@ -10,7 +10,8 @@ from ontocrawl.mapping.models import Judge, Judges
 from ontocrawl.mapping.values.pairings import Pairing
 from ontocrawl.mapping.values.reading import Value
 from ontocrawl.ontology.model import local_name
-from ontocrawl.site.model import Reference, Traits
+from ontocrawl.site.fact_model import Reference
+from ontocrawl.site.model import Traits
 from ontocrawl.text.values import read_value
 from reading.cases import Case
 

@@ -14,8 +14,9 @@ from ontocrawl.mapping.values.destinations import Destinations
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.mapping.values.reading import ValueReader as ValueReader
 from ontocrawl.ontology.model import Property
+from ontocrawl.site.fact_model import Reference
 from ontocrawl.site.fields import cells_of
-from ontocrawl.site.model import Mention, Reference
+from ontocrawl.site.model import Mention
 from ontocrawl.text.lemmas import lemma
 from ontocrawl.text.similarity import phrase_similarity
 from ontocrawl.text.vocabulary import english_words

@@ -14,8 +14,8 @@ from ontocrawl.mapping.survey import Survey
 from ontocrawl.mapping.values.columns import label_id
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.model import Observation
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.text.vocabulary import Vocabulary
 
 _NAMED, _MAX_SURVEYED = 0.9, 10

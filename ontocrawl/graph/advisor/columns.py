@@ -22,7 +22,8 @@ from ontocrawl.mapping.values.destinations import Destinations, properties_for
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.urls import is_web, path_of
-from ontocrawl.site.model import Fact, Mention
+from ontocrawl.site.fact_model import Fact
+from ontocrawl.site.model import Mention
 from ontocrawl.site.shapes import TEXT
 
 ROOM_FOR_COLUMNS, _ROOM_FOR_PROPERTIES = 10_000, 4500

@@ -17,7 +17,7 @@ from ontocrawl.page.model import CHROME, HEADING, text_of
 from ontocrawl.page.urls import folder_path_of, is_in_page, is_web, path_of
 from ontocrawl.site.cuts import WHOLE
 from ontocrawl.site.model import PAGE, Column, Mention, Table
-from ontocrawl.site.pages import Site
+from ontocrawl.site.site import Site
 
 MAX_TABLES, MAX_CLASSES = 54, 150
 _ROOM_FOR_CLASSES = 3500

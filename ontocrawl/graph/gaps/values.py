@@ -8,7 +8,8 @@ from ontocrawl.graph.gaps.model import Commands, Gap
 from ontocrawl.graph.gaps.unplaced import describe_table
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.ontology.model import Property, local_name
-from ontocrawl.site.model import Table, properties_in
+from ontocrawl.site.fact_model import properties_in
+from ontocrawl.site.model import Table
 from ontocrawl.text.text import counted, shortened
 
 _MAX_PROPERTIES, _MAX_NAMED = 40, 12

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from ontocrawl.mapping.values.meanings import Meanings
 from ontocrawl.page.model import LISTED
 from ontocrawl.page.urls import site_name_of
+from ontocrawl.site.fact_model import ABOVE, OWN_LINK, Fact
 from ontocrawl.site.fields import untaught_facts
-from ontocrawl.site.model import ABOVE, OWN_LINK, Fact, Mention
-from ontocrawl.site.pages import Site
+from ontocrawl.site.model import Mention
 from ontocrawl.site.shapes import TEXT, date_with_time, shapes_in
+from ontocrawl.site.site import Site
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.text import plain
 

@@ -8,7 +8,8 @@ from ontocrawl.mapping.values.destinations import Destination
 from ontocrawl.mapping.values.looks import FactCells, nouns_in
 from ontocrawl.mapping.values.meanings import LOOSELY, Matches, Meanings
 from ontocrawl.mapping.values.witnesses import Keys, keys_of
-from ontocrawl.site.model import ABOVE, Mention, Traits
+from ontocrawl.site.fact_model import ABOVE
+from ontocrawl.site.model import Mention, Traits
 from ontocrawl.site.shapes import TEXT
 
 Clues = Iterator[tuple[str, Matches]]

@@ -9,7 +9,8 @@ from statistics import fmean
 from ontocrawl.mapping.values.columns import WHOLE, FactColumn
 from ontocrawl.memo import remembered
 from ontocrawl.page.model import ASIDE, HEADING, HIDDEN, ITALIC
-from ontocrawl.site.model import ABOVE, Fact, Mention, Traits
+from ontocrawl.site.fact_model import ABOVE, Fact
+from ontocrawl.site.model import Mention, Traits
 from ontocrawl.site.shapes import TEXT, is_prose, shapes_in
 from ontocrawl.text import wordnet
 from ontocrawl.text.glossary import to_english

@@ -13,7 +13,8 @@ from ontocrawl.mapping.values.looks import FactCells, shape_shares, traits_of
 from ontocrawl.mapping.values.meanings import Matches, Meanings
 from ontocrawl.mapping.values.reading import Value, ValueReader
 from ontocrawl.mapping.values.witnesses import Keys, Witnesses
-from ontocrawl.site.model import ABOVE, Mention, Reference, Traits
+from ontocrawl.site.fact_model import ABOVE, Reference
+from ontocrawl.site.model import Mention, Traits
 from ontocrawl.text.names import personal
 from ontocrawl.text.values import says_nothing
 from ontocrawl.text.vocabulary import Vocabulary

@@ -10,9 +10,10 @@ from ontocrawl.ontology.labels import spell_out
 from ontocrawl.ontology.model import Property, local_name
 from ontocrawl.page.urls import is_web
 from ontocrawl.site.cuts import people_in
-from ontocrawl.site.model import ABOVE, Fact, Reference
-from ontocrawl.site.pages import Site, SitePage
+from ontocrawl.site.fact_model import ABOVE, Fact, Reference
+from ontocrawl.site.pages import SitePage
 from ontocrawl.site.shapes import DOI, MIN_PARAGRAPH, is_prose
+from ontocrawl.site.site import Site
 from ontocrawl.text.glossary import to_english
 from ontocrawl.text.languages import in_any_language
 from ontocrawl.text.lemmas import lemma

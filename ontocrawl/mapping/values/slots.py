@@ -16,10 +16,11 @@ from ontocrawl.mapping.values.reading import Value
 from ontocrawl.mapping.values.units import in_its_usual_unit
 from ontocrawl.memo import shared_mapping
 from ontocrawl.page.model import HIDDEN, LISTED, PREFORMATTED
+from ontocrawl.site.fact_model import Fact, NearMiss, Reference, Unread
 from ontocrawl.site.fields import column_of
-from ontocrawl.site.model import Fact, Mention, NearMiss, Reference, Unread
-from ontocrawl.site.pages import Site
+from ontocrawl.site.model import Mention
 from ontocrawl.site.shapes import MIN_PARAGRAPH, is_prose
+from ontocrawl.site.site import Site
 from ontocrawl.text.numbers import currency_in
 from ontocrawl.text.values import XSD, says_nothing
 from ontocrawl.text.vocabulary import Vocabulary

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ontocrawl.mapping.values.columns import FactColumn
 from ontocrawl.mapping.values.destinations import Destination
-from ontocrawl.site.model import Fact
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.text.locales import kinds_of_unit
 from ontocrawl.text.numbers import CURRENCY
 from ontocrawl.text.text import fold

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ontocrawl.lessons import NAME
 from ontocrawl.mapping.rules import label_for
+from ontocrawl.site.fact_model import Fact
 from ontocrawl.site.fields import cells_of
-from ontocrawl.site.model import Fact, Mention
+from ontocrawl.site.model import Mention
 from ontocrawl.text.text import shortened, tidy
 from ontocrawl.workspace.curation.sheets import Sheet, SheetRow
 from ontocrawl.workspace.explanation.scores import decided_by

@@ -13,8 +13,8 @@ from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.model import Observation
 from ontocrawl.page.urls import page_key
 from ontocrawl.portals import stored_portal
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.site.tables import complete_tables
 from ontocrawl.text.vocabulary import Vocabulary
 from ontocrawl.workspace.store import StoredCrawl, StoreReader, Visit

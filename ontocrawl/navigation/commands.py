@@ -1,4 +1,4 @@
-"""Links that stand for a command, by their markup or their address, and so are no names."""
+"""Recognise links that are commands rather than names, by their markup or their address."""
 
 from ontocrawl.navigation.orders import words_of
 from ontocrawl.navigation.queries import operations_in
@@ -6,11 +6,11 @@ from ontocrawl.navigation.roles import ShownLink, folder_shape
 from ontocrawl.text.paging import reading_words
 
 MIN_BAR, MAX_BAR = 3, 6
-"""Fewer buttons are no menu, and more that lead into one folder are no toolbar."""
+"""The sizes of a toolbar. Fewer buttons are no menu; more into one folder are a list of names."""
 
 
 def is_a_command(shown: ShownLink, *, is_on_start_page: bool) -> bool:
-    """Whether it is dressed as a button, and is not plainly one of several places to go to."""
+    """Tell whether a link looks like a button and is not plainly a menu's entry or a name."""
     if not shown.link.is_button or shown.is_heading:
         return False
     page = shown.page
@@ -23,7 +23,7 @@ def is_a_command(shown: ShownLink, *, is_on_start_page: bool) -> bool:
 
 
 def asked_operations(shown: ShownLink) -> list[str]:
-    """The words of its `action=`, unless that is how the site addresses its pages."""
+    """Return the words of a link's `action=` or the like, unless the site picks pages by it."""
     if not (asked := operations_in(shown.link.url)):
         return []
     namesakes = [x for x in shown.kin[:MAX_BAR] if operations_in(x.link.url) == asked]
@@ -34,7 +34,10 @@ def asked_operations(shown: ShownLink) -> list[str]:
 
 
 def _are_names(shown: ShownLink) -> bool:
-    """Names are many, or have their records' text between them, or are the values of a filter."""
+    """Tell whether a button and its kin are names, not a toolbar.
+
+    They are if they are many, have their records' text between them, or are a filter's values.
+    """
     if len(shown.kin) > MAX_BAR:
         return True
     places = [each.link.span for each in shown.kin]

@@ -10,16 +10,19 @@ from ontocrawl.page.views import view_shape
 
 
 class Directives:
+    """Reads one page's robots directives and canonical link."""
+
     def __init__(
         self, lead: Lead, page: Observation, scores: PageScores, usual: tuple[str, ...]
     ) -> None:
-        """`usual` are the start page's: what a whole site asks says nothing of one page."""
+        """`usual` are the start page's directives. A page that only repeats them asks nothing."""
         self._lead, self._page, self._scores = lead, page, scores
         self._robots = () if page.robots == usual else page.robots
         self._shuns = bool(self._robots) and page.shuns_crawlers
 
     @property
     def sample(self) -> Sample:
+        """The page and its directives, for judging the family of the link to it."""
         page = self._page
         is_copy = bool(page.canonical) and path_of(page.canonical) == path_of(self._lead.parent)
         is_marked = is_copy or "noindex" in self._robots
@@ -27,7 +30,11 @@ class Directives:
 
     @property
     def is_tool(self) -> bool:
-        """A program keeps crawlers out of its own machinery: logs, editors, lists of changes."""
+        """Whether the page is a program's own tool, such as a log, an editor or a list of changes.
+
+        Programs keep crawlers out of such pages. A page that shows things, or that a trusted kind
+        of link led to, is never one.
+        """
         lead, scores = self._lead, self._scores
         if not self._shuns or any(x.role in ("frame", "refresh") for x in self._page.links):
             return False
@@ -35,7 +42,7 @@ class Directives:
         return not (is_vouched or scores.is_a_term(lead.text) or scores.has_things)
 
     def may_lead_on(self, link: Link, lists: Lists) -> bool:
-        """For a page that gave nothing: whether a link goes another way than the one to it."""
+        """Tell whether a link is worth following although its page gave nothing."""
         if self._shuns:
             span = self._page.spans[link.span] if 0 <= link.span < len(self._page.spans) else None
             return self.is_tool and bool(span and not span.style & CHROME) and "?" not in link.url

@@ -1,4 +1,8 @@
-"""Addresses that end like a file's. Their type decides, which one of each kind is asked for."""
+"""Decide whether addresses that end like files, as in `.pdf` or `.xml`, may be pages.
+
+Only a response's type can tell, so a kind of address is tried if its links look like links to
+pages.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +21,7 @@ _FILE = re.compile(
     re.IGNORECASE,
 )
 _SOURCES = ("xml", "txt", "json")
-"""Programs that make pages of such files often keep their names, so one link is enough."""
+"""Endings that one named link puts on trial, as pages made from such files often keep the name."""
 _FORMATS = ("rss", "atom", "feed", "sitemap", "download", "export")
 _Kind = tuple[str, str, str]
 """An ending, a host and a top folder."""
@@ -35,13 +39,13 @@ class FileEndings:
         return not kind or kind in self._pages or (kind in self._on_trial and not self.is_file(url))
 
     def is_file(self, url: str) -> bool:
-        """Whether another address of its kind has been tried, and none was a page."""
+        """Tell whether addresses of this kind have been tried, and none was a page."""
         return (
             bool(self._files) and (kind := _kind_of(url)) in self._files and kind not in self._pages
         )
 
     def learn(self, page: Observation) -> None:
-        """A kind is tried if links name it as they do pages, and not by its format."""
+        """Put on trial the kinds of address that a page links to by names, not by a format."""
         self._pages.update(filter(None, [_kind_of(page.url)]))
         names: dict[_Kind, set[str]] = defaultdict(set)
         formats = set()
@@ -57,7 +61,7 @@ class FileEndings:
                 self._on_trial.add(kind)
 
     def miss(self, url: str, problem: str) -> None:
-        """A file shows what its kind is at once; dead links do after a few."""
+        """Count a failed request. One response that is not HTML ends a kind, as do a few errors."""
         if kind := _kind_of(url):
             self._failures[kind] += 1
             if problem == NOT_HTML or self._failures[kind] >= MIN_NAMES:

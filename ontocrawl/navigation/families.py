@@ -1,4 +1,8 @@
-"""Links that may only show again what their page shows, sorted into families that behave alike."""
+"""Sort links that may only repeat their page into families, which `trials.py` tries.
+
+A family is a set of links that behave alike, such as every "Print" link or every sort by one
+parameter.
+"""
 
 import re
 from collections.abc import Callable
@@ -16,11 +20,14 @@ from ontocrawl.text.text import plain
 _SORTING = re.compile(r"\b(?:sort|order)")
 _MIN_COLUMNS = 2
 EVERY_LIST = "*"
-"""In place of one list's key."""
+"""Stands in for a list's key, and means all the lists of the site."""
 
 
 def main_list(page: Observation) -> Region | None:
-    """A table with headers is one however short it is, as on a list's last page."""
+    """Return a page's main list, if it has one.
+
+    A table with headers counts however short it is, as on a list's last page.
+    """
     found = (
         x for x in page.regions[:2] if headers_of(x) or (x.score >= 0 and x is page.regions[0])
     )
@@ -45,21 +52,27 @@ def headers_of(region: Region) -> frozenset[str]:
 
 
 def varies_a_view(view: Observation, link: Link) -> bool:
-    """Whether it asks, by a query, for yet another view of the same subject."""
+    """Tell whether a link asks, by a query, for yet another view of the same subject."""
     is_query = link.role == "link" and "?" in link.url
     return is_query and bool(view_shape(page_key(view.url), page_key(link.url)))
 
 
 class Families:
+    """Finds the family of each link on one page."""
+
     def __init__(
         self, page: Observation, list_key: str, is_wanted: Callable[[str], bool], *, is_tool: bool
     ) -> None:
-        """`list_key` is that of its list's first page; `is_wanted` tells the ontology's labels."""
+        """`list_key` is the key of the first page of the page's list.
+
+        `is_wanted` tells whether a text is a label of the ontology.
+        """
         self._page, self._list_key, self._is_wanted = page, list_key, is_wanted
         self._key, self._list = page_key(page.url), main_list(page)
         self._is_tool = is_tool
 
     def probe(self, shown: ShownLink) -> Probe | None:
+        """Return how to test a link's page for repeats, or None if it needs no test."""
         link, span = shown.link, shown.span
         if self._is_tool:
             return Probe("offshoot", shown.place.slot)

@@ -18,17 +18,17 @@ from ontocrawl.navigation.scores import MORE, TAUGHT
 from ontocrawl.page.model import Observation
 
 _PRIOR = 2
-"""Links are taken to be good, as if so many pages had shown it."""
+"""How many good pages each group of links is credited with before any is read."""
 _DOUBT = 0.75
-"""Log-odds in a page's favour: to put off good pages costs more than to read poor ones."""
+"""Log-odds added to each page's: to put off good pages costs more than to read poor ones."""
 _WAY = 0.5
-"""What a page has given at least, once it has led to one that gave more."""
+"""The gain below which a page is poor. A poor page is raised to it if it leads to a good one."""
 _PAGER = 1.6
-"""A list's further page has more things than any one row's."""
+"""The factor for a list's further page, which has more things than any one row's page."""
 _FOREIGN = 0.2
-"""For the links on a page in another language than the start page."""
+"""The factor for links on a page in another language than the start page's."""
 _FAIR_SHARE, _GIVING_WAY = 0.5, 0.4
-"""Links of a kind that has had this share of the budget lose so much of their worth."""
+"""Once a kind or folder has had the first share of the budget, it loses the second of its worth."""
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ class Focus:
     def clear(self) -> None:
         self._tallies: dict[object, _Tally] = defaultdict(_Tally)
         self._poor: dict[str, tuple[Lead, float]] = {}
-        """By address, the pages that have given little and led to nothing so far."""
+        """The lead and gain of each poor page that has led to no good one yet, by its address."""
         self._titles: set[int] = set()
         self._language = ""
         self._foreign: set[str] = set()
@@ -89,7 +89,7 @@ class Focus:
             self._add(lead, 0, _WAY - above[1])
 
     def miss(self, lead: Lead) -> None:
-        """Dead links tell of their own pattern, and not of the pages that stand beside them."""
+        """Count a dead link against its pattern only: it says nothing of its kind or folder."""
         self._tallies[_groups(lead)[-1]].pages += 1
 
     def _add(self, lead: Lead, pages: int, gain: float) -> None:
@@ -100,7 +100,7 @@ class Focus:
 
 
 def _groups(lead: Lead) -> tuple[object, object, object]:
-    """Links are alike by their place in a template, by their folder, and by both."""
+    """Return a link's three groups: its kind, its folder and its pattern."""
     pattern = "pattern", lead.pattern
     folder = folder_shape(lead.key)
     return ("kind", lead.kind or lead.key), ("folder", folder or lead.pattern), pattern

@@ -24,7 +24,7 @@ def top_folder(key: str) -> str:
 
 
 def _folder_over(keys: list[str]) -> str:
-    """What the addresses start with, as `allow` takes it."""
+    """Return the folder or script that these page keys share, written as `allow` takes it."""
     scripts = {key.partition("?")[0] for key in keys if "?" in key}
     folder = commonpath([*scripts, *(k.rpartition("/")[0] or k for k in keys if "?" not in k)])
     is_script = folder in scripts and "/" in folder

@@ -12,11 +12,14 @@ EXPLORE = 0.25
 FAR = 0.06
 """The score of a link far from anything relevant."""
 TRANSLATED = 0.05
-"""Other languages mostly repeat the portal: they come last, and only while each page gives news."""
+"""The score of a link to another language.
+
+Translations mostly repeat the portal, so they come last, and only while each page gives news.
+"""
 MAX_REPEATS = 4
 """So many pages in a row that show nothing new end a pattern; more if it has given much."""
 _REVIEWS = 4
-"""So many patterns are ranked anew for each page, on average."""
+"""How many patterns are ranked anew after each page, on average."""
 
 
 class Body(NamedTuple):
@@ -30,18 +33,22 @@ class Probe(NamedTuple):
     """A link's family, and what its page is to be compared with."""
 
     kind: Literal["view", "variation", "row", "offshoot"]
-    """Another view of the page's subject, its list sorted or filtered, one row's own page, or
-    what a program's tool lists."""
+    """What the link may lead to.
+
+    A "view" shows the page's subject another way, a "variation" is its list sorted or filtered, a
+    "row" is one row's own page, and an "offshoot" is what a program's tool lists.
+    """
     shape: object
+    """What the links of one family have in common, besides their kind."""
     shown: frozenset[int] = frozenset()
-    """The texts of the page or the row that links to it."""
+    """Hashes of the texts of the page or row that has the link."""
     sorts: bool = False
     is_discouraged: bool = False
     """Whether it is marked `nofollow`."""
     list_key: str = ""
-    """The list whose pager is followed first."""
+    """The key of the list that must be read to its end before the link is tried."""
     place: int = 0
-    """That of the list in its page's template."""
+    """Where that list is in its page's template."""
 
     @property
     def family(self) -> object:
@@ -56,7 +63,7 @@ class Lead:
     key: str
     score: float
     pattern: object = None
-    """Equal for links that are likely to yield alike."""
+    """A key shared by links that are likely to be equally useful, and so are ranked together."""
     parent: str = ""
     text: str = ""
     reason: str = "start"
@@ -64,11 +71,11 @@ class Lead:
     is_record: bool = False
     """Whether a named record of a page's main list links to it."""
     looks: object = None
-    """Equal for links that a reader cannot tell apart."""
+    """A key shared by links that a reader cannot tell apart; see `repeats.looks_of`."""
     kind: object = None
-    """Equal for links whose pages are likely to share a template; None for a page of its own."""
+    """A key shared by links whose pages likely share a template; None for a site's section."""
     probe: Probe | None = None
-    """Set until it is vetted, if its page may only repeat another."""
+    """How to test whether its page only repeats another. It is cleared once the link is vetted."""
 
     @property
     def is_start(self) -> bool:
@@ -77,6 +84,8 @@ class Lead:
 
 @dataclass(slots=True)
 class _Pattern:
+    """The waiting links that share a `Lead.pattern`, and what the fetched ones have given."""
+
     waiting: list[tuple[float, int, Lead]] = field(default_factory=list)
     productive: int = 0
     spent: int = 0
@@ -94,7 +103,7 @@ class Frontier:
     def __init__(
         self, worth: Callable[[Lead], float], is_void: Callable[[Lead], bool] = lambda _: False
     ) -> None:
-        """`worth` is above 0. `is_void` tells links that turned out needless while they waited."""
+        """`worth` gives a link's priority, above 0. `is_void` tells those that became needless."""
         self._worth, self._is_void = worth, is_void
         self._reviews_due = 0
         self._waiting: dict[str, Lead] = {}
@@ -130,7 +139,7 @@ class Frontier:
         return self._waiting.pop(key, None)
 
     def report(self, lead: Lead, *, productive: bool, is_repeat: bool = False) -> None:
-        """Count what its page gave, for its pattern."""
+        """Record what a link's page gave, and rank the link's pattern anew."""
         pattern = self._patterns.setdefault(lead.pattern, _Pattern())
         pattern.productive += productive
         pattern.spent += 1
@@ -139,12 +148,12 @@ class Frontier:
         self._rank(pattern)
 
     def credit(self, pattern: object) -> None:
-        """A page that seemed to give nothing has led to one that did."""
+        """Count a page of this pattern as productive after all, since it led to one that was."""
         self._patterns[pattern].productive += 1
         self._rank(self._patterns[pattern])
 
     def review(self) -> None:
-        """A page may change any link's worth. The best are ranked anew, and now and then all."""
+        """Rank the best patterns anew, and now and then all: any page may change a link's worth."""
         self._reviews_due += _REVIEWS
         if self._reviews_due >= len(self._ranking):
             ranked, self._ranking, self._reviews_due = self._ranking, [], 0
@@ -162,7 +171,7 @@ class Frontier:
         return [x for x in self._waiting.values() if self._patterns[x.pattern].only_repeats]
 
     def may_have_more(self) -> bool:
-        """Unlike `peek`, it re-ranks nothing, so that when it is asked cannot change the order."""
+        """Tell whether any link may still wait. Unlike `peek`, it never changes the order."""
         return bool(self._ranking)
 
     def peek(self) -> Lead | None:
@@ -177,7 +186,10 @@ class Frontier:
         return None
 
     def _turn_of(self, lead: Lead) -> int:
-        """Lists are sorted, so only a shuffle makes the first few tries a fair sample."""
+        """Return a number that orders links of equal score. Those with low scores are shuffled.
+
+        Lists are sorted, so only a shuffle makes the first few tries a fair sample.
+        """
         shuffled = zlib.crc32(lead.key.partition("/")[2].encode()) if lead.score <= EXPLORE else 0
         return shuffled << 32 | next(self._tickets)
 

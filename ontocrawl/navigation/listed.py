@@ -11,6 +11,8 @@ _HEADINGS = 2
 
 
 class Listed(NamedTuple):
+    """The links of one entry of a list, with the headings and column headers above it."""
+
     urls: Collection[str]
     headings: tuple[str, ...]
     headers: Collection[str]

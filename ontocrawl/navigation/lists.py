@@ -12,6 +12,8 @@ from ontocrawl.page.urls import page_key
 
 
 class ListRow(NamedTuple):
+    """A row of a table: the table's headers, and a hash of each cell's text."""
+
     headers: frozenset[str] = frozenset()
     cells: tuple[int, ...] = ()
 
@@ -19,7 +21,7 @@ class ListRow(NamedTuple):
 @dataclass(slots=True)
 class _List:
     total: int
-    """As its first page states it."""
+    """The number of rows that its first page states, or 0."""
     rows: int = 0
     pages: int = 0
 
@@ -28,18 +30,19 @@ class _List:
 class Lists:
     _lists: dict[str, _List] = field(default_factory=dict)
     _first_of: dict[str, str] = field(default_factory=dict)
-    """For the key of a next page, that of its list's first."""
+    """The key of each list's first page, by the key of a next page that is still to be read."""
     _going_on: set[str] = field(default_factory=set)
+    """The keys of the lists whose latest page links to a next one."""
     _records: set[int] = field(default_factory=set)
     headers: set[frozenset[str]] = field(default_factory=set)
-    """Those of each table."""
+    """The set of column headers of each table that has been seen."""
     _rows: dict[int, ListRow] = field(default_factory=dict)
-    """Their rows, each by its own link and by each of its own texts."""
+    """The rows of those tables, by the hash of a row's own link and of each of its own texts."""
     news: int = 0
-    """How many records of the last page no earlier one had."""
+    """How many records of the page read last were on no earlier page."""
 
     def learn(self, lead: Lead, page: Observation) -> str:
-        """Returns the key of the first page of its list."""
+        """Note a page's main list, and return the key of that list's first page."""
         first, region = self._first_of.pop(lead.key, lead.key), main_list(page)
         records = records_of(region) if region else frozenset()
         self.news = len(records - self._records)
@@ -61,7 +64,7 @@ class Lists:
         return first
 
     def row_for(self, lead: Lead) -> ListRow:
-        """The one that a link stands for."""
+        """Return the table row that a link stands for, or an empty row."""
         return self._rows.get(hash(lead.url)) or self._rows.get(hash(lead.text), ListRow())
 
     def _add_row(self, record: Record, headers: frozenset[str]) -> None:
@@ -73,7 +76,11 @@ class Lists:
         return bool(self._going_on) if key == EVERY_LIST else key in self._going_on
 
     def is_whole(self, key: str) -> bool:
-        """Whether it showed as many rows as the site says, or else had a pager that has ended."""
+        """Tell whether a list has been read to its end.
+
+        It must have shown nearly as many rows as the site states, or else have had a pager that
+        ended.
+        """
         if not (own := self._lists.get(key)) or self.goes_on(key):
             return False
         return own.rows >= 0.9 * own.total if own.total else own.pages > 1

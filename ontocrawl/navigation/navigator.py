@@ -44,7 +44,7 @@ class Navigator:
         was_read: Callable[[str], bool] = lambda _: False,
         focus: Focus | None = None,
     ) -> None:
-        """`was_read` tells the keys of the pages that gave something in the last crawl."""
+        """`was_read` tells, by its key, whether a page gave something in the last crawl."""
         self._was_read, self._focus = was_read, focus or Focus()
         self.scope, self.sampler, self.withheld = scope, sampler, withheld
         self._vocabulary, self._wanted, self._is_logged_in = vocabulary, wanted, is_logged_in
@@ -62,12 +62,12 @@ class Navigator:
         self.frontier.offer(Lead(scope.start, page_key(scope.start), 1.0))
 
     def forget(self) -> None:
-        """Let go of all that was learnt. Reading the site will need the room."""
+        """Drop all that was learnt about links, to free memory for reading the site."""
         self._novelty, self._yield, self._aliases = Novelty(), Yield(), Aliases()
         self._idle_pages: dict[str, Lead] = {}
-        """By address, those that have given nothing and led to nothing so far."""
+        """The leads of pages that have given nothing and led to nothing so far, by address."""
         self._passed: dict[str, Lead] = {}
-        """By key, the links that were not looked at, on a tool's page or a view."""
+        """The links that were passed over on a tool, a view or a page that gave nothing, by key."""
         judge = LinkJudge(self._vocabulary, is_logged_in=self._is_logged_in)
         self._vetting = Vetting(judge, self.scope.is_trusted, self._was_read, self.withheld)
         self._lists = Lists()
@@ -77,11 +77,11 @@ class Navigator:
         self.frontier.clear()
 
     def barren(self) -> Counter[str]:
-        """How many links of very large sets were left, by the folder that they lead into."""
+        """Count by folder the links that were left because their set's sample held nothing."""
         return by_folder(self.sampler.left.values())
 
     def repeats(self) -> Counter[str]:
-        """The same for links like those that showed nothing new."""
+        """Count by folder the links that were left because those like them showed nothing new."""
         passed = {key: x for key, x in self._passed.items() if not self.frontier.score_of(key)}
         left = {key: x for key, x in passed.items() if key not in self.withheld}
         left |= {lead.key: lead for lead in self._trials.left()}
@@ -89,9 +89,10 @@ class Navigator:
         return by_folder({x.key: x for x in (*self.frontier.repeats(), *unread)}.values())
 
     def follow_redirect(self, lead: Lead, earlier: Sequence[str], url: str) -> str | None:
-        """Claim a redirect's target. If that cannot be, the problem: "" if it is fetched already.
+        """Mark a redirect's target as fetched and return None, or return why it is not followed.
 
-        Only the start page's redirect may leave the portal, and it takes the boundary along.
+        The reason is "" if the target has been fetched already. Only the start page's redirect may
+        leave the portal, and the boundary moves with it.
         """
         if lead.is_start and not self.scope.is_denied(url):
             self.scope.move_to(address_of(url))
@@ -108,6 +109,7 @@ class Navigator:
         return None
 
     def learn(self, lead: Lead, page: Observation) -> None:
+        """Take in a fetched page: judge what it gave, and offer its links to the frontier."""
         if lead.is_start:
             self._site_name, self._usual_robots = site_name(page), page.robots
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
@@ -148,7 +150,7 @@ class Navigator:
             self.sitemaps.begin(page.url, scores)
 
     def miss(self, lead: Lead, problem: str) -> None:
-        """A request gave no page, or one that was already read."""
+        """Record that a request gave no page, or one that was already read."""
         self._trials.report(lead, None, is_closed=ASKS_LOGIN in problem)
         if problem:
             self.scope.files.miss(lead.url, problem)
@@ -156,7 +158,7 @@ class Navigator:
             self.frontier.report(lead, productive=False)
 
     def reconsider(self) -> None:
-        """When nothing waits, the links that were held back are judged on what is known."""
+        """Judge the links that were held back on what is known now. Call it when nothing waits."""
         self._trials.settle()
         for lead in self._vetting.settle():
             self._try(lead)
@@ -204,7 +206,7 @@ class Navigator:
         self._trials.offer(lead, probe)
 
     def _is_open(self, link: Link, key: str, scores: PageScores) -> bool:
-        """Whether its page is on the portal and has not been fetched."""
+        """Tell whether a link's page is on the portal and not yet fetched. Count it if refused."""
         if self.frontier.is_taken(key):
             return False
         if self.frontier.score_of(key) or not (refusal := self.scope.refusal(link.url)):
@@ -242,7 +244,7 @@ class Navigator:
         )
 
     def _credit_the_way(self, url: str) -> None:
-        """A category, or a list's further page, is worth what it leads to."""
+        """Credit the idle pages that led to a productive one, such as a category's page."""
         while idle := self._idle_pages.pop(url, None):
             self.frontier.credit(idle.pattern)
             url = idle.parent
@@ -267,7 +269,7 @@ class Navigator:
 
 
 def _pattern(link: Link, key: str, lead: Lead, page: Observation) -> object:
-    """Equal for links that are likely to yield alike."""
+    """Return a link's `Lead.pattern`: as a rule, its folder and its slot in the template."""
     span = page.spans[link.span] if link.span >= 0 else None
     if lead.reason == "start" and span and (span.style & CHROME or link.menu):
         return key  # each entry of the start page's menus gets its own chance

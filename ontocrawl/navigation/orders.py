@@ -1,4 +1,4 @@
-"""The second guard: words and tokens that give away a request which changes something.
+"""Spot the words and tokens that give away an order: a request that changes something.
 
 Nothing is followed just because it passes here; `reads.py` asks for evidence of a read.
 """
@@ -30,7 +30,7 @@ def is_order(url: str) -> bool:
 
 
 def says_order(url: str, text: str) -> bool:
-    """Whether a link's text or a part of its address starts with such a verb."""
+    """Whether a link's text or a part of its address starts with a verb that acts."""
     starts = _starts(plain(text), *_phrases(url))
     return not in_any_language("acts").isdisjoint(starts) or is_order(url)
 
@@ -52,7 +52,7 @@ def token_names(url: str) -> set[str]:
 
 
 def words_of(text: str) -> str:
-    """Those of a part of an address, or of a name in a program."""
+    """Return the plain words of an address's part or an identifier, splitting camel case."""
     return plain(_CAMEL_HUMP.sub(" ", text))
 
 

@@ -23,7 +23,7 @@ class PageFeatures:
 def features_of(
     lead: Lead, page: Observation, scores: PageScores, vocabulary: Vocabulary
 ) -> dict[str, float]:
-    """Those that need no other page."""
+    """Return the features that one page and the link to it show, for the model in `focus.py`."""
     own = [span for span in page.spans if not span.style & (CHROME | ASIDE)]
     size = 1 + sum(len(span.text) for span in own)
     headings = [span for span in own if span.style & HEADING][:_MAX_HEADINGS]

@@ -21,14 +21,14 @@ _MAX_EVENT_LENGTH = 200
 _OF_ANY_API = frozenset(("api", "json", "ajax", "rest", "data", "rsc", "tab"))
 _CODE_FILE = re.compile(r"\.(?:m?js|css)(?:\?(?:(?:v|ver|version|t)=)?[\w.-]*)?$")
 _CLOCK = re.compile(r"\d{10,}|0\.\d{6,}")
-"""A value that is there only to get past caches."""
+"""A timestamp or a random number, which a script adds only to get past caches."""
 
 
 _Parameters = dict[str, str]
 
 
 class Press(Enum):
-    """What was pressed last. The less is known of it, the less may be asked for after it."""
+    """The kind of control that was pressed last. The less sure its purpose, the less is allowed."""
 
     NONE = auto()
     MORE = auto()
@@ -58,14 +58,17 @@ class ScriptRequests:
         self._tab_words = _words_in(caption) if press is Press.TAB else set()
 
     def is_code(self, url: str) -> bool:
-        """For a script or a style sheet. One that is no plain file may be a call, as in JSONP."""
+        """Tell whether a request for a script or a style sheet is safe to send.
+
+        One that is no plain file may be a call, as in JSONP.
+        """
         if self._press is Press.NONE:
             return bool(_CODE_FILE.search(url)) or not is_order(url)
         is_file = self._press is not Press.UNKNOWN and _CODE_FILE.search(url)
         return not is_order(url) if is_file else self.is_read("GET", url, b"", {})
 
     def is_read(self, method: str, url: str, body: bytes, headers: Mapping[str, str]) -> bool:
-        """For a request for data."""
+        """Tell whether a request for data only reads. If so, later ones are judged by it too."""
         if method == "POST" and self.is_post_back(url, body):
             return True
         if method == "POST":
@@ -99,7 +102,7 @@ class ScriptRequests:
         return bool(is_paging) and set(keys.split()).isdisjoint(_WRITES)
 
     def is_further_page(self, url: str) -> bool:
-        """For an address that a pager wanted to go to."""
+        """Tell whether an address that a pager wants to go to is a further page of the list."""
         is_pager = self.is_paging or self._press is Press.MORE
         return is_pager and not is_order(url) and (asks_for_a_page(url, b"") or self._is_known(url))
 
@@ -122,13 +125,13 @@ class ScriptRequests:
         return is_same_query or self._is_known(" ".join(_words_in(url) - self._tab_words))
 
     def _is_known(self, url: str) -> bool:
-        """Whether it has no word but those that the page has asked with, and words of reading."""
+        """Tell whether an address has only words of reading and those of earlier requests."""
         reading = (reading_words(x) for x in ("details", "neutral", "query_verbs", "query_options"))
         known = self._words.union(_OF_ANY_API, paging_words("unit"), *reading)
         return all({word, f"{word}s"} & known for word in _words_in(url))
 
     def _is_own(self, url: str) -> bool:
-        """A folder's form names the default document in it."""
+        """Tell whether an address is the page's own, or the default document of its folder."""
         own, other = urlsplit(self._url), urlsplit(url)
         folder = other.path.rpartition("/")[0] + "/"
         is_default = re.search(r"/(?:default|index)\.\w+$", other.path, re.IGNORECASE)
@@ -148,7 +151,7 @@ def _parameters(url: str, body: bytes) -> _Parameters:
 
 
 def _only_turns_the_page(earlier: _Parameters, sent: _Parameters) -> bool:
-    """Whether it asks for a later part of the same list, and says nothing else that is new."""
+    """Tell whether `sent` only asks for a later part of the list that `earlier` asked for."""
     changed = {key: value for key, value in sent.items() if earlier.get(key) != value}
     places = {key for key in changed if not set(words_of(key).split()).isdisjoint(_PAGE_KEYS)}
     is_later = any(changed[key] not in ("", "0", "1") or earlier.get(key) == "0" for key in places)
@@ -160,13 +163,13 @@ def _only_turns_the_page(earlier: _Parameters, sent: _Parameters) -> bool:
 
 
 def _words_in(address: str) -> set[str]:
-    """Without identifiers, which have digits or are single letters."""
+    """Return the words of an address, without identifiers: single letters and words with digits."""
     words = words_of(unquote(address).replace("_", " ")).split()
     return {word for word in words if word.isalpha() and word[1:]}
 
 
 def is_query(url: str, body: bytes, headers: Mapping[str, str]) -> bool:
-    """For a POST: its operation is named as a query is, or it sends only a query's parameters."""
+    """Tell whether a POST only reads, by its operation's name or by its parameters."""
     if any("method" in name.lower() for name in headers):
         return False
     return all(_is_query(url, fields) for fields in _calls(body.decode(errors="replace")))
@@ -211,7 +214,7 @@ def _operations(document: str) -> Iterator[str]:
 
 
 def _names_a_query(name: str) -> bool:
-    """As in `search`, `getCourses` or `courses.list`, but not in `save-search`."""
+    """Tell whether a name is a query's, as `getCourses` is and `save-search` is not."""
     words, verbs = words_of(name).split(), reading_words("query_verbs")
     if not words or {"and", "or"} & set(words):
         return False
@@ -219,7 +222,7 @@ def _names_a_query(name: str) -> bool:
 
 
 def _calls(body: str) -> Iterator[Mapping[str, object]]:
-    """The fields of a body; several sets of them for a batch."""
+    """Yield the fields of each call in a request's body. Only a batch has several calls."""
     try:
         data = json.loads(body)
     except (ValueError, RecursionError):

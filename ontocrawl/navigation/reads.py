@@ -46,9 +46,9 @@ class LinkJudge:
         self._vocabulary, self._is_logged_in = vocabulary, is_logged_in
         self._first_target: dict[tuple[int, str], str] = {}
         self._second_target: dict[tuple[int, str], str] = {}
-        """By place and label, for the labels that lead to more than one address."""
+        """A second page key for each slot and label that leads to more than one address."""
         self._showings: Counter[str] = Counter()
-        """By key, on how many pages a link was."""
+        """On how many pages each link has been, by its key."""
         self._named_shapes: Counter[str] = Counter()
         self._contents: set[int] = set()
         self._start_pages: set[str] = set()
@@ -70,7 +70,7 @@ class LinkJudge:
             self._start_pages.update(each.page.key for each in links[:1])
 
     def is_plain(self, shown: ShownLink) -> bool:
-        """Whether no other page could change the verdict on it."""
+        """Tell whether a link can be judged at once, as no other page could change the verdict."""
         if shown.link.role in ("next", "frame", "refresh", "translation"):
             return True
         if shown.may_be_about_its_page:
@@ -78,7 +78,10 @@ class LinkJudge:
         return shown.is_in_menu or (len(shown.kin) >= MIN_LIST and bool(folder_shape(shown.key)))
 
     def objection(self, shown: ShownLink, like_pages: int) -> str:
-        """Why it is not followed, or READ. So many pages like its own have been read."""
+        """Return why a link must not be followed, or READ.
+
+        `like_pages` is how many pages like the link's own have been read.
+        """
         link = shown.link
         if link.role == "act":
             return MARKED
@@ -105,7 +108,7 @@ class LinkJudge:
         return doubt or (CONTROL if self._other_target(shown) else UNSURE)
 
     def _doubt(self, shown: ShownLink) -> str:
-        """Why what stands where a name or a menu's entry would may be a command all the same."""
+        """Return why a link in a name's or menu entry's place may still be a command, or ""."""
         queries = reading_words("query_verbs")
         if not all(x in queries or self._is_harmless(x, shown) for x in asked_operations(shown)):
             return OPERATION
@@ -113,7 +116,7 @@ class LinkJudge:
         return BUTTON if is_command and not self._offers_to_show(shown) else ""
 
     def _offers_to_show(self, shown: ShownLink) -> bool:
-        """As "View all courses" and "Learn more about Oslo" do, or "2024", which has no verb."""
+        """Tell whether a label only offers to show something, like "View all courses" or "2024"."""
         words = [word for word in shown.label.split() if not word.isdecimal()]
         fillers = in_any_language("function_words") | reading_words("scope")
         known = list(takewhile(lambda x: x in fillers or self._is_harmless(x, shown), words))
@@ -158,7 +161,10 @@ class LinkJudge:
         return shown.is_in_menu or (is_short and shown.key in self._on_start_page)
 
     def _is_pager_entry(self, shown: ShownLink) -> bool:
-        """A row of stars to rate with is numbered too."""
+        """Tell whether a numbered link is built like its page's "next" link.
+
+        A number is not enough: a row of stars to rate with is numbered too.
+        """
         return shown.link.role == "page" and shape_of(shown.key) in shown.page.next_shapes
 
     def _is_long_list(self, shown: ShownLink) -> bool:
@@ -171,7 +177,7 @@ class LinkJudge:
         return 1 < like_pages <= self._showings[shown.key] or is_in_each_row
 
     def _other_target(self, shown: ShownLink) -> str:
-        """Another address that its label leads to, in the same place."""
+        """Return the key of another page that the same label in the same slot leads to, or ""."""
         label = shown.place.slot, shown.label
         second = self._second_target.get(label, "")
         if not (self._is_logged_in or shown.may_name_a_record):
@@ -179,7 +185,11 @@ class LinkJudge:
         return self._first_target[label] if second == shown.key else second
 
     def _is_among_names(self, shown: ShownLink) -> bool:
-        """Categories share many names, but no record has as many controls."""
+        """Tell whether a link's kin are mostly names, not controls.
+
+        A long list of distinct labels is names even if they recur: categories share many names, but
+        no record has that many controls.
+        """
         kin = shown.kin
         if len(kin) > _MAX_MENU and not shown.is_about_its_page:
             if 2 * len(shown.place.labels_by_folder[shown.folder]) > len(kin):
@@ -241,13 +251,16 @@ class LinkJudge:
 
 
 def _is_ordinary_entry(shown: ShownLink) -> bool:
-    """Signing out comes last in its menu, or has an address of another build than the pages'."""
+    """Tell whether a menu's entry is unlikely to sign the user out.
+
+    Signing out comes last in its menu, or has an address of another build than the pages'.
+    """
     entries = shown.place.links
     return shown is not entries[-1] and 2 * shown.place.builds[shown.build] > len(entries)
 
 
 def _classes(icon: str) -> list[str]:
-    """With and without the prefix of an icon font, as in `fa-sign-out`."""
+    """Return an icon's classes with and without their font's prefix, as in `fa-sign-out`."""
     return [part for name in icon.split() for part in (name, name.partition("-")[2])]
 
 

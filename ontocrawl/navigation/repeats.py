@@ -14,7 +14,7 @@ _DIGITS = re.compile(r"\d+")
 _LETTER = re.compile(r"[^\W\d_]")
 _MIN_PROSE = 60
 MIN_NEWS = 2
-"""One new text may be a count, or the filter's own name."""
+"""How many new texts make a page news. A single one may be a count, or a filter's own name."""
 _SEPARATOR = re.compile("[/?&]")
 _QUERY_KEY = re.compile(r"[?&]([^=&]*)")
 
@@ -25,7 +25,10 @@ class Novelty:
         self._lists: set[tuple[str, int]] = set()
 
     def is_new(self, lead: Lead, page: Observation) -> bool:
-        """False for copies, re-sorted or filtered lists, and pages that differ only in a date."""
+        """Tell whether a page shows anything not seen before, and remember what it shows.
+
+        Copies, re-sorted or filtered lists, and pages that differ only in a date are not new.
+        """
         own = [span for span in page.spans if not span.style & CHROME]
         main = [region for region in page.regions[:1] if region.score >= 0]
         path, _, query = page_key(page.url).partition("?")
@@ -53,13 +56,16 @@ class Novelty:
 
 
 class Yield:
-    """Tag and category pages have headings of their own, but may list nothing that is not known."""
+    """Spots pages that only list known things under a new heading, as tag pages do."""
 
     def __init__(self) -> None:
         self._seen: set[int] = set()
 
     def is_raised_by(self, lead: Lead, page: Observation) -> bool:
-        """A page that bears the name that was linked does: it may be about a thing."""
+        """Tell whether a page may add a thing, and remember its texts.
+
+        It may if it has new texts, is no list of links, or is headed by the name in the link to it.
+        """
         own = [span for span in page.spans if not span.style & CHROME]
         texts = {
             hash(s.text) for s in own if not s.style & HEADING or s.link if _LETTER.search(s.text)
@@ -81,11 +87,11 @@ class _Shown(NamedTuple):
 
 
 class Aliases:
-    """Links whose addresses keep changing, by a token or a trail, but whose page does not."""
+    """Spots links that lead to one page under ever new addresses, as with a token or a trail."""
 
     def __init__(self) -> None:
         self._shown: dict[object, _Shown | None] = {}
-        """By the links' looks; None if they have led to different pages."""
+        """What the links with each `Lead.looks` led to; None if they led to different pages."""
 
     def learn(self, lead: Lead, page: Observation) -> None:
         if not lead.looks:
@@ -99,7 +105,11 @@ class Aliases:
             self._shown[lead.looks] = None
 
     def is_known(self, lead: Lead) -> bool:
-        """Whether it differs from links that led to one page only where those differed too."""
+        """Tell whether a link is one more alias of a page that has been read.
+
+        It is if it differs from that page's earlier links only where those differed from each
+        other.
+        """
         shown = self._shown.get(lead.looks)
         return bool(shown and shown.is_settled and shown.parts <= _parts(lead))
 
@@ -117,7 +127,10 @@ def _lists_links(page: Observation) -> bool:
 
 
 def looks_of(link: Link, key: str) -> object:
-    """Its text, its file name and the names in its query. None for a step through a list."""
+    """Return a key for how a link looks: its text, its file name and its query's names.
+
+    A pager's link, or one without letters, has None.
+    """
     if link.role in ("next", "page") or not _LETTER.search(link.text) or direction(link.text):
         return None
     path = key.partition("?")[0]

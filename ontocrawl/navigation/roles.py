@@ -35,6 +35,8 @@ _MIN_SENTENCE = 40
 
 @dataclass(eq=False)
 class ShownLink:
+    """A link as its page shows it: with its label, its place and its neighbours."""
+
     link: Link
     key: str
     place: "Place"
@@ -121,7 +123,10 @@ class ShownLink:
 
     @property
     def has_own_token(self) -> bool:
-        """Some sites put a token on every link; then it says nothing of this one."""
+        """Whether its address has a token that at least half of the page's links lack.
+
+        Some sites put a token on every link; then it says nothing of this one.
+        """
         page = self.page
         return any(2 * page.tokens[name] <= len(page.links) for name in token_names(self.link.url))
 
@@ -142,14 +147,18 @@ class Place:
 
     @cached_property
     def labels_by_folder(self) -> Mapping[str, set[str]]:
-        """Those that only one link has."""
+        """For each folder, the labels that only one link in this place has."""
         return {
             folder: {each.label for each in links if self.label_counts[each.label] == 1}
             for folder, links in self.by_folder.items()
         }
 
     def folder_of(self, key: str) -> str:
-        """A query that only one script has may just trail a page's name."""
+        """Return the folder by which a link is grouped with its kin.
+
+        A script that only one link has counts by its folder, since the query may just trail a
+        page's name.
+        """
         shape = folder_shape(key)
         if "?" not in shape or self._scripts[shape] > 1:
             return shape
@@ -174,6 +183,8 @@ class Place:
 
 
 class PageLinks:
+    """The links of one page, sorted into the places of its template."""
+
     def __init__(self, page: Observation, links: list[tuple[Link, str]]) -> None:
         """`links` are those that stay on the portal, each with its key."""
         self.spans, self.key, self.language = page.spans, page_key(page.url), page.language
@@ -184,7 +195,7 @@ class PageLinks:
         self._regions = page.regions
         own = (span.text for span in page.spans if not span.style & CHROME)
         self.content = hash((page.title, *own))
-        """The same for copies of one page."""
+        """A hash of the page's own text, which its copies share."""
 
     @cached_property
     def ends(self) -> Counter[str]:
@@ -200,7 +211,7 @@ class PageLinks:
 
     @cached_property
     def routing_keys(self) -> frozenset[str]:
-        """The keys like `action` by which its menus, or else its links, tell pages apart."""
+        """The parameters, such as `action`, by which its menus, or else its links, pick a page."""
         entries = [each for each in self.links if each.is_in_menu] or self.links
         asked = {pair for each in entries for pair in operations_in(each.link.url).items()}
         values = Counter(key for key, _ in asked)
@@ -208,7 +219,7 @@ class PageLinks:
 
     @cached_property
     def is_only_buttons(self) -> bool:
-        """Whether buttons are its way on, as on a title page, with no list that they work on."""
+        """Whether most of its links are buttons with no list to work on, as on a title page."""
         buttons = {each.link.url for each in self.links if each.link.is_button}
         lists = (region.records for region in self._regions if region.score >= 0)
         has_list = any(buttons.isdisjoint(x.link for x in rows[-1].fields) for rows in lists)
@@ -244,7 +255,7 @@ def _plain_label(text: str) -> str:
 
 
 def _numbers(key: str) -> frozenset[str]:
-    """A year names a section sooner than a record."""
+    """Return the numbers in a page key. Years are left out: they name sections, not records."""
     parts = _PARTS.split(key)[1:]
     return frozenset(part for part in parts if part.isdecimal() and not _YEAR.fullmatch(part))
 
@@ -255,13 +266,13 @@ def last_part(key: str) -> str:
 
 @remembered
 def shape_of(key: str) -> str:
-    """The same for addresses that differ only in their numbers."""
+    """Return a page key without its host, and with each number replaced by 0."""
     return _NUMBER.sub("0", key.partition("/")[2] or key.partition("?")[2])
 
 
 @remembered
 def folder_shape(key: str) -> str:
-    """The same for the addresses in one folder, or with one script and the same parameters."""
+    """Return a page key's folder, or its script and parameter names, with numbers as 0."""
     path, _, query = key.partition("?")
     folder = _NUMBER.sub("0", path.partition("/")[2])
     names = "&".join(each.partition("=")[0] for each in query.split("&"))

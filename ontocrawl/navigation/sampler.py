@@ -19,13 +19,15 @@ _MANY = 10
 _DEEP = 4
 _NUMBERS = re.compile(r"\d+")
 SampleCheck = Callable[[list[str], list[str]], bool]
-"""Whether the pages at these addresses may hold things, given those that led to them."""
+"""Tells whether the pages at some addresses may hold things, given the pages that led to them."""
 
 
 @dataclass(eq=False)
 class _Set:
+    """A set of like links, which one sample of their pages decides on."""
+
     depth: int
-    """How many small sets lead to it, one from the other."""
+    """How many small sets lie on the way to it, each linked from the one before."""
     size: int = 0
     sample: list[str] = field(default_factory=list)
     is_fruitful: bool = False
@@ -40,17 +42,20 @@ class Sampler:
 
     def clear(self) -> None:
         self._read: dict[str, str] = {}
-        """By a page's address, its parent's."""
+        """The address of each read page's parent, by the page's own."""
         self._strong: set[str] = set()
         self._sets: dict[tuple[str, str], _Set] = {}
         self._set_of: dict[str, _Set] = {}
-        """By key, for each weak link."""
+        """The set of each weak link, by its key."""
         self._folders: Counter[str] = Counter()
         self._has_barren = False
         self.left: dict[str, Lead] = {}
 
     def meet(self, lead: Lead) -> None:
-        """A list's links into one folder are a set; so are those of many like pages together."""
+        """Put a weak link into a set.
+
+        One list's links into one folder are a set; so are those of many like pages together.
+        """
         if not self._is_weak(lead) or lead.key in self._set_of:
             return
         source, folder = page_key(lead.parent), _section_of(lead.url)
@@ -68,6 +73,7 @@ class Sampler:
         own.size += 1
 
     def leaves(self, lead: Lead) -> bool:
+        """Tell whether a link is left because its set's sample held nothing, and note it if so."""
         if not (self._has_barren and self._is_weak(lead)):
             return False
         own = self._set_of.get(lead.key)
@@ -94,10 +100,11 @@ class Sampler:
             self._has_barren |= own.is_barren
 
     def _is_weak(self, lead: Lead) -> bool:
+        """Tell whether both a link and the link to its page score below STRONG."""
         return lead.score < STRONG and lead.parent not in self._strong
 
     def _leads_on(self, pages: list[str], own: _Set) -> bool:
-        """Whether they are categories, or a list's further pages, that lead to wanted things."""
+        """Tell whether pages lead to things outside their own set, as categories do."""
         below = [url for url, parent in self._read.items() if parent in pages]
         below = [url for url in below if self._set_of.get(page_key(url)) is not own]
         return bool(below) and self._may_hold_things(below[-SAMPLE:], self._way_to(below[-SAMPLE:]))
@@ -113,5 +120,5 @@ class Sampler:
 
 
 def _section_of(url: str) -> str:
-    """Its folder, down to the second level, so that years and months do not part an archive."""
+    """Return an address's folder down to the second level, so that an archive's months stay one."""
     return _NUMBERS.sub("0", "/".join(folder_of(url).split("/")[:3]))

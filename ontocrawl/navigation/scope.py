@@ -52,15 +52,18 @@ class Scope:
         return any(each.is_all_of(split_address(url)) for each in self._trusted)
 
     def names_folder_of(self, url: str) -> bool:
-        """Whether `allow` asks for it by a path or a query, not only by its host."""
+        """Tell whether `allow` names an address by a path or a query, not only by its host."""
         return _covers([each for each in self._allowed if each.path or each.parameters], url)
 
     def may_act(self, url: str) -> bool:
-        """For an address that no link tells about, such as a redirect's target."""
+        """Tell, by its address alone, whether a request may change something.
+
+        This is for addresses that come without a link, such as a redirect's target.
+        """
         return is_order(url) and not self.is_trusted(url)
 
     def refusal(self, url: str) -> str:
-        """Why no link to it is followed, if none is."""
+        """Return why no link to an address is followed, or "" if one may be."""
         if url not in self:
             return OUTSIDE
         return "" if self.files.may_be_page(url) and not _is_circular(url) else NO_PAGE

@@ -19,14 +19,14 @@ from ontocrawl.text.vocabulary import Vocabulary
 TAUGHT = 0.9
 IN_ADDRESS = 0.8
 BESIDE_THE_LIST = 0.85
-"""What an address is worth outside the main list: tags and feeds share the records' folder."""
+"""The factor for an address outside the main list: tags and feeds share the records' folder."""
 UNDER_HEADING = 0.7
 KNOWN_NAME = 0.7
 RECORD_OF_RELEVANT_PAGE = 0.5
 ALLOWED = 0.35
-"""In a folder that the user has named. It makes the page count as relevant."""
+"""The least score of a link into a folder that `allow` names. Its page then counts as relevant."""
 EXPLORE_FURTHER = 0.15
-"""The same one step on."""
+"""The score of a link that names nothing, on an irrelevant page that was reached by exploring."""
 ALLOW = "allow names its folder"
 MORE = "more of a list"
 IN_TRANSLATION = "in another language"
@@ -42,6 +42,8 @@ def site_name(start: Observation) -> str:
 
 
 class PageScores:
+    """Scores one page and the links on it."""
+
     def __init__(
         self, page: Observation, lead: Lead, vocabulary: Vocabulary, wanted: Wanted, site: str
     ) -> None:
@@ -60,7 +62,7 @@ class PageScores:
 
     @cached_property
     def main_links(self) -> set[str]:
-        """Those in the records of its main list."""
+        """The addresses that the records of the page's main list link to."""
         records = (record for region in self._page.regions[:1] for record in region.records)
         return {x.link for record in records for x in record.fields if not x.style & CHROME}
 
@@ -79,7 +81,7 @@ class PageScores:
 
     @cached_property
     def types(self) -> list[str]:
-        """Those of the things in its markup, in words."""
+        """The types of the things in the page's embedded data, spelled out as words."""
         things = self._page.embedded
         return [spell_out(local_name(str(x))) for thing in things for x in thing.get("@type", ())]
 
@@ -113,7 +115,7 @@ class PageScores:
         return self._classes.best(main) >= _WHOLE_LABEL or self.shows_labels
 
     def is_a_term(self, text: str) -> bool:
-        """Whether it is the label of a class or a property."""
+        """Tell whether a text is the label of a class or a property."""
         properties = self._vocabulary.properties(self._page.language)
         return max(self._classes.best(text), properties.best(text)) >= _WHOLE_LABEL
 
@@ -128,7 +130,10 @@ class PageScores:
 
     @cached_property
     def _translations(self) -> set[str]:
-        """A page with next to no text of its own only offers a choice of languages."""
+        """The addresses of the page's translations.
+
+        A page with next to no text has none: it only offers a choice of languages.
+        """
         links = self._page.links if len(self._page.spans) > _MAX_CHOOSER_SPANS else ()
         return {link.url for link in links if link.role == "translation"}
 
@@ -166,7 +171,10 @@ class PageScores:
         return max(scores)
 
     def _names_class(self, text: str) -> float:
-        """A university's own name is on all its pages, and says nothing of any."""
+        """Return how well a text names a class, once the site's name is taken out of it.
+
+        A university's own name is on all its pages, and says nothing of any.
+        """
         match = self._classes.best(text)
         if match and self._site and self._site in plain(text):
             return self._classes.best(plain(text).replace(self._site, ","))

@@ -12,7 +12,7 @@ from ontocrawl.page.urls import folder_of
 
 _MIN_VIEWS = 3
 _MORE_TRIES = 0.05
-"""The larger a family, the more of its pages may be empty while others are not."""
+"""The further tries that a family gets for each held link, since a large one has more blanks."""
 
 
 @dataclass
@@ -20,13 +20,13 @@ class _Family:
     held: dict[str, Lead] = field(default_factory=dict)
     sample: Lead | None = None
     size: int = 0
-    """For views, how many pages have such a link."""
+    """For a family of views, how many such links have been seen."""
     misses: int = 0
     is_open: bool = False
     is_refuted: bool = False
     has_values: bool = False
     template: set[str] = field(default_factory=set)
-    """What its samples have added."""
+    """The texts that its fruitless samples added, which are taken to be their template's."""
 
     @property
     def is_closed(self) -> bool:
@@ -39,13 +39,16 @@ class Trials:
         self._families: dict[object, _Family] = defaultdict(_Family)
         self._probes: dict[str, Probe] = {}
         self._after_pager: dict[str, list[Lead]] = defaultdict(list)
-        """By list. Until it is read to its end, another order of it would seem to hold news."""
+        """The links that wait for a list's last page, by the list's key.
+
+        Until a list is read to its end, another order of it would seem to hold news.
+        """
         self._left: dict[str, Lead] = {}
         self._sampled: dict[str, _Family] = {}
-        """By the address of each page that gave nothing."""
+        """The family of each sample that gave nothing, by the sample's address."""
         self._views: dict[str, _Family] = {}
         self.with_values: set[str] = set()
-        """The keys of views that are like one with values. Only their figures may differ."""
+        """The keys of views whose family has shown values. Even new figures alone are news."""
 
     def left(self) -> Iterator[Lead]:
         yield from self._left.values()
@@ -53,7 +56,10 @@ class Trials:
             yield from family.held.values() if family.is_closed else ()
 
     def is_view(self, lead: Lead) -> bool:
-        """A page below another is built around its address too, but only a view's link recurs."""
+        """Tell whether a link leads to another view of its page's subject, such as a history.
+
+        A subpage's address extends its parent's too, so the family must have recurred.
+        """
         return lead.key in self._views and self._views[lead.key].size >= _MIN_VIEWS
 
     def offer(self, lead: Lead, probe: Probe | None) -> None:
@@ -71,13 +77,13 @@ class Trials:
                 self._hold(lead)
 
     def after_pagers(self, list_key: str) -> None:
-        """Call it for each page that is read, with the key of its list."""
+        """Try the links that waited for a list that has now ended. Call it after each page."""
         for key in (list_key, EVERY_LIST):
             for lead in () if self._lists.goes_on(key) else self._after_pager.pop(key, ()):
                 self._hold(lead)
 
     def settle(self) -> None:
-        """When nothing waits, a pager or a sample that has not come never will."""
+        """Stop waiting for samples and pagers. Once the frontier is empty, none will come."""
         for family in self._families.values():
             if family.sample:
                 self._open(family)
@@ -119,7 +125,7 @@ class Trials:
         return is_first and probe.kind == "row" and not family.is_refuted
 
     def _placed(self, lead: Lead, probe: Probe) -> Probe:
-        """A row's page is compared with that row, and is like those of the same table."""
+        """Complete a row link's probe with its row's cells, and its table and folder as family."""
         if probe.kind != "row":
             return probe
         headers, cells = self._lists.row_for(lead)

@@ -7,7 +7,10 @@ from ontocrawl.navigation.frontier import Frontier, Lead
 
 
 class Turns:
-    """The next link is always chosen when all but the last `width - 1` pages have had their say."""
+    """Hands out links to fetch, and learns from their responses in the same order.
+
+    A link is chosen only once all but the last `width - 1` requests have been learnt from.
+    """
 
     def __init__(self, frontier: Frontier, width: int, when_idle: Callable[[], None]) -> None:
         """`when_idle` may add to the frontier when it is empty and no page is on its way."""
@@ -19,7 +22,7 @@ class Turns:
         return len(self._asked)
 
     def is_ready(self) -> bool:
-        """Whether a link may be asked for now."""
+        """Learn from the responses that are due, and tell whether a link may be asked for now."""
         while self._asked and (len(self._asked) >= self._width or not self._frontier.peek()):
             if id(self._asked[0]) not in self._arrived:
                 return False
@@ -35,13 +38,14 @@ class Turns:
         return lead or None
 
     def add(self, lead: Lead) -> None:
-        """One that is asked for out of turn."""
+        """Give a turn to a link that was requested without `take`."""
         self._asked.append(lead)
 
     def arrive(self, lead: Lead, learn: Callable[[], None]) -> None:
+        """Note that a link's response has come. `learn` is called when it is that link's turn."""
         self._arrived[id(lead)] = learn
 
     def finish(self) -> None:
-        """Stop waiting for the responses that have not come."""
+        """Learn from the responses that have come, and stop waiting for the rest."""
         while self._asked:
             self._arrived.pop(id(self._asked.popleft()), lambda: None)()

@@ -17,30 +17,38 @@ _MAX_ASIDE = 40
 
 class Verdict(Enum):
     VALUES = auto()
-    """It adds values of the ontology's properties."""
+    """The page adds values of the ontology's properties."""
     NEWS = auto()
     NOTHING = auto()
     REFUTED = auto()
-    """It shows that the others will add nothing either."""
+    """The page adds nothing, and shows that the rest of its family will add nothing either."""
 
 
 class Sample(NamedTuple):
+    """A page that was fetched to try a family of links."""
+
     page: Observation
     is_marked: bool
     """Whether it asks not to be indexed, or names the page that links to it as its original."""
     shuns_crawlers: bool
     values: Callable[[], list[str]]
-    """The texts under the labels of the ontology's properties."""
+    """Returns the page's texts that stand under labels of the ontology's properties."""
 
 
 def added_by(page: Observation, probe: Probe) -> list[Span]:
-    """What it shows beyond what was shown with the link to it. Headings repeat the subject."""
+    """Return a page's spans that were not shown with the link to it.
+
+    Headings are left out, since they repeat the subject.
+    """
     own = (span for span in page.spans if not span.style & (CHROME | HEADING))
     return [span for span in own if hash(span.text) not in probe.shown]
 
 
 def verdict_on(sample: Sample, probe: Probe, earlier: set[str], lists: Lists) -> Verdict:
-    """`earlier` is what the family's samples have added: on the first, template looks like news."""
+    """Judge what a sample adds to the page or row that linked to it.
+
+    `earlier` is what the family's earlier samples added. Without it, template text looks like news.
+    """
     page, region = sample.page, main_list(sample.page)
     if probe.kind == "variation" and region and region.place == probe.place:
         if lists.news:
@@ -66,7 +74,7 @@ def verdict_on(sample: Sample, probe: Probe, earlier: set[str], lists: Lists) ->
 
 
 def _echoes_its_row(page: Observation, added: list[Span], earlier: set[str], lists: Lists) -> bool:
-    """Whether it sets out a row under the list's own labels, and has no other field."""
+    """Tell whether a page only sets out a row under its list's headers, with no other field."""
     texts = {plain(span.text) for span in page.spans}
     headers = max(lists.headers, key=lambda each: len(each & texts), default=frozenset())
     others = [span for span in added if plain(span.text) not in headers]

@@ -25,10 +25,11 @@ class Vetting:
         self._judge, self._is_trusted, self._withheld = judge, is_trusted, withheld
         self._was_read = was_read
         self._expected: Counter[object] = Counter()
+        """How many pages of each `Lead.kind` have been offered to the frontier."""
         self._read: Counter[object] = Counter()
-        """By kind, the pages that are to be fetched, and those that have been."""
+        """How many pages of each `Lead.kind` have been read."""
         self._early: dict[object, list[Candidate]] = defaultdict(list)
-        """By the kind of their page, links that wait for more such pages."""
+        """The links that wait until more pages like their own are read, by that page's kind."""
         self._doubtful: dict[str, tuple[Candidate, object]] = {}
 
     def expect(self, lead: Lead) -> None:

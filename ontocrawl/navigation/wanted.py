@@ -8,8 +8,11 @@ from ontocrawl.page.urls import Resolver, folder_path_of, path_of
 
 
 class Wanted:
-    """Those that show a collection that was given a class, those of its members, and those
-    that a rule is about."""
+    """The addresses that lessons point to.
+
+    They are the pages of each collection that a user gave a class, its members' pages, and the
+    pages that a rule is about.
+    """
 
     def __init__(self, lessons: Sequence[Lesson] = ()) -> None:
         placed = [
@@ -29,7 +32,7 @@ class Wanted:
         return any(url in pages for pages in self._listing)
 
     def single_pages(self, start: str) -> list[str]:
-        """Those that rules name outright. No link need lead to them."""
+        """Return the addresses that rules name outright. No link need lead to them."""
         return [Resolver(start)(page) for each in self._ruled for page in each.single_pages]
 
     def __contains__(self, url: str) -> bool:

@@ -11,11 +11,13 @@ MAX_KINDS = 200
 
 @dataclass
 class WithheldKind:
+    """A group of like requests that were not sent."""
+
     count: int
     example: str
     """A link's or a button's text, or a method."""
     pattern: str
-    """As `trust` takes it."""
+    """A pattern that covers their addresses, written as `trust` takes it."""
     reason: str
 
 
@@ -33,11 +35,11 @@ class Withheld:
         self._requests.setdefault(page_key(url), (url, text, reason))
 
     def discard(self, key: str) -> None:
-        """Another link has shown that it is a read."""
+        """Take a request off the list, since another link has shown that it only reads."""
         self._requests.pop(key, None)
 
     def kinds(self) -> list[WithheldKind]:
-        """Requests with the same text and addresses of the same build, the commonest first."""
+        """Group the requests by text, reason and build of address, the largest group first."""
         groups = defaultdict(list)
         for url, text, reason in self._requests.values():
             address = split_address(url)

@@ -20,7 +20,7 @@ from ontocrawl.workspace.curation.teaching import Plan
 PAGE_SIZE = 20
 _AUTOMATIC, _UNCHOSEN, _DROPPED = "automatic", "unchosen", "dropped"
 _COLUMN, _PICK, _RULE = "column:", "pick:", "rule:"
-"""How the names of the form's fields start."""
+"""The prefixes of the form's field names."""
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Picked:
 
 
 class FormChanges:
-    """What the page's form says, as far as it differs from what holds."""
+    """Turns the fields of a collection's form into a plan of what they change."""
 
     def __init__(self, ask: Ask, fields: Mapping[str, str]) -> None:
         self.plan, self.picks = Plan(ask.portal, sheet_asked_for(ask)), list[Picked]()

@@ -22,7 +22,7 @@ from ontocrawl.workspace.curation.workspace import Workspace
 
 PAGE_SIZE = 50
 _NEWS = ("did",)
-"""Parameters that tell of the last action, and are not carried on to other pages."""
+"""The query parameters that report the last action. Links to other pages drop them."""
 T = TypeVar("T")
 
 
@@ -31,13 +31,15 @@ class NotFoundError(InputError):
 
 
 class Context:
+    """The state that all requests share. A handler holds `lock` while it runs."""
+
     def __init__(self, workspace: Workspace, settings: Mapping[str, str]) -> None:
         self.workspace, self.settings = workspace, settings
         self.lock = threading.Lock()
         self.engine = QueryEngine()
         self.last_portal = ""
         self.outcomes: dict[int, Effect] = {}
-        """What the latest decision did, by its number, until another is taken or undone."""
+        """The effect of the latest decision, by its id, kept until another is taken or undone."""
         self._listings: dict[str, Listing] = {}
 
     def listing(self, portal: StoredPortal) -> Listing:
@@ -48,7 +50,7 @@ class Context:
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
-        """Other pages are served meanwhile."""
+        """Release the lock during a long wait, so that other pages are served meanwhile."""
         self.lock.release()
         try:
             yield
@@ -69,6 +71,8 @@ class Paged(Generic[T]):
 
 @dataclass
 class Ask:
+    """One request, with helpers to read it and to answer it."""
+
     context: Context
     request: Request
     form: FormData
@@ -104,12 +108,12 @@ class Ask:
         return value if isinstance(value, str) else ""
 
     def link(self, **changed: object) -> str:
-        """To this page, from its first row on, with some parameters changed or taken away."""
+        """Return a link to this page's first rows, with some parameters changed or removed."""
         query = self.query | {"page": ""} | changed
         return "?" + urlencode({name: value for name, value in query.items() if value})
 
     def toggled(self, facet: str, value: str) -> str:
-        """To this page, with one value of a facet added or taken away."""
+        """Return a link to this page, with one value of a facet added or removed."""
         return self.link(
             **{facet: " ".join(sorted({*self.query.get(facet, "").split()} ^ {value}))}
         )
@@ -144,7 +148,7 @@ class Ask:
         return HTMLResponse(page.encode(errors="replace"), status)
 
     def done(self, decision: int, effect: Effect | None = None, path: str = "") -> Response:
-        """To `path`, or else back to the page that the decision was taken on."""
+        """Redirect after a decision: to `path`, or else to the page that it was taken on."""
         self.context.outcomes = {decision: effect} if effect else {}
         address = f"{path}?did={decision}" if path else self._back({"did": decision})
         return RedirectResponse(address, 303)

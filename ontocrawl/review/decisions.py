@@ -17,7 +17,7 @@ from ontocrawl.workspace.lessons_format import read_lessons, write_lessons
 
 _FILE_NAME, _IN_A_BROWSER = "lessons.toml", "browser/"
 _COPY_NUMBER = re.compile(r" ?\(\d+\)(?=\.\w+$)")
-"""As a browser adds it to the name of a second download."""
+"""The "(1)" that a browser adds to the name of a second download."""
 
 
 def show(ask: Ask) -> Response:
@@ -29,7 +29,7 @@ def show(ask: Ask) -> Response:
 
 
 def undo(ask: Ask) -> Response:
-    """With no decision named, the latest one that stands."""
+    """Undo or redo the decision that the form names. With no form, undo the latest that stands."""
     decisions = ask.context.workspace.decisions
     standing = (each.id for each in decisions.history() if not each.is_undone)
     if not (decision := number_in(ask.field("decision")) if ask.form else next(standing, 0)):
@@ -57,7 +57,7 @@ def load(ask: Ask) -> Response:
 
 
 def _link_to_subject(ask: Ask, decision: Decision) -> str:
-    """To the entity or the list that it is about, if that is one and can still be shown."""
+    """Return a link to the one entity or collection that a decision is about, or ""."""
     keys = {lesson.about for lesson in ask.context.workspace.decisions.taught_by(decision)}
     for portal in (x for x in ask.portals if x.subject == decision[2:4] and len(keys) == 1):
         (key,), home = keys, f"/portals/{portal.id}"

@@ -30,7 +30,7 @@ _RESULTS = (
 )
 _GRAPHS = (ox.RdfFormat.TURTLE, ox.RdfFormat.N_TRIPLES, ox.RdfFormat.RDF_XML, ox.RdfFormat.JSON_LD)
 _store = ox.Store()
-"""The worker's."""
+"""The graph that queries run on. It is filled only in the worker's process."""
 
 
 class Query(NamedTuple):
@@ -54,7 +54,7 @@ class QueryEngine:
         self._worker: Worker | None = None
         self._quads = b""
         self.version: object = None
-        """Says which graph it holds."""
+        """The caller's mark for the graph that is held, by which it sees when to load another."""
 
     def hold(self, quads: bytes, version: object) -> None:
         with self._lock:
@@ -125,7 +125,7 @@ def _refuse_service(query: Query) -> None:
 
 
 def _parses(prefixes: Mapping[str, str], text: str) -> bool:
-    """Tell whether a query parses with SERVICE disabled, which the engine would go and ask."""
+    """Tell whether a query parses once SERVICE is disabled, so that no other server is asked."""
     harmless = {_SERVICE.sub("x", name): iri for name, iri in prefixes.items()}
     try:
         ox.Store().query(_SERVICE.sub("x", text), prefixes=harmless)

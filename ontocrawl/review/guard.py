@@ -42,7 +42,10 @@ class Guard:
 
 
 def is_another_account(client_port: int, port: int) -> bool:
-    """Linux says who owns each socket. Root could read the workspace anyway."""
+    """Tell whether a connection comes from another user of this machine.
+
+    Only Linux says who owns a socket. Root is let in, since it could read the workspace anyway.
+    """
     ends = [f"{client_port:04X}", f"{port:04X}"]
     for table in filter(Path.exists, _SOCKET_TABLES):
         for row in map(str.split, table.read_text().splitlines()[1:]):
@@ -52,7 +55,10 @@ def is_another_account(client_port: int, port: int) -> bool:
 
 
 def _refusal(method: str, headers: Headers) -> PlainTextResponse | None:
-    """Browsers say where a request comes from. Other programs say nothing, and are let in."""
+    """Return a refusal if a request is for another host, from another site, or too large.
+
+    Browsers say where a request comes from. Other programs say nothing, and are let in.
+    """
     host = headers.get("host", "")
     if not _LOOPBACK.fullmatch(host):
         return PlainTextResponse("This app answers only at 127.0.0.1 and localhost.", 403)

@@ -30,19 +30,21 @@ _TOLD_BY_CLASS = "class", "doubt", "table"
 
 @dataclass
 class Standing:
+    """The figures and lists that a portal's overview shows."""
+
     portal: StoredPortal
     crawls: list[StoredCrawl]
     entities: list[Entity]
-    """Those that are not rejected."""
+    """The entities that are not rejected."""
     classes: list[ClassStanding]
     accepted: int
     rejected: int
     doubtful: int
     suggestions: int
     matches: dict[str, int]
-    """The doubtful ones, by the property that they would have."""
+    """The number of suggested matches with known things, by the property that they would have."""
     gaps: list[Gap]
-    """Those that the classes' own lines do not tell."""
+    """What is missing from the graph, without the gaps that the lines for the classes show."""
     lapsed: list[str]
 
 

@@ -20,7 +20,7 @@ class Frame(NamedTuple):
     fork: int
     tip: int
     letters: int
-    """How many fit into a tip's label."""
+    """How many letters fit into a tip's label."""
 
 
 _FRAMES = {2: Frame(1000, 500, 225, 260, 32), 1: Frame(360, 14, 128, 146, 26)}

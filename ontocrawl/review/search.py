@@ -21,11 +21,13 @@ from ontocrawl.workspace.form_lessons import KnownSource, known_sources
 
 MAX_ANSWERS = 100
 MAX_PAGES, MAX_MINUTES = 100, 2
-"""For each source: someone is waiting."""
+"""The limits of a search, for each source. They are low because a user is waiting."""
 
 
 @dataclass
 class SearchField:
+    """One field of the search form: a property, its options, and how many sources have it."""
+
     prop: Property
     kind: Kind
     options: dict[str, None] = field(default_factory=dict)
@@ -57,7 +59,7 @@ def show(ask: Ask) -> Response:
 
 
 def _fields(sources: list[KnownSource]) -> list[SearchField]:
-    """Those that most sources have come first."""
+    """Return a field for each property that a source can search, the most widely shared first."""
     fields: dict[str, SearchField] = {}
     for source in sources:
         properties = _ontology(str(source.arguments["ontology"])).properties
@@ -105,7 +107,7 @@ def _search(
 
 
 def _answers(portal: Portal, settings: Mapping[str, str]) -> tuple[AnswerTable, list[str]]:
-    """Runs in a worker, which can be ended whatever the search is doing."""
+    """Run a search, and return its table and report. It runs in a worker, which can be ended."""
     from ontocrawl import api
 
     run = asyncio.run(api.search_async(portal, None, settings))

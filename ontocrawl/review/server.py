@@ -66,7 +66,7 @@ def listen(port: int) -> socket.socket:
 
 
 def serve(workspace: Workspace, settings: Mapping[str, str], listener: socket.socket) -> None:
-    """`settings` are for the searches that it starts."""
+    """Serve the app until it is stopped. `settings` are Scrapy's, for the searches it starts."""
     context = Context(workspace, settings)
     routes = [
         Route(path, partial(_respond, context, handler), methods=methods.split())

@@ -1,6 +1,7 @@
-"""Say what is wrong with a query. The engine names only what it last tried, such as OPTIONAL.
+"""Say what is wrong with a SPARQL query.
 
-So small repairs are tried near the fault, and the one that makes the query parse names it.
+The engine names only what it last tried, such as OPTIONAL. So small repairs are tried near the
+fault, and the one that makes the query parse names it.
 """
 
 import re
@@ -31,7 +32,7 @@ class QuerySyntaxError(InputError):
 def diagnose(
     text: str, message: str, prefixes: Container[str], parses: Callable[[str], bool]
 ) -> QuerySyntaxError:
-    """`message` is the engine's."""
+    """Return an error that places and explains a query's fault, given the engine's `message`."""
     line, column = map(int, found.groups()) if (found := _PLACE.search(message)) else (1, 1)
     end = sum(len(each) + 1 for each in text.split("\n")[: line - 1]) + column - 1
     tokens = [each for each in _TOKEN.finditer(text) if not each[0].startswith("#")]
@@ -54,7 +55,7 @@ def diagnose(
 
 
 def _repairs(text: str, near: list[re.Match[str]]) -> Iterator[tuple[str, int, str]]:
-    """The likeliest first."""
+    """Yield each possible problem with its place and the repaired text, the likeliest first."""
     for token in reversed(near):
         start, end = token.span()
         if token[0][0].isalpha() and ":" not in token[0]:

@@ -20,7 +20,7 @@ HUES = 8
 
 @pass_context
 def term(context: Context, iri: str) -> str:
-    """A term in words: its name, or its label where the name is only a code."""
+    """Return a term in words: its name, or its label where the name is only a code."""
     name = context["ask"].term_names.get(iri) or local_name(iri)
     return spell_out(name).lower() if name[:1].islower() else name.replace("_", " ")
 

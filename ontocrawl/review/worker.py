@@ -15,7 +15,10 @@ class Worker:
         self._pool = multiprocessing.get_context("spawn").Pool(1, signal.signal, deaf)
 
     def call(self, function: Callable[..., T], *arguments: object, seconds: float | None) -> T:
-        """Raises TimeoutError, after which the worker is of no more use."""
+        """Run a function in the worker's process, and return its result.
+
+        After `seconds` it raises TimeoutError, and the worker is of no more use.
+        """
         try:
             return self._pool.apply_async(function, arguments).get(seconds)
         except multiprocessing.TimeoutError:

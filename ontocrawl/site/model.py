@@ -1,4 +1,4 @@
-"""Tables: sets of like names, each with the places where the site mentions it."""
+"""Columns, mentions and tables: sets of like names, and where the site mentions each."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence

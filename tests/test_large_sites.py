@@ -22,8 +22,8 @@ from ontocrawl.lessons import Lesson
 from ontocrawl.mapping.keys import key_of
 from ontocrawl.mapping.survey import Survey
 from ontocrawl.site import sorting
-from ontocrawl.site.pages import Site
 from ontocrawl.site.shelf import Shelf
+from ontocrawl.site.site import Site
 from ontocrawl.sources import bundled_ontologies
 
 TOPICS = [

@@ -32,7 +32,7 @@ def forgettable(cache: _Subject) -> _Subject:
 
 
 def forget() -> None:
-    """Empty all caches. Each step of a large site's reading fills others, and needs the room."""
+    """Empty the forgettable caches. Each step of a large site's reading fills other ones."""
     with _lock:
         for cache in _caches:
             cache.cache_clear()

@@ -213,11 +213,26 @@ def test_a_small_budget_is_shared_with_a_class_that_is_named_less_plainly():
     assert min(first_folders(sections, 60, budget=60)[slug(title)] for title in sections) >= 6
 
 
-def test_the_links_of_a_small_list_are_scored_by_its_heading_and_those_in_a_sentence_are_not():
-    listed = bullets(link(name, f"/x/{slug(name)}") for name in CRAFTS[:2])
-    told = f"<p>Ask {link('the harbour', '/y/1')} or {link('the pilot', '/y/2')} about it.</p>"
-    seen = parse_page(f"<h1>Welcome</h1><h2>Courses</h2>{listed}{told}", ORIGIN).observation
-    lead = Lead(ORIGIN, ORIGIN, 1.0)
+@pytest.mark.parametrize(
+    "listed",
+    ["<ul><li>{}<li>{}</ul>", "<p>{}, {}</p>", "<p><img src=a.png> {}<p><img src=b.png> {}"],
+)
+def test_the_links_of_a_small_list_are_scored_by_its_heading_but_not_those_of_a_sentence(listed):
+    listed = listed.format(*(link(name, f"/x/{slug(name)}") for name in CRAFTS[:2]))
+    told = f"<div>Before you sail, ask {link('the harbour', '/y/1')} or {link('the pilot', '/y/2')}"
+    html = f"<h1>Welcome</h1><h2>Courses</h2>{listed}{told} about the tides and the winds.</div>"
+    seen, lead = parse_page(html, ORIGIN).observation, Lead(ORIGIN, ORIGIN, 1.0)
     scores = PageScores(seen, lead, vocabulary(classes("Course")), Wanted([]), "")
     reasons = [scores.score(each)[1] for each in seen.links]
     assert reasons == ["its list names a class"] * 2 + ["exploring"] * 2
+
+
+def test_a_list_is_read_to_its_end_though_its_first_pages_show_only_known_things(run, portal):
+    names = [f"{craft} off {coast}" for coast in COASTS for craft in (*CRAFTS, "Knotting")]
+    links = [link(name, f"/courses/{slug(name)}") for name in names]
+    portal.pages = {f"/courses/{slug(name)}": page(name) for name in names}
+    portal.pages["/"] = page("Welcome", link("Courses", "/courses/1") + bullets(links[:35]))
+    for n in range(1, 9):
+        more = f'<a rel="next" href="/courses/{n + 1}">Next</a>' * (n < 8)
+        portal.pages[f"/courses/{n}"] = page("Courses", bullets(links[5 * n - 5 : 5 * n]) + more)
+    assert set(names) <= set(labels(run.graph(), S.Course))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from ontocrawl.page.furniture import KnownFurniture
 from ontocrawl.page.parser import parse_page
+from ontocrawl.page.records.regions import find_regions
 from ontocrawl.page.signs import script_signs
 
 ORIGIN = "https://site.test"
@@ -16,6 +17,7 @@ ENTRIES = [
     '<a href="walks.html">Walks</a>',
     '<a href="../maps/">Maps</a>',
     '<a href="#top">To the top</a>',
+    '<a href="//">Here</a>',
     '<a href="?page=2">2</a>',
     '<a href="/birds?page=3"><i class="icon"></i></a>',
     '<a href="/older" rel="next">Next</a>',
@@ -37,6 +39,7 @@ FRAMES = [
 ]
 CONTENTS = [
     "",
+    '<b class="current">1</b><time datetime="2024"></time>',
     "<h1>Herons</h1><p>They nest in <b>April</b>.</p>",
     "<ul><li><a href=/1>Tern</a> 5<li><a href=/2>Owl</a> 6<li><a href=/3>Ibis</a> 7</ul>",
     "<script>function show(url) { location = url; }</script>",
@@ -74,7 +77,14 @@ def test_a_whole_page_gives_the_same_the_second_time(file):
     html, known = file.read_text("utf-8"), KnownFurniture()
     parse_page(html, f"{ORIGIN}/other/page", furniture=known)
     again = parse_page(html, f"{ORIGIN}/list", furniture=known)
-    assert again.observation == parse_page(html, f"{ORIGIN}/list").observation
+    usual = parse_page(html, f"{ORIGIN}/list")
+    assert again.observation == usual.observation
+    assert find_regions(again) == find_regions(usual)
+
+
+def test_lists_that_are_never_closed_do_not_end_the_reading():
+    html = "<nav>" + f"<ul>{'<li><a href=/a>Tides</a></li>' * 4}<li>" * 400
+    assert len(parse_page(html, ORIGIN, furniture=KnownFurniture()).observation.links) == 1600
 
 
 def test_a_known_menu_is_not_walked_again():

@@ -47,6 +47,16 @@ def test_a_pager_that_was_not_read_is_named():
     assert gaps(site)["pager"].text.endswith("such as https://site.example/courses/?page=2")
 
 
+@pytest.mark.parametrize(
+    ("withheld", "remedy"),
+    [("/courses/?page=*", "ontocrawl crawl --trust"), ("/cart", "ontocrawl explain")],
+)
+def test_trust_is_offered_only_for_a_pager_that_was_withheld(withheld, remedy):
+    site = Website().section("Courses", f'{LISTED}<a rel="next" href="/courses/?page=2">Next</a>')
+    found = find_gaps(site.read(TERMS).findings, Commands(), lambda url: True, [withheld])
+    assert next(gap.command for gap in found if gap.kind == "pager").startswith(remedy)
+
+
 @pytest.mark.parametrize(("last", "is_told"), [(COURSES[-1], False), ("Net Mending", True)])
 def test_the_pager_of_a_list_in_another_order_is_no_gap(last, is_told):
     rows = [(name, n + 1) for n, name in enumerate([*COURSES[:-1], last])][::-1]

@@ -3,7 +3,7 @@
 from ontocrawl.page.parser import parse_page
 from ontocrawl.page.records import separators
 from ontocrawl.page.records.cuts import Cutter, refine
-from ontocrawl.page.records.omini import fan_out, object_rich_subtrees, size_increase, tag_count
+from ontocrawl.page.records.omini import fan_out, object_rich_subtrees, size_increase, tag_counter
 
 
 def subtree(html):
@@ -18,7 +18,7 @@ def ranking(heuristic, content, tag="div"):
 
 def test_the_three_measures_of_a_subtree():
     page, node = subtree("<ul id=s><li>aaaa<li><b>bb</b>bb<li>cccc</ul>")
-    assert (fan_out(node), size_increase(page, node), tag_count(node)) == (3, 8, 5)
+    assert (fan_out(node), size_increase(page, node), tag_counter(page)(node)) == (3, 8, 5)
 
 
 def test_the_smallest_subtree_with_the_objects_beats_menus_and_its_ancestors():

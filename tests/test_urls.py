@@ -6,7 +6,18 @@ from ontocrawl.navigation.scope import Scope
 from ontocrawl.page.urls import Resolver, _key_of_parts, _repaired, _resolve, clean_url, page_key
 
 PARTS = ["a", "B-1", ".", "..", "/", "//", "?", "&", "=", "#", "%2F", "%", " ", "é", ":", "\\"]
-PARTS += ["http://", "x.example", ":80", ":8080", "@", "(", "%2f", "utm_source=1", ";jsessionid=1"]
+PARTS += [
+    "http://",
+    "x.example",
+    ":80",
+    ":8080",
+    "@",
+    "(",
+    "%2f",
+    "%2e",
+    "utm_source=1",
+    ";jsessionid=1",
+]
 
 
 @settings(max_examples=2000)

@@ -201,7 +201,10 @@ class PortalCrawl:
         summary, scope = self.summary, self.route.scope
         asked = self.route.fetching.answered
         summary.missing = find_gaps(
-            findings, summary.commands, lambda x: x in scope and page_key(x) not in asked
+            findings,
+            summary.commands,
+            lambda x: x in scope and page_key(x) not in asked,
+            [kind.pattern for kind in summary.withheld],
         )
         summary.unplaced = unplaced_tables(findings)
         summary.count_unread(findings.unread())

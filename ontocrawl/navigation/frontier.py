@@ -70,6 +70,8 @@ class Lead:
     body: Body | None = None
     is_record: bool = False
     """Whether a named record of a page's main list links to it."""
+    is_further: bool = False
+    """Whether it is an entry of a pager."""
     looks: object = None
     """A key shared by links that a reader cannot tell apart; see `repeats.looks_of`."""
     kind: object = None

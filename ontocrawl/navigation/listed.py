@@ -1,6 +1,6 @@
 """The links of a page that stand in lists, with the words that head them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from ontocrawl.page.model import BREADCRUMB, CHROME, Observation
 from ontocrawl.page.records.headings import find_headings, headings_above
 
 _HEADINGS = 2
+_MIN_SENTENCE = 40
 
 
 class Listed(NamedTuple):
@@ -30,23 +31,23 @@ def listed_links(page: Observation) -> Iterator[Listed]:
             urls = {field.link for field in record.fields if not field.style & CHROME} - {""}
             in_records |= urls
             yield Listed(urls, record.headings[:_HEADINGS], headers)
-    spans, places = page.spans, defaultdict[int, list[int]](list)
+    spans, places, unlinked = page.spans, defaultdict[int, list[int]](list), Counter[int]()
     for at, span in enumerate(spans):
-        if span.link not in in_records and not span.style & (CHROME | BREADCRUMB):
+        if not span.link:
+            unlinked[span.line] += len(span.text)
+        elif span.link not in in_records and not span.style & (CHROME | BREADCRUMB):
             places[span.slot].append(at)
-    lists = [own for own in places.values() if _is_a_list(page, own)]
-    headings = find_headings(spans) if lists else []
+
+    def is_a_list(own: list[int]) -> bool:
+        """Tell whether links lead to several pages, and are not the words of a sentence."""
+        starts_its_line = (at for at in own if spans[at - 1].line != spans[at].line)
+        stands_alone = (at for at in own if unlinked[spans[at].line] < _MIN_SENTENCE)
+        return len({spans[at].link for at in (*starts_its_line, *stands_alone)}) > 1
+
+    lists = list(filter(is_a_list, places.values()))
+    # A linked heading names an entry, and heads none of the later ones.
+    headings = [x for x in find_headings(spans) if not spans[x.start].link] if lists else []
     for own in lists:
-        # A linked heading names an entry, and heads none of the later ones.
-        others = [each for each in headings if not spans[each.start].link]
-        for at, above in zip(own, headings_above(spans, others, own), strict=True):
-            yield Listed(
-                [spans[at].link], above[:_HEADINGS], [page.headers.get(spans[at].line, "")]
-            )
-
-
-def _is_a_list(page: Observation, places: list[int]) -> bool:
-    """Whether links lead to several pages, and are not the words of a sentence."""
-    spans = page.spans
-    starting = (spans[at].link for at in places if spans[at - 1].line != spans[at].line)
-    return len(set(starting)) > 1
+        for at, above in zip(own, headings_above(spans, headings, own), strict=True):
+            header = page.headers.get(spans[at].line, "")
+            yield Listed([spans[at].link], above[:_HEADINGS], [header])

@@ -115,6 +115,8 @@ class Navigator:
         scores = PageScores(page, lead, self._vocabulary, self._wanted, self._site_name)
         self.scope.files.learn(page)
         is_new = self._novelty.is_new(lead, page) or lead.key in self._trials.with_values
+        if lead.is_further and scores.names_a_class:
+            is_new |= self._novelty.adds_to_its_list(page)
         self._aliases.learn(lead, page)
         self.sampler.learn(lead, page)
         list_key = self._lists.learn(lead, page)
@@ -239,6 +241,7 @@ class Navigator:
             link.text,
             reason,
             is_record=bool(looks) and (link.url in scores.main_links or is_row),
+            is_further=link.role in ("next", "page"),
             looks=looks,
             kind=None if is_section else (shown.place.slot, top_folder(key)),
         )

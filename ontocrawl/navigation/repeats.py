@@ -54,6 +54,16 @@ class Novelty:
         self._seen.update(map(hash, content))
         return len(self._seen) > before
 
+    def adds_to_its_list(self, page: Observation) -> bool:
+        """Tell whether a list's further page has rows that its others lack, in any order or filter.
+
+        Its rows may all be known from elsewhere, while those of a later page are not.
+        """
+        path, before = without_digits(page_key(page.url).partition("?")[0]), len(self._seen)
+        rows = (record.text for region in page.regions[:1] for record in region.records)
+        self._seen.update(hash((path, text)) for text in rows if _LETTER.search(text))
+        return len(self._seen) > before
+
 
 class Yield:
     """Spots pages that only list known things under a new heading, as tag pages do."""

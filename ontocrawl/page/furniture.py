@@ -1,5 +1,6 @@
 """Menus and footers come again on every page. Each is walked once, and then only put in place."""
 
+import re
 from collections import OrderedDict
 from collections.abc import Hashable
 from hashlib import blake2b
@@ -7,7 +8,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from ontocrawl.page.model import CHROME, LISTED, Link, SlotStep, Span
+from ontocrawl.memo import shared
+from ontocrawl.page.model import CHROME, LISTED, Link, SlotStep, Span, shared_span
 from ontocrawl.page.pagination import may_turn_pages
 from ontocrawl.page.scripted import Navigations, is_toolbar
 from ontocrawl.page.tree import INLINE, MAX_DEPTH, Node, Page
@@ -15,6 +17,8 @@ from ontocrawl.page.urls import Resolver
 from ontocrawl.page.walk import Walk
 
 _MIN_SPANS = 4
+_MAX_NESTING = 3
+_ROOTED = re.compile(r"(?:https?:)?//\w|/(?![/\\\s])")
 _KEPT_SPANS = 10_000
 _SCRIPTED = b"onclick", b"script:"
 """Where such a link leads depends on the rest of its page."""
@@ -67,12 +71,15 @@ class FoldingWalk(Walk):
     ) -> None:
         super().__init__(page, resolve, navigations)
         self._known, self._site = known, resolve.site
+        self._open_pieces = 0
 
     def _takes_over(self, node: Node) -> bool:
         assert node.parent
         # A menu that marks the current page still has its other lists in common with other pages.
         is_list = node.tag == "ul" and len(node.element) >= _MIN_SPANS
         if not is_list and (node.parent.style & (CHROME | LISTED) or node.tag in INLINE):
+            return False
+        if self._open_pieces == _MAX_NESTING:
             return False
         markup = etree.tostring(node.element, with_tail=False)
         if any(sign in markup for sign in _SCRIPTED):
@@ -104,29 +111,32 @@ class FoldingWalk(Walk):
 
         def resolve(reference: str) -> str:
             url = outer(reference)
-            if not reference.startswith(("/", "http://", "https://")):
+            if not _ROOTED.match(reference):
                 relative[reference] = url
             return url
 
-        self._steps, self._resolve = {}, resolve
+        own_steps, own_stamps, stamps = dict[int, SlotStep](), dict[int, str](), self._stamps
+        self._steps, self._stamps, self._resolve = own_steps, own_stamps, resolve
+        self._open_pieces += 1
         self._inside(node)
-        own_steps, self._steps, self._resolve = self._steps, steps, outer
+        self._open_pieces -= 1
+        self._steps, self._stamps, self._resolve = steps, stamps, outer
         self._add_steps(own_steps)
+        stamps |= own_stamps
         spans, inside = self._spans[node.start :], self._nodes[node.index :]
         if len(spans) < _MIN_SPANS or any(x.tag == "table" or x.depth >= MAX_DEPTH for x in inside):
             return None
         if may_turn_pages(self._page, node, links[first_link:]):
             return None
-        stamps = {at: stamp for at, stamp in self._stamps.items() if at >= node.start}
         extent = node.start, line, self._line - line, self._spaced, self._join
-        return _Piece(spans, links[first_link:], own_steps, stamps, relative, *extent)
+        return _Piece(spans, links[first_link:], own_steps, own_stamps, relative, *extent)
 
     def _put(self, piece: _Piece) -> None:
         spans, links = piece.spans, piece.links
         if lower := self._line - piece.first_line:
-            spans = [Span(x.text, x.slot, x.line + lower, *x[3:]) for x in spans]
+            spans = [shared_span(x.text, x.slot, x.line + lower, *x[3:]) for x in spans]
         if later := len(self._spans) - piece.first_span:
-            links = [x._replace(span=x.span + later) if x.span >= 0 else x for x in links]
+            links = [shared(x._replace(span=x.span + later)) if x.span >= 0 else x for x in links]
         self._spans += spans
         self._page.observation.links += links
         self._stamps.update((at + later, stamp) for at, stamp in piece.stamps.items())

@@ -73,7 +73,8 @@ def mark_pagination(page: Page) -> None:
 def may_turn_pages(page: Page, node: Node, links: list[Link]) -> bool:
     """Whether the element that was just walked could hold a pager's control, on any page."""
     texts = [span.text[:60] for span in page.observation.spans[node.start :]]
-    if sum(bool(_ENTRY.fullmatch(text)) for text in texts) > 1:
+    entries = [found[1] for found in map(_ENTRY.fullmatch, texts) if found]
+    if entries[1:] or any(map(str.isdecimal, entries)):
         return True
     elements = (each.element for each in page.nodes[node.index :])
     texts += filter(None, (x.get("aria-label") or x.get("title") for x in elements))

@@ -73,7 +73,8 @@ class Resolver:
 def _is_suspect(reference: str) -> bool:
     parameters = reference.partition("#")[0].partition("?")[2].split("&")
     is_noisy = "?" in reference and any(map(_NOISE_PARAMETER.fullmatch, parameters))
-    return is_noisy or "/." in reference or len(reference) > MAX_URL_LENGTH
+    has_dots = "/." in reference or "%2e" in reference.lower()
+    return is_noisy or has_dots or len(reference) > MAX_URL_LENGTH
 
 
 @remembered

@@ -57,6 +57,7 @@ class Shelf:
         self._open: OrderedDict[int, OpenPage] = OrderedDict()
         self._unstored: dict[int, OpenPage] = {}
         self._numbers, self._size, self._room = count(-1, -1), 0, MAX_OPEN_SPANS
+        self._is_too_small = False
 
     @classmethod
     def of(cls, pages: Iterable[Observation]) -> "Shelf":
@@ -97,12 +98,14 @@ class Shelf:
         return self._keep(number, self._load(number))
 
     def narrow(self) -> None:
-        """From now on, pages are only read in turn."""
-        self._room = _FEW_SPANS
+        """Keep only a few pages open, unless all fit. From now on they are read in turn."""
+        self._room = _FEW_SPANS if self._is_too_small else self._room
 
-    def close_all(self) -> None:
-        self._open.clear()
-        self._size = 0
+    def make_room(self) -> None:
+        """Close all pages, unless all fit."""
+        if self._is_too_small:
+            self._open.clear()
+            self._size = 0
 
     def _keep(self, number: int, observation: Observation) -> OpenPage:
         # Of minor lists only the best is read. Older stores have many, which take much room.
@@ -113,5 +116,6 @@ class Shelf:
         if len(self.entries) > _MANY_PAGES and expected > 2 * MAX_OPEN_SPANS:
             self._room = min(self._room, _WORKING_SPANS)
         while self._size > self._room and len(self._open) > 1:
+            self._is_too_small = True
             self._size -= len(self._open.popitem(last=False)[1].observation.spans) + _PAGE_COST
         return page

@@ -71,7 +71,7 @@ class Site:
     def make_room(self) -> None:
         """Between two steps of a large site's reading, let go of what the last one had at hand."""
         if self.is_large:
-            self.shelf.close_all()
+            self.shelf.make_room()
             forget()
 
     def key_of(self, url: str) -> str:

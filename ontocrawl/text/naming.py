@@ -26,7 +26,7 @@ _GLOSS = re.compile(r"(.{4,}?) ?[(（]([A-Z][A-Z&.-]+|[^\x00-\u024f]+)[)）]")
 def clean_name(text: str) -> str:
     """Return a name without bullets, numbering, quotation marks or a count after it."""
     name = without_footnotes(text)
-    if name[:2].isalpha() and name[-1].isalnum():  # as most are
+    if name[:2].isalpha() and name[-1].isalnum() and "(" not in name:  # as most are
         return name
     name = EDGES.sub("", _COUNT.sub("", name))
     if quoted := _QUOTED.fullmatch(name):

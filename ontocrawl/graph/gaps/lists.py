@@ -1,14 +1,14 @@
 """Lists that were read only in part."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from ontocrawl.graph.findings import Findings
 from ontocrawl.graph.gaps.model import Commands, Gap
 from ontocrawl.ontology.model import local_name
 from ontocrawl.page.model import Observation
-from ontocrawl.page.patterns import pattern_for
+from ontocrawl.page.patterns import pattern_for, read_patterns, split_address
 from ontocrawl.page.totals import stated_total
 from ontocrawl.page.urls import page_key, path_of
 from ontocrawl.page.views import added_keys
@@ -21,7 +21,7 @@ _NEARLY_ALL, _NAMES_THE_CLASS = 0.95, 0.85
 
 
 def unfinished_lists(
-    findings: Findings, commands: Commands, is_left: Callable[[str], bool]
+    findings: Findings, commands: Commands, is_left: Callable[[str], bool], withheld: Sequence[str]
 ) -> Iterator[Gap]:
     vocabulary = findings.vocabulary
     found = Counter(vocabulary.family(thing.broad_class)[-1] for thing in findings.things.all)
@@ -29,9 +29,7 @@ def unfinished_lists(
     for family, pages in listing.items():
         name = local_name(family)
         unread = _unread_pages(findings, pages, is_left)
-        remedy = commands.budget or (
-            ("--trust", pattern_for(unread[:1])) if unread else ("--render", "always")
-        )
+        remedy = _remedy(unread, commands, withheld)
         names_them = partial(_names_family, vocabulary, family, next(iter(pages)).language)
         stated = ((stated_total(x.observation, rows, names_them), x) for x, rows in pages.items())
         for total, page in sorted(((x, y) for x, y in stated if x), key=lambda x: x[0])[-1:]:
@@ -39,10 +37,18 @@ def unfinished_lists(
             if all(found[x] < _NEARLY_ALL * total.number for x in listing if page in listing[x]):
                 said = f'{path_of(page.url)} says "{shortened(total.text, 50)}"'
                 text = f"{said}, and {found[family]} {name} were found"
-                yield Gap("total", text, commands.crawl(*remedy), [name])
+                yield Gap("total", text, remedy, [name])
         if unread:
             text = f"Lists of {name} go on at {counted(len(unread), 'address')} that were not read"
-            yield Gap("pager", f"{text}, such as {unread[0]}", commands.crawl(*remedy), [name])
+            yield Gap("pager", f"{text}, such as {unread[0]}", remedy, [name])
+
+
+def _remedy(unread: list[str], commands: Commands, withheld: Sequence[str]) -> str:
+    if commands.budget or not unread:
+        return commands.crawl(*commands.budget or ("--render", "always"))
+    if any(each.is_all_of(split_address(unread[0])) for each in read_patterns(withheld, "trust")):
+        return commands.crawl("--trust", pattern_for(unread[:1]))
+    return commands.stored("explain", unread[0])
 
 
 def _unread_pages(

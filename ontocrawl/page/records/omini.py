@@ -1,5 +1,9 @@
 """Omini's first step: the smallest subtree that holds all the objects."""
 
+from collections.abc import Callable
+from itertools import accumulate
+
+from ontocrawl.page.model import CHROME
 from ontocrawl.page.tree import Node, Page
 
 
@@ -13,8 +17,10 @@ def size_increase(page: Page, node: Node) -> float:
     return size - size / len(node.children) if node.children else 0.0
 
 
-def tag_count(node: Node) -> int:
-    return node.after - node.index
+def tag_counter(page: Page) -> Callable[[Node], int]:
+    """Return a function that counts the tags in a node, without those of menus and footers."""
+    before = [0, *accumulate(not node.style & CHROME for node in page.nodes)]
+    return lambda node: before[node.after] - before[node.index]
 
 
 def object_rich_subtrees(page: Page, count: int) -> list[Node]:
@@ -23,7 +29,8 @@ def object_rich_subtrees(page: Page, count: int) -> list[Node]:
     An ancestor always has more text and tags than its descendant. Between the two, the one whose
     commonest child tag repeats more comes first.
     """
-    branching = (node for node in page.nodes if len(node.children) > 1)
+    branching = (x for x in page.nodes if len(x.children) > 1 and not x.style & CHROME)
+    tag_count = tag_counter(page)
     ranked = sorted(branching, key=lambda n: -fan_out(n) * size_increase(page, n) * tag_count(n))
     best = ranked[:count]
     for place in range(len(best)):

@@ -48,7 +48,7 @@ class _Proposer:
     def all(self, subtrees: list[Node]) -> Iterator[tuple[str, list[Cut]]]:
         for parents in self._families():
             yield from self._among(parents)
-        for subtree in (node for node in subtrees if not node.style & CHROME):
+        for subtree in subtrees:
             tags = {child.tag for child in subtree.children}
             tag = best_separator(self._page, subtree) if len(tags) > 1 else tags.pop()
             marks = {child for child in subtree.children if child.tag == tag}

@@ -184,7 +184,10 @@ class StoredPortal:
         asked = {visit.lead.key for visit in self.requests}
         findings = self.reading.findings
         return find_gaps(
-            findings, commands, lambda url: url in scope and page_key(url) not in asked
+            findings,
+            commands,
+            lambda url: url in scope and page_key(url) not in asked,
+            [kind["pattern"] for kind in self.crawl.report.get("withheld", ())],
         )
 
     def check_gates(self, entities: Sequence[Entity]) -> None:

@@ -9,11 +9,7 @@ from ontocrawl.page.records.regions import find_regions
 
 PAGES = Path(__file__).parent / "pages"
 EXPECTED = [line.split("\t") for line in (PAGES / "expected.tsv").read_text("utf-8").splitlines()]
-
-# Not read rightly yet. A page leaves its set when it is.
-MISCOUNTED = {"11-sections.html", "13-br.html", "16-indent.html", "17-rowpairs.html"}
-MISCOUNTED |= {"20-two-results.html", "24-hero.html", "26-article.html", "28-contact.html"}
-MISPAGED = {"19-events.html", "21-lastpage.html", "24-hero.html"}
+NAMES = [name.removesuffix(".html") for name, _, _ in EXPECTED]
 
 
 def parsed(name, url="https://site.test/list"):
@@ -24,18 +20,14 @@ def test_every_page_has_its_line():
     assert sorted(name for name, _, _ in EXPECTED) == sorted(p.name for p in PAGES.glob("*.html"))
 
 
-@pytest.mark.parametrize(
-    ("name", "count"), [(name, int(count)) for name, count, _ in EXPECTED if name not in MISCOUNTED]
-)
-def test_the_main_list_has_all_its_records(name, count):
+@pytest.mark.parametrize(("name", "count", "url"), EXPECTED, ids=NAMES)
+def test_the_main_list_has_all_its_records(name, count, url):
     regions = find_regions(parsed(name))
-    assert (len(regions[0].records) if regions else 0) == count
+    assert (len(regions[0].records) if regions else 0) == int(count)
 
 
-@pytest.mark.parametrize(
-    ("name", "url"), [(name, url) for name, _, url in EXPECTED if name not in MISPAGED]
-)
-def test_the_next_page(name, url):
+@pytest.mark.parametrize(("name", "count", "url"), EXPECTED, ids=NAMES)
+def test_the_next_page(name, count, url):
     # A link that is only a query stays on its page's path.
     page = parsed(name, url.partition("?")[0]) if "?" in url else parsed(name)
     links = page.observation.links

@@ -215,7 +215,12 @@ def test_a_small_budget_is_shared_with_a_class_that_is_named_less_plainly():
 
 @pytest.mark.parametrize(
     "listed",
-    ["<ul><li>{}<li>{}</ul>", "<p>{}, {}</p>", "<p><img src=a.png> {}<p><img src=b.png> {}"],
+    [
+        "<ul><li>{}<li>{}</ul>",
+        "<p>{}, {}</p>",
+        "<p><img src=a.png> {}<p><img src=b.png> {}",
+        "<ul>" + "<li>New: {}, on two evenings a week in the old net loft" * 2 + "</ul>",
+    ],
 )
 def test_the_links_of_a_small_list_are_scored_by_its_heading_but_not_those_of_a_sentence(listed):
     listed = listed.format(*(link(name, f"/x/{slug(name)}") for name in CRAFTS[:2]))
@@ -236,3 +241,15 @@ def test_a_list_is_read_to_its_end_though_its_first_pages_show_only_known_things
         more = f'<a rel="next" href="/courses/{n + 1}">Next</a>' * (n < 8)
         portal.pages[f"/courses/{n}"] = page("Courses", bullets(links[5 * n - 5 : 5 * n]) + more)
     assert set(names) <= set(labels(run.graph(), S.Course))
+
+
+def test_a_pager_whose_rows_only_change_their_dates_is_left(run, portal):
+    portal.pages["/"] = page(
+        "Welcome", link("Courses", "/courses/") + link("Courses today", "/day/1")
+    )
+    for n in range(1, 60):
+        rows = bullets(f"{link(name, f'/courses/{slug(name)}')} on day {n}" for name in COURSES)
+        more = f'<a rel="next" href="/day/{n + 1}">More courses</a>'
+        portal.pages[f"/day/{n}"] = page("Courses", rows + more)
+    run.crawl()
+    assert 2 < sum(path.startswith("/day/") for path in portal.log) < 12

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from ontocrawl.page.model import BREADCRUMB, CHROME, Observation
+from ontocrawl.page.model import BREADCRUMB, CHROME, LISTED, Observation
 from ontocrawl.page.records.headings import find_headings, headings_above
 
 _HEADINGS = 2
-_MIN_SENTENCE = 40
+_MAX_BESIDE = 24
+"""With more characters than this beside each of its links, a line is a sentence."""
 
 
 class Listed(NamedTuple):
@@ -40,9 +41,15 @@ def listed_links(page: Observation) -> Iterator[Listed]:
 
     def is_a_list(own: list[int]) -> bool:
         """Tell whether links lead to several pages, and are not the words of a sentence."""
-        starts_its_line = (at for at in own if spans[at - 1].line != spans[at].line)
-        stands_alone = (at for at in own if unlinked[spans[at].line] < _MIN_SENTENCE)
-        return len({spans[at].link for at in (*starts_its_line, *stands_alone)}) > 1
+        links = Counter(spans[at].line for at in own)
+        entries = (
+            spans[at].link
+            for at in own
+            if spans[at].style & LISTED
+            or spans[at - 1].line != spans[at].line
+            or unlinked[spans[at].line] < _MAX_BESIDE * links[spans[at].line]
+        )
+        return len(set(entries)) > 1
 
     lists = list(filter(is_a_list, places.values()))
     # A linked heading names an entry, and heads none of the later ones.

@@ -23,6 +23,7 @@ class Novelty:
     def __init__(self) -> None:
         self._seen: set[int] = set()
         self._lists: set[tuple[str, int]] = set()
+        self._row_depths: dict[int, int] = {}
 
     def is_new(self, lead: Lead, page: Observation) -> bool:
         """Tell whether a page shows anything not seen before, and remember what it shows.
@@ -55,14 +56,17 @@ class Novelty:
         return len(self._seen) > before
 
     def adds_to_its_list(self, page: Observation) -> bool:
-        """Tell whether a list's further page has rows that its others lack, in any order or filter.
+        """Tell whether a list's further page has a row that no list as general has had.
 
-        Its rows may all be known from elsewhere, while those of a later page are not.
+        Its rows may all be known from elsewhere, while those of a later page are not. The lists
+        of a tag or of another order lie deeper than the whole list, or beside it.
         """
-        path, before = without_digits(page_key(page.url).partition("?")[0]), len(self._seen)
-        rows = (record.text for region in page.regions[:1] for record in region.records)
-        self._seen.update(hash((path, text)) for text in rows if _LETTER.search(text))
-        return len(self._seen) > before
+        depth, is_new = page_key(page.url).partition("?")[0].count("/"), False
+        for record in (record for region in page.regions[:1] for record in region.records):
+            row = hash(without_digits(record.text))
+            if depth < self._row_depths.get(row, depth + 1):
+                self._row_depths[row], is_new = depth, True
+        return is_new
 
 
 class Yield:

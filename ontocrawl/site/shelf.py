@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 
+from ontocrawl.memo import shared
 from ontocrawl.page.model import CHROME, Observation, Span, lines_of, text_of
 
 MAX_OPEN_SPANS = 200_000
@@ -95,7 +96,13 @@ class Shelf:
         if page := self._unstored.get(number):
             return page
         assert self._load
-        return self._keep(number, self._load(number))
+        loaded = self._load(number)
+        if self._is_too_small and self._room == MAX_OPEN_SPANS:  # so many copies of each menu
+            loaded.spans, loaded.links = (
+                list(map(shared, loaded.spans)),
+                list(map(shared, loaded.links)),
+            )
+        return self._keep(number, loaded)
 
     def narrow(self) -> None:
         """Keep only a few pages open, unless all fit. From now on they are read in turn."""

@@ -38,7 +38,7 @@ class _Piece(NamedTuple):
     lines: int
     is_spaced: bool
     join: int
-    """These two are as the walk had them at its end."""
+    """With `is_spaced`, the state of the walk after its last text."""
 
 
 class KnownFurniture:

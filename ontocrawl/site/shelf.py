@@ -97,16 +97,19 @@ class Shelf:
             return page
         assert self._load
         loaded = self._load(number)
-        if self._is_too_small and self._room == MAX_OPEN_SPANS:  # so many copies of each menu
-            loaded.spans, loaded.links = (
-                list(map(shared, loaded.spans)),
-                list(map(shared, loaded.links)),
-            )
+        # Hundreds of loaded pages would each have their own copy of the menus.
+        if self._is_too_small and self._room == MAX_OPEN_SPANS:
+            loaded.spans = list(map(shared, loaded.spans))
+            loaded.links = list(map(shared, loaded.links))
         return self._keep(number, loaded)
 
     def narrow(self) -> None:
         """Keep only a few pages open, unless all fit. From now on they are read in turn."""
         self._room = _FEW_SPANS if self._is_too_small else self._room
+
+    def widen(self) -> None:
+        """Have room for a template's sample again."""
+        self._room = max(self._room, _WORKING_SPANS)
 
     def make_room(self) -> None:
         """Close all pages, unless all fit."""

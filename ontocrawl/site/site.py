@@ -36,6 +36,7 @@ class Site:
 
     def __init__(self, shelf: Shelf, start: str, redirects: Mapping[str, str]) -> None:
         self.address, self.shelf = start, shelf
+        shelf.widen()
         self.pages: dict[str, SitePage] = {}
         self._aliases = {page_key(source): page_key(url) for source, url in redirects.items()}
         moves = dict(self._aliases)

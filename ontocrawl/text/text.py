@@ -10,7 +10,6 @@ from ontocrawl.memo import remembered
 _WORD = re.compile(r"[^\W_]+")
 # "Post-graduate" is one word, and no kind of "graduate".
 _PREFIX = re.compile(r"\b(p[oó]st?|pr[eé]|sub|co|non|vice|under|e)-(?=\w)", re.IGNORECASE)
-_BEFORE_A_HYPHEN = re.compile(r"-(?<=[steébonr]-)", re.IGNORECASE)
 _ONLY_LETTERS = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
 _TITLE_BREAK = re.compile(r"\s+(?:[-–—|·•»«/>]|::)\s+|\s*\|\s*|:\s+|\s+(?=\([^()]*\)$)")
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff]")
@@ -39,7 +38,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    if "-" in text and _BEFORE_A_HYPHEN.search(text):
+    if "-" in text:
         text = _PREFIX.sub(r"\1", text)
     if text.isascii():  # several times faster than a pattern
         return text.encode().translate(_ONLY_LETTERS).decode().split()
